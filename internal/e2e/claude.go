@@ -1,0 +1,173 @@
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http/httptest"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// Claude is the script of one headless Claude Code session. The client accepts
+// file edits; every other permission has to come from the repository's settings.
+type Claude struct {
+	// Prompts are the person's turns, each sent when the one before has ended.
+	// The default is a single turn.
+	Prompts []string
+	// Steps are the main agent's replies. When they run out it ends each turn.
+	Steps []Step
+	// Subagents holds the replies of each subagent, by the task given to [Agent].
+	Subagents map[string][]Step
+	// Args are added to the client's command line.
+	Args []string
+}
+
+// A Session records what the model was sent.
+type Session struct {
+	Main        Conversation
+	Subagents   map[string]Conversation
+	Compactions int
+}
+
+// Read calls Claude Code's Read tool.
+func Read(path string) Call { return Call{"Read", object{"file_path": path}} }
+
+// Write calls Claude Code's Write tool.
+func Write(path, text string) Call {
+	return Call{"Write", object{"file_path": path, "content": text}}
+}
+
+// Edit calls Claude Code's Edit tool.
+func Edit(path, from, to string) Call {
+	return Call{"Edit", object{"file_path": path, "old_string": from, "new_string": to}}
+}
+
+// Agent starts a subagent and waits for it.
+func Agent(task string) Call {
+	return Call{"Agent", object{"description": "Run a task", "prompt": task, "run_in_background": false}}
+}
+
+// MCP calls a tool of stet's MCP server.
+func MCP(tool string, input map[string]any) Call { return Call{"mcp__stet__" + tool, input} }
+
+// hung is how long a client may stay silent before the test gives up on it.
+const hung = 2 * time.Minute
+
+// Run plays the script in r. It fails the test unless the client asks for every
+// step and exits cleanly.
+func (c Claude) Run(r *Repo) *Session {
+	t := r.t
+	t.Helper()
+	program := installedClient(t, "claude-code", "claude")
+	exchanges := make(chan exchange)
+	model := httptest.NewServer(messagesAPI(exchanges))
+	t.Cleanup(model.Close) // after the test's context has ended the client
+
+	cmd := c.command(r, program, model.URL)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdin, err := cmd.StdinPipe()
+	check(t, err)
+	stdout, err := cmd.StdoutPipe()
+	check(t, err)
+	check(t, cmd.Start())
+	exited := make(chan error, 1)
+	go func() {
+		c.converse(stdin, stdout)
+		exited <- cmd.Wait()
+	}()
+
+	s := &Session{Subagents: map[string]Conversation{}}
+	for id := 0; ; id++ {
+		select {
+		case x := <-exchanges:
+			reply := c.answer(s, x.request)
+			reply.id = id
+			x.reply <- reply
+		case <-time.After(hung):
+			t.Fatalf("Claude Code has been silent for %s\n%s", hung, s.Main)
+		case err := <-exited:
+			if err != nil {
+				t.Fatalf("Claude Code: %v\n%s%s", err, &stderr, s.Main)
+			}
+			if len(s.Main) < len(c.Steps) {
+				t.Fatalf("Claude Code asked for %d of %d steps\n%s", len(s.Main), len(c.Steps), s.Main)
+			}
+			return s
+		}
+	}
+}
+
+func (c Claude) command(r *Repo, program, modelURL string) *exec.Cmd {
+	cmd := r.Command(program, append([]string{
+		"--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
+		"--permission-mode", "acceptEdits",
+	}, c.Args...)...)
+	cmd.Env = append(cmd.Env,
+		"ANTHROPIC_BASE_URL="+modelURL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_TMPDIR="+r.tmp(),
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1",
+		"DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
+	cmd.WaitDelay = 5 * time.Second // a child of the client may hold its stderr open
+	return cmd
+}
+
+// converse types each prompt in turn, and returns when the client's output ends.
+func (c Claude) converse(stdin io.WriteCloser, stdout io.Reader) {
+	prompts := c.Prompts
+	if len(prompts) == 0 {
+		prompts = []string{"Go ahead."}
+	}
+	out := bufio.NewReader(stdout)
+	for _, prompt := range prompts {
+		// If the client has gone, its exit status says why.
+		_, _ = fmt.Fprintln(stdin, encode(object{"type": "user", "message": object{"role": "user", "content": prompt}}))
+		for {
+			line, err := out.ReadBytes('\n')
+			var event struct{ Type string }
+			if err != nil || json.Unmarshal(line, &event) == nil && event.Type == "result" {
+				break
+			}
+		}
+	}
+	_ = stdin.Close()
+	_, _ = io.Copy(io.Discard, out)
+}
+
+// answer works out who is asking, records the request and picks the reply.
+func (c Claude) answer(s *Session, req *apiRequest) apiReply {
+	turns := req.userTurns()
+	task := ""
+	for candidate := range c.Subagents {
+		if strings.Contains(turns[0], candidate) {
+			task = candidate
+		}
+	}
+	switch {
+	case strings.Contains(turns[len(turns)-1], "create a detailed summary"):
+		s.Compactions++
+		return apiReply{text: "<summary>Work is under way. " + task + "</summary>"}
+	case len(req.Tools) == 0: // the client's own chores, such as naming the session
+		return apiReply{text: "Done."}
+	case task != "":
+		s.Subagents[task] = append(s.Subagents[task], req.summarize())
+		return play(c.Subagents[task], len(s.Subagents[task])-1)
+	default:
+		s.Main = append(s.Main, req.summarize())
+		return play(c.Steps, len(s.Main)-1)
+	}
+}
+
+func play(steps []Step, n int) apiReply {
+	var step Step
+	if n < len(steps) {
+		step = steps[n]
+	}
+	if step.Before != nil {
+		step.Before(&step)
+	}
+	return apiReply{text: "Done.", step: step}
+}

@@ -1,0 +1,24 @@
+#!/bin/sh
+# Installs the pinned clients that the tests in this folder drive, each into its
+# own folder under the git-ignored .tools/. Does nothing once they are there.
+set -eu
+
+tools=$(cd "$(dirname "$0")/../.." && pwd)/.tools
+
+# install FOLDER PACKAGE VERSION PROGRAM
+install() {
+	dir=$tools/$1
+	if [ -x "$dir/node_modules/.bin/$4" ] && [ "$(cat "$dir/installed" 2>/dev/null)" = "$3" ]; then
+		return
+	fi
+	if ! command -v npm >/dev/null; then
+		echo "npm is not on PATH, so $2 is not installed and its tests will be skipped" >&2
+		return
+	fi
+	echo "installing $2 $3 into .tools/$1" >&2
+	mkdir -p "$dir"
+	npm install --prefix "$dir" --no-save --no-package-lock --no-audit --no-fund --loglevel=error "$2@$3" >&2
+	echo "$3" >"$dir/installed"
+}
+
+install claude-code @anthropic-ai/claude-code 2.1.358 claude
