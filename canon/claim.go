@@ -1,0 +1,88 @@
+package canon
+
+import (
+	"path/filepath"
+	"strings"
+
+	"stet/internal/plain"
+	"stet/internal/safefile"
+	"stet/internal/scope"
+)
+
+const claimFile = "claim"
+
+// A Claim is an open question and the paths that must wait for its verdict.
+type Claim struct {
+	ID       string   `json:"id"`
+	Question string   `json:"question"`
+	Globs    []string `json:"globs"` // none claims nothing
+}
+
+func writeClaim(dir string, it *Item) error {
+	text := "question: " + plain.Clip(plain.Line(it.Question), maxTextChars) + "\n"
+	for _, g := range it.Globs {
+		text += "glob: " + g + "\n"
+	}
+	return safefile.Write(filepath.Join(dir, claimFile), []byte(text+"end\n"), 0o666)
+}
+
+// Claims returns a claim for every open question, by id. A question is broken
+// here only if neither its claim file nor its item can be read.
+func (s *Store) Claims() ([]Claim, []Broken, error) {
+	ids, err := s.ids(Pending)
+	var claims []Claim
+	var broken []Broken
+	for _, id := range ids {
+		dir := s.ItemDir(Pending, id)
+		c, ok := readClaim(dir)
+		if !ok { // the original tool writes none
+			it, err := readItem(dir)
+			if err != nil {
+				if isItemDir(dir) {
+					broken = append(broken, Broken{plain.Line(id), plain.Line(err.Error())})
+				}
+				continue
+			}
+			c = Claim{Question: plain.Clip(plain.Line(it.Question), maxTextChars)}
+			for _, g := range it.Globs {
+				c.Globs = append(c.Globs, plain.Text(g))
+			}
+		}
+		c.ID = plain.Line(id)
+		claims = append(claims, c)
+	}
+	return claims, broken, err
+}
+
+func readClaim(dir string) (c Claim, ok bool) {
+	data, err := safefile.Read(filepath.Join(dir, claimFile), 1<<20)
+	if err != nil {
+		return c, false
+	}
+	for line := range strings.Lines(plain.Text(string(data))) {
+		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {
+		case "question":
+			c.Question = value
+		case "glob":
+			c.Globs = append(c.Globs, value)
+		case "end":
+			ok = c.Question != ""
+		}
+	}
+	return c, ok
+}
+
+// Covers reports whether globs cover any of names; see [Store.Names]. No globs
+// cover nothing. The error names the globs that cannot be used.
+func (s *Store) Covers(globs, names []string) (bool, error) {
+	if len(globs) == 0 {
+		return false, nil
+	}
+	compiled, err := scope.Compile(s.root, globs, s.IgnoresCase())
+	for _, name := range names {
+		if compiled.Match(name) {
+			return true, err
+		}
+	}
+	return false, err
+}

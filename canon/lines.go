@@ -1,0 +1,263 @@
+package canon
+
+import (
+	"strconv"
+	"strings"
+
+	"stet/internal/plain"
+)
+
+const (
+	markerOpen   = "<!-- id:"
+	markerClose  = " -->"
+	tombPrefix   = "<!-- removed "
+	formatPrefix = "<!-- stet:format "
+)
+
+type lineKind uint8
+
+const (
+	lineText       lineKind = iota // body, or free text
+	lineBlank                      // white space only
+	lineHeading                    // opens an entry
+	lineProvenance                 // source, date, tags and globs
+	lineWrapped                    // the rest of a provenance line that was wrapped
+	lineField                      // "Name: `value`" with an id; kept for its entry
+	lineTombstone                  // stands for a removed entry
+	lineBreak                      // a title or a rule across the page: ends an entry
+	lineIgnored                    // a comment, or a merge conflict's markers and base
+)
+
+// A line is one line of a canon file.
+type line struct {
+	raw     string // as in the file, with its line end
+	text    string // without the id comment, the line end or a heading's number
+	id      string // from the id comment
+	lineage string // digests of the wordings that this line replaced
+	number  int    // in the file, from 1
+	n       int    // a heading's or a tombstone's entry number; 0 if none
+	kind    lineKind
+}
+
+// splitLines cuts text, which starts at line number first, into lines.
+func splitLines(lines []line, text string, first int) []line {
+	for raw := range strings.Lines(text) {
+		for cut := gluedHeading(raw); cut > 0; cut = gluedHeading(raw) {
+			lines, raw = append(lines, newLine(raw[:cut], first)), raw[cut:]
+		}
+		lines = append(lines, newLine(raw, first))
+		first++
+	}
+	return lines
+}
+
+// gluedHeading finds a heading that the original tool joined to the
+// provenance line before it, and returns its offset or 0.
+func gluedHeading(raw string) int {
+	if !strings.HasPrefix(raw, "*Earned ") && !strings.HasPrefix(raw, "_Earned ") {
+		return 0
+	}
+	for _, glue := range []string{".*## ", "._## "} {
+		if i := strings.Index(raw, glue); i > 0 {
+			return i + 2
+		}
+	}
+	return 0
+}
+
+func newLine(raw string, number int) line {
+	l := line{raw: raw, number: number, text: strings.TrimRight(plain.Repair(raw), " \t\r\n\u00a0")}
+	if n, id, ok := parseTombstone(strings.TrimSpace(l.text)); ok {
+		l.kind, l.n, l.id = lineTombstone, n, id
+		return l
+	}
+	l.text, l.id, l.lineage = cutMarker(l.text)
+	trimmed := strings.TrimLeft(l.text, " \t\u00a0\ufeff")
+	switch {
+	case trimmed == "":
+		l.kind = lineBlank
+	case isHeading(trimmed) && len(l.text)-len(trimmed) < 4:
+		l.kind = lineHeading
+		l.n, l.text = cutNumber(strings.TrimSpace(trimmed[2:]))
+	case isProvenance(trimmed, l.id != ""):
+		l.kind = lineProvenance
+	case l.id != "" && isField(trimmed):
+		l.kind = lineField
+	case l.id != "":
+	case strings.HasPrefix(l.text, "# "), len(trimmed) >= 3 && strings.Trim(trimmed, "-") == "":
+		l.kind = lineBreak
+	case strings.HasPrefix(trimmed, "<!--") && strings.HasSuffix(trimmed, "-->"):
+		l.kind = lineIgnored
+	}
+	return l
+}
+
+func isHeading(s string) bool {
+	rest, ok := strings.CutPrefix(s, "##")
+	return ok && rest != "" && (rest[0] == ' ' || rest[0] == '\t' || strings.HasPrefix(rest, "\u00a0"))
+}
+
+func isField(s string) bool {
+	name, _, ok := strings.Cut(s, ": `")
+	return ok && name != "" && strings.TrimLeft(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz-") == ""
+}
+
+// cutMarker removes the last id comment from a line.
+func cutMarker(s string) (text, id, lineage string) {
+	open := strings.LastIndex(s, markerOpen)
+	if open < 0 || open > 0 && s[open-1] == '\\' {
+		return s, "", ""
+	}
+	inside, after, closed := strings.Cut(s[open+len(markerOpen):], "-->")
+	id, lineage, _ = strings.Cut(strings.TrimSpace(inside), ".")
+	if !closed || !isID(id) {
+		return s, "", ""
+	}
+	return strings.TrimRight(s[:open], " \t") + after, id, lineage
+}
+
+func isID(s string) bool {
+	return s != "" && len(s) <= 32 && s[0] >= 'a' && strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+}
+
+func marker(id, lineage string) string {
+	if lineage != "" {
+		id += "." + lineage
+	}
+	return " " + markerOpen + id + markerClose
+}
+
+func tombstone(n int, id string) string {
+	return tombPrefix + strconv.Itoa(n) + " id:" + id + markerClose
+}
+
+func parseTombstone(s string) (n int, id string, ok bool) {
+	rest, ok := strings.CutPrefix(s, tombPrefix)
+	if !ok {
+		return 0, "", false
+	}
+	number, id, _ := strings.Cut(strings.TrimSuffix(rest, markerClose), " id:")
+	n, err := strconv.Atoi(number)
+	return n, id, err == nil && n >= 0 && n < 1e9 && isID(id)
+}
+
+// cutNumber splits "12 — text". It takes any dash, and "12. text" too, but
+// leaves "404 pages link home" and "2-factor login is required" whole.
+func cutNumber(s string) (n int, text string) {
+	rest := strings.TrimLeft(s, "0123456789")
+	digits := s[:len(s)-len(rest)]
+	if n, _ = strconv.Atoi(digits); n == 0 || len(digits) > 9 {
+		return 0, s
+	}
+	trimmed := strings.TrimSpace(rest)
+	for _, separator := range []string{"—", "–", "―", "−", "---", "--", "-", ".", ":", ")"} {
+		after, ok := strings.CutPrefix(trimmed, separator)
+		text := strings.TrimSpace(after)
+		if ok && (text != after || text == "" || separator == "—") {
+			return n, text
+		}
+	}
+	return 0, s
+}
+
+// markContext corrects the kinds that depend on neighbouring lines.
+func markContext(lines []line) {
+	markConflicts(lines)
+	for i := 0; i < len(lines); i++ {
+		if end := quotedUntil(lines, i); end > i {
+			kind := lineText
+			if strings.Contains(lines[i].text, "<!--") {
+				kind = lineIgnored
+			}
+			for ; i <= end; i++ {
+				lines[i].kind, lines[i].text = kind, strings.TrimRight(plain.Repair(lines[i].raw), " \t\r\n")
+			}
+			i--
+		} else if lines[i].kind == lineProvenance {
+			joinWrapped(lines[i:])
+		}
+	}
+}
+
+// markConflicts hides the markers of a merge conflict and its base, leaving both sides.
+func markConflicts(lines []line) {
+	inConflict, inBase := false, false
+	for i := range lines {
+		l := &lines[i]
+		isMarker := func(c string) bool {
+			return l.text == strings.Repeat(c, 7) || strings.HasPrefix(l.text, strings.Repeat(c, 7)+" ")
+		}
+		switch {
+		case l.kind != lineText || l.text == "" || strings.IndexByte("<|=>", l.text[0]) < 0:
+			if !inBase {
+				continue
+			}
+		case isMarker("<"):
+			inConflict, inBase = true, false
+		case isMarker(">"):
+			inConflict, inBase = false, false
+		case inConflict && isMarker("|"):
+			inBase = true
+		case inConflict && isMarker("="):
+			inBase = false
+		case !inBase:
+			continue
+		}
+		l.kind = lineIgnored
+	}
+}
+
+// quotedUntil returns the last line of the code fence or comment that line i
+// opens, or i. One that is not closed before a line with an id hides nothing.
+func quotedUntil(lines []line, i int) int {
+	if lines[i].kind != lineText || lines[i].id != "" {
+		return i
+	}
+	opener := strings.TrimSpace(lines[i].text)
+	var closes func(string) bool
+	switch {
+	case strings.HasPrefix(opener, "~~~"), strings.HasPrefix(opener, "```") && !strings.Contains(strings.TrimLeft(opener, "`"), "`"):
+		closes = func(s string) bool { return len(s) >= 3 && strings.Trim(s, opener[:1]) == "" }
+	case strings.HasPrefix(opener, "<!--") && !strings.Contains(opener, "-->"):
+		closes = func(s string) bool { return strings.HasSuffix(s, "-->") }
+	default:
+		return i
+	}
+	const longest = 500 // keeps a file of unclosed openers linear
+	for j := i + 1; j < min(len(lines), i+longest) && lines[j].id == ""; j++ {
+		if closes(strings.TrimSpace(lines[j].raw)) {
+			return j
+		}
+	}
+	return i
+}
+
+// joinWrapped rejoins the provenance line lines[0] if a formatter wrapped it.
+func joinWrapped(lines []line) {
+	first := &lines[0]
+	if first.id != "" {
+		return
+	}
+	opened := first.text[0] == '*' || first.text[0] == '_'
+	ends := func(s string) bool { return strings.HasSuffix(s, "*") || strings.HasSuffix(s, "_") }
+	last := 0
+	for i := 1; i < min(len(lines), 2*maxGlobs); i++ {
+		l, previous := lines[i], lines[i-1].text
+		if l.kind != lineText && l.kind != lineField && l.kind != lineProvenance ||
+			strings.HasPrefix(l.text, ">") || l.kind == lineProvenance && namesSource(l.text) {
+			break
+		}
+		dangling := strings.HasSuffix(previous, ",") || strings.HasSuffix(previous, ":")
+		if l.id != "" || last == i-1 && dangling || opened && !ends(lines[last].text) && ends(l.text) {
+			last = i
+		}
+		if l.id != "" {
+			break
+		}
+	}
+	for i := 1; i <= last; i++ {
+		first.text += " " + strings.TrimSpace(lines[i].text)
+		first.id, first.lineage = lines[i].id, lines[i].lineage
+		lines[i].kind = lineWrapped
+	}
+}

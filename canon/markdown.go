@@ -1,0 +1,99 @@
+package canon
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// codeSpan returns the length of the run of backticks that opens s, and the
+// length of the whole span, or 0 if nothing closes it.
+func codeSpan(s string) (ticks, length int) {
+	run := func(s string) int { return len(s) - len(strings.TrimLeft(s, "`")) }
+	ticks = run(s)
+	for i := ticks; i < len(s); i++ {
+		if s[i] == '`' {
+			n := run(s[i:])
+			if i += n; n == ticks {
+				return ticks, i
+			}
+		}
+	}
+	return ticks, 0
+}
+
+// escape makes one line of text literal, so that it renders as typed and a
+// formatter has nothing to rewrite. Code spans are left as they are.
+func escape(s string) string {
+	var b strings.Builder
+	for i := 0; i < len(s); i++ {
+		if s[i] == '`' {
+			ticks, length := codeSpan(s[i:])
+			// An id comment inside a span would be read as the line's own.
+			if length > 0 && !strings.Contains(s[i:i+length], markerOpen) {
+				b.WriteString(s[i : i+length])
+				i += length - 1
+			} else {
+				b.WriteString(strings.Repeat("\\`", ticks))
+				i += ticks - 1
+			}
+			continue
+		}
+		if isMarkup(s, i) {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(s[i])
+	}
+	return b.String()
+}
+
+func isMarkup(s string, i int) bool {
+	before, _ := utf8.DecodeLastRuneInString(s[:i])
+	after, _ := utf8.DecodeRuneInString(s[i+1:])
+	word := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	switch s[i] {
+	case '*':
+		return true
+	case '_':
+		return !word(before) || !word(after)
+	case '\\':
+		return i+1 == len(s) || isPunct(s[i+1])
+	case '<':
+		return unicode.IsLetter(after) || after == '/' || after == '!' || after == '?'
+	case '&':
+		name, _, closed := strings.Cut(s[i+1:], ";")
+		return closed && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return !word(r) && r != '#' })
+	case '[':
+		return strings.Contains(s[i:], "](") || strings.Contains(s[i:], "]:")
+	case '~':
+		return before == '~' || after == '~'
+	case '#':
+		return strings.TrimSpace(s[:i]) == ""
+	}
+	return false
+}
+
+func isPunct(c byte) bool { return strings.IndexByte("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", c) >= 0 }
+
+// unescape is the inverse of escape.
+func unescape(s string) string {
+	if !strings.Contains(s, `\`) {
+		return s
+	}
+	var b strings.Builder
+	for i := 0; i < len(s); i++ {
+		switch {
+		case s[i] == '`':
+			ticks, length := codeSpan(s[i:])
+			length = max(length, ticks)
+			b.WriteString(s[i : i+length])
+			i += length - 1
+		case s[i] == '\\' && i+1 < len(s) && isPunct(s[i+1]):
+			i++
+			fallthrough
+		default:
+			b.WriteByte(s[i])
+		}
+	}
+	return b.String()
+}

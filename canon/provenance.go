@@ -1,0 +1,248 @@
+package canon
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"stet/internal/plain"
+	"stet/internal/scope"
+)
+
+// A provenance is the line below a heading:
+//
+//	Earned from a correction, 2026-03-14. Tags: `copy`. Globs: `src/web/**`.
+//
+// The original tool writes it in italics, without code spans.
+type provenance struct {
+	from, date  string
+	tags, globs []string
+	hits        int
+	guessed     bool // a formatter rewrote the globs, and they were restored by guesswork
+	emptyGlobs  bool
+}
+
+const correction = "a correction"
+
+func (e Entry) provenance() provenance {
+	return provenance{from: e.From, date: e.Date, tags: e.Tags, globs: e.Globs, hits: e.hits}
+}
+
+func (p provenance) render(kind Kind) string {
+	var parts []string
+	switch date := escape(p.date); {
+	case kind == Rule && p.from != "" && date != "":
+		parts = append(parts, "Earned from "+escape(p.from)+", "+date)
+	case kind == Rule && p.from != "":
+		parts = append(parts, "Earned from "+escape(p.from))
+	case kind == Rule && date != "":
+		parts = append(parts, "Earned "+date)
+	case date != "":
+		parts = append(parts, "Learned "+date)
+	}
+	if len(p.tags) > 0 {
+		parts = append(parts, "Tags: `"+strings.Join(p.tags, "`, `")+"`")
+	}
+	if len(p.globs) > 0 {
+		parts = append(parts, "Globs: `"+strings.Join(p.globs, "`, `")+"`")
+	}
+	if p.hits > 0 {
+		parts = append(parts, "Hits: "+strconv.Itoa(p.hits))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return strings.Join(parts, ". ") + "."
+}
+
+// meaning is what two provenance lines must share to count as one.
+func (p provenance) meaning() string {
+	return strings.Join(p.tags, ",") + "\n" + strings.Join(p.globs, ",")
+}
+
+func trimDecoration(s string) string { return strings.TrimLeft(s, "*_-+ \t") }
+
+func hasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
+
+// namesSource reports whether s opens as a whole provenance line does.
+func namesSource(s string) bool {
+	s = trimDecoration(s)
+	return hasPrefixFold(s, "earned ") || hasPrefixFold(s, "learned ")
+}
+
+// isProvenance tells a provenance line from a body that opens "Learned the hard way".
+func isProvenance(s string, hasID bool) bool {
+	if key, _ := keyAt(trimDecoration(s)); key != "" {
+		return true
+	}
+	if !namesSource(s) {
+		return false
+	}
+	if hasID || s[0] == '*' || s[0] == '_' {
+		return true
+	}
+	head, fields := splitFields(s)
+	_, date := splitSource(head)
+	return len(fields) > 0 || len(date) <= len("September 30th, 2026") && strings.Contains(date, "20")
+}
+
+// keyAt recognises "Globs:", "tags :" or "**Globs:**" at the start of s.
+func keyAt(s string) (key string, length int) {
+	for _, name := range []string{"globs", "glob", "tags", "tag", "hits"} {
+		if !hasPrefixFold(s, name) {
+			continue
+		}
+		rest, ok := strings.CutPrefix(strings.TrimLeft(s[len(name):], "*_ "), ":")
+		if !ok {
+			continue
+		}
+		return strings.TrimSuffix(name, "s"), len(s) - len(rest)
+	}
+	return "", 0
+}
+
+type field struct{ key, value string }
+
+// splitFields cuts a provenance line at the keys outside its code spans.
+func splitFields(s string) (head string, fields []field) {
+	start := 0
+	flush := func(end int) {
+		if len(fields) == 0 {
+			head = s[:end]
+		} else {
+			fields[len(fields)-1].value = s[start:end]
+		}
+	}
+	for i := 0; i < len(s); i++ {
+		if s[i] == '`' {
+			ticks, length := codeSpan(s[i:])
+			i += max(length, ticks) - 1
+		} else if i == 0 || s[i-1] == ' ' || s[i-1] == '\t' {
+			if key, length := keyAt(s[i:]); key != "" {
+				flush(i)
+				fields, start = append(fields, field{key: key}), i+length
+				i = start - 1
+			}
+		}
+	}
+	flush(len(s))
+	return head, fields
+}
+
+// splitSource reads "Earned from SOURCE, DATE." or "Learned DATE.".
+func splitSource(head string) (from, date string) {
+	_, rest, _ := strings.Cut(strings.Trim(head, "*_-+.,; \t"), " ")
+	if hasPrefixFold(rest, "from ") {
+		from, rest, _ = strings.Cut(rest[len("from "):], ",")
+	}
+	return plain.Line(unescape(from)), plain.Line(unescape(rest))
+}
+
+func parseProvenance(s string) provenance {
+	s = strings.TrimSpace(strings.ReplaceAll(s, "\u00a0", " "))
+	for _, bullet := range []string{"- ", "* ", "+ "} {
+		s = strings.TrimPrefix(s, bullet)
+	}
+	formatted := strings.HasPrefix(s, "_") // Prettier's way of writing italics
+	head, fields := splitFields(trimEmphasis(s))
+
+	var p provenance
+	p.from, p.date = splitSource(head)
+	for _, f := range fields {
+		value := plain.Text(strings.TrimSpace(f.value))
+		if !strings.HasSuffix(value, "/.") && value != "." {
+			value = strings.TrimSuffix(value, ".")
+		} else if len(value) > 1 {
+			value = value[:len(value)-1]
+		}
+		switch f.key {
+		case "hit":
+			p.hits, _ = strconv.Atoi(value)
+		case "tag":
+			p.tags = appendNew(p.tags, splitList(value)...)
+		case "glob":
+			if formatted && !strings.Contains(value, "`") {
+				value, p.guessed = unformat(value)
+			}
+			p.globs = appendNew(p.globs, splitList(value)...)
+			p.emptyGlobs = len(p.globs) == 0
+		}
+	}
+	return p
+}
+
+// trimEmphasis removes italics or bold around a whole line, or around its
+// keys or its first sentence, leaving the stars of a final glob alone.
+func trimEmphasis(s string) string {
+	rest := strings.TrimLeft(s, "*_")
+	opener := s[:len(s)-len(rest)]
+	if opener == "" {
+		return s
+	}
+	for _, key := range []string{"Globs", "Tags", "globs", "tags"} {
+		s = strings.Replace(s, opener+key+":"+opener+" ", key+": ", 1)
+		s = strings.Replace(s, opener+key+opener+":", key+":", 1)
+	}
+	if !strings.HasPrefix(s, opener) {
+		return s
+	}
+	if head, fields := splitFields(rest); len(fields) > 0 && strings.HasSuffix(strings.TrimSpace(head), opener) {
+		return rest
+	}
+	if closer := len(rest) - len(opener); closer > 0 && strings.Trim(rest[closer:], "*_") == "" {
+		return rest[:closer]
+	}
+	return strings.Replace(rest, opener+".", ".", strings.Count(rest[max(len(rest)-len(opener)-1, 0):], opener+"."))
+}
+
+// splitList reads "`a`, `b`" or "a, b".
+func splitList(value string) []string {
+	if !strings.Contains(value, "`") {
+		return scope.Split(value)
+	}
+	var items []string
+	for i, part := range strings.Split(value, "`") {
+		if i%2 == 0 && strings.Trim(part, "*_.,; ") == "" || strings.TrimSpace(part) == "and" && i%2 == 0 {
+			continue
+		}
+		items = append(items, scope.Split(part)...)
+	}
+	return items
+}
+
+// unformat undoes what Prettier does to bare globs in italics: it escapes some
+// stars, turns others into underscores, and turns __name__ into **name**.
+func unformat(s string) (globs string, guessed bool) {
+	word := func(i int) bool {
+		return i >= 0 && i < len(s) && (s[i] >= 0x80 || s[i] > ' ' && !isPunct(s[i]))
+	}
+	var b strings.Builder
+	for i := 0; i < len(s); i++ {
+		switch {
+		case s[i] == '\\' && i+1 < len(s) && isPunct(s[i+1]):
+			i++
+			b.WriteByte(s[i])
+		case s[i] == '_' && (!word(i-1) || !word(i+1)):
+			b.WriteByte('*')
+			guessed = true
+		case strings.HasPrefix(s[i:], "**") && (word(i+2) || word(i-1)):
+			b.WriteString("__")
+			guessed = true
+			i++
+		default:
+			b.WriteByte(s[i])
+		}
+	}
+	return b.String(), guessed
+}
+
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if len(list) > 4*maxGlobs || !slices.Contains(list, item) { // the bound keeps a huge list linear
+			list = append(list, item)
+		}
+	}
+	return list
+}

@@ -1,0 +1,155 @@
+package canon
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"stet/internal/plain"
+	"stet/internal/safefile"
+	"stet/internal/scope"
+)
+
+// A Listing is entries of one kind, with what was wrong in their file.
+type Listing struct {
+	Entries  []Entry
+	Problems []Problem
+}
+
+// Entries returns every rule or note, by number. A missing file holds none.
+func (s *Store) Entries(kind Kind) (Listing, error) {
+	d, _, err := s.load(kind)
+	if err != nil {
+		return Listing{}, err
+	}
+	list, _ := s.scoped(d)
+	slices.SortStableFunc(list.Entries, func(a, b Entry) int { return a.N - b.N })
+	return list, nil
+}
+
+// Find returns the entry with a number or an id. It fails with [ErrNotFound]
+// or, if a merge gave two entries the number, with [ErrAmbiguous].
+func (s *Store) Find(kind Kind, ref string) (Entry, error) {
+	d, _, err := s.load(kind)
+	if err != nil {
+		return Entry{}, err
+	}
+	g, err := d.find(ref)
+	if err != nil {
+		return Entry{}, err
+	}
+	return g.versions[0], nil
+}
+
+// A Filter selects entries by scope.
+type Filter struct {
+	Names    []string // entries whose globs cover one of these; see [Store.Names]
+	Unscoped bool     // entries with no globs
+	BadGlobs bool     // also report the unusable globs of entries not selected
+}
+
+// Select returns the entries that f picks, most specific scope first, then
+// newest first. It skips the others without parsing them, so its problems are
+// not all of the file's, and a hand-typed entry's N is not meaningful.
+func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
+	d, err := s.skim(kind, f)
+	if err != nil || d == nil {
+		return Listing{}, err
+	}
+	return s.pick(d, f), nil
+}
+
+func (s *Store) pick(d *document, f Filter) Listing {
+	list, scopes := s.scoped(d)
+	type ranked struct{ index, fit int }
+	var picked []ranked
+	for i, e := range list.Entries {
+		fit := -1
+		if len(e.Globs) == 0 && f.Unscoped {
+			fit = 0
+		} else if len(e.Globs) > 0 {
+			for _, name := range f.Names {
+				fit = max(fit, scopes[i].Specificity(name))
+			}
+		}
+		if fit >= 0 {
+			picked = append(picked, ranked{i, fit})
+		}
+	}
+	slices.SortFunc(picked, func(a, b ranked) int {
+		x, y := &list.Entries[a.index], &list.Entries[b.index]
+		switch {
+		case a.fit != b.fit:
+			return b.fit - a.fit
+		case x.unnumbered != y.unnumbered && x.unnumbered:
+			return -1
+		case x.unnumbered != y.unnumbered:
+			return 1
+		case x.N != y.N && !x.unnumbered:
+			return y.N - x.N
+		}
+		return b.index - a.index
+	})
+	entries := make([]Entry, len(picked))
+	for i, p := range picked {
+		entries[i] = list.Entries[p.index]
+	}
+	return Listing{entries, list.Problems}
+}
+
+// scoped lists a document's entries with their compiled scopes, and reports bad globs.
+func (s *Store) scoped(d *document) (Listing, []*scope.Scope) {
+	list := Listing{d.entries(), d.problems}
+	if d.format > formatVersion {
+		list.Problems = append(list.Problems, Problem{d.kind.shown(), 1, "a newer stet wrote this file, so some of it may be missed; upgrade stet"})
+	}
+	fold := len(list.Entries) > 0 && s.IgnoresCase()
+	type compiled struct {
+		scope *scope.Scope
+		err   error
+	}
+	cache := map[string]compiled{}
+	scopes := make([]*scope.Scope, len(list.Entries))
+	for i, e := range list.Entries {
+		key := provenance{globs: e.Globs}.meaning()
+		c, ok := cache[key]
+		if !ok {
+			c.scope, c.err = scope.Compile(s.root, e.Globs, fold)
+			cache[key] = c
+		}
+		if scopes[i] = c.scope; c.err != nil {
+			list.Problems = append(list.Problems,
+				Problem{d.kind.shown(), e.Line, string(d.kind) + " " + e.Ref() + " has a " + plain.Clip(plain.Line(c.err.Error()), 200)})
+		}
+	}
+	return list, scopes
+}
+
+// A fileStyle is how a canon file was saved.
+type fileStyle struct {
+	encoding plain.Encoding
+	lineEnd  string
+}
+
+// load parses a whole file. One that is missing or empty reads as a new one.
+func (s *Store) load(kind Kind) (*document, fileStyle, error) {
+	data, err := safefile.Read(s.File(kind), maxFileBytes)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fileStyle{}, unreadable(kind, err)
+	}
+	text, encoding, err := plain.Decode(data)
+	if err != nil {
+		return nil, fileStyle{}, unreadable(kind, err)
+	}
+	if text == "" {
+		text = kind.intro()
+	}
+	return parseDocument(kind, splitLines(nil, text, 1)), fileStyle{encoding, plain.LineEnd(text)}, nil
+}
+
+func unreadable(kind Kind, err error) error {
+	if errors.Is(err, safefile.ErrTooLarge) {
+		return errorf(ErrUnreadable, "cannot read %s: it is over the limit of 32 MB", kind.shown())
+	}
+	return errorf(ErrUnreadable, "cannot read %s: %w", kind.shown(), err)
+}

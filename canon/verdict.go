@@ -1,0 +1,296 @@
+package canon
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"stet/internal/plain"
+)
+
+// A Verdict is a person's answer to a question.
+type Verdict struct {
+	Choice  string // a label, or the person's own words
+	Because string
+	Wording Wording
+
+	// Draft says that the person is about to reword the rule. The verdict
+	// stands at once, but [Store.Outcome] withholds it until [Tx.Settle], or
+	// until nobody has called [Store.KeepDraft] for [DraftLease].
+	Draft bool
+}
+
+// A Wording is the rule that a verdict leaves behind.
+type Wording struct {
+	Text  string   // empty for no rule
+	Globs []string // nil for the question's own; empty for every file
+}
+
+// DraftLease is how long a draft outlives the process that was wording it.
+const DraftLease = 6 * time.Second
+
+// An Outcome is what an agent that waits for a question is told.
+type Outcome struct {
+	ID       string `json:"id"`
+	Status   Status `json:"status"`
+	Verdict  string `json:"verdict"`
+	Because  string `json:"because"`
+	Rule     string `json:"rule"`
+	Revealed string `json:"revealed"`
+
+	// DraftUntil is set while a verdict is withheld as a draft: ask again then.
+	DraftUntil time.Time `json:"-"`
+}
+
+// Decide records a verdict on an open question and lifts its claim. It returns
+// the decided item and its rule, if the verdict leaves one.
+func (tx *Tx) Decide(id string, v Verdict) (*Item, *Entry, error) {
+	it, err := tx.item(id, Pending)
+	if err != nil {
+		return nil, nil, err
+	}
+	it.Verdict, it.Because = plain.Line(v.Choice), strings.TrimSpace(plain.Text(v.Because))
+	switch {
+	case it.Verdict == "" || it.Because == "":
+		return nil, nil, errorf(ErrInvalid, "a verdict needs a choice and a reason")
+	case utf8.RuneCountInString(it.Verdict) > maxTextChars || utf8.RuneCountInString(it.Because) > maxBodyChars/2:
+		return nil, nil, errorf(ErrInvalid, "a verdict may have 1,000 characters and its reason 5,000")
+	}
+	var parts []string
+	for _, label := range it.Labels() {
+		parts = append(parts, label+" = "+it.Map[label])
+	}
+	it.Revealed, it.DecidedAt = strings.Join(parts, ", "), timestamp()
+
+	rule, err := tx.word(it, Pending, v.Wording)
+	if err != nil {
+		return nil, nil, err
+	}
+	if _ = os.Remove(tx.s.draftFile(id)); v.Draft {
+		if _, err := tx.s.QueueDirs(); err != nil {
+			return nil, nil, err
+		}
+		if err := os.WriteFile(tx.s.draftFile(id), nil, 0o666); err != nil {
+			return nil, nil, err
+		}
+	}
+	return it, rule, tx.conclude(id, Pending, Decided)
+}
+
+// Settle gives a decided question its final wording, and ends its draft. With
+// a nil wording the rule stays as it is. It returns the rule, if there is one.
+func (tx *Tx) Settle(id string, w *Wording) (*Entry, error) {
+	it, err := tx.item(id, Decided)
+	if err != nil {
+		return nil, err
+	}
+	var rule *Entry
+	if w != nil {
+		rule, err = tx.word(it, Decided, *w)
+	} else {
+		rule, err = tx.s.RuleOf(it)
+	}
+	if err == nil {
+		_ = os.Remove(tx.s.draftFile(id))
+	}
+	return rule, err
+}
+
+// word makes the canon and the stored item agree with w. The item is written
+// first, naming its rule, so that a writer killed in between leaves nothing
+// that the next verdict cannot find.
+func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
+	home := &Tx{tx.s.CheckoutOf(it)}
+	e := Entry{Text: w.Text, From: it.ID, Tags: it.Tags, Globs: it.Globs}
+	if w.Globs != nil {
+		e.Globs = w.Globs
+	}
+	wanted := strings.TrimSpace(w.Text) != ""
+	if wanted {
+		if err := home.s.check(Rule, &e); err != nil {
+			return nil, err
+		}
+		e.Body = strings.TrimSpace(e.Body + "\n" + history(it, e.Text))
+	}
+
+	var old *Entry
+	var err error
+	if status == Decided && wanted {
+		old, err = tx.s.RuleOf(it)
+	} else {
+		_, err = tx.dropRule(it, status)
+	}
+	if err != nil {
+		return nil, err
+	}
+	switch it.Rule, it.RuleID = "", ""; {
+	case old != nil:
+		it.Rule, it.RuleID = e.Text, old.ID
+	case wanted:
+		it.Rule, it.RuleID = e.Text, randomID()
+	}
+	if err := writeItem(tx.s.ItemDir(status, it.ID), it); err != nil || !wanted {
+		return nil, err
+	}
+	if e.ID = it.RuleID; old == nil {
+		e, err = home.add(Rule, e)
+	} else {
+		e, err = home.Edit(Rule, old.ID, func(old *Entry) { old.Text, old.Body, old.Globs = e.Text, e.Body, e.Globs })
+	}
+	return &e, err
+}
+
+const (
+	askedPrefix   = "Asked: "
+	becausePrefix = "Because: "
+)
+
+// history tells a later reader where a rule came from.
+func history(it *Item, rule string) string {
+	name := func(label string) string {
+		return plain.Line(label) + " (" + plain.Clip(plain.Line(it.Map[label]), 80) + ")"
+	}
+	text := askedPrefix + `"` + plain.Clip(plain.Line(it.Question), 300) + `" — `
+	if labels := it.Labels(); !slices.Contains(labels, it.Verdict) {
+		text += "verdict: " + strings.TrimSuffix(it.Verdict, ".")
+	} else {
+		text += "chose " + name(it.Verdict)
+		joint := " over "
+		for _, label := range labels {
+			if label != it.Verdict {
+				text, joint = text+joint+name(label), ", "
+			}
+		}
+	}
+	if because := plain.Line(it.Because); because != plain.Line(rule) {
+		return text + ".\n" + becausePrefix + because
+	}
+	return text + "."
+}
+
+// Detail returns the body on one line, without the record of the question
+// that a rule came from. It is what an agent is told besides the text.
+func (e Entry) Detail() string {
+	lines := slices.DeleteFunc(strings.Split(e.Body, "\n"), func(line string) bool {
+		return e.From != "" && e.From != correction && (strings.HasPrefix(line, askedPrefix) || strings.HasPrefix(line, becausePrefix))
+	})
+	return plain.Line(strings.Join(lines, " "))
+}
+
+// CheckoutOf returns the store that holds an item's rule: that of the checkout
+// that asked or, if that is gone, the main one.
+func (s *Store) CheckoutOf(it *Item) *Store {
+	for _, root := range []string{it.Checkout, filepath.Dir(s.state)} {
+		if root == s.root {
+			return s
+		}
+		if other, err := Open(root); root != "" && err == nil && other.state == s.state {
+			return other
+		}
+	}
+	return s
+}
+
+// RuleOf returns the rule that a decided item left, as it now reads, or nil.
+func (s *Store) RuleOf(it *Item) (*Entry, error) {
+	rule, _, err := s.ruleOf(it)
+	return rule, err
+}
+
+// ruleOf also reports whether the rule is only absent, as on another branch, and not removed.
+func (s *Store) ruleOf(it *Item) (rule *Entry, absent bool, err error) {
+	if it.RuleID == "" && it.Rule == "" {
+		return nil, false, nil
+	}
+	d, _, err := s.CheckoutOf(it).load(Rule)
+	if err != nil {
+		return nil, true, err
+	}
+	for _, g := range slices.Backward(d.groups) {
+		// The original tool's items do not name their rule; the rule names the item.
+		if len(g.versions) > 0 && (g.id == it.RuleID || it.RuleID == "" && g.versions[0].From == it.ID) {
+			return &g.versions[0], false, nil
+		} else if g.id == it.RuleID {
+			return nil, false, nil
+		}
+	}
+	return nil, it.RuleID != "", nil
+}
+
+func (tx *Tx) dropRule(it *Item, status Status) (*Entry, error) {
+	if status == Pending && it.RuleID == "" {
+		return nil, nil
+	}
+	rule, err := tx.s.RuleOf(it)
+	if rule != nil {
+		_, err = (&Tx{tx.s.CheckoutOf(it)}).Remove(Rule, rule.ID)
+	}
+	return rule, err
+}
+
+// Reopen takes a verdict back: the question is open again, and its rule, which
+// Reopen returns if there was one, is removed.
+func (tx *Tx) Reopen(id string) (*Entry, error) {
+	it, err := tx.item(id, Decided)
+	if err != nil {
+		return nil, err
+	}
+	rule, err := tx.dropRule(it, Decided)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.conclude(id, Decided, Pending); err != nil {
+		return nil, err
+	}
+	_ = os.Remove(tx.s.draftFile(id))
+	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
+	dir := tx.s.ItemDir(Pending, id)
+	return rule, errors.Join(writeItem(dir, it), writeClaim(dir, it))
+}
+
+func (tx *Tx) item(id string, want Status) (*Item, error) {
+	if err := tx.s.expect(id, want); err != nil {
+		return nil, err
+	}
+	it, _, err := tx.s.Item(id)
+	return it, err
+}
+
+func (s *Store) draftFile(id string) string {
+	return s.ItemDir(Decided, "."+filepath.Base(id)+".lock")
+}
+
+// KeepDraft renews the lease of a draft verdict. It fails if there is no draft.
+func (s *Store) KeepDraft(id string) error {
+	now := time.Now()
+	return os.Chtimes(s.draftFile(id), now, now)
+}
+
+// Outcome returns how a question stands, with its rule as it now reads.
+func (s *Store) Outcome(id string) (Outcome, error) {
+	it, status, err := s.Item(id)
+	if status == Discarded {
+		err = nil // a damaged item can be discarded too
+	}
+	if err != nil || status != Decided {
+		return Outcome{ID: id, Status: status}, err
+	}
+	if info, err := os.Stat(s.draftFile(id)); err == nil && time.Since(info.ModTime()).Abs() < DraftLease {
+		return Outcome{ID: id, Status: Pending, DraftUntil: info.ModTime().Add(DraftLease)}, nil
+	}
+	// A draft that ended since the first read has rewritten the item.
+	if it, status, err = s.Item(id); err != nil || status != Decided {
+		return Outcome{ID: id, Status: status}, err
+	}
+	out := Outcome{ID: id, Status: Decided, Verdict: it.Verdict, Because: it.Because, Revealed: it.Revealed}
+	if rule, absent, _ := s.ruleOf(it); rule != nil {
+		out.Rule = rule.Text
+	} else if absent {
+		out.Rule = it.Rule
+	}
+	return out, nil
+}

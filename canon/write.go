@@ -1,0 +1,226 @@
+package canon
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"stet/internal/safefile"
+	"stet/internal/scope"
+)
+
+// Add stores a new entry and returns it with its id and number. Lines of Text
+// after the first join the body. Globs and Tags may hold comma lists. A bad
+// entry fails with [ErrInvalid].
+func (tx *Tx) Add(kind Kind, e Entry) (Entry, error) {
+	e.ID = ""
+	return tx.add(kind, e)
+}
+
+func (tx *Tx) add(kind Kind, e Entry) (Entry, error) {
+	if err := tx.s.check(kind, &e); err != nil {
+		return Entry{}, err
+	}
+	e.Date = cmp.Or(e.Date, time.Now().Format(time.DateOnly))
+	if kind == Rule {
+		e.From = cmp.Or(e.From, correction)
+	}
+	return tx.rewrite(kind, func(d *document, c *change) (string, error) {
+		for e.ID == "" || slices.ContainsFunc(d.groups, func(g *group) bool { return g.id == e.ID }) {
+			e.ID = randomID()
+		}
+		e.N = d.highest + 1
+		block := slices.Concat([]string{headingLine(e, ""), ""}, sourceLines(kind, e, ""), bodyLines(e))
+		c.insert(d.placeFor(e), block)
+		return e.ID, nil
+	})
+}
+
+// Edit lets fn change the text, body, tags and globs of the entry that ref
+// names. Only the lines that differ are rewritten. If a merge left two
+// versions, fn starts from the first and the result replaces both.
+func (tx *Tx) Edit(kind Kind, ref string, fn func(*Entry)) (Entry, error) {
+	return tx.rewrite(kind, func(d *document, c *change) (string, error) {
+		g, err := d.find(ref)
+		if err != nil {
+			return "", err
+		}
+		old := g.versions[0]
+		e := old
+		fn(&e)
+		e.ID, e.N = old.ID, old.N
+		if err := e.tidy(kind); err != nil {
+			return "", err
+		}
+		if !slices.Equal(e.Globs, old.Globs) {
+			if e.Globs, err = tx.s.cleanGlobs(e.Globs); err != nil {
+				return "", err
+			}
+		}
+		d.edit(c, g, old, e)
+		return e.ID, nil
+	})
+}
+
+func (d *document) edit(c *change, g *group, old, e Entry) {
+	heading, source := d.headingVersions(g)[0], d.sourceVersions(g)[0]
+	if e.Text != old.Text {
+		heading.lineage = heading.next()
+	}
+	if source.index >= 0 && e.provenance().meaning() != source.meaning {
+		source.lineage = source.next()
+	}
+	c.delete(g.headings...)
+	c.replace(heading.index, headingLine(e, heading.lineage))
+
+	after := heading.index
+	for _, i := range g.owned {
+		if kind := d.lines[i].kind; kind == lineProvenance || kind == lineWrapped {
+			c.delete(i)
+		}
+	}
+	if lines := sourceLines(d.kind, e, source.lineage); len(lines) > 0 && source.index >= 0 {
+		c.replace(source.index, lines[0])
+		after = source.index
+	} else {
+		c.insert(after+1, lines)
+	}
+
+	if e.Body != old.Body || len(g.headings) > 1 {
+		c.delete(slices.DeleteFunc(slices.Clone(g.body), func(i int) bool { return d.lines[i].kind == lineBlank })...)
+		c.insert(after+1, bodyLines(e))
+	}
+}
+
+// Remove replaces the entry that ref names with a tombstone, and returns it.
+func (tx *Tx) Remove(kind Kind, ref string) (Entry, error) {
+	var removed Entry
+	_, err := tx.rewrite(kind, func(d *document, c *change) (string, error) {
+		g, err := d.find(ref)
+		if err != nil {
+			return "", err
+		}
+		removed = g.versions[0]
+		c.delete(g.owned...)
+		c.insert(g.headings[0], []string{tombstone(removed.N, g.id)})
+		return "", nil
+	})
+	return removed, err
+}
+
+// Check returns the entry as [Tx.Add] would store it, or the error that it would give.
+func (s *Store) Check(kind Kind, e Entry) (Entry, error) {
+	err := s.check(kind, &e)
+	return e, err
+}
+
+func (s *Store) check(kind Kind, e *Entry) (err error) {
+	if err = e.tidy(kind); err == nil {
+		e.Globs, err = s.cleanGlobs(e.Globs)
+	}
+	return err
+}
+
+func (s *Store) cleanGlobs(lists []string) ([]string, error) {
+	if n := len(scope.Split(strings.Join(lists, ","))); n > maxGlobs {
+		return nil, errorf(ErrInvalid, "there are %d globs, and the limit is %d", n, maxGlobs)
+	}
+	globs, err := scope.Normalize(s.root, lists)
+	if err != nil {
+		return nil, kindError{err, ErrInvalid}
+	}
+	return globs, nil
+}
+
+// rewrite applies what fn plans to the file, and returns the entry whose id fn gives.
+func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err error)) (Entry, error) {
+	d, style, err := tx.s.load(kind)
+	if err != nil {
+		return Entry{}, err
+	}
+	if d.format > formatVersion {
+		return Entry{}, errorf(ErrUnreadable, "%s has format %d, and this stet knows only %d; upgrade stet", kind.shown(), d.format, formatVersion)
+	}
+	var c change
+	id, err := fn(d, &c)
+	if err != nil {
+		return Entry{}, err
+	}
+	text := c.apply(d.lines, style.lineEnd)
+	data := style.encoding.Encode(text)
+	if len(data) > maxFileBytes {
+		return Entry{}, errorf(ErrInvalid, "%s would pass its limit of 32 MB", kind.shown())
+	}
+
+	// Reading the result back gives the caller what every later reader will see.
+	var stored Entry
+	if id != "" {
+		g, err := parseDocument(kind, splitLines(nil, text, 1)).find(id)
+		if err != nil {
+			return Entry{}, errorf(ErrUnreadable, "%s would not read back with the %s in it; look there for an unfinished merge", kind.shown(), kind)
+		}
+		stored = g.versions[0]
+	}
+	if err := ensureGitFiles(tx.s.dir); err != nil {
+		return Entry{}, err
+	}
+	return stored, safefile.Write(tx.s.File(kind), data, 0o666)
+}
+
+// placeFor returns the line before which a new entry goes. Notes are kept in
+// order of scope, so that two branches seldom add to the same place: a hosted
+// merge ignores the union driver and would conflict there.
+func (d *document) placeFor(e Entry) int {
+	if d.kind == Rule || len(e.Globs) == 0 {
+		return len(d.lines)
+	}
+	lastSame, firstLater := -1, len(d.lines)
+	for _, g := range d.groups {
+		if len(g.versions) == 0 || len(g.versions[0].Globs) == 0 {
+			continue
+		}
+		switch theirs := g.versions[0].Globs[0]; {
+		case theirs == e.Globs[0]:
+			lastSame = g.headings[0]
+		case theirs > e.Globs[0]:
+			firstLater = min(firstLater, g.headings[0])
+		}
+	}
+	if lastSame < 0 {
+		return firstLater
+	}
+	for i := lastSame + 1; i < len(d.lines); i++ {
+		if kind := d.lines[i].kind; kind == lineHeading || kind == lineTombstone || kind == lineBreak {
+			return i
+		}
+	}
+	return len(d.lines)
+}
+
+func headingLine(e Entry, lineage string) string {
+	return "## " + strconv.Itoa(e.N) + " — " + escape(e.Text) + marker(e.ID, lineage)
+}
+
+// sourceLines returns the provenance line and a blank one, or nothing.
+func sourceLines(kind Kind, e Entry, lineage string) []string {
+	text := e.provenance().render(kind)
+	if text == "" {
+		return nil
+	}
+	return []string{text + marker(e.ID, lineage), ""}
+}
+
+// bodyLines quotes the body, so that none of it can pass for a heading or a scope.
+func bodyLines(e Entry) []string {
+	var lines []string
+	for text := range strings.Lines(e.Body) {
+		if text = strings.TrimSuffix(text, "\n"); text == "" {
+			lines = append(lines, ">")
+		} else {
+			lines = append(lines, "> "+escape(text)+marker(e.ID, ""))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,64 @@
+// Package journal keeps what the hook must remember between calls, in the
+// git-ignored .stet/sessions: what each context was told, what a session did,
+// which questions were lately settled, and when each event last fired.
+//
+// Start with [Open]. Nothing here takes a lock: records are appended whole, and
+// losing any of them costs a repeat, never a gap.
+package journal
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const keepFor = 24 * time.Hour
+
+func dir(state string) string { return filepath.Join(state, "sessions") }
+
+// MakeDir creates and returns the journals' directory in a store's state directory.
+func MakeDir(state string) (string, error) {
+	err := os.Mkdir(dir(state), 0o700)
+	if os.IsExist(err) {
+		err = nil
+	}
+	return dir(state), err
+}
+
+// Sweep removes the journals that have not changed for a day, and whatever else
+// a killed process left among them.
+func Sweep(state string) {
+	entries, _ := os.ReadDir(dir(state))
+	for _, e := range entries {
+		if name := e.Name(); name == newsDir || name[0] == '.' {
+			continue
+		}
+		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > keepFor {
+			_ = os.RemoveAll(filepath.Join(dir(state), e.Name()))
+		}
+	}
+}
+
+func firedFile(state, event string) string { return filepath.Join(dir(state), ".fired-"+event) }
+
+// MarkFired records that a client's event has just reached the hook.
+func MarkFired(state, event string) {
+	now := time.Now()
+	if os.Chtimes(firedFile(state, event), now, now) == nil {
+		return
+	}
+	if _, err := MakeDir(state); err == nil {
+		if f, err := os.OpenFile(firedFile(state, event), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+			_ = f.Close()
+		}
+	}
+}
+
+// LastFired returns when [MarkFired] last recorded an event.
+func LastFired(state, event string) (time.Time, bool) {
+	info, err := os.Stat(firedFile(state, event))
+	if err != nil {
+		return time.Time{}, false
+	}
+	return info.ModTime(), true
+}

@@ -1,0 +1,127 @@
+package scope
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/internal/plain"
+	"stet/internal/safefile"
+)
+
+// Split cuts a list of globs at the commas outside braces.
+func Split(list string) []string {
+	var globs []string
+	for _, g := range splitOutsideBraces(list) {
+		if g = strings.TrimSpace(g); g != "" {
+			globs = append(globs, g)
+		}
+	}
+	return globs
+}
+
+func splitOutsideBraces(s string) []string {
+	var parts []string
+	depth, start := 0, 0
+	for i := range len(s) {
+		switch {
+		case s[i] == '{':
+			depth++
+		case s[i] == '}' && depth > 0:
+			depth--
+		case s[i] == ',' && depth == 0:
+			parts, start = append(parts, s[start:i]), i+1
+		}
+	}
+	return append(parts, s[start:])
+}
+
+// Normalize turns lists of globs as typed into the form that is stored:
+// split, relative to root, with forward slashes, each once, and all usable.
+func Normalize(root string, lists []string) ([]string, error) {
+	var globs []string
+	for _, list := range lists {
+		typed := Split(list)
+		if len(typed) == 0 {
+			return nil, invalid(list, "it is empty")
+		}
+		for _, g := range typed {
+			stored, err := normalize(root, g)
+			if err != nil {
+				return nil, err
+			}
+			if !slices.Contains(globs, stored) {
+				globs = append(globs, stored)
+			}
+		}
+	}
+	return globs, nil
+}
+
+func normalize(root, typed string) (string, error) {
+	if strings.ContainsAny(typed, "\t\n`") || strings.ContainsFunc(typed, plain.IsControl) {
+		return "", invalid(typed, "it holds a backtick or a control character")
+	}
+	g, negated := strings.CutPrefix(typed, "!")
+	g = strings.ReplaceAll(strings.TrimSpace(g), `\`, "/")
+	if strings.HasPrefix(g, "~/") || outside(root, g) {
+		return "", invalid(typed, "it is outside the project at "+root)
+	}
+	g = clean(root, g)
+	if _, why := compile(g, false); why != "" {
+		return "", invalid(typed, why)
+	}
+	if negated {
+		g = "!" + g
+	}
+	return g, nil
+}
+
+// outside tells "/etc/hosts" from "/src/**", whose slash only means "from the root".
+func outside(root, g string) bool {
+	if _, ok := relativize(root, g); ok {
+		return false
+	}
+	if len(g) > 2 && g[1:3] == ":/" {
+		return true
+	}
+	if !strings.HasPrefix(g, "/") {
+		return false
+	}
+	first, _, _ := strings.Cut(g[1:], "/")
+	_, onMachine := os.Lstat("/" + first)
+	_, inProject := os.Lstat(filepath.Join(root, first))
+	return onMachine == nil && inProject != nil
+}
+
+// clean rewrites the spellings of a glob that the matcher would silently miss.
+func clean(root, g string) string {
+	if g = strings.ReplaceAll(strings.TrimSpace(g), `\`, "/"); g == "" {
+		return ""
+	}
+	isDir := strings.HasSuffix(g, "/")
+	if rel, ok := relativize(root, g); ok {
+		g = rel
+	}
+	switch g = path.Clean(strings.TrimLeft(g, "/")); {
+	case g == ".":
+		return "**"
+	case isDir:
+		return g + "/"
+	}
+	return g
+}
+
+// relativize strips root from an absolute glob, by either's real or linked name.
+func relativize(root, g string) (string, bool) {
+	if !filepath.IsAbs(g) {
+		return "", false
+	}
+	g, root = path.Clean(g), filepath.ToSlash(root)
+	if !under(g, root) {
+		g, root = filepath.ToSlash(safefile.Resolve(g)), filepath.ToSlash(safefile.Resolve(root))
+	}
+	return strings.TrimPrefix(g, root), under(g, root)
+}

@@ -1,0 +1,68 @@
+package scope
+
+// MayMatch is a quick test of one stored glob that neither compiles nor
+// allocates. False means that the glob surely misses path.
+func MayMatch(g []byte, path string, fold bool) bool {
+	return endsAgree(g, path, fold) || !tidy(g) || fold && !(ascii(g) && ascii(path))
+}
+
+// endsAgree compares the fixed start and end of a glob with path.
+func endsAgree(g []byte, path string, fold bool) bool {
+	i := 0
+	for i < len(g) && i < len(path) && !special[g[i]] && same(g[i], path[i], fold) {
+		i++
+	}
+	switch {
+	case i == len(g):
+		return i == 0 || i == len(path) || path[i] == '/' || g[i-1] == '/'
+	case g[i] != '*':
+		return special[g[i]] || i == len(path) && g[i] == '/'
+	}
+	for i, j := len(g)-1, len(path)-1; !special[g[i]] && g[i] != '/'; i, j = i-1, j-1 {
+		if j < 0 || !same(g[i], path[j], fold) {
+			return false
+		}
+	}
+	return true
+}
+
+// tidy reports whether g includes rather than excludes, and cleaning leaves it alone.
+func tidy(g []byte) bool {
+	last := byte('/')
+	for i, c := range g {
+		if c <= '\\' && (c == '\\' || c == ':' || c == '!' ||
+			last == '/' && (c == '/' || c == '.' && (i+1 == len(g) || g[i+1] == '/' || g[i+1] == '.'))) {
+			return false
+		}
+		last = c
+	}
+	return true
+}
+
+// MayBeInvalid is a quick test like [MayMatch]: false means that g surely compiles.
+func MayBeInvalid(g []byte) bool {
+	stars := 0
+	for _, c := range g {
+		if c == '*' {
+			stars++
+		} else if special[c] {
+			return true
+		}
+	}
+	return stars > maxWildcards || len(g) == 0 || len(g) > maxLength || !tidy(g)
+}
+
+var special = [256]bool{'*': true, '?': true, '[': true, ']': true, '{': true, '}': true}
+
+func same(a, b byte, fold bool) bool {
+	return a == b || fold && a|0x20 == b|0x20 && a|0x20 >= 'a' && a|0x20 <= 'z'
+}
+
+func ascii[T string | []byte](s T) bool {
+	for i := range len(s) {
+		if s[i] >= 0x80 {
+			return false
+		}
+	}
+	return true
+}

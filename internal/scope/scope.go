@@ -1,0 +1,91 @@
+// Package scope decides which paths a list of globs covers.
+//
+// [Normalize] cleans what a person typed, and [Compile] matches what was
+// stored. Paths are relative to the project root and use forward slashes.
+package scope
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gobwas/glob"
+)
+
+// ErrInvalid marks a glob that cannot be used.
+var ErrInvalid = errors.New("bad glob")
+
+func invalid(g, why string) error { return fmt.Errorf("%w %q: %s", ErrInvalid, g, why) }
+
+// A Scope is a compiled list of globs. With no globs it covers every path.
+type Scope struct {
+	include, exclude []pattern
+	narrowed         bool // some glob, usable or not, names what to include
+	fold             bool
+}
+
+// A pattern is one glob with its braces expanded.
+type pattern struct {
+	literal string        // covers itself and all below it
+	glob    *glob.Pattern // nil for a plain path
+	weight  int
+}
+
+// Compile builds the scope of globs in the project at root; fold ignores case.
+// A bad glob is reported and matches nothing, and the others still work.
+func Compile(root string, globs []string, fold bool) (*Scope, error) {
+	s := &Scope{fold: fold}
+	var errs []error
+	for _, g := range globs {
+		body, negated := strings.CutPrefix(strings.TrimSpace(g), "!")
+		patterns, why := compile(clean(root, body), fold)
+		if why != "" {
+			errs = append(errs, invalid(g, why))
+		}
+		if negated {
+			s.exclude = append(s.exclude, patterns...)
+		} else {
+			s.include, s.narrowed = append(s.include, patterns...), true
+		}
+	}
+	return s, errors.Join(errs...)
+}
+
+// Match reports whether the scope covers path.
+func (s *Scope) Match(path string) bool { return s.Specificity(path) >= 0 }
+
+// Specificity ranks how closely the scope fits path: the file's own name beats
+// its directory, which beats a parent. It is negative if path is not covered.
+func (s *Scope) Specificity(path string) int {
+	if s.fold {
+		path = strings.ToLower(path)
+	}
+	best := 0
+	if s.narrowed {
+		best = -1
+	}
+	for _, p := range s.include {
+		if p.literal == path {
+			best = exactWeight
+		} else if p.weight > best && p.match(path) {
+			best = p.weight
+		}
+	}
+	for _, p := range s.exclude {
+		if best >= 0 && p.match(path) {
+			return -1
+		}
+	}
+	return best
+}
+
+const exactWeight = 1 << 30
+
+func (p pattern) match(path string) bool {
+	return under(path, p.literal) || p.glob != nil && p.glob.Match(path)
+}
+
+// under reports whether path is dir or lies below it.
+func under(path, dir string) bool {
+	return strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/')
+}
