@@ -1,0 +1,66 @@
+package hookcore
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"stet/internal/agenttext"
+	"stet/internal/buildinfo"
+)
+
+const usage = `Usage: stet-hook [EVENT] [--client NAME] [--budget TOKENS] < PAYLOAD
+       stet-hook events
+
+Answer one event from an agent's client. "stet claude" wires this up, and
+"stet hook" is the same program. The payload names its event unless EVENT does;
+"events" lists them.
+
+    --client NAME     whose payload it is (default claude)
+    --budget TOKENS   of rules in one delivery (default 1500)
+
+    $ echo '{"session_id":"try"}' | stet-hook session-start
+`
+
+type options struct {
+	dialect dialect
+	event   eventKind // from the command line, if given there
+	budget  int
+	print   string // an answer that needs no payload
+}
+
+// parseArgs is written out because a flag package would slow every start.
+func parseArgs(args []string) (options, error) {
+	opts := options{dialect: claude{}, budget: agenttext.RuleBudget}
+	for i := 0; i < len(args); i++ {
+		arg, value, hasValue := strings.Cut(args[i], "=")
+		if (arg == "--client" || arg == "--budget") && !hasValue {
+			if i++; i == len(args) {
+				return opts, fmt.Errorf("%s needs a value", arg)
+			}
+			value = args[i]
+		}
+		switch arg {
+		case "-h", "--help":
+			return options{print: usage}, nil
+		case "-v", "--version":
+			return options{print: buildinfo.Version + "\n"}, nil
+		case "events":
+			opts.print = `{"version":` + strconv.Quote(buildinfo.Version) + `,"events":["` + strings.Join(eventNames[1:], `","`) + `"]}` + "\n"
+		case "--client":
+			if opts.dialect = dialectOf(value); opts.dialect == nil {
+				return opts, fmt.Errorf("unknown client %q", value)
+			}
+		case "--budget":
+			var err error
+			if opts.budget, err = strconv.Atoi(value); err != nil || opts.budget < 1 {
+				return opts, fmt.Errorf("--budget takes a number of tokens, not %q", value)
+			}
+		default:
+			if opts.event = eventNamed(arg); opts.event == unknownEvent {
+				return opts, fmt.Errorf("unknown hook event or flag %q", args[i])
+			}
+		}
+	}
+	return opts, nil
+}

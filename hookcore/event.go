@@ -1,0 +1,83 @@
+package hookcore
+
+import "slices"
+
+type eventKind int
+
+const (
+	unknownEvent eventKind = iota
+	sessionStart
+	subagentStart
+	userPrompt
+	preTool
+	postTool
+	batchEnd
+	preCompact
+	postCompact
+	stop
+)
+
+// eventNames are the names that the command line takes.
+var eventNames = []string{
+	sessionStart: "session-start", subagentStart: "subagent-start", userPrompt: "user-prompt",
+	preTool: "pre-tool-use", postTool: "post-tool-use", batchEnd: "post-tool-batch",
+	preCompact: "pre-compact", postCompact: "post-compact", stop: "stop",
+}
+
+func eventNamed(name string) eventKind { return eventKind(max(slices.Index(eventNames, name), 0)) }
+
+// How a context came to start.
+type startKind int
+
+const (
+	freshStart startKind = iota
+	resumed
+	compacted
+)
+
+// An event is what any client's payload comes down to.
+type event struct {
+	kind eventKind
+	name string // as the client calls it
+
+	session, agent string
+	cwd, launchDir string
+	start          startKind
+	promptID       string
+	prompt         string
+
+	reads, writes []string // absolute paths
+	input         []byte   // the tool's arguments, to recognise a repeat
+
+	// batches says that the client sends batchEnd once the model has the
+	// results of its calls. Without it, a reply counts as received at once.
+	batches bool
+}
+
+// A reply is what the hook has to say. Each part may be empty.
+type reply struct {
+	denial  string // why the call must not run, for the agent
+	context string // for the agent
+	notice  string // for the person
+}
+
+// A dialect is one client's way of sending events and reading replies.
+type dialect interface {
+	// decode reads a payload; named is the event from the command line, if any.
+	decode(payload []byte, named eventKind) (event, error)
+	// encode returns nothing for an empty reply.
+	encode(event, reply) []byte
+}
+
+func dialectOf(client string) dialect {
+	if client == "claude" || client == "claude-code" {
+		return claude{}
+	}
+	return nil
+}
+
+// A Subscription is an event that a client must send to the hook.
+type Subscription struct {
+	Event   string // the client's name for it
+	Matcher string // the tools it is wanted for; empty for all
+}

@@ -1,0 +1,105 @@
+package hookcore
+
+import (
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/journal"
+)
+
+// onPreTool gates the files that a call would write, then sends the rules and
+// notes of every file that it touches.
+func (t *turn) onPreTool() {
+	var writes, reads []file
+	for _, path := range t.writes {
+		writes = append(writes, t.locate(path)...)
+	}
+	if slices.ContainsFunc(writes, t.gate) {
+		return
+	}
+	for _, path := range t.reads {
+		reads = append(reads, t.locate(path)...)
+	}
+	if len(t.projects) == 0 {
+		t.home() // only to record that the event fired
+		return
+	}
+
+	// Claims hold in a nested project; rules and notes are the nearest one's.
+	outer := func(f file) bool { return !f.nearest }
+	writes, reads = slices.DeleteFunc(writes, outer), slices.DeleteFunc(reads, outer)
+	for _, f := range writes {
+		t.sendFileRules(f, true)
+	}
+	for _, f := range reads {
+		t.sendFileRules(f, false)
+	}
+	for _, f := range slices.Concat(writes, reads) {
+		t.sendNotes(f)
+	}
+	if t.deny {
+		t.sendVerdicts(writes[0].project) // no PostToolUse follows a denial
+	}
+}
+
+// sendFileRules sends the rules on a file that the context lacks. Context
+// reaches the model only after the call has run, so a write is held instead.
+func (t *turn) sendFileRules(f file, write bool) {
+	p := f.project
+	// Unscoped rules come with the brief, so here only those made since are due.
+	told := p.told
+	started := told.Get(keyBriefed) != "" || told.Former(keyBriefed) != "" || told.Get(keyChecked) != "" || told.Kept(keyVisiting) != ""
+	unscoped := write && started && told.Get(keyChecked) != p.rulesStamp()
+	rules := p.uncounted(t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped}))
+
+	due := p.unsent(rules)
+	if write {
+		if unread := t.hold(f, rules); len(unread) > 0 {
+			if !t.deny {
+				t.message.add("stet: " + f.shown() + " was not written yet, so that you see its rules first. " +
+					"Make sure that your change follows them, then repeat the call.")
+			}
+			t.deny, due = true, unread
+		}
+	}
+	t.sendRules(p, "stet: rules for "+f.shown(), f.command("rules"), due)
+}
+
+// hold returns the rules that a write must wait for: those that the model has
+// not read. It returns none if this write has had its one wait.
+func (t *turn) hold(f file, rules []canon.Entry) []canon.Entry {
+	told := f.project.told
+	// What was sent earlier in the same batch of calls has not been read yet.
+	inFlight := func(key string) bool { return t.batches && told.InFlight(key) && told.Kept(keyNoBatch) == "" }
+	unread := slices.DeleteFunc(slices.Clone(rules), func(rule canon.Entry) bool {
+		return f.project.sent(rule) && !inFlight(ruleKey(rule))
+	})
+	if len(unread) == 0 {
+		return nil
+	}
+
+	var all strings.Builder
+	for _, rule := range rules {
+		all.WriteString(ruleKey(rule))
+	}
+	heldKey, heldFor, callKey := keyHeld+f.names[0], journal.Digest(all.String()), keyDenied+journal.Digest(t.input)
+	switch {
+	case t.deny: // for another file of this call
+	case told.Get(heldKey) == heldFor && !inFlight(heldKey): // more rules than one delivery holds
+		return nil
+	case told.Get(heldKey) == heldFor && inFlight(callKey):
+		// A repeat proves that the model read the denial, yet no batch has
+		// ended. Stop waiting for that event, or the write would never land.
+		told.KeepForSession(keyNoBatch, "1")
+		return nil
+	}
+	// A wait that cannot be remembered would be repeated for ever.
+	if err := told.Writable(); err != nil {
+		t.notify(f.project, "rules arrive after the write, not before it, because the journal cannot be kept: "+err.Error())
+		return nil
+	}
+	t.mark(f.project, heldKey, heldFor)
+	t.mark(f.project, callKey, "1")
+	return unread
+}

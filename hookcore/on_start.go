@@ -1,0 +1,51 @@
+package hookcore
+
+import (
+	"slices"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/journal"
+)
+
+// onStart briefs a context that is new, resumed or just compacted.
+func (t *turn) onStart() {
+	home := t.home()
+	if t.kind == sessionStart && t.start != resumed {
+		for _, p := range t.everywhere() {
+			p.told.Forget(t.start == compacted)
+		}
+	}
+	if home == nil {
+		return
+	}
+	t.brief(home)
+	if t.kind == sessionStart {
+		t.onCommit = append(t.onCommit, func() { journal.Sweep(home.StateDir()) })
+	}
+}
+
+// brief sends what every context starts with: how to take part, the unscoped
+// rules and the open questions. After a compaction it adds the scoped rules
+// that the context had.
+func (t *turn) brief(p *project) {
+	t.message.add(agenttext.Brief)
+	p.told.Set(keyBriefed, "1")
+
+	stamp, had := p.rulesStamp(), idsOf(p.told.AllFormer(keyRule))
+	if len(p.told.Current(keyRule)) == 0 { // otherwise the next prompt looks for withdrawn ones
+		p.told.Set(keyChecked, stamp)
+	}
+	var rules []canon.Entry
+	if len(had) == 0 {
+		rules = t.entries(p, canon.Rule, canon.Filter{Unscoped: true, BadGlobs: true})
+	} else {
+		rules, _ = t.allRules(p)
+		rules = slices.DeleteFunc(rules, func(rule canon.Entry) bool { return len(rule.Globs) > 0 && !had[rule.ID] })
+		// Unscoped rules go first: a scoped one comes again with its file.
+		slices.SortStableFunc(rules, func(a, b canon.Entry) int { return min(len(a.Globs), 1) - min(len(b.Globs), 1) })
+	}
+	t.sendStanding(p, "stet: rules", rules)
+	t.sendVerdicts(p)
+	t.listClaims("stet: open questions; claimed paths cannot be written yet", t.claims(p))
+}

@@ -1,0 +1,19 @@
+package hookcore
+
+import (
+	"stet/internal/plain"
+)
+
+// onStop tells the person of each question that waits for them. It says nothing
+// to the agent, since that would force another turn.
+func (t *turn) onStop() {
+	p := t.home()
+	if p == nil {
+		return
+	}
+	p.told.Land()
+	claims, _, _ := p.Claims()
+	for _, c := range claims {
+		t.notify(p, `"`+plain.Clip(c.Question, 120)+`" waits for your verdict; give it with: stet decide`)
+	}
+}

@@ -1,0 +1,146 @@
+package hookcore
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/plain"
+)
+
+// sent reports whether the context has a rule in its present wording. A merge
+// can leave two wordings under one id, so each is recorded by itself.
+func (p *project) sent(rule canon.Entry) bool { return p.told.Get(ruleKey(rule)) != "" }
+
+func ruleKey(rule canon.Entry) string { return keyRule + rule.ID + "." + rule.Revision() }
+
+func (p *project) unsent(rules []canon.Entry) []canon.Entry {
+	return slices.DeleteFunc(slices.Clone(rules), p.sent)
+}
+
+// sendRules sends the first of rules, as many as fit, and counts the others.
+// It returns those others.
+func (t *turn) sendRules(p *project, heading, command string, rules []canon.Entry) []canon.Entry {
+	var lines []string
+	if t.budget > 0 {
+		for _, rule := range rules[:agenttext.Fit(rules, t.budget)] {
+			lines = append(lines, agenttext.Rule(rule))
+		}
+	}
+	n := t.message.list(heading+" ("+agenttext.RulesHeading+"):", lines)
+	for i, rule := range rules[:n] {
+		t.budget -= agenttext.Tokens(lines[i])
+		t.mark(p, ruleKey(rule), "rule "+rule.Ref()+": "+plain.Clip(plain.Line(rule.Text), 80))
+	}
+	if n < len(rules) {
+		t.message.add("stet: " + plain.Count(len(rules)-n, "more rule") + " held back; read all with: " + command)
+	}
+	return rules[n:]
+}
+
+// sendStanding sends rules that are due whatever the file. The unscoped ones
+// that do not fit are remembered as counted, or each later prompt would bring
+// another budget of them.
+func (t *turn) sendStanding(p *project, heading string, rules []canon.Entry) {
+	var counted strings.Builder
+	for _, rule := range t.sendRules(p, heading, "stet rules", rules) {
+		if len(rule.Globs) == 0 {
+			counted.WriteString(" " + ruleKey(rule)[len(keyRule):])
+		}
+	}
+	if counted.Len() > 0 {
+		p.told.Set(keyCounted, p.told.Get(keyCounted)+counted.String())
+	}
+}
+
+// uncounted drops the unscoped rules that the context was told it does not have.
+func (p *project) uncounted(rules []canon.Entry) []canon.Entry {
+	var counted map[string]bool
+	return slices.DeleteFunc(rules, func(rule canon.Entry) bool {
+		if len(rule.Globs) > 0 {
+			return false
+		}
+		if counted == nil {
+			counted = map[string]bool{}
+			for key := range strings.FieldsSeq(p.told.Get(keyCounted)) {
+				counted[key] = true
+			}
+		}
+		return counted[ruleKey(rule)[len(keyRule):]]
+	})
+}
+
+// rulesStamp changes whenever RULES.md does. Take it before reading the file.
+func (p *project) rulesStamp() string {
+	info, err := os.Stat(p.File(canon.Rule))
+	if err != nil {
+		return "none"
+	}
+	return p.Dir() + " " + strconv.FormatInt(info.Size(), 10) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 10)
+}
+
+// allRules returns every rule, newest first, and false if they cannot be read.
+func (t *turn) allRules(p *project) ([]canon.Entry, bool) {
+	list, err := p.Entries(canon.Rule)
+	t.report(p, canon.Rule, list, err)
+	slices.Reverse(list.Entries)
+	return list.Entries, err == nil
+}
+
+// sendChanges tells a context how the rules have changed since it was last
+// told: unscoped ones that are new, and any of its own that were reworded or removed.
+func (t *turn) sendChanges(p *project) {
+	stamp := p.rulesStamp()
+	if p.told.Get(keyChecked) == stamp {
+		return
+	}
+	had := p.told.Current(keyRule)
+	var rules []canon.Entry
+	if len(had) == 0 {
+		rules = t.entries(p, canon.Rule, canon.Filter{Unscoped: true})
+	} else if all, ok := t.allRules(p); ok {
+		rules = all
+	} else {
+		return
+	}
+
+	hadID, stands := idsOf(had), map[string]bool{}
+	var due []canon.Entry
+	for _, rule := range rules {
+		if stands[rule.ID] = true; (len(rule.Globs) == 0 || hadID[rule.ID]) && !p.sent(rule) {
+			due = append(due, rule)
+		}
+		if hadID[rule.ID] {
+			delete(had, ruleKey(rule)[len(keyRule):])
+		}
+	}
+	var gone, lines []string
+	for _, key := range slices.Sorted(maps.Keys(had)) {
+		if id, _, _ := strings.Cut(key, "."); stands[id] {
+			p.told.Set(keyRule+key, "") // reworded, so it is news again if it changes back
+		} else {
+			gone, lines = append(gone, key), append(lines, "- "+had[key])
+		}
+	}
+	t.sendStanding(p, "stet: new or reworded rules", p.uncounted(due))
+	told := t.message.list("stet: these rules were withdrawn and no longer apply:", lines)
+	for _, key := range gone[:told] {
+		p.told.Set(keyRule+key, "")
+	}
+	if told == len(gone) {
+		p.told.Set(keyChecked, stamp)
+	}
+}
+
+func idsOf(keys map[string]string) map[string]bool {
+	ids := map[string]bool{}
+	for key := range keys {
+		id, _, _ := strings.Cut(key, ".")
+		ids[id] = true
+	}
+	return ids
+}

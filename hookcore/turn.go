@@ -1,0 +1,201 @@
+package hookcore
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"stet/canon"
+	"stet/internal/journal"
+	"stet/internal/plain"
+)
+
+// A turn is the handling of one event. Deciding only gathers what to say and
+// what to record; nothing is recorded until the reply is out.
+type turn struct {
+	event
+	budget int // tokens of rules that this delivery may still hold
+
+	message  message
+	deny     bool
+	notices  []string
+	projects []*project
+	onCommit []func()
+}
+
+// A project is a store, with what this context has been told of it.
+type project struct {
+	*canon.Store
+	told *journal.Journal
+}
+
+// Journal keys. Those ending in a colon are prefixes.
+const (
+	keyBriefed  = "briefed"
+	keyRule     = "rule:"   // by id and revision: how to name it if it is withdrawn
+	keyNote     = "note:"   // by id and revision
+	keyCounted  = "counted" // the unscoped rules that were held back
+	keyHeld     = "held:"   // by path: the rules that a write was held for
+	keyDenied   = "denied:" // by the digest of a call that was held
+	keyCapped   = "capped:" // by path: how many notes were last said to be held back
+	keyChecked  = "checked" // the state of RULES.md when changes were last told
+	keyNews     = "news:"
+	keySince    = "since"     // when the context began
+	keyNoticed  = "noticed:"  // by digest: the person has been told
+	keyAlso     = "also:"     // by root: another project that this session has a journal in
+	keyVisiting = "visiting"  // the session began in another project
+	keyNoBatch  = "unbatched" // the end of a batch is not being reported
+)
+
+func (t *turn) decide() {
+	switch t.kind {
+	case sessionStart, subagentStart:
+		t.onStart()
+	case userPrompt:
+		t.onPrompt()
+	case preTool:
+		t.onPreTool()
+	case postTool:
+		t.onPostTool()
+	case batchEnd:
+		t.onBatchEnd()
+	case preCompact, postCompact:
+		t.onCompact()
+	case stop:
+		t.onStop()
+	}
+}
+
+// open returns the project of a store, reading its journal once.
+func (t *turn) open(s *canon.Store) *project {
+	p := &project{Store: s}
+	for _, known := range t.projects {
+		if known.Root() == s.Root() {
+			return known
+		} else if known.StateDir() == s.StateDir() { // another worktree
+			p.told = known.told
+		}
+	}
+	t.projects = append(t.projects, p)
+	if p.told != nil {
+		return p
+	}
+	if p.told = journal.Open(s.StateDir(), t.session, t.agent); p.told.Kept(keySince) == "" {
+		p.told.Keep(keySince, strconv.FormatInt(time.Now().UnixNano(), 10))
+	}
+	// Compaction is reported in one project only, and must reach this one too.
+	if !p.told.Exists() && t.kind != sessionStart {
+		if first := t.launched(); first != nil && first.StateDir() != s.StateDir() {
+			t.open(first).told.KeepForSession(keyAlso+s.Root(), "1")
+			p.told.KeepForSession(keyVisiting, "1")
+		}
+	}
+	return p
+}
+
+// launched returns the store in which this session already has a journal, if
+// that is where it was launched or where it is now.
+func (t *turn) launched() *canon.Store {
+	for _, dir := range []string{t.launchDir, t.cwd} {
+		if dir == "" {
+			continue
+		}
+		if s, err := canon.Open(dir); err == nil && journal.Has(s.StateDir(), t.session) {
+			return s
+		}
+	}
+	return nil
+}
+
+// home returns the project that the session is working in, or nil.
+func (t *turn) home() *project {
+	s, err := canon.Open(t.cwd)
+	if err != nil {
+		if s = t.launched(); s == nil {
+			return nil
+		}
+	}
+	return t.open(s)
+}
+
+// everywhere returns the projects in which this session has a journal, home first.
+func (t *turn) everywhere() []*project {
+	t.home()
+	if t.launchDir != "" && t.launchDir != t.cwd {
+		if s := t.launched(); s != nil {
+			t.open(s)
+		}
+	}
+	for i := 0; i < len(t.projects); i++ { // opening appends
+		for root := range t.projects[i].told.AllKept(keyAlso) {
+			if s, err := canon.Open(root); err == nil {
+				t.open(s)
+			}
+		}
+	}
+	return t.projects
+}
+
+// mark records something that this reply tells the agent.
+func (t *turn) mark(p *project, key, value string) {
+	if t.batches && (t.kind == preTool || t.kind == postTool) {
+		p.told.SetInFlight(key, value)
+	} else {
+		p.told.Set(key, value)
+	}
+}
+
+// notify tells the person something, once a session for each kind of event.
+// It reports whether this is that time.
+func (t *turn) notify(p *project, text string) bool {
+	key := keyNoticed + journal.Digest(t.name+text)
+	if p.told.Kept(key) != "" {
+		return false
+	}
+	p.told.KeepForSession(key, "1")
+	t.notices = append(t.notices, "stet: "+plain.Clip(plain.Line(text), 400))
+	return true
+}
+
+// entries selects from the canon, and tells the person what is wrong there.
+func (t *turn) entries(p *project, kind canon.Kind, f canon.Filter) []canon.Entry {
+	list, err := p.Select(kind, f)
+	t.report(p, kind, list, err)
+	return list.Entries
+}
+
+func (t *turn) report(p *project, kind canon.Kind, list canon.Listing, err error) {
+	if err != nil {
+		t.notify(p, err.Error()+"; no "+string(kind)+"s reach the agent until that is fixed")
+	}
+	if n := len(list.Problems); n > 1 {
+		t.notify(p, list.Problems[0].String()+" (and "+strconv.Itoa(n-1)+" more; see: stet "+string(kind)+"s)")
+	} else if n == 1 {
+		t.notify(p, list.Problems[0].String())
+	}
+}
+
+func (t *turn) reply() reply {
+	const maxNotices = 4
+	if more := len(t.notices) - maxNotices; more > 0 {
+		t.notices = append(t.notices[:maxNotices], "stet: and "+strconv.Itoa(more)+" more; see: stet status")
+	}
+	r := reply{notice: strings.Join(t.notices, "\n")}
+	if t.deny {
+		r.denial = t.message.String()
+	} else {
+		r.context = t.message.String()
+	}
+	return r
+}
+
+// commit records what was sent. A failure here only costs a repeat.
+func (t *turn) commit() {
+	for _, p := range t.projects {
+		_ = p.told.Commit()
+		journal.MarkFired(p.StateDir(), t.name)
+	}
+	for _, fn := range t.onCommit {
+		fn()
+	}
+}

@@ -1,0 +1,177 @@
+// Package jsonpick reads a few members of a JSON object and writes a small one.
+//
+// Start with [Parse]. It exists for the hook, where encoding/json's reflection
+// is a large share of a process's whole life, and where a payload may carry
+// megabytes of file contents that only have to be skipped.
+package jsonpick
+
+import (
+	"bytes"
+	"errors"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// ErrSyntax reports input that is not a whole JSON object.
+var ErrSyntax = errors.New("it is not a JSON object")
+
+// An Object is a JSON object whose members are still undecoded.
+type Object struct{ members []member }
+
+type member struct {
+	key string
+	raw []byte
+}
+
+// Parse splits an object into its members. It checks the object's own
+// structure; within a member, only that strings and brackets close.
+func Parse(data []byte) (Object, error) {
+	rest, ok := cut(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), '{')
+	o := Object{make([]member, 0, 16)}
+	for ok {
+		if after, closed := cut(rest, '}'); closed {
+			if len(trim(after)) > 0 {
+				break
+			}
+			return o, nil
+		}
+		if len(o.members) > 0 {
+			if rest, ok = cut(rest, ','); !ok {
+				break
+			}
+		}
+		var key, raw []byte
+		if key, rest = value(rest); len(key) == 0 || key[0] != '"' {
+			break
+		}
+		rest, ok = cut(rest, ':')
+		if raw, rest = value(rest); len(raw) == 0 {
+			break
+		}
+		o.members = append(o.members, member{unquote(key), raw})
+	}
+	return Object{}, ErrSyntax
+}
+
+// Raw returns a member's JSON text, or nil.
+func (o Object) Raw(key string) []byte {
+	for i := len(o.members) - 1; i >= 0; i-- {
+		if o.members[i].key == key {
+			return o.members[i].raw
+		}
+	}
+	return nil
+}
+
+// String returns a member if it is a string, and otherwise "".
+func (o Object) String(key string) string {
+	if raw := o.Raw(key); len(raw) > 0 && raw[0] == '"' {
+		return unquote(raw)
+	}
+	return ""
+}
+
+// Object returns a member if it is an object, and otherwise an empty one.
+func (o Object) Object(key string) Object {
+	inner, _ := Parse(o.Raw(key))
+	return inner
+}
+
+func trim(b []byte) []byte {
+	for len(b) > 0 && (b[0] == ' ' || b[0] == '\n' || b[0] == '\r' || b[0] == '\t') {
+		b = b[1:]
+	}
+	return b
+}
+
+func cut(b []byte, c byte) ([]byte, bool) {
+	if b = trim(b); len(b) > 0 && b[0] == c {
+		return b[1:], true
+	}
+	return b, false
+}
+
+// value cuts one value off b. It returns nil if there is none or it does not end.
+func value(b []byte) (raw, rest []byte) {
+	b = trim(b)
+	depth := 0
+	for i := 0; i < len(b); i++ {
+		switch b[i] {
+		case '"':
+			if i = stringEnd(b, i); i < 0 {
+				return nil, nil
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth < 0 {
+				return b[:i], b[i:]
+			}
+		case ',', ' ', '\n', '\r', '\t':
+			if depth == 0 {
+				return b[:i], b[i:]
+			}
+		default:
+			continue
+		}
+		if depth == 0 {
+			return b[:i+1], b[i+1:]
+		}
+	}
+	return nil, nil
+}
+
+// stringEnd returns the index of the quote that closes the one at open, or -1.
+func stringEnd(b []byte, open int) int {
+	for i := open; ; {
+		next := bytes.IndexByte(b[i+1:], '"')
+		if next < 0 {
+			return -1
+		}
+		i += next + 1
+		slashes := 0
+		for b[i-1-slashes] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return i
+		}
+	}
+}
+
+func unquote(quoted []byte) string {
+	b := quoted[1 : len(quoted)-1]
+	var s strings.Builder
+	s.Grow(len(b))
+	for {
+		before, after, found := bytes.Cut(b, []byte(`\`))
+		if s.Write(before); !found || len(after) == 0 {
+			return s.String()
+		}
+		b = after[1:]
+		if i := strings.IndexByte("bfnrt", after[0]); i >= 0 {
+			s.WriteByte("\b\f\n\r\t"[i])
+		} else if r, ok := hex4(after); !ok {
+			s.WriteByte(after[0])
+		} else {
+			if b = after[5:]; utf16.IsSurrogate(r) && len(b) > 0 && b[0] == '\\' {
+				low, _ := hex4(b[1:])
+				if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+					r, b = pair, b[6:]
+				}
+			}
+			s.WriteRune(r)
+		}
+	}
+}
+
+// hex4 reads "u00e9".
+func hex4(b []byte) (rune, bool) {
+	if len(b) < 5 || b[0] != 'u' {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(string(b[1:5]), 16, 16)
+	return rune(n), err == nil
+}
