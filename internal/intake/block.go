@@ -1,0 +1,176 @@
+package intake
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/plain"
+	"stet/internal/safefile"
+)
+
+// A block is a [canon.Block] with what is known of the file behind it.
+type block struct {
+	canon.Block
+	source  string // the file as the asker named it
+	path    string // and where that is
+	size    int64
+	sum     string // of its contents
+	refused bool
+}
+
+// extensions are the files that a browser shows, for each kind whose file is copied.
+var extensions = map[string][]string{
+	"image": {".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico"},
+	"audio": {".wav", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".flac", ".webm"},
+	"url":   {".html", ".htm"},
+}
+
+func (b *block) isAsset() bool { return b.path != "" && b.Kind != "code" }
+func (b *block) ext() string   { return strings.ToLower(filepath.Ext(b.source)) }
+
+// inspect checks a block without reading its file, and counts its size.
+func (r *review) inspect(b *block) error {
+	r.textBytes += int64(len(b.Text) + len(b.Title) + len(b.View) + len(b.Lang) + len(b.Path) + len(b.Src) + len(b.Href))
+	if err := b.checkFields(); err != nil {
+		return err
+	}
+	if name := b.Src + b.Href; hasScheme.MatchString(name) {
+		return checkAddress(b.Kind, name)
+	} else if name != "" {
+		b.source = name
+	}
+	if b.source == "" {
+		return nil
+	}
+	if b.path = b.source; !filepath.IsAbs(b.path) {
+		b.path = filepath.Join(r.Dir, b.path)
+	}
+	f, info, err := safefile.Open(b.path, math.MaxInt64)
+	if err != nil {
+		return b.fileError(err)
+	}
+	_ = f.Close()
+	switch b.size = info.Size(); {
+	case b.size == 0:
+		return fmt.Errorf("%s is empty", b.source)
+	case !b.isAsset():
+		r.textBytes += b.size
+	case !slices.Contains(extensions[b.Kind], b.ext()):
+		return fmt.Errorf("%s cannot be shown as %s: its name must end in one of %s", b.source, b.Kind, strings.Join(extensions[b.Kind], " "))
+	default:
+		r.assetBytes += b.size
+	}
+	return nil
+}
+
+// checkFields wants the one field that holds the content of a block's kind.
+func (b *block) checkFields() error {
+	want, ok := map[string]string{
+		"text": "text", "code": "text", "diff": "text", "image": "src", "audio": "src", "url": "href",
+	}[b.Kind]
+	if !ok {
+		return fmt.Errorf("the kind %q is not text, code, diff, image, audio or url", plain.Clip(b.Kind, 40))
+	}
+	for _, field := range [][2]string{{"text", b.Text}, {"src", b.Src}, {"href", b.Href}} {
+		if field[0] != want && field[1] != "" {
+			return fmt.Errorf("a block of kind %s takes %q, not %q", b.Kind, want, field[0])
+		}
+	}
+	if strings.TrimSpace(b.Text+b.Src+b.Href+b.source) == "" {
+		return fmt.Errorf("its %s is empty", want)
+	}
+	return nil
+}
+
+// One letter before the colon is a Windows drive.
+var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+:`)
+
+func checkAddress(kind, address string) error {
+	shown := plain.Clip(address, 80)
+	if kind != "url" {
+		return fmt.Errorf("%s is an address, and an %s must be a file: save it first", shown, kind)
+	}
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return fmt.Errorf("%s is not an http:// or https:// address, or the path of an HTML file", shown)
+	}
+	return nil
+}
+
+func (b *block) fileError(err error) error {
+	name := plain.Clip(b.source, 200)
+	switch {
+	case b.Kind == "code" && strings.Contains(b.source, "\n"):
+		return errors.New("code takes file names; give the code itself as a block of kind code")
+	case errors.Is(err, fs.ErrNotExist) && b.Kind == "url":
+		return fmt.Errorf("there is no file %s, and an address starts with http:// or https://", name)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("there is no file %s", name)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", name, err)
+}
+
+// load reads a block's file: code into the block, and an asset only to sum it.
+func (r *review) load(b *block) error {
+	if b.isAsset() {
+		sum := sha256.New()
+		if err := b.copyTo(sum); err != nil {
+			return b.fileError(err)
+		}
+		b.sum = string(sum.Sum(nil))
+		if b.Kind == "url" {
+			r.warnOfNeighbours(b)
+		}
+	} else if b.path != "" {
+		data, err := safefile.Read(b.path, b.size)
+		if err == nil {
+			b.Text, _, err = plain.Decode(data)
+		}
+		if err != nil {
+			return b.fileError(err)
+		}
+		b.Text, b.Lang = plain.Repair(b.Text), strings.TrimPrefix(b.ext(), ".")
+	}
+	b.Text = strings.ReplaceAll(b.Text, "\r\n", "\n")
+	return nil
+}
+
+// copyTo streams the file, and fails if it is no longer the size that was counted.
+func (b *block) copyTo(w io.Writer) error {
+	f, _, err := safefile.Open(b.path, math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }()
+	n, err := io.Copy(w, io.LimitReader(f, b.size+1))
+	if err == nil && n != b.size {
+		return errors.New("it is still being written")
+	}
+	return err
+}
+
+var pageResource = regexp.MustCompile(`(?i)(?:\ssrc|<link\b[^>]*\shref)\s*=\s*["']?([^"'\s>]+)`)
+
+// warnOfNeighbours says when a page that is copied alone would look broken.
+func (r *review) warnOfNeighbours(b *block) {
+	page, _ := safefile.Read(b.path, maxTextBytes) // a larger page has its resources inline
+	for _, m := range pageResource.FindAllSubmatch(page, -1) {
+		if ref := string(m[1]); !hasScheme.MatchString(ref) && !strings.HasPrefix(ref, "//") {
+			r.warn("%s loads %s, which is not copied with it: inline that, or serve the page and give its address", b.source, plain.Clip(ref, 80))
+			return
+		}
+	}
+}
