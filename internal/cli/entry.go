@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"stet/canon"
+	"stet/internal/ops"
+	"stet/internal/plain"
+)
+
+// An entryCommand is what "stet rule" and "stet note" share: add, edit and remove.
+type entryCommand struct {
+	kind        canon.Kind
+	flags       *pflag.FlagSet
+	globs, tags []string
+}
+
+func newEntryCommand(kind canon.Kind, flags *pflag.FlagSet) *entryCommand {
+	cmd := &entryCommand{kind: kind, flags: flags}
+	flags.StringArrayVar(&cmd.globs, "globs", nil, "")
+	return cmd
+}
+
+func (cmd *entryCommand) run(ctx context.Context, c *console, args []string) error {
+	if len(args) == 0 {
+		return withHint(usagef("the %s's text is missing", cmd.kind), "see: stet help %s; to list them: stet %[1]ss", cmd.kind)
+	}
+	p, err := c.project()
+	if err != nil {
+		return err
+	}
+	switch args[0] {
+	case "edit":
+		err = cmd.edit(ctx, c, p, args[1:])
+	case "remove":
+		err = cmd.remove(ctx, c, p, args[1:])
+	default:
+		err = cmd.add(ctx, c, p, args)
+	}
+	switch {
+	case errors.Is(err, canon.ErrNotFound):
+		return withHint(err, "see the numbers with: stet %ss", cmd.kind)
+	case errors.Is(err, canon.ErrAmbiguous):
+		return withHint(err, "see which is which with: stet %ss", cmd.kind)
+	}
+	return err
+}
+
+func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, args []string) error {
+	if err := cmd.mistyped(args); err != nil {
+		return err
+	}
+	if err := oneText(args); err != nil {
+		return err
+	}
+	var e canon.Entry
+	var existed bool
+	var err error
+	switch {
+	case cmd.kind == canon.Rule:
+		e, existed, err = p.AddRule(ctx, args[0], cmd.globs, cmd.tags)
+	case len(cmd.globs) == 0:
+		return withHint(usagef("a note needs --globs, to say which files it is about"),
+			"for example: stet note %s --globs 'src/**'", plain.ShellWord(plain.Clip(plain.Line(args[0]), 200)))
+	default:
+		e, existed, err = p.AddNote(ctx, args[0], cmd.globs)
+	}
+	if err != nil {
+		return err
+	}
+	if existed {
+		c.warnf("%s %s already says this", cmd.kind, e.Ref())
+	}
+	c.printEntry("", cmd.kind, e)
+	return nil
+}
+
+func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, args []string) error {
+	if len(args) == 0 || len(args) == 1 && cmd.flags.NFlag() == 0 {
+		return usagef("%s edit needs a number or id, then the new text or a flag", cmd.kind)
+	}
+	if err := oneText(args[1:]); err != nil {
+		return err
+	}
+	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags}
+	if len(args) > 1 {
+		change.Text = &args[1]
+	}
+	if slices.Equal(cmd.globs, []string{""}) {
+		change.Globs = []string{}
+	}
+	e, err := p.Edit(ctx, cmd.kind, args[0], change)
+	if err == nil {
+		c.printEntry("", cmd.kind, e)
+	}
+	return err
+}
+
+func (cmd *entryCommand) remove(ctx context.Context, c *console, p *ops.Project, args []string) error {
+	if len(args) != 1 || cmd.flags.NFlag() > 0 {
+		return usagef("%s remove takes one number or id, and no flags", cmd.kind)
+	}
+	e, err := p.Remove(ctx, cmd.kind, args[0])
+	if err == nil {
+		c.printEntry("removed ", cmd.kind, e)
+	}
+	return err
+}
+
+// guesses maps words that people try as subcommands to what they were after,
+// as it follows "stet rule" or "stet note".
+var guesses = map[string]string{
+	"remove": " remove", "rm": " remove", "delete": " remove", "del": " remove", "drop": " remove",
+	"edit": " edit", "update": " edit", "change": " edit", "set": " edit",
+	"list": "s", "ls": "s", "show": "s", "search": "s",
+	"add": "", "new": "", "create": "",
+	"help": " --help",
+}
+
+// mistyped refuses a first argument that is more likely a subcommand than a
+// text: any lone word, or a known one in front of at most two more arguments.
+func (cmd *entryCommand) mistyped(args []string) error {
+	word := strings.ToLower(args[0])
+	if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || len(args) > 3 || len(word) > 20 {
+		return nil
+	}
+	err := usagef("unknown subcommand %q", args[0])
+	guess, known := guesses[word]
+	if !known {
+		guess, known = guesses[nearest(word, []string{"remove", "edit", "list", "delete"})]
+	}
+	switch {
+	case known && guess == "s":
+		return withHint(err, "did you mean: stet %ss", cmd.kind)
+	case known:
+		for _, arg := range args[1:] {
+			guess += " " + plain.ShellWord(arg)
+		}
+		return withHint(err, "did you mean: stet %s%s", cmd.kind, guess)
+	case len(args) == 1:
+		return withHint(err, "a %s is a sentence in quotes; see: stet help %[1]s", cmd.kind)
+	}
+	return nil
+}
+
+// oneText refuses loose words, since a glob that the shell expanded looks the same.
+func oneText(args []string) error {
+	return withHint(atMost(1, args), "put the text in quotes, and each glob too")
+}
+
+// printEntry confirms a change on one line.
+func (c *console) printEntry(prefix string, kind canon.Kind, e canon.Entry) {
+	c.printf("%s%s %s: %s%s\n", prefix, kind, e.Ref(), plain.Line(e.Text), c.scopeSuffix(e.Globs, e.Tags))
+}
+
+func (c *console) scopeSuffix(globs, tags []string) styled {
+	suffix := ""
+	if len(globs) > 0 {
+		suffix += "  [" + plain.Line(strings.Join(globs, ", ")) + "]"
+	}
+	if len(tags) > 0 {
+		suffix += "  #" + plain.Line(strings.Join(tags, " #"))
+	}
+	if suffix == "" {
+		return ""
+	}
+	return c.paint(faint, suffix)
+}
+
+// printEntries lists entries by number, with the id where a merge left the number in doubt.
+func (c *console) printEntries(entries []canon.Entry) {
+	uses := map[string]int{}
+	for _, e := range entries {
+		uses[e.Ref()]++
+	}
+	for _, e := range entries {
+		ref := e.Ref()
+		if uses[ref] > 1 {
+			ref += " (" + e.ID + ")"
+		}
+		c.printf("%s %s%s\n", c.paint(bold, ref+"."), plain.Line(e.Text), c.scopeSuffix(e.Globs, e.Tags))
+		if detail := e.Detail(); detail != "" {
+			c.printf("%s%s\n", strings.Repeat(" ", len(ref)+2), detail)
+		}
+	}
+}
+
+// sayNone explains an empty list on stderr.
+func (c *console) sayNone(p *ops.Project, kind canon.Kind, filtered bool) {
+	switch {
+	case filtered && p.Exists():
+		c.warnf("no %ss match", kind)
+	case p.Exists():
+		c.warnf("no %ss yet", kind)
+		c.hintf("see: stet help %s", kind)
+	}
+}

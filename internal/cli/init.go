@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"stet/internal/surface"
+)
+
+var initCommand = command{
+	name:    "init",
+	summary: "start a project in this directory",
+	help: `Usage: stet init
+
+Make this directory a stet project, even inside another one, and add stet's
+block to AGENTS.md. In an existing project, add only what is missing.
+
+    $ stet init
+`,
+	setup: func(*pflag.FlagSet) runFunc { return runInit },
+}
+
+func runInit(ctx context.Context, c *console, args []string) error {
+	if err := atMost(0, args); err != nil {
+		return err
+	}
+	p, err := c.project()
+	if err != nil {
+		return err
+	}
+	written, synced, err := p.Init(ctx)
+	changed := len(written) > 0
+	for _, file := range written {
+		c.printf("%-9s %s\n", "wrote", file)
+	}
+	for _, r := range synced {
+		if r.Change != surface.Unchanged {
+			c.printf("%-9s %s\n", r.Change, r.File)
+			changed = true
+		}
+	}
+	if err == nil && !changed {
+		c.printf("%s is already a stet project\n", p.Root())
+	}
+	return syncHint(err)
+}
+
+// syncHint follows an error from writing the generated blocks.
+func syncHint(err error) error {
+	if surface.IsFileError(err) {
+		return withHint(err, "put that right, then run: stet sync")
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"stet/internal/ops"
+	"stet/internal/plain"
+)
+
+var statusCommand = command{
+	name:    "status",
+	summary: "show what waits for a verdict, and what is damaged",
+	help: `Usage: stet status [--json]
+
+Show the open questions and the paths they claim, the size of the canon, and
+anything damaged or discarded. It also tries each open question's loopback
+URLs, and says if nothing is listening there.
+
+    --json  print {version, root, pending: [{id, question, globs, labels}],
+            broken: [{id, error}], rules, scoped}
+
+    $ stet status
+`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		asJSON := flags.Bool("json", false, "")
+		return func(ctx context.Context, c *console, args []string) error {
+			if err := atMost(0, args); err != nil {
+				return err
+			}
+			p, err := c.project()
+			if err != nil {
+				return err
+			}
+			status, err := p.Status()
+			switch {
+			case err != nil:
+				return err
+			case *asJSON:
+				return c.printJSON(status)
+			case p.Exists():
+				c.printStatus(status, ops.DeadURLs(ctx, status.Pending))
+			}
+			return nil
+		}
+	},
+}
+
+func (c *console) printStatus(s ops.Status, deadURLs map[string]int) {
+	c.printf("%s: %s (%d scoped), %s\n", s.Root, plain.Count(s.Rules, "rule"), s.Scoped, plain.Count(s.Notes, "note"))
+	if len(s.Pending) == 0 {
+		c.printf("no open questions\n")
+	} else {
+		c.printf("\n%s; answer with: stet decide\n", c.paint(bold, plain.Count(len(s.Pending), "open question")))
+	}
+	for _, q := range s.Pending {
+		c.printf("    %s: %s%s\n", q.ID, plain.Clip(plain.Line(q.Question), 300), c.scopeSuffix(q.Globs, nil))
+		if n := deadURLs[q.ID]; n > 0 {
+			c.printf("        %s\n", c.paint(red, "nothing is listening at "+plain.Count(n, "loopback URL")+"; start the server before you decide"))
+		}
+	}
+	if len(s.Broken) > 0 {
+		c.printf("\n%s\n", c.paint(bold, plain.Count(len(s.Broken), "damaged question")))
+	}
+	for _, b := range s.Broken {
+		c.printf("    %s: %s\n        clear it with: stet undo %s\n", b.ID, b.Error, plain.ShellWord(b.ID))
+	}
+	if len(s.Discarded) > 0 {
+		const shown = 5
+		c.printf("\n%s\n", c.paint(bold, plain.Count(len(s.Discarded), "discarded question")))
+		for _, id := range s.Discarded[max(0, len(s.Discarded)-shown):] {
+			c.printf("    %s\n", id)
+		}
+		if more := len(s.Discarded) - shown; more > 0 {
+			c.printf("    and %d more in .stet/discarded\n", more)
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package cli
+
+// A section is commands that help lists under one title.
+type section struct {
+	title    string
+	commands []command
+}
+
+// table lists every command, in the order of the help.
+func table() []section {
+	return []section{
+		{"Set up", []command{
+			initCommand,
+			syncCommand,
+		}},
+		{"Rules and notes", []command{
+			ruleCommand,
+			rulesCommand,
+			noteCommand,
+			notesCommand,
+		}},
+		{"Questions", []command{
+			statusCommand,
+		}},
+		{"Other", []command{
+			hookCommand,
+			helpCommand(),
+			versionCommand,
+		}},
+	}
+}
+
+func lookup(name string) (command, error) {
+	var names []string
+	for _, s := range table() {
+		for _, cmd := range s.commands {
+			if cmd.name == name {
+				return cmd, nil
+			}
+			names = append(names, cmd.name)
+		}
+	}
+	err := usagef("unknown command %q", name)
+	if near := nearest(name, names); near != "" {
+		return command{}, withHint(err, "did you mean: stet %s", near)
+	}
+	return command{}, withHint(err, "see the commands with: stet help")
+}

@@ -1,0 +1,161 @@
+package ops
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/canon"
+)
+
+// A RuleList is rules that encode as {"rules":[{id,n,text,globs,tags}]}.
+type RuleList []canon.Entry
+
+// A NoteList is notes that encode as {"notes":[{id,n,text,globs,stale}]}.
+type NoteList []canon.Entry
+
+type entryJSON struct {
+	ID    string   `json:"id"`
+	N     int      `json:"n"`
+	Text  string   `json:"text"`
+	Body  string   `json:"body,omitempty"`
+	Globs []string `json:"globs"`
+}
+
+func newEntryJSON(e canon.Entry) entryJSON {
+	return entryJSON{e.ID, e.N, e.Text, e.Body, orEmpty(e.Globs)}
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (l RuleList) MarshalJSON() ([]byte, error) {
+	type rule struct {
+		entryJSON
+		Tags []string `json:"tags"`
+	}
+	rules := make([]rule, len(l))
+	for i, e := range l {
+		rules[i] = rule{newEntryJSON(e), orEmpty(e.Tags)}
+	}
+	return marshalList("rules", rules)
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (l NoteList) MarshalJSON() ([]byte, error) {
+	type note struct {
+		entryJSON
+		Stale bool `json:"stale"` // only a note tied to a piece of code can go stale
+	}
+	notes := make([]note, len(l))
+	for i, e := range l {
+		notes[i].entryJSON = newEntryJSON(e)
+	}
+	return marshalList("notes", notes)
+}
+
+func marshalList(key string, list any) ([]byte, error) {
+	var b bytes.Buffer
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(map[string]any{key: list})
+	return b.Bytes(), err
+}
+
+// Rules lists the rules by number or, given a path, those that govern it, most
+// specific first and unscoped last. Given tags, which may be comma lists, it
+// keeps the rules that have any of them.
+func (p *Project) Rules(path string, tags ...string) (RuleList, error) {
+	rules, err := p.list(canon.Rule, path)
+	var wanted []string
+	for tag := range strings.SplitSeq(strings.Join(tags, ","), ",") {
+		if tag = strings.TrimSpace(tag); tag != "" {
+			wanted = append(wanted, strings.ToLower(tag))
+		}
+	}
+	isWanted := func(tag string) bool { return slices.Contains(wanted, strings.ToLower(tag)) }
+	return slices.DeleteFunc(rules, func(e canon.Entry) bool {
+		return len(wanted) > 0 && !slices.ContainsFunc(e.Tags, isWanted)
+	}), err
+}
+
+// Notes lists notes as [Project.Rules] lists rules. It keeps those whose text
+// or globs hold every word of query, in any case.
+func (p *Project) Notes(path, query string) (NoteList, error) {
+	notes, err := p.list(canon.Note, path)
+	words := strings.Fields(strings.ToLower(query))
+	return slices.DeleteFunc(notes, func(e canon.Entry) bool {
+		text := strings.ToLower(e.Text + "\n" + e.Body + "\n" + strings.Join(e.Globs, "\n"))
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	}), err
+}
+
+func (p *Project) list(kind canon.Kind, path string) ([]canon.Entry, error) {
+	store := p.store
+	if path != "" {
+		path = p.locate(path)
+		if nearest, err := canon.Open(path); err == nil {
+			store = nearest
+		} else if store != nil {
+			return nil, refusef("%s is outside the project at %s", path, store.Root())
+		}
+	}
+	if store == nil {
+		p.warnNoProject()
+		return nil, nil
+	}
+	all, err := store.Entries(kind)
+	p.warnProblems(all.Problems)
+	if err != nil || path == "" {
+		return all.Entries, err
+	}
+
+	if outer := canon.Enclosing(path); len(outer) > 1 {
+		p.warnf("the project at %s also covers this path; its %ss are not listed", outer[1].Root(), kind)
+	}
+	names := store.Names(path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		for _, name := range names {
+			names = append(names, name+"/") // what "dir/**" matches
+		}
+	}
+	picked, err := store.Select(kind, canon.Filter{Names: names, Unscoped: true})
+	numbers := map[string]int{} // Select cannot number a hand-typed entry
+	for _, e := range all.Entries {
+		numbers[e.ID] = e.N
+	}
+	for i, e := range picked.Entries {
+		if e.Ref() == e.ID {
+			picked.Entries[i].N = numbers[e.ID]
+		}
+	}
+	return picked.Entries, err
+}
+
+// locate makes a path absolute. A person types it from the working directory,
+// but stet's own messages give it from the root, so the reading of which more
+// exists on disk wins.
+func (p *Project) locate(path string) string {
+	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
+		return path
+	}
+	if filepath.IsLocal(path) {
+		for part := filepath.Clean(path); part != "." && !exists(filepath.Join(p.dir, part)); part = filepath.Dir(part) {
+			if exists(filepath.Join(p.Root(), part)) {
+				return filepath.Join(p.Root(), path)
+			}
+		}
+	}
+	return filepath.Join(p.dir, path)
+}
+
+func (p *Project) warnProblems(problems []canon.Problem) {
+	const shown = 20
+	for _, problem := range problems[:min(len(problems), shown)] {
+		p.warnf("%s", problem)
+	}
+	if len(problems) > shown {
+		p.warnf("%s has %d more problems", problems[shown].File, len(problems)-shown)
+	}
+}

@@ -1,0 +1,131 @@
+// Package ops holds the use cases that the command line, the MCP server and
+// the judge share, so that each behaves the same by every route.
+//
+// Start with [Open]. A use case that reads never writes, even outside a
+// project. One that writes checks its input first, and only then starts a
+// project if there is none.
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"stet/canon"
+	"stet/internal/plain"
+	"stet/internal/surface"
+)
+
+// A Project is the stet project around a directory, or the one that a write
+// there would start. It serves one command or call, on one goroutine.
+type Project struct {
+	dir   string
+	store *canon.Store // nil until there is one
+	warn  func(string)
+}
+
+// Open finds the project around dir, which need not be in one. Whatever the
+// caller should pass on without failing, such as a glob that matches no file,
+// goes to warn, one safe line at a time.
+func Open(dir string, warn func(string)) (*Project, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	store, err := canon.Open(dir)
+	if err != nil && !errors.Is(err, canon.ErrNoProject) {
+		return nil, err
+	}
+	return &Project{dir: dir, store: store, warn: warn}, nil
+}
+
+// Exists reports whether there is a project yet.
+func (p *Project) Exists() bool { return p.store != nil }
+
+// Root returns the directory that scopes are relative to. With no project
+// yet, that is the top of the git checkout, or else the directory itself.
+func (p *Project) Root() string {
+	if p.store != nil {
+		return p.store.Root()
+	}
+	for dir := p.dir; ; dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, ".git")) {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return p.dir
+		}
+	}
+}
+
+// Store returns the project's store, or fails with [canon.ErrNoProject].
+func (p *Project) Store() (*canon.Store, error) {
+	if p.store == nil {
+		return canon.Open(p.dir)
+	}
+	return p.store, nil
+}
+
+// Ensure returns the store to write to. If there is no project it starts one
+// at [Project.Root], and says so; it writes nothing outside .stet.
+func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
+	if p.store != nil {
+		return p.store, nil
+	}
+	store, written, err := canon.Init(ctx, p.Root())
+	if err != nil {
+		return nil, err
+	}
+	if p.store = store; len(written) > 0 {
+		p.warnf("started a project in %s", store.Dir())
+	}
+	return store, nil
+}
+
+// Init makes the directory itself a project, even inside another, or completes
+// the one there. It returns the files written in .stet, then those synced.
+func (p *Project) Init(ctx context.Context) (written []string, synced []surface.Result, err error) {
+	if p.store != nil && p.store.Root() != p.dir {
+		p.warnf("this project is inside the one at %s", p.store.Root())
+	}
+	store, written, err := canon.Init(ctx, p.dir)
+	if err != nil {
+		return written, nil, err
+	}
+	p.store = store
+	err = store.Update(ctx, func(*canon.Tx) error {
+		synced, err = refresh(store)
+		return err
+	})
+	return written, synced, err
+}
+
+func (p *Project) warnf(format string, args ...any) {
+	p.warn(plain.Line(fmt.Sprintf(format, args...)))
+}
+
+func (p *Project) warnNoProject() {
+	p.warnf("%s is not in a stet project; start one with: stet init", p.dir)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// A refusal is a [canon.ErrInvalid] in its own words.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() []error { return []error{r.error, canon.ErrInvalid} }
+
+func refusef(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+
+// orEmpty keeps a list from being null in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

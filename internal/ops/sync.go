@@ -1,0 +1,91 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/safefile"
+	"stet/internal/surface"
+)
+
+const noSyncText = "While this file exists, stet keeps its block out of AGENTS.md and its kin.\n`stet sync` deletes it and puts the block back.\n"
+
+// noSyncFile records "stet sync --remove". It is committed, since otherwise a
+// teammate's next rule would bring the blocks back.
+func noSyncFile(store *canon.Store) string { return filepath.Join(store.Dir(), "no-sync") }
+
+// surfaceRoot is the checkout that holds the store's rules, which for a
+// worktree with no .stet is the main one.
+func surfaceRoot(store *canon.Store) string { return filepath.Dir(store.Dir()) }
+
+// Sync writes the generated blocks, and has every later change to a rule do so too.
+func (p *Project) Sync(ctx context.Context, opts surface.Options) (results []surface.Result, err error) {
+	store, err := p.Ensure(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = store.Update(ctx, func(*canon.Tx) error {
+		list, err := store.Entries(canon.Rule)
+		if err != nil {
+			return err
+		}
+		p.warnProblems(list.Problems)
+		if err := os.Remove(noSyncFile(store)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		results, err = surface.Sync(surfaceRoot(store), list.Entries, &opts)
+		return err
+	})
+	return results, err
+}
+
+// Unsync takes the generated blocks out until the next [Project.Sync]. It
+// also works once .stet is gone.
+func (p *Project) Unsync(ctx context.Context) (results []surface.Result, err error) {
+	if p.store == nil {
+		return surface.Remove(p.Root())
+	}
+	err = p.store.Update(ctx, func(*canon.Tx) error {
+		if file := noSyncFile(p.store); !exists(file) {
+			if err := safefile.Write(file, []byte(noSyncText), 0o666); err != nil {
+				return err
+			}
+		}
+		results, err = surface.Remove(surfaceRoot(p.store))
+		return err
+	})
+	return results, err
+}
+
+// refresh brings the blocks up to date, unless they were taken out. The caller holds the lock.
+func refresh(store *canon.Store) ([]surface.Result, error) {
+	if exists(noSyncFile(store)) {
+		return nil, nil
+	}
+	list, err := store.Entries(canon.Rule)
+	if err != nil {
+		return nil, err
+	}
+	return surface.Sync(surfaceRoot(store), list.Entries, nil)
+}
+
+// resync is refresh after a change to a rule. That change stands, so a failure is only a warning.
+func (p *Project) resync(store *canon.Store) {
+	results, err := refresh(store)
+	for _, r := range results {
+		if r.Change == surface.Created {
+			p.warnf("created %s, for agents without hooks; to do without it: stet sync --remove", r.File)
+		}
+	}
+	if err != nil {
+		for line := range strings.Lines(err.Error()) {
+			p.warnf("%s", line)
+		}
+		p.warnf("the change is stored in .stet/RULES.md; put the above right, then run: stet sync")
+	}
+}

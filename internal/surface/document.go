@@ -1,0 +1,162 @@
+package surface
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stet/internal/agenttext"
+	"stet/internal/plain"
+)
+
+const (
+	beginPrefix = "<!-- stet:begin"
+	endMarker   = "<!-- stet:end -->"
+)
+
+// A document is a file's text, split around the block.
+type document struct {
+	before, block, after string // block runs from marker to marker, and is empty if there is none
+	lineEnd              string
+
+	// These are kept in the opening marker.
+	pad, tail int  // line ends added before and after the block
+	own       bool // stet made the file
+	opts      Options
+}
+
+func (d *document) String() string { return d.before + d.block + d.after }
+
+// parse finds the block. If a merge left several, it keeps the first.
+func parse(text string) (*document, error) {
+	spans, err := findBlocks(text)
+	if err != nil {
+		return nil, err
+	}
+	lineEnd := plain.LineEnd(text)
+	d := &document{before: text, lineEnd: lineEnd, opts: Options{Budget: agenttext.RuleBudget}}
+	for i, s := range slices.Backward(spans) {
+		d = &document{before: text[:s.start], block: text[s.start:s.end], after: text[s.end:], lineEnd: lineEnd}
+		if d.readMarker(); i > 0 {
+			d.cut()
+			text = d.String()
+		}
+	}
+	return d, nil
+}
+
+type span struct{ start, end int }
+
+// findBlocks pairs the markers, which count only on lines of their own and
+// outside code fences. One without its partner is an error, since stet's text
+// could not then be told from the person's.
+func findBlocks(text string) ([]span, error) {
+	lines := slices.Collect(strings.Lines(text))
+	var spans []span
+	openLine, start, offset, fenceEnd := 0, 0, 0, -1
+	closable := true // false once a fence is found that nothing closes
+	for i, raw := range lines {
+		line := strings.TrimSpace(raw)
+		isBegin := strings.HasPrefix(line, beginPrefix) && strings.HasSuffix(line, "-->")
+		switch {
+		case i <= fenceEnd:
+		case isBegin && openLine > 0:
+			return nil, lostEnd(openLine)
+		case isBegin:
+			openLine, start = i+1, offset+strings.Index(raw, beginPrefix)
+		case line == endMarker && openLine == 0:
+			return nil, fmt.Errorf("line %d ends a stet block that has no beginning; delete that line and what remains of the block", i+1)
+		case line == endMarker:
+			spans, openLine = append(spans, span{start, offset + strings.Index(raw, endMarker) + len(endMarker)}), 0
+		case openLine == 0 && closable && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")):
+			info := strings.TrimLeft(line, line[:1])
+			if strings.Contains(info, "`") {
+				break // a code span
+			}
+			n := slices.IndexFunc(lines[i+1:], func(l string) bool {
+				l = strings.TrimSpace(l)
+				return len(l) >= len(line)-len(info) && strings.Trim(l, line[:1]) == ""
+			})
+			fenceEnd, closable = i+1+n, n >= 0
+		}
+		offset += len(raw)
+	}
+	if openLine > 0 {
+		return nil, lostEnd(openLine)
+	}
+	return spans, nil
+}
+
+func lostEnd(line int) error {
+	return fmt.Errorf("the stet block at line %d has lost its end marker; put %s on a line after the block", line, endMarker)
+}
+
+func (d *document) readMarker() {
+	d.opts.Budget = agenttext.RuleBudget
+	marker, _, _ := strings.Cut(d.block, "-->")
+	for field := range strings.FieldsSeq(marker) {
+		key, value, _ := strings.Cut(field, "=")
+		switch n, _ := strconv.Atoi(value); {
+		case n < 1:
+		case key == "pad":
+			d.pad = min(n, 2)
+		case key == "tail":
+			d.tail = min(n, 2)
+		case key == "own":
+			d.own = true
+		case key == "all":
+			d.opts.All = true
+		case key == "budget":
+			d.opts.Budget = n
+		}
+	}
+}
+
+func (d *document) marker() string {
+	marker := fmt.Sprintf("%s pad=%d tail=%d", beginPrefix, d.pad, d.tail)
+	if d.own {
+		marker += " own=1"
+	}
+	if d.opts.All {
+		marker += " all=1"
+	}
+	if d.opts.Budget != agenttext.RuleBudget {
+		marker += " budget=" + strconv.Itoa(d.opts.Budget)
+	}
+	return marker + " -->"
+}
+
+// put replaces the block's body, or appends a block after a blank line.
+func (d *document) put(body string) {
+	if d.block == "" {
+		if d.before != "" {
+			ends := d.before[len(strings.TrimRight(d.before, "\r\n")):]
+			d.pad = max(0, 2-strings.Count(ends, "\n"))
+		}
+		d.tail = 1
+		d.before, d.after = d.before+strings.Repeat(d.lineEnd, d.pad), d.lineEnd
+	}
+	d.block = strings.ReplaceAll(d.marker()+"\n\n"+body+"\n\n"+endMarker, "\n", d.lineEnd)
+}
+
+// cut removes the block and the line ends that came with it.
+func (d *document) cut() {
+	if d.block == "" {
+		return
+	}
+	d.block = ""
+	for range d.pad {
+		if rest, ok := strings.CutSuffix(d.before, "\n"); ok {
+			d.before = strings.TrimSuffix(rest, "\r")
+		}
+	}
+	for range d.tail {
+		if rest, ok := strings.CutPrefix(strings.TrimPrefix(d.after, "\r"), "\n"); ok {
+			d.after = rest
+		}
+	}
+	if d.before != "" && d.after != "" && !strings.HasSuffix(d.before, "\n") && !strings.ContainsAny(d.after[:1], "\r\n") {
+		d.before += d.lineEnd // text written below the block stays on its own line
+	}
+}

@@ -1,0 +1,52 @@
+// The scenarios in testdata/scripts run stet's binaries as a person or a client
+// would. A script_*_test.go file adds to programs or commands in its init.
+package stet_test
+
+import (
+	"flag"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"stet/hookcore"
+	"stet/internal/cli"
+)
+
+var update = flag.Bool("update", false, "rewrite the files that a failing cmp expects")
+
+// programs are what a scenario can exec. Each runs as a process of its own.
+var programs = map[string]func(){
+	"stet":      program(cli.Main),
+	"stet-hook": program(hookcore.Main),
+}
+
+// commands are what a scenario can call besides testscript's own.
+var commands = map[string]func(ts *testscript.TestScript, neg bool, args []string){}
+
+func program(main func(args []string, stdin io.Reader, stdout, stderr io.Writer) int) func() {
+	return func() { os.Exit(main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "scripts"),
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		UpdateScripts:       *update,
+		Cmds:                commands,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars,
+				"STET_NO_OPEN=1",
+				"GIT_CONFIG_NOSYSTEM=1",
+				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",
+				"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
+			)
+			return nil
+		},
+	})
+}
