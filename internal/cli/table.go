@@ -11,6 +11,7 @@ func table() []section {
 	return []section{
 		{"Set up", []command{
 			initCommand,
+			claudeCommand,
 			syncCommand,
 		}},
 		{"Rules and notes", []command{

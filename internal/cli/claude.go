@@ -1,0 +1,245 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"stet/internal/journal"
+	"stet/internal/ops"
+	"stet/internal/plain"
+	"stet/internal/wire"
+)
+
+var claudeCommand = command{
+	name:    "claude",
+	summary: "wire Claude Code to this project, check the wiring, or remove it",
+	help: `Usage: stet claude [--project] [--command COMMAND]
+       stet claude status [--project] [--json]
+       stet claude remove [--project]
+
+Add stet's hooks and MCP server to this project's Claude Code settings, and
+start a project if there is none. "status" runs the programs that the settings
+name, shows when each event last fired, and exits 1 if the wiring is missing or
+broken. "remove" puts each file back as it was.
+
+    --project          include .claude/settings.json, which the team commits
+    --command COMMAND  what the hooks run: the path of stet-hook, or a command
+                       that runs stet
+    --remove           the same as remove
+    --json             print {client, wired, verified, files, programs, events,
+                       problems, warnings}
+
+    $ stet claude && stet claude status
+`,
+	setup: clientSetup(wire.Claude),
+}
+
+// clientSetup is the whole of a command that wires a client.
+func clientSetup(client wire.Client) func(*pflag.FlagSet) runFunc {
+	return func(flags *pflag.FlagSet) runFunc {
+		w := wiring{client: client}
+		flags.BoolVar(&w.opts.Shared, "project", false, "")
+		flags.StringVar(&w.opts.Command, "command", "", "")
+		flags.Bool("remove", false, "")
+		asJSON := flags.Bool("json", false, "")
+		return func(ctx context.Context, c *console, args []string) error {
+			action, err := w.action(flags, args)
+			if err != nil {
+				return err
+			}
+			if w.project, err = c.project(); err != nil {
+				return err
+			}
+			w.opts.Root = w.project.Root()
+			if store, err := w.project.Store(); err == nil {
+				w.opts.Root = filepath.Dir(store.Dir()) // a worktree may be using the main checkout's
+			}
+			switch action {
+			case "status":
+				return w.status(ctx, c, *asJSON)
+			case "remove":
+				return withFix(w.remove(ctx, c))
+			}
+			return withFix(w.add(ctx, c))
+		}
+	}
+}
+
+type wiring struct {
+	client  wire.Client
+	opts    wire.Options
+	project *ops.Project
+}
+
+// action returns "status", "remove" or, to wire, "".
+func (w *wiring) action(flags *pflag.FlagSet, args []string) (string, error) {
+	if err := atMost(1, args); err != nil {
+		return "", err
+	}
+	action := strings.Join(args, "")
+	if len(args) == 1 && action != "status" && action != "remove" {
+		err := usagef("unknown subcommand %q", action)
+		if near := nearest(action, []string{"status", "remove"}); near != "" {
+			err = withHint(err, "did you mean: stet %s %s", w.client.Name, near)
+		}
+		return "", err
+	}
+	if remove, _ := flags.GetBool("remove"); remove && action == "status" {
+		return "", usagef("--remove does not go with status")
+	} else if remove {
+		action = "remove"
+	}
+	switch {
+	case flags.Changed("json") && action != "status":
+		return "", usagef("--json goes only with status")
+	case flags.Changed("command") && action != "":
+		return "", usagef("--command does not go with %s", action)
+	case flags.Changed("command") && strings.TrimSpace(w.opts.Command) == "":
+		return "", usagef("--command needs a value")
+	}
+	return action, nil
+}
+
+func (w *wiring) add(ctx context.Context, c *console) error {
+	plan, err := w.client.Add(ctx, w.opts)
+	if err != nil {
+		return err
+	}
+	if !w.project.Exists() {
+		p, err := ops.Open(w.opts.Root, func(warning string) { c.warnf("%s", warning) })
+		if err != nil {
+			return err
+		}
+		_, synced, err := p.Init(ctx)
+		if err != nil {
+			return syncHint(err)
+		}
+		c.printf("started a project in %s\n", p.Root())
+		c.printSynced(synced)
+	}
+	changed, err := c.applyPlan(plan)
+	if err != nil {
+		return err
+	}
+	if err := c.printProblems(w.client.Inspect(ctx, w.opts)); err != nil {
+		return err
+	}
+	if changed {
+		c.printf("%s is wired, from its next launch\n", w.client.Title)
+	} else {
+		c.printf("%s is already wired\n", w.client.Title)
+	}
+	return nil
+}
+
+func (w *wiring) remove(ctx context.Context, c *console) error {
+	plan, err := w.client.Remove(ctx, w.opts)
+	if err != nil {
+		return err
+	}
+	changed, err := c.applyPlan(plan)
+	if err == nil && !changed {
+		c.printf("nothing to remove\n")
+	}
+	return err
+}
+
+func (c *console) applyPlan(plan *wire.Plan) (changed bool, err error) {
+	changes, err := plan.Apply()
+	if err != nil {
+		return false, err
+	}
+	for _, change := range changes {
+		c.printf("%-9s %s\n", change.Action, change.Path)
+	}
+	for _, note := range plan.Notes {
+		c.warnf("%s", note)
+	}
+	return len(changes) > 0, nil
+}
+
+func (w *wiring) status(ctx context.Context, c *console, asJSON bool) error {
+	s := w.client.Inspect(ctx, w.opts)
+	if store, err := w.project.Store(); err == nil {
+		for i, e := range s.Events {
+			if at, ok := journal.LastFired(store.StateDir(), e.Name); ok {
+				s.Events[i].LastFired = &at
+			}
+		}
+	} else if s.Wired {
+		s.Problems = append(s.Problems, wire.Problem{Message: "there is no .stet here, so the hooks do nothing", Fix: "run: stet " + s.Client})
+	}
+	if asJSON {
+		if err := c.printJSON(s); err != nil {
+			return err
+		}
+	} else if s.Wired {
+		c.printWiring(s)
+	}
+	return c.printProblems(s)
+}
+
+func (c *console) printWiring(s *wire.Status) {
+	c.printf("wired       %s\n", strings.Join(s.Files, ", "))
+	for _, p := range s.Programs {
+		if p.Verified {
+			c.printf("verified    %s %s, at %s\n", p.Name, p.Version, p.Path)
+		} else {
+			c.printf("%s  %s\n", c.paint(red, "unverified"), p.Name)
+		}
+	}
+	c.printf("\n%s\n", c.paint(bold, "last fired"))
+	for _, e := range s.Events {
+		when := "never"
+		if e.LastFired != nil {
+			when = ago(time.Since(*e.LastFired))
+		}
+		if !e.Wired {
+			when += " (not wired)"
+		}
+		c.printf("    %-17s %s\n", e.Name, when)
+	}
+}
+
+func ago(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Minute:
+		return "just now"
+	case d < time.Hour:
+		return plain.Count(int(d/time.Minute), "minute") + " ago"
+	case d < day:
+		return plain.Count(int(d/time.Hour), "hour") + " ago"
+	}
+	return plain.Count(int(d/day), "day") + " ago"
+}
+
+// printProblems ends the command with status 1 if the wiring is broken.
+func (c *console) printProblems(s *wire.Status) error {
+	for _, p := range s.Warnings {
+		c.warnf("warning: %s", p.Message)
+		c.hintf("%s", p.Fix)
+	}
+	for i, p := range s.Problems {
+		c.warnf("%s", p.Message)
+		if last := i == len(s.Problems)-1; last || s.Problems[i+1].Fix != p.Fix {
+			c.hintf("%s", p.Fix)
+		}
+	}
+	if len(s.Problems) > 0 {
+		return exitStatus(1)
+	}
+	return nil
+}
+
+func withFix(err error) error {
+	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+		return withHint(err, "%s", problem.Fix)
+	}
+	return err
+}

@@ -1,0 +1,292 @@
+package wire
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/hookcore"
+	"stet/internal/safefile"
+)
+
+// Claude is Claude Code. docs/claude-code.md says what goes in which file.
+var Claude = Client{Name: "claude", Title: "Claude Code", add: addClaude, remove: removeClaude, inspect: inspectClaude}
+
+const (
+	claudeShared  = ".claude/settings.json"
+	claudeLocal   = ".claude/settings.local.json"
+	claudeServers = ".mcp.json"
+
+	serverName  = "stet"
+	serverTools = "mcp__" + serverName // as a permission, every tool of the server
+
+	// claudeTimeout, in seconds, replaces a default of ten minutes.
+	claudeTimeout = 10
+)
+
+var (
+	serverPlace  = place{"mcpServers", serverName}
+	enabledPlace = place{"enabledMcpjsonServers"}
+	allowPlace   = place{"permissions", "allow"}
+	envPlace     = place{"env"}
+)
+
+// claudeFiles are the files that Claude Code reads for a project.
+type claudeFiles struct {
+	shared, servers *document
+	// locals is the project's local settings and then, if that is another file,
+	// the main checkout's: the only one that a launch in a subdirectory loads.
+	locals []*document
+	dirs   []string // that hold locals
+}
+
+func openClaude(p *Plan) (*claudeFiles, error) {
+	c := &claudeFiles{dirs: []string{p.root}}
+	if p.repo.main != "" && !sameFile(p.repo.main, p.root) {
+		c.dirs = append(c.dirs, p.repo.main)
+	}
+	var err error
+	if c.shared, err = openClaudeSettings(p, filepath.Join(p.root, claudeShared)); err != nil {
+		return nil, err
+	}
+	for _, dir := range c.dirs {
+		local, err := openClaudeSettings(p, filepath.Join(dir, claudeLocal))
+		if err != nil {
+			return nil, err
+		}
+		c.locals = append(c.locals, local)
+	}
+	if c.servers, err = p.openJSON(filepath.Join(p.root, claudeServers)); err != nil {
+		return nil, err
+	}
+	return c, c.servers.expect('{', serverPlace[:1], serverPlace)
+}
+
+func openClaudeSettings(p *Plan, path string) (*document, error) {
+	if home, err := os.UserHomeDir(); err == nil && sameFile(filepath.Join(home, ".claude"), filepath.Dir(safefile.Resolve(path))) {
+		return nil, problemf("replace the link with a file or directory of the project's own",
+			"%s leads to the settings in your home, which apply to every project", p.relative(path))
+	}
+	d, err := p.openJSON(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.expect('{', hooksPlace, envPlace, allowPlace[:1]); err != nil {
+		return nil, err
+	}
+	lists := []place{enabledPlace, allowPlace}
+	for _, s := range hookcore.ClaudeHooks() {
+		lists = append(lists, hooksPlace.with(s.Event))
+	}
+	return d, d.expect('[', lists...)
+}
+
+// settings returns the settings files, the one that wins a conflict first.
+func (c *claudeFiles) settings() []*document { return append(slices.Clone(c.locals), c.shared) }
+
+// server returns how the MCP server is started, and whether it is listed.
+func (c *claudeFiles) server() (call, bool) {
+	server := get[call](c.servers, serverPlace)
+	server.Args = append([]string{}, server.Args...) // never a line for the shell
+	return server, c.servers.find(serverPlace) != nil
+}
+
+func isServer(c call) bool { return slices.ContainsFunc(c.argv(noEnv), serverBinary.is) }
+
+// isWired reports whether d has stet's hooks, other than those that 0.37 wrote.
+func isWired(d *document) bool {
+	return slices.ContainsFunc(d.hooks(), func(h hook) bool { return !h.isOld() })
+}
+
+func addClaude(ctx context.Context, p *Plan, o Options) error {
+	c, err := openClaude(p)
+	if err != nil {
+		return err
+	}
+	// On a first wiring, whatever of stet's is there was put there by someone else.
+	first := !isWired(c.locals[0])
+	teamHooks := c.shared.hooks()
+	// Hooks in two files run once only if they are the same, so the team's are
+	// kept in step whether or not this run was asked to share.
+	shared := o.Shared || len(teamHooks) > 0
+	inherited := isWired(c.shared)
+	if !inherited {
+		delete(c.shared.found, theirs)
+	} else if first {
+		c.shared.found[theirs] = ""
+	}
+
+	wanted, hookPath, err := claudeHooks(ctx, p, o.Command, shared, teamHooks)
+	if err != nil {
+		return err
+	}
+	serverPath, err := c.addServer(ctx, p, first)
+	if err != nil {
+		return err
+	}
+	if shared {
+		c.shared.setHooks(wanted)
+	}
+	if shared && (o.Shared || !inherited) {
+		grant(c.shared, !inherited)
+	}
+	for _, local := range c.locals {
+		unwired := !isWired(local)
+		local.setHooks(wanted)
+		grant(local, unwired)
+		pin(local, hookBinary, hookPath)
+		pin(local, serverBinary, serverPath)
+		if local.new != local.old && tracked(ctx, local.path) {
+			p.Notes = append(p.Notes, local.name+" is for this machine only, but git tracks it; untrack it with: git rm --cached "+local.name)
+		}
+	}
+	return p.hide(ctx, claudeLocal, c.dirs)
+}
+
+// theirs is the receipt's key for wiring that a committed file held already.
+const theirs = "wiring"
+
+// claudeHooks returns the hooks to wire, and the path that their variable must
+// hold, if any.
+func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, teamHooks []hook) (wanted []wantedHook, path string, err error) {
+	if command == "" {
+		path, err = hookBinary.locate(ctx)
+	} else {
+		path, err = checkCommand(ctx, p.root, command)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	run := call{Command: hookBinary.name, Args: []string{}}
+	portable := call{Command: `"` + hookBinary.portable() + `"`} // only a shell expands variables in a hook
+	switch {
+	case command != "" && path == "":
+		run = commandCall(command)
+	case shared && path != "", slices.ContainsFunc(teamHooks, func(h hook) bool { return h.same(portable) }):
+		run = portable
+	case path != "":
+		run.Command, path = path, ""
+	}
+	run.Type, run.Timeout = "command", claudeTimeout
+	for _, s := range hookcore.ClaudeHooks() {
+		wanted = append(wanted, wantedHook{s.Event, s.Matcher, run})
+	}
+	return wanted, path, nil
+}
+
+// addServer lists the MCP server, and returns the path that its variable must
+// hold, if any. An entry that works is left as the person wrote it.
+func (c *claudeFiles) addServer(ctx context.Context, p *Plan, first bool) (string, error) {
+	server, listed := c.server()
+	if listed && !isServer(server) {
+		return "", problemf("rename that server, then run the command again",
+			"%s has a server called %q that does not run %s", c.servers.name, serverName, serverBinary.name)
+	}
+	if listed && first {
+		c.servers.found[theirs] = ""
+	}
+	if listed && server.Command != serverBinary.name && server.Command != serverBinary.portable() {
+		program := server.argv(c.env(p.root))[0]
+		if _, err := resolve(p.root, program); err == nil || !serverBinary.is(program) {
+			return "", nil
+		}
+	}
+	path, err := serverBinary.locate(ctx)
+	if err != nil {
+		return "", err
+	}
+	command := serverBinary.name
+	if path != "" || server.Command == serverBinary.portable() {
+		command = serverBinary.portable()
+	}
+	if !listed {
+		delete(c.servers.found, theirs)
+		c.servers.set(serverPlace, call{Type: "stdio", Command: command})
+	} else if server.Command != command {
+		c.servers.set(serverPlace.with("command"), command)
+	}
+	return path, nil
+}
+
+// env returns the environment that Claude Code gives to what it starts.
+func (c *claudeFiles) env(root string) func(string) string {
+	return func(name string) string {
+		if name == "CLAUDE_PROJECT_DIR" {
+			return root
+		}
+		for _, d := range c.settings() {
+			if value := get[string](d, envPlace.with(name)); value != "" {
+				return value
+			}
+		}
+		return os.Getenv(name)
+	}
+}
+
+// grant lets the server start and its tools run without a question each time.
+func grant(d *document, unwired bool) {
+	d.enlist(enabledPlace, serverName, unwired)
+	d.enlist(allowPlace, serverTools, unwired)
+}
+
+// pin sets the binary's variable to path, or takes it out.
+func pin(d *document, b binary, path string) {
+	if at := envPlace.with(b.variable); path == "" {
+		d.delete(at)
+	} else if get[string](d, at) != path {
+		d.set(at, path)
+	}
+}
+
+func removeClaude(p *Plan, o Options) error {
+	c, err := openClaude(p)
+	if err != nil {
+		return err
+	}
+	keep := func(d *document, wired bool) bool {
+		if _, inherited := d.found[theirs]; inherited && wired && !o.Shared {
+			p.Notes = append(p.Notes, d.name+" had stet in it before, and still has; take that out too with: stet claude remove --project")
+			return true
+		}
+		delete(d.found, theirs)
+		return false
+	}
+	server, _ := c.server()
+	dropServer := !keep(c.servers, isServer(server)) && isServer(server)
+	if dropServer {
+		c.servers.delete(serverPlace)
+	}
+	for _, d := range c.settings() {
+		wired := isWired(d)
+		if keep(d, wired) {
+			continue
+		}
+		if wired || dropServer && d != c.shared {
+			pin(d, serverBinary, "")
+			pin(d, hookBinary, "")
+			d.delist(allowPlace, serverTools)
+			d.delist(enabledPlace, serverName)
+		}
+		d.setHooks(nil)
+	}
+	if err := removeOldCommands(p); err != nil {
+		return err
+	}
+	return p.unhide(claudeLocal)
+}
+
+// removeOldCommands deletes the slash commands that stet 0.37 wrote and signed.
+func removeOldCommands(p *Plan) error {
+	for _, name := range []string{"stet.md", "stet-undo.md"} {
+		f, err := p.open(filepath.Join(p.root, ".claude", "commands", name))
+		if err != nil {
+			return err
+		}
+		if strings.Contains(f.old.text, "\n<!-- written by stet ") {
+			f.new = contents{}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package wire
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"stet/hookcore"
+)
+
+func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
+	for _, sub := range hookcore.ClaudeHooks() {
+		s.Events = append(s.Events, Event{Name: sub.Event})
+	}
+	c, err := openClaude(p)
+	if err != nil {
+		return err
+	}
+	var hooks []hook
+	for _, d := range c.settings() {
+		if found := d.hooks(); len(found) > 0 {
+			hooks = append(hooks, found...)
+			s.Files = append(s.Files, d.name)
+		}
+	}
+	if s.Wired = len(hooks) > 0; !s.Wired {
+		return problemf(s.rewire(), "Claude Code is not wired to stet in this project")
+	}
+	checkEvents(s, hooks)
+	c.checkReach(p, o, s)
+	c.checkSwitches(s)
+
+	env := c.env(p.root)
+	var asked [][]string
+	for _, h := range hooks {
+		question := hookQuestion(h.argv(env))
+		if !slices.ContainsFunc(asked, func(q []string) bool { return slices.Equal(q, question) }) {
+			asked = append(asked, question)
+			s.verify(ctx, p.root, probe{hookBinary, question, c.personal(ctx, h.doc)})
+		}
+	}
+	server, _ := c.server()
+	if !isServer(server) {
+		return problemf(s.rewire(), "%s does not list stet's MCP server, so agents cannot use its tools", c.servers.name)
+	}
+	s.Files = append(s.Files, c.servers.name)
+	s.verify(ctx, p.root, probe{serverBinary, append(server.argv(env), serverBinary.ask), c.personal(ctx, c.servers)})
+	return nil
+}
+
+// personal reports whether no committed file has a say in what d starts.
+func (c *claudeFiles) personal(ctx context.Context, d *document) bool {
+	return !slices.ContainsFunc(append(c.settings(), c.servers), func(other *document) bool {
+		steers := other == d || other.find(envPlace.with(hookBinary.variable)) != nil || other.find(envPlace.with(serverBinary.variable)) != nil
+		return steers && tracked(ctx, other.path)
+	})
+}
+
+// checkEvents looks for events that would reach stet never, partly or twice.
+func checkEvents(s *Status, hooks []hook) {
+	var missing, doubled []string
+	for i, sub := range hookcore.ClaudeHooks() {
+		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != sub.Event })
+		if len(mine) == 0 {
+			missing = append(missing, sub.Event)
+			continue
+		}
+		h := mine[0]
+		s.Events[i].Wired = slices.ContainsFunc(mine, func(h hook) bool { return h.covers(sub.Matcher) })
+		switch {
+		case s.Events[i].Wired:
+		case h.hobbled:
+			s.fail(s.rewire(), `the %s hook in %s has "if" or "async" set, so it can miss a call`, h.event, h.doc.name)
+		default:
+			s.fail(s.rewire(), "the %s matcher in %s misses %s", h.event, h.doc.name, strings.Join(h.misses(sub.Matcher), ", "))
+		}
+		if slices.ContainsFunc(mine, func(other hook) bool { return !other.same(h.call) }) {
+			doubled = append(doubled, sub.Event)
+		}
+	}
+	if len(missing) > 0 {
+		s.fail(s.rewire(), "there is no hook for %s", strings.Join(missing, ", "))
+	}
+	if len(doubled) > 0 {
+		s.fail(s.rewire(), "two different hooks call stet for %s", strings.Join(doubled, ", "))
+	}
+}
+
+// checkReach looks for people and directories that the wiring leaves out.
+func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
+	if o.Shared && !hasAllHooks(c.shared) {
+		s.fail(s.rewire()+" --project", "%s lacks hooks, so the team does not get them", c.shared.name)
+	}
+	main := c.locals[len(c.locals)-1]
+	switch {
+	case p.repo.main == "":
+		s.warn("start Claude Code in "+p.root+", or run: git init", "outside a git repository, a launch in a subdirectory loads no hooks")
+	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired }):
+		s.warn(s.rewire(), "a launch in a subdirectory loads only %s, which lacks hooks", main.name)
+	}
+}
+
+func hasAllHooks(d *document) bool {
+	hooks := d.hooks()
+	for _, sub := range hookcore.ClaudeHooks() {
+		if !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && h.covers(sub.Matcher) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkSwitches looks for settings that turn the wiring off. They are someone's
+// choice, so wiring again does not override them.
+func (c *claudeFiles) checkSwitches(s *Status) {
+	disable := place{"disableAllHooks"}
+	var decided, enabled, allowed bool
+	for _, d := range c.settings() {
+		if !decided && get[bool](d, disable) {
+			s.fail(`take out "disableAllHooks", or set it to false in `+claudeLocal, `%s turns every hook off with "disableAllHooks"`, d.name)
+		}
+		decided = decided || d.find(disable) != nil
+		if d.lists(place{"disabledMcpjsonServers"}, serverName) {
+			s.fail(`take "stet" out of that list`, `%s turns the MCP server off in "disabledMcpjsonServers"`, d.name)
+		}
+		if d.lists(place{"permissions", "deny"}, serverTools, serverTools+"__*") {
+			s.fail(`take "`+serverTools+`" out of that list`, `%s forbids stet's tools in "permissions.deny"`, d.name)
+		}
+		enabled = enabled || d.lists(enabledPlace, serverName) || get[bool](d, place{"enableAllProjectMcpServers"})
+		allowed = allowed || d.lists(allowPlace, serverTools, serverTools+"__*")
+	}
+	if _, listed := c.server(); listed && (!enabled || !allowed) {
+		s.warn(s.rewire(), "Claude Code will ask before it uses stet's MCP server")
+	}
+}

@@ -1,0 +1,84 @@
+package wire
+
+import (
+	"context"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// A repo is the git repository around a project. Outside one it is zero.
+type repo struct {
+	main    string // the main checkout, also when the project is in a linked worktree
+	exclude string // the ignore file that is not committed
+}
+
+func git(ctx context.Context, dir string, args ...string) (string, bool) {
+	out, err := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...).Output()
+	return strings.TrimRight(string(out), "\r\n"), err == nil
+}
+
+func findRepo(ctx context.Context, root string) repo {
+	out, ok := git(ctx, root, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
+	top, common, _ := strings.Cut(out, "\n")
+	if !ok {
+		return repo{}
+	}
+	if filepath.Base(common) == ".git" { // not so in a submodule or beside a bare repository
+		top = filepath.Dir(common)
+	}
+	if isHome(top) {
+		return repo{}
+	}
+	return repo{main: filepath.Clean(top), exclude: filepath.Join(common, "info", "exclude")}
+}
+
+// tracked reports whether git has the file at path under version control.
+func tracked(ctx context.Context, path string) bool {
+	dir, name := filepath.Split(path)
+	_, ok := git(ctx, dir, "ls-files", "--error-unmatch", "--", name)
+	return ok
+}
+
+// exclusion goes at the top of the file, where it needs no line end before it.
+func exclusion(name string) string {
+	return "# Added by stet: these settings are for this machine only.\n**/" + name + "\n"
+}
+
+// hide keeps the file called name, in each of dirs, out of git status.
+func (p *Plan) hide(ctx context.Context, name string, dirs []string) error {
+	needed := false
+	for _, dir := range dirs {
+		_, ignored := git(ctx, dir, "check-ignore", "--quiet", "--no-index", "--", name)
+		needed = needed || !ignored
+	}
+	if !needed || p.repo.exclude == "" {
+		return nil
+	}
+	f, err := p.open(p.repo.exclude)
+	if err != nil || strings.Contains(f.old.text, exclusion(name)) {
+		return err
+	}
+	if f.old.text == "" {
+		f.noteEmpty()
+	}
+	f.new = contents{exclusion(name) + f.old.text, true}
+	return nil
+}
+
+// unhide is the inverse of hide.
+func (p *Plan) unhide(name string) error {
+	if p.repo.exclude == "" {
+		return nil
+	}
+	f, err := p.open(p.repo.exclude)
+	if err != nil {
+		return err
+	}
+	f.new.text = strings.Replace(f.old.text, exclusion(name), "", 1)
+	if f.new != f.old && f.new.text == "" {
+		f.vacate("")
+		f.new.text = ""
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package wire
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"stet/internal/safefile"
+)
+
+// A receipt records what was there before wiring and would otherwise look like
+// ours afterwards: an empty file, an empty "permissions" object, a teammate's
+// committed entry. Most projects need none. Removal works without it, and then
+// also takes out the containers that it leaves empty.
+type receipt struct {
+	path  string
+	files map[string]map[string]string // file, then place in it, to the text found
+	saved string
+}
+
+func readReceipt(root, client string) receipt {
+	r := receipt{path: filepath.Join(root, ".stet", "wired", client+".json")}
+	data, _ := safefile.Read(r.path, maxFileSize)
+	r.saved = string(data)
+	if json.Unmarshal(data, &r.files) != nil || r.files == nil || r.linked() {
+		r.files = map[string]map[string]string{}
+	}
+	for _, found := range r.files {
+		maps.DeleteFunc(found, func(_, text string) bool { return !holdsNothing.MatchString(text) })
+	}
+	return r
+}
+
+// holdsNothing matches all that a receipt may put back, so that a damaged or
+// planted one cannot add settings.
+var holdsNothing = regexp.MustCompile(`^\x{feff}?[ \t\r\n]*(\{[ \t\r\n]*\}|\[[ \t\r\n]*\])?[ \t\r\n]*$`)
+
+// linked reports a receipt that is reached through a symlink. We never make
+// one, so it came with a clone, and could point anywhere.
+func (r receipt) linked() bool {
+	dir := filepath.Dir(r.path)
+	for _, path := range []string{dir, r.path, filepath.Join(dir, ".gitignore")} {
+		if _, err := os.Readlink(path); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (r receipt) of(name string) map[string]string {
+	if r.files[name] == nil {
+		r.files[name] = map[string]string{}
+	}
+	return r.files[name]
+}
+
+func (r receipt) save() error {
+	maps.DeleteFunc(r.files, func(_ string, found map[string]string) bool { return len(found) == 0 })
+	dir := filepath.Dir(r.path)
+	ignore := filepath.Join(dir, ".gitignore")
+	if r.linked() {
+		return nil
+	}
+	if len(r.files) == 0 {
+		if err := os.Remove(r.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if others, _ := os.ReadDir(dir); len(others) == 1 {
+			_ = os.Remove(ignore)
+			_ = os.Remove(dir)
+		}
+		return nil
+	}
+	data, err := json.MarshalIndent(r.files, "", "  ")
+	if err != nil || string(data) == r.saved {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if err := safefile.Write(ignore, []byte("*\n"), 0o666); err != nil {
+		return err
+	}
+	return safefile.Write(r.path, data, 0o666)
+}

@@ -1,0 +1,85 @@
+// Package wire connects an agent's client to stet by editing the client's
+// settings in a project, and checks that the connection works.
+//
+// Start with a [Client], such as [Claude]. Its Add and Remove methods only read:
+// they return a [Plan], so a file that cannot be understood stops everything
+// before anything has changed. Edits splice text, leaving every other byte as it
+// was. Nothing in the person's home is read or written.
+package wire
+
+import (
+	"context"
+	"fmt"
+	"os"
+)
+
+// A Client is one agent program that stet can be wired into.
+type Client struct {
+	Name  string // as in "stet claude"
+	Title string // as its makers write it
+
+	add     func(context.Context, *Plan, Options) error
+	remove  func(*Plan, Options) error
+	inspect func(context.Context, *Plan, Options, *Status) error
+}
+
+// Options says where and how to wire.
+type Options struct {
+	// Root is the project's root directory.
+	Root string
+	// Shared includes the settings that the team commits.
+	Shared bool
+	// Command replaces the hook's program: a path to stet-hook, or a shell
+	// command that runs stet.
+	Command string
+}
+
+// A Problem is something wrong with the wiring, and what to do about it.
+type Problem struct {
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+func problemf(fix, format string, args ...any) *Problem {
+	return &Problem{Message: fmt.Sprintf(format, args...), Fix: fix}
+}
+
+// Add plans the wiring. The plan is empty if the client is wired already.
+func (c Client) Add(ctx context.Context, o Options) (*Plan, error) {
+	p, err := c.newPlan(ctx, o.Root)
+	if err != nil {
+		return nil, err
+	}
+	return p, c.add(ctx, p, o)
+}
+
+// Remove plans to take the wiring out, including that of stet 0.37 and earlier.
+// What the team's files held before [Client.Add] stays, unless o.Shared is set.
+func (c Client) Remove(ctx context.Context, o Options) (*Plan, error) {
+	p, err := c.newPlan(ctx, o.Root)
+	if err != nil {
+		return nil, err
+	}
+	return p, c.remove(p, o)
+}
+
+// checkRoot refuses a root whose settings would be those of every project.
+func checkRoot(root string) error {
+	if isHome(root) {
+		return problemf("go to the project's own directory, and run: stet init", "%s is your home directory, whose settings apply to every project", root)
+	}
+	return nil
+}
+
+func isHome(dir string) bool {
+	home, err := os.UserHomeDir()
+	return err == nil && sameFile(dir, home)
+}
+
+func sameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}
