@@ -21,6 +21,8 @@ func table() []section {
 			notesCommand,
 		}},
 		{"Questions", []command{
+			decideCommand,
+			undoCommand,
 			statusCommand,
 		}},
 		{"Other", []command{

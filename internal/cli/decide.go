@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"stet/canon"
+	"stet/internal/ops"
+	"stet/internal/plain"
+)
+
+var decideCommand = command{
+	name:    "decide",
+	summary: "judge the open questions, blind",
+	help: `Usage: stet decide [ID]
+       stet decide ID [LABEL] [--verdict TEXT] --because TEXT
+                   [--rule LINE | --no-rule]
+
+Give a verdict, which frees the question's paths and reveals which variant was
+which. With no flags, in a terminal, walk the queue or one question: see the
+variants blind, pick, give a reason, then word the rule.
+
+    LABEL           the variant you pick, in any case; leave it out to accept
+                    a question's only variant
+    --verdict TEXT  your own verdict in place of a label, such as "neither"
+    --because TEXT  your reason; it becomes the rule, unless it is weak
+    --rule LINE     make this the rule instead
+    --no-rule       make no rule
+
+    $ stet decide empty-cart B --because "Empty states name the next step"
+`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		var d ops.Decision
+		flags.StringVar(&d.Verdict, "verdict", "", "")
+		flags.StringVar(&d.Because, "because", "", "")
+		rule, noRule := flags.String("rule", "", ""), flags.Bool("no-rule", false, "")
+		return func(ctx context.Context, c *console, args []string) error {
+			if err := atMost(2, args); err != nil {
+				return withHint(err, "put the reason in quotes, after --because")
+			}
+			if len(args) == 2 {
+				d.Label = args[1]
+			}
+			if flags.Changed("rule") || *noRule {
+				d.Rule = rule
+			}
+			switch walking := len(args) < 2 && flags.NFlag() == 0; {
+			case walking && isTerminal(c.stdin):
+				return walk(ctx, c, args)
+			case walking:
+				return withHint(usagef("decide needs a terminal to walk the queue"),
+					"without one: stet decide ID LABEL --because TEXT; stet status lists the ids")
+			case len(args) == 0:
+				return withHint(usagef("the question's id is missing"), "see the questions with: stet status")
+			case d.Label != "" && flags.Changed("verdict"):
+				return usagef("give a label or --verdict, not both")
+			case strings.TrimSpace(d.Because) == "":
+				return usagef("a verdict needs its reason: --because TEXT")
+			case flags.Changed("rule") && *noRule:
+				return usagef("give --rule or --no-rule, not both")
+			case flags.Changed("rule") && strings.TrimSpace(*rule) == "":
+				return withHint(usagef("--rule is empty"), "to make no rule, use --no-rule")
+			}
+			return decide(ctx, c, args[0], d)
+		}
+	},
+}
+
+func decide(ctx context.Context, c *console, id string, d ops.Decision) error {
+	p, err := c.project()
+	if err != nil {
+		return err
+	}
+	ruling, err := p.Decide(ctx, id, d)
+	if err != nil {
+		return questionHint(p, id, err)
+	}
+	c.printf("verdict: %s\nrevealed: %s\n", ruling.Item.Verdict, plain.Line(ruling.Item.Revealed))
+	c.printRule(ruling.Rule)
+	if ruling.Weak != "" {
+		add := "stet rule TEXT"
+		for _, g := range ruling.Item.Globs {
+			add += " --globs " + plain.ShellWord(g)
+		}
+		c.warnf("the verdict stands, but its reason is too weak for a rule: %s", ruling.Weak)
+		c.hintf("to add one: %s", add)
+	}
+	return nil
+}
+
+func (c *console) printRule(rule *canon.Entry) {
+	if rule == nil {
+		c.printf("no rule\n")
+	} else {
+		c.printEntry("", canon.Rule, *rule)
+	}
+}
+
+// questionHint adds the next step to an error from deciding a question.
+func questionHint(p *ops.Project, id string, err error) error {
+	store, noProject := p.Store()
+	if noProject != nil || errors.Is(err, canon.ErrInvalid) {
+		return err
+	}
+	switch _, status, itemErr := store.Item(id); {
+	case status == canon.Pending && itemErr != nil:
+		return withHint(err, "clear it with: stet undo %s", plain.ShellWord(id))
+	case status == canon.Decided && itemErr == nil:
+		return withHint(err, "to decide it again, first run: stet undo %s", plain.ShellWord(id))
+	}
+	return withHint(err, "see the questions with: stet status")
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/pflag"
+
+	"stet/canon"
+	"stet/internal/ops"
+)
+
+var undoCommand = command{
+	name:    "undo",
+	summary: "take back a verdict, or discard an open question",
+	help: `Usage: stet undo [ID]
+
+Move a question one step back. A decided one is open again and loses its rule.
+An open or damaged one is discarded, which frees the paths it claimed. With no
+ID, take back the latest verdict.
+
+    $ stet undo
+`,
+	setup: func(*pflag.FlagSet) runFunc { return runUndo },
+}
+
+func runUndo(ctx context.Context, c *console, args []string) error {
+	if err := atMost(1, args); err != nil {
+		return err
+	}
+	id := ""
+	if len(args) == 1 {
+		// An unset shell variable must not undo the latest verdict.
+		if id = args[0]; id == "" {
+			return usagef("the id is empty")
+		}
+	}
+	p, err := c.project()
+	if err != nil {
+		return err
+	}
+	undone, err := p.Undo(ctx, id)
+	switch {
+	case errors.Is(err, ops.ErrNoVerdict):
+		return withHint(err, "to discard an open question, name it: stet undo ID")
+	case errors.Is(err, canon.ErrNoProject):
+		return err
+	case err != nil:
+		return withHint(err, "see the questions with: stet status")
+	case undone.Status == canon.Discarded:
+		c.printf("discarded %s\n", undone.ID)
+	default:
+		c.printf("reopened %s\n", undone.ID)
+	}
+	if undone.Rule != nil {
+		c.printEntry("removed ", canon.Rule, *undone.Rule)
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/canon"
+	"stet/internal/lint"
+	"stet/internal/plain"
+)
+
+// A Decision is a person's answer to an open question.
+type Decision struct {
+	Label   string // in any case; a question with one variant needs none
+	Verdict string // the person's own words, in place of a label
+	Because string
+	Rule    *string // nil makes the reason the rule, unless it is weak; empty makes none
+
+	// Created is that of the item that the person saw, if they saw one. It
+	// keeps the verdict off a question that has since taken the same id.
+	Created string
+	// Draft withholds the verdict from waiting agents while the person words
+	// the rule. Follow it with [Project.HoldDraft] and [Project.Settle].
+	Draft bool
+}
+
+// A Ruling is a decided question and what it left behind.
+type Ruling struct {
+	Item *canon.Item
+	Rule *canon.Entry // nil if there is none
+	Weak string       // why the reason did not become the rule
+}
+
+// Decide records a verdict, lifts the question's claim and syncs its rule.
+func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, err error) {
+	store, err := p.Store()
+	if err != nil {
+		return r, err
+	}
+	err = store.Update(ctx, func(tx *canon.Tx) error {
+		it, status, err := store.Item(id)
+		if err != nil {
+			return err
+		}
+		if d.Created != "" && d.Created != it.Created {
+			return fmt.Errorf("question %s was replaced while you looked at it: %w", id, canon.ErrWrongStatus)
+		}
+		v := canon.Verdict{Because: d.Because, Draft: d.Draft}
+		if v.Choice, err = d.choice(it); err != nil && status == canon.Pending {
+			return err
+		}
+		v.Wording.Text, r.Weak = d.wording(store)
+		if r.Item, r.Rule, err = tx.Decide(id, v); err != nil {
+			return err
+		}
+		if r.Rule != nil || it.RuleID != "" { // an interrupted verdict may have left a rule
+			p.resync(store.CheckoutOf(it))
+		}
+		return nil
+	})
+	if err == nil && r.Rule != nil {
+		p.warnWeak(*r.Rule)
+	}
+	return r, err
+}
+
+func (d Decision) choice(it *canon.Item) (string, error) {
+	labels := it.Labels()
+	if label, ok := MatchLabel(it, d.Label+d.Verdict); ok {
+		return label, nil
+	}
+	switch {
+	case d.Label == "" && d.Verdict != "":
+		return d.Verdict, nil
+	case d.Label != "":
+		return "", refusef("question %s has no variant %q; its labels are %s", it.ID, plain.Clip(d.Label, 40), strings.Join(labels, ", "))
+	case len(labels) == 1:
+		return labels[0], nil
+	}
+	return "", refusef("question %s needs one of the labels %s, or a verdict in your own words", it.ID, strings.Join(labels, ", "))
+}
+
+// MatchLabel returns the item's label that was typed, in whatever case.
+func MatchLabel(it *canon.Item, typed string) (string, bool) {
+	labels := it.Labels()
+	typed = strings.TrimSpace(typed)
+	if slices.Contains(labels, typed) {
+		return typed, true
+	}
+	if i := slices.IndexFunc(labels, func(label string) bool { return strings.EqualFold(label, typed) }); i >= 0 {
+		return labels[i], true
+	}
+	return "", false
+}
+
+// wording returns the rule's text, or why the reason cannot be that.
+func (d Decision) wording(store *canon.Store) (text, weak string) {
+	if d.Rule != nil {
+		return *d.Rule, ""
+	}
+	reason := plain.Text(d.Because)
+	if weak = lint.WeakRule(reason); weak != "" {
+		return "", weak
+	}
+	if _, err := store.Check(canon.Rule, canon.Entry{Text: reason}); err != nil {
+		return "", "it is too long"
+	}
+	return reason, ""
+}
+
+// HoldDraft keeps a draft verdict from waiting agents until release is called
+// or the process ends. Either way they then get the rule as it stands.
+func (p *Project) HoldDraft(id string) (release func()) {
+	store, done := p.store, make(chan struct{})
+	go func() {
+		tick := time.NewTicker(canon.DraftLease / 4)
+		defer tick.Stop()
+		for store.KeepDraft(id) == nil {
+			select {
+			case <-tick.C:
+			case <-done:
+				return
+			}
+		}
+	}()
+	return func() { close(done) }
+}
+
+// Settle gives a decided question's rule its final wording, or with nil leaves
+// it as it is, and releases whoever waits. It returns the rule, if there is one.
+func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule *canon.Entry, err error) {
+	store, err := p.Store()
+	if err != nil {
+		return nil, err
+	}
+	err = store.Update(ctx, func(tx *canon.Tx) error {
+		it, _, err := store.Item(id)
+		if err != nil {
+			return err
+		}
+		if rule, err = tx.Settle(id, w); err == nil && w != nil && (rule != nil || it.RuleID != "") {
+			p.resync(store.CheckoutOf(it))
+		}
+		return err
+	})
+	if err == nil && rule != nil && w != nil && w.Globs != nil {
+		p.warnScope(ctx, rule.Globs)
+	}
+	return rule, err
+}

@@ -1,0 +1,64 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"stet/canon"
+)
+
+// ErrNoVerdict reports that there is no latest verdict for [Project.Undo] to take back.
+var ErrNoVerdict = errors.New("there is no verdict to undo")
+
+// An Undone is a question that was moved one step back.
+type Undone struct {
+	ID     string
+	Status canon.Status // where it is now: pending or discarded
+	Rule   *canon.Entry // that went with the verdict, if any
+}
+
+// Undo reopens a decided question and removes its rule, or discards an open
+// one, even if it is damaged. With no id it takes back the latest verdict.
+func (p *Project) Undo(ctx context.Context, id string) (u Undone, err error) {
+	store, err := p.Store()
+	if err != nil {
+		return u, err
+	}
+	err = store.Update(ctx, func(tx *canon.Tx) error {
+		if id == "" {
+			if id, err = p.latestVerdict(); err != nil {
+				return err
+			}
+		}
+		it, status, err := store.Item(id)
+		switch {
+		case status == canon.Discarded:
+			return fmt.Errorf("question %s is already discarded", id)
+		case status == canon.Pending:
+			u, err = Undone{ID: id, Status: canon.Discarded}, tx.Discard(id)
+		case err == nil:
+			u = Undone{ID: id, Status: canon.Pending}
+			u.Rule, err = tx.Reopen(id)
+		}
+		if err == nil && it != nil && (u.Rule != nil || it.RuleID != "") {
+			p.resync(store.CheckoutOf(it))
+		}
+		return err
+	})
+	return u, err
+}
+
+func (p *Project) latestVerdict() (id string, err error) {
+	decided, broken, err := p.store.Items(canon.Decided)
+	for _, b := range broken {
+		p.warnf("passing over the decided question %s, which is damaged: %s", b.ID, b.Error)
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case len(decided) == 0:
+		return "", ErrNoVerdict
+	}
+	return decided[len(decided)-1].ID, nil
+}
