@@ -151,12 +151,7 @@ func parseProvenance(s string) provenance {
 	var p provenance
 	p.from, p.date = splitSource(head)
 	for _, f := range fields {
-		value := plain.Text(strings.TrimSpace(f.value))
-		if !strings.HasSuffix(value, "/.") && value != "." {
-			value = strings.TrimSuffix(value, ".")
-		} else if len(value) > 1 {
-			value = value[:len(value)-1]
-		}
+		value := strings.TrimSuffix(plain.Text(strings.TrimSpace(f.value)), ".")
 		switch f.key {
 		case "hit":
 			p.hits, _ = strconv.Atoi(value)

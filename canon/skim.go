@@ -213,7 +213,9 @@ func (k *skimmer) source(l []byte) bool {
 		}
 		rest = after
 	}
-	k.sourced = true
+	if k.sourced = globs == nil || len(globs) > 0; !k.sourced {
+		return false
+	}
 	if globs == nil && k.filter.Unscoped || globs != nil && k.wants(globs) {
 		k.sections[len(k.sections)-1].keep = true
 	}
@@ -224,19 +226,13 @@ func (k *skimmer) source(l []byte) bool {
 func (k *skimmer) wants(list []byte) bool {
 	for len(list) > 0 {
 		var g []byte
-		if g, list = list, nil; bytes.IndexByte(g, ',') >= 0 {
-			g, list, _ = bytes.Cut(g, []byte(","))
-			if open := bytes.IndexByte(g, '{'); open >= 0 { // the comma may be part of the glob
-				g, list = g[:open+1], afterBraces(g[open:len(g)+1+len(list)])
-			}
-		}
-		if len(g) < 2 || g[0] != ' ' {
+		if g, list = scope.CutGlob(list); len(g) < 2 || g[0] != ' ' {
 			return true
 		}
 		if g = g[1:]; g[0] == '`' {
 			g = bytes.TrimSuffix(g[1:], []byte("`"))
 		}
-		if len(g) == 0 || g[0] <= ' ' || g[len(g)-1] <= ' ' || g[len(g)-1] >= 0x80 || g[0] >= 0x80 || bytes.IndexByte(g, '`') >= 0 ||
+		if len(g) == 0 || !isGraphic(g[0]) || !isGraphic(g[len(g)-1]) || bytes.IndexByte(g, '`') >= 0 ||
 			k.filter.BadGlobs && scope.MayBeInvalid(g) {
 			return true
 		}
@@ -249,25 +245,8 @@ func (k *skimmer) wants(list []byte) bool {
 	return false
 }
 
-// afterBraces returns what follows the first comma outside braces. If the
-// braces hide something that the quick test should see, it returns an
-// irregular list, which is always wanted.
-func afterBraces(list []byte) []byte {
-	depth := 0
-	for i, c := range list {
-		switch {
-		case c == '{':
-			depth++
-		case c == '}' && depth > 0:
-			depth--
-		case c == ',' && depth == 0:
-			return list[i+1:]
-		case c == '`' && depth > 0, c == '.' && list[i-1] == '.':
-			return list
-		}
-	}
-	return nil
-}
+// isGraphic reports whether c is surely not part of any white space.
+func isGraphic(c byte) bool { return c > ' ' && c < 0x7f }
 
 // finish closes a section. One with no provenance line has no scope.
 func (k *skimmer) finish() {

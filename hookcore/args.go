@@ -2,6 +2,7 @@ package hookcore
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,7 +47,8 @@ func parseArgs(args []string) (options, error) {
 		case "-v", "--version":
 			return options{print: buildinfo.Version + "\n"}, nil
 		case "events":
-			opts.print = `{"version":` + strconv.Quote(buildinfo.Version) + `,"events":["` + strings.Join(eventNames[1:], `","`) + `"]}` + "\n"
+			names := strings.Join(slices.Concat(eventNames[1:], claudeEvents[1:]), `","`)
+			opts.print = `{"version":` + strconv.Quote(buildinfo.Version) + `,"events":["` + names + `"]}` + "\n"
 		case "--client":
 			if opts.dialect = dialectOf(value); opts.dialect == nil {
 				return opts, fmt.Errorf("unknown client %q", value)

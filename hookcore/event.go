@@ -17,14 +17,16 @@ const (
 	stop
 )
 
-// eventNames are the names that the command line takes.
+// eventNames are the names that the command line takes, besides Claude Code's.
 var eventNames = []string{
 	sessionStart: "session-start", subagentStart: "subagent-start", userPrompt: "user-prompt",
 	preTool: "pre-tool-use", postTool: "post-tool-use", batchEnd: "post-tool-batch",
 	preCompact: "pre-compact", postCompact: "post-compact", stop: "stop",
 }
 
-func eventNamed(name string) eventKind { return eventKind(max(slices.Index(eventNames, name), 0)) }
+func eventNamed(name string) eventKind {
+	return eventKind(max(slices.Index(eventNames, name), slices.Index(claudeEvents, name), 0))
+}
 
 // How a context came to start.
 type startKind int

@@ -20,7 +20,7 @@ func (m *message) add(line string) {
 }
 
 func encodedSize(line string) int {
-	return len(line) + strings.Count(line, `"`) + strings.Count(line, `\`) + len(`\n`)
+	return len(line) + strings.Count(line, `"`) + strings.Count(line, `\`) + strings.Count(line, "\n") + len(`\n`)
 }
 
 // list appends a heading and as many items as there is room for, and returns how many.

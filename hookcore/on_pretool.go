@@ -53,17 +53,14 @@ func (t *turn) sendFileRules(f file, write bool) {
 	unscoped := write && started && told.Get(keyChecked) != p.rulesStamp()
 	rules := p.uncounted(t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped}))
 
-	due := p.unsent(rules)
+	heading, due := "stet: rules to follow:", p.unsent(rules)
 	if write {
 		if unread := t.hold(f, rules); len(unread) > 0 {
-			if !t.deny {
-				t.message.add("stet: " + f.shown() + " was not written yet, so that you see its rules first. " +
-					"Make sure that your change follows them, then repeat the call.")
-			}
+			heading = "stet: " + f.shown() + " was not written. Make your change follow these rules, then repeat the call:"
 			t.deny, due = true, unread
 		}
 	}
-	t.sendRules(p, "stet: rules for "+f.shown(), f.command("rules"), due)
+	t.sendRules(p, heading, f.command("rules"), due)
 }
 
 // hold returns the rules that a write must wait for: those that the model has

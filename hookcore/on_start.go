@@ -45,7 +45,7 @@ func (t *turn) brief(p *project) {
 		// Unscoped rules go first: a scoped one comes again with its file.
 		slices.SortStableFunc(rules, func(a, b canon.Entry) int { return min(len(a.Globs), 1) - min(len(b.Globs), 1) })
 	}
-	t.sendStanding(p, "stet: rules", rules)
+	t.sendStanding(p, "stet: rules to follow:", rules)
 	t.sendVerdicts(p)
 	t.listClaims("stet: open questions; claimed paths cannot be written yet", t.claims(p))
 }

@@ -27,11 +27,9 @@ func (p *project) unsent(rules []canon.Entry) []canon.Entry {
 func (t *turn) sendRules(p *project, heading, command string, rules []canon.Entry) []canon.Entry {
 	var lines []string
 	if t.budget > 0 {
-		for _, rule := range rules[:agenttext.Fit(rules, t.budget)] {
-			lines = append(lines, agenttext.Rule(rule))
-		}
+		lines = agenttext.Grouped(rules[:agenttext.Fit(rules, t.budget)])
 	}
-	n := t.message.list(heading+" ("+agenttext.RulesHeading+"):", lines)
+	n := t.message.list(heading, lines)
 	for i, rule := range rules[:n] {
 		t.budget -= agenttext.Tokens(lines[i])
 		t.mark(p, ruleKey(rule), "rule "+rule.Ref()+": "+plain.Clip(plain.Line(rule.Text), 80))
@@ -126,7 +124,7 @@ func (t *turn) sendChanges(p *project) {
 			gone, lines = append(gone, key), append(lines, "- "+had[key])
 		}
 	}
-	t.sendStanding(p, "stet: new or reworded rules", p.uncounted(due))
+	t.sendStanding(p, "stet: new or reworded rules to follow:", p.uncounted(due))
 	told := t.message.list("stet: these rules were withdrawn and no longer apply:", lines)
 	for _, key := range gone[:told] {
 		p.told.Set(keyRule+key, "")

@@ -6,6 +6,7 @@
 package agenttext
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,11 +15,10 @@ import (
 )
 
 // Brief tells an agent with hooks how to take part.
-const Brief = `stet keeps this repo's rules (a person's verdicts; follow them) and notes (what earlier agents learned). Both arrive as you open files.
-- Facing a choice of taste (wording, layout, naming, API shape)? Don't guess: make the real variants and call stet_ask with the globs they affect. A person judges them blind, so don't hint at a favourite. Writes there are denied until the verdict: work elsewhere, or call stet_await.
-- Lost time to something the code doesn't show? Call stet_note with the fact and its globs.
-Without those tools: stet ask "QUESTION" "A" "B" --globs G; stet await ID; stet note "FACT" --globs G.
-Only a person makes rules or gives verdicts.`
+const Brief = `stet sends you this repo's rules (a person's verdicts) and notes (from earlier agents) as you open files.
+- On a matter of taste (wording, layout, naming, API shape), don't guess: make the real variants and call stet_ask with the globs they affect. A person judges blind, so show no favourite. Writes there are denied until the verdict; work elsewhere or call stet_await.
+- Lost time to something the code doesn't show? Call stet_note.
+Shell forms: stet ask QUESTION A B --globs G; stet await ID; stet note FACT --globs G. Only a person makes rules.`
 
 // RuleBudget is how many tokens of rules one delivery may hold.
 const RuleBudget = 1500
@@ -31,11 +31,32 @@ const (
 
 // Rule returns a rule as a list item, with its scope if it has one.
 func Rule(e canon.Entry) string {
-	line := "- rule " + e.Ref() + ": " + words(e, 400)
 	if len(e.Globs) > 0 {
-		line += " [" + Globs(e.Globs) + "]"
+		return bareRule(e) + " [" + Globs(e.Globs) + "]"
 	}
-	return line
+	return bareRule(e)
+}
+
+func bareRule(e canon.Entry) string { return "- rule " + e.Ref() + ": " + words(e, 400) }
+
+// Grouped reorders rules so that those of one scope stand together, and returns
+// an item for each. The first of each scope has a line above it that names the scope.
+func Grouped(rules []canon.Entry) []string {
+	order := map[string]int{"": -1}
+	for i, e := range slices.Backward(rules) {
+		if len(e.Globs) > 0 {
+			order[Globs(e.Globs)] = i
+		}
+	}
+	slices.SortStableFunc(rules, func(a, b canon.Entry) int { return order[Globs(a.Globs)] - order[Globs(b.Globs)] })
+	items, previous := make([]string, len(rules)), ""
+	for i, e := range rules {
+		items[i] = bareRule(e)
+		if globs := Globs(e.Globs); globs != previous {
+			items[i], previous = "In "+globs+":\n"+items[i], globs
+		}
+	}
+	return items
 }
 
 // Note returns a note as a list item.

@@ -24,18 +24,29 @@ func Split(list string) []string {
 
 func splitOutsideBraces(s string) []string {
 	var parts []string
-	depth, start := 0, 0
-	for i := range len(s) {
-		switch {
-		case s[i] == '{':
+	for {
+		part, rest := CutGlob(s)
+		if parts = append(parts, part); len(part) == len(s) {
+			return parts
+		}
+		s = rest
+	}
+}
+
+// CutGlob cuts a list around its first comma outside braces.
+func CutGlob[T string | []byte](list T) (first, rest T) {
+	depth := 0
+	for i := range len(list) {
+		switch c := list[i]; {
+		case c == '{':
 			depth++
-		case s[i] == '}' && depth > 0:
+		case c == '}' && depth > 0:
 			depth--
-		case s[i] == ',' && depth == 0:
-			parts, start = append(parts, s[start:i]), i+1
+		case c == ',' && depth == 0:
+			return list[:i], list[i+1:]
 		}
 	}
-	return append(parts, s[start:])
+	return list, rest
 }
 
 // Normalize turns lists of globs as typed into the form that is stored:

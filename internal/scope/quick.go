@@ -41,15 +41,26 @@ func tidy(g []byte) bool {
 
 // MayBeInvalid is a quick test like [MayMatch]: false means that g surely compiles.
 func MayBeInvalid(g []byte) bool {
-	stars := 0
-	for _, c := range g {
-		if c == '*' {
+	stars, commas, inBraces, inRoute := 0, 0, false, false
+	for i, c := range g {
+		switch {
+		case c == '*':
 			stars++
-		} else if special[c] {
+		case c == ',':
+			commas++
+		case c == '{' && !inBraces, c == '}' && inBraces:
+			inBraces = !inBraces
+		case c == '[' && !inRoute && !inBraces, c == ']' && inRoute && g[i-1] != '[':
+			inRoute = !inRoute
+		case special[c] && c != '?', c == '.' && (inBraces || i > 0 && (g[i-1] == '.' || g[i-1] == '}')):
+			return true
+		}
+		if inRoute && c != '[' && (c|0x20 < 'a' || c|0x20 > 'z' || c == '^') {
 			return true
 		}
 	}
-	return stars > maxWildcards || len(g) == 0 || len(g) > maxLength || !tidy(g)
+	// Six commas make at most 64 alternatives.
+	return inBraces || inRoute || stars > maxWildcards || commas > 6 || len(g) == 0 || len(g) > 256 || !tidy(g)
 }
 
 var special = [256]bool{'*': true, '?': true, '[': true, ']': true, '{': true, '}': true}

@@ -96,7 +96,7 @@ func TestNormalize(t *testing.T) {
 
 // The quick tests may say "maybe" too often, but never "no" wrongly.
 func TestQuickTestsAgreeWithCompile(t *testing.T) {
-	pieces := strings.Fields(`a b A é É .go . .. / / / \ * ** ? [ab] [id] {a,b} ! /p/`)
+	pieces := strings.Fields(`a b A é É .go . .. / / / \ * ** ? [ab] [id] [ ] {a,b} { } , {,.} ! /p/`)
 	names := strings.Fields(`a b A ab é É a.go .go .a [id] * p`)
 	rapid.Check(t, func(t *rapid.T) {
 		g := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "glob"), "")

@@ -1,0 +1,39 @@
+GO      ?= go
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+BUILD    = CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w -X stet/internal/buildinfo.Version=$(VERSION)'
+
+# Where "make install" puts the binaries: PREFIX/bin if given, else where "go install" would.
+BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell $(GO) env GOBIN),$(shell $(GO) env GOPATH)/bin))
+
+.PHONY: build install demo test clients lint bench clean
+
+build:
+	$(BUILD) -o bin/ ./cmd/...
+
+install:
+	@mkdir -p '$(BINDIR)'
+	$(BUILD) -o '$(BINDIR)/' ./cmd/...
+	@echo 'Installed stet, stet-hook and stet-mcp in $(BINDIR).'
+	@case ":$$PATH:" in *:'$(BINDIR)':*) ;; *) echo 'That is not on your PATH; add it with: export PATH="$(BINDIR):$$PATH"' ;; esac
+
+demo: build
+	@sh scripts/demo.sh '$(CURDIR)/bin'
+
+test: clients
+	$(GO) test $(TESTFLAGS) ./...
+
+clients:
+	@sh internal/e2e/install-clients.sh
+
+lint:
+	$(GO) vet ./...
+	GOOS=darwin $(GO) vet ./...
+	GOOS=windows $(GO) vet ./...
+	golangci-lint run ./...
+
+bench:
+	$(BUILD) -o bin/bench/ ./cmd/... ./internal/bench/...
+	bin/bench/bench -bin bin/bench $(BENCHFLAGS)
+
+clean:
+	rm -rf bin .tools

@@ -1,0 +1,158 @@
+package canon
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"stet/internal/plain"
+)
+
+// A version is one of the wordings that a group has for a heading or a provenance line.
+type version struct {
+	index   int
+	lineage string
+	meaning string
+	source  provenance
+}
+
+const lineageStep = 4
+
+// next is the lineage of a line that replaces v.
+func (v version) next() string { return v.lineage + digest(v.meaning, lineageStep) }
+
+// current drops repeats, and the lines that an edit replaced but a merge brought back.
+func current(versions []version) []version {
+	if len(versions) < 2 {
+		return versions
+	}
+	replaced, seen := map[string]bool{}, map[string]bool{}
+	for _, v := range versions {
+		for end := lineageStep; end <= len(v.lineage); end += lineageStep {
+			replaced[v.lineage[:end]] = true
+		}
+	}
+	return slices.DeleteFunc(versions, func(v version) bool {
+		if replaced[v.next()] || seen[v.meaning] {
+			return true
+		}
+		seen[v.meaning] = true
+		return false
+	})
+}
+
+func (d *document) headingVersions(g *group) []version {
+	var versions []version
+	for _, i := range g.headings {
+		l := d.lines[i]
+		versions = append(versions, version{index: i, lineage: l.lineage, meaning: literal(l)})
+	}
+	return current(versions)
+}
+
+// literal returns a line's text. Only stet's own lines, which have an id, hold escapes.
+func literal(l line) string {
+	if l.id != "" {
+		return plain.Text(unescape(l.text))
+	}
+	return plain.Text(l.text)
+}
+
+func (d *document) sourceVersions(g *group) []version {
+	var versions []version
+	var additions []provenance
+	for _, i := range g.sources {
+		l := d.lines[i]
+		p := parseProvenance(l.text)
+		if p.guessed {
+			d.report(i, "a formatter rewrote the globs of %s %s; they are read as %s, so check them and put each in backticks",
+				d.kind, g.ref(), strings.Join(p.globs, ", "))
+		}
+		if p.emptyGlobs {
+			d.report(i, "%s %s has \"Globs:\" with none after it, so it applies to every file", d.kind, g.ref())
+		}
+		if l.id == "" && !namesSource(l.text) { // a hand-typed "Globs: …" line
+			additions = append(additions, p)
+			continue
+		}
+		versions = append(versions, version{index: i, lineage: l.lineage, meaning: p.meaning(), source: p})
+	}
+	if versions = current(versions); len(versions) > 1 && slices.ContainsFunc(g.sources, func(i int) bool { return d.lines[i].id != "" }) {
+		// A merge can strand the line of an entry that has no id below one that has.
+		versions = slices.DeleteFunc(versions, func(v version) bool {
+			own := d.lines[v.index].id != "" || slices.ContainsFunc(g.sources, func(i int) bool {
+				return d.lines[i].id != "" && parseProvenance(d.lines[i].text).meaning() == v.meaning
+			})
+			if !own {
+				d.report(v.index, "this line is ignored, because %s %s has a provenance line with its id; delete one of them", d.kind, g.ref())
+			}
+			return !own
+		})
+	}
+	if len(versions) == 0 {
+		versions = []version{{index: -1}}
+	}
+	for i := range versions {
+		for _, p := range additions {
+			s := &versions[i].source
+			s.tags, s.globs = appendNew(s.tags, p.tags...), appendNew(s.globs, p.globs...)
+		}
+	}
+	return versions
+}
+
+func (g *group) ref() string {
+	if g.n == 0 {
+		return g.id
+	}
+	return strconv.Itoa(g.n)
+}
+
+// resolve works out what a group says.
+func (d *document) resolve(g *group) {
+	headings, sources, body := d.headingVersions(g), d.sourceVersions(g), d.bodyOf(g)
+	for i := range max(len(headings), len(sources)) {
+		h, s := headings[min(i, len(headings)-1)], sources[min(i, len(sources)-1)].source
+		if h.meaning == "" {
+			d.report(h.index, "%s %s has no text, so it is ignored", d.kind, g.ref())
+			continue
+		}
+		g.versions = append(g.versions, Entry{
+			ID: g.id, N: g.n, Text: h.meaning, Body: body, From: s.from, Date: s.date, Tags: s.tags, Globs: s.globs,
+			Line: d.lines[h.index].number, hits: s.hits, unnumbered: g.n == 0,
+		})
+	}
+	if len(g.versions) > 1 {
+		d.report(g.headings[0], "%s %s has %d versions and all apply; delete the lines that are wrong", d.kind, g.ref(), len(g.versions))
+	}
+}
+
+func (d *document) bodyOf(g *group) string {
+	var body []string
+	// A merge can repeat a body, but only with some other line between the copies.
+	var earlier map[string]bool
+	run := 0 // where in body the present run of lines began
+	quoted := slices.ContainsFunc(g.body, func(i int) bool { return d.lines[i].id != "" })
+	for k, i := range g.body {
+		if k > 0 && i != g.body[k-1]+1 {
+			for ; run < len(body); run++ {
+				if body[run] != "" && earlier == nil {
+					earlier = map[string]bool{}
+				}
+				if body[run] != "" {
+					earlier[body[run]] = true
+				}
+			}
+		}
+		l := d.lines[i]
+		if rest, ok := strings.CutPrefix(l.text, ">"); ok && quoted {
+			l.text, l.id = strings.TrimPrefix(rest, " "), g.id
+		}
+		if text := literal(l); l.kind == lineBlank {
+			body = append(body, "")
+		} else if !earlier[text] {
+			body = append(body, text)
+		}
+	}
+	return joinBody(body)
+}

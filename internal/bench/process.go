@@ -1,0 +1,75 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// timed runs a program on an input, and returns how long it lived and what it
+// printed. Both go through files, so no goroutine of ours competes with it.
+func (b *bench) timed(input string, argv ...string) (time.Duration, string, error) {
+	inPath, outPath := filepath.Join(b.scratch, "stdin"), filepath.Join(b.scratch, "stdout")
+	_, _ = os.Remove(inPath), os.Remove(outPath) // truncating instead would flush them to disk
+	if err := os.WriteFile(inPath, []byte(input), 0o600); err != nil {
+		return 0, "", err
+	}
+	in, err := os.Open(inPath)
+	if err != nil {
+		return 0, "", err
+	}
+	defer in.Close()
+	out, err := os.Create(outPath)
+	if err != nil {
+		return 0, "", err
+	}
+	defer out.Close()
+
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = in, out, os.Stderr, []string{"STET_NO_OPEN=1"}
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return 0, "", err
+	}
+	took := time.Since(start)
+	printed, err := os.ReadFile(outPath)
+	return took, string(printed), err
+}
+
+func median(samples []time.Duration) float64 {
+	slices.Sort(samples)
+	return float64(samples[len(samples)/2]) / float64(time.Millisecond)
+}
+
+// A child's peak memory starts from its parent's, so it is measured from a
+// fresh copy of this program, which has allocated nothing yet.
+const peakMode = "peak-memory"
+
+// peak returns the most memory, in MB, that a program held.
+func (b *bench) peak(input string, argv ...string) (float64, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return 0, err
+	}
+	_, out, err := b.timed(input, append([]string{self, peakMode}, argv...)...)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseFloat(strings.TrimSpace(out), 64)
+}
+
+func printPeak(argv []string) error {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout = os.Stdin, new(bytes.Buffer)
+	if err := cmd.Run(); err != nil {
+		return err
+	}
+	fmt.Println(peakBytes(cmd.ProcessState) / 1e6)
+	return nil
+}
