@@ -21,11 +21,14 @@ func table() []section {
 			notesCommand,
 		}},
 		{"Questions", []command{
+			askCommand,
+			awaitCommand,
 			decideCommand,
 			undoCommand,
 			statusCommand,
 		}},
 		{"Other", []command{
+			schemaCommand,
 			hookCommand,
 			helpCommand(),
 			versionCommand,

@@ -15,7 +15,6 @@ import (
 
 	"stet/canon"
 	"stet/internal/plain"
-	"stet/internal/scope"
 )
 
 const (
@@ -99,22 +98,15 @@ func (r *review) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, plain.Line(fmt.Sprintf(format, args...)))
 }
 
-// Prepare checks a request for the project at root. Its error is a [Refusal].
-func Prepare(root string, req Request) (*Draft, error) {
+// Prepare checks a request, except for its globs and tags, which are the
+// canon's to judge. Its error is a [Refusal].
+func Prepare(req Request) (*Draft, error) {
 	r := &review{Request: req}
 	if r.Question = strings.TrimSpace(plain.Text(r.Question)); r.Question == "" {
 		r.refuse("the question is empty")
 	}
 	if err := canon.CheckID(r.ID); r.ID != "" && err != nil {
 		r.refuse("%v", err)
-	}
-	var globs []string
-	for _, list := range req.Globs {
-		clean, err := scope.Normalize(root, []string{list})
-		if err != nil {
-			r.refuse("%v", err)
-		}
-		globs = append(globs, clean...)
 	}
 	r.gather()
 	if r.measure() { // so that nothing over a limit is ever read
@@ -127,7 +119,7 @@ func Prepare(root string, req Request) (*Draft, error) {
 	}
 	d := &Draft{Warnings: r.warnings, Item: canon.Item{
 		ID: r.ID, Question: r.Question, Notes: plain.Text(r.Notes), How: plain.Text(r.How),
-		Globs: globs, Tags: r.Tags, Fingerprint: r.fingerprint(),
+		Globs: r.Globs, Tags: r.Tags, Fingerprint: r.fingerprint(),
 	}}
 	d.blind(r.variants, r.KeepOrder)
 	return d, nil

@@ -27,7 +27,7 @@ func folder(t *testing.T, files map[string]string) string {
 
 func prepare(t *testing.T, req Request) *Draft {
 	t.Helper()
-	d, err := Prepare(req.Dir, req)
+	d, err := Prepare(req)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,7 @@ func TestTells(t *testing.T) {
 		{"code", "// (recommended)\nx := 1", "(recommended)"},
 		{"diff", "+x = 1  # I prefer this\n", "I prefer"},
 	} {
-		_, err := Prepare("", Request{Question: "Which?", Variants: []canon.Variant{
+		_, err := Prepare(Request{Question: "Which?", Variants: []canon.Variant{
 			{Blocks: []canon.Block{{Kind: c.kind, Text: c.text}}},
 			{Blocks: []canon.Block{{Kind: c.kind, Text: "the other"}}},
 		}})
@@ -127,7 +127,7 @@ func TestFilesOverALimitAreNotRead(t *testing.T) {
 		req.Question, req.Dir = "Which?", dir
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := Prepare(dir, req)
+		_, err := Prepare(req)
 		runtime.ReadMemStats(&after)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -211,7 +211,7 @@ func FuzzParse(f *testing.F) {
 		req, err := Parse(strings.NewReader(data))
 		if err == nil {
 			req.Dir = dir
-			_, err = Prepare(dir, req)
+			_, err = Prepare(req)
 		}
 		if _, refused := errors.AsType[Refusal](err); err != nil && !refused && !errors.Is(err, ErrNoInput) {
 			t.Errorf("not a refusal: %v", err)

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/intake"
+)
+
+var askCommand = command{
+	name:    "ask",
+	summary: "put variants to a person, to judge blind",
+	help: `Usage: stet ask QUESTION TEXT TEXT... [flags]
+       stet ask QUESTION (--url URL | --image FILE | --code FILE)... [flags]
+       stet ask [flags] < item.json
+
+Queue a question and print its id. The variants are shuffled, and a person
+judges them blind, so do not hint at a favourite. Asking an open question again
+prints the same id. For the form of item.json, see: stet schema
+
+Variants, up to 8 of one kind:
+    --url URL          a page: an http(s) address or an HTML file
+    --image FILE       a picture
+    --code FILE        a source file
+    --why TEXT         what each one is, in order; shown after the verdict
+    --shuffle=false    keep their order
+
+The question:
+    --globs GLOB       paths to claim until the verdict, and its rule's scope
+    --tag TAG          a tag for that rule
+    --notes TEXT       background for the person
+    --how TEXT         what the person should look at
+    --id ID            instead of one made from the question
+
+The answer:
+    --wait             go on as stet await does
+    --timeout SECONDS  the same, but give up after this long
+    --json             print what stet await --json does
+
+    $ stet ask "What should the button say?" "Save" "Keep changes" --globs 'web/**'
+`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		a := &asking{awaiting: newAwaiting(flags)}
+		for name, list := range map[string]*[]string{
+			"url": &a.req.URLs, "image": &a.req.Images, "code": &a.req.Code,
+			"why": &a.req.Why, "globs": &a.req.Globs, "tag": &a.req.Tags,
+		} {
+			flags.StringArrayVar(list, name, nil, "")
+		}
+		flags.StringVar(&a.req.ID, "id", "", "")
+		flags.StringVar(&a.req.Notes, "notes", "", "")
+		flags.StringVar(&a.req.How, "how", "", "")
+		flags.BoolVar(&a.shuffle, "shuffle", true, "")
+		flags.BoolVar(&a.wait, "wait", false, "")
+		return a.run
+	},
+}
+
+type asking struct {
+	*awaiting
+	req           intake.Request
+	shuffle, wait bool
+}
+
+func (a *asking) run(ctx context.Context, c *console, args []string) error {
+	if err := a.check(); err != nil {
+		return err
+	}
+	req, err := a.request(c, args)
+	if err != nil {
+		return err
+	}
+	p, err := c.project()
+	if err != nil {
+		return err
+	}
+	asked, err := p.Ask(ctx, req)
+	if _, refused := errors.AsType[intake.Refusal](err); refused && len(args) == 0 {
+		return withHint(err, schemaHint)
+	} else if refused {
+		return withHint(err, "put that right and ask again; see: stet help ask")
+	} else if err != nil {
+		return err
+	}
+	if !a.asJSON {
+		c.printf("%s\n", asked.ID)
+	}
+	c.warnf("%s", asked.Summary())
+	if a.wait || a.limited() {
+		return a.await(ctx, c, p, asked.ID)
+	}
+	c.hintf("%s", agenttext.Meanwhile(asked.ID))
+	if a.asJSON {
+		return c.printJSON(canon.Outcome{ID: asked.ID, Status: canon.Pending})
+	}
+	return nil
+}
+
+const schemaHint = "see the format, with an example: stet schema"
+
+// request joins the flags to the arguments or, if there are none, to the item on stdin.
+func (a *asking) request(c *console, args []string) (intake.Request, error) {
+	req := a.req
+	req.KeepOrder = !a.shuffle
+	flagged := len(req.URLs)+len(req.Images)+len(req.Code) > 0
+	switch {
+	case len(args) == 1 && !flagged:
+		return req, usagef("the question needs variants to choose between")
+	case len(args) > 0:
+		req.Question, req.Options = args[0], args[1:]
+		return req, nil
+	case flagged || isTerminal(c.stdin):
+		return req, usagef("%w", intake.ErrNoInput)
+	}
+	item, err := intake.Parse(c.stdin)
+	if errors.Is(err, intake.ErrNoInput) {
+		return req, usagef("%w", err)
+	}
+	req.Question, req.Variants, req.Map = item.Question, item.Variants, item.Map
+	req.ID, req.Notes, req.How = cmp.Or(req.ID, item.ID), cmp.Or(req.Notes, item.Notes), cmp.Or(req.How, item.How)
+	req.Globs, req.Tags = slices.Concat(item.Globs, req.Globs), slices.Concat(item.Tags, req.Tags)
+	return req, withHint(err, schemaHint)
+}

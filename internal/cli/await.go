@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"stet/canon"
+	"stet/internal/ops"
+	"stet/internal/plain"
+	"stet/internal/watch"
+)
+
+var awaitCommand = command{
+	name:    "await",
+	summary: "wait for a question's verdict",
+	help: `Usage: stet await ID [--timeout SECONDS] [--json]
+
+Wait until a person decides a question, then print the verdict, the reason, the
+rule and which variant was which. Exit 1 if there is no verdict.
+
+    --timeout SECONDS  give up after this long; 0 only looks
+    --json             print {id, status, verdict, because, rule, revealed};
+                       status is decided, pending or discarded
+
+    $ stet await what-should-the-button-say --timeout 600
+`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		a := newAwaiting(flags)
+		return func(ctx context.Context, c *console, args []string) error {
+			if len(args) == 0 {
+				return withHint(usagef("await needs a question's id"), openQuestionsHint)
+			}
+			if err := errors.Join(atMost(1, args), a.check()); err != nil {
+				return err
+			}
+			p, err := c.project()
+			if err != nil {
+				return err
+			}
+			return a.await(ctx, c, p, args[0])
+		}
+	},
+}
+
+const openQuestionsHint = "see the open questions with: stet status"
+
+// awaiting is the flags that await shares with ask.
+type awaiting struct {
+	seconds float64
+	asJSON  bool
+	limited func() bool
+}
+
+func newAwaiting(flags *pflag.FlagSet) *awaiting {
+	a := &awaiting{limited: func() bool { return flags.Changed("timeout") }}
+	flags.Float64Var(&a.seconds, "timeout", 0, "")
+	flags.BoolVar(&a.asJSON, "json", false, "")
+	return a
+}
+
+func (a *awaiting) check() error {
+	if a.seconds < 0 || math.IsNaN(a.seconds) {
+		return usagef("--timeout needs a number of seconds, 0 or more")
+	}
+	return nil
+}
+
+func (a *awaiting) await(ctx context.Context, c *console, p *ops.Project, id string) error {
+	if a.limited() {
+		const longest = 1e9 // more would overflow a Duration
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(min(a.seconds, longest)*float64(time.Second)))
+		defer cancel()
+	}
+	var watcher watch.Watcher
+	defer watcher.Close()
+	out, err := p.Await(ctx, &watcher, id)
+	switch {
+	case errors.Is(err, canon.ErrNotFound):
+		return withHint(err, openQuestionsHint)
+	case errors.Is(err, canon.ErrUnreadable):
+		return withHint(err, "repair it, or have the person drop it with: stet undo %s", plain.ShellWord(id))
+	case err != nil:
+		return err
+	case a.asJSON:
+		if err := c.printJSON(out); err != nil {
+			return err
+		}
+	case out.Status == canon.Decided:
+		c.printf("verdict: %s\nbecause: %s\n", plain.Line(out.Verdict), plain.Line(out.Because))
+		if out.Rule != "" {
+			c.printf("rule: %s\n", plain.Line(out.Rule))
+		}
+		c.printf("revealed: %s\n", plain.Line(out.Revealed))
+	}
+	if c.writeErr == nil {
+		p.Heard(out)
+	}
+	switch out.Status {
+	case canon.Pending:
+		return withHint(fmt.Errorf("timed out after %g s: question %s is still open", a.seconds, id),
+			"a person answers it with: stet decide; wait again with: stet await %s", plain.ShellWord(id))
+	case canon.Discarded:
+		return fmt.Errorf("question %s was discarded without a verdict, and its paths are free", id)
+	}
+	return nil
+}

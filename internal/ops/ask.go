@@ -1,0 +1,139 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/intake"
+	"stet/internal/plain"
+)
+
+// Asked is what the asker may know of an open question. It leaves out the shuffle.
+type Asked struct {
+	ID      string
+	Globs   []string
+	Existed bool // it was open already, and nothing was queued
+}
+
+// Summary says what the question holds up.
+func (a Asked) Summary() string {
+	text := "Asked " + a.ID + ". "
+	if a.Existed {
+		text = "Already asked as " + a.ID + ". "
+	}
+	if len(a.Globs) == 0 {
+		return text + "It has no globs, so it claims no paths."
+	}
+	return text + "It claims " + agenttext.Globs(a.Globs) + ": do not write there until the verdict."
+}
+
+// Ask queues a question, or finds that it is open already. What is wrong with
+// the request itself is an [intake.Refusal], and changes nothing on disk.
+func (p *Project) Ask(ctx context.Context, req intake.Request) (Asked, error) {
+	draft, err := p.draft(req)
+	if err != nil {
+		return Asked{}, err
+	}
+	store, err := p.Ensure(ctx)
+	if err != nil {
+		return Asked{}, err
+	}
+	// Looking first, without the lock, spares a repeat the copying of its files.
+	asked, _, err := place(store, &draft.Item)
+	if err != nil || asked.Existed {
+		return asked, err
+	}
+	dir, err := store.Stage()
+	if err != nil {
+		return Asked{}, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // unless it was moved into the queue
+	if err := draft.CopyAssets(dir); err != nil {
+		return Asked{}, err
+	}
+	var twin string
+	err = store.Update(ctx, func(tx *canon.Tx) (err error) {
+		if asked, twin, err = place(store, &draft.Item); err != nil || asked.Existed {
+			return err
+		}
+		draft.Item.ID = asked.ID
+		return tx.Enqueue(&draft.Item, dir)
+	})
+	if err != nil || asked.Existed {
+		return asked, err
+	}
+	for _, warning := range draft.Warnings {
+		p.warnf("%s", warning)
+	}
+	if twin != "" {
+		p.warnf("%s asks the same with other globs or another id, and stays open; the person can drop it with: stet undo %[1]s", twin)
+	}
+	p.warnClaim(ctx, asked.Globs)
+	return asked, nil
+}
+
+// draft checks all of a request at once, with the globs and tags that its rule would have.
+func (p *Project) draft(req intake.Request) (*intake.Draft, error) {
+	var problems intake.Refusal
+	rule, err := p.check(canon.Rule, canon.Entry{Text: "the verdict", Globs: req.Globs, Tags: req.Tags})
+	if err != nil {
+		problems = append(problems, plain.Line(err.Error()))
+	}
+	req.Globs, req.Tags = rule.Globs, rule.Tags
+	draft, err := intake.Prepare(req)
+	if more, ok := errors.AsType[intake.Refusal](err); ok || len(problems) > 0 {
+		return nil, append(more, problems...)
+	}
+	return draft, err
+}
+
+// place finds the open question that it repeats, or else a free id. The twin is
+// an open question with the same words and variants that cannot stand for it.
+func place(store *canon.Store, it *canon.Item) (asked Asked, twin string, err error) {
+	// Read before the queue: one that another asker adds in between is then a repeat, not a clash.
+	status, missing := store.Status(it.ID)
+	open, _, err := store.Items(canon.Pending)
+	if err != nil {
+		return Asked{}, "", err
+	}
+	for _, other := range open {
+		if other.Fingerprint != it.Fingerprint {
+			continue
+		}
+		if (it.ID == "" || it.ID == other.ID) && claimsAll(other.Globs, it.Globs) {
+			return Asked{ID: other.ID, Globs: other.Globs, Existed: true}, "", nil
+		}
+		twin = other.ID
+	}
+	asked = Asked{ID: it.ID, Globs: it.Globs}
+	if it.ID == "" {
+		asked.ID = freeID(store, intake.Slug(it.Question))
+	} else if missing == nil && status != canon.Discarded {
+		return Asked{}, "", intake.Refusal{"the id " + it.ID + " is taken by a " + string(status) + " question: choose another, or give none"}
+	}
+	return asked, twin, nil
+}
+
+// claimsAll reports whether held surely covers every path that wanted does.
+func claimsAll(held, wanted []string) bool {
+	excludes := func(g string) bool { return strings.HasPrefix(g, "!") }
+	if slices.ContainsFunc(held, excludes) || slices.ContainsFunc(wanted, excludes) {
+		return len(wanted) == 0 || subset(wanted, held) && subset(held, wanted)
+	}
+	return subset(wanted, held)
+}
+
+// freeID also passes over discarded ids, which someone may yet await.
+func freeID(store *canon.Store, slug string) string {
+	for id, n := slug, 2; ; id, n = slug+"-"+strconv.Itoa(n), n+1 {
+		if _, err := store.Status(id); err != nil {
+			return id
+		}
+	}
+}

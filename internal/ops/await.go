@@ -1,0 +1,84 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"stet/canon"
+	"stet/internal/journal"
+	"stet/internal/watch"
+)
+
+// settleTime lets a deletion finish, since half of one looks like damage.
+const settleTime = 200 * time.Millisecond
+
+// Await returns how a question stands once it is settled, or once ctx ends,
+// when it may still be pending. Call [Project.Heard] after passing it on.
+func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon.Outcome, error) {
+	store, err := p.Store()
+	if err != nil {
+		return canon.Outcome{}, err
+	}
+	out, err := store.Outcome(id)
+	if err != nil || out.Status != canon.Pending || ctx.Err() != nil {
+		return out, err
+	}
+	dirs, _ := store.QueueDirs() // if they cannot be made, the watcher waits for them
+	dirs = append(dirs, store.StateDir())
+	for {
+		over := ctx.Err() != nil // read first, so that the last look comes after it
+		changed := w.Next(dirs...)
+		if out, err = store.Outcome(id); err != nil {
+			time.Sleep(settleTime)
+			out, err = store.Outcome(id)
+		}
+		switch {
+		case err != nil && !exists(store.StateDir()):
+			return out, fmt.Errorf("%s was deleted, and question %s with it", store.StateDir(), id)
+		case errors.Is(err, canon.ErrNotFound):
+			return out, fmt.Errorf("question %s was deleted without a verdict", id)
+		case err != nil || out.Status != canon.Pending || over:
+			return out, err
+		}
+		var draftLapses <-chan time.Time
+		if !out.DraftUntil.IsZero() {
+			draftLapses = time.After(time.Until(out.DraftUntil))
+		}
+		select {
+		case <-changed:
+		case <-draftLapses:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Heard records that an agent has been handed an outcome, so that later sessions are spared it.
+func (p *Project) Heard(out canon.Outcome) {
+	if p.store == nil {
+		return
+	}
+	// One that has moved since, as by an undo, is news again.
+	if now, err := p.store.Outcome(out.ID); err == nil && now == out && out.Status != canon.Pending {
+		journal.MarkHeard(p.store.StateDir(), out.ID)
+	}
+}
+
+// Unheard returns the verdicts that no agent has been handed, newest first.
+func (p *Project) Unheard() []canon.Outcome {
+	if p.store == nil {
+		return nil
+	}
+	var verdicts []canon.Outcome
+	for _, news := range slices.Backward(journal.Recent(p.store.StateDir())) {
+		if news.Heard {
+			continue
+		}
+		if out, err := p.store.Outcome(news.ID); err == nil && out.Status == canon.Decided {
+			verdicts = append(verdicts, out)
+		}
+	}
+	return verdicts
+}
