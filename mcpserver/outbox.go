@@ -1,0 +1,50 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
+	"sync"
+)
+
+// An outbox is the server's output. It lets a tool act once its reply has
+// really been written, which mcp-go does only after the tool has returned.
+type outbox struct {
+	w        io.Writer
+	mu       sync.Mutex
+	receipts []receipt
+}
+
+type receipt struct {
+	text []byte // as JSON
+	sent func()
+}
+
+// afterSending calls sent once a message that holds text has been written.
+// The reply to a cancelled call does not count, since the client drops it.
+func (o *outbox) afterSending(ctx context.Context, text string, sent func()) {
+	encoded, err := json.Marshal(text)
+	if err != nil || ctx.Err() != nil {
+		return
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.receipts = append(o.receipts, receipt{encoded, sent})
+}
+
+// Write takes one whole message.
+func (o *outbox) Write(message []byte) (int, error) {
+	n, err := o.w.Write(message)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.receipts = slices.DeleteFunc(o.receipts, func(r receipt) bool {
+		due := bytes.Contains(message, r.text)
+		if due && err == nil {
+			r.sent()
+		}
+		return due
+	})
+	return n, err
+}

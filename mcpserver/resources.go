@@ -1,0 +1,76 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+)
+
+const (
+	canonURI   = "stet://canon"
+	pendingURI = "stet://pending"
+	pathURI    = "stet://path/"
+
+	textType       = "text/plain"
+	resourceBudget = 10_000 // tokens in each list
+)
+
+func (s *service) addResources() {
+	read := func(_ context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		text, err := readResource(req.Params.URI)
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: textType, Text: text}}, err
+	}
+	s.mcp.AddResource(mcp.NewResource(canonURI, "canon", mcp.WithMIMEType(textType),
+		mcp.WithResourceDescription("This repo's rules and notes.")), read)
+	s.mcp.AddResource(mcp.NewResource(pendingURI, "pending", mcp.WithMIMEType(textType),
+		mcp.WithResourceDescription("Open questions, and the paths that they claim.")), read)
+	s.mcp.AddResourceTemplate(mcp.NewResourceTemplate(pathURI+"{+path}", "path", mcp.WithTemplateMIMEType(textType),
+		mcp.WithTemplateDescription("The claims, rules and notes for one path, from the repo root.")), read)
+}
+
+// readResource changes nothing, so that subscriptions can use it to look for changes.
+func readResource(uri string) (string, error) {
+	c := &call{}
+	if err := c.open(startDir()); err != nil {
+		return "", err
+	}
+	escaped, isPath := strings.CutPrefix(uri, pathURI)
+	switch {
+	case uri == pendingURI:
+		claims, err := c.project.Claims("")
+		return c.text(cmp.Or(claimsSection(claims, "", resourceBudget), "No question is open.")), err
+	case uri == canonURI:
+		return c.describe("")
+	case !isPath || escaped == "":
+		return "", fmt.Errorf("no resource %q; there are %s, %s and %sPATH", uri, canonURI, pendingURI, pathURI)
+	}
+	path, err := url.PathUnescape(escaped)
+	if err != nil {
+		path = escaped // its percent sign is literal
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.project.Root(), path)
+	}
+	return c.describe(path)
+}
+
+// describe lists the whole canon or, given a path, all that bears on it.
+func (c *call) describe(path string) (string, error) {
+	var claimed string
+	if path != "" {
+		claims, err := c.project.Claims(path)
+		if err != nil {
+			return "", err
+		}
+		claimed = claimsSection(claims, path, resourceBudget)
+	}
+	rules, rulesErr := c.project.Rules(path)
+	notes, notesErr := c.project.Notes(path, "")
+	return c.text(claimed, rulesSection(rules, path, resourceBudget), notesSection(notes, path, resourceBudget)), errors.Join(rulesErr, notesErr)
+}

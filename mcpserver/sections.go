@@ -1,0 +1,89 @@
+package mcpserver
+
+import (
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/plain"
+)
+
+const (
+	claimsBudget     = 600 // tokens
+	verdictsPerReply = 5
+)
+
+// section lists as many items as fit in a budget of tokens, and counts the
+// rest. The first always fits.
+func section[T any](heading string, items []T, line func(T) string, budget int, noun, seeRest string) string {
+	lines := []string{heading}
+	for i, item := range items {
+		text := line(item)
+		if budget -= agenttext.Tokens(text) + 1; budget < 0 && i > 0 {
+			lines = append(lines, plain.Count(len(items)-i, "more "+noun)+" held back; "+seeRest)
+			break
+		}
+		lines = append(lines, text)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// pathFlag repeats a path in a command that shows what was held back.
+func pathFlag(path string) string {
+	if path == "" {
+		return ""
+	}
+	return " --path " + plain.ShellWord(plain.Clip(plain.Line(path), 300))
+}
+
+func rulesSection(rules []canon.Entry, path string, budget int) string {
+	if len(rules) == 0 {
+		return "No rules apply."
+	}
+	if path == "" { // those for every file matter most
+		slices.SortStableFunc(rules, func(a, b canon.Entry) int { return min(len(a.Globs), 1) - min(len(b.Globs), 1) })
+	}
+	return section("Rules ("+agenttext.RulesHeading+"):", rules, agenttext.Rule, budget,
+		"rule", "give stet_rules a path or a tag, or run: stet rules"+pathFlag(path))
+}
+
+func notesSection(notes []canon.Entry, path string, budget int) string {
+	if len(notes) == 0 {
+		return "No notes found."
+	}
+	line := agenttext.Note
+	if path == "" {
+		line = func(e canon.Entry) string { return agenttext.Note(e) + " [" + agenttext.Globs(e.Globs) + "]" }
+	}
+	return section("Notes ("+agenttext.NotesHeading+"):", notes, line, budget,
+		"note", "give stet_notes a path or a query, or run: stet notes"+pathFlag(path))
+}
+
+func claimsSection(claims []canon.Claim, path string, budget int) string {
+	if len(claims) == 0 {
+		return ""
+	}
+	heading := "Open questions (do not write what they claim until the verdict):"
+	if path != "" {
+		heading = "This path is claimed, so do not write it until the verdict on:"
+	}
+	return section(heading, claims, agenttext.Claim, budget, "question", "run: stet status") +
+		"\n" + agenttext.Meanwhile(claims[0].ID)
+}
+
+// verdictsSection also returns the verdicts that it tells.
+func verdictsSection(verdicts []canon.Outcome) (text string, told []canon.Outcome) {
+	told = verdicts[:min(len(verdicts), verdictsPerReply)]
+	if len(told) == 0 {
+		return "", nil
+	}
+	text = "New from the person:"
+	for _, out := range told {
+		text += "\n- " + agenttext.Outcome(out)
+	}
+	if rest := len(verdicts) - len(told); rest > 0 {
+		text += "\n" + plain.Count(rest, "more verdict") + " held back; call stet_rules again"
+	}
+	return text, told
+}

@@ -1,0 +1,84 @@
+package mcpserver
+
+import (
+	"context"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"stet/canon"
+	"stet/internal/safefile"
+	"stet/internal/watch"
+)
+
+// subscriptionHooks track who wants change notices, which mcp-go does not do
+// over stdio. Each subscription is a goroutine that ends with its context.
+func (s *service) subscriptionHooks() *server.Hooks {
+	var stops sync.Map // of context.CancelFunc, by URI
+	end := func(stop any, found bool) {
+		if found {
+			stop.(context.CancelFunc)()
+		}
+	}
+	hooks := &server.Hooks{}
+	hooks.AddAfterSubscribe(func(ctx context.Context, _ any, req *mcp.SubscribeRequest, _ *mcp.EmptyResult) {
+		ctx, stop := context.WithCancel(context.WithoutCancel(ctx)) // it outlives its request
+		end(stops.Swap(req.Params.URI, stop))
+		s.follow(ctx, req.Params.URI, nil)
+	})
+	hooks.AddAfterUnsubscribe(func(_ context.Context, _ any, req *mcp.UnsubscribeRequest, _ *mcp.EmptyResult) {
+		end(stops.LoadAndDelete(req.Params.URI))
+	})
+	// From protocol 2026-07-28, a subscription is a request that stays open.
+	hooks.AddBeforeSubscriptionsListen(func(ctx context.Context, id any, req *mcp.SubscriptionsListenRequest) {
+		for _, uri := range req.Params.Notifications.ResourceSubscriptions {
+			s.follow(ctx, uri, id)
+		}
+	})
+	return hooks
+}
+
+// follow sends a notice whenever a resource would read differently, from now until ctx ends.
+func (s *service) follow(ctx context.Context, uri string, subscription any) {
+	last, changed, retry := s.look(uri)
+	go func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-changed:
+			case <-retry:
+			}
+			var text string
+			if text, changed, retry = s.look(uri); text == last || ctx.Err() != nil {
+				continue
+			}
+			params := map[string]any{"uri": uri}
+			if subscription != nil {
+				params["_meta"] = map[string]any{mcp.MetaKeySubscriptionID: subscription}
+			}
+			if s.mcp.SendNotificationToClient(ctx, mcp.MethodNotificationResourceUpdated, params) == nil {
+				last = text
+			} else { // the client is behind with its reading
+				retry = time.After(watch.PollInterval)
+			}
+		}
+	}()
+}
+
+// look returns how a resource reads, and two signals to look again.
+func (s *service) look(uri string) (text string, changed <-chan struct{}, retry <-chan time.Time) {
+	store, err := canon.Open(startDir())
+	if err != nil { // one could appear in any directory above, so there is nothing to watch
+		return "", nil, time.After(watch.PollInterval)
+	}
+	changed = s.watcher.Next(store.Dir(), store.StateDir(), store.ItemDir(canon.Pending, ""),
+		filepath.Dir(safefile.Resolve(store.File(canon.Rule))), filepath.Dir(safefile.Resolve(store.File(canon.Note))))
+	if text, err = readResource(uri); err != nil {
+		text = err.Error()
+	}
+	return text, changed, nil
+}

@@ -1,0 +1,81 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"stet/internal/intake"
+	"stet/internal/plain"
+)
+
+// Hints, for a tool that only reads and for one that only adds.
+var (
+	reads = mcp.WithToolAnnotation(mcp.ToolAnnotation{ReadOnlyHint: new(true), DestructiveHint: new(false), OpenWorldHint: new(false)})
+	adds  = mcp.WithToolAnnotation(mcp.ToolAnnotation{ReadOnlyHint: new(false), DestructiveHint: new(false), OpenWorldHint: new(false)})
+)
+
+// handle joins a tool to what runs it. Failures are results, so that the model can act on them.
+func handle[Args any](tool mcp.Tool, run func(context.Context, *call, Args) (*mcp.CallToolResult, error)) server.ServerTool {
+	// Otherwise Claude Code hides the tool until the model searches for it.
+	tool.Meta = &mcp.Meta{AdditionalFields: map[string]any{"anthropic/alwaysLoad": true}}
+	return server.ServerTool{Tool: tool, Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		var args Args
+		var result *mcp.CallToolResult
+		c := &call{}
+		if req.Params.Meta != nil {
+			c.progressToken = req.Params.Meta.ProgressToken
+		}
+		err := bind(tool, req.Params.Arguments, &args)
+		if err == nil {
+			err = c.open(startDir())
+		}
+		if err == nil {
+			result, err = run(ctx, c, args)
+		}
+		if err != nil {
+			return mcp.NewToolResultError(plain.Text(err.Error())), nil
+		}
+		return result, nil
+	}}
+}
+
+// bind decodes a call's arguments. The library's validation cannot make an
+// exception for wait_for_previous, which Gemini CLI adds to every call.
+func bind(tool mcp.Tool, arguments, into any) error {
+	given, ok := arguments.(map[string]any)
+	if !ok && arguments != nil {
+		return errors.New("the arguments must be an object")
+	}
+	given = maps.Clone(given)
+	delete(given, "wait_for_previous")
+	known := slices.Sorted(maps.Keys(tool.InputSchema.Properties))
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("unknown argument %q; %s takes %s", plain.Clip(name, 60), tool.Name, strings.Join(known, ", "))
+		}
+	}
+	for _, name := range tool.InputSchema.Required {
+		if given[name] == nil {
+			return fmt.Errorf("%s needs the argument %q", tool.Name, name)
+		}
+	}
+	data, err := json.Marshal(given)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return errors.New(strings.TrimPrefix(plain.JSONError(data, err).Error(), "line 1: "))
+	}
+	if key, found := intake.UnknownKey(data, into); found {
+		return fmt.Errorf("unknown key %s inside an argument of %s", plain.Clip(key, 60), tool.Name)
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+func (s *service) awaitTool() server.ServerTool {
+	type args struct {
+		ID      string   `json:"id"`
+		Seconds *float64 `json:"timeout_seconds"`
+	}
+	tool := mcp.NewTool("stet_await", reads,
+		mcp.WithDescription("Wait for a question's verdict, up to 100 s. If still pending, work elsewhere or call again."),
+		mcp.WithString("id", mcp.Required()),
+		mcp.WithNumber("timeout_seconds"))
+	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		limit := longestWait
+		if a.Seconds != nil {
+			if *a.Seconds < 0 {
+				return nil, errors.New("timeout_seconds must be 0 or more")
+			}
+			limit = time.Duration(min(*a.Seconds, longestWait.Seconds()) * float64(time.Second))
+		}
+		out, err := s.wait(ctx, c, a.ID, limit)
+		if err != nil {
+			return nil, err
+		}
+		return s.outcomeResult(ctx, c, out, ""), nil
+	})
+}

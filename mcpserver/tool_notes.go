@@ -1,0 +1,25 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"stet/internal/agenttext"
+)
+
+func notesTool() server.ServerTool {
+	type args struct{ Path, Query string }
+	tool := mcp.NewTool("stet_notes", reads,
+		mcp.WithDescription("List what earlier agents learned, for a path or matching every word of a query."),
+		mcp.WithString("path"),
+		mcp.WithString("query"))
+	return handle(tool, func(_ context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		notes, err := c.project.Notes(a.Path, a.Query)
+		if err != nil {
+			return nil, err
+		}
+		return mcp.NewToolResultText(c.text(notesSection(notes, a.Path, agenttext.RuleBudget))), nil
+	})
+}

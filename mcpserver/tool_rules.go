@@ -1,0 +1,41 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"stet/internal/agenttext"
+	"stet/internal/plain"
+)
+
+// rulesTool tells a client with no hooks what the hook would say before a write.
+func (s *service) rulesTool() server.ServerTool {
+	type args struct{ Path, Tag string }
+	tool := mcp.NewTool("stet_rules", reads,
+		mcp.WithDescription("List the rules to follow, open claims and new verdicts. Give a path before changing that file."),
+		mcp.WithString("path"),
+		mcp.WithString("tag"))
+	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		rules, rulesErr := c.project.Rules(a.Path, a.Tag)
+		claims, claimsErr := c.project.Claims(a.Path)
+		claimed := claimsSection(claims, a.Path, claimsBudget)
+		if err := errors.Join(rulesErr, claimsErr); err != nil {
+			return mcp.NewToolResultError(c.text(plain.Text(err.Error()), claimed)), nil // a claim holds regardless
+		}
+		var noted string
+		if a.Path != "" {
+			if notes, err := c.project.Notes(a.Path, ""); err != nil {
+				noted = "warning: " + plain.Line(err.Error())
+			} else if len(notes) > 0 {
+				noted = plain.Count(len(notes), "note") + " on this path: call stet_notes."
+			}
+		}
+		news, told := verdictsSection(c.project.Unheard())
+		text := c.text(claimed, news, rulesSection(rules, a.Path, agenttext.RuleBudget), noted)
+		s.heardOnceSent(ctx, c, text, told...)
+		return mcp.NewToolResultText(text), nil
+	})
+}
