@@ -272,9 +272,9 @@ func (s *Store) KeepDraft(id string) error {
 
 // Outcome returns how a question stands, with its rule as it now reads.
 func (s *Store) Outcome(id string) (Outcome, error) {
-	it, status, err := s.Item(id)
-	if status == Discarded {
-		err = nil // a damaged item can be discarded too
+	status, err := s.Status(id)
+	if status == Pending {
+		_, status, err = s.Item(id) // nobody can decide a damaged one, so do not wait for that
 	}
 	if err != nil || status != Decided {
 		return Outcome{ID: id, Status: status}, err
@@ -282,8 +282,9 @@ func (s *Store) Outcome(id string) (Outcome, error) {
 	if info, err := os.Stat(s.draftFile(id)); err == nil && time.Since(info.ModTime()).Abs() < DraftLease {
 		return Outcome{ID: id, Status: Pending, DraftUntil: info.ModTime().Add(DraftLease)}, nil
 	}
-	// A draft that ended since the first read has rewritten the item.
-	if it, status, err = s.Item(id); err != nil || status != Decided {
+	// The item is read only now, since ending a draft rewrites it.
+	it, status, err := s.Item(id)
+	if err != nil || status != Decided {
 		return Outcome{ID: id, Status: status}, err
 	}
 	out := Outcome{ID: id, Status: Decided, Verdict: it.Verdict, Because: it.Because, Revealed: it.Revealed}

@@ -56,7 +56,7 @@ func (t *turn) sendFileRules(f file, write bool) {
 	heading, due := "stet: rules to follow:", p.unsent(rules)
 	if write {
 		if unread := t.hold(f, rules); len(unread) > 0 {
-			heading = "stet: " + f.shown() + " was not written. Make your change follow these rules, then repeat the call:"
+			heading = "stet: " + f.shown() + " was not written. Apply these rules, then repeat the call:"
 			t.deny, due = true, unread
 		}
 	}

@@ -15,10 +15,10 @@ import (
 )
 
 // Brief tells an agent with hooks how to take part.
-const Brief = `stet sends you this repo's rules (a person's verdicts) and notes (from earlier agents) as you open files.
-- On a matter of taste (wording, layout, naming, API shape), don't guess: make the real variants and call stet_ask with the globs they affect. A person judges blind, so show no favourite. Writes there are denied until the verdict; work elsewhere or call stet_await.
-- Lost time to something the code doesn't show? Call stet_note.
-Shell forms: stet ask QUESTION A B --globs G; stet await ID; stet note FACT --globs G. Only a person makes rules.`
+const Brief = `stet sends you this repo's rules and notes as you open files. Only a person makes rules.
+On a matter of taste (wording, layout, naming, API shape), don't guess: call stet_ask with real variants and the globs they affect. A person judges blind; writes there are denied until then, so work elsewhere or call stet_await.
+Lost time to something the code doesn't show? Call stet_note.
+In a shell: stet ask, stet await, stet note.`
 
 // RuleBudget is how many tokens of rules one delivery may hold.
 const RuleBudget = 1500

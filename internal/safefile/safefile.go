@@ -142,7 +142,7 @@ func Resolve(path string) string {
 			return filepath.Join(resolved, rest)
 		}
 		// Split, unlike Dir, leaves "link/.." for the system to interpret.
-		dir, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+		dir, name := filepath.Split(trimSeparators(path))
 		if target, err := os.Readlink(path); err == nil {
 			if !filepath.IsAbs(target) {
 				target = dir + target
@@ -155,9 +155,13 @@ func Resolve(path string) string {
 			break
 		}
 		path, rest = dir, filepath.Join(name, rest)
-		if trimmed := strings.TrimRight(dir, `/`+string(filepath.Separator)); len(trimmed) > len(filepath.VolumeName(dir)) {
+		if trimmed := trimSeparators(dir); len(trimmed) > len(filepath.VolumeName(dir)) {
 			path = trimmed
 		}
 	}
 	return filepath.Join(path, rest)
+}
+
+func trimSeparators(path string) string {
+	return strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
 }

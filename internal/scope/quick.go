@@ -3,7 +3,7 @@ package scope
 // MayMatch is a quick test of one stored glob that neither compiles nor
 // allocates. False means that the glob surely misses path.
 func MayMatch(g []byte, path string, fold bool) bool {
-	return endsAgree(g, path, fold) || !tidy(g) || fold && !(ascii(g) && ascii(path))
+	return endsAgree(g, path, fold) || !tidy(g) || fold && (!ascii(g) || !ascii(path))
 }
 
 // endsAgree compares the fixed start and end of a glob with path.
