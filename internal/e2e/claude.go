@@ -31,6 +31,10 @@ type Session struct {
 	Main        Conversation
 	Subagents   map[string]Conversation
 	Compactions int
+	// HookRuns counts the hooks that the client started, by "SessionStart:startup",
+	// "PreToolUse:Read" and so on. HookErrors has the output of those that failed.
+	HookRuns   map[string]int
+	HookErrors []string
 }
 
 // Read calls Claude Code's Read tool.
@@ -75,13 +79,13 @@ func (c Claude) Run(r *Repo) *Session {
 	stdout, err := cmd.StdoutPipe()
 	check(t, err)
 	check(t, cmd.Start())
+	s := &Session{Subagents: map[string]Conversation{}, HookRuns: map[string]int{}}
 	exited := make(chan error, 1)
 	go func() {
-		c.converse(stdin, stdout)
+		c.converse(s, stdin, stdout)
 		exited <- cmd.Wait()
 	}()
 
-	s := &Session{Subagents: map[string]Conversation{}}
 	for id := 0; ; id++ {
 		select {
 		case x := <-exchanges:
@@ -105,7 +109,7 @@ func (c Claude) Run(r *Repo) *Session {
 func (c Claude) command(r *Repo, program, modelURL string) *exec.Cmd {
 	cmd := r.Command(program, append([]string{
 		"--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
-		"--permission-mode", "acceptEdits",
+		"--include-hook-events", "--permission-mode", "acceptEdits",
 	}, c.Args...)...)
 	cmd.Env = append(cmd.Env,
 		"ANTHROPIC_BASE_URL="+modelURL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_TMPDIR="+r.tmp(),
@@ -115,26 +119,41 @@ func (c Claude) command(r *Repo, program, modelURL string) *exec.Cmd {
 	return cmd
 }
 
-// converse types each prompt in turn, and returns when the client's output ends.
-func (c Claude) converse(stdin io.WriteCloser, stdout io.Reader) {
+// converse types each prompt in turn and records the hooks that the client
+// reports. It returns when the client's output ends.
+func (c Claude) converse(s *Session, stdin io.WriteCloser, stdout io.Reader) {
 	prompts := c.Prompts
 	if len(prompts) == 0 {
 		prompts = []string{"Go ahead."}
 	}
-	out := bufio.NewReader(stdout)
-	for _, prompt := range prompts {
-		// If the client has gone, its exit status says why.
-		_, _ = fmt.Fprintln(stdin, encode(object{"type": "user", "message": object{"role": "user", "content": prompt}}))
-		for {
-			line, err := out.ReadBytes('\n')
-			var event struct{ Type string }
-			if err != nil || json.Unmarshal(line, &event) == nil && event.Type == "result" {
-				break
-			}
+	nextTurn := func() { // if the client has gone, its exit status says why
+		if len(prompts) == 0 {
+			_ = stdin.Close()
+			return
+		}
+		_, _ = fmt.Fprintln(stdin, encode(object{"type": "user", "message": object{"role": "user", "content": prompts[0]}}))
+		prompts = prompts[1:]
+	}
+	nextTurn()
+	for out := bufio.NewReader(stdout); ; {
+		line, err := out.ReadBytes('\n')
+		if err != nil {
+			return
+		}
+		var event struct {
+			Type, Subtype, Outcome, Output string
+			Hook                           string `json:"hook_name"`
+		}
+		_ = json.Unmarshal(line, &event) // other lines are of no interest
+		switch {
+		case event.Type == "result":
+			nextTurn()
+		case event.Subtype == "hook_started":
+			s.HookRuns[event.Hook]++
+		case event.Subtype == "hook_response" && event.Outcome != "success":
+			s.HookErrors = append(s.HookErrors, event.Hook+": "+event.Output)
 		}
 	}
-	_ = stdin.Close()
-	_, _ = io.Copy(io.Discard, out)
 }
 
 // answer works out who is asking, records the request and picks the reply.

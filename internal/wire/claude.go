@@ -1,9 +1,11 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -31,6 +33,14 @@ var (
 	enabledPlace = place{"enabledMcpjsonServers"}
 	allowPlace   = place{"permissions", "allow"}
 	envPlace     = place{"env"}
+)
+
+// These start a binary by the path in its variable, or else by name, so that a
+// committed file suits every machine. Only a shell sees the variables in the
+// local settings: Claude Code expands each ${…} in .mcp.json before it has them.
+var (
+	portableHook   = call{Command: `"${STET_HOOK:-stet-hook}"`}
+	portableServer = call{Command: "sh", Args: []string{"-c", `[ -z "$STET_MCP" ] || exec "$STET_MCP"; exec stet-mcp`}}
 )
 
 // claudeFiles are the files that Claude Code reads for a project.
@@ -93,7 +103,17 @@ func (c *claudeFiles) server() (call, bool) {
 	return server, c.servers.find(serverPlace) != nil
 }
 
-func isServer(c call) bool { return slices.ContainsFunc(c.argv(noEnv), serverBinary.is) }
+// serverArgv returns what an entry in .mcp.json ends up running.
+func (c *claudeFiles) serverArgv(server call, root string) []string {
+	if server.same(portableServer) {
+		return []string{cmp.Or(c.env(root)(serverBinary.variable), serverBinary.name)}
+	}
+	return server.argv(os.Getenv)
+}
+
+func isServer(c call) bool {
+	return c.same(portableServer) || slices.ContainsFunc(c.argv(noEnv), serverBinary.is)
+}
 
 // isWired reports whether d has stet's hooks, other than those that 0.37 wrote.
 func isWired(d *document) bool {
@@ -160,12 +180,11 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 		return nil, "", err
 	}
 	run := call{Command: hookBinary.name, Args: []string{}}
-	portable := call{Command: `"` + hookBinary.portable() + `"`} // only a shell expands variables in a hook
 	switch {
 	case command != "" && path == "":
 		run = commandCall(command)
-	case shared && path != "", slices.ContainsFunc(teamHooks, func(h hook) bool { return h.same(portable) }):
-		run = portable
+	case shared && path != "", slices.ContainsFunc(teamHooks, func(h hook) bool { return h.same(portableHook) }):
+		run = portableHook
 	case path != "":
 		run.Command, path = path, ""
 	}
@@ -187,9 +206,11 @@ func (c *claudeFiles) addServer(ctx context.Context, p *Plan, first bool) (strin
 	if listed && first {
 		c.servers.found[theirs] = ""
 	}
-	if listed && server.Command != serverBinary.name && server.Command != serverBinary.portable() {
-		program := server.argv(c.env(p.root))[0]
-		if _, err := resolve(p.root, program); err == nil || !serverBinary.is(program) {
+	portable := server.same(portableServer)
+	if listed && !portable {
+		program := server.argv(os.Getenv)[0]
+		_, err := resolve(p.root, program)
+		if !serverBinary.is(program) || err == nil && program != serverBinary.name {
 			return "", nil
 		}
 	}
@@ -197,15 +218,24 @@ func (c *claudeFiles) addServer(ctx context.Context, p *Plan, first bool) (strin
 	if err != nil {
 		return "", err
 	}
-	command := serverBinary.name
-	if path != "" || server.Command == serverBinary.portable() {
-		command = serverBinary.portable()
+	want := call{Command: serverBinary.name}
+	switch {
+	case runtime.GOOS == "windows" && path != "": // where there may be no sh
+		want.Command, path = path, ""
+		p.Notes = append(p.Notes, c.servers.name+" has a path on this machine; before you commit it, put stet-mcp on PATH and take the entry out")
+	case runtime.GOOS != "windows" && (path != "" || portable):
+		want = portableServer
 	}
-	if !listed {
+	switch {
+	case !listed:
 		delete(c.servers.found, theirs)
-		c.servers.set(serverPlace, call{Type: "stdio", Command: command})
-	} else if server.Command != command {
-		c.servers.set(serverPlace.with("command"), command)
+		want.Type = "stdio"
+		c.servers.set(serverPlace, want)
+	case server.Command != want.Command:
+		c.servers.set(serverPlace.with("command"), want.Command)
+		if want.Args != nil || portable {
+			c.servers.set(serverPlace.with("args"), append([]string{}, want.Args...))
+		}
 	}
 	return path, nil
 }

@@ -44,7 +44,7 @@ func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 		return problemf(s.rewire(), "%s does not list stet's MCP server, so agents cannot use its tools", c.servers.name)
 	}
 	s.Files = append(s.Files, c.servers.name)
-	s.verify(ctx, p.root, probe{serverBinary, append(server.argv(env), serverBinary.ask), c.personal(ctx, c.servers)})
+	s.verify(ctx, p.root, probe{serverBinary, append(c.serverArgv(server, p.root), serverBinary.ask), c.personal(ctx, c.servers)})
 	return nil
 }
 

@@ -28,10 +28,6 @@ var (
 	serverBinary = binary{"stet-mcp", "STET_MCP", "--version"}
 )
 
-// portable names the binary in a way that suits every machine, for a file that
-// is committed.
-func (b binary) portable() string { return "${" + b.variable + ":-" + b.name + "}" }
-
 // is reports whether path names the binary.
 func (b binary) is(path string) bool { return programName(path) == b.name }
 

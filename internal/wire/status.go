@@ -95,14 +95,18 @@ func (s *Status) verify(ctx context.Context, root string, pr probe) {
 			"did not run %s, which a committed file names", path)
 		return
 	}
+	fix := reinstall
+	if pr.question[0] != pr.binary.name {
+		fix = "repair that program, or go back to the installed one with: stet " + s.Client
+	}
 	id, err := pr.binary.identify(ctx, root, pr.question)
 	if err != nil {
-		s.fail(reinstall, "%v", err)
+		s.fail(fix, "%v", err)
 		return
 	}
 	program.Version = id.Version
 	if id.Version != buildinfo.Version {
-		s.fail(reinstall, "%s is version %s, but this stet is %s", path, id.Version, buildinfo.Version)
+		s.fail(fix, "%s is version %s, but this stet is %s", path, id.Version, buildinfo.Version)
 		return
 	}
 	var unknown []string
@@ -112,7 +116,7 @@ func (s *Status) verify(ctx context.Context, root string, pr probe) {
 		}
 	}
 	if len(unknown) > 0 {
-		s.fail(reinstall, "%s does not handle %s", path, strings.Join(unknown, ", "))
+		s.fail(fix, "%s does not handle %s", path, strings.Join(unknown, ", "))
 	}
 	program.Verified = len(unknown) == 0
 }

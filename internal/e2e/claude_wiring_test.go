@@ -1,0 +1,108 @@
+package e2e
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// wantWired plays a session that needs the hooks and, with no permission given
+// on the command line, the MCP server. Each hook must run once.
+func wantWired(t *testing.T, r *Repo) {
+	t.Helper()
+	s := Claude{
+		Args: []string{"--add-dir", r.Root},
+		Steps: []Step{
+			Do(Read(r.Path(taxFile))),
+			Do(MCP("stet_rules", object{"path": r.Path(taxFile)})),
+		},
+	}.Run(r)
+	s.Main.WantCount(t, brief, 0, 1)
+	s.Main.WantCount(t, centsNote, 1, 1)
+	s.Main.WantDone(t, 1, roundRule)
+	if s.HookRuns["SessionStart:startup"] != 1 || s.HookRuns["PreToolUse:Read"] != 1 || s.HookErrors != nil {
+		t.Errorf("hooks ran %v, with errors %q; want each to run once", s.HookRuns, s.HookErrors)
+	}
+}
+
+func TestClaudeLaunches(t *testing.T) {
+	for name, flags := range map[string][]string{"local": nil, "project": {"--project"}} {
+		for where, dir := range map[string]string{"root": ".", "subdirectory": "web/src"} {
+			t.Run(name+" from the "+where, func(t *testing.T) {
+				wantWired(t, newShop(t, flags...).In(dir))
+			})
+			t.Run(name+" from the "+where+" off PATH", func(t *testing.T) {
+				r := newShop(t, flags...)
+				r.OffPath = true
+				r.Stet(append([]string{"claude"}, flags...)...)
+				for _, name := range []string{".mcp.json", ".claude/settings.json"} {
+					if text := r.Read(name); strings.Contains(text, binDir) {
+						t.Errorf("%s has this machine's path:\n%s", name, text)
+					}
+				}
+				r.Stet("claude", "status")
+				wantWired(t, r.In(dir))
+			})
+		}
+	}
+}
+
+func TestClaudeLaunchesInATeammatesClone(t *testing.T) {
+	r := newShop(t, "--project").Clone()
+	r.WantFile(".claude/settings.local.json", Absent)
+	s := Claude{Steps: []Step{Do(Read(r.Path(taxFile)))}}.Run(r)
+	s.Main.WantFirst(t, centsNote, 1)
+
+	r.Stet("claude")
+	if changed := r.Git("status", "--porcelain"); changed != "" {
+		t.Errorf("wiring a clone changed what git sees:\n%s", changed)
+	}
+	wantWired(t, r.In("web/src"))
+}
+
+func TestClaudeLaunchesThroughACommand(t *testing.T) {
+	wantWired(t, newShop(t, "--command", Binary("stet")))
+}
+
+func TestClaudeStatusShowsThatEveryEventFired(t *testing.T) {
+	r := newShop(t)
+	silent := func() (names []string, of int) {
+		var status struct {
+			Events []struct{ Name, LastFired string }
+		}
+		check(t, json.Unmarshal([]byte(r.Stet("claude", "status", "--json")), &status))
+		for _, e := range status.Events {
+			if e.LastFired == "" {
+				names = append(names, e.Name)
+			}
+		}
+		return names, len(status.Events)
+	}
+	if names, of := silent(); len(names) != of || of == 0 {
+		t.Fatalf("before any session, %q of %d events are silent", names, of)
+	}
+	Claude{
+		Prompts:   []string{"Write it.", "/compact"},
+		Steps:     []Step{Do(Write(r.Path("a.txt"), "a\n")), Do(Agent("Look around"))},
+		Subagents: map[string][]Step{"Look around": nil},
+	}.Run(r)
+	if names, _ := silent(); names != nil {
+		t.Errorf("%q never fired", names)
+	}
+}
+
+func TestClaudeHearsNothingAfterRemove(t *testing.T) {
+	r := newShop(t, "--project")
+	wantWired(t, r)
+	r.Stet("claude", "remove")
+
+	s := Claude{Steps: []Step{Do(Read(r.Path(taxFile)))}}.Run(r)
+	s.Main.WantDone(t, 0)
+	for _, text := range []string{brief, globalRule, centsNote} {
+		s.Main.WantFirst(t, text, Never)
+	}
+	if slices.Contains(s.Main[0].Tools, "mcp__stet__stet_note") {
+		t.Error("the MCP server is still offered")
+	}
+}
