@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"io"
@@ -9,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"stet/canon"
@@ -109,25 +109,25 @@ func (p *blindPage) write() (path string, err error) {
 }
 
 func (p *blindPage) element(b canon.Block, name string) string {
-	const missing = "<p>This part cannot be shown.</p>"
-	switch b.Kind {
-	case "image", "audio":
-		name += filepath.Ext(b.Src)
-		if p.copyAsset(b.Src, name) != nil {
-			return missing
-		}
-		if b.Kind == "audio" {
-			return `<audio controls src="` + html.EscapeString(name) + `"></audio>`
-		}
-		return `<img alt="" src="` + html.EscapeString(name) + `">`
-	case "url":
-		if u, err := url.Parse(b.Href); err != nil || !slices.Contains([]string{"http", "https"}, u.Scheme) {
-			return missing
-		}
+	if b.Text != "" {
+		return "<pre>" + html.EscapeString(b.Text) + "</pre>"
+	}
+	if u, err := url.Parse(b.Href); err == nil && (u.Scheme == "http" || u.Scheme == "https") {
 		return fmt.Sprintf(`<iframe sandbox="allow-scripts allow-forms allow-same-origin" src="%s"></iframe>
 <p><a target="_blank" rel="noopener" href="%[1]s">If the frame is empty, open it alone</a>, which shows its address.</p>`, html.EscapeString(b.Href))
 	}
-	return "<pre>" + html.EscapeString(b.Text) + "</pre>"
+	asset := cmp.Or(b.Src, b.Href)
+	name += filepath.Ext(asset)
+	switch src := html.EscapeString(name); {
+	case p.copyAsset(asset, name) != nil:
+		return "<p>This part cannot be shown: its file is missing.</p>"
+	case b.Kind == "image":
+		return `<img alt="" src="` + src + `">`
+	case b.Kind == "audio":
+		return `<audio controls src="` + src + `"></audio>`
+	default:
+		return `<iframe sandbox="allow-scripts allow-forms" src="` + src + `"></iframe>`
+	}
 }
 
 // copyAsset reads only from the item's own directory, whatever src or a link there says.

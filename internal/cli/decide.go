@@ -10,6 +10,7 @@ import (
 	"stet/canon"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/safefile"
 )
 
 var decideCommand = command{
@@ -99,17 +100,21 @@ func (c *console) printRule(rule *canon.Entry) {
 	}
 }
 
-// questionHint adds the next step to an error from deciding a question.
+// questionHint adds the next step to an error about a question.
 func questionHint(p *ops.Project, id string, err error) error {
 	store, noProject := p.Store()
-	if noProject != nil || errors.Is(err, canon.ErrInvalid) {
+	if noProject != nil || errors.Is(err, safefile.ErrBusy) {
 		return err
 	}
 	switch _, status, itemErr := store.Item(id); {
 	case status == canon.Pending && itemErr != nil:
 		return withHint(err, "clear it with: stet undo %s", plain.ShellWord(id))
-	case status == canon.Decided && itemErr == nil:
+	case status == canon.Decided && itemErr != nil:
+		return withHint(err, "it claims nothing; repair or delete %s", store.ItemDir(status, id))
+	case status == canon.Decided && errors.Is(err, canon.ErrWrongStatus):
 		return withHint(err, "to decide it again, first run: stet undo %s", plain.ShellWord(id))
+	case errors.Is(err, canon.ErrInvalid):
+		return err
 	}
 	return withHint(err, "see the questions with: stet status")
 }

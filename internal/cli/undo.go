@@ -16,7 +16,7 @@ var undoCommand = command{
 	help: `Usage: stet undo [ID]
 
 Move a question one step back. A decided one is open again and loses its rule.
-An open or damaged one is discarded, which frees the paths it claimed. With no
+An open one, even if damaged, is discarded, which frees its paths. With no
 ID, take back the latest verdict.
 
     $ stet undo
@@ -43,10 +43,8 @@ func runUndo(ctx context.Context, c *console, args []string) error {
 	switch {
 	case errors.Is(err, ops.ErrNoVerdict):
 		return withHint(err, "to discard an open question, name it: stet undo ID")
-	case errors.Is(err, canon.ErrNoProject):
-		return err
 	case err != nil:
-		return withHint(err, "see the questions with: stet status")
+		return questionHint(p, id, err)
 	case undone.Status == canon.Discarded:
 		c.printf("discarded %s\n", undone.ID)
 	default:

@@ -59,7 +59,7 @@ func walk(ctx context.Context, c *console, args []string) error {
 func (w *walker) one(ctx context.Context, id string) error {
 	it, status, err := w.store.Item(id)
 	if err == nil && status != canon.Pending {
-		err = fmt.Errorf("question %s is already %s", id, status)
+		err = fmt.Errorf("%w: question %s is %s, not pending", canon.ErrWrongStatus, id, status)
 	}
 	if err != nil {
 		return questionHint(w.p, id, err)
