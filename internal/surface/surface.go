@@ -168,9 +168,21 @@ func (t target) rewrite(root string, edit func(target, *document) Result, idle C
 		if isNew {
 			r.Change = Created
 		}
-		// A writer killed earlier may have left its temporary file here.
-		safefile.Sweep(filepath.Dir(t.path))
+		sweep(t.path)
 		err = safefile.Write(t.path, encoding.Encode(after), 0o666)
 	}
 	return r, err
+}
+
+// sweep removes what a writer killed while replacing path left beside it.
+// Unlike [safefile.Sweep] it spares other files' temporaries, since not every
+// writer in a project's root holds the store's lock.
+func sweep(path string) {
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), "."+name+".") && strings.HasSuffix(e.Name(), ".stet-tmp") {
+			_ = os.Remove(filepath.Join(dir, e.Name()))
+		}
+	}
 }
