@@ -13,6 +13,7 @@ import (
 
 	"stet/hookcore"
 	"stet/internal/cli"
+	"stet/mcpserver"
 )
 
 var update = flag.Bool("update", false, "rewrite the files that a failing cmp expects")
@@ -21,6 +22,7 @@ var update = flag.Bool("update", false, "rewrite the files that a failing cmp ex
 var programs = map[string]func(){
 	"stet":      program(cli.Main),
 	"stet-hook": program(hookcore.Main),
+	"stet-mcp":  program(mcpserver.Main),
 }
 
 // commands are what a scenario can call besides testscript's own.
