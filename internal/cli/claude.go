@@ -110,7 +110,11 @@ func (w *wiring) add(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if !w.project.Exists() {
+	changed, err := c.applyPlan(plan)
+	if err != nil {
+		return err
+	}
+	if !w.project.Exists() { // after the settings, so that a failure there changes nothing
 		p, err := ops.Open(w.opts.Root, func(warning string) { c.warnf("%s", warning) })
 		if err != nil {
 			return err
@@ -121,10 +125,7 @@ func (w *wiring) add(ctx context.Context, c *console) error {
 		}
 		c.printf("started a project in %s\n", p.Root())
 		c.printSynced(synced)
-	}
-	changed, err := c.applyPlan(plan)
-	if err != nil {
-		return err
+		changed = true
 	}
 	if err := c.printProblems(w.client.Inspect(ctx, w.opts)); err != nil {
 		return err

@@ -48,8 +48,7 @@ func (r *Repo) Clone() *Repo {
 func newPlace(t testing.TB) *Repo {
 	t.Helper()
 	dependOnSources()
-	// Not t.TempDir: clients put sockets in here, and those need short paths.
-	base, err := os.MkdirTemp("", "stet-")
+	base, err := os.MkdirTemp("", "stet-") //nolint:usetesting // clients put sockets in here, which need short paths
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(base) })
 	base, err = filepath.EvalSymlinks(base)
@@ -126,7 +125,7 @@ func (r *Repo) output(program string, args []string) string {
 // Command prepares a program to run in the repository. It inherits nothing from
 // the test's environment but PATH, and it is killed when the test ends.
 func (r *Repo) Command(program string, args ...string) *exec.Cmd {
-	// A stet that the developer has installed must not stand in for the built one.
+	// Off PATH, a stet that the developer has installed must not be found instead.
 	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, filepath.Base(Binary("stet-hook"))))
 		return r.OffPath && err == nil

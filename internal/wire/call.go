@@ -117,7 +117,7 @@ func checkCommand(ctx context.Context, root, command string) (path string, err e
 	if len(argv) == 0 {
 		return "", problemf(fix, "--command %q is not one plain command", command)
 	}
-	question := append(argv, "hook", hookBinary.ask)
+	question := slices.Concat(argv, []string{"hook", hookBinary.ask})
 	if len(argv) == 1 && hookBinary.is(argv[0]) {
 		cwd, _ := os.Getwd()
 		path, err = resolve(cwd, argv[0])

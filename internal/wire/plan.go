@@ -115,7 +115,7 @@ func (p *Plan) Apply() ([]Change, error) {
 		}
 		if err := p.put(f.path, f.new); err != nil {
 			undo()
-			return nil, problemf("make it writable, then run the command again", "cannot write %s: %v; no settings were changed", f.name, cause(err))
+			return nil, problemf("make it writable, then run the command again", "cannot write %s: %v; nothing was changed", f.name, cause(err))
 		}
 		done = append(done, f)
 		action := "updated"
@@ -133,7 +133,7 @@ func (p *Plan) Apply() ([]Change, error) {
 	}
 	if err := p.receipt.save(); err != nil {
 		undo()
-		return nil, problemf("make .stet writable, then run the command again", "%v; no settings were changed", err)
+		return nil, problemf("make .stet writable, then run the command again", "%v; nothing was changed", err)
 	}
 	return changes, nil
 }

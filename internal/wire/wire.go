@@ -4,7 +4,7 @@
 // Start with a [Client], such as [Claude]. Its Add and Remove methods only read:
 // they return a [Plan], so a file that cannot be understood stops everything
 // before anything has changed. Edits splice text, leaving every other byte as it
-// was. Nothing in the person's home is read or written.
+// was. A client's settings in the person's home are neither read nor written.
 package wire
 
 import (
