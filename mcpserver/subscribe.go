@@ -43,6 +43,13 @@ func (s *service) subscriptionHooks() *server.Hooks {
 
 // follow sends a notice whenever a resource would read differently, from now until ctx ends.
 func (s *service) follow(ctx context.Context, uri string, subscription any) {
+	// Built by hand, since mcp-go's senders drop _meta.
+	notice := mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION}
+	notice.Method, notice.Params.AdditionalFields = mcp.MethodNotificationResourceUpdated, map[string]any{"uri": uri}
+	if subscription != nil {
+		notice.Params.Meta = map[string]any{mcp.MetaKeySubscriptionID: subscription}
+	}
+	client := server.ClientSessionFromContext(ctx).NotificationChannel()
 	last, changed, retry := s.look(uri)
 	go func() {
 		for {
@@ -56,14 +63,10 @@ func (s *service) follow(ctx context.Context, uri string, subscription any) {
 			if text, changed, retry = s.look(uri); text == last || ctx.Err() != nil {
 				continue
 			}
-			params := map[string]any{"uri": uri}
-			if subscription != nil {
-				params["_meta"] = map[string]any{mcp.MetaKeySubscriptionID: subscription}
-			}
-			if s.mcp.SendNotificationToClient(ctx, mcp.MethodNotificationResourceUpdated, params) == nil {
+			select {
+			case client <- notice:
 				last = text
-			} else { // the client is behind with its reading
-				retry = time.After(watch.PollInterval)
+			case <-ctx.Done():
 			}
 		}
 	}()
