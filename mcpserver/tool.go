@@ -72,6 +72,9 @@ func bind(tool mcp.Tool, arguments, into any) error {
 		return err
 	}
 	if err := json.Unmarshal(data, into); err != nil {
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			mismatch.Field = strings.ToLower(mismatch.Field) // the argument's name, not the Go field's
+		}
 		return errors.New(strings.TrimPrefix(plain.JSONError(data, err).Error(), "line 1: "))
 	}
 	if key, found := intake.UnknownKey(data, into); found {

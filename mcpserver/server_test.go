@@ -1,0 +1,103 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"flag"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tiktoken-go/tokenizer"
+)
+
+var update = flag.Bool("update", false, "rewrite the tools' snapshots")
+
+// listTools returns the reply to tools/list as a client reads it.
+func listTools(t *testing.T) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	if status := Main(nil, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n"), &out, os.Stderr); status != 0 {
+		t.Fatalf("exit status %d", status)
+	}
+	return out.Bytes()
+}
+
+func TestToolsMatchTheirSnapshots(t *testing.T) {
+	var reply struct {
+		Result struct{ Tools []json.RawMessage }
+	}
+	if err := json.Unmarshal(listTools(t), &reply); err != nil {
+		t.Fatal(err)
+	}
+	for _, raw := range reply.Result.Tools {
+		var tool struct{ Name string }
+		var got bytes.Buffer
+		if json.Unmarshal(raw, &tool) != nil || json.Indent(&got, append(raw, '\n'), "", "  ") != nil {
+			t.Fatalf("not a tool: %s", raw)
+		}
+		file := filepath.Join("testdata", tool.Name+".json")
+		if *update {
+			if err := os.WriteFile(file, got.Bytes(), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if want, _ := os.ReadFile(file); got.String() != strings.ReplaceAll(string(want), "\r", "") {
+			t.Errorf("%s has changed; if that is meant, run: go test ./mcpserver -update\n%s", tool.Name, &got)
+		}
+	}
+	if files, _ := os.ReadDir("testdata"); len(files) != len(reply.Result.Tools) {
+		t.Errorf("there are %d tools and %d snapshots", len(reply.Result.Tools), len(files))
+	}
+}
+
+// The count is o200k's, since Claude's tokenizer is not public.
+func TestToolListIsSmall(t *testing.T) {
+	codec, err := tokenizer.Get(tokenizer.O200kBase)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tokens, err := codec.Count(string(listTools(t)))
+	if t.Logf("tools/list is %d tokens", tokens); err != nil || tokens > 900 {
+		t.Errorf("want at most 900 (%v)", err)
+	}
+}
+
+func TestInstructionsStandAloneWhenCut(t *testing.T) {
+	first, _, _ := strings.Cut(instructions, "\n")
+	if len(instructions) >= 1024 || len(first) > 250 {
+		t.Errorf("the instructions have %d characters, and their first line %d", len(instructions), len(first))
+	}
+	for _, tool := range []string{"stet_rules", "stet_ask", "stet_note"} {
+		if !strings.Contains(first, tool) {
+			t.Errorf("the first line does not name %s", tool)
+		}
+	}
+}
+
+func TestOutboxCountsOnlyWhatWasWritten(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	gone, closed := io.Pipe()
+	_ = gone.Close()
+	for name, c := range map[string]struct {
+		ctx     context.Context
+		w       io.Writer
+		message string
+		want    bool
+	}{
+		"written":       {t.Context(), io.Discard, `{"text":"a\nverdict"}`, true},
+		"another reply": {t.Context(), io.Discard, `{"text":"a note"}`, false},
+		"client gone":   {t.Context(), closed, `{"text":"a\nverdict"}`, false},
+		"cancelled":     {cancelled, io.Discard, `{"text":"a\nverdict"}`, false},
+	} {
+		sent, out := false, &outbox{w: c.w}
+		out.afterSending(c.ctx, "a\nverdict", func() { sent = true })
+		if _, _ = out.Write([]byte(c.message)); sent != c.want {
+			t.Errorf("%s: sent is %v", name, sent)
+		}
+	}
+}

@@ -1,0 +1,208 @@
+package stet_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"stet/mcpserver"
+)
+
+func init() {
+	programs["stet-mcp"] = program(mcpserver.Main)
+	commands["mcp"] = cmdMCP
+}
+
+// patience only turns a hang into a failure.
+const patience = time.Minute
+
+// An mcpClient talks to one stet-mcp process.
+type mcpClient struct {
+	ts       *testscript.TestScript
+	cmd      *exec.Cmd
+	stdin    io.WriteCloser
+	incoming chan []byte
+	lastID   int
+	started  []int          // requests not yet waited for
+	replies  map[int][]byte // that came before they were wanted
+	notices  [][]byte
+}
+
+type mcpClientKey struct {
+	ts   *testscript.TestScript
+	name string
+}
+
+var mcpClients sync.Map
+
+// cmdMCP drives a server, which starts on first use in the current directory.
+// With !, the reply must be an error. @NAME picks one of several servers.
+//
+//	mcp [@NAME] call TOOL [ARGUMENTS]       print the text, then any structured content
+//	mcp [@NAME] rpc METHOD [PARAMS]         print the reply
+//	mcp [@NAME] start COUNT TOOL ARGUMENTS  call without waiting; {n} counts from 1
+//	mcp [@NAME] listen PARAMS               the same for subscriptions/listen
+//	mcp [@NAME] wait | cancel               for all that were started
+//	mcp [@NAME] notices COUNT               wait for so many, and print all that came
+//	mcp [@NAME] close                       end its input, and expect exit 0
+func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
+	key := mcpClientKey{ts: ts}
+	if len(args) > 0 && strings.HasPrefix(args[0], "@") {
+		key.name, args = args[0], args[1:]
+	}
+	known, ok := mcpClients.Load(key)
+	if !ok {
+		known = startMCP(ts)
+		mcpClients.Store(key, known)
+		ts.Defer(func() { mcpClients.Delete(key) })
+	}
+	c, out := known.(*mcpClient), ts.Stdout()
+	number := func(arg string) int {
+		n, err := strconv.Atoi(arg)
+		ts.Check(err)
+		return n
+	}
+	switch args = append(args, "{}", "{}", "{}", "{}"); args[0] {
+	case "call":
+		c.print(out, c.reply(c.callTool(args[1], args[2], false)), neg)
+	case "rpc":
+		c.print(out, c.reply(c.request(args[1], args[2])), neg)
+	case "start":
+		for n := range number(args[1]) {
+			c.started = append(c.started, c.callTool(args[2], strings.ReplaceAll(args[3], "{n}", strconv.Itoa(n+1)), true))
+		}
+	case "listen":
+		c.started = append(c.started, c.request("subscriptions/listen", args[1]))
+	case "wait":
+		for _, id := range c.started {
+			c.print(out, c.reply(id), neg)
+		}
+		c.started = nil
+	case "cancel":
+		for _, id := range c.started {
+			c.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id)
+		}
+	case "notices":
+		for len(c.notices) < number(args[1]) {
+			c.receive()
+		}
+		_, _ = out.Write(slices.Concat(c.notices...))
+		c.notices = nil
+	case "close":
+		ts.Check(c.stdin.Close())
+		overdue := time.AfterFunc(patience, func() { _ = c.cmd.Process.Kill() })
+		defer overdue.Stop()
+		ts.Check(c.cmd.Wait())
+		mcpClients.Delete(key)
+	default:
+		ts.Fatalf("unknown mcp command %q", args[0])
+	}
+}
+
+func startMCP(ts *testscript.TestScript) *mcpClient {
+	c := &mcpClient{ts: ts, cmd: exec.Command("stet-mcp"), incoming: make(chan []byte, 4096), replies: map[int][]byte{}}
+	c.cmd.Dir, c.cmd.Stderr = ts.MkAbs("."), os.Stderr
+	for _, name := range []string{"PATH", "HOME", "SYSTEMROOT", "GOCOVERDIR", "STET_NO_OPEN", "CLAUDE_PROJECT_DIR"} {
+		c.cmd.Env = append(c.cmd.Env, name+"="+ts.Getenv(name))
+	}
+	stdout, err := c.cmd.StdoutPipe()
+	ts.Check(err)
+	c.stdin, err = c.cmd.StdinPipe()
+	ts.Check(err)
+	ts.Check(c.cmd.Start())
+	ts.Defer(func() {
+		_ = c.cmd.Process.Kill()
+		_ = c.cmd.Wait()
+	})
+	go func() {
+		defer close(c.incoming)
+		for lines := bufio.NewReader(stdout); ; {
+			line, err := lines.ReadBytes('\n')
+			if err != nil {
+				return
+			}
+			c.incoming <- line
+		}
+	}()
+	c.reply(c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"0"}}`))
+	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return c
+}
+
+func (c *mcpClient) send(format string, args ...any) {
+	_, err := fmt.Fprintf(c.stdin, format+"\n", args...)
+	c.ts.Check(err)
+}
+
+func (c *mcpClient) request(method, params string) int {
+	if !json.Valid([]byte(params)) {
+		c.ts.Fatalf("not JSON: %s", params)
+	}
+	c.lastID++
+	c.send(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`, c.lastID, method, params)
+	return c.lastID
+}
+
+func (c *mcpClient) callTool(name, arguments string, progress bool) int {
+	meta := ""
+	if progress {
+		meta = fmt.Sprintf(`,"_meta":{"progressToken":%d}`, c.lastID+1)
+	}
+	return c.request("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s%s}`, name, arguments, meta))
+}
+
+func (c *mcpClient) receive() {
+	select {
+	case line, open := <-c.incoming:
+		if !open {
+			c.ts.Fatalf("stet-mcp has exited")
+		}
+		var message struct{ ID int }
+		c.ts.Check(json.Unmarshal(line, &message))
+		if message.ID == 0 {
+			c.notices = append(c.notices, line)
+		} else {
+			c.replies[message.ID] = line
+		}
+	case <-time.After(patience):
+		c.ts.Fatalf("stet-mcp is silent")
+	}
+}
+
+func (c *mcpClient) reply(id int) []byte {
+	for c.replies[id] == nil {
+		c.receive()
+	}
+	return c.replies[id]
+}
+
+// print shows a tool's result or a resource as its text, and any other reply whole.
+func (c *mcpClient) print(out io.Writer, line []byte, wantError bool) {
+	var reply struct {
+		Error  any
+		Result struct {
+			Content, Contents []struct{ Text string }
+			StructuredContent json.RawMessage
+			IsError           bool
+		}
+	}
+	c.ts.Check(json.Unmarshal(line, &reply))
+	if failed := reply.Error != nil || reply.Result.IsError; failed != wantError {
+		c.ts.Fatalf("unexpected reply: %s", line)
+	}
+	if texts := slices.Concat(reply.Result.Content, reply.Result.Contents); len(texts) > 0 {
+		line = fmt.Appendf(nil, "%s\n%s\n", texts[0].Text, reply.Result.StructuredContent)
+	}
+	_, err := out.Write(line)
+	c.ts.Check(err)
+}
