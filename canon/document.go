@@ -54,8 +54,9 @@ func (d *document) report(lineIndex int, format string, args ...any) {
 	d.problems = append(d.problems, Problem{d.kind.shown(), d.lines[lineIndex].number, fmt.Sprintf(format, args...)})
 }
 
-// derivedID names an entry whose heading has no id.
-func derivedID(l line) string { return digest(strconv.Itoa(l.n)+" "+l.text, idLength) }
+// derivedID names an entry whose heading has no id. It is longer than a random
+// id, because it cannot be drawn again if it collides.
+func derivedID(l line) string { return digest(strconv.Itoa(l.n)+" "+l.text, 10) }
 
 // gather sorts the lines into groups.
 func (d *document) gather() {

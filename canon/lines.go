@@ -117,7 +117,7 @@ func cutMarker(s string) (text, id, lineage string) {
 }
 
 func isID(s string) bool {
-	return s != "" && len(s) <= 32 && s[0] >= 'a' && strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+	return s != "" && len(s) <= maxIDLength && s[0] >= 'a' && strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
 }
 
 func marker(id, lineage string) string {

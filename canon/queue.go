@@ -181,8 +181,12 @@ func (s *Store) move(from string, to Status, id string) error {
 	return safefile.Rename(from, target)
 }
 
-// Discard closes an open question, even a damaged one, without a verdict.
+// Discard closes an open question without a verdict. It also clears away a
+// damaged item, open or decided; the rule of a decided one stays.
 func (tx *Tx) Discard(id string) error {
+	if _, status, err := tx.s.Item(id); status == Decided && err != nil {
+		return tx.s.move(tx.s.ItemDir(Decided, id), Discarded, id)
+	}
 	if err := tx.s.expect(id, Pending); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -69,7 +70,7 @@ func TestRead(t *testing.T) {
 func TestDerivedIDIsStable(t *testing.T) {
 	s := newStore(t)
 	put(t, s, Rule, "## 1 — Prices are in cents\n")
-	if got := must(s.Find(Rule, "1"))(t).ID; got != "nr29fd" {
+	if got := must(s.Find(Rule, "1"))(t).ID; got != "nr29fdvckn" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -109,4 +110,16 @@ func FuzzRead(f *testing.F) {
 		}
 		checkSkim(t, s, Rule)
 	})
+}
+
+func TestDerivedIDsDoNotCollide(t *testing.T) {
+	s := newStore(t)
+	var b strings.Builder
+	for n := 1; n <= 10000; n++ {
+		fmt.Fprintf(&b, "## %d — Rule number %d about things\n", n, n)
+	}
+	put(t, s, Rule, b.String())
+	if list := must(s.Entries(Rule))(t); len(list.Entries) != 10000 || len(list.Problems) > 0 {
+		t.Errorf("%d entries, problems %v", len(list.Entries), list.Problems)
+	}
 }

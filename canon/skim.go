@@ -173,7 +173,7 @@ func markerID(l []byte) (id []byte, ok bool) {
 			return nil, false
 		}
 	}
-	return l[start:end], ok && end-start == idLength && l[start] >= 'a' && bytes.HasSuffix(l[:start], []byte(" "+markerOpen))
+	return l[start:end], ok && end > start && end-start <= maxIDLength && l[start] >= 'a' && bytes.HasSuffix(l[:start], []byte(" "+markerOpen))
 }
 
 // source reads a regular provenance line, and reports false for any other line.
@@ -183,7 +183,7 @@ func (k *skimmer) source(l []byte) bool {
 	if ours {
 		var id []byte
 		if id, ok = markerID(l); ok {
-			ok = bytes.Equal(id, k.marker[len(markerOpen):][:idLength])
+			ok = bytes.Equal(id, k.marker[len(markerOpen):len(k.marker)-len(markerClose)])
 			l = l[:bytes.LastIndexByte(l, '<')-1]
 		}
 	} else if l, ok = bytes.CutPrefix(l, []byte("*")); ok {

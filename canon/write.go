@@ -111,6 +111,7 @@ func (tx *Tx) Remove(kind Kind, ref string) (Entry, error) {
 }
 
 // Check returns the entry as [Tx.Add] would store it, or the error that it would give.
+// The zero Store checks an entry for a project that does not exist yet.
 func (s *Store) Check(kind Kind, e Entry) (Entry, error) {
 	err := s.check(kind, &e)
 	return e, err

@@ -107,10 +107,8 @@ func questionHint(p *ops.Project, id string, err error) error {
 		return err
 	}
 	switch _, status, itemErr := store.Item(id); {
-	case status == canon.Pending && itemErr != nil:
+	case (status == canon.Pending || status == canon.Decided) && itemErr != nil:
 		return withHint(err, "clear it with: stet undo %s", plain.ShellWord(id))
-	case status == canon.Decided && itemErr != nil:
-		return withHint(err, "it claims nothing; repair or delete %s", store.ItemDir(status, id))
 	case status == canon.Decided && errors.Is(err, canon.ErrWrongStatus):
 		return withHint(err, "to decide it again, first run: stet undo %s", plain.ShellWord(id))
 	case errors.Is(err, canon.ErrInvalid):

@@ -16,7 +16,7 @@ var undoCommand = command{
 	help: `Usage: stet undo [ID]
 
 Move a question one step back. A decided one is open again and loses its rule.
-An open one, even if damaged, is discarded, which frees its paths. With no
+An open or a damaged one is discarded, which frees its paths. With no
 ID, take back the latest verdict.
 
     $ stet undo

@@ -19,7 +19,7 @@ type Undone struct {
 }
 
 // Undo reopens a decided question and removes its rule, or discards an open
-// one, even if it is damaged. With no id it takes back the latest verdict.
+// or a damaged one. With no id it takes back the latest verdict.
 func (p *Project) Undo(ctx context.Context, id string) (u Undone, err error) {
 	store, err := p.Store()
 	if err != nil {
@@ -35,7 +35,7 @@ func (p *Project) Undo(ctx context.Context, id string) (u Undone, err error) {
 		switch {
 		case status == canon.Discarded:
 			return fmt.Errorf("question %s is already discarded", id)
-		case status == canon.Pending:
+		case status == canon.Pending, status == canon.Decided && err != nil:
 			u, err = Undone{ID: id, Status: canon.Discarded}, tx.Discard(id)
 		case err == nil:
 			u = Undone{ID: id, Status: canon.Pending}
