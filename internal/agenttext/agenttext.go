@@ -37,7 +37,7 @@ func Rule(e canon.Entry) string {
 	return bareRule(e)
 }
 
-func bareRule(e canon.Entry) string { return "- rule " + e.Ref() + ": " + words(e, 400) }
+func bareRule(e canon.Entry) string { return "- rule " + e.Ref() + ": " + words(canon.Rule, e, 400) }
 
 // Grouped reorders rules so that those of one scope stand together, and returns
 // an item for each. The first of each scope has a line above it that names the scope.
@@ -60,12 +60,16 @@ func Grouped(rules []canon.Entry) []string {
 }
 
 // Note returns a note as a list item.
-func Note(e canon.Entry) string { return "- note " + e.Ref() + ": " + words(e, 1000) }
+func Note(e canon.Entry) string { return "- note " + e.Ref() + ": " + words(canon.Note, e, 1000) }
 
-func words(e canon.Entry, detailLimit int) string {
-	text := plain.Clip(plain.Line(e.Text), 1000)
+func words(kind canon.Kind, e canon.Entry, detailLimit int) string {
+	whole := plain.Line(e.Text)
+	text := plain.Clip(whole, 1000)
 	if detail := e.Detail(); detail != "" {
-		text += " — " + plain.Clip(detail, detailLimit)
+		whole, text = whole+" — "+detail, text+" — "+plain.Clip(detail, detailLimit)
+	}
+	if text != whole {
+		text += " (the rest: stet " + string(kind) + "s)"
 	}
 	return text
 }
@@ -96,10 +100,18 @@ func Outcome(o canon.Outcome) string {
 	case canon.Discarded:
 		return "Question " + o.ID + " was discarded without a verdict, and its paths are free."
 	}
-	clip := func(s string, limit int) string { return plain.Clip(strings.TrimSuffix(plain.Line(s), "."), limit) }
+	cut := false
+	clip := func(s string, limit int) string {
+		s = strings.TrimSuffix(plain.Line(s), ".")
+		cut = cut || utf8.RuneCountInString(s) > limit
+		return plain.Clip(s, limit)
+	}
 	text := "Verdict on " + o.ID + ": " + clip(o.Verdict, 300) + " (" + clip(o.Revealed, 700) + "). Because: " + clip(o.Because, 500) + "."
 	if o.Rule != "" && plain.Line(o.Rule) != plain.Line(o.Because) {
 		text += " Rule: " + clip(o.Rule, 500) + "."
+	}
+	if cut {
+		text += " Read it whole with: stet await " + o.ID
 	}
 	return text
 }
