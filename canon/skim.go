@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 
 	"stet/internal/safefile"
 	"stet/internal/scope"
@@ -32,6 +31,7 @@ type skimmer struct {
 
 	// Of the section being read:
 	marker  []byte // its heading's id comment
+	id      []byte // the id in that
 	sourced bool   // its provenance line has been read
 	removed bool
 }
@@ -107,13 +107,13 @@ func (k *skimmer) line(l []byte, offset, number int) bool {
 	if len(l) == 0 {
 		return true
 	}
-	if isTomb := bytes.HasPrefix(l, []byte(tombPrefix)); isTomb || bytes.HasPrefix(l, []byte("## ")) {
+	if isTomb := l[0] == '<' && bytes.HasPrefix(l, []byte(tombPrefix)); isTomb || len(l) > 3 && string(l[:3]) == "## " {
 		k.finish()
 		k.sections = append(k.sections, section{offset: int32(offset), line: int32(number)})
 		return k.open(l, isTomb)
 	}
 	switch c := l[0]; {
-	case c == '>' && len(k.marker) > 0 && (len(l) == 1 || bytes.HasSuffix(l, k.marker)):
+	case c == '>' && len(k.marker) > 0 && (len(l) == 1 || k.cutMarker(l) != nil):
 		return true
 	case !k.sourced && !k.removed && k.source(l):
 		return true
@@ -139,7 +139,7 @@ func isProse(l []byte) bool {
 // open starts a section at a heading or a tombstone.
 func (k *skimmer) open(l []byte, isTomb bool) bool {
 	s := &k.sections[len(k.sections)-1]
-	k.marker, k.sourced, k.removed = k.marker[:0], false, isTomb
+	k.marker, k.id, k.sourced, k.removed = k.marker[:0], k.id[:0], false, isTomb
 	if isTomb {
 		n, id, ok := parseTombstone(string(l))
 		s.n, s.id = int32(n), idHash(id)
@@ -149,46 +149,61 @@ func (k *skimmer) open(l []byte, isTomb bool) bool {
 	for ; i < len(l) && i < 12 && l[i] >= '0' && l[i] <= '9'; i++ {
 		s.n = s.n*10 + int32(l[i]-'0')
 	}
-	s.keep = s.n == 0 || !bytes.HasPrefix(l[i:], []byte(" — "))
-	if bytes.IndexByte(l[i:], '<') < 0 {
-		return true
-	}
-	if id, ok := markerID(l); ok {
-		s.id = idHash(id)
-		k.marker = append(append(append(k.marker, markerOpen...), id...), markerClose...)
-	} else if bytes.Contains(l, []byte(markerOpen)) {
+	const dash = " — "
+	s.keep = s.n == 0 || len(l) < i+len(dash) || string(l[i:i+len(dash)]) != dash
+	if id, start := markerID(l); id != nil {
+		s.id, k.id = idHash(id), append(k.id, id...)
+		k.marker = append(k.marker, l[start:]...)
+	} else if bytes.IndexByte(l[i:], '<') >= 0 && bytes.Contains(l, []byte(markerOpen)) {
 		s.keep = true
 	}
 	return true
 }
 
-// markerID returns the id in the comment that ends l.
-func markerID(l []byte) (id []byte, ok bool) {
-	l, ok = bytes.CutSuffix(l, []byte(markerClose))
-	start, end := len(l), len(l)
-	for ; ok && start > 0 && l[start-1] != ':'; start-- {
-		if c := l[start-1]; c == '.' {
+// markerID returns the id in the comment that ends l, or nil, and where that comment starts.
+func markerID(l []byte) (id []byte, start int) {
+	const open = " " + markerOpen
+	end := len(l) - len(markerClose)
+	if end < 0 || string(l[end:end+len(markerClose)]) != markerClose {
+		return nil, 0
+	}
+	for start = end; start > 0 && (idChars[l[start-1]] || l[start-1] == '.'); start-- {
+		if l[start-1] == '.' {
 			end = start - 1
-		} else if (c < 'a' || c > 'z') && (c < '0' || c > '9') {
-			return nil, false
 		}
 	}
-	return l[start:end], ok && end > start && end-start <= maxIDLength && l[start] >= 'a' && bytes.HasSuffix(l[:start], []byte(" "+markerOpen))
+	if start < len(open) || string(l[start-len(open):][:len(open)]) != open || end == start || end-start > maxIDLength || l[start] < 'a' {
+		return nil, 0
+	}
+	return l[start:end], start - len(open)
+}
+
+var idChars = func() (table [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyz0123456789" {
+		table[c] = true
+	}
+	return table
+}()
+
+// cutMarker returns l without its id comment, or nil unless that holds the section's id.
+func (k *skimmer) cutMarker(l []byte) []byte {
+	if rest, ok := bytes.CutSuffix(l, k.marker); ok {
+		return rest
+	}
+	if id, start := markerID(l); bytes.Equal(id, k.id) { // one of the two lines was edited
+		return l[:start]
+	}
+	return nil
 }
 
 // source reads a regular provenance line, and reports false for any other line.
 func (k *skimmer) source(l []byte) bool {
-	ours := len(k.marker) > 0
-	var ok bool
-	if ours {
-		var id []byte
-		if id, ok = markerID(l); ok {
-			ok = bytes.Equal(id, k.marker[len(markerOpen):len(k.marker)-len(markerClose)])
-			l = l[:bytes.LastIndexByte(l, '<')-1]
-		}
-	} else if l, ok = bytes.CutPrefix(l, []byte("*")); ok {
-		l, ok = bytes.CutSuffix(l, []byte("*"))
-		ok = ok && bytes.IndexByte(l, '`') < 0 && bytes.IndexByte(l, '#') < 0 && bytes.IndexByte(l, '<') < 0
+	ok := len(k.marker) > 0
+	if ok {
+		l = k.cutMarker(l)
+	} else if ok = len(l) > 2 && l[0] == '*' && l[len(l)-1] == '*'; ok {
+		l = l[1 : len(l)-1]
+		ok = bytes.IndexByte(l, '`') < 0 && bytes.IndexByte(l, '#') < 0 && bytes.IndexByte(l, '<') < 0
 	}
 	if !ok || len(l) < 10 || l[len(l)-1] != '.' || string(l[:7]) != "Earned " && string(l[:8]) != "Learned " {
 		return false
@@ -202,7 +217,7 @@ func (k *skimmer) source(l []byte) bool {
 		}
 		before, after := rest[:colon], rest[colon+1:]
 		switch {
-		case bytes.HasSuffix(before, []byte(". Globs")) && globs == nil && len(after) > 1:
+		case len(before) >= 7 && string(before[len(before)-7:][:7]) == ". Globs" && globs == nil && len(after) > 1:
 			globs = after
 		case bytes.HasSuffix(before, []byte(". Hits")):
 			if globs != nil {
@@ -254,70 +269,3 @@ func (k *skimmer) finish() {
 		k.sections[len(k.sections)-1].keep = true
 	}
 }
-
-func idHash[T string | []byte](id T) uint32 { return uint32(fnv(id)) | 1 }
-
-// collect reads the kept sections, and with them every section that shares an
-// id or a number with one: a merge may have put an entry's lines anywhere.
-func (k *skimmer) collect(file *os.File, size int64) ([]line, error) {
-	for {
-		var lines []line
-		for i := 0; i < len(k.sections); i++ {
-			first, end := k.sections[i], int32(size)
-			if !first.keep {
-				continue
-			}
-			for i++; i < len(k.sections) && k.sections[i].keep; {
-				i++
-			}
-			if i < len(k.sections) {
-				end = k.sections[i].offset
-			}
-			text := make([]byte, end-first.offset)
-			if _, err := file.ReadAt(text, int64(first.offset)); err != nil {
-				return nil, errIrregular
-			}
-			lines = splitLines(lines, string(text), int(first.line))
-		}
-		if !k.keepRelated(lines) {
-			return lines, nil
-		}
-	}
-}
-
-// keepRelated marks the sections related to lines, and reports whether any are new.
-func (k *skimmer) keepRelated(lines []line) (added bool) {
-	var ids, numbers smallSet
-	for _, l := range lines {
-		if l.id != "" {
-			ids.add(idHash(l.id))
-		} else if l.kind == lineHeading {
-			ids.add(idHash(derivedID(l)))
-		}
-		if l.n > 0 {
-			numbers.add(uint32(l.n))
-		}
-	}
-	for i := range k.sections {
-		if s := &k.sections[i]; !s.keep && (ids.has(s.id) || numbers.has(uint32(s.n))) {
-			s.keep, added = true, true
-		}
-	}
-	return added
-}
-
-// A smallSet answers "no" without hashing, which it does for nearly every section.
-type smallSet struct {
-	maybe [512]uint64
-	exact map[uint32]bool
-}
-
-func (s *smallSet) add(v uint32) {
-	if s.exact == nil {
-		s.exact = map[uint32]bool{}
-	}
-	s.exact[v] = true
-	s.maybe[v/64%512] |= 1 << (v % 64)
-}
-
-func (s *smallSet) has(v uint32) bool { return s.maybe[v/64%512]&(1<<(v%64)) != 0 && s.exact[v] }

@@ -26,9 +26,16 @@ func MakeDir(state string) (string, error) {
 }
 
 // Sweep removes the journals that have not changed for a day, and whatever else
-// a killed process left among them.
+// a killed process left among them. With many journals it runs once an hour.
 func Sweep(state string) {
+	const swept, many = "sweep", 32
+	if last, ok := LastFired(state, swept); ok && time.Since(last).Abs() < time.Hour {
+		return
+	}
 	entries, _ := os.ReadDir(dir(state))
+	if len(entries) > many {
+		MarkFired(state, swept)
+	}
 	for _, e := range entries {
 		if name := e.Name(); name == newsDir || name[0] == '.' {
 			continue

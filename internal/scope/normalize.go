@@ -38,6 +38,7 @@ func CutGlob[T string | []byte](list T) (first, rest T) {
 	depth := 0
 	for i := range len(list) {
 		switch c := list[i]; {
+		case c != ',' && c < '{':
 		case c == '{':
 			depth++
 		case c == '}' && depth > 0:
