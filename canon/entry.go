@@ -91,8 +91,10 @@ func (e Entry) Ref() string {
 	return strconv.Itoa(e.N)
 }
 
-// Revision returns a short digest that changes when the wording does.
-func (e Entry) Revision() string { return digest(e.Text+"\n"+e.Body, idLength) }
+// Revision returns a short digest that changes when the wording or the scope does.
+func (e Entry) Revision() string {
+	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ","), idLength)
+}
 
 // A Problem is something in a canon file that a person should look at.
 type Problem struct {

@@ -60,12 +60,12 @@ func Init(ctx context.Context, dir string) (s *Store, written []string, err erro
 	return s, written, err
 }
 
-// ensureGitFiles creates the git files that are absent from dir. One that
-// exists is the person's, and only [Init] adds to it.
+// ensureGitFiles adds stet's lines to the git files in dir that never had
+// them. Once they have, a missing line is the person's choice, and only [Init] restores it.
 func ensureGitFiles(dir string) error {
 	for _, f := range gitFiles {
 		path := filepath.Join(dir, f.name)
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		if data, _ := safefile.Read(path, 1<<20); !strings.Contains(string(data), f.comment) {
 			if _, err := addLines(path, f.comment, f.lines); err != nil {
 				return err
 			}

@@ -238,6 +238,9 @@ func joinWrapped(lines []line) {
 	if first.id != "" {
 		return
 	}
+	if strings.HasSuffix(strings.TrimRight(first.text, "*_"), ":") && joinBullets(lines) {
+		return
+	}
 	opened := first.text[0] == '*' || first.text[0] == '_'
 	ends := func(s string) bool { return strings.HasSuffix(s, "*") || strings.HasSuffix(s, "_") }
 	last := 0
@@ -260,4 +263,23 @@ func joinWrapped(lines []line) {
 		first.id, first.lineage = lines[i].id, lines[i].lineage
 		lines[i].kind = lineWrapped
 	}
+}
+
+// joinBullets reads the list below a bare "Globs:", and reports whether there is one.
+func joinBullets(lines []line) (found bool) {
+	for i := 1; i < min(len(lines), 2*maxGlobs); i++ {
+		text := strings.TrimSpace(lines[i].text)
+		if lines[i].kind == lineBlank && !found {
+			continue
+		}
+		if lines[i].kind != lineText || len(text) < 2 || text[1] != ' ' || !strings.Contains("-*+", text[:1]) {
+			break
+		}
+		if found {
+			lines[0].text += ","
+		}
+		lines[0].text += text[1:]
+		lines[i].kind, found = lineWrapped, true
+	}
+	return found
 }

@@ -74,8 +74,11 @@ func namesSource(s string) bool {
 
 // isProvenance tells a provenance line from a body that opens "Learned the hard way".
 func isProvenance(s string, hasID bool) bool {
-	if key, _ := keyAt(trimDecoration(s)); key != "" {
-		return true
+	if key, length := keyAt(trimDecoration(s)); key != "" {
+		// "Tags: must be lower case" is a sentence.
+		first, _, _ := strings.Cut(trimDecoration(s)[length:], ",")
+		_, more := splitFields(s)
+		return hasID || len(more) > 1 || len(strings.Fields(first)) < 4 || strings.ContainsAny(first, "`*/")
 	}
 	if !namesSource(s) {
 		return false
@@ -161,7 +164,9 @@ func parseProvenance(s string) provenance {
 			if formatted && !strings.Contains(value, "`") {
 				value, p.guessed = unformat(value)
 			}
-			p.globs = appendNew(p.globs, splitList(value)...)
+			for _, g := range splitList(value) {
+				p.globs = appendNew(p.globs, splitSpaced(g, strings.Contains(value, "`"))...)
+			}
 			p.emptyGlobs = len(p.globs) == 0
 		}
 	}
@@ -205,6 +210,15 @@ func splitList(value string) []string {
 		items = append(items, scope.Split(part)...)
 	}
 	return items
+}
+
+// splitSpaced reads "src/** web/**" as two globs, and "docs/release notes.txt" as one.
+func splitSpaced(g string, quoted bool) []string {
+	words := strings.Fields(g)
+	if quoted || strings.Contains(g, "{") || slices.ContainsFunc(words, func(w string) bool { return !strings.ContainsAny(w, "*/") }) {
+		return []string{g}
+	}
+	return words
 }
 
 // unformat undoes what Prettier does to bare globs in italics: it escapes some

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"stet/internal/plain"
 	"stet/internal/safefile"
@@ -140,6 +141,9 @@ func (s *Store) load(kind Kind) (*document, fileStyle, error) {
 	text, encoding, err := plain.Decode(data)
 	if err != nil {
 		return nil, fileStyle{}, unreadable(kind, err)
+	}
+	if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
+		return nil, fileStyle{}, unreadable(kind, errors.New("its lines end in CR alone; save it with LF or CRLF"))
 	}
 	if text == "" {
 		text = kind.intro()

@@ -73,6 +73,9 @@ func (k *skimmer) scan(r io.ReaderAt, size int64) error {
 		} else if err != nil {
 			return err
 		}
+		if offset == 0 && bytes.IndexByte(buf[:n], '\n') < 0 {
+			return errIrregular
+		}
 		chunk, last := buf[:n], int64(offset+n) == size
 		if offset == 0 && bytes.HasPrefix(chunk, []byte("\xef\xbb\xbf")) {
 			chunk, offset, k.sections[0].offset = chunk[3:], 3, 3
@@ -247,7 +250,7 @@ func (k *skimmer) wants(list []byte) bool {
 		if g = g[1:]; g[0] == '`' {
 			g = bytes.TrimSuffix(g[1:], []byte("`"))
 		}
-		if len(g) == 0 || !isGraphic(g[0]) || !isGraphic(g[len(g)-1]) || bytes.IndexByte(g, '`') >= 0 ||
+		if len(g) == 0 || !isGraphic(g[0]) || !isGraphic(g[len(g)-1]) || bytes.IndexByte(g, '`') >= 0 || bytes.IndexByte(g, ' ') >= 0 ||
 			k.filter.BadGlobs && scope.MayBeInvalid(g) {
 			return true
 		}

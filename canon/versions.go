@@ -148,6 +148,10 @@ func (d *document) bodyOf(g *group) string {
 		if rest, ok := strings.CutPrefix(l.text, ">"); ok && quoted {
 			l.text, l.id = strings.TrimPrefix(rest, " "), g.id
 		}
+		// A formatter that rewraps the body leaves id comments where its line ends were.
+		if own := marker(g.id, ""); l.id != "" {
+			l.text = strings.ReplaceAll(strings.ReplaceAll(l.text, own+" ", "\n"), own, "\n")
+		}
 		if text := literal(l); l.kind == lineBlank {
 			body = append(body, "")
 		} else if !earlier[text] {

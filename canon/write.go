@@ -103,11 +103,22 @@ func (tx *Tx) Remove(kind Kind, ref string) (Entry, error) {
 			return "", err
 		}
 		removed = g.versions[0]
-		c.delete(g.owned...)
+		c.delete(d.removable(g)...)
 		c.insert(g.headings[0], []string{tombstone(removed.N, g.id)})
 		return "", nil
 	})
 	return removed, err
+}
+
+// removable returns the lines that go with an entry. Text that a person put
+// below one of stet's, or under a subheading, may not be about it, and stays.
+func (d *document) removable(g *group) []int {
+	foreign := d.lines[g.headings[0]].id != ""
+	return slices.DeleteFunc(slices.Clone(g.owned), func(i int) bool {
+		l := d.lines[i]
+		foreign = foreign || strings.HasPrefix(l.raw, "###")
+		return foreign && l.kind == lineText && l.id == "" && !strings.HasPrefix(l.text, ">")
+	})
 }
 
 // Check returns the entry as [Tx.Add] would store it, or the error that it would give.

@@ -13,7 +13,7 @@ import (
 
 func TestWrittenForm(t *testing.T) {
 	s := newStore(t)
-	put(t, s, Rule, "# Mine\r\n\r\n## 2 — Old\r\n\r\n*Earned from q, 2026-01-02. Globs: a. Hits: 3.*\r\n\r\nKept body.\r\n\r\n## 5 — Gone\r\n\r\nIts body.\r\n\r\n---\r\nFooter")
+	put(t, s, Rule, "# Mine\r\n\r\n## 2 — Old\r\n\r\n*Earned from q, 2026-01-02. Globs: a. Hits: 3.*\r\n\r\nKept body.\r\n\r\n## 5 — Gone\r\n\r\nIts body.\r\n\r\n### Appendix\r\nFooter")
 	gone := update(t, s, func(tx *Tx) (Entry, error) { return tx.Remove(Rule, "5") })
 	old := update(t, s, func(tx *Tx) (Entry, error) { return tx.Edit(Rule, "2", func(e *Entry) { e.Text = "Costs $& more" }) })
 	added := add(t, s, Rule, "Keep __init__.py empty\n## 9 — x\n\nGlobs: y", `src\*.{a,b}`, "./c/")
@@ -28,7 +28,7 @@ Kept body.
 
 <!-- removed 5 id:GONE -->
 
----
+### Appendix
 Footer
 
 ## 6 — Keep \_\_init\_\_.py empty <!-- id:NEW -->
@@ -57,7 +57,7 @@ func TestNotesStandBesideTheirScope(t *testing.T) {
 
 func TestFilesThatMustNotBeOverwritten(t *testing.T) {
 	s := newStore(t)
-	for _, file := range []string{"## 1 — a\x00b\n", "<!-- stet:format 2 -->\n", "<<<<<<< HEAD\n||||||| base\n"} {
+	for _, file := range []string{"## 1 — a\x00b\n", "<!-- stet:format 2 -->\n", "# Rules\r## 1 — a\r", "<<<<<<< HEAD\n||||||| base\n"} {
 		put(t, s, Rule, file)
 		err := s.Update(t.Context(), func(tx *Tx) error { _, err := tx.Add(Rule, Entry{Text: "x"}); return err })
 		if !errors.Is(err, ErrUnreadable) || contents(t, s, Rule) != file {

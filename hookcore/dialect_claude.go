@@ -31,7 +31,7 @@ func ClaudeHooks() []Subscription {
 		switch eventKind(kind) {
 		case unknownEvent, postCompact: // SessionStart follows every compaction
 		case preTool:
-			hooks = append(hooks, Subscription{name, strings.Join(slices.Concat(claudeWriters, claudeReaders), "|")})
+			hooks = append(hooks, Subscription{name, strings.Join(slices.Concat(claudeWriters, claudeReaders, []string{"mcp__.*"}), "|")})
 		default:
 			hooks = append(hooks, Subscription{Event: name})
 		}
@@ -73,6 +73,9 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 		ev.start = compacted
 	}
 
+	if tool := p.String("tool_name"); strings.HasPrefix(tool, "mcp__") && strings.Contains(tool, "stet__stet_") {
+		ev.ownCall = p.String("tool_use_id")
+	}
 	ev.input = p.Raw("tool_input")
 	input := p.Object("tool_input")
 	if path := cmp.Or(input.String("file_path"), input.String("notebook_path"), input.String("path")); path != "" {

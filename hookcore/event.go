@@ -49,6 +49,7 @@ type event struct {
 	prompt         string
 
 	reads, writes []string // absolute paths
+	ownCall       string   // the id of a call to stet's MCP server
 	input         []byte   // the tool's arguments, to recognise a repeat
 
 	// batches says that the client sends batchEnd once the model has the

@@ -22,6 +22,9 @@ func (t *turn) onPostTool() {
 // onBatchEnd notes that the model now has everything sent during its batch of calls.
 func (t *turn) onBatchEnd() {
 	for _, p := range t.everywhere() {
-		p.told.Land()
+		if p.told.Land(); p.told.Kept(keyBatched) == "" || p.told.Kept(keyRepeats) != "" {
+			p.told.KeepForSession(keyBatched, "1")
+			p.told.KeepForSession(keyRepeats, "")
+		}
 	}
 }

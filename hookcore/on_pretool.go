@@ -22,7 +22,9 @@ func (t *turn) onPreTool() {
 		reads = append(reads, t.locate(path)...)
 	}
 	if len(t.projects) == 0 {
-		t.home() // only to record that the event fired
+		if p := t.home(); p != nil && t.ownCall != "" && p.Root() != t.launchDir {
+			t.onCommit = append(t.onCommit, func() { _ = journal.LeaveCaller(p.StateDir(), t.ownCall, p.Root()) })
+		}
 		return
 	}
 
@@ -68,7 +70,7 @@ func (t *turn) sendFileRules(f file, write bool) {
 func (t *turn) hold(f file, rules []canon.Entry) []canon.Entry {
 	told := f.project.told
 	// What was sent earlier in the same batch of calls has not been read yet.
-	inFlight := func(key string) bool { return t.batches && told.InFlight(key) && told.Kept(keyNoBatch) == "" }
+	inFlight := func(key string) bool { return t.batches && told.InFlight(key) && len(told.Kept(keyRepeats)) < 2 }
 	unread := slices.DeleteFunc(slices.Clone(rules), func(rule canon.Entry) bool {
 		return f.project.sent(rule) && !inFlight(ruleKey(rule))
 	})
@@ -85,10 +87,11 @@ func (t *turn) hold(f file, rules []canon.Entry) []canon.Entry {
 	case t.deny: // for another file of this call
 	case told.Get(heldKey) == heldFor && !inFlight(heldKey): // more rules than one delivery holds
 		return nil
-	case told.Get(heldKey) == heldFor && inFlight(callKey):
-		// A repeat proves that the model read the denial, yet no batch has
-		// ended. Stop waiting for that event, or the write would never land.
-		told.KeepForSession(keyNoBatch, "1")
+	case inFlight(callKey) && (told.Kept(keyBatched) == "" || len(told.Get(callKey)) > 1):
+		// The same call again, and no batch has ended. Either the model sent it
+		// twice or that event is not wired; if it is not, waiting for it would
+		// keep the write out for ever. The second time, stop waiting for it.
+		told.KeepForSession(keyRepeats, told.Kept(keyRepeats)+"x")
 		return nil
 	}
 	// A wait that cannot be remembered would be repeated for ever.
@@ -97,6 +100,6 @@ func (t *turn) hold(f file, rules []canon.Entry) []canon.Entry {
 		return nil
 	}
 	t.mark(f.project, heldKey, heldFor)
-	t.mark(f.project, callKey, "1")
+	t.mark(f.project, callKey, told.Get(callKey)+"x")
 	return unread
 }

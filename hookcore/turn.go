@@ -36,15 +36,16 @@ const (
 	keyNote     = "note:"   // by id and revision
 	keyCounted  = "counted" // the unscoped rules that were held back
 	keyHeld     = "held:"   // by path: the rules that a write was held for
-	keyDenied   = "denied:" // by the digest of a call that was held
+	keyDenied   = "denied:" // by the digest of a call: a mark for each time it was held
 	keyCapped   = "capped:" // by path: how many notes were last said to be held back
 	keyChecked  = "checked" // the state of RULES.md when changes were last told
 	keyNews     = "news:"
-	keySince    = "since"     // when the context began
-	keyNoticed  = "noticed:"  // by digest: the person has been told
-	keyAlso     = "also:"     // by root: another project that this session has a journal in
-	keyVisiting = "visiting"  // the session began in another project
-	keyNoBatch  = "unbatched" // the end of a batch is not being reported
+	keySince    = "since"    // when the context began
+	keyNoticed  = "noticed:" // by digest: the person has been told
+	keyAlso     = "also:"    // by root: another project that this session has a journal in
+	keyVisiting = "visiting" // the session began in another project
+	keyBatched  = "batched"  // the end of a batch has been reported
+	keyRepeats  = "repeats"  // a mark for each held call that was repeated with no such report
 )
 
 func (t *turn) decide() {

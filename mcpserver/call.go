@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"stet/canon"
+	"stet/internal/journal"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -18,6 +19,7 @@ const maxWarnings = 8
 // A call is one request, with the project as it is now.
 type call struct {
 	project       *ops.Project
+	dir           string // where relative file names start, if not where the server did
 	warnings      []string
 	progressToken mcp.ProgressToken
 }
@@ -43,6 +45,15 @@ func (c *call) open(dir string) (err error) {
 	return err
 }
 
+// followCaller moves the call to the worktree in which the hook saw it made.
+func (c *call) followCaller(callID any) error {
+	id, _ := callID.(string)
+	if store, err := c.project.Store(); err == nil && id != "" {
+		return c.enterCheckout([]string{journal.TakeCaller(store.StateDir(), id)})
+	}
+	return nil
+}
+
 // enterCheckout moves the call to the worktree that an absolute glob lies in.
 // The server stays where it was started while its agent moves between them.
 func (c *call) enterCheckout(globs []string) error {
@@ -55,7 +66,8 @@ func (c *call) enterCheckout(globs []string) error {
 		return err
 	}
 	if there, err := canon.Open(globs[i]); err == nil && there.StateDir() == here.StateDir() && there.Root() != here.Root() {
-		return c.open(there.Root())
+		c.dir = there.Root()
+		return c.open(c.dir)
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func rulesSection(rules []canon.Entry, path string, budget int) string {
 	if path == "" { // those for every file matter most
 		slices.SortStableFunc(rules, func(a, b canon.Entry) int { return min(len(a.Globs), 1) - min(len(b.Globs), 1) })
 	}
-	return section("Rules ("+agenttext.RulesHeading+"):", rules, agenttext.Rule, budget,
+	return section("Rules ("+agenttext.RulesHeading+"):", rules, agenttext.WholeRule, budget,
 		"rule", "give stet_rules a path or a tag, or run: stet rules"+pathFlag(path))
 }
 

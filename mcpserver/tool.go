@@ -37,6 +37,9 @@ func handle[Args any](tool mcp.Tool, run func(context.Context, *call, Args) (*mc
 		if err == nil {
 			err = c.open(startDir())
 		}
+		if err == nil && req.Params.Meta != nil {
+			err = c.followCaller(req.Params.Meta.AdditionalFields["claudecode/toolUseId"])
+		}
 		if err == nil {
 			result, err = run(ctx, c, args)
 		}

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -46,7 +47,7 @@ func (s *service) askTool() server.ServerTool {
 		}
 		asked, err := c.project.Ask(context.WithoutCancel(ctx), intake.Request{
 			Question: a.Question, Options: a.Options, URLs: a.URLs, Images: a.Images, Code: a.Code,
-			Variants: a.Variants, Globs: a.Globs, Tags: a.Tags, Dir: startDir(),
+			Variants: a.Variants, Globs: a.Globs, Tags: a.Tags, Dir: cmp.Or(c.dir, startDir()),
 		})
 		if err != nil {
 			return nil, err

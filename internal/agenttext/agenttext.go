@@ -6,6 +6,7 @@
 package agenttext
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,6 +24,9 @@ In a shell: stet ask, stet await, stet note.`
 // RuleBudget is how many tokens of rules one delivery may hold.
 const RuleBudget = 1500
 
+// shortDetail is how many characters of a rule's body are sent unasked.
+const shortDetail = 400
+
 // Headings for lists of entries.
 const (
 	RulesHeading = "a person decided these; follow them"
@@ -30,14 +34,21 @@ const (
 )
 
 // Rule returns a rule as a list item, with its scope if it has one.
-func Rule(e canon.Entry) string {
-	if len(e.Globs) > 0 {
-		return bareRule(e) + " [" + Globs(e.Globs) + "]"
+func Rule(e canon.Entry) string { return bareRule(e, shortDetail) + scopeOf(e) }
+
+// WholeRule is [Rule] with nothing cut from its body.
+func WholeRule(e canon.Entry) string { return bareRule(e, math.MaxInt) + scopeOf(e) }
+
+func scopeOf(e canon.Entry) string {
+	if len(e.Globs) == 0 {
+		return ""
 	}
-	return bareRule(e)
+	return " [" + Globs(e.Globs) + "]"
 }
 
-func bareRule(e canon.Entry) string { return "- rule " + e.Ref() + ": " + words(canon.Rule, e, 400) }
+func bareRule(e canon.Entry, detailLimit int) string {
+	return "- rule " + e.Ref() + ": " + words(canon.Rule, e, detailLimit)
+}
 
 // Grouped reorders rules so that those of one scope stand together, and returns
 // an item for each. The first of each scope has a line above it that names the scope.
@@ -51,7 +62,7 @@ func Grouped(rules []canon.Entry) []string {
 	slices.SortStableFunc(rules, func(a, b canon.Entry) int { return order[Globs(a.Globs)] - order[Globs(b.Globs)] })
 	items, previous := make([]string, len(rules)), ""
 	for i, e := range rules {
-		items[i] = bareRule(e)
+		items[i] = bareRule(e, shortDetail)
 		if globs := Globs(e.Globs); globs != previous {
 			items[i], previous = "In "+globs+":\n"+items[i], globs
 		}

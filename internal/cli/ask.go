@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -114,7 +116,7 @@ func (a *asking) request(c *console, args []string) (intake.Request, error) {
 		return req, usagef("the question needs variants to choose between")
 	case len(args) > 0:
 		req.Question, req.Options = args[0], args[1:]
-		return req, nil
+		return req, spilledGlob(req.Globs, req.Options)
 	case flagged || isTerminal(c.stdin):
 		return req, usagef("%w", intake.ErrNoInput)
 	}
@@ -126,4 +128,21 @@ func (a *asking) request(c *console, args []string) (intake.Request, error) {
 	req.ID, req.Notes, req.How = cmp.Or(req.ID, item.ID), cmp.Or(req.Notes, item.Notes), cmp.Or(req.How, item.How)
 	req.Globs, req.Tags = slices.Concat(item.Globs, req.Globs), slices.Concat(item.Tags, req.Tags)
 	return req, withHint(err, schemaHint)
+}
+
+// spilledGlob catches --globs src/*, which the shell turns into one glob and
+// more variants: some variants are then files, as the glob is.
+func spilledGlob(globs, options []string) error {
+	isFile := func(name string) bool {
+		_, err := os.Lstat(name)
+		return err == nil
+	}
+	if !slices.ContainsFunc(globs, isFile) || !slices.ContainsFunc(options, func(o string) bool { return !isFile(o) }) {
+		return nil
+	}
+	if i := slices.IndexFunc(options, func(o string) bool { return strings.ContainsAny(o, "./") && isFile(o) }); i >= 0 {
+		return withHint(usagef("%q would be a variant, but it looks like part of a glob that the shell expanded", options[i]),
+			"put the glob in quotes, and join several with commas")
+	}
+	return nil
 }

@@ -74,3 +74,22 @@ func TestClaudeLeavesANoteForTheNextSession(t *testing.T) {
 	next := Claude{Steps: []Step{Do(Read(r.Path("web/src/app.js")))}}.Run(r)
 	next.Main.WantFirst(t, note, 1)
 }
+
+func TestClaudeNotesAndAsksInTheWorktreeThatItEntered(t *testing.T) {
+	r := newShop(t)
+	r.Git("add", "-A")
+	r.Git("commit", "-qm", "Keep the canon")
+	const note = "start() must run after the DOM is ready, or the menu stays empty"
+	s := Claude{Args: []string{"--allowedTools", "EnterWorktree"}, Steps: []Step{
+		Do(Call{"EnterWorktree", object{"name": "w1"}}),
+		Do(MCP("stet_note", object{"text": note, "globs": []string{"web"}})),
+		Do(MCP("stet_ask", object{"question": "Which word", "options": []string{"Save", "OK"}, "globs": []string{"web"}})),
+	}}.Run(r)
+	s.Main.WantDone(t, 2, "which-word")
+	r.Stet("decide", "which-word", "A", "--because", reason)
+	for file, text := range map[string]string{".stet/NOTES.md": note, ".stet/RULES.md": reason} {
+		if !strings.Contains(r.Read(".claude/worktrees/w1/"+file), text) || strings.Contains(r.Read(file), text) {
+			t.Errorf("%q is not in the worktree's %s alone", text, file)
+		}
+	}
+}

@@ -1,0 +1,30 @@
+package journal
+
+import (
+	"os"
+	"path/filepath"
+
+	"stet/internal/safefile"
+)
+
+// The MCP server stays where it was started while its agent moves between
+// worktrees. The hook sees each call first, and knows where the agent is.
+
+func callFile(state, callID string) string {
+	return filepath.Join(dir(state), fileName(callID)+".call")
+}
+
+// LeaveCaller records the project root from which a tool call is being made.
+func LeaveCaller(state, callID, root string) error {
+	return appendTo(state, callFile(state, callID), []byte(root))
+}
+
+// TakeCaller returns what [LeaveCaller] recorded, once, or "".
+func TakeCaller(state, callID string) string {
+	data, err := safefile.Read(callFile(state, callID), 1<<16)
+	if err != nil || len(data) == 0 {
+		return ""
+	}
+	_ = os.Remove(callFile(state, callID))
+	return string(data[1:]) // after the line end that appendTo puts first
+}
