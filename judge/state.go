@@ -1,0 +1,116 @@
+package judge
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"reflect"
+	"time"
+
+	"stet/canon"
+	"stet/internal/plain"
+)
+
+// A state is the queue, as one tab sees it.
+type state struct {
+	Read    int64          `json:"read"` // higher is newer
+	Project string         `json:"project"`
+	Pending []waiting      `json:"pending"`
+	Broken  []canon.Broken `json:"broken"`
+	Draft   string         `json:"draft"`   // the handle of the verdict that the tab is wording
+	Canon   string         `json:"canon"`   // changes when the rules, notes or verdicts do
+	Problem string         `json:"problem"` // why the queue cannot be read
+}
+
+type waiting struct {
+	ID       string `json:"id"` // a handle
+	Question string `json:"question"`
+	Variants int    `json:"variants"`
+}
+
+// handle names an item to the page. An id is the asker's choice and may name
+// the variants; it can also pass to a later question, and a handle cannot.
+func (s *server) handle(it *canon.Item) string {
+	sum := sha256.Sum256([]byte(it.ID + "\n" + it.Created))
+	handle := hex.EncodeToString(sum[:10])
+	s.known.Store(handle, it.ID)
+	return handle
+}
+
+// find returns the item with a handle, whether it is pending or decided.
+func (s *server) find(handle string) (*canon.Item, canon.Status, error) {
+	if id, ok := s.known.Load(handle); ok {
+		it, status, err := s.store.Item(id.(string))
+		if err != nil || status != canon.Discarded && s.handle(it) == handle {
+			return it, status, err
+		}
+	}
+	return nil, "", statusError{http.StatusNotFound, "that question is no longer in the queue"}
+}
+
+func (s *server) state(tab string) state {
+	st := state{Read: s.reads.Add(1), Project: filepath.Base(s.store.Root()), Pending: []waiting{}, Broken: []canon.Broken{}}
+	items, broken, err := s.store.Items(canon.Pending)
+	if err != nil {
+		st.Problem = err.Error()
+	}
+	st.Broken = append(st.Broken, broken...)
+	for _, it := range items {
+		st.Pending = append(st.Pending, waiting{s.handle(it), plain.Clip(plain.Line(it.Question), 200), len(it.Variants)})
+	}
+	if id := s.tabs.held(tab); id != "" {
+		if it, status, err := s.store.Item(id); err == nil && status == canon.Decided {
+			st.Draft = s.handle(it)
+		}
+	}
+	for _, path := range []string{s.store.File(canon.Rule), s.store.File(canon.Note), s.store.ItemDir(canon.Decided, "")} {
+		if info, err := os.Stat(path); err == nil {
+			st.Canon += fmt.Sprintf("%x.%x;", info.ModTime().UnixNano(), info.Size())
+		}
+	}
+	return st
+}
+
+func (s *server) getState(c *call) (any, error) {
+	return s.state(c.URL.Query().Get("tab")), nil
+}
+
+// events sends the state, and again whenever it changes. An open stream is an open page.
+func (s *server) events(w http.ResponseWriter, r *http.Request) {
+	const burst = 40 * time.Millisecond // one write is several events
+	tab := r.URL.Query().Get("tab")
+	s.tabs.count(tab, +1)
+	defer s.tabs.count(tab, -1)
+	w.Header().Set("Content-Type", "text/event-stream")
+
+	var sent state
+	for {
+		dirs := []string{s.store.Dir(), s.store.ItemDir(canon.Pending, ""), s.store.ItemDir(canon.Decided, "")}
+		for _, b := range sent.Broken { // it may be mended, or only half copied
+			dirs = append(dirs, s.store.ItemDir(canon.Pending, b.ID))
+		}
+		changed := s.watcher.Next(dirs...)
+		now := s.state(tab)
+		if sent.Read = now.Read; !reflect.DeepEqual(now, sent) {
+			data, _ := json.Marshal(now)
+			fmt.Fprintf(w, "retry: 1000\ndata: %s\n\n", data)
+			if http.NewResponseController(w).Flush() != nil {
+				return
+			}
+			sent = now
+			if len(now.Broken) > 0 {
+				continue // watch those too, before waiting
+			}
+		}
+		select {
+		case <-changed:
+			time.Sleep(burst)
+		case <-r.Context().Done():
+			return
+		}
+	}
+}
