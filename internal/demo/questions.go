@@ -51,7 +51,7 @@ func questions() []intake.Request {
 		ID:       "day-view",
 		Question: "How should the station page show today's tide?",
 		Notes:    "Most people open this page on the slipway, with a boat on one shoulder.",
-		How:      "Give each two seconds. Can you launch now, and how long have you got?",
+		How:      "Give each two seconds. What is the water doing now, and what will it do next?",
 		Globs:    []string{"src/station/**"},
 		Tags:     []string{"layout"},
 		Variants: []canon.Variant{screens("curve"), screens("dial")},
