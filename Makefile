@@ -18,6 +18,8 @@ install:
 
 demo: build
 	@sh scripts/demo.sh '$(CURDIR)/bin'
+	@printf '\nThe judge shows images, code, audio and live pages side by side. Try it with: bin/stet demo\n'
+	@if [ -t 0 ] && [ -t 1 ]; then printf 'Open it now? [y/N] '; read -r yes; case $$yes in [yY]*) bin/stet demo ;; esac; fi
 
 test: clients
 	$(GO) test $(TESTFLAGS) ./...
@@ -30,6 +32,7 @@ lint:
 	GOOS=darwin $(GO) vet ./...
 	GOOS=windows $(GO) vet ./...
 	golangci-lint run ./...
+	sh scripts/lint-page.sh
 
 bench:
 	$(BUILD) -o bin/bench/ ./cmd/... ./internal/bench/...

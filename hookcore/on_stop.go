@@ -14,6 +14,6 @@ func (t *turn) onStop() {
 	p.told.Land()
 	claims, _, _ := p.Claims()
 	for _, c := range claims {
-		t.notify(p, `"`+plain.Clip(c.Question, 120)+`" waits for your verdict; give it with: stet decide`)
+		t.notify(p, `"`+plain.Clip(c.Question, 120)+`" waits for your verdict; to give it, run: stet`)
 	}
 }

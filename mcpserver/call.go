@@ -12,6 +12,7 @@ import (
 	"stet/internal/journal"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/reach"
 )
 
 const maxWarnings = 8
@@ -42,6 +43,9 @@ func (c *call) open(dir string) (err error) {
 			c.warnings = append(c.warnings, warning)
 		}
 	})
+	if err == nil {
+		c.project.Reach = reach.Person
+	}
 	return err
 }
 

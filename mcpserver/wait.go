@@ -48,7 +48,7 @@ func (s *service) reportProgress(ctx context.Context, token mcp.ProgressToken, i
 		}
 		_ = s.mcp.SendNotificationToClient(ctx, "notifications/progress", map[string]any{
 			"progressToken": token, "progress": int(time.Since(start).Seconds()), "total": limit.Seconds(),
-			"message": "waiting for you to answer " + id + ": run stet decide",
+			"message": "waiting for you to answer " + id + ": run stet",
 		})
 	}
 }

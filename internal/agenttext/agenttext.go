@@ -100,7 +100,7 @@ func Claim(c canon.Claim) string {
 // Meanwhile says what to do while a question is open.
 func Meanwhile(id string) string {
 	return "Work on other files, or wait with stet_await (or: stet await " + plain.ShellWord(id) + "). " +
-		"Tell the person that it is waiting for them: stet decide."
+		"Tell the person that it waits for them; they judge it by running stet."
 }
 
 // Outcome says how a question stands, on one line.

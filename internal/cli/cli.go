@@ -34,8 +34,8 @@ type runFunc func(ctx context.Context, c *console, args []string) error
 // Main runs stet with the arguments after the program's name, and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	c := newConsole(stdin, stdout, stderr)
-	name := "status"
-	if len(args) > 0 {
+	name := "serve"
+	if len(args) > 0 && (!strings.HasPrefix(args[0], "--") || args[0] == "--help" || args[0] == "--version") {
 		name, args = args[0], args[1:]
 	}
 	switch name {

@@ -13,6 +13,7 @@ import (
 
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/reach"
 )
 
 // A console is a command's three streams. Its methods pass every string and
@@ -38,7 +39,15 @@ func isTerminal(stream any) bool {
 
 // project opens the project around the working directory, with its warnings on stderr.
 func (c *console) project() (*ops.Project, error) {
-	return ops.Open(".", func(warning string) { c.warnf("%s", warning) })
+	return c.projectAt(".")
+}
+
+func (c *console) projectAt(dir string) (*ops.Project, error) {
+	p, err := ops.Open(dir, func(warning string) { c.warnf("%s", warning) })
+	if err == nil {
+		p.Reach = reach.Person
+	}
+	return p, err
 }
 
 // printf writes a result.

@@ -23,12 +23,14 @@ func table() []section {
 		{"Questions", []command{
 			askCommand,
 			awaitCommand,
+			serveCommand,
 			decideCommand,
 			undoCommand,
 			statusCommand,
 		}},
 		{"Other", []command{
 			schemaCommand,
+			demoCommand,
 			hookCommand,
 			helpCommand(),
 			versionCommand,

@@ -28,7 +28,7 @@ func TestHelpAndDocsCoverTheTable(t *testing.T) {
 			flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
 			cmd.setup(flags)
 			flags.VisitAll(func(f *pflag.Flag) {
-				if f.DefValue != "true" && !strings.Contains(cmd.help, "--"+f.Name) {
+				if f.DefValue != "true" && !f.Hidden && !strings.Contains(cmd.help, "--"+f.Name) {
 					t.Errorf("the help of %s lacks --%s", cmd.name, f.Name)
 				}
 			})

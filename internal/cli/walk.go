@@ -16,6 +16,7 @@ import (
 	"stet/internal/lint"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/reach"
 )
 
 // errLeft reports that the person quit, by word or signal, or that their terminal closed.
@@ -100,18 +101,12 @@ func (w *walker) queue(ctx context.Context) error {
 }
 
 func (w *walker) judge(ctx context.Context, it *canon.Item, title string) error {
-	page := &blindPage{store: w.store, item: it}
-	defer page.remove()
 	w.printf("%s\n", w.paint(faint, title))
 	if whole := w.printBlind(it); !whole {
-		if path, err := page.write(); err != nil {
-			w.warnf("cannot show the variants: %v", err)
-		} else {
-			w.printf("\nType look to see them in a browser, or open %s\n", path)
-		}
+		w.printf("\nType look to see them in a browser.\n")
 	}
 	for {
-		d, err := w.pick(ctx, it, page)
+		d, err := w.pick(ctx, it)
 		if err != nil || d == nil {
 			return err
 		}
@@ -136,7 +131,7 @@ func (w *walker) judge(ctx context.Context, it *canon.Item, title string) error 
 }
 
 // pick returns the person's choice, or nil if they skip the question.
-func (w *walker) pick(ctx context.Context, it *canon.Item, page *blindPage) (*ops.Decision, error) {
+func (w *walker) pick(ctx context.Context, it *canon.Item) (*ops.Decision, error) {
 	labels := it.Labels()
 	prompt := "Pick " + plain.Line(strings.Join(labels, ", "))
 	words := []string{"other", "look", "skip", "quit"}
@@ -168,7 +163,7 @@ func (w *walker) pick(ctx context.Context, it *canon.Item, page *blindPage) (*op
 				return &ops.Decision{Verdict: verdict}, err
 			}
 		case "look":
-			w.look(page)
+			w.look(ctx)
 		case "skip":
 			return nil, nil
 		case "quit":
@@ -179,16 +174,14 @@ func (w *walker) pick(ctx context.Context, it *canon.Item, page *blindPage) (*op
 	}
 }
 
-func (w *walker) look(page *blindPage) {
-	path, err := page.write()
-	switch {
-	case err != nil:
-		w.warnf("cannot show the variants: %v", err)
-	case openInBrowser(path):
-		w.printf("Opening %s\n", path)
-	default:
-		w.printf("Open this in a browser: %s\n", path)
+// look shows the judge, for what a terminal cannot.
+func (w *walker) look(ctx context.Context) {
+	address, err := reach.Judge(ctx, w.store)
+	if err != nil {
+		w.warnf("cannot start the judge: %v", err)
+		return
 	}
+	new(serving).present(w.console, address)
 }
 
 // conclude reveals the variants and has the rule worded. The verdict stands

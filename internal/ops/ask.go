@@ -19,6 +19,7 @@ type Asked struct {
 	ID      string
 	Globs   []string
 	Existed bool // it was open already, and nothing was queued
+	Reached string // how the person was told, if that was tried
 }
 
 // Summary says what the question holds up.
@@ -28,9 +29,11 @@ func (a Asked) Summary() string {
 		text = "Already asked as " + a.ID + ". "
 	}
 	if len(a.Globs) == 0 {
-		return text + "It has no globs, so it claims no paths."
+		text += "It has no globs, so it claims no paths."
+	} else {
+		text += "It claims " + agenttext.Globs(a.Globs) + ": do not write there until the verdict."
 	}
-	return text + "It claims " + agenttext.Globs(a.Globs) + ": do not write there until the verdict."
+	return strings.TrimSpace(text + " " + a.Reached)
 }
 
 // Ask queues a question, or finds that it is open already. What is wrong with
@@ -75,6 +78,9 @@ func (p *Project) Ask(ctx context.Context, req intake.Request) (Asked, error) {
 		p.warnf("%s asks the same with other globs or another id, and stays open; the person can drop it with: stet undo %[1]s", twin)
 	}
 	p.warnClaim(ctx, asked.Globs)
+	if p.Reach != nil {
+		asked.Reached = p.Reach(ctx, store, draft.Item.Question)
+	}
 	return asked, nil
 }
 

@@ -21,6 +21,9 @@ import (
 // A Project is the stet project around a directory, or the one that a write
 // there would start. It serves one command or call, on one goroutine.
 type Project struct {
+	// Reach, if set, tells the person of each new question, and says how that went.
+	Reach func(ctx context.Context, store *canon.Store, question string) string
+
 	dir   string
 	store *canon.Store // nil until there is one
 	warn  func(string)

@@ -1,0 +1,220 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"stet/canon"
+	"stet/internal/reach"
+	"stet/internal/surface"
+	"stet/judge"
+)
+
+const (
+	defaultPort = 7838
+	portsToTry  = 13
+)
+
+var serveCommand = command{
+	name:    "serve",
+	summary: "judge in the browser; the same as a bare \"stet\"",
+	help: `Usage: stet serve [--port N] [--no-open]
+
+Open the judge, where you compare variants blind and edit the canon; a bare
+"stet" does the same. It prints the page's address, which holds a token: keep it
+to yourself. If a judge is already serving this project, stet opens that one.
+
+    --port N     listen on this loopback port or one of the next twelve
+                 (default 7838; 0 for any)
+    --no-open    do not start a browser
+    --budget N   also sync the generated blocks with this many tokens of rules
+
+    $ stet serve --no-open
+`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		s := newServing(flags)
+		budget := flags.Int("budget", 0, "")
+		background := flags.String("background", "", "") // how an ask starts the judge
+		flags.Lookup("background").Hidden = true
+		return func(ctx context.Context, c *console, args []string) error {
+			if err := s.check(args); err != nil {
+				return err
+			}
+			if *background != "" {
+				return s.inBackground(ctx, c, *background)
+			}
+			if flags.Changed("budget") && *budget < 1 {
+				return usagef("--budget must be at least 1")
+			}
+			store, err := prepareToServe(ctx, c, *budget)
+			if err != nil {
+				return err
+			}
+			return s.inForeground(ctx, c, store)
+		}
+	},
+}
+
+// prepareToServe does what init does, in the project around the working directory.
+func prepareToServe(ctx context.Context, c *console, budget int) (*canon.Store, error) {
+	p, err := c.project()
+	if err != nil {
+		return nil, err
+	}
+	store, err := p.Ensure(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if p, err = c.projectAt(store.Root()); err != nil {
+		return nil, err
+	}
+	if budget > 0 {
+		_, err = p.Sync(ctx, surface.Options{Budget: budget})
+	} else if store.Dir() == filepath.Join(store.Root(), ".stet") {
+		_, _, err = p.Init(ctx)
+	}
+	if err != nil {
+		c.warnf("%v", err) // no reason to keep the person from judging
+	}
+	return store, nil
+}
+
+type serving struct {
+	flags  *pflag.FlagSet
+	port   int
+	noOpen bool
+}
+
+func newServing(flags *pflag.FlagSet) *serving {
+	s := &serving{flags: flags}
+	flags.IntVar(&s.port, "port", defaultPort, "")
+	flags.BoolVar(&s.noOpen, "no-open", false, "")
+	return s
+}
+
+func (s *serving) check(args []string) error {
+	if s.port < 0 || s.port > 65535 {
+		return usagef("--port must be from 0 to 65535")
+	}
+	return atMost(0, args)
+}
+
+// inForeground serves until it is interrupted, unless a judge is serving already.
+func (s *serving) inForeground(ctx context.Context, c *console, store *canon.Store) error {
+	post, err := reach.Lock(ctx, store)
+	if err != nil {
+		c.warnf("agents will not find this judge, and may start another: %v", err)
+		return s.serve(ctx, c, store.Root(), nil, nil)
+	}
+	defer post.Unlock()
+	address := post.Serving()
+	if address == "" {
+		return s.serve(ctx, c, store.Root(), post, post.Unlock)
+	}
+	post.Unlock()
+	if running, err := url.Parse(address); err == nil && s.flags.Changed("port") && running.Port() != strconv.Itoa(s.port) {
+		return s.serve(ctx, c, store.Root(), nil, nil)
+	}
+	c.warnf("a judge is already serving this project")
+	s.present(c, address)
+	return nil
+}
+
+// inBackground serves until idle. Whoever started it holds the post's lock
+// until the address is printed, and then stops reading.
+func (s *serving) inBackground(ctx context.Context, c *console, dir string) error {
+	signal.Ignore(syscall.SIGPIPE)
+	p, err := c.projectAt(dir)
+	if err != nil {
+		return err
+	}
+	store, err := p.Store()
+	if err != nil {
+		return err
+	}
+	post, err := reach.Find(store)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s.noOpen = true
+	return s.serve(ctx, c, store.Root(), post, func() {
+		go func() {
+			post.AwaitIdle(ctx)
+			stop()
+		}()
+	})
+}
+
+// serve runs a judge until ctx ends or a signal comes. With a post, the judge
+// occupies it and then calls occupied.
+func (s *serving) serve(ctx context.Context, c *console, dir string, post *reach.Post, occupied func()) error {
+	ln, err := s.listen(ctx)
+	if err != nil {
+		return withHint(err, "judge in the terminal instead: stet decide")
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	var postErr error
+	vacate := func() {}
+	opts := judge.Options{Dir: dir, Ready: func(address string) {
+		if post != nil {
+			var leave func()
+			if leave, postErr = post.Occupy(address); postErr != nil {
+				stop()
+				return
+			}
+			vacate = leave
+			occupied()
+		}
+		s.present(c, address)
+	}}
+	if post != nil {
+		opts.Viewers = func(n int) { post.SetViewed(n > 0) }
+	}
+	err = judge.Serve(ctx, ln, opts)
+	vacate()
+	return errors.Join(err, postErr)
+}
+
+func (s *serving) listen(ctx context.Context) (net.Listener, error) {
+	var ports []int
+	for port := s.port; port > 0 && port < min(s.port+portsToTry, 65536); port++ {
+		ports = append(ports, port)
+	}
+	if s.port == 0 || !s.flags.Changed("port") {
+		ports = append(ports, 0)
+	}
+	var err error
+	for _, port := range ports {
+		var ln net.Listener
+		if ln, err = new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:"+strconv.Itoa(port)); err == nil {
+			return ln, nil
+		}
+	}
+	return nil, fmt.Errorf("cannot listen on loopback: %w", err)
+}
+
+// present prints the page's address, and opens it if that is wanted.
+func (s *serving) present(c *console, address string) {
+	c.printf("%s\n", address)
+	if s.noOpen || reach.Disabled() {
+		return
+	}
+	if err := reach.Open(address); err != nil {
+		u, _ := url.Parse(address)
+		c.warnf("no browser was opened: %v", err)
+		c.hintf("open that address yourself; from another machine, first run: ssh -L %s:127.0.0.1:%[1]s HOST", u.Port())
+	}
+}

@@ -1,0 +1,53 @@
+package reach
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"stet/internal/safefile"
+)
+
+// A judge that an ask started stays this long with no page open: briefly if
+// nothing waits, and longer if something does.
+const (
+	idleEmpty   = 30 * time.Second
+	idleWaiting = 10 * time.Minute
+)
+
+// AwaitIdle returns when the judge at this post is no longer needed, or when
+// ctx ends. In the first case the post is locked, so that no asker is given
+// the address of a judge that is leaving.
+func (p *Post) AwaitIdle(ctx context.Context) {
+	empty, waiting := idleEmpty, idleWaiting
+	if limit, err := time.ParseDuration(os.Getenv("STET_JUDGE_IDLE")); err == nil && limit > 0 {
+		empty, waiting = limit, limit
+	}
+	idle := func() bool {
+		if _, err := os.Stat(p.store.StateDir()); err != nil {
+			return true
+		}
+		limit := empty
+		if claims, broken, _ := p.store.Claims(); len(claims)+len(broken) > 0 {
+			limit = waiting
+		}
+		return p.age(viewedFile) == never && min(p.age(wantedFile), p.age(urlFile)) > limit
+	}
+	tick := time.NewTicker(max(empty/6, time.Millisecond))
+	defer tick.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.C:
+		}
+		if !idle() {
+			continue
+		}
+		// If the post itself has been deleted, nobody can find this judge anyway.
+		if p.unlock, _ = safefile.Lock(ctx, p.path(turnFile)); idle() {
+			return
+		}
+		p.Unlock()
+	}
+}
