@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -181,5 +182,35 @@ func TestServeAndDemoRunUntilInterrupted(t *testing.T) {
 		if check(t, cmd.Wait()); name == "demo" && during != 1 || scratch() != 0 {
 			t.Errorf("%s had %d scratch projects and left %d", name, during, scratch())
 		}
+	}
+}
+
+func TestAnAskOverMCPReachesThePersonAndOutlivesTheServer(t *testing.T) {
+	d := newDesk(t)
+	cmd := d.command(Binary("stet-mcp"))
+	stdin, err := cmd.StdinPipe()
+	check(t, err)
+	stdout, err := cmd.StdoutPipe()
+	check(t, err)
+	check(t, cmd.Start())
+	replies := bufio.NewReader(stdout)
+	var reply string
+	for id, request := range []object{
+		{"method": "initialize", "params": object{"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "test", "version": "1"}}},
+		{"method": "tools/call", "params": object{"name": "stet_ask", "arguments": object{"question": "Which one", "options": []string{"one", "two"}}}},
+	} {
+		request["jsonrpc"], request["id"] = "2.0", id+1
+		_, err = stdin.Write([]byte(encode(request) + "\n"))
+		check(t, err)
+		reply, err = replies.ReadString('\n')
+		check(t, err)
+	}
+	check(t, stdin.Close())
+	_, err = io.ReadAll(replies) // ends only if the judge does not hold the pipe
+	check(t, err)
+	check(t, cmd.Wait())
+	opened := d.logged("xdg-open")
+	if len(opened) != 1 || !answers(opened[0]) || !strings.Contains(reply, "opened") || strings.Contains(reply, secretOf(opened[0])) {
+		t.Errorf("opened %q, and replied %s", opened, reply)
 	}
 }
