@@ -38,6 +38,7 @@ type server struct {
 	token   string
 	watcher watch.Watcher
 	tabs    *tabs
+	files   ops.FileCache
 	known   sync.Map     // handle to question id
 	reads   atomic.Int64 // of the queue, so that a page can tell the newer of two
 }

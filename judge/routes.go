@@ -1,10 +1,54 @@
 package judge
 
-import "net/http"
+import (
+	"embed"
+	"net/http"
+	"path"
+)
+
+//go:embed page
+var page embed.FS
+
+// pageTypes are fixed, since a system's own table may have them wrong.
+var pageTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+}
 
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { sendPage(w, "index.html") })
+	mux.HandleFunc("GET /page/{name}", func(w http.ResponseWriter, r *http.Request) { sendPage(w, r.PathValue("name")) })
+	mux.HandleFunc("GET /a/{id}/{place}/{key}", s.asset)
 	mux.Handle("GET /events", s.private(s.events))
-	mux.Handle("GET /api/state", s.api(s.getState))
+	for pattern, answer := range map[string]func(*call) (any, error){
+		"GET /api/state":    s.getState,
+		"GET /api/item":     s.getItem,
+		"GET /api/compare":  s.compare,
+		"GET /api/probe":    s.probe,
+		"GET /api/canon":    s.getCanon,
+		"POST /api/decide":  s.decide,
+		"POST /api/preview": s.preview,
+		"POST /api/settle":  s.settle,
+		"POST /api/undo":    s.undo,
+		"POST /api/discard": s.discard,
+		"POST /api/revise":  s.revise,
+		"POST /api/remove":  s.remove,
+	} {
+		mux.Handle(pattern, s.api(answer))
+	}
 	return mux
+}
+
+// sendPage wants no token: the page's own files are the same for everyone.
+func sendPage(w http.ResponseWriter, name string) {
+	data, err := page.ReadFile("page/" + name)
+	if err != nil {
+		fail(w, statusError{http.StatusNotFound, "the page has no such file"})
+		return
+	}
+	w.Header().Set("Content-Type", pageTypes[path.Ext(name)])
+	_, _ = w.Write(data)
 }

@@ -20,7 +20,14 @@ type Undone struct {
 
 // Undo reopens a decided question and removes its rule, or discards an open
 // or a damaged one. With no id it takes back the latest verdict.
-func (p *Project) Undo(ctx context.Context, id string) (u Undone, err error) {
+func (p *Project) Undo(ctx context.Context, id string) (Undone, error) {
+	return p.UndoIf(ctx, id, func(*canon.Item) bool { return true })
+}
+
+// UndoIf is [Project.Undo] for a person who was looking at the question. Under
+// the lock, unchanged is given it, or nil if it is damaged, and says whether it
+// is as they saw it. Otherwise undoing from two places would reopen, then discard.
+func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.Item) bool) (u Undone, err error) {
 	store, err := p.Store()
 	if err != nil {
 		return u, err
@@ -33,6 +40,8 @@ func (p *Project) Undo(ctx context.Context, id string) (u Undone, err error) {
 		}
 		it, status, err := store.Item(id)
 		switch {
+		case status != "" && !unchanged(it):
+			return fmt.Errorf("that question changed while you looked at it: %w", canon.ErrWrongStatus)
 		case status == canon.Discarded:
 			return fmt.Errorf("question %s is already discarded", id)
 		case status == canon.Pending, status == canon.Decided && err != nil:

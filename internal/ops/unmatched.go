@@ -37,13 +37,8 @@ func (p *Project) warnUnmatched(ctx context.Context, globs []string, consequence
 			files, complete = listFiles(ctx, root)
 			listed = true
 		}
-		if firstMatch(root, g, files, fold) != "" {
+		if firstMatch(root, g, files, fold) != "" || len(p.ignoredMatches(g)) > 0 {
 			continue
-		}
-		if dir := fixedDir(g); dir != "." { // git leaves out ignored files
-			if below, _ := walkFiles(root, dir); firstMatch(root, g, below, fold) != "" {
-				continue
-			}
 		}
 		warning := plain.ShellWord(g) + " matches no file yet; " + consequence
 		if !complete {
@@ -54,6 +49,17 @@ func (p *Project) warnUnmatched(ctx context.Context, globs []string, consequence
 		}
 		p.warnf("%s", warning)
 	}
+}
+
+// ignoredMatches looks for g's files on disk, since git leaves out ignored ones.
+func (p *Project) ignoredMatches(g string) []string {
+	dir := fixedDir(g)
+	if dir == "." && !exists(filepath.Join(p.Root(), g)) {
+		return nil
+	}
+	below, _ := walkFiles(p.Root(), dir)
+	compiled, _ := scope.Compile(p.Root(), []string{g}, p.store.IgnoresCase())
+	return slices.DeleteFunc(below, func(file string) bool { return !compiled.Match(file) })
 }
 
 // nearMatch returns a glob like g that does match a file, or "".

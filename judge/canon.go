@@ -1,0 +1,105 @@
+package judge
+
+import (
+	"net/http"
+	"slices"
+
+	"stet/canon"
+	"stet/internal/ops"
+)
+
+// An entry is a rule or a note.
+type entry struct {
+	ID       string   `json:"id"`
+	N        int      `json:"n"`
+	Revision string   `json:"revision"`
+	Text     string   `json:"text"`
+	Body     string   `json:"body"`
+	Date     string   `json:"date"`
+	Globs    []string `json:"globs"`
+	Tags     []string `json:"tags"`
+}
+
+func showEntry(e canon.Entry) entry {
+	return entry{e.ID, e.N, e.Revision(), e.Text, e.Body, e.Date, append([]string{}, e.Globs...), append([]string{}, e.Tags...)}
+}
+
+// getCanon lists rules, notes and verdicts, each newest first. What cannot be
+// read is a warning, so that the rest still shows.
+func (s *server) getCanon(c *call) (any, error) {
+	warn := func(err error) {
+		if err != nil {
+			c.warnings = append(c.warnings, err.Error())
+		}
+	}
+	show := func(list []canon.Entry, err error) []entry {
+		warn(err)
+		shown := []entry{}
+		for _, e := range slices.Backward(list) {
+			shown = append(shown, showEntry(e))
+		}
+		return shown
+	}
+	rules, notes := show(c.project.Rules("")), show(c.project.Notes("", ""))
+
+	decided, broken, err := s.store.Items(canon.Decided)
+	warn(err)
+	verdicts := []*ruling{}
+	for _, it := range slices.Backward(decided) {
+		verdicts = append(verdicts, s.reveal(it, nil))
+	}
+	return map[string]any{"rules": rules, "notes": notes, "verdicts": verdicts, "broken": broken, "warnings": c.warnings}, nil
+}
+
+func checkKind(kind canon.Kind) error {
+	if kind != canon.Rule && kind != canon.Note {
+		return statusError{http.StatusBadRequest, `the kind must be "rule" or "note"`}
+	}
+	return nil
+}
+
+// A seenEntry names an entry as the page saw it.
+type seenEntry struct {
+	Kind         canon.Kind
+	ID, Revision string
+}
+
+// unchanged keeps a page that is out of date from writing over someone's edit.
+func (s *server) unchanged(seen seenEntry) error {
+	if err := checkKind(seen.Kind); err != nil {
+		return err
+	}
+	e, err := s.store.Find(seen.Kind, seen.ID)
+	if err == nil && e.Revision() != seen.Revision {
+		err = statusError{http.StatusConflict, "it was changed somewhere else, and now reads: " + e.Text}
+	}
+	return err
+}
+
+func (s *server) revise(c *call) (any, error) {
+	var in struct {
+		seenEntry
+		Text  *string
+		Globs []string
+	}
+	if err := c.read(&in); err != nil {
+		return nil, err
+	}
+	if err := s.unchanged(in.seenEntry); err != nil {
+		return nil, err
+	}
+	_, err := c.project.Edit(c.Context(), in.Kind, in.ID, ops.Change{Text: in.Text, Globs: in.Globs})
+	return map[string]any{"warnings": c.warnings}, err
+}
+
+func (s *server) remove(c *call) (any, error) {
+	var in seenEntry
+	if err := c.read(&in); err != nil {
+		return nil, err
+	}
+	if err := s.unchanged(in); err != nil {
+		return nil, err
+	}
+	_, err := c.project.Remove(c.Context(), in.Kind, in.ID)
+	return map[string]any{"warnings": c.warnings}, err
+}

@@ -1,0 +1,256 @@
+// What is on show, and how the person's actions and the queue's changes move it on.
+/** @import {Item, Ruled, Ruling, State} from "./types.js" */
+/** @import {Verdict} from "./verdict.js" */
+/** @import {Words} from "./wording.js" */
+/** @typedef {{id: string, decidedAt: string}} SeenVerdict */
+
+import { get, post, tab } from "./api.js";
+import { CanonView } from "./canon.js";
+import { byId, dialog, fill, h, notice, press, sentence, typing } from "./dom.js";
+import { thisTab } from "./memory.js";
+import { Question } from "./question.js";
+import { listQueue, showPosition } from "./queue.js";
+import { clearToast, complain, toast } from "./toast.js";
+import { remember } from "./verdict.js";
+import { globsOf } from "./wording.js";
+
+export class App {
+  /** @param {State} state */
+  constructor(state) {
+    this.state = state;
+    /** @type {Question | undefined} */
+    this.question = undefined;
+    /** @type {CanonView | undefined} */
+    this.canon = undefined;
+    this.browsing = false; // the person asked for the canon, so a question does not displace it
+    this.busy = false;
+    this.wanted = ""; // the question being fetched
+    this.failed = ""; // one that could not be
+  }
+
+  /** Goes back to where the tab was before a reload. */
+  async start() {
+    const id = this.state.draft || thisTab.get("question", "");
+    const wording = this.state.draft || thisTab.get("wording", null);
+    if (wording || this.isPending(id)) await this.open(id);
+    this.reconcile();
+  }
+
+  get currentId() {
+    return this.wanted || (this.question?.item.id ?? "");
+  }
+
+  /** @param {string} id */
+  isPending(id) {
+    return this.state.pending.some((waiting) => waiting.id === id);
+  }
+
+  /** @param {State} state */
+  receive(state) {
+    if (state.read < this.state.read) return;
+    if (state.canon !== this.state.canon) void this.canon?.load();
+    this.state = state;
+    this.reconcile();
+  }
+
+  /** Brings the page into line with the queue, without taking away anything being typed. */
+  reconcile() {
+    if (this.busy) return;
+    const { state, question, canon } = this;
+    showPosition(state, this.currentId);
+    if (dialog("queue").open) this.listQueue();
+    canon?.showProblems(state.broken);
+    if (this.wanted) return;
+    const first = state.pending.find(({ id }) => id !== this.failed);
+    if (question?.reveal) {
+      question.reveal.released.hidden = state.draft === question.item.id;
+      if (!this.isPending(question.item.id)) return;
+      toast("That verdict was undone somewhere else.");
+      void this.open(question.item.id);
+    } else if (question) {
+      if (!this.isPending(question.item.id)) this.withdraw(question);
+    } else if (first && !this.browsing && !canon?.editing && !typing()) {
+      void this.open(first.id);
+    } else {
+      this.showCanon();
+    }
+  }
+
+  /** The question on show has left the queue. @param {Question} question */
+  withdraw(question) {
+    const text = "This question was decided or withdrawn somewhere else.";
+    if (typing()) {
+      // Moving on now would turn the rest of their sentence into keys on the next question.
+      fill(question.bar.error, `${text} Press Esc to go on.`);
+    } else {
+      toast(text);
+      void this.advance(0);
+    }
+  }
+
+  /** @param {string} id */
+  async open(id) {
+    this.wanted = id;
+    showPosition(this.state, id);
+    /** @type {Item | Error} */
+    const item = await get("item", { id }).catch((error) => error);
+    if (this.wanted !== id) return;
+    this.wanted = "";
+    if (item instanceof Error) {
+      this.failed = id;
+      complain(item);
+      if (this.isPending(this.currentId)) showPosition(this.state, this.currentId);
+      else this.showCanon();
+      return;
+    }
+    this.leave();
+    this.browsing = false;
+    thisTab.set("question", id);
+    if (!item.ruling) thisTab.set("wording", null);
+    this.question = new Question(item, {
+      decide: (verdict) => this.decide(verdict),
+      settle: (words) => this.settle(words),
+      undo: () => this.undo(),
+    });
+    this.reconcile();
+  }
+
+  leave() {
+    this.question?.close();
+    this.question = this.canon = undefined;
+    press(byId("show-canon"), false);
+  }
+
+  showCanon() {
+    if (!this.canon) {
+      this.leave();
+      this.wanted = "";
+      thisTab.set("wording", null);
+      this.canon = new CanonView((ruling) => this.undo(ruling));
+      for (const id of ["tools", "bar"]) fill(byId(id));
+      fill(byId("main"), this.canon.element);
+      press(byId("show-canon"), true);
+      this.canon.element.focus();
+      this.canon.showProblems(this.state.broken);
+      void this.canon.load();
+    }
+    const { pending, project, problem } = this.state;
+    fill(byId("heading"), problem ? "The queue cannot be read" : pending.length > 0 ? "The canon" : "Nothing is waiting");
+    fill(byId("aside"), h("span", {}, problem || `What stands in ${project}`));
+    showPosition(this.state, "");
+  }
+
+  /** Reports whether the person may leave what is on show, and if not says why. */
+  mayLeave() {
+    if (this.question?.reveal) toast("Keep the rule, or choose no rule, first.");
+    else if (this.canon?.editing) toast("Save or cancel your edit first.");
+    else return !this.busy;
+    return false;
+  }
+
+  toggleCanon() {
+    if (!this.mayLeave()) return;
+    this.browsing = !this.canon;
+    const last = thisTab.get("question", "");
+    if (this.browsing) this.showCanon();
+    else if (this.isPending(last)) void this.open(last);
+    else void this.advance(0);
+  }
+
+  /** @param {number} by */
+  step(by) {
+    const { pending } = this.state;
+    const at = pending.findIndex(({ id }) => id === this.currentId);
+    const to = pending.at(at < 0 ? 0 : (at + by) % pending.length);
+    if (to && to.id !== this.currentId && this.mayLeave()) void this.open(to.id);
+  }
+
+  listQueue() {
+    listQueue(this.state, this.currentId, (id) => this.mayLeave() && void this.open(id));
+  }
+
+  /** Shows the question at a place in the queue, or the first, or the canon. @param {number} at */
+  async advance(at) {
+    const next = this.state.pending[at] ?? this.state.pending[0];
+    if (next) await this.open(next.id);
+    else this.showCanon();
+  }
+
+  /**
+   * Makes one change at a time. The queue is read again before `then` runs, so
+   * that no older state can arrive after it.
+   * @param {string} route @param {object} body @param {(reply: Ruled) => unknown} then
+   */
+  async change(route, body, then) {
+    if (this.busy) return;
+    this.busy = true;
+    try {
+      const reply = await post(route, body);
+      await get("state", { tab }).then((state) => this.receive(state), complain);
+      await then(reply);
+    } finally {
+      this.busy = false;
+      this.reconcile();
+    }
+  }
+
+  /** @param {Verdict} verdict */
+  async decide(verdict) {
+    const { question } = this;
+    if (!question || this.wanted) return;
+    const { id } = question.item;
+    const place = this.state.pending.findIndex((waiting) => waiting.id === id);
+    await this.change("decide", { id, tab, ...verdict }, ({ ruling, warnings }) => {
+      remember(id, null);
+      thisTab.set("place", place);
+      thisTab.set("verdicts", [...this.verdicts.slice(-50), { id, decidedAt: ruling.decidedAt }]);
+      if (warnings) toast(sentence(warnings[0]), { warnings: warnings.slice(1) });
+      else clearToast();
+      question.showRuling(ruling);
+    });
+  }
+
+  /** Those given in this tab, oldest first. @returns {SeenVerdict[]} */
+  get verdicts() {
+    return thisTab.get("verdicts", []);
+  }
+
+  /** @param {Words} words */
+  async settle({ text, scope }) {
+    if (!this.question?.reveal) return;
+    const { id, decidedAt } = this.question.reveal.ruling;
+    await this.change("settle", { id, decidedAt, text, globs: globsOf(scope) }, async ({ ruling, warnings }) => {
+      thisTab.set("wording", null);
+      toast(ruling.rule ? `Rule ${ruling.rule.n} stands.` : "The verdict stands, with no rule.", { warnings, undo: () => this.undo() });
+      await this.advance(thisTab.get("place", 0));
+    });
+  }
+
+  /** Takes back a verdict: that given, or the last from this tab. @param {SeenVerdict} [verdict] */
+  undo(verdict = this.question?.reveal?.ruling ?? this.verdicts.at(-1)) {
+    if (!verdict) {
+      toast("No verdict from this tab to undo. Older ones are in the canon.");
+      return;
+    }
+    if (this.busy) return;
+    const { id, decidedAt } = verdict;
+    thisTab.set("verdicts", this.verdicts.filter((other) => other.id !== id));
+    this.change("undo", { id, decidedAt }, async ({ ruling, warnings }) => {
+      remember(id, asTyped(ruling));
+      toast(ruling.rule ? `Undone, and rule ${ruling.rule.n} is removed.` : "Undone.", { warnings });
+      await this.open(id);
+      this.question?.stage.element.focus();
+    }).catch(complain);
+  }
+}
+
+/** @param {Ruling} ruling @returns {Verdict} */
+function asTyped({ verdict, because, revealed }) {
+  return revealed.some(({ label }) => label === verdict) ? { label: verdict, because } : { verdict, because };
+}
+
+/** Shows why the page cannot start. @param {unknown} error */
+export function showFailure(error) {
+  byId("top").querySelector("nav")?.setAttribute("hidden", "");
+  fill(byId("main"), h("div", { class: "canon" }, notice("This page cannot reach the judge", sentence(error))));
+}

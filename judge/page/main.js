@@ -1,0 +1,58 @@
+// Starts the page. app.js holds what is on show; api.js talks to the server.
+
+import { get, listen, stopped, tab } from "./api.js";
+import { App, showFailure } from "./app.js";
+import { byId, dialog, fill } from "./dom.js";
+import { onKey } from "./keys.js";
+import { sweep, thisBrowser } from "./memory.js";
+
+function setUpTheme() {
+  const { dataset } = document.documentElement;
+  dataset.theme = thisBrowser.get("theme", "");
+  byId("switch-theme").onclick = () => {
+    // Switching back follows the system again.
+    dataset.theme = dataset.theme ? "" : matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
+    thisBrowser.set("theme", dataset.theme);
+  };
+}
+
+/** @param {App} app */
+function setUpControls(app) {
+  byId("previous").onclick = () => app.step(-1);
+  byId("next").onclick = () => app.step(1);
+  byId("show-canon").onclick = () => app.toggleCanon();
+  byId("show-help").onclick = () => dialog("help").showModal();
+  byId("show-queue").onclick = () => {
+    app.listQueue();
+    dialog("queue").showModal();
+  };
+  for (const box of document.querySelectorAll("dialog")) {
+    box.onclick = ({ target, offsetX: x, offsetY: y }) => {
+      if (target === box && (x < 0 || y < 0 || x > box.offsetWidth || y > box.offsetHeight)) box.close();
+    };
+  }
+  addEventListener("keydown", (event) => onKey(app, event));
+}
+
+/** @param {string} text */
+function banner(text) {
+  fill(byId("banner"), text);
+  byId("banner").hidden = !text;
+}
+
+setUpTheme();
+sweep();
+try {
+  const app = new App(await get("state", { tab }));
+  setUpControls(app);
+  const started = app.start();
+  listen(
+    (state) => {
+      banner("");
+      void started.then(() => app.receive(state));
+    },
+    () => banner(stopped),
+  );
+} catch (error) {
+  showFailure(error);
+}

@@ -1,0 +1,54 @@
+// One question on show: its heading, its stage, and either the verdict bar or the reveal.
+/** @import {Item, Ruling} from "./types.js" */
+/** @import {Verdict} from "./verdict.js" */
+/** @import {Words} from "./wording.js" */
+/** @typedef {{decide: (verdict: Verdict) => Promise<void>, settle: (words: Words) => Promise<void>, undo: () => void}} Actions */
+
+import { button, byId, dialog, fill, h } from "./dom.js";
+import { Reveal } from "./reveal.js";
+import { Stage } from "./stage.js";
+import { VerdictBar } from "./verdict.js";
+
+export class Question {
+  /** @param {Item} item @param {Actions} actions */
+  constructor(item, actions) {
+    this.item = item;
+    this.actions = actions;
+    /** @type {Reveal | undefined} */
+    this.reveal = undefined;
+    /** @type {Stage} */
+    this.stage = new Stage(item, (i) => this.reveal ?? this.bar.pick(i));
+    this.bar = new VerdictBar(item, (label) => this.stage.mark(label), actions.decide);
+
+    const asides = [item.how, item.notes].filter(Boolean);
+    const [heading, aside] = [byId("heading"), h("span", {}, asides.join(" · "))];
+    const more = button("More", () => dialog("details").showModal(), "link");
+    fill(heading, item.question);
+    fill(byId("aside"), aside, more);
+    fill(byId("details-text"), ...[item.question, ...asides].map((text) => h("p", {}, text)));
+    fill(byId("tools"), ...this.stage.tools);
+    fill(byId("main"), this.stage.element);
+    fill(byId("bar"), this.bar.element);
+    this.clipping = new ResizeObserver(() => {
+      more.hidden = aside.scrollWidth <= aside.clientWidth && heading.scrollHeight <= heading.clientHeight + 4;
+    });
+    this.clipping.observe(byId("top"));
+
+    if (item.ruling) this.showRuling(item.ruling);
+    else (this.bar.reason.value ? this.bar.reason : this.stage.element).focus();
+    this.stage.layout();
+  }
+
+  /** @param {Ruling} ruling */
+  showRuling(ruling) {
+    this.reveal = new Reveal(ruling, this.actions.settle, this.actions.undo);
+    this.stage.reveal(ruling);
+    fill(byId("bar"), this.reveal.element);
+    this.reveal.wording.focus();
+  }
+
+  close() {
+    this.stage.close();
+    this.clipping.disconnect();
+  }
+}

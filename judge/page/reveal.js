@@ -1,0 +1,54 @@
+// After the verdict: which variant was which, and the rule's final wording.
+/** @import {Ruling} from "./types.js" */
+/** @import {Words} from "./wording.js" */
+
+import { button, h } from "./dom.js";
+import { thisTab } from "./memory.js";
+import { rejected } from "./verdict.js";
+import { Wording } from "./wording.js";
+
+/** @param {Ruling} ruling */
+export function headline({ verdict, revealed }) {
+  if (revealed.some(({ label }) => label === verdict)) return revealed.length === 1 ? "Accepted" : `You chose ${verdict}`;
+  return verdict === rejected ? "Rejected" : `“${verdict}”`;
+}
+
+/** @param {Ruling} ruling */
+export function identities({ verdict, revealed }) {
+  const line = (/** @type {{label: string, is: string}} */ { label, is }) =>
+    h("li", { class: label === verdict && "picked" }, h("span", { class: "letter" }, label), h("span", {}, is));
+  return h("ul", { class: "identities", "aria-label": "Which was which" }, ...revealed.map(line));
+}
+
+export class Reveal {
+  /** @param {Ruling} ruling @param {(words: Words) => Promise<void>} onSettle @param {() => void} onUndo */
+  constructor(ruling, onSettle, onUndo) {
+    this.ruling = ruling;
+    const { rule, weak, id, decidedAt } = ruling;
+    const saved = thisTab.get("wording", { decidedAt: "", text: "", scope: "" });
+    const onInput = (/** @type {Words} */ words) => thisTab.set("wording", { ...words, decidedAt });
+    const noRule = button("No rule", () => this.wording.attempt(onSettle({ text: "", scope: "" })));
+    /** @type {Wording} */
+    this.wording = new Wording({
+      kind: "rule",
+      id,
+      words: saved.decidedAt === decidedAt ? saved : { text: rule?.text ?? "", scope: (rule ?? ruling).globs.join(", ") },
+      whenEmpty: weak ? `Your reason would make a weak rule: ${weak}. Write one, or go on without.` : "The verdict stands without a rule.",
+      verb(empty, isWeak) {
+        noRule.hidden = empty;
+        return empty ? "No rule" : isWeak ? "Keep anyway" : "Keep rule";
+      },
+      actions: [button("Undo", onUndo), noRule],
+      onSave: onSettle,
+      onInput,
+    });
+    onInput(this.wording.words);
+    this.released = h("p", { class: "soft", hidden: true }, "The agent has gone on with the rule as it stood. You can still reword it.");
+    this.element = h(
+      "section",
+      { class: "reveal", "aria-labelledby": "verdict-given" },
+      h("div", {}, h("h2", { id: "verdict-given" }, headline(ruling)), identities(ruling), this.released),
+      this.wording.element,
+    );
+  }
+}

@@ -1,0 +1,25 @@
+// One passing message at a time.
+
+import { button, byId, fill, h, sentence } from "./dom.js";
+
+let timer = 0;
+
+/**
+ * @param {string} text
+ * @param {{warnings?: string[] | null, undo?: () => unknown}} [more]
+ */
+export function toast(text, { warnings, undo } = {}) {
+  const whole = [text, ...(warnings ?? [])].join("\n");
+  fill(byId("toast"), h("div", {}, h("span", {}, whole), undo && button("Undo", undo, "link")));
+  clearTimeout(timer);
+  timer = setTimeout(clearToast, 4000 + 40 * whole.length);
+}
+
+export function clearToast() {
+  fill(byId("toast"));
+}
+
+/** @param {unknown} error */
+export function complain(error) {
+  toast(sentence(error));
+}

@@ -1,0 +1,129 @@
+// The editor for a rule or a note and its scope. The server judges both as they are typed.
+/** @import {Preview} from "./types.js" */
+/** @typedef {{text: string, scope: string}} Words */
+/**
+ * @typedef {object} Options
+ * @property {"rule" | "note"} kind
+ * @property {string} [id] of the question that the rule comes from
+ * @property {Words} words
+ * @property {string} whenEmpty what to say while there is no text
+ * @property {(empty: boolean, weak: boolean) => string} verb for the main button
+ * @property {HTMLElement[]} actions the other buttons
+ * @property {(words: Words) => Promise<void>} onSave
+ * @property {(words: Words) => void} [onInput]
+ */
+
+import { post } from "./api.js";
+import { button, count, fill, h, hint, sentence } from "./dom.js";
+
+/** Only the server knows which commas separate globs. @param {string} scope */
+export function globsOf(scope) {
+  return scope.trim() ? [scope] : [];
+}
+
+export class Wording {
+  /** @param {Options} options */
+  constructor(options) {
+    this.options = options;
+    this.checks = 0;
+    this.timer = 0;
+    const { kind, words } = options;
+    const input = () => this.changed();
+    this.text = h("textarea", { rows: 1, placeholder: kind === "rule" ? "What should an agent do next time?" : "What is true of these files?", input });
+    this.scope = h("input", { placeholder: "Every file", spellcheck: "false", autocomplete: "off", autocapitalize: "off", input });
+    [this.text.value, this.scope.value] = [words.text, words.scope];
+    this.remark = h("p", { class: "remark", "aria-live": "polite" });
+    this.matches = h("div", { class: "matches", "aria-live": "polite" });
+    this.save = h("button", { class: "primary" });
+    const field = (/** @type {string} */ name, /** @type {Node} */ control) => h("label", {}, h("span", { class: "eyebrow" }, name), control);
+    this.element = h(
+      "form",
+      { class: "wording" },
+      field(kind === "rule" ? "The rule" : "The note", this.text),
+      this.remark,
+      h("div", { class: "last" }, field("Applies to", this.scope), h("div", { class: "actions" }, ...options.actions, this.save)),
+      this.matches,
+    );
+    this.element.onsubmit = (event) => {
+      event.preventDefault();
+      this.attempt(options.onSave(this.words));
+    };
+    this.text.onkeydown = (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      if (!event.repeat) this.element.requestSubmit();
+    };
+    this.label(false);
+    void this.check();
+  }
+
+  /** @returns {Words} */
+  get words() {
+    return { text: this.text.value, scope: this.scope.value };
+  }
+
+  focus() {
+    this.text.focus();
+    this.text.setSelectionRange(this.text.value.length, this.text.value.length);
+  }
+
+  /** Shows a failure beside the words, which stay. @param {Promise<void>} action */
+  attempt(action) {
+    action.catch((error) => {
+      this.checks++; // a check still under way must not wipe this
+      clearTimeout(this.timer);
+      this.say("bad", sentence(error));
+    });
+  }
+
+  changed() {
+    this.options.onInput?.(this.words);
+    this.label(false);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.check(), 120);
+  }
+
+  /** @param {boolean} weak */
+  label(weak) {
+    fill(this.save, this.options.verb(!this.text.value.trim(), weak), hint("↵"));
+  }
+
+  /** @param {string} style @param {string} text */
+  say(style, text) {
+    fill(this.remark, h("span", { class: style }, text));
+  }
+
+  async check() {
+    const mine = ++this.checks;
+    const { kind, id, whenEmpty } = this.options;
+    const { text, scope } = this.words;
+    /** @type {Preview} */
+    const preview = await post("preview", { kind, id, text, globs: globsOf(scope) }).catch((error) => ({ problem: error.message }));
+    if (mine !== this.checks) return;
+    this.label(Boolean(preview.weak));
+    if (preview.problem) this.say("bad", sentence(preview.problem));
+    else if (preview.weak) this.say("warn", `This is a weak rule: ${preview.weak}.`);
+    else this.say("soft", text.trim() ? "" : whenEmpty);
+    fill(this.matches, ...(preview.problem ? [] : this.describe(preview)));
+  }
+
+  /** @param {Preview} preview */
+  describe({ files, complete, sample, missed }) {
+    const names = h("code", {}, sample.join(", ") + (files > sample.length ? ", …" : ""));
+    const lines = missed.map(({ glob, near }) => {
+      const offer = near ? [" Did you mean ", button(near, () => this.replace(glob, near), "link"), "?"] : [];
+      return h("p", { class: "warn" }, h("code", {}, glob), complete ? " matches no file yet." : " matches none of the files looked at.", ...offer);
+    });
+    if (files === 0) return lines;
+    return [h("p", { class: "soft" }, `${complete ? "Matches" : "Matches at least"} ${count(files, "file")}: `, names), ...lines];
+  }
+
+  /** @param {string} glob @param {string} near */
+  replace(glob, near) {
+    const typed = `, ${this.scope.value.trim().replace(/\s*,\s*(?![^{]*\})/g, ", ")}, `;
+    const fixed = typed.includes(`, ${glob}, `) ? typed.replace(`, ${glob}, `, () => `, ${near}, `) : `${typed}${near}, `;
+    this.scope.value = fixed.slice(2, -2);
+    this.scope.focus();
+    this.changed();
+  }
+}

@@ -1,0 +1,70 @@
+package judge
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A health is why a live page's frame would be empty, which a page cannot see
+// for itself. It holds nothing of the address or the answer's body.
+type health struct {
+	State  string `json:"state"` // ok, dead, slow, untrusted or unframeable
+	Status int    `json:"status"`
+}
+
+// probe makes the request that a live block's frame is making, and no other.
+func (s *server) probe(c *call) (any, error) {
+	b, _, err := s.findBlock(c.URL.Query().Get("id"), c.URL.Query().Get("place"))
+	if err != nil {
+		return nil, err
+	}
+	if !isLive(b) {
+		return nil, statusError{http.StatusBadRequest, "that block is not a live page"}
+	}
+	ctx, cancel := context.WithTimeout(c.Context(), 5*time.Second)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, b.Href, nil)
+	if err != nil {
+		return health{State: "dead"}, nil
+	}
+	req.Close = true
+	req.Header.Set("Accept", "text/html") // a dev server routes by it
+	resp, err := http.DefaultClient.Do(req)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return health{State: "untrusted"}, nil
+	} else if ctx.Err() != nil && err != nil {
+		return health{State: "slow"}, nil
+	} else if err != nil {
+		return health{State: "dead"}, nil
+	}
+	defer resp.Body.Close()
+	if !frameable(resp.Header, c.Host) {
+		return health{"unframeable", resp.StatusCode}, nil
+	}
+	return health{"ok", resp.StatusCode}, nil
+}
+
+// frameable reports whether a browser would show a response inside a page served by host.
+func frameable(h http.Header, host string) bool {
+	allows := func(source string) bool {
+		matched, _ := path.Match(strings.TrimSuffix(strings.TrimPrefix(source, "http://"), "/"), host)
+		return matched || source == "http:"
+	}
+	decided := false // a policy's word on framing overrides the older header
+	policies := strings.ToLower(strings.Join(h.Values("Content-Security-Policy"), ";"))
+	for directive := range strings.SplitSeq(strings.ReplaceAll(policies, ",", ";"), ";") {
+		if words := strings.Fields(directive); len(words) > 0 && words[0] == "frame-ancestors" {
+			if decided = true; !slices.ContainsFunc(words[1:], allows) {
+				return false
+			}
+		}
+	}
+	options := strings.ToLower(strings.Join(h.Values("X-Frame-Options"), ","))
+	return decided || !strings.Contains(options, "deny") && !strings.Contains(options, "sameorigin")
+}

@@ -1,0 +1,168 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"stet/canon"
+	"stet/internal/lint"
+	"stet/internal/ops"
+	"stet/internal/plain"
+)
+
+// A ruling is a decided question, with nothing held back.
+type ruling struct {
+	ID        string     `json:"id"` // a handle
+	Question  string     `json:"question"`
+	Verdict   string     `json:"verdict"`
+	Because   string     `json:"because"`
+	DecidedAt string     `json:"decidedAt"`
+	Revealed  []identity `json:"revealed"`
+	Rule      *entry     `json:"rule"`
+	Weak      string     `json:"weak"`  // why the reason would make a poor rule
+	Globs     []string   `json:"globs"` // of the question
+}
+
+type identity struct {
+	Label string `json:"label"`
+	Is    string `json:"is"`
+}
+
+func (s *server) reveal(it *canon.Item, rule *canon.Entry) *ruling {
+	r := &ruling{
+		ID: s.handle(it), Question: plain.Line(it.Question), Verdict: it.Verdict, Because: it.Because,
+		DecidedAt: it.DecidedAt, Globs: append([]string{}, it.Globs...),
+	}
+	for _, label := range it.Labels() {
+		r.Revealed = append(r.Revealed, identity{label, plain.Line(it.Map[label])})
+	}
+	if rule != nil {
+		r.Rule = new(showEntry(*rule))
+	}
+	return r
+}
+
+// ruling is reveal with the rule as it now reads, for a person about to word it.
+func (s *server) ruling(it *canon.Item) (*ruling, error) {
+	rule, err := s.store.RuleOf(it)
+	r := s.reveal(it, rule)
+	r.Weak = lint.WeakRule(it.Because)
+	return r, err
+}
+
+var errDecidedElsewhere = statusError{http.StatusConflict, "that question was decided somewhere else, so this verdict was not used"}
+
+// decide records a verdict. One from a tab is a draft until that tab settles it or goes.
+func (s *server) decide(c *call) (any, error) {
+	var in struct{ ID, Label, Verdict, Because, Tab string }
+	if err := c.read(&in); err != nil {
+		return nil, err
+	}
+	it, _, err := s.find(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	d := ops.Decision{Label: in.Label, Verdict: in.Verdict, Because: in.Because, Created: it.Created, Draft: in.Tab != ""}
+	done, err := c.project.Decide(context.WithoutCancel(c.Context()), it.ID, d)
+	if errors.Is(err, canon.ErrWrongStatus) {
+		return nil, errDecidedElsewhere
+	} else if err != nil {
+		return nil, err
+	}
+	if d.Draft {
+		s.tabs.hold(in.Tab, it.ID, c.project.HoldDraft(it.ID))
+	}
+	r := s.reveal(done.Item, done.Rule)
+	r.Weak = done.Weak
+	return map[string]any{"ruling": r, "warnings": c.warnings}, nil
+}
+
+// A seenVerdict names a verdict as the page saw it, and not one given since.
+type seenVerdict struct{ ID, DecidedAt string }
+
+func (v seenVerdict) is(it *canon.Item) bool {
+	return it != nil && it.Verdict != "" && it.DecidedAt == v.DecidedAt
+}
+
+func (s *server) findVerdict(v seenVerdict) (*canon.Item, error) {
+	it, _, err := s.find(v.ID)
+	if err == nil && !v.is(it) {
+		err = statusError{http.StatusConflict, "that verdict was undone somewhere else"}
+	}
+	return it, err
+}
+
+// settle gives a verdict's rule its final wording. Empty text is no rule.
+func (s *server) settle(c *call) (any, error) {
+	var in struct {
+		seenVerdict
+		Text  string
+		Globs []string
+	}
+	if err := c.read(&in); err != nil {
+		return nil, err
+	}
+	it, err := s.findVerdict(in.seenVerdict)
+	if err != nil {
+		return nil, err
+	}
+	rule, err := c.project.Settle(context.WithoutCancel(c.Context()), it.ID, &canon.Wording{Text: in.Text, Globs: in.Globs})
+	if err != nil {
+		return nil, err
+	}
+	s.tabs.drop(it.ID)
+	return map[string]any{"ruling": s.reveal(it, rule), "warnings": c.warnings}, nil
+}
+
+func (s *server) undo(c *call) (any, error) {
+	var in seenVerdict
+	if err := c.read(&in); err != nil {
+		return nil, err
+	}
+	it, err := s.findVerdict(in)
+	if err != nil {
+		return nil, err
+	}
+	undone, err := c.project.UndoIf(c.Context(), it.ID, in.is)
+	if err != nil {
+		return nil, err
+	}
+	s.tabs.drop(it.ID)
+	return map[string]any{"ruling": s.reveal(it, undone.Rule), "warnings": c.warnings}, nil
+}
+
+// discard clears a damaged item, which has only its id to go by.
+func (s *server) discard(c *call) (any, error) {
+	var in struct{ ID string }
+	if err := c.read(&in); err != nil {
+		return nil, err
+	}
+	_, err := c.project.UndoIf(c.Context(), in.ID, func(it *canon.Item) bool { return it == nil })
+	return map[string]any{"warnings": c.warnings}, err
+}
+
+// preview checks a wording as it is typed. Given a question, it looks at the
+// files of the checkout that asked, and keeps the draft from expiring.
+func (s *server) preview(c *call) (any, error) {
+	var in struct {
+		ID, Text string
+		Kind     canon.Kind
+		Globs    []string
+	}
+	if err := errors.Join(c.read(&in), checkKind(in.Kind)); err != nil {
+		return nil, err
+	}
+	project := c.project
+	if in.ID != "" {
+		it, _, err := s.find(in.ID)
+		if err != nil {
+			return nil, err
+		}
+		s.tabs.touch(it.ID)
+		if project, err = ops.Open(s.store.CheckoutOf(it).Root(), func(string) {}); err != nil {
+			return nil, err
+		}
+	}
+	return project.Preview(c.Context(), &s.files, in.Kind, in.Text, in.Globs)
+}
