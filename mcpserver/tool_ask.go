@@ -3,12 +3,16 @@ package mcpserver
 import (
 	"cmp"
 	"context"
+	"errors"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"stet/canon"
+	"stet/capture"
 	"stet/internal/intake"
+	"stet/internal/ops"
 )
 
 func (s *service) askTool() server.ServerTool {
@@ -16,7 +20,7 @@ func (s *service) askTool() server.ServerTool {
 		Question                    string
 		Options, URLs, Images, Code []string
 		Variants                    []canon.Variant
-		Globs, Tags                 []string
+		Globs, Tags, Views          []string
 		Wait                        bool
 	}
 	list := func(name, description string) mcp.ToolOption {
@@ -29,6 +33,7 @@ func (s *service) askTool() server.ServerTool {
 		mcp.WithString("question", mcp.Required()),
 		list("options", "Texts"),
 		list("urls", "http(s), or HTML files"),
+		list("views", "Screenshot the urls at: desktop, mobile, or name:WxH"),
 		list("images", "File paths"),
 		list("code", "File paths"),
 		mcp.WithArray("variants", mcp.Items(objectSchema(map[string]any{
@@ -45,7 +50,8 @@ func (s *service) askTool() server.ServerTool {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
-		asked, err := c.project.Ask(context.WithoutCancel(ctx), intake.Request{
+		start := time.Now()
+		asked, err := s.ask(ctx, c, a.Views, intake.Request{
 			Question: a.Question, Options: a.Options, URLs: a.URLs, Images: a.Images, Code: a.Code,
 			Variants: a.Variants, Globs: a.Globs, Tags: a.Tags, Dir: cmp.Or(c.dir, startDir()),
 		})
@@ -54,13 +60,36 @@ func (s *service) askTool() server.ServerTool {
 		}
 		out := canon.Outcome{ID: asked.ID, Status: canon.Pending}
 		if a.Wait {
-			if out, err = s.wait(ctx, c, asked.ID, longestWait); err != nil {
+			if out, err = s.wait(ctx, c, asked.ID, max(longestWait-time.Since(start), 0).Round(time.Second)); err != nil {
 				return nil, err
 			}
 		}
 		return s.outcomeResult(ctx, c, out, asked.Summary()), nil
 	})
 }
+
+// ask queues a question, as screenshots if it has views.
+func (s *service) ask(ctx context.Context, c *call, views []string, req intake.Request) (asked ops.Asked, err error) {
+	if len(views) == 0 {
+		return c.project.Ask(context.WithoutCancel(ctx), req)
+	}
+	opts := capture.Options{Settle: capture.DefaultSettle, Warn: func(warning string) { c.warnings = append(c.warnings, warning) }}
+	if opts.Views, err = capture.ParseViews(views...); err != nil {
+		return asked, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, longestWait, errors.New("the screenshots are taking too long: give fewer urls or views"))
+	defer cancel()
+	select {
+	case browserTurn <- struct{}{}:
+		defer func() { <-browserTurn }()
+	case <-ctx.Done():
+		return asked, context.Cause(ctx)
+	}
+	return capture.Ask(ctx, c.project, req, opts)
+}
+
+// browserTurn keeps a burst of calls from starting a browser each.
+var browserTurn = make(chan struct{}, 2)
 
 func objectSchema(properties map[string]any) map[string]any {
 	return map[string]any{"type": "object", "properties": properties}

@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
+	"stet/capture"
 	"stet/internal/agenttext"
 	"stet/internal/intake"
+	"stet/internal/ops"
 )
 
 var askCommand = command{
@@ -28,6 +30,8 @@ prints the same id. For the form of item.json, see: stet schema
 
 Variants, up to 8 of one kind:
     --url URL          a page: an http(s) address or an HTML file
+    --views LIST       show the pages as screenshots, such as desktop,mobile
+    --settle MS        with --views; for both, see: stet help capture
     --image FILE       a picture
     --code FILE        a source file
     --why TEXT         what each one is, in order; shown after the verdict
@@ -48,7 +52,7 @@ The answer:
     $ stet ask "What should the button say?" "Save" "Keep changes" --globs 'web/**'
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		a := &asking{awaiting: newAwaiting(flags)}
+		a := &asking{awaiting: newAwaiting(flags), shooting: newShooting(flags)}
 		for name, list := range map[string]*[]string{
 			"url": &a.req.URLs, "image": &a.req.Images, "code": &a.req.Code,
 			"why": &a.req.Why, "globs": &a.req.Globs, "tag": &a.req.Tags,
@@ -66,6 +70,7 @@ The answer:
 
 type asking struct {
 	*awaiting
+	*shooting
 	req           intake.Request
 	shuffle, wait bool
 }
@@ -73,6 +78,13 @@ type asking struct {
 func (a *asking) run(ctx context.Context, c *console, args []string) error {
 	if err := a.check(); err != nil {
 		return err
+	}
+	opts, err := a.options(c)
+	if err != nil {
+		return err
+	}
+	if len(opts.Views) > 0 && len(a.req.URLs) == 0 {
+		return usagef("--views needs pages to capture: give each with --url")
 	}
 	req, err := a.request(c, args)
 	if err != nil {
@@ -82,7 +94,15 @@ func (a *asking) run(ctx context.Context, c *console, args []string) error {
 	if err != nil {
 		return err
 	}
-	asked, err := p.Ask(ctx, req)
+	var asked ops.Asked
+	if len(opts.Views) == 0 {
+		asked, err = p.Ask(ctx, req)
+	} else {
+		err = withBrowser(ctx, c, func(ctx context.Context) (err error) {
+			asked, err = capture.Ask(ctx, p, req, opts)
+			return err
+		})
+	}
 	if _, refused := errors.AsType[intake.Refusal](err); refused && len(args) == 0 {
 		return withHint(err, schemaHint)
 	} else if refused {

@@ -29,6 +29,7 @@ func table() []section {
 			statusCommand,
 		}},
 		{"Other", []command{
+			captureCommand,
 			schemaCommand,
 			demoCommand,
 			hookCommand,

@@ -105,6 +105,9 @@ func (r *review) fingerprint() string {
 		digests = append(digests, v.digest())
 	}
 	slices.Sort(digests)
+	if r.Origin != "" {
+		digests = []string{r.Origin}
+	}
 	sum := sha256.Sum256([]byte(strings.Join(digests, "") + strings.ToLower(plain.Line(r.Question))))
 	return fmt.Sprintf("%x", sum[:12])
 }

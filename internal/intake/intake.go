@@ -46,6 +46,7 @@ type Request struct {
 
 	KeepOrder bool   // do not shuffle
 	Dir       string // where relative file names start
+	Origin    string // what the variants were made from, if that and not their content marks a repeat
 }
 
 // A Draft is a checked question that is not yet queued.
