@@ -25,6 +25,7 @@ var suites = []struct {
 	run  func(*bench) error
 }{
 	{"hook", hookSuite},
+	{"judge", judgeSuite},
 	{"capture", captureSuite},
 }
 
