@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"stet/internal/plain"
 	"stet/internal/safefile"
@@ -45,13 +46,21 @@ func (v View) String() string {
 func (v View) isPhone() bool { return v.Width <= 500 || v.Height <= 500 && v.Width <= 950 }
 
 var (
-	// Labels and the names of views become parts of a file's name.
-	namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,39}$`)
 	sizePattern = regexp.MustCompile(`^(\d+)[xX](\d+)$`)
 	hasScheme   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+:`) // one letter is a Windows drive
 
 	knownSizes = map[string]string{"desktop": "1280x800", "tablet": "820x1180", "mobile": "390x780", "phone": "390x780"}
 )
+
+// isName accepts a label or a view's name, which become parts of a file's name.
+func isName(name string) bool {
+	for i, r := range []rune(name) {
+		if i == 40 || !unicode.IsLetter(r) && !unicode.IsDigit(r) && (i == 0 || !strings.ContainsRune("._-", r)) {
+			return false
+		}
+	}
+	return name != ""
+}
 
 // ParseViews reads lists such as "desktop:1280x800,mobile,600x400". Its error is a [Mistake].
 func ParseViews(lists ...string) ([]View, error) {
@@ -63,7 +72,7 @@ func ParseViews(lists ...string) ([]View, error) {
 			size = cmp.Or(knownSizes[name], name)
 		}
 		m := sizePattern.FindStringSubmatch(size)
-		if m == nil || !namePattern.MatchString(name) {
+		if m == nil || !isName(name) {
 			return nil, mistakef("%q is not a view: give NAME:WIDTHxHEIGHT, or desktop, tablet or mobile", plain.Clip(given, 60))
 		}
 		v := View{Name: name}
@@ -134,7 +143,7 @@ func plan(pages []Page, views []View) ([]Shot, error) {
 	var shots []Shot
 	files := map[string]bool{}
 	for _, p := range pages {
-		if !namePattern.MatchString(p.Label) {
+		if !isName(p.Label) {
 			return nil, mistakef("%q is not a label: use up to 40 letters, digits, dots, dashes or underscores", brief(p.Label))
 		}
 		if _, err := p.url(); err != nil {
