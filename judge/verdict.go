@@ -61,7 +61,9 @@ func (s *server) decide(c *call) (any, error) {
 	}
 	it, _, err := s.find(in.ID)
 	if err != nil {
-		return nil, err
+		if it, _, _ = s.store.Item(in.ID); it == nil { // a script has only the id that ask printed
+			return nil, err
+		}
 	}
 	d := ops.Decision{Label: in.Label, Verdict: in.Verdict, Because: in.Because, Created: it.Created, Draft: in.Tab != ""}
 	done, err := c.project.Decide(context.WithoutCancel(c.Context()), it.ID, d)

@@ -35,7 +35,10 @@ const judgeStep = `async () => {
 	const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 	const start = %t ? 0 : (await frame(), performance.now());
 	%s;
-	while (!%s) await frame();
+	while (!%s) {
+		if (performance.now() - start > 20000) throw new Error("nothing came of it");
+		await frame();
+	}
 	await frame();
 	return performance.now() - start;
 }`

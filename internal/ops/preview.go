@@ -89,7 +89,8 @@ func (p *Project) Preview(ctx context.Context, cache *FileCache, kind canon.Kind
 	}
 	compiled, _ := scope.Compile(root, globs, store.IgnoresCase()) // Normalize has checked them
 	for _, file := range files {
-		if compiled.Match(file) {
+		// The names of stet's own files hold the ids of open questions.
+		if compiled.Match(file) && !strings.HasPrefix(file, ".stet/") {
 			if v.Files++; v.Files <= sampled {
 				v.Sample = append(v.Sample, file)
 			}

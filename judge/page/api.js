@@ -32,16 +32,43 @@ export function post(route, body) {
   return call(route, { method: "POST", body: JSON.stringify(body) });
 }
 
-/** Follows the queue. @param {(state: State) => void} onState @param {() => void} onLost */
+/**
+ * Follows the queue. A browser gives one server six connections, so of the tabs
+ * out of sight only one keeps its stream, and any that holds a draft.
+ * @param {(state: State) => void} onState @param {() => void} onLost
+ */
 export function listen(onState, onLost) {
-  const events = new EventSource(`/events?${new URLSearchParams({ token, tab })}`);
-  events.onmessage = (event) => onState(JSON.parse(event.data));
-  events.onerror = onLost;
+  /** @type {EventSource | undefined} */
+  let events;
+  let [elected, drafting, gone] = [false, false, false];
+  const adjust = () => {
+    if (gone || (document.hidden && !elected && !drafting)) {
+      events?.close();
+      events = undefined;
+    } else if (!events) {
+      events = new EventSource(`/events?${new URLSearchParams({ token, tab })}`);
+      events.onerror = onLost;
+      events.onmessage = ({ data }) => {
+        const state = JSON.parse(data);
+        drafting = Boolean(state.draft);
+        onState(state);
+        adjust();
+      };
+    }
+  };
+  const elect = () => {
+    elected = true;
+    adjust();
+    return new Promise(() => {}); // until the tab closes
+  };
+  navigator.locks.request(`stet:stream:${token}`, elect).catch(elect);
+  document.addEventListener("visibilitychange", adjust);
   // A page kept for the Back button would otherwise still count as open.
-  addEventListener("pagehide", () => events.close(), { once: true });
-  addEventListener("pageshow", function resume(event) {
-    if (!event.persisted) return;
-    removeEventListener("pageshow", resume);
-    listen(onState, onLost);
-  });
+  for (const name of ["pagehide", "pageshow"]) {
+    addEventListener(name, () => {
+      gone = name === "pagehide";
+      adjust();
+    });
+  }
+  adjust();
 }

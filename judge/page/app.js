@@ -33,6 +33,7 @@ export class App {
     const id = this.state.draft || thisTab.get("question", "");
     const wording = this.state.draft || thisTab.get("wording", null);
     if (wording || this.isPending(id)) await this.open(id);
+    if (this.question?.bar.reason.value) this.question.bar.reason.focus();
     this.reconcile();
   }
 
@@ -239,7 +240,6 @@ export class App {
       remember(id, asTyped(ruling));
       toast(ruling.rule ? `Undone, and rule ${ruling.rule.n} is removed.` : "Undone.", { warnings });
       await this.open(id);
-      this.question?.stage.element.focus();
     }).catch(complain);
   }
 }

@@ -33,7 +33,9 @@ export function showFrame({ body, extra }, block, name, id, onShow) {
     const { state, status } = await get("probe", { id, place: block.place }).catch(() => ({ state: "ok", status: 0 }));
     const doubt = status >= 400 ? `Answers with HTTP ${status}` : doubts[state];
     if (doubt) extra.prepend(h("span", { class: "warn" }, doubt));
-    if (state in troubles) fill(body, notice(...troubles[state], state === "dead" ? button("Try again", load, "button") : open("button")));
+    if (!(state in troubles)) return;
+    fill(body, notice(...troubles[state], state === "dead" ? button("Try again", load, "button") : open("button")));
+    if (state !== "dead") fill(extra);
   };
   void load();
 }

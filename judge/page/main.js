@@ -25,6 +25,7 @@ function setUpControls(app) {
   byId("show-queue").onclick = () => {
     app.listQueue();
     dialog("queue").showModal();
+    /** @type {HTMLElement | null} */ (dialog("queue").querySelector('[aria-current="true"]'))?.focus();
   };
   for (const box of document.querySelectorAll("dialog")) {
     box.onclick = ({ target, offsetX: x, offsetY: y }) => {

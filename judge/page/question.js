@@ -35,7 +35,7 @@ export class Question {
     this.clipping.observe(byId("top"));
 
     if (item.ruling) this.showRuling(item.ruling);
-    else (this.bar.reason.value ? this.bar.reason : this.stage.element).focus();
+    else this.stage.element.focus();
     this.stage.layout();
   }
 
@@ -44,6 +44,7 @@ export class Question {
     this.reveal = new Reveal(ruling, this.actions.settle, this.actions.undo);
     this.stage.reveal(ruling);
     fill(byId("bar"), this.reveal.element);
+    this.reveal.element.querySelector(".picked")?.scrollIntoView({ block: "nearest" });
     this.reveal.wording.focus();
   }
 

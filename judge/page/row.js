@@ -9,7 +9,7 @@ import { handOver, showAudio } from "./audio.js";
 import { fill, h, notice, sentence, setVars } from "./dom.js";
 import { fitFrames, showFrame } from "./frames.js";
 import { fitImages, mount, overlay, showImage } from "./images.js";
-import { showLines, showText } from "./text.js";
+import { codeSize, showLines, showText } from "./text.js";
 
 const headerHeight = 36;
 const gap = 10;
@@ -39,7 +39,8 @@ export class StageRow {
 
   /** @param {string} name @param {string} kind @param {...(Node | string)} lead @returns {Pane} */
   pane(name, kind, ...lead) {
-    const body = h("div", { class: `body ${kind}`, scroll: () => this.follow(body) });
+    const body = h("div", { class: `body ${kind}` });
+    body.onscroll = () => this.follow(body);
     const [identity, extra] = [h("span", { class: "identity" }), h("span", { class: "extra" })];
     const header = h("header", {}, lead[0], identity, ...lead.slice(1), extra);
     return { element: h("div", { class: "pane", role: "group", "aria-label": name }, header, body), body, extra, identity };
@@ -60,9 +61,6 @@ export class StageRow {
       body.append(notice("This part cannot be shown", block.problem));
     } else if (block.lines) {
       showLines(body, block.lines);
-      // A few short lines are set larger, and alike in every pane.
-      const small = this.blocks.every(({ lines = [] }) => lines.length <= 16 && lines.every((line) => line.spans.map((span) => span[1]).join("").length <= 52));
-      if (small && this.item.labels.length <= 2) setVars(this.element, { "code-size": "16px" });
     } else if (block.kind === "image") {
       showImage(body, block.address ?? "", name, this.owner.layout);
     } else if (block.kind === "audio") {
@@ -143,12 +141,15 @@ export class StageRow {
   /** @param {number} width @param {number} height that the row may take @param {number} zoom */
   layout(width, height, zoom) {
     const n = this.element.classList.contains("stacked") ? 1 : this.panes.length;
-    const narrowest = this.blocks.some((block) => block.lines) ? 400 : this.all("image") ? 170 : 280;
+    const listings = this.blocks.flatMap((block) => (block.lines ? [block.lines] : []));
+    const wide = [...this.element.querySelectorAll("img")].some((image) => image.naturalWidth > Math.max(600, image.naturalHeight));
+    const narrowest = listings.length > 0 ? 400 : this.all("image") && !wide ? 170 : 280;
     const most = Math.max(1, Math.min(4, Math.floor(width / narrowest)));
     const lines = Math.ceil(n / most);
     const columns = Math.ceil(n / lines);
-    const room = Math.floor(Math.max(Math.min(200, height - headerHeight), (height - gap * (lines - 1)) / lines - headerHeight));
-    setVars(this.element, { columns, room: `${room}px` });
+    const least = columns === 1 ? 230 : 160;
+    const room = Math.floor(Math.max(Math.min(least, height - headerHeight), (height - gap * (lines - 1)) / lines - headerHeight));
+    setVars(this.element, { columns, room: `${room}px`, "code-size": `${codeSize(listings, width / columns - gap, room)}px` });
     fitFrames(this.element, this.row.view);
     const scale = fitImages(this.element, room, zoom);
     for (const { body, extra } of this.panes) {

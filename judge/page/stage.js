@@ -14,7 +14,7 @@ export class Stage {
     this.item = item;
     /** @type {Look} */
     this.look = { mode: "side", shown: 0, base: 0, zoom: 1 };
-    this.element = h("div", { class: "stage", tabindex: -1, role: "region", "aria-label": "Variants" });
+    this.element = h("div", { class: "stage", tabindex: -1, role: "region", "aria-label": "Variants", "aria-describedby": "heading" });
     this.resizes = new ResizeObserver(() => this.layout());
     /** @type {StageRow[]} */
     this.rows = [];

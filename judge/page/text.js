@@ -13,6 +13,7 @@ export function showText(body, text, peers) {
   const longest = Math.max(...peers.map((peer) => peer.length + 24 * (peer.split("\n").length - 1)));
   if (peers.length > 0 && longest <= 420) {
     body.classList.add("large");
+    body.classList.toggle("centred", longest <= 160 && !peers.some((peer) => peer.includes("\n")));
     setVars(body, { size: `${Math.min(11, 54 / Math.sqrt(longest)).toFixed(1)}cqw` });
   }
 }
@@ -33,13 +34,33 @@ export function showLines(body, lines) {
   }
 }
 
+/**
+ * The largest type, from 13 to 16 pixels, in which all of a row's listings show whole.
+ * @param {Line[][]} listings @param {number} width @param {number} height
+ */
+export function codeSize(listings, width, height) {
+  const byHeight = (height - 30) / 1.6 / Math.max(1, ...listings.map((lines) => lines.length));
+  if (byHeight < 14) return 13;
+  const longest = Math.max(0, ...listings.flat().map(({ spans }) => columnsOf(spans.map((span) => span[1]).join(""))));
+  return Math.max(13, Math.floor(Math.min(16, byHeight, (width - 50) / 0.61 / (longest + 2))));
+}
+
+/** @param {string} text */
+function columnsOf(text) {
+  return text.replaceAll("\t", "    ").length;
+}
+
 /** @param {Line} line */
 function lineOf({ kind = "", n, spans }) {
-  return h(
+  const element = h(
     "div",
     { class: `line ${kind}`, "data-n": n },
     kind === "add" && h("ins", {}, "+"),
     kind === "del" && h("del", {}, "−"),
     ...spans.map(([style, text]) => (style ? h("span", { class: style }, text) : text)),
   );
+  // What wraps hangs below the line's own indent, so that the code keeps its shape.
+  const indent = columnsOf(spans[0]?.[1].match(/^\s*/)?.[0] ?? "");
+  if (indent > 0) setVars(element, { hang: `${Math.min(16, 4 * Math.floor(indent / 4) + 4)}ch` });
+  return element;
 }

@@ -101,7 +101,7 @@ export class VerdictBar {
       fill(this.error, "Say what your verdict is.");
       this.own.focus();
     } else if (!this.reason.value.trim()) {
-      fill(this.error, document.activeElement === this.reason && "A verdict needs a reason.");
+      fill(this.error, document.activeElement !== this.own && "A verdict needs a reason.");
       this.reason.focus();
     } else {
       this.onDecide(this.verdict).catch((error) => fill(this.error, sentence(error)));

@@ -1,0 +1,62 @@
+package judge
+
+import (
+	"testing"
+
+	"github.com/go-rod/rod/lib/input"
+
+	"stet/canon"
+	"stet/internal/ops"
+)
+
+func TestTendingTheCanon(t *testing.T) {
+	r := newRig(t)
+	id := r.askButton()
+	decode[any](r, r.post("decide", fields{"id": id, "label": "A", "because": reason}))
+	w := r.open()
+	_, _, err := r.project().AddRule(t.Context(), "Keep prices in cents", nil, nil)
+	r.must(err)
+	_, _, err = r.project().AddNote(t.Context(), "The form posts twice on a slow link", []string{"web/forms"})
+	r.must(err)
+	w.sees(".finder", "Notes\n1")
+
+	w.press('/')
+	w.enter("cents")
+	w.until(`$$(".entry").length === 1`)
+	w.click("button", "Edit")
+	w.replace("Keep prices in whole cents")
+	w.press(input.Enter)
+	w.sees(".entry h2", "whole cents")
+	same(t, "rules", r.rules(), reason+" [web/**]\nKeep prices in whole cents []")
+
+	// An edit made elsewhere meanwhile is not written over.
+	w.click("button", "Edit")
+	_, err = r.project().Edit(t.Context(), canon.Rule, "2", ops.Change{Text: new("Count money in cents")})
+	r.must(err)
+	w.replace("Keep prices in pence")
+	w.press(input.Enter)
+	w.sees(".remark", "now reads: Count money in cents")
+	w.click("button", "Cancel")
+	w.sees(".entry h2", "Count money")
+	w.click("button", "Remove")
+	w.click("button", "Remove rule 2")
+	w.sees(".notice", "No rules match")
+	same(t, "rules", r.rules(), reason+" [web/**]")
+
+	w.press('/')
+	w.replace("")
+	w.click("button", "Notes")
+	w.click("button", "Edit")
+	w.replace("todo")
+	w.sees(".remark .bad", "too short")
+	w.click("button", "Cancel")
+	w.click("button", "Remove")
+	w.click("button", "Remove note 1")
+	w.sees(".notice", "No notes yet")
+
+	w.click("button", "Verdicts")
+	w.sees(".entry", "the short verb")
+	w.click(".entry button", "Undo")
+	w.sees("#heading", "What should the button say?")
+	same(t, "status", r.status(id), canon.Pending)
+}
