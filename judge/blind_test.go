@@ -64,7 +64,7 @@ func TestNothingTellsTheVariantsApartUntilTheVerdict(t *testing.T) {
 		return w.eval(`[document.documentElement.outerHTML, given, performance.getEntries().map((e) => e.name), JSON.stringify([localStorage, sessionStorage])]`)
 	}
 	before := known() + r.get("canon").body + r.post("preview", fields{"kind": "rule", "globs": []string{"**"}}).body
-	for _, row := range r.item(0).Rows {
+	for _, row := range r.first().Rows {
 		if b := row.Blocks[0]; b.Address != "" && !b.Live {
 			before += fmt.Sprint(r.request("GET", b.Address, "").header)
 		}
@@ -88,7 +88,7 @@ func TestADiffIsNamedOnlyIfEveryVariantChangesThatFile(t *testing.T) {
 		return canon.Variant{Blocks: []canon.Block{{Kind: "diff", Path: "web/buttons.ts", Text: text}}}
 	}
 	r.ask(intake.Request{Question: "Which?", Variants: []canon.Variant{diff("+one"), diff("+two")}})
-	same(t, "first line", r.item(0).Rows[0].Blocks[1].Lines[0].Spans[0][1], "web/buttons.ts")
+	same(t, "first line", r.first().Rows[0].Blocks[1].Lines[0].Spans[0][1], "web/buttons.ts")
 }
 
 func TestBlocksLineUpByView(t *testing.T) {
@@ -99,7 +99,7 @@ func TestBlocksLineUpByView(t *testing.T) {
 		{Blocks: []canon.Block{text("narrow", "b2"), text("print", "b3"), text("wide", "b1")}},
 	}})
 	var got []string
-	for _, row := range r.item(0).Rows {
+	for _, row := range r.first().Rows {
 		got = append(got, row.View+":")
 		for _, b := range row.Blocks {
 			if b == nil {

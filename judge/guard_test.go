@@ -89,7 +89,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 		"no reason":     {fields{"id": id, "label": "A"}, 400},
 		"no such label": {fields{"id": id, "label": "Z", "because": "it is plain"}, 400},
 		"no choice":     {fields{"id": id, "because": "it is plain"}, 400},
-		"unknown key":   {fields{"id": id, "label": "A", "because": "it is plain", "becuase": ""}, 400},
+		"unknown key":   {fields{"id": id, "label": "A", "because": "it is plain", "glob": ""}, 400},
 		"too large":     {fields{"id": id, "label": "A", "because": strings.Repeat("x", maxRequestBytes)}, 400},
 		"unknown id":    {fields{"id": "../" + id, "label": "A", "because": "it is plain"}, 404},
 	} {
@@ -111,7 +111,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 func TestAnAssetStaysInItsFolder(t *testing.T) {
 	r := newRig(t)
 	id := r.ask(intake.Request{Question: "Which?", Images: []string{r.image("a.png", 40, 40, 0), r.image("b.png", 40, 40, 9)}})
-	blocks := r.item(0).Rows[0].Blocks
+	blocks := r.first().Rows[0].Blocks
 	address, file := blocks[0].Address, filepath.Join(r.itemDir(id), "A-1.png")
 	part := r.request("GET", address, "", "Range", "bytes=1-3")
 	same(t, "a range", part.body, "PNG")

@@ -221,10 +221,10 @@ func decode[T any](r *rig, a answer) (reply T) {
 	return reply
 }
 
-// item returns the question at a place in the queue, as the page gets it.
-func (r *rig) item(at int) shownItem {
+// first returns the oldest open question, as the page gets it.
+func (r *rig) first() shownItem {
 	r.Helper()
-	return decode[shownItem](r, r.get("item?id="+decode[state](r, r.get("state")).Pending[at].ID))
+	return decode[shownItem](r, r.get("item?id="+decode[state](r, r.get("state")).Pending[0].ID))
 }
 
 func same[T comparable](t testing.TB, what string, got, want T) {

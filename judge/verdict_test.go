@@ -209,7 +209,7 @@ func TestOneOfManyVerdictsAndUndosWins(t *testing.T) {
 		slices.Sort(statuses)
 		same(t, route, fmt.Sprint(statuses), "[200 409 409 409]")
 	}
-	handle := r.item(0).ID
+	handle := r.first().ID
 	race("decide", fields{"id": handle, "label": "A", "because": reason})
 	race("undo", fields{"id": handle, "decidedAt": decode[shownItem](r, r.get("item?id="+handle)).Ruling.DecidedAt})
 	same(t, "status", r.status(id), canon.Pending)

@@ -20,13 +20,17 @@ import (
 
 // judgeSteps are one round at the page, which leaves the queue as it was. Each
 // is timed in the page, from its action until its result has been painted.
-var judgeSteps = []struct{ name, action, result string }{
-	{"load", ``, `$(".verdict")`},
-	{"next question", `$(".stage").id = "old"; press("]")`, `$(".stage:not(#old)")`},
-	{"list the queue", `press("q")`, `$("#queue[open] li")`},
-	{"verdict to reveal", `$("#queue").close(); press("a"); $(".reason").value = "Name the action on each button"; $(".verdict").requestSubmit()`, `$(".reveal")`},
-	{"rule to next question", `$(".wording").requestSubmit()`, `$(".verdict")`},
-	{"undo", `$(".stage").id = "old"; press("u")`, `$(".stage:not(#old)")`},
+var judgeSteps = []struct {
+	name           string
+	limit          float64
+	action, result string
+}{
+	{"load", 2, ``, `$(".verdict")`},
+	{"next question", 2, `$(".stage").id = "old"; $("#old").focus(); press("]")`, `$(".stage:not(#old)")`},
+	{"list the queue", 3, `press("q")`, `$("#queue[open] li")`}, // it paints a boxful of rows, against two
+	{"verdict to reveal", 2, `$("#queue").close(); press("a"); $(".reason").value = "Name the action on each button"; $(".verdict").requestSubmit()`, `$(".reveal")`},
+	{"rule to next question", 2, `$(".wording").requestSubmit()`, `$(".verdict")`},
+	{"undo", 2, `$(".stage").id = "old"; press("u")`, `$(".stage:not(#old)")`},
 }
 
 const judgeStep = `async () => {
@@ -44,7 +48,6 @@ const judgeStep = `async () => {
 }`
 
 func judgeSuite(b *bench) error {
-	const limit = 2
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	defer cancel()
 	chrome, err := browser.Launch(ctx)
@@ -83,7 +86,7 @@ func judgeSuite(b *bench) error {
 	fmt.Fprintln(b.table, "judge page\t200 queued ms\t2 queued ms\tratio\tlimit")
 	for i, step := range judgeSteps {
 		few, many := median(samples[i][0]), median(samples[i][1])
-		fmt.Fprintf(b.table, "%s\t%.0f\t%.0f\t%s\t%dx\n", step.name, many, few, b.against(many/few, limit, "%.2fx"), limit)
+		fmt.Fprintf(b.table, "%s\t%.0f\t%.0f\t%s\t%.0fx\n", step.name, many, few, b.against(many/few, step.limit, "%.2fx"), step.limit)
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (d Diff) Lines(named bool) []Line {
 func (f File) highlight(lang string) []Line {
 	var code strings.Builder
 	for _, line := range f.Lines {
-		if line != "" && strings.Contains("+- ", line[:1]) {
+		if strings.IndexAny(line, "+- ") == 0 {
 			line = line[1:]
 		}
 		code.WriteString(line + "\n")
