@@ -85,22 +85,24 @@ func wantGreen(t *testing.T, s Shot) {
 func TestPagesAreShotAtRest(t *testing.T) {
 	const paint = `<div id=box></div><script>const paint = () => box.style.background = "green";`
 	for name, c := range map[string]struct{ page, warning string }{
-		"late image":         {page: `<img id=box><script>onload = () => setTimeout(() => box.src = "/slow.png", 50)</script>`},
-		"lazy image":         {page: `<img id=box loading=lazy decoding=async src=/slow.png>`},
-		"late font":          {paint + `onload = () => new FontFace("f", "url(/slow.woff2)").load().catch(paint)</script>`, "/slow.woff2: the server answered 404"},
-		"late data":          {page: paint + `fetch("/slow-green").then((r) => r.text()).then(paint)</script>`},
-		"drawn in steps":     {page: paint + `let n = 0; (function step() { box.title = n; n++ < 30 ? setTimeout(step, 30) : paint() })()</script>`},
-		"script redirect":    {page: `<script>onload = () => location.replace("/slow-green")</script>`},
-		"stream, worker":     {page: paint + `new EventSource("/events"); new Worker(URL.createObjectURL(new Blob([""]))); paint()</script>`},
-		"long entrance":      {page: `<style>@keyframes in { from { background: red } to { background: green } }</style><div id=box style="animation: in 99s both">`},
-		"endless, in frame":  {page: `<iframe id=box sandbox style="border:0" srcdoc="<style>@keyframes a { from, to { background: red } }</style><body style='background:green;animation:a 1s infinite'>"></iframe>`},
-		"endless, in shadow": {page: `<div><template shadowrootmode=open><style>@keyframes a { from, to { opacity: 0 } }</style><div style="height:50px;background:green;animation:a 1s infinite"></div></template></div>`},
-		"animated image":     {page: `<img id=box src=/blink.gif>`},
-		"dialogs":            {paint + `alert("hi"); confirm("sure?") || paint()</script>`, "opened a dialog, which was dismissed: hi"},
-		"script error":       {paint + `paint(); missing()</script>`, "threw an error: ReferenceError: missing is not defined"},
-		"too wide":           {`<meta name=viewport content="width=980"><style>@media (width: 390px) { p { background: green } }</style><p style="margin:0;width:700px;height:50px">`, "is 700 px wide at small 390x300"},
-		"long poll":          {paint + `paint(); fetch("/never")</script>`, "shot while still waiting for"},
-		"endless canvas":     {paint + `paint()</script><canvas id=c></canvas><script>(function draw(at) { c.getContext("2d").reset(); c.getContext("2d").fillText(at, 9, 9); requestAnimationFrame(draw) })()</script>`, "keeps moving"},
+		"late image":           {page: `<img id=box><script>onload = () => setTimeout(() => box.src = "/slow.png", 50)</script>`},
+		"lazy image":           {page: `<img id=box loading=lazy decoding=async src=/slow.png>`},
+		"late font":            {paint + `onload = () => new FontFace("f", "url(/slow.woff2)").load().catch(paint)</script>`, "/slow.woff2: the server answered 404"},
+		"late data":            {page: paint + `fetch("/slow-green").then((r) => r.text()).then(paint)</script>`},
+		"drawn in steps":       {page: paint + `let n = 0; (function step() { box.title = n; n++ < 30 ? setTimeout(step, 30) : paint() })()</script>`},
+		"script redirect":      {`<script>onload = () => location.replace("/slow-green")</script>`, "/slow-green, and shows that page"},
+		"blank":                {`<body style="background:green">`, "is all one colour"},
+		"endless, else hidden": {page: `<style>@keyframes a { 10%, 90% { opacity: 1 } }</style><div id=box style="background:green;opacity:0;animation:a 1s infinite">`},
+		"stream, worker":       {page: paint + `new EventSource("/events"); new Worker(URL.createObjectURL(new Blob([""]))); paint()</script>`},
+		"long entrance":        {page: `<style>@keyframes in { from { background: red } to { background: green } }</style><div id=box style="animation: in 99s both">`},
+		"endless, in frame":    {page: `<iframe id=box sandbox style="border:0" srcdoc="<style>@keyframes a { from, to { background: red } }</style><body style='background:green;animation:a 1s infinite'>"></iframe>`},
+		"endless, in shadow":   {page: `<div><template shadowrootmode=open><style>@keyframes a { from, to { opacity: 0 } }</style><div style="height:50px;background:green;animation:a 1s infinite"></div></template></div>`},
+		"animated image":       {page: `<img id=box src=/blink.gif>`},
+		"dialogs":              {paint + `alert("hi"); confirm("sure?") || paint()</script>`, "opened a dialog, which was dismissed: hi"},
+		"script error":         {paint + `paint(); missing()</script>`, "threw an error: ReferenceError: missing is not defined"},
+		"too wide":             {`<meta name=viewport content="width=980"><style>@media (width: 390px) { p { background: green } }</style><p style="margin:0;width:700px;height:50px">`, "is 700 px wide at small 390x300"},
+		"long poll":            {paint + `paint(); fetch("/never")</script>`, "shot while still waiting for"},
+		"endless canvas":       {paint + `paint()</script><canvas id=c></canvas><script>(function draw(at) { c.getContext("2d").reset(); c.getContext("2d").fillText(at, 9, 9); requestAnimationFrame(draw) })()</script>`, "keeps moving"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -164,13 +166,14 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		path, page, want string
 		timeout          time.Duration
 	}{
-		"404":              {path: "/missing", want: "the server answered 404 Not Found"},
-		"500, no body":     {path: "/empty-500", want: "the server answered 500"},
-		"sent on to 404":   {path: "/page", page: `<script>onload = () => location = "/missing"</script>`, want: "the server answered 404"},
-		"download":         {path: "/download", want: "it is a download"},
-		"silent server":    {path: "/never", want: "still waiting for http", timeout: 4 * time.Second},
-		"image never ends": {path: "/page", page: `<img src=/never>`, want: "still waiting for http", timeout: 4 * time.Second},
-		"endless script":   {path: "/page", page: `<script>onload = () => setTimeout(() => { for (;;); })</script>`, want: "a script may be stuck", timeout: 4 * time.Second},
+		"404":                   {path: "/missing", want: "the server answered 404 Not Found"},
+		"500, no body":          {path: "/empty-500", want: "the server answered 500"},
+		"sent on to 404":        {path: "/page", page: `<script>onload = () => location = "/missing"</script>`, want: "the server answered 404"},
+		"download":              {path: "/download", want: "it is a download"},
+		"silent server":         {path: "/never", want: "still waiting for http", timeout: 4 * time.Second},
+		"image never ends":      {path: "/page", page: `<img src=/never>`, want: "still waiting for http", timeout: 4 * time.Second},
+		"endless inline script": {path: "/page", page: `<script>for (;;);</script>`, want: "a script may be stuck", timeout: 4 * time.Second},
+		"endless script":        {path: "/page", page: `<script>onload = () => setTimeout(() => { for (;;); })</script>`, want: "a script may be stuck", timeout: 4 * time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

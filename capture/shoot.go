@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"image/png"
 	"maps"
+	"net/url"
+	"path"
 	"slices"
 	"time"
 
@@ -37,7 +40,7 @@ func (s *Shot) take(ctx context.Context, b *rod.Browser, settle, timeout time.Du
 	}
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, errLate):
-		if t != nil {
+		if t != nil && t.responds(b) {
 			if address, needed := t.awaited(); needed {
 				return fmt.Errorf("after %v it is still waiting for %s", timeout, address)
 			}
@@ -84,10 +87,37 @@ func (s *Shot) shoot(t *tab, settle, patience time.Duration) error {
 	if saw.ContentWidth > s.View.Width {
 		s.doubts = append(s.doubts, fmt.Sprintf("is %d px wide at %s, so its right side is cut off", saw.ContentWidth, s.View))
 	}
+	if !samePlace(address, saw.Address) {
+		s.doubts = append(s.doubts, "was sent on to "+brief(saw.Address)+", and shows that page")
+	}
+	if isBlank(s.PNG) {
+		s.doubts = append(s.doubts, "is all one colour; if it draws itself late, raise --settle")
+	}
 	t.mu.Lock()
 	s.doubts = slices.Concat(t.doubts, s.doubts)
 	t.mu.Unlock()
 	return s.check(saw)
+}
+
+// samePlace reports whether two addresses have one path, as they do across a
+// redirect that only adds a slash or moves to https.
+func samePlace(asked, shown string) bool {
+	a, errA := url.Parse(asked)
+	b, errB := url.Parse(shown)
+	return errA != nil || errB != nil || path.Clean("/"+a.Path) == path.Clean("/"+b.Path)
+}
+
+func isBlank(data []byte) bool {
+	size, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil || len(data) > 2000+size.Width*size.Height/100 { // one colour packs smaller than this
+		return false
+	}
+	picture, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return false
+	}
+	rgba, ok := picture.(*image.RGBA)
+	return ok && bytes.Equal(rgba.Pix[4:], rgba.Pix[:len(rgba.Pix)-4])
 }
 
 // retake shoots until two shots agree, which lets a chart finish drawing itself.
@@ -123,6 +153,7 @@ func (s *Shot) check(saw sight) error {
 
 // A sight is what look in still.js returns.
 type sight struct {
+	Address                     string
 	Loaded, Paints              bool
 	QuietMs                     float64
 	Width, Height, ContentWidth int
@@ -176,6 +207,21 @@ func (t *tab) rest(settle, patience time.Duration) (saw sight, quiet bool, err e
 			return saw, false, err
 		}
 	}
+}
+
+// responds reports whether the page's thread is free. A stuck one also keeps
+// its requests from ending, which would put the blame on the server.
+func (t *tab) responds(b *rod.Browser) bool {
+	t.mu.Lock()
+	committed := t.frames[t.top] != 0
+	t.mu.Unlock()
+	if !committed {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(b.GetContext(), 2*time.Second)
+	defer cancel()
+	_, err := proto.RuntimeEvaluate{Expression: "0"}.Call(b.Context(ctx).PageFromSession(t.SessionID))
+	return !errors.Is(err, context.DeadlineExceeded)
 }
 
 func (t *tab) screenshot() ([]byte, error) {

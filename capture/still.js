@@ -14,12 +14,22 @@
 
   const roots = (root) => [root, ...[...root.querySelectorAll("*")].flatMap((el) => el.shadowRoot ? roots(el.shadowRoot) : [])];
 
+  // An endless animation is removed, unless it is all that makes its element visible.
+  const drop = (animation) => {
+    animation.cancel();
+    const { target } = animation.effect;
+    if (!target || target.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return;
+    const { delay, duration } = animation.effect.getComputedTiming();
+    animation.pause();
+    animation.currentTime = delay + duration / 2;
+  };
+
   const freeze = (root) => {
     if (!root.adoptedStyleSheets.includes(noCaret)) root.adoptedStyleSheets.push(noCaret);
     for (const animation of root.getAnimations()) {
       if (animation.playState !== "running" || !(animation.timeline instanceof DocumentTimeline) || !animation.playbackRate) continue;
       if (Number.isFinite(animation.effect.getComputedTiming().endTime)) animation.finish();
-      else animation.cancel();
+      else drop(animation);
     }
     for (const video of root.querySelectorAll("video")) {
       if (video.paused) continue;
@@ -40,6 +50,7 @@
       loaded: document.readyState === "complete",
       quietMs: performance.now() - changed,
       paints: find("canvas, video, marquee, progress").length > 0, // can move with no change to the DOM
+      address: location.href,
       width: innerWidth,
       height: innerHeight,
       contentWidth: document.scrollingElement?.scrollWidth ?? 0,

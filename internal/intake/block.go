@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"net/http"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -35,7 +36,7 @@ var extensions = map[string][]string{
 	"url":   {".html", ".htm"},
 }
 
-func (b *block) isAsset() bool { return b.path != "" && b.Kind != "code" }
+func (b *block) isAsset() bool { return b.path != "" && extensions[b.Kind] != nil }
 func (b *block) ext() string   { return strings.ToLower(filepath.Ext(b.source)) }
 
 // inspect checks a block without reading its file, and counts its size.
@@ -133,6 +134,8 @@ func (r *review) load(b *block) error {
 		b.sum = string(sum.Sum(nil))
 		if b.Kind == "url" {
 			r.warnOfNeighbours(b)
+		} else if b.ext() != ".svg" && isText(b.path) {
+			r.warn("%s holds text, not %s data, so the person will see an error in its place", b.source, b.Kind)
 		}
 	} else if b.path != "" {
 		data, err := safefile.Read(b.path, b.size)
@@ -143,9 +146,24 @@ func (r *review) load(b *block) error {
 			return b.fileError(err)
 		}
 		b.Text, b.Lang = plain.Repair(b.Text), strings.TrimPrefix(b.ext(), ".")
+		if b.Lang == "diff" || b.Lang == "patch" { // shown as code, its headers would name its files
+			b.Kind, b.Lang = "diff", ""
+		}
 	}
 	b.Text = strings.ReplaceAll(b.Text, "\r\n", "\n")
 	return nil
+}
+
+// isText recognises what a failed download leaves under an image's name.
+func isText(path string) bool {
+	f, _, err := safefile.Open(path, math.MaxInt64)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start := make([]byte, 512)
+	n, _ := f.Read(start)
+	return strings.HasPrefix(http.DetectContentType(start[:n]), "text/")
 }
 
 // copyTo streams the file, and fails if it is no longer the size that was counted.
