@@ -18,7 +18,7 @@ import (
 type Asked struct {
 	ID      string
 	Globs   []string
-	Existed bool // it was open already, and nothing was queued
+	Existed bool   // it was open already, and nothing was queued
 	Reached string // how the person was told, if that was tried
 }
 

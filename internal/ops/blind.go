@@ -10,6 +10,7 @@ import (
 )
 
 var absoluteName = regexp.MustCompile(`://|(^|\s)(~?/|[A-Za-z]:\\)\S+[/\\]`)
+var fileName = regexp.MustCompile(`\S[/\\]\S|\w\.[A-Za-z]\w*\b`)
 
 // BlindCaption returns as much of a block's view and title as may be shown
 // before the verdict. A title has to be one that every variant has, since any
@@ -23,7 +24,7 @@ func BlindCaption(it *canon.Item, b canon.Block) (view, title string) {
 			return strings.Contains(strings.ToLower(it.Map[v.Label]), strings.ToLower(text))
 		})
 	}
-	if everyVariantHas(func(o canon.Block) bool { return o.View == b.View }) || !identifies(b.View) {
+	if everyVariantHas(func(o canon.Block) bool { return o.View == b.View }) || !identifies(b.View) && !fileName.MatchString(b.View) {
 		view = plain.Line(b.View)
 	}
 	if everyVariantHas(func(o canon.Block) bool { return o.Title == b.Title }) && !identifies(b.Title) {

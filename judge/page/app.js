@@ -10,6 +10,7 @@ import { byId, dialog, fill, h, notice, press, sentence, typing } from "./dom.js
 import { thisTab } from "./memory.js";
 import { Question } from "./question.js";
 import { listQueue, showPosition } from "./queue.js";
+import { keepWording } from "./reveal.js";
 import { clearToast, complain, toast } from "./toast.js";
 import { remember } from "./verdict.js";
 import { globsOf } from "./wording.js";
@@ -238,6 +239,7 @@ export class App {
     thisTab.set("verdicts", this.verdicts.filter((other) => other.id !== id));
     this.change("undo", { id, decidedAt }, async ({ ruling, warnings }) => {
       remember(id, asTyped(ruling));
+      keepWording(ruling);
       toast(ruling.rule ? `Undone, and rule ${ruling.rule.n} is removed.` : "Undone.", { warnings });
       await this.open(id);
     }).catch(complain);

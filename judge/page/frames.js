@@ -3,6 +3,7 @@
 
 import { get } from "./api.js";
 import { button, fill, h, notice } from "./dom.js";
+import { enter } from "./focus.js";
 
 /** A view with one of these names is laid out at that width, then scaled to fit. */
 const viewWidths = new Map([["desktop", 1280], ["tablet", 820], ["mobile", 390], ["phone", 390]]);
@@ -25,8 +26,10 @@ export function showFrame({ body, extra }, block, name, id, onShow) {
   const load = async () => {
     // A server's page keeps its own origin, which is never the judge's: the judge refuses to be framed.
     const sandbox = `allow-scripts allow-forms${block.live ? " allow-same-origin" : ""}`;
-    fill(body, h("iframe", { sandbox, referrerpolicy: "no-referrer", title: name, src: block.address }));
-    fill(extra, open());
+    // Out of the Tab order, since a page that holds Tab would never let go.
+    const frame = h("iframe", { sandbox, referrerpolicy: "no-referrer", title: name, tabindex: -1, src: block.address });
+    fill(body, frame);
+    fill(extra, h("span", { class: "has-keys", role: "status" }), button("Interact", () => enter(frame), "link"), open());
     onShow();
     if (!block.live) return;
     /** @type {{state: string, status: number}} */

@@ -11,6 +11,9 @@ export function onKey(app, event) {
     escape(app);
   } else if (event.repeat && /^(Enter|u)$/i.test(event.key)) {
     event.preventDefault(); // a held key must not decide, or undo, twice
+  } else if (event.altKey && !event.ctrlKey && event.code === "KeyU") {
+    event.preventDefault(); // the reveal opens with the keyboard in a field
+    if (!event.repeat) app.undo();
   } else if (!typing() && (onPageKey(app, event.key.toLowerCase()) || onQuestionKey(app, event))) {
     event.preventDefault();
   }

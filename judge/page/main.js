@@ -3,6 +3,7 @@
 import { get, listen, stopped, tab } from "./api.js";
 import { App, showFailure } from "./app.js";
 import { byId, dialog, fill } from "./dom.js";
+import { keepTheKeyboard } from "./focus.js";
 import { onKey } from "./keys.js";
 import { sweep, thisBrowser } from "./memory.js";
 
@@ -42,6 +43,7 @@ function banner(text) {
 }
 
 setUpTheme();
+keepTheKeyboard();
 sweep();
 try {
   const app = new App(await get("state", { tab }));

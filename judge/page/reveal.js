@@ -20,11 +20,23 @@ export function identities({ verdict, revealed }) {
   return h("ul", { class: "identities", "aria-label": "Which was which" }, ...revealed.map(line));
 }
 
+/** Keeps the wording of a verdict that is being undone, for the next one. @param {Ruling} ruling */
+export function keepWording(ruling) {
+  thisTab.set(`undone:${ruling.id}`, ruling);
+}
+
+/** The scope outlasts an undo, and so does the text if the verdict is the same again. @param {Ruling} ruling @returns {Words} */
+function firstWords(ruling) {
+  const undone = thisTab.get(`undone:${ruling.id}`, ruling);
+  const { rule } = undone.verdict === ruling.verdict && undone.because === ruling.because ? undone : ruling;
+  return { text: rule?.text ?? "", scope: (undone.rule ?? ruling.rule ?? ruling).globs.join(", ") };
+}
+
 export class Reveal {
   /** @param {Ruling} ruling @param {(words: Words) => Promise<void>} onSettle @param {() => void} onUndo */
   constructor(ruling, onSettle, onUndo) {
     this.ruling = ruling;
-    const { rule, weak, id, decidedAt } = ruling;
+    const { weak, id, decidedAt } = ruling;
     const saved = thisTab.get("wording", { decidedAt: "", text: "", scope: "" });
     const onInput = (/** @type {Words} */ words) => thisTab.set("wording", { ...words, decidedAt });
     const noRule = button("No rule", () => this.wording.attempt(onSettle({ text: "", scope: "" })));
@@ -32,13 +44,13 @@ export class Reveal {
     this.wording = new Wording({
       kind: "rule",
       id,
-      words: saved.decidedAt === decidedAt ? saved : { text: rule?.text ?? "", scope: (rule ?? ruling).globs.join(", ") },
-      whenEmpty: weak ? `Your reason would make a weak rule: ${weak}. Write one, or go on without.` : "The verdict stands without a rule.",
+      words: saved.decidedAt === decidedAt ? saved : firstWords(ruling),
+      whenEmpty: weak ? `Your reason would make a weak rule: ${weak}. Write one, or go on without.` : "Press Enter, and the verdict stands without a rule.",
       verb(empty, isWeak) {
         noRule.hidden = empty;
         return empty ? "No rule" : isWeak ? "Keep anyway" : "Keep rule";
       },
-      actions: [button("Undo", onUndo), noRule],
+      actions: [button("Undo", onUndo, undefined, "Alt+U"), noRule],
       onSave: onSettle,
       onInput,
     });
