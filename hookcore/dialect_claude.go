@@ -17,6 +17,7 @@ var claudeEvents = []string{
 	sessionStart: "SessionStart", subagentStart: "SubagentStart", userPrompt: "UserPromptSubmit",
 	preTool: "PreToolUse", postTool: "PostToolUse", batchEnd: "PostToolBatch",
 	preCompact: "PreCompact", postCompact: "PostCompact", stop: "Stop",
+	toolFailed: "PostToolUseFailure", expansion: "UserPromptExpansion",
 }
 
 var (
@@ -31,7 +32,7 @@ func ClaudeHooks() []Subscription {
 		switch eventKind(kind) {
 		case unknownEvent, postCompact: // SessionStart follows every compaction
 		case preTool:
-			hooks = append(hooks, Subscription{name, strings.Join(slices.Concat(claudeWriters, claudeReaders, []string{"mcp__.*"}), "|")})
+			hooks = append(hooks, Subscription{name, strings.Join(slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "mcp__.*"}), "|")})
 		default:
 			hooks = append(hooks, Subscription{Event: name})
 		}
@@ -49,6 +50,8 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 		session: p.String("session_id"), agent: p.String("agent_id"),
 		cwd: p.String("cwd"), launchDir: os.Getenv("CLAUDE_PROJECT_DIR"),
 		promptID: p.String("prompt_id"), prompt: p.String("prompt"),
+		slash: p.String("command_name"), slashArgs: p.String("command_args"),
+		tool: p.String("tool_name"), callID: p.String("tool_use_id"), result: p.Raw("tool_response"),
 		// Only the client itself sets this, and only "stet claude" wires
 		// PostToolBatch; the original tool's wiring names the event instead.
 		batches: named == unknownEvent && strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness"),
@@ -78,6 +81,12 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 	}
 	ev.input = p.Raw("tool_input")
 	input := p.Object("tool_input")
+	if ev.tool == "Bash" {
+		ev.command = input.String("command")
+	}
+	if ev.kind == toolFailed {
+		ev.result = p.Raw("error")
+	}
 	if path := cmp.Or(input.String("file_path"), input.String("notebook_path"), input.String("path")); path != "" {
 		if !filepath.IsAbs(path) {
 			path = ev.cwd + string(filepath.Separator) + path
@@ -102,6 +111,10 @@ func (claude) encode(ev event, r reply) []byte {
 		}
 		specific.String("additionalContext", r.context)
 		out.Object("hookSpecificOutput", specific)
+	}
+	if r.block != "" {
+		out.String("decision", "block")
+		out.String("reason", r.block)
 	}
 	out.String("systemMessage", r.notice)
 	return out.Line()

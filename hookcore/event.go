@@ -1,6 +1,11 @@
 package hookcore
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"stet/internal/jsonpick"
+)
 
 type eventKind int
 
@@ -15,6 +20,8 @@ const (
 	preCompact
 	postCompact
 	stop
+	toolFailed
+	expansion
 )
 
 // eventNames are the names that the command line takes, besides Claude Code's.
@@ -22,6 +29,7 @@ var eventNames = []string{
 	sessionStart: "session-start", subagentStart: "subagent-start", userPrompt: "user-prompt",
 	preTool: "pre-tool-use", postTool: "post-tool-use", batchEnd: "post-tool-batch",
 	preCompact: "pre-compact", postCompact: "post-compact", stop: "stop",
+	toolFailed: "post-tool-use-failure", expansion: "user-prompt-expansion",
 }
 
 func eventNamed(name string) eventKind {
@@ -48,18 +56,28 @@ type event struct {
 	promptID       string
 	prompt         string
 
+	slash, slashArgs string // a command that the person typed
+
+	tool, callID  string
+	command       string   // of a shell call
 	reads, writes []string // absolute paths
 	ownCall       string   // the id of a call to stet's MCP server
 	input         []byte   // the tool's arguments, to recognise a repeat
+
+	result []byte // of a finished call, as JSON
 
 	// batches says that the client sends batchEnd once the model has the
 	// results of its calls. Without it, a reply counts as received at once.
 	batches bool
 }
 
+// output returns the text in a finished call's result.
+func (ev *event) output() string { return strings.Join(jsonpick.Strings(ev.result), "\n") }
+
 // A reply is what the hook has to say. Each part may be empty.
 type reply struct {
 	denial  string // why the call must not run, for the agent
+	block   string // the answer to a typed command, in place of a model turn
 	context string // for the agent
 	notice  string // for the person
 }

@@ -18,6 +18,7 @@ type turn struct {
 
 	message  message
 	deny     bool
+	block    string
 	notices  []string
 	projects []*project
 	onCommit []func()
@@ -56,7 +57,9 @@ func (t *turn) decide() {
 		t.onPrompt()
 	case preTool:
 		t.onPreTool()
-	case postTool:
+	case expansion:
+		t.onExpansion()
+	case postTool, toolFailed:
 		t.onPostTool()
 	case batchEnd:
 		t.onBatchEnd()
@@ -139,7 +142,7 @@ func (t *turn) everywhere() []*project {
 
 // mark records something that this reply tells the agent.
 func (t *turn) mark(p *project, key, value string) {
-	if t.batches && (t.kind == preTool || t.kind == postTool) {
+	if t.batches && (t.kind == preTool || t.kind == postTool || t.kind == toolFailed) {
 		p.told.SetInFlight(key, value)
 	} else {
 		p.told.Set(key, value)
@@ -181,7 +184,7 @@ func (t *turn) reply() reply {
 	if more := len(t.notices) - maxNotices; more > 0 {
 		t.notices = append(t.notices[:maxNotices], "stet: and "+strconv.Itoa(more)+" more; see: stet status")
 	}
-	r := reply{notice: strings.Join(t.notices, "\n")}
+	r := reply{block: t.block, notice: strings.Join(t.notices, "\n")}
 	if t.deny {
 		r.denial = t.message.String()
 	} else {

@@ -79,6 +79,48 @@ func (o Object) Object(key string) Object {
 	return inner
 }
 
+// Keys returns the members' names, in order.
+func (o Object) Keys() []string {
+	keys := make([]string, len(o.members))
+	for i, m := range o.members {
+		keys[i] = m.key
+	}
+	return keys
+}
+
+// Bool reports whether a member is true.
+func (o Object) Bool(key string) bool { return string(o.Raw(key)) == "true" }
+
+// Objects returns the objects in a member that is an array.
+func (o Object) Objects(key string) (list []Object) {
+	for rest, ok := cut(o.Raw(key), '['); ok; rest, ok = cut(rest, ',') {
+		var raw []byte
+		raw, rest = value(rest)
+		if inner, err := Parse(raw); err == nil {
+			list = append(list, inner)
+		}
+	}
+	return list
+}
+
+// Strings returns the string values in JSON text, at any depth.
+func Strings(raw []byte) (list []string) {
+	for i := 0; i < len(raw); i++ {
+		if raw[i] != '"' {
+			continue
+		}
+		end := stringEnd(raw, i)
+		if end < 0 {
+			break
+		}
+		if _, isKey := cut(raw[end+1:], ':'); !isKey {
+			list = append(list, unquote(raw[i:end+1]))
+		}
+		i = end
+	}
+	return list
+}
+
 func trim(b []byte) []byte {
 	for len(b) > 0 && (b[0] == ' ' || b[0] == '\n' || b[0] == '\r' || b[0] == '\t') {
 		b = b[1:]
