@@ -2,6 +2,7 @@ package stet_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os/exec"
@@ -21,11 +22,13 @@ func init() {
 //
 //	hook s1 Read PATH      PreToolUse; likewise Write, Edit or any other tool
 //	hook s1 wrote PATH     PostToolUse
+//	hook s1 Bash COMMAND   PreToolUse; "ran" and "failed" end it, with $OUTPUT
+//	hook s1 call TOOL JSON PreToolUse of any tool; "called" ends it
 //	hook s1 start [SOURCE] SessionStart, or SubagentStart for a new agent
 //	hook s1 prompt TEXT    UserPromptSubmit
 //	hook s1 batch | compact | stop
 //
-// It prints the reply's parts after "deny:", "context:" and "notice:". Whatever
+// It prints the reply's parts after "deny:", "ask:", "context:" and "notice:". Whatever
 // the event, the hook must exit 0 with a well-formed reply that the client can take whole.
 func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 	if neg || len(args) < 2 {
@@ -73,6 +76,7 @@ func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 func hookPayload(ts *testscript.TestScript, who, what, arg string) map[string]any {
 	session, agent, _ := strings.Cut(who, "/")
 	p := map[string]any{"session_id": session, "cwd": ts.MkAbs("."), "prompt_id": ts.Getenv("PROMPT_ID")}
+	p["permission_mode"] = cmp.Or(ts.Getenv("MODE"), "default")
 	if agent != "" {
 		p["agent_id"] = agent
 	}
@@ -85,6 +89,15 @@ func hookPayload(ts *testscript.TestScript, who, what, arg string) map[string]an
 		event, p["source"] = "SessionStart", map[bool]string{true: "startup", false: arg}[arg == ""]
 	case what == "prompt":
 		event, p["prompt"] = "UserPromptSubmit", arg
+	case what == "Bash", what == "ran", what == "failed":
+		event = map[string]string{"Bash": "PreToolUse", "ran": "PostToolUse", "failed": "PostToolUseFailure"}[what]
+		p["tool_name"], p["tool_use_id"] = "Bash", "call "+arg
+		p["tool_input"] = map[string]any{"command": arg, "run_in_background": ts.Getenv("BACKGROUND") != ""}
+		p["tool_response"] = map[string]string{"stdout": ts.Getenv("OUTPUT")}
+	case what == "call", what == "called":
+		tool, input, _ := strings.Cut(arg, " ")
+		event = map[string]string{"call": "PreToolUse", "called": "PostToolUse"}[what]
+		p["tool_name"], p["tool_input"] = tool, json.RawMessage(input)
 	default:
 		key := map[bool]string{true: "notebook_path", false: "file_path"}[what == "NotebookEdit"]
 		event, p["tool_name"] = "PreToolUse", what

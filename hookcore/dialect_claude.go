@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"stet/internal/jsonpick"
+	"stet/internal/shell"
 )
 
 type claude struct{}
@@ -32,7 +33,7 @@ func ClaudeHooks() []Subscription {
 		switch eventKind(kind) {
 		case unknownEvent, postCompact: // SessionStart follows every compaction
 		case preTool:
-			hooks = append(hooks, Subscription{name, strings.Join(slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "mcp__.*"}), "|")})
+			hooks = append(hooks, Subscription{name, strings.Join(slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "Monitor", "PowerShell", "mcp__.*"}), "|")})
 		default:
 			hooks = append(hooks, Subscription{Event: name})
 		}
@@ -76,38 +77,79 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 		ev.start = compacted
 	}
 
-	if tool := p.String("tool_name"); strings.HasPrefix(tool, "mcp__") && strings.Contains(tool, "stet__stet_") {
-		ev.ownCall = p.String("tool_use_id")
-	}
-	ev.input = p.Raw("tool_input")
-	input := p.Object("tool_input")
-	if ev.tool == "Bash" {
-		ev.command = input.String("command")
+	mode := p.String("permission_mode")
+	ev.canAsk = mode != "bypassPermissions" && mode != "dontAsk"
+	ev.automatic = isClaudeNotice(ev.prompt)
+	for _, cron := range p.Objects("session_crons") {
+		ev.scheduled = append(ev.scheduled, cron.String("prompt"))
 	}
 	if ev.kind == toolFailed {
-		ev.result = p.Raw("error")
+		ev.result, ev.interrupted = p.Raw("error"), p.Bool("is_interrupt")
 	}
-	if path := cmp.Or(input.String("file_path"), input.String("notebook_path"), input.String("path")); path != "" {
-		if !filepath.IsAbs(path) {
-			path = ev.cwd + string(filepath.Separator) + path
-		}
-		if tool := p.String("tool_name"); slices.Contains(claudeWriters, tool) {
-			ev.writes = []string{path}
-		} else if slices.Contains(claudeReaders, tool) {
-			ev.reads = []string{path}
-		}
-	}
+	ev.input = p.Raw("tool_input")
+	decodeClaudeCall(&ev, p.Object("tool_input"))
 	return ev, nil
+}
+
+// isClaudeNotice recognises what the client sends in the person's place: text that is all in one tag.
+func isClaudeNotice(prompt string) bool {
+	rest, opens := strings.CutPrefix(strings.TrimSpace(prompt), "<")
+	tag := rest[:max(0, strings.IndexAny(rest, " >"))]
+	return opens && strings.ContainsAny(tag, "-_") && strings.Contains(rest, "</"+tag+">") &&
+		(strings.HasSuffix(rest, ">") || tag == "task-notification")
+}
+
+func decodeClaudeCall(ev *event, input jsonpick.Object) {
+	path := cmp.Or(input.String("file_path"), input.String("notebook_path"), input.String("path"))
+	switch tool := ev.tool; {
+	case tool == "Bash" || tool == "Monitor":
+		ev.command, ev.does.Background = input.String("command"), tool == "Monitor" || input.Bool("run_in_background")
+	case tool == "PowerShell":
+		ev.does.Opaque = true
+	case tool == "CronCreate" || tool == "ScheduleWakeup":
+		ev.scheduled = []string{input.String("prompt")}
+	case strings.HasPrefix(tool, "mcp__") && strings.Contains(tool, "stet__stet_"):
+		ev.ownCall = ev.callID
+	case strings.HasPrefix(tool, "mcp__"):
+		ev.does = foreignCall(tool[strings.LastIndex(tool, "__"):], input, ev.cwd)
+	case path == "":
+	case slices.Contains(claudeReaders, tool):
+		ev.does.Reads = []string{absolute(path, ev.cwd)}
+	case slices.Contains(claudeWriters, tool):
+		ev.does.Writes = []shell.Write{{Path: absolute(path, ev.cwd)}}
+		ev.text = func() *shell.Text { return claudeText(tool, input) }
+	}
+}
+
+func claudeText(tool string, input jsonpick.Object) *shell.Text {
+	edits := input.Objects("edits")
+	switch tool {
+	case "Write":
+		return &shell.Text{Whole: input.String("content")}
+	case "Edit":
+		edits = []jsonpick.Object{input}
+	}
+	var text shell.Text
+	for _, e := range edits {
+		text.Edits = append(text.Edits, shell.Edit{Old: e.String("old_string"), New: e.String("new_string"), All: e.Bool("replace_all")})
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	return &text
 }
 
 func (claude) encode(ev event, r reply) []byte {
 	var out jsonpick.Writer
-	if r.denial != "" || r.context != "" {
+	if r.denial != "" || r.ask != "" || r.context != "" {
 		var specific jsonpick.Writer
 		specific.String("hookEventName", ev.name)
 		if r.denial != "" {
 			specific.String("permissionDecision", "deny")
 			specific.String("permissionDecisionReason", r.denial)
+		} else if r.ask != "" {
+			specific.String("permissionDecision", "ask")
+			specific.String("permissionDecisionReason", r.ask)
 		}
 		specific.String("additionalContext", r.context)
 		out.Object("hookSpecificOutput", specific)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stet/internal/jsonpick"
+	"stet/internal/shell"
 )
 
 type eventKind int
@@ -55,14 +56,19 @@ type event struct {
 	start          startKind
 	promptID       string
 	prompt         string
+	automatic      bool     // no person typed the prompt
+	scheduled      []string // prompts that the agent has set for later
 
 	slash, slashArgs string // a command that the person typed
 
-	tool, callID  string
-	command       string   // of a shell call
-	reads, writes []string // absolute paths
-	ownCall       string   // the id of a call to stet's MCP server
-	input         []byte   // the tool's arguments, to recognise a repeat
+	tool, callID string
+	command      string             // of a shell call
+	does         shell.Effects      // for a shell call, only once the turn has read its command
+	text         func() *shell.Text // what a file tool writes; it may be large, and is seldom needed
+	interrupted  bool               // the person stopped the call
+	canAsk       bool               // the client would put a call to the person
+	ownCall      string             // the id of a call to stet's MCP server
+	input        []byte             // the tool's arguments, to recognise a repeat
 
 	result []byte // of a finished call, as JSON
 
@@ -77,6 +83,7 @@ func (ev *event) output() string { return strings.Join(jsonpick.Strings(ev.resul
 // A reply is what the hook has to say. Each part may be empty.
 type reply struct {
 	denial  string // why the call must not run, for the agent
+	ask     string // why the person must allow the call first
 	block   string // the answer to a typed command, in place of a model turn
 	context string // for the agent
 	notice  string // for the person

@@ -4,6 +4,7 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/plain"
+	"stet/internal/scope"
 )
 
 const claimsPerDelivery = 8
@@ -23,25 +24,60 @@ func (t *turn) claims(p *project) []canon.Claim {
 	return claims
 }
 
-// gate denies a write to a file that an open question claims, and reports whether it did.
-func (t *turn) gate(f file) bool {
-	var covering []canon.Claim
-	for _, c := range t.claims(f.project) {
-		covers, err := f.project.Covers(c.Globs, f.names)
-		if err != nil {
-			t.notify(f.project, "question "+c.ID+" has a "+err.Error())
+// A claim is an open question that claims some paths.
+type claim struct {
+	canon.Claim
+	scope  *scope.Scope
+	links  []link
+	linked bool // links have been looked for
+}
+
+// gating returns a project's claims, reading them once.
+func (t *turn) gating(p *project) []*claim {
+	if p.claimsRead {
+		return p.claims
+	}
+	p.claimsRead = true
+	for _, c := range t.claims(p) {
+		if len(c.Globs) == 0 {
+			continue
 		}
-		if covers {
-			covering = append(covering, c)
+		compiled, err := scope.Compile(p.Root(), c.Globs, p.IgnoresCase())
+		if err != nil {
+			t.notify(p, "question "+c.ID+" has a "+err.Error())
+		}
+		p.claims = append(p.claims, &claim{Claim: c, scope: compiled})
+	}
+	return p.claims
+}
+
+// gate denies a write to a path that an open question claims, and reports whether it did.
+func (t *turn) gate(w target) bool {
+	var covering []canon.Claim
+	var claimed string
+	for _, c := range t.gating(w.project) {
+		if name, ok := t.reaches(w, c); ok {
+			covering, claimed = append(covering, c.Claim), name
 		}
 	}
 	if len(covering) == 0 {
 		return false
 	}
 	t.deny = true
-	t.listClaims("stet: "+f.shown()+" was not written: it waits for a person's verdict on", covering)
+	if claimed = plain.Clip(plain.Line(claimed), 200); claimed == "" {
+		claimed = w.project.Root()
+	}
+	t.listClaims("stet: "+claimed+" was not written"+t.nothingRan()+": it waits for a person's verdict on", covering)
 	t.message.add(agenttext.Meanwhile(covering[0].ID) + " Do not make the change by another route.")
 	return true
+}
+
+// nothingRan keeps an agent from thinking that the rest of a denied command took effect.
+func (t *turn) nothingRan() string {
+	if t.command == "" {
+		return ""
+	}
+	return ", and no part of the command ran"
 }
 
 func (t *turn) listClaims(heading string, claims []canon.Claim) {

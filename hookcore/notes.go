@@ -12,15 +12,48 @@ import (
 const (
 	notesPerFile    = 4
 	notesPerContext = 20
+	filesWithNotes  = 4 // in one call
 )
 
 func noteKey(note canon.Entry) string { return keyNote + note.ID + "." + note.Revision() }
 
+func (t *turn) unsentNotes(f file) []canon.Entry {
+	return slices.DeleteFunc(t.entries(f.project, canon.Note, canon.Filter{Names: f.names, Unscoped: true}),
+		func(note canon.Entry) bool { return f.project.told.Get(noteKey(note)) != "" })
+}
+
+// sendAllNotes sends the notes of the first few files that have any, and counts the rest.
+func (t *turn) sendAllNotes(files []file) {
+	if len(files) == 1 {
+		t.sendNotes(files[0])
+		return
+	}
+	for _, all := range merged(files) {
+		p, due := all.project, t.unsentNotes(all)
+		rest := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return f.project != p })
+		hasDue := func(f file) bool {
+			return slices.ContainsFunc(due, func(note canon.Entry) bool {
+				covers, _ := p.Covers(note.Globs, f.names)
+				return p.told.Get(noteKey(note)) == "" && (covers || len(note.Globs) == 0)
+			})
+		}
+		for sent := 0; len(due) > 0; sent++ {
+			i := slices.IndexFunc(rest, hasDue)
+			if i < 0 {
+				break
+			} else if sent == filesWithNotes {
+				t.message.add("stet: notes on " + merged(rest[i:])[0].shown() + " were held back; read them with: stet notes --path FILE")
+				break
+			}
+			t.sendNotes(rest[i])
+			rest = rest[i+1:]
+		}
+	}
+}
+
 // sendNotes sends the notes on a file that the context has not had, and counts any that must wait.
 func (t *turn) sendNotes(f file) {
-	p := f.project
-	notes := slices.DeleteFunc(t.entries(p, canon.Note, canon.Filter{Names: f.names, Unscoped: true}),
-		func(note canon.Entry) bool { return p.told.Get(noteKey(note)) != "" })
+	p, notes := f.project, t.unsentNotes(f)
 	if len(notes) == 0 {
 		return
 	}

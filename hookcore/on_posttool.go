@@ -1,14 +1,21 @@
 package hookcore
 
-import "stet/internal/journal"
-
-// onPostTool logs the files that were written, and passes on fresh verdicts.
+// onPostTool logs what a call wrote, tells of any claimed file that it changed, and passes on fresh verdicts.
 func (t *turn) onPostTool() {
-	for _, path := range t.writes {
-		for _, f := range t.locate(path) {
-			if f.nearest {
-				t.onCommit = append(t.onCommit, func() { _ = journal.LogWrite(f.project.StateDir(), t.session, t.promptID, f.names[0]) })
-			}
+	if t.kind == postTool {
+		var written []string
+		for _, w := range t.does.Writes {
+			written = append(written, w.Path)
+		}
+		t.logWrites(t.nearest(written))
+	}
+	if t.command != "" || t.does.Opaque {
+		t.reportEscapes()
+	}
+	if len(t.does.Writes) == 0 {
+		if p := t.home(); p != nil {
+			t.rememberScheduled(p)
+			t.trackStruggle(p)
 		}
 	}
 	if len(t.projects) == 0 {
@@ -21,6 +28,7 @@ func (t *turn) onPostTool() {
 
 // onBatchEnd notes that the model now has everything sent during its batch of calls.
 func (t *turn) onBatchEnd() {
+	t.reportEscapes() // of calls that ended with no event of their own
 	for _, p := range t.everywhere() {
 		if p.told.Land(); p.told.Kept(keyBatched) == "" || p.told.Kept(keyRepeats) != "" {
 			p.told.KeepForSession(keyBatched, "1")

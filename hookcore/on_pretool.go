@@ -1,105 +1,84 @@
 package hookcore
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"stet/canon"
 	"stet/internal/journal"
+	"stet/internal/shell"
 )
 
-// onPreTool gates the files that a call would write, then sends the rules and
-// notes of every file that it touches.
+// maxFiles is how many of a call's files bring their rules and notes. All are gated.
+const maxFiles = 200
+
+// onPreTool gates the paths that a call would write, keeps from the agent what
+// is a person's to do, and sends the rules and notes of every file that it touches.
 func (t *turn) onPreTool() {
-	var writes, reads []file
-	for _, path := range t.writes {
-		writes = append(writes, t.locate(path)...)
+	t.readCommand()
+	var targets []target
+	for _, w := range t.does.Writes {
+		targets = append(targets, t.targets(w)...)
 	}
-	if slices.ContainsFunc(writes, t.gate) {
-		return
-	}
-	for _, path := range t.reads {
-		reads = append(reads, t.locate(path)...)
-	}
-	if len(t.projects) == 0 {
-		if p := t.home(); p != nil && t.ownCall != "" && p.Root() != t.launchDir {
-			t.onCommit = append(t.onCommit, func() { _ = journal.LeaveCaller(p.StateDir(), t.ownCall, p.Root()) })
-		}
+	if slices.ContainsFunc(targets, t.gate) || t.guard(targets) {
 		return
 	}
 
-	// Claims hold in a nested project; rules and notes are the nearest one's.
-	outer := func(f file) bool { return !f.nearest }
-	writes, reads = slices.DeleteFunc(writes, outer), slices.DeleteFunc(reads, outer)
-	for _, f := range writes {
-		t.sendFileRules(f, true)
+	var written, read []string
+	for _, w := range t.does.Writes {
+		if w.Kind != shell.MakeDir {
+			written = append(written, w.Path)
+		}
 	}
-	for _, f := range reads {
-		t.sendFileRules(f, false)
+	read = append(read, t.does.Reads...)
+	for _, pattern := range t.does.ReadGlobs {
+		read = append(read, expand(pattern)...)
 	}
-	for _, f := range slices.Concat(writes, reads) {
-		t.sendNotes(f)
-	}
+	writes, reads := t.nearest(written[:min(len(written), maxFiles)]), t.nearest(read[:min(len(read), maxFiles)])
+	t.deliver(writes, reads)
 	if t.deny {
 		t.sendVerdicts(writes[0].project) // no PostToolUse follows a denial
+		return
 	}
-}
-
-// sendFileRules sends the rules on a file that the context lacks. Context
-// reaches the model only after the call has run, so a write is held instead.
-func (t *turn) sendFileRules(f file, write bool) {
-	p := f.project
-	// Unscoped rules come with the brief, so here only those made since are due.
-	told := p.told
-	started := told.Get(keyBriefed) != "" || told.Former(keyBriefed) != "" || told.Get(keyChecked) != "" || told.Kept(keyVisiting) != ""
-	unscoped := write && started && told.Get(keyChecked) != p.rulesStamp()
-	rules := p.uncounted(t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped}))
-
-	heading, due := "stet: rules to follow:", p.unsent(rules)
-	if write {
-		if unread := t.hold(f, rules); len(unread) > 0 {
-			heading = "stet: " + f.shown() + " was not written. Apply these rules, then repeat the call:"
-			t.deny, due = true, unread
+	if t.command != "" { // afterwards, the directory that it started in is not known
+		t.logWrites(writes)
+	}
+	t.watch()
+	if t.ownCall != "" {
+		if p := t.home(); p != nil && p.Root() != t.launchDir {
+			t.onCommit = append(t.onCommit, func() { _ = journal.LeaveCaller(p.StateDir(), t.ownCall, p.Root()) })
 		}
 	}
-	t.sendRules(p, heading, f.command("rules"), due)
 }
 
-// hold returns the rules that a write must wait for: those that the model has
-// not read. It returns none if this write has had its one wait.
-func (t *turn) hold(f file, rules []canon.Entry) []canon.Entry {
-	told := f.project.told
-	// What was sent earlier in the same batch of calls has not been read yet.
-	inFlight := func(key string) bool { return t.batches && told.InFlight(key) && len(told.Kept(keyRepeats)) < 2 }
-	unread := slices.DeleteFunc(slices.Clone(rules), func(rule canon.Entry) bool {
-		return f.project.sent(rule) && !inFlight(ruleKey(rule))
-	})
-	if len(unread) == 0 {
-		return nil
+// deliver sends the rules of the files, holding a write that lacks one, then their notes.
+func (t *turn) deliver(writes, reads []file) {
+	for _, f := range merged(writes) {
+		t.sendFileRules(f, true)
 	}
+	for _, f := range merged(reads) {
+		t.sendFileRules(f, false)
+	}
+	t.sendAllNotes(slices.Concat(writes, reads))
+}
 
-	var all strings.Builder
-	for _, rule := range rules {
-		all.WriteString(ruleKey(rule))
+// readCommand works out what a shell call does.
+func (t *turn) readCommand() {
+	if t.command == "" {
+		return
 	}
-	heldKey, heldFor, callKey := keyHeld+f.names[0], journal.Digest(all.String()), keyDenied+journal.Digest(t.input)
-	switch {
-	case t.deny: // for another file of this call
-	case told.Get(heldKey) == heldFor && !inFlight(heldKey): // more rules than one delivery holds
-		return nil
-	case inFlight(callKey) && (told.Kept(keyBatched) == "" || len(told.Get(callKey)) > 1):
-		// The same call again, and no batch has ended. Either the model sent it
-		// twice or that event is not wired; if it is not, waiting for it would
-		// keep the write out for ever. The second time, stop waiting for it.
-		told.KeepForSession(keyRepeats, told.Kept(keyRepeats)+"x")
-		return nil
-	}
-	// A wait that cannot be remembered would be repeated for ever.
-	if err := told.Writable(); err != nil {
-		t.notify(f.project, "rules arrive after the write, not before it, because the journal cannot be kept: "+err.Error())
+	home, _ := os.UserHomeDir()
+	background := t.does.Background
+	t.does = shell.Read(t.command, shell.Env{Dir: t.cwd, Home: home, IsDir: isDir})
+	t.does.Background = t.does.Background || background
+}
+
+// expand lists a pattern's files, if that takes only a few directories.
+func expand(pattern string) []string {
+	if strings.Count(filepath.Dir(pattern), "*") > 1 {
 		return nil
 	}
-	t.mark(f.project, heldKey, heldFor)
-	t.mark(f.project, callKey, told.Get(callKey)+"x")
-	return unread
+	files, _ := filepath.Glob(pattern)
+	return files
 }

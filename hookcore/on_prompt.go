@@ -1,10 +1,5 @@
 package hookcore
 
-import (
-	"stet/internal/journal"
-	"stet/internal/plain"
-)
-
 // onPrompt brings the context up to date before the model answers.
 func (t *turn) onPrompt() {
 	p := t.home()
@@ -18,7 +13,9 @@ func (t *turn) onPrompt() {
 		t.sendChanges(p)
 		t.sendVerdicts(p)
 	}
-	t.onCommit = append(t.onCommit, func() {
-		_ = journal.LogPrompt(p.StateDir(), t.session, t.promptID, plain.Clip(plain.Line(plain.Clip(t.prompt, 1000)), 160))
-	})
+	t.reportEscapes()
+	if !t.automatic {
+		t.deliver(nil, t.nearest(mentioned(t.prompt, t.cwd)))
+	}
+	t.logPrompt(p)
 }

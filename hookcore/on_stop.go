@@ -4,7 +4,7 @@ import (
 	"stet/internal/plain"
 )
 
-// onStop tells the person of each question that waits for them. It says nothing
+// onStop tells the person of escaped writes, churn and waiting questions. It says nothing
 // to the agent, since that would force another turn.
 func (t *turn) onStop() {
 	p := t.home()
@@ -12,6 +12,11 @@ func (t *turn) onStop() {
 		return
 	}
 	p.told.Land()
+	t.rememberScheduled(p)
+	t.reportEscapes()
+	for _, p := range t.everywhere() {
+		t.tellChurn(p)
+	}
 	claims, _, _ := p.Claims()
 	for _, c := range claims {
 		t.notify(p, `"`+plain.Clip(c.Question, 120)+`" waits for your verdict; to give it, run: stet`)

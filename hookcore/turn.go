@@ -14,13 +14,16 @@ import (
 // what to record; nothing is recorded until the reply is out.
 type turn struct {
 	event
+	began  time.Time
 	budget int // tokens of rules that this delivery may still hold
 
 	message  message
 	deny     bool
+	ask      string
 	block    string
 	notices  []string
 	projects []*project
+	around   map[string][]*canon.Store // by directory
 	onCommit []func()
 }
 
@@ -28,28 +31,39 @@ type turn struct {
 type project struct {
 	*canon.Store
 	told *journal.Journal
+
+	claims     []*claim // see gating
+	claimsRead bool
 }
 
 // Journal keys. Those ending in a colon are prefixes.
 const (
-	keyBriefed  = "briefed"
-	keyRule     = "rule:"   // by id and revision: how to name it if it is withdrawn
-	keyNote     = "note:"   // by id and revision
-	keyCounted  = "counted" // the unscoped rules that were held back
-	keyHeld     = "held:"   // by path: the rules that a write was held for
-	keyDenied   = "denied:" // by the digest of a call: a mark for each time it was held
-	keyCapped   = "capped:" // by path: how many notes were last said to be held back
-	keyChecked  = "checked" // the state of RULES.md when changes were last told
-	keyNews     = "news:"
-	keySince    = "since"    // when the context began
-	keyNoticed  = "noticed:" // by digest: the person has been told
-	keyAlso     = "also:"    // by root: another project that this session has a journal in
-	keyVisiting = "visiting" // the session began in another project
-	keyBatched  = "batched"  // the end of a batch has been reported
-	keyRepeats  = "repeats"  // a mark for each held call that was repeated with no such report
+	keyBriefed   = "briefed"
+	keyRule      = "rule:"   // by id and revision: how to name it if it is withdrawn
+	keyNote      = "note:"   // by id and revision
+	keyCounted   = "counted" // the unscoped rules that were held back
+	keyHeld      = "held:"   // by path: the rules that a write was held for
+	keyDenied    = "denied:" // by the digest of a call: a mark for each time it was held
+	keyCapped    = "capped:" // by path: how many notes were last said to be held back
+	keyChecked   = "checked" // the state of RULES.md when changes were last told
+	keyNews      = "news:"
+	keySince     = "since"      // when the context began
+	keyNoticed   = "noticed:"   // by digest: the person has been told
+	keyAlso      = "also:"      // by root: another project that this session has a journal in
+	keyVisiting  = "visiting"   // the session began in another project
+	keyBatched   = "batched"    // the end of a batch has been reported
+	keyRepeats   = "repeats"    // a mark for each held call that was repeated with no such report
+	keyWatch     = "watch:"     // by call and root: whose call is being watched
+	keyEscaped   = "escaped:"   // by digest: a change to claimed files that has been told
+	keyUntold    = "untold"     // what the agent must be told at the next prompt
+	keyFailed    = "failed:"    // by the digest of a command: its failures, and the edits between
+	keyReminded  = "reminded"   // to leave a note
+	keyScheduled = "scheduled:" // by digest: a prompt that the agent set for later
+	keyChurned   = "churned:"   // by path: the person has been told
 )
 
 func (t *turn) decide() {
+	t.began = time.Now()
 	switch t.kind {
 	case sessionStart, subagentStart:
 		t.onStart()
@@ -188,7 +202,7 @@ func (t *turn) reply() reply {
 	if t.deny {
 		r.denial = t.message.String()
 	} else {
-		r.context = t.message.String()
+		r.ask, r.context = t.ask, t.message.String()
 	}
 	return r
 }

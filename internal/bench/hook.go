@@ -15,7 +15,7 @@ import (
 // A hookCall is a row of the table. Each run has a session of its own, so
 // every call that can deliver something does.
 type hookCall struct {
-	name, event, tool, path string
+	name, event, tool, path string // or command
 	expect                  string // in the reply; empty for silence
 }
 
@@ -26,6 +26,10 @@ var hookCalls = []hookCall{
 	{"read, nothing applies", "PreToolUse", "Read", "docs/guide.txt", ""},
 	{"write, held for rules", "PreToolUse", "Write", "src/area2/file.go", "repeat the call"},
 	{"write, claimed", "PreToolUse", "Write", "claimed/file.go", "verdict"},
+	{"shell read, notes and rules sent", "PreToolUse", "Bash", "cd src && sed -n 1,40p area1/file.go 2>&1 | head -20", "- note"},
+	{"shell write, claimed", "PreToolUse", "Bash", "mkdir -p docs && cat > claimed/file.go <<'EOF'\npackage claimed\nEOF", "verdict"},
+	{"shell, opaque, claim surveyed", "PreToolUse", "Bash", "make test 2>&1 | tail -20", ""},
+	{"after that command", "PostToolUse", "Bash", "make test 2>&1 | tail -20", ""},
 	{"after a write", "PostToolUse", "Write", "src/area2/file.go", ""},
 }
 
@@ -75,6 +79,8 @@ func hookSuite(b *bench) error {
 func (c hookCall) payload(root, session string) string {
 	p := map[string]any{"session_id": session, "cwd": root, "hook_event_name": c.event, "prompt_id": "p1"}
 	switch {
+	case c.tool == "Bash":
+		p["tool_name"], p["tool_input"] = c.tool, map[string]string{"command": c.path}
 	case c.tool != "":
 		p["tool_name"] = c.tool
 		p["tool_input"] = map[string]string{"file_path": filepath.Join(root, c.path), "content": strings.Repeat("a line of the file\n", 100)}
@@ -119,17 +125,24 @@ func makeCanon(root string, entries int, original bool) error {
 			return err
 		}
 	}
-	for _, dir := range []string{".git", "src/area1", "src/area2", "docs"} {
+	for _, dir := range []string{".git", "src/area1", "src/area2", "docs", "claimed"} {
 		if err := os.MkdirAll(filepath.Join(root, dir), 0o777); err != nil {
 			return err
 		}
 	}
+	if err := os.WriteFile(filepath.Join(root, "claimed/file.go"), []byte("package claimed\n"), 0o600); err != nil {
+		return err
+	}
+	return claim(store, "claimed/**")
+}
+
+func claim(store *canon.Store, glob string) error {
 	stage, err := store.Stage()
 	if err != nil {
 		return err
 	}
 	return store.Update(context.Background(), func(tx *canon.Tx) error {
-		return tx.Enqueue(&canon.Item{ID: "open", Question: "Which?", Globs: []string{"claimed/**"}, Variants: []canon.Variant{{Label: "A"}}}, stage)
+		return tx.Enqueue(&canon.Item{ID: "open", Question: "Which?", Globs: []string{glob}, Variants: []canon.Variant{{Label: "A"}}}, stage)
 	})
 }
 

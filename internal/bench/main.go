@@ -25,6 +25,7 @@ var suites = []struct {
 	run  func(*bench) error
 }{
 	{"hook", hookSuite},
+	{"watch", watchSuite},
 	{"judge", judgeSuite},
 	{"capture", captureSuite},
 }
@@ -37,9 +38,6 @@ func main() {
 }
 
 func run() (err error) {
-	if len(os.Args) > 2 && os.Args[1] == peakMode {
-		return printPeak(os.Args[2:])
-	}
 	b := &bench{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	flag.StringVar(&b.bin, "bin", "bin", "directory of the built binaries")
 	flag.IntVar(&b.runs, "runs", 300, "runs of each process")

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,7 +30,7 @@ func (b *bench) timed(input string, argv ...string) (time.Duration, string, erro
 	defer out.Close()
 
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = in, out, os.Stderr, []string{"STET_NO_OPEN=1"}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = in, out, os.Stderr, []string{"STET_NO_OPEN=1", "PATH=" + os.Getenv("PATH")}
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return 0, "", err
@@ -47,29 +45,11 @@ func median(samples []time.Duration) float64 {
 	return float64(samples[len(samples)/2]) / float64(time.Millisecond)
 }
 
-// A child's peak memory starts from its parent's, so it is measured from a
-// fresh copy of this program, which has allocated nothing yet.
-const peakMode = "peak-memory"
-
 // peak returns the most memory, in MB, that a program held.
 func (b *bench) peak(input string, argv ...string) (float64, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return 0, err
-	}
-	_, out, err := b.timed(input, append([]string{self, peakMode}, argv...)...)
+	_, out, err := b.timed(input, append([]string{b.binary("peak")}, argv...)...)
 	if err != nil {
 		return 0, err
 	}
 	return strconv.ParseFloat(strings.TrimSpace(out), 64)
-}
-
-func printPeak(argv []string) error {
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Stdin, cmd.Stdout = os.Stdin, new(bytes.Buffer)
-	if err := cmd.Run(); err != nil {
-		return err
-	}
-	fmt.Println(peakBytes(cmd.ProcessState) / 1e6)
-	return nil
 }

@@ -1,14 +1,20 @@
 package journal
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"stet/internal/jsonpick"
+	"stet/internal/safefile"
 )
 
 // A session's prompts and writes go in a file of their own, since the hook
 // reads the other journal on every call and this one grows without bound.
 
-// LogPrompt records the start of a prompt.
+// LogPrompt records the start of a prompt. The text of one that no person typed is empty.
 func LogPrompt(state, session, promptID, text string) error {
 	return logWork(state, session, "prompt", promptID, text)
 }
@@ -18,6 +24,10 @@ func LogWrite(state, session, promptID, path string) error {
 	return logWork(state, session, "write", promptID, path)
 }
 
+func workFile(state, session string) string {
+	return filepath.Join(dir(state), fileName(session)+".work")
+}
+
 func logWork(state, session string, fields ...string) error {
 	if session == "" {
 		return nil
@@ -25,5 +35,88 @@ func logWork(state, session string, fields ...string) error {
 	for i, f := range fields {
 		fields[i] = oneField(f)
 	}
-	return appendTo(state, filepath.Join(dir(state), fileName(session)+".work"), []byte(strings.Join(fields, "\t")+"\n"))
+	return appendTo(state, workFile(state, session), []byte(strings.Join(fields, "\t")+"\n"))
+}
+
+// ChurnThreshold is how many instructions about one file suggest a missing rule.
+const ChurnThreshold = 3
+
+// A Churn is a file and the typed instructions under which it was written.
+type Churn struct {
+	Path         string
+	Instructions []string
+}
+
+// SessionChurn returns the files of a session with at least threshold instructions, most first.
+func SessionChurn(state, session string, threshold int) []Churn {
+	byPath := map[string][]string{}
+	tally(workFile(state, session), byPath)
+	return ranked(byPath, threshold)
+}
+
+// AllChurn is [SessionChurn] summed over the sessions that have not been swept.
+func AllChurn(state string, threshold int) []Churn {
+	byPath := map[string][]string{}
+	entries, _ := os.ReadDir(dir(state))
+	for _, e := range entries {
+		if ext := filepath.Ext(e.Name()); ext == ".work" || ext == ".jsonl" {
+			tally(filepath.Join(dir(state), e.Name()), byPath)
+		}
+	}
+	return ranked(byPath, threshold)
+}
+
+func tally(file string, byPath map[string][]string) {
+	data, _ := safefile.Read(file, maxJournalBytes)
+	type use struct {
+		prompt int
+		path   string
+	}
+	texts, byID, counted := []string{""}, map[string]int{}, map[use]bool{}
+	for line := range strings.Lines(string(data)) {
+		switch kind, id, text := workRecord(line); kind {
+		case "prompt":
+			byID[id], texts = len(texts), append(texts, text) // with no ids, a write is the latest prompt's
+		case "write":
+			if u := (use{byID[id], text}); texts[u.prompt] != "" && !counted[u] {
+				counted[u], byPath[text] = true, append(byPath[text], texts[u.prompt])
+			}
+		}
+	}
+}
+
+// workRecord reads a line of ours, or one of the original tool's.
+func workRecord(line string) (kind, id, text string) {
+	if old, err := jsonpick.Parse([]byte(line)); err == nil {
+		switch old.String("t") {
+		case "p":
+			return "prompt", old.String("q"), old.String("x")
+		case "e":
+			return "write", old.String("q"), old.String("p")
+		}
+	}
+	kind, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+	id, text, _ = strings.Cut(line, "\t")
+	return kind, id, text
+}
+
+func ranked(byPath map[string][]string, threshold int) (list []Churn) {
+	for path, instructions := range byPath {
+		if len(instructions) >= threshold {
+			list = append(list, Churn{path, instructions})
+		}
+	}
+	slices.SortFunc(list, func(a, b Churn) int {
+		return cmp.Or(len(b.Instructions)-len(a.Instructions), strings.Compare(a.Path, b.Path))
+	})
+	return list
+}
+
+// Scope suggests the globs for a rule about the file: its directory, unless that is the root.
+func (c Churn) Scope() string {
+	dir, _ := filepath.Split(c.Path)
+	if dir == "" {
+		return c.Path
+	}
+	return dir + "**"
 }

@@ -117,12 +117,15 @@ func compileOne(g string) (p pattern, why string) {
 			if c != '/' {
 				fixedChars++
 			} else if wildcards == 0 {
-				fixedDirs++
+				if fixedDirs++; p.weight == 0 {
+					p.base = g[:i]
+				}
 			}
 		}
 	}
 	isPlain := wildcards == 0 && p.weight == 0
 	if isPlain {
+		p.base = g
 		fixedDirs++
 	}
 	p.weight = fixedDirs*maxLength + fixedChars

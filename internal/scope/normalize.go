@@ -132,8 +132,8 @@ func relativize(root, g string) (string, bool) {
 		return "", false
 	}
 	g, root = path.Clean(g), filepath.ToSlash(root)
-	if !under(g, root) {
+	if !Under(g, root) {
 		g, root = filepath.ToSlash(safefile.Resolve(g)), filepath.ToSlash(safefile.Resolve(root))
 	}
-	return strings.TrimPrefix(g, root), under(g, root)
+	return strings.TrimPrefix(g, root), Under(g, root)
 }

@@ -7,6 +7,7 @@ package scope
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gobwas/glob"
@@ -28,6 +29,7 @@ type Scope struct {
 type pattern struct {
 	literal string        // covers itself and all below it
 	glob    *glob.Pattern // nil for a plain path
+	base    string        // the longest fixed path at or above all that it covers
 	weight  int
 }
 
@@ -79,13 +81,34 @@ func (s *Scope) Specificity(path string) int {
 	return best
 }
 
+// Bases returns the fixed paths at or below which all that the scope covers
+// lies. The project's root is "".
+func (s *Scope) Bases() []string {
+	if !s.narrowed {
+		return []string{""}
+	}
+	bases := make([]string, len(s.include))
+	for i, p := range s.include {
+		bases[i] = p.base
+	}
+	return bases
+}
+
+// Within reports whether some glob of the scope names a place at or below dir.
+func (s *Scope) Within(dir string) bool {
+	if s.fold {
+		dir = strings.ToLower(dir)
+	}
+	return slices.ContainsFunc(s.Bases(), func(base string) bool { return Under(base, dir) })
+}
+
 const exactWeight = 1 << 30
 
 func (p pattern) match(path string) bool {
-	return under(path, p.literal) || p.glob != nil && p.glob.Match(path)
+	return p.literal != "" && Under(path, p.literal) || p.glob != nil && p.glob.Match(path)
 }
 
-// under reports whether path is dir or lies below it.
-func under(path, dir string) bool {
-	return strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/')
+// Under reports whether path is dir or lies below it. Every path is below "".
+func Under(path, dir string) bool {
+	return dir == "" || strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/')
 }

@@ -1,0 +1,66 @@
+package hookcore
+
+import (
+	"slices"
+	"strings"
+
+	"stet/internal/journal"
+	"stet/internal/plain"
+)
+
+// logPrompt records a prompt for churn, with its words if a person typed them.
+func (t *turn) logPrompt(p *project) {
+	text := plain.Clip(plain.Line(plain.Clip(t.prompt, 1000)), 160)
+	if t.automatic || p.told.Kept(scheduledKey(t.prompt)) != "" {
+		text = ""
+	}
+	for _, p := range t.everywhere() {
+		t.onCommit = append(t.onCommit, func() { _ = journal.LogPrompt(p.StateDir(), t.session, t.promptID, text) })
+	}
+}
+
+func scheduledKey(prompt string) string {
+	return keyScheduled + journal.Digest(strings.TrimSpace(prompt))
+}
+
+// rememberScheduled notes the prompts that the agent has set for later, which arrive looking typed.
+func (t *turn) rememberScheduled(p *project) {
+	for _, prompt := range t.scheduled {
+		if p.told.Kept(scheduledKey(prompt)) == "" {
+			p.told.KeepForSession(scheduledKey(prompt), "1")
+		}
+	}
+}
+
+func (t *turn) logWrites(files []file) {
+	for _, f := range files {
+		if name := f.names[0]; !strings.HasSuffix(name, "/") && !strings.HasPrefix(name, ".stet/") {
+			f.project.markEdited()
+			t.onCommit = append(t.onCommit, func() { _ = journal.LogWrite(f.project.StateDir(), t.session, t.promptID, name) })
+		}
+	}
+}
+
+// tellChurn tells the person, once a file, that they keep correcting it.
+func (t *turn) tellChurn(p *project) {
+	files := slices.DeleteFunc(journal.SessionChurn(p.StateDir(), t.session, journal.ChurnThreshold),
+		func(c journal.Churn) bool { return p.told.Kept(keyChurned+c.Path) != "" })
+	if len(files) == 0 {
+		return
+	}
+	first := files[0]
+	text := "stet: " + plain.Clip(plain.Line(first.Path), 200) + " was revised under " + plain.Count(len(first.Instructions), "separate instruction") + ":"
+	for _, words := range first.Instructions[max(0, len(first.Instructions)-5):] {
+		text += "\n  “" + plain.Line(words) + "”"
+	}
+	text += "\nIf they share a preference, say it once: stet rule \"…\" --globs " + plain.ShellWord(plain.Clip(plain.Line(first.Scope()), 200))
+	var others []string
+	for _, c := range files {
+		p.told.KeepForSession(keyChurned+c.Path, "1")
+		others = append(others, plain.Line(c.Path))
+	}
+	if len(others) > 1 {
+		text += "\nLikewise " + plain.Clip(strings.Join(others[1:], ", "), 200) + "; see: stet churn"
+	}
+	t.notices = append(t.notices, text)
+}

@@ -1,0 +1,135 @@
+package hookcore
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/safefile"
+	"stet/internal/scope"
+	"stet/internal/shell"
+)
+
+// What only a person may do, as it follows "would".
+const (
+	changeRules  = "change the rules"
+	giveVerdict  = "give or take back a verdict"
+	removeClaim  = "change an open question or its claim"
+	openJudge    = "show the agent the judge's address, with which it could give verdicts"
+	unwireClient = "take stet out of the client's settings"
+)
+
+// guard puts a call to the person if it does what is theirs to do, or denies it
+// if nobody would be asked. It reports whether it denied.
+func (t *turn) guard(targets []target) bool {
+	for _, pattern := range t.does.WriteGlobs {
+		if strings.Contains(pattern, ".stet") || isSettingsDir(filepath.Dir(pattern)) {
+			paths, _ := filepath.Glob(pattern)
+			for _, path := range paths[:min(len(paths), maxFiles)] {
+				targets = append(targets, t.targets(shell.Write{Path: path, Kind: shell.Remove})...)
+			}
+		}
+	}
+	var deed string
+	for _, call := range t.does.Calls {
+		if deed == "" {
+			if deed = deedOfCall(call); deed != "" && t.home() == nil && (call.Dir == "" || len(t.enclosing(call.Dir)) == 0) {
+				deed = ""
+			}
+		}
+	}
+	for _, w := range targets {
+		if deed == "" {
+			deed = t.deedOfWrite(w)
+		}
+	}
+	if deed == "" {
+		return false
+	}
+
+	const instead = " An agent suggests a rule with stet_propose (or: stet propose TEXT --globs GLOB), and waits for a verdict with stet_await."
+	if t.deny = !t.canAsk; t.deny {
+		t.message.add("stet: this call was not run. It would " + deed + ", which only a person may do, and nobody can be asked here." +
+			instead + " If the person wants it done, ask them to do it themselves.")
+	} else {
+		t.ask = "stet: this call would " + deed + ", which needs a person's yes." + instead
+	}
+	return t.deny
+}
+
+func deedOfCall(call shell.Call) string {
+	flags := call.Args
+	if end := slices.Index(flags, "--"); end >= 0 {
+		flags = flags[:end]
+	}
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(flags, func(arg string) bool { return slices.Contains(names, arg) })
+	}
+	switch call.Program {
+	case "stet", "stet-hook":
+	case "claude", "codex", "gemini":
+		if has("mcp", "plugin") && has("remove", "uninstall", "disable") && has("stet") {
+			return unwireClient
+		} else if slices.ContainsFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, "/stet-") || strings.HasPrefix(arg, "/stet:") }) {
+			return changeRules
+		}
+		return ""
+	default:
+		return ""
+	}
+
+	name, args := "serve", call.Args
+	if call.Program == "stet-hook" {
+		name = "hook"
+	} else if len(args) > 0 && !strings.HasPrefix(args[0], "--") {
+		name, args = args[0], args[1:]
+	}
+	// Only there is it surely a flag, and not another flag's value.
+	if i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains([]string{"-h", "--help", "-v", "--version"}, arg) }); i >= 0 &&
+		(i == 0 || len(flags) == len(call.Args) && !strings.HasPrefix(args[i-1], "-")) {
+		return ""
+	}
+	switch {
+	case name == "rule", name == "accept", strings.Contains(name, shell.Unknown),
+		name == "import" && !has("--dry-run"), name == "method" && !has("--list"),
+		name == "hook" && !has("events"): // given the event of a slash command
+		return changeRules
+	case name == "decide", name == "reject", name == "undo":
+		return giveVerdict
+	case name == "serve":
+		return openJudge
+	case slices.Contains([]string{"claude", "codex", "gemini", "cursor"}, name) && (has("remove", "--remove") ||
+		slices.ContainsFunc(flags, func(arg string) bool { return strings.HasPrefix(arg, "--command") })):
+		return unwireClient
+	}
+	return ""
+}
+
+func (t *turn) deedOfWrite(w target) string {
+	if w.Kind == shell.MakeDir {
+		return ""
+	}
+	// Git carries these files along with any directory, and a formatter keeps their meaning.
+	takesTree := w.Kind == shell.Remove && w.Program != "git"
+	lands := func(place string) bool {
+		path, place := filepath.ToSlash(w.real), filepath.ToSlash(place)
+		if w.project.IgnoresCase() {
+			path, place = strings.ToLower(path), strings.ToLower(place)
+		}
+		return scope.Under(path, place) || takesTree && scope.Under(place, path)
+	}
+	p := w.project
+	own := safefile.Resolve(p.Dir())
+	switch rules := p.File(canon.Rule); {
+	case lands(safefile.Resolve(rules)), lands(filepath.Join(own, filepath.Base(rules))), w.real == own && (w.Kind != shell.Rework || w.Program == "git"):
+		return changeRules
+	case lands(filepath.Join(safefile.Resolve(p.StateDir()), string(canon.Pending))):
+		return removeClaim
+	case lands(filepath.Join(safefile.Resolve(p.StateDir()), string(canon.Decided))):
+		return giveVerdict
+	case t.unwires(w, takesTree):
+		return unwireClient
+	}
+	return ""
+}

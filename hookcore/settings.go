@@ -1,0 +1,87 @@
+package hookcore
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/internal/jsonpick"
+	"stet/internal/safefile"
+	"stet/internal/shell"
+)
+
+// settingsFiles are where clients are told to run stet, in a project or a home.
+var settingsFiles = []string{".claude/settings.json", ".claude/settings.local.json", ".mcp.json"}
+
+func isSettingsDir(dir string) bool {
+	return slices.ContainsFunc(settingsFiles, func(name string) bool { return filepath.Dir(name) == filepath.Base(dir) })
+}
+
+// unwires reports whether a write would take stet out of a client's settings, or turn it off there.
+func (t *turn) unwires(w target, takesTree bool) bool {
+	for _, name := range settingsFiles {
+		path, after, known := filepath.Clean(w.Path), "", w.Kind == shell.Remove
+		switch {
+		case hasName(path, name):
+		case hasName(w.real, name):
+			path = w.real
+		case takesTree && filepath.Base(path) == filepath.Dir(name):
+			path = filepath.Join(path, filepath.Base(name))
+		default:
+			continue
+		}
+		before, _ := safefile.Read(path, 8<<20)
+		if !known {
+			after, known = t.after(w.Write, string(before))
+		}
+		had, hadOff := wiringIn(before)
+		has, hasOff := wiringIn([]byte(after))
+		if hasOff > hadOff || !known && strings.Contains(string(t.input), "disableAllHooks") ||
+			slices.ContainsFunc(had, func(part string) bool { return !slices.Contains(has, part) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasName(path, name string) bool { return strings.HasSuffix(filepath.ToSlash(path), "/"+name) }
+
+// wiringIn returns each thing in settings that runs stet, however the file is
+// laid out, and the number of switches that turn stet off.
+func wiringIn(settings []byte) (parts []string, off int) {
+	top, _ := jsonpick.Parse(settings)
+	names := func(raw []byte, word string) bool {
+		return slices.ContainsFunc(jsonpick.Strings(raw), func(s string) bool { return strings.Contains(strings.ToLower(s), word) })
+	}
+	add := func(place string, call jsonpick.Object) {
+		if names(call.Raw("command"), "stet") || names(call.Raw("args"), "stet") {
+			parts = append(parts, strings.Join(append(jsonpick.Strings(call.Raw("args")),
+				place, call.String("type"), call.String("command"), call.String("if"), string(call.Raw("async"))), "\n"))
+		}
+	}
+	hooks := top.Object("hooks")
+	for _, event := range hooks.Keys() {
+		for _, group := range hooks.Objects(event) {
+			for _, call := range group.Objects("hooks") {
+				add(event+" "+group.String("matcher"), call)
+			}
+		}
+	}
+	add("server", top.Object("mcpServers").Object("stet"))
+	for _, variable := range []string{"STET_HOOK", "STET_MCP"} {
+		if value := top.Object("env").String(variable); value != "" {
+			parts = append(parts, variable+"="+value)
+		}
+	}
+	if names(top.Raw("enabledMcpjsonServers"), "stet") {
+		parts = append(parts, "enabled")
+	}
+	for _, isOff := range []bool{
+		top.Bool("disableAllHooks"), names(top.Raw("disabledMcpjsonServers"), "stet"), names(top.Object("permissions").Raw("deny"), "mcp__stet"),
+	} {
+		if isOff {
+			off++
+		}
+	}
+	return parts, off
+}

@@ -1,0 +1,25 @@
+package journal
+
+import (
+	"os"
+	"path/filepath"
+
+	"stet/internal/safefile"
+)
+
+func watchFile(state, key string) string { return filepath.Join(dir(state), Digest(key)+".watch") }
+
+// LeaveWatch keeps what the claimed files were like before a call.
+func LeaveWatch(state, key string, data []byte) error {
+	_ = os.Remove(watchFile(state, key))
+	return appendTo(state, watchFile(state, key), data)
+}
+
+// TakeWatch returns what [LeaveWatch] kept, once.
+func TakeWatch(state, key string) (data string, ok bool) {
+	read, err := safefile.Read(watchFile(state, key), 1<<30)
+	if err != nil || len(read) == 0 || os.Remove(watchFile(state, key)) != nil {
+		return "", false
+	}
+	return string(read[1:]), true // after the line end that appendTo puts first
+}

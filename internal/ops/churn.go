@@ -1,0 +1,25 @@
+package ops
+
+import "stet/internal/journal"
+
+// A Churned is a file that was revised again and again.
+type Churned struct {
+	Path         string   `json:"path"`
+	Count        int      `json:"count"`
+	Instructions []string `json:"instructions"`
+	Glob         string   `json:"glob"` // for a rule about it
+}
+
+// Churn returns the files written under at least threshold typed instructions
+// in the last day's sessions, most first.
+func (p *Project) Churn(threshold int) []Churned {
+	files := []Churned{}
+	if p.store == nil {
+		p.warnNoProject()
+		return files
+	}
+	for _, c := range journal.AllChurn(p.store.StateDir(), threshold) {
+		files = append(files, Churned{c.Path, len(c.Instructions), c.Instructions, c.Scope()})
+	}
+	return files
+}

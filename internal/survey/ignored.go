@@ -1,0 +1,44 @@
+package survey
+
+import (
+	"context"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/internal/scope"
+)
+
+// WithoutIgnored drops the changes to files that git ignores, such as a build's
+// output, except at or below a base that is itself ignored: a scope that names
+// such a place means it. If git does not answer in time, all are kept.
+func WithoutIgnored(changes []Change, root string, bases []string, limit time.Duration) []Change {
+	if len(changes) == 0 {
+		return nil
+	}
+	var names strings.Builder
+	for _, base := range bases {
+		if base != "" {
+			names.WriteString("./" + base + "\x00")
+		}
+	}
+	for _, c := range changes {
+		names.WriteString("./" + c.Name + "\x00")
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	git := exec.CommandContext(ctx, "git", "check-ignore", "-z", "--stdin")
+	git.Dir, git.Stdin = root, strings.NewReader(names.String())
+	out, err := git.Output()
+	if err != nil {
+		return changes
+	}
+	ignored := map[string]bool{}
+	for name := range strings.SplitSeq(string(out), "\x00") {
+		ignored[strings.TrimPrefix(name, "./")] = name != ""
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool {
+		return ignored[c.Name] && !slices.ContainsFunc(bases, func(base string) bool { return ignored[base] && scope.Under(c.Name, base) })
+	})
+}
