@@ -9,7 +9,11 @@ import (
 	"stet/internal/scope"
 )
 
-const claimFile = "claim"
+const (
+	claimFile = "claim"
+	// noClaim is the claim file of a proposal, which spares the hook its item.
+	noClaim = "proposal\nend\n"
+)
 
 // A Claim is an open question and the paths that must wait for its verdict.
 type Claim struct {
@@ -19,6 +23,9 @@ type Claim struct {
 }
 
 func writeClaim(dir string, it *Item) error {
+	if it.Proposal != nil {
+		return safefile.Write(filepath.Join(dir, claimFile), []byte(noClaim), 0o666)
+	}
 	text := "question: " + plain.Clip(plain.Line(it.Question), maxTextChars) + "\n"
 	for _, g := range it.Globs {
 		text += "glob: " + g + "\n"
@@ -26,15 +33,15 @@ func writeClaim(dir string, it *Item) error {
 	return safefile.Write(filepath.Join(dir, claimFile), []byte(text+"end\n"), 0o666)
 }
 
-// Claims returns a claim for every open question, by id. A question is broken
-// here only if neither its claim file nor its item can be read.
+// Claims returns a claim for every open question, by id, and none for a proposal.
+// An item is broken here only if neither its claim file nor its item can be read.
 func (s *Store) Claims() ([]Claim, []Broken, error) {
 	ids, err := s.ids(Pending)
 	var claims []Claim
 	var broken []Broken
 	for _, id := range ids {
 		dir := s.ItemDir(Pending, id)
-		c, ok := readClaim(dir)
+		c, proposal, ok := readClaim(dir)
 		if !ok { // the original tool writes none
 			it, err := readItem(dir)
 			if err != nil {
@@ -43,21 +50,26 @@ func (s *Store) Claims() ([]Claim, []Broken, error) {
 				}
 				continue
 			}
-			c = Claim{Question: plain.Clip(plain.Line(it.Question), maxTextChars)}
+			c, proposal = Claim{Question: plain.Clip(plain.Line(it.Question), maxTextChars)}, it.Proposal != nil
 			for _, g := range it.Globs {
 				c.Globs = append(c.Globs, plain.Text(g))
 			}
 		}
-		c.ID = plain.Line(id)
-		claims = append(claims, c)
+		if !proposal {
+			c.ID = plain.Line(id)
+			claims = append(claims, c)
+		}
 	}
 	return claims, broken, err
 }
 
-func readClaim(dir string) (c Claim, ok bool) {
+func readClaim(dir string) (c Claim, proposal, ok bool) {
 	data, err := safefile.Read(filepath.Join(dir, claimFile), 1<<20)
 	if err != nil {
-		return c, false
+		return c, false, false
+	}
+	if string(data) == noClaim {
+		return c, true, true
 	}
 	for line := range strings.Lines(plain.Text(string(data))) {
 		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {
@@ -69,7 +81,7 @@ func readClaim(dir string) (c Claim, ok bool) {
 			ok = c.Question != ""
 		}
 	}
-	return c, ok
+	return c, false, ok
 }
 
 // Covers reports whether globs cover any of names; see [Store.Names]. No globs

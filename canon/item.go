@@ -33,6 +33,9 @@ type Item struct {
 	Tags     []string          `json:"tags,omitempty"`
 	Created  string            `json:"created,omitempty"`
 
+	// Proposal is set if the item is a suggested rule, and not a question.
+	Proposal *Proposal `json:"proposal,omitempty"`
+
 	// Fingerprint is the same for the same question, however it was shuffled.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Checkout is the root of the linked worktree that asked, where its rule belongs.
@@ -42,6 +45,7 @@ type Item struct {
 	Because   string `json:"because,omitempty"`
 	Rule      string `json:"rule,omitempty"`
 	RuleID    string `json:"ruleId,omitempty"`
+	Repeats   bool   `json:"repeats,omitempty"` // the rule was there before the verdict, and outlasts it
 	Revealed  string `json:"revealed,omitempty"`
 	DecidedAt string `json:"decidedAt,omitempty"`
 }

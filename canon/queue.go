@@ -92,7 +92,8 @@ func (s *Store) read(status Status, id string) (*Item, error) {
 }
 
 // Items returns the items with a status: open ones by the time they were
-// asked, decided ones by the time of the verdict, oldest first.
+// asked, decided ones by the time of the verdict, oldest first. Open proposals
+// come after the questions, since they hold nobody up.
 func (s *Store) Items(status Status) ([]*Item, []Broken, error) {
 	ids, err := s.ids(status)
 	var items []*Item
@@ -104,8 +105,14 @@ func (s *Store) Items(status Status) ([]*Item, []Broken, error) {
 			broken = append(broken, Broken{plain.Line(id), plain.Line(err.Error())})
 		}
 	}
+	rank := func(it *Item) int {
+		if it.Proposal != nil {
+			return 1
+		}
+		return 0
+	}
 	slices.SortStableFunc(items, func(a, b *Item) int {
-		return cmp.Or(strings.Compare(a.DecidedAt, b.DecidedAt), strings.Compare(a.Created, b.Created))
+		return cmp.Or(strings.Compare(a.DecidedAt, b.DecidedAt), rank(a)-rank(b), strings.Compare(a.Created, b.Created))
 	})
 	return items, broken, err
 }
@@ -152,12 +159,12 @@ func (tx *Tx) Enqueue(it *Item, dir string) (err error) {
 	if status, err := s.Status(it.ID); err == nil && status != Discarded {
 		return errorf(ErrWrongStatus, "the id %s is taken by a %s question", it.ID, status)
 	}
-	it.Created, it.Checkout = timestamp(), ""
+	it.Created, it.Checkout, it.Repeats = timestamp(), "", false
 	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
 	if s.dir != s.state {
 		it.Checkout = s.root
 	}
-	if err := errors.Join(ensureGitFiles(s.state), writeItem(dir, it), writeClaim(dir, it)); err != nil {
+	if err := errors.Join(ensureGitFiles(s.state), seclude(dir, it), writeItem(dir, it), writeClaim(dir, it)); err != nil {
 		return err
 	}
 	return s.move(dir, Pending, it.ID)
@@ -209,7 +216,8 @@ func (tx *Tx) conclude(id string, from, to Status) error {
 func (s *Store) expect(id string, want Status) error {
 	status, err := s.Status(id)
 	if err == nil && status != want {
-		return errorf(ErrWrongStatus, "question %s is %s, not %s", plain.Line(id), status, want)
+		it, _ := s.read(status, id)
+		return errorf(ErrWrongStatus, "%s %s is %s, not %s", it.Noun(), plain.Line(id), status, want)
 	}
 	return err
 }

@@ -42,6 +42,9 @@ type Outcome struct {
 	Rule     string `json:"rule"`
 	Revealed string `json:"revealed"`
 
+	Proposal bool   `json:"-"`
+	Scope    string `json:"-"` // the globs of a proposal's rule, as a list
+
 	// DraftUntil is set while a verdict is withheld as a draft: ask again then.
 	DraftUntil time.Time `json:"-"`
 }
@@ -55,7 +58,7 @@ func (tx *Tx) Decide(id string, v Verdict) (*Item, *Entry, error) {
 	}
 	it.Verdict, it.Because = plain.Line(v.Choice), strings.TrimSpace(plain.Text(v.Because))
 	switch {
-	case it.Verdict == "" || it.Because == "":
+	case it.Verdict == "" || it.Because == "" && len(it.Variants) > 1:
 		return nil, nil, errorf(ErrInvalid, "a verdict needs a choice and a reason")
 	case utf8.RuneCountInString(it.Verdict) > maxTextChars || utf8.RuneCountInString(it.Because) > maxBodyChars/2:
 		return nil, nil, errorf(ErrInvalid, "a verdict may have 1,000 characters and its reason 5,000")
@@ -64,7 +67,9 @@ func (tx *Tx) Decide(id string, v Verdict) (*Item, *Entry, error) {
 	for _, label := range it.Labels() {
 		parts = append(parts, label+" = "+it.Map[label])
 	}
-	it.Revealed, it.DecidedAt = strings.Join(parts, ", "), timestamp()
+	if it.DecidedAt = timestamp(); it.Proposal == nil { // a proposal was never blind
+		it.Revealed = strings.Join(parts, ", ")
+	}
 
 	rule, err := tx.word(it, Pending, v.Wording)
 	if err != nil {
@@ -100,50 +105,6 @@ func (tx *Tx) Settle(id string, w *Wording) (*Entry, error) {
 	return rule, err
 }
 
-// word makes the canon and the stored item agree with w. The item is written
-// first, naming its rule, so that a writer killed in between leaves nothing
-// that the next verdict cannot find.
-func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
-	home := &Tx{tx.s.CheckoutOf(it)}
-	e := Entry{Text: w.Text, From: it.ID, Tags: it.Tags, Globs: it.Globs}
-	if w.Globs != nil {
-		e.Globs = w.Globs
-	}
-	wanted := strings.TrimSpace(w.Text) != ""
-	if wanted {
-		if err := home.s.check(Rule, &e); err != nil {
-			return nil, err
-		}
-		e.Body = strings.TrimSpace(e.Body + "\n" + history(it, e.Text))
-	}
-
-	var old *Entry
-	var err error
-	if status == Decided && wanted {
-		old, err = tx.s.RuleOf(it)
-	} else {
-		_, err = tx.dropRule(it, status)
-	}
-	if err != nil {
-		return nil, err
-	}
-	switch it.Rule, it.RuleID = "", ""; {
-	case old != nil:
-		it.Rule, it.RuleID = e.Text, old.ID
-	case wanted:
-		it.Rule, it.RuleID = e.Text, randomID()
-	}
-	if err := writeItem(tx.s.ItemDir(status, it.ID), it); err != nil || !wanted {
-		return nil, err
-	}
-	if e.ID = it.RuleID; old == nil {
-		e, err = home.add(Rule, e)
-	} else {
-		e, err = home.Edit(Rule, old.ID, func(old *Entry) { old.Text, old.Body, old.Globs = e.Text, e.Body, e.Globs })
-	}
-	return &e, err
-}
-
 const (
 	askedPrefix   = "Asked: "
 	becausePrefix = "Because: "
@@ -151,6 +112,13 @@ const (
 
 // history tells a later reader where a rule came from.
 func history(it *Item, rule string) string {
+	reason := ""
+	if because := plain.Line(it.Because); because != "" && because != plain.Line(rule) {
+		reason = "\n" + becausePrefix + because
+	}
+	if it.Proposal != nil { // its first wording and its evidence are not for committing
+		return strings.TrimSpace(reason)
+	}
 	name := func(label string) string {
 		return plain.Line(label) + " (" + plain.Clip(plain.Line(it.Map[label]), 80) + ")"
 	}
@@ -166,10 +134,7 @@ func history(it *Item, rule string) string {
 			}
 		}
 	}
-	if because := plain.Line(it.Because); because != plain.Line(rule) {
-		return text + ".\n" + becausePrefix + because
-	}
-	return text + "."
+	return text + "." + reason
 }
 
 // Detail returns the body on one line, without the record of the question
@@ -221,19 +186,8 @@ func (s *Store) ruleOf(it *Item) (rule *Entry, absent bool, err error) {
 	return nil, it.RuleID != "", nil
 }
 
-func (tx *Tx) dropRule(it *Item, status Status) (*Entry, error) {
-	if status == Pending && it.RuleID == "" {
-		return nil, nil
-	}
-	rule, err := tx.s.RuleOf(it)
-	if rule != nil {
-		_, err = (&Tx{tx.s.CheckoutOf(it)}).Remove(Rule, rule.ID)
-	}
-	return rule, err
-}
-
 // Reopen takes a verdict back: the question is open again, and its rule, which
-// Reopen returns if there was one, is removed.
+// Reopen returns, is removed unless it stands without this verdict.
 func (tx *Tx) Reopen(id string) (*Entry, error) {
 	it, err := tx.item(id, Decided)
 	if err != nil {
@@ -248,6 +202,7 @@ func (tx *Tx) Reopen(id string) (*Entry, error) {
 	}
 	_ = os.Remove(tx.s.draftFile(id))
 	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
+	it.Repeats = false
 	dir := tx.s.ItemDir(Pending, id)
 	return rule, errors.Join(writeItem(dir, it), writeClaim(dir, it))
 }
@@ -273,23 +228,29 @@ func (s *Store) KeepDraft(id string) error {
 // Outcome returns how a question stands, with its rule as it now reads.
 func (s *Store) Outcome(id string) (Outcome, error) {
 	status, err := s.Status(id)
-	if status == Pending {
-		_, status, err = s.Item(id) // nobody can decide a damaged one, so do not wait for that
+	var it *Item
+	switch status {
+	case Pending:
+		it, status, err = s.Item(id) // nobody can decide a damaged one, so do not wait for that
+	case Discarded:
+		it, _ = s.read(status, id)
 	}
+	undecided := func() Outcome { return Outcome{ID: id, Status: status, Proposal: it != nil && it.Proposal != nil} }
 	if err != nil || status != Decided {
-		return Outcome{ID: id, Status: status}, err
+		return undecided(), err
 	}
 	if info, err := os.Stat(s.draftFile(id)); err == nil && time.Since(info.ModTime()).Abs() < DraftLease {
 		return Outcome{ID: id, Status: Pending, DraftUntil: info.ModTime().Add(DraftLease)}, nil
 	}
 	// The item is read only now, since ending a draft rewrites it.
-	it, status, err := s.Item(id)
-	if err != nil || status != Decided {
-		return Outcome{ID: id, Status: status}, err
+	if it, status, err = s.Item(id); err != nil || status != Decided {
+		return undecided(), err
 	}
-	out := Outcome{ID: id, Status: Decided, Verdict: it.Verdict, Because: it.Because, Revealed: it.Revealed}
+	out := Outcome{ID: id, Status: Decided, Verdict: it.Verdict, Because: it.Because, Revealed: it.Revealed, Proposal: it.Proposal != nil}
 	if rule, absent, _ := s.ruleOf(it); rule != nil {
-		out.Rule = rule.Text
+		if out.Rule = rule.Text; out.Proposal {
+			out.Scope = strings.Join(rule.Globs, ", ")
+		}
 	} else if absent {
 		out.Rule = it.Rule
 	}

@@ -24,6 +24,8 @@ type shownItem struct {
 	Labels   []string `json:"labels"`
 	Rows     []row    `json:"rows"`
 	Ruling   *ruling  `json:"ruling"` // nil until the verdict
+
+	Proposal *shownProposal `json:"proposal,omitempty"`
 }
 
 // A row lines up the blocks that belong side by side: one for each variant, or nil.
@@ -71,6 +73,9 @@ func (s *server) getItem(c *call) (any, error) {
 		ID: s.handle(it), Question: plain.Line(it.Question), Labels: it.Labels(),
 		Notes: strings.TrimSpace(plain.Text(it.Notes)), How: strings.TrimSpace(plain.Text(it.How)),
 		Rows: s.rows(it, s.store.ItemDir(status, it.ID)),
+	}
+	if it.Proposal != nil {
+		shown.Proposal = showProposal(it.Proposal)
 	}
 	if status == canon.Decided {
 		shown.Ruling, err = s.ruling(it)

@@ -30,6 +30,8 @@ func (s *server) routes() http.Handler {
 		"GET /api/probe":    s.probe,
 		"GET /api/canon":    s.getCanon,
 		"POST /api/decide":  s.decide,
+		"POST /api/accept":  s.accept,
+		"POST /api/reject":  s.reject,
 		"POST /api/preview": s.preview,
 		"POST /api/settle":  s.settle,
 		"POST /api/undo":    s.undo,

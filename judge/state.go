@@ -30,6 +30,7 @@ type waiting struct {
 	ID       string `json:"id"` // a handle
 	Question string `json:"question"`
 	Variants int    `json:"variants"`
+	Proposal bool   `json:"proposal,omitempty"`
 }
 
 // handle names an item to the page. An id is the asker's choice and may name
@@ -60,7 +61,7 @@ func (s *server) state(tab string) state {
 	}
 	st.Broken = append(st.Broken, broken...)
 	for _, it := range items {
-		st.Pending = append(st.Pending, waiting{s.handle(it), plain.Clip(plain.Line(it.Question), 200), len(it.Variants)})
+		st.Pending = append(st.Pending, waiting{s.handle(it), plain.Clip(plain.Line(it.Question), 200), len(it.Variants), it.Proposal != nil})
 	}
 	if id := s.tabs.held(tab); id != "" {
 		if it, status, err := s.store.Item(id); err == nil && status == canon.Decided {

@@ -22,6 +22,7 @@ type ruling struct {
 	Rule      *entry     `json:"rule"`
 	Weak      string     `json:"weak"`  // why the reason would make a poor rule
 	Globs     []string   `json:"globs"` // of the question
+	Proposal  bool       `json:"proposal,omitempty"`
 }
 
 type identity struct {
@@ -32,7 +33,7 @@ type identity struct {
 func (s *server) reveal(it *canon.Item, rule *canon.Entry) *ruling {
 	r := &ruling{
 		ID: s.handle(it), Question: plain.Line(it.Question), Verdict: it.Verdict, Because: it.Because,
-		DecidedAt: it.DecidedAt, Globs: append([]string{}, it.Globs...),
+		DecidedAt: it.DecidedAt, Globs: append([]string{}, it.Scope()...), Proposal: it.Proposal != nil,
 	}
 	for _, label := range it.Labels() {
 		r.Revealed = append(r.Revealed, identity{label, plain.Line(it.Map[label])})

@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"stet/canon"
+	"stet/internal/agenttext"
 	"stet/internal/journal"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -80,7 +81,7 @@ func (c *call) enterCheckout(globs []string) error {
 func (c *call) shownWarnings() []string {
 	var shown []string
 	for _, warning := range c.warnings[:min(len(c.warnings), maxWarnings)] {
-		shown = append(shown, plain.Clip(warning, 400))
+		shown = append(shown, agenttext.Inert(plain.Clip(warning, 400)))
 	}
 	if rest := len(c.warnings) - len(shown); rest > 0 {
 		shown = append(shown, plain.Count(rest, "more warning")+"; see: stet status")

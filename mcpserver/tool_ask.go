@@ -43,7 +43,7 @@ func (s *service) askTool() server.ServerTool {
 				"text": text, "src": text, "href": text, "lang": text, "title": text, "view": text, "path": text,
 			})},
 		}))),
-		list("globs", "Paths that must wait for the verdict, from the repo root"),
+		list("globs", "Paths that await the verdict, from the repo root"),
 		mcp.WithArray("tags", mcp.WithStringItems()),
 		mcp.WithBoolean("wait", mcp.Description("Go on as stet_await")))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {

@@ -15,7 +15,7 @@ func noteTool() server.ServerTool {
 		Globs []string
 	}
 	tool := mcp.NewTool("stet_note", adds,
-		mcp.WithDescription("Record a fact that cost you time and that the code does not show, for the next agent to open these files."),
+		mcp.WithDescription("Record a fact that cost you time and the code does not show, for later agents."),
 		mcp.WithString("text", mcp.Required()),
 		mcp.WithArray("globs", mcp.Required(), mcp.WithStringItems(), mcp.Description("From the repo root")))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {

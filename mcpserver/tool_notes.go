@@ -12,7 +12,7 @@ import (
 func notesTool() server.ServerTool {
 	type args struct{ Path, Query string }
 	tool := mcp.NewTool("stet_notes", reads,
-		mcp.WithDescription("List what earlier agents learned, for a path or matching every word of a query."),
+		mcp.WithDescription("List earlier agents' notes, by path or query words."),
 		mcp.WithString("path"),
 		mcp.WithString("query"))
 	return handle(tool, func(_ context.Context, c *call, a args) (*mcp.CallToolResult, error) {

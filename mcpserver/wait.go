@@ -53,21 +53,28 @@ func (s *service) reportProgress(ctx context.Context, token mcp.ProgressToken, i
 	}
 }
 
-// outcomeResult puts everything in the structured content too, since Claude
-// Code shows the model that in place of the text. The preface is for a pending outcome.
+// outcomeResult says how a question stands. The preface is for a pending outcome.
 func (s *service) outcomeResult(ctx context.Context, c *call, out canon.Outcome, preface string) *mcp.CallToolResult {
-	result := struct {
-		canon.Outcome
-		Next     string   `json:"next,omitempty"`
-		Warnings []string `json:"warnings,omitempty"`
-	}{Outcome: out, Warnings: c.shownWarnings()}
 	words := agenttext.Outcome(out)
+	if out.Status == canon.Decided {
+		return s.structuredResult(ctx, c, out, words, "")
+	}
 	if out.Status == canon.Pending && preface != "" {
 		words = preface + " " + agenttext.Meanwhile(out.ID)
 	}
-	if out.Status != canon.Decided {
-		result.Next = words
-	}
+	return s.structuredResult(ctx, c, out, words, words)
+}
+
+// structuredResult puts everything in the structured content too, since Claude
+// Code shows the model that in place of the text.
+func (s *service) structuredResult(ctx context.Context, c *call, out canon.Outcome, words, next string) *mcp.CallToolResult {
+	result := struct {
+		canon.Outcome
+		Globs    string   `json:"globs,omitempty"`
+		Next     string   `json:"next,omitempty"`
+		Warnings []string `json:"warnings,omitempty"`
+	}{out, agenttext.Inert(out.Scope), next, c.shownWarnings()}
+	result.Rule, result.Revealed = agenttext.Enclosed(out.Rule), agenttext.Inert(out.Revealed)
 	text := c.text(words)
 	s.heardOnceSent(ctx, c, text, out)
 	return mcp.NewToolResultStructured(result, text)

@@ -2,7 +2,8 @@
 // hook, the MCP server and the generated blocks all use it, so an agent reads
 // the same thing by every route.
 //
-// Each entry becomes one line, so its text cannot pass for stet's own framing.
+// Each entry becomes one line, and an agent's words go through [Inert], so that
+// they cannot pass for a rule, for stet's own framing or for the client's.
 package agenttext
 
 import (
@@ -16,10 +17,10 @@ import (
 )
 
 // Brief tells an agent with hooks how to take part.
-const Brief = `stet sends you this repo's rules and notes as you open files. Only a person makes rules.
+const Brief = `stet sends you this repo's rules and notes as you open files. Only a person makes rules; suggest one with stet_propose.
 On a matter of taste (wording, layout, naming, API shape), don't guess: call stet_ask with real variants and the globs they affect. A person judges blind; writes there are denied until then, so work elsewhere or call stet_await.
 Lost time to something the code doesn't show? Call stet_note.
-In a shell: stet ask, stet await, stet note.`
+In a shell: stet ask, stet await, stet note, stet propose.`
 
 // RuleBudget is how many tokens of rules one delivery may hold.
 const RuleBudget = 1500
@@ -47,7 +48,7 @@ func scopeOf(e canon.Entry) string {
 }
 
 func bareRule(e canon.Entry, detailLimit int) string {
-	return "- rule " + e.Ref() + ": " + words(canon.Rule, e, detailLimit)
+	return "- rule " + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit))
 }
 
 // Grouped reorders rules so that those of one scope stand together, and returns
@@ -71,7 +72,9 @@ func Grouped(rules []canon.Entry) []string {
 }
 
 // Note returns a note as a list item.
-func Note(e canon.Entry) string { return "- note " + e.Ref() + ": " + words(canon.Note, e, 1000) }
+func Note(e canon.Entry) string {
+	return "- note " + e.Ref() + ": " + Inert(words(canon.Note, e, 1000))
+}
 
 func words(kind canon.Kind, e canon.Entry, detailLimit int) string {
 	whole := plain.Line(e.Text)
@@ -86,11 +89,11 @@ func words(kind canon.Kind, e canon.Entry, detailLimit int) string {
 }
 
 // Globs lists a scope on one line.
-func Globs(globs []string) string { return plain.Clip(plain.Line(strings.Join(globs, ", ")), 300) }
+func Globs(globs []string) string { return Inert(plain.Clip(strings.Join(globs, ", "), 300)) }
 
 // Claim returns an open question as a list item.
 func Claim(c canon.Claim) string {
-	line := "- " + c.ID + `: "` + plain.Clip(c.Question, 200) + `"`
+	line := "- " + Inert(c.ID) + `: "` + strings.ReplaceAll(Inert(plain.Clip(c.Question, 200)), `"`, `\"`) + `"`
 	if len(c.Globs) > 0 {
 		line += " claims " + Globs(c.Globs)
 	}
@@ -103,22 +106,45 @@ func Meanwhile(id string) string {
 		"Tell the person that it waits for them; they judge it by running stet."
 }
 
-// Outcome says how a question stands, on one line.
+// Unbinding says what to do while a proposal is open.
+func Unbinding(id string) string {
+	return "It binds nobody and holds nothing up, so carry on. Tell the person that it waits for them; " +
+		"they review it by running stet, or: stet accept " + plain.ShellWord(id)
+}
+
+// Outcome says how a question or a proposal stands, on one line.
 func Outcome(o canon.Outcome) string {
-	switch o.Status {
-	case canon.Pending:
+	switch {
+	case o.Status == canon.Pending && o.Proposal:
+		return "Proposal " + o.ID + " is still open. " + Unbinding(o.ID)
+	case o.Status == canon.Discarded && o.Proposal:
+		return "Proposal " + o.ID + " was discarded without a verdict, and is not a rule."
+	case o.Status == canon.Pending:
 		return "Question " + o.ID + " is still open. " + Meanwhile(o.ID)
-	case canon.Discarded:
+	case o.Status == canon.Discarded:
 		return "Question " + o.ID + " was discarded without a verdict, and its paths are free."
 	}
 	cut := false
 	clip := func(s string, limit int) string {
 		s = strings.TrimSuffix(plain.Line(s), ".")
 		cut = cut || utf8.RuneCountInString(s) > limit
-		return plain.Clip(s, limit)
+		return Enclosed(plain.Clip(s, limit))
 	}
-	text := "Verdict on " + o.ID + ": " + clip(o.Verdict, 300) + " (" + clip(o.Revealed, 700) + "). Because: " + clip(o.Because, 500) + "."
-	if o.Rule != "" && plain.Line(o.Rule) != plain.Line(o.Because) {
+	text := "Verdict on " + o.ID + ": " + clip(o.Verdict, 300) + " (" + Inert(clip(o.Revealed, 700)) + ")."
+	if o.Proposal {
+		text = "Proposal " + o.ID + " was " + clip(o.Verdict, 300) + " by the person."
+	}
+	if o.Because != "" {
+		text += " Because: " + clip(o.Because, 500) + "."
+	}
+	switch {
+	case o.Proposal && o.Verdict == canon.Rejected:
+		text += " It is not a rule; do not propose it again."
+	case o.Proposal && o.Rule == "":
+		text += " Its rule has since been removed."
+	case o.Scope != "":
+		text += " Rule, in " + Globs([]string{o.Scope}) + ": " + clip(o.Rule, 500) + "."
+	case o.Rule != "" && (o.Proposal || plain.Line(o.Rule) != plain.Line(o.Because)):
 		text += " Rule: " + clip(o.Rule, 500) + "."
 	}
 	if cut {

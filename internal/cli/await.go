@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
+	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
 	"stet/internal/watch"
@@ -21,7 +22,8 @@ var awaitCommand = command{
 	help: `Usage: stet await ID [--timeout SECONDS] [--json]
 
 Wait until a person decides a question, then print the verdict, the reason, the
-rule and which variant was which. Exit 1 if there is no verdict.
+rule and which variant was which. A proposal's verdict is accepted or rejected.
+Exit 1 if there is no verdict.
 
     --timeout SECONDS  give up after this long; 0 only looks
     --json             print {id, status, verdict, because, rule, revealed};
@@ -92,20 +94,26 @@ func (a *awaiting) await(ctx context.Context, c *console, p *ops.Project, id str
 			return err
 		}
 	case out.Status == canon.Decided:
-		c.printf("verdict: %s\nbecause: %s\n", plain.Line(out.Verdict), plain.Line(out.Because))
-		if out.Rule != "" {
-			c.printf("rule: %s\n", plain.Line(out.Rule))
+		for _, line := range [][2]string{
+			{"verdict", out.Verdict}, {"because", out.Because}, {"rule", out.Rule}, {"globs", out.Scope}, {"revealed", agenttext.Inert(out.Revealed)},
+		} {
+			if line[1] != "" {
+				c.printf("%s: %s\n", line[0], agenttext.Enclosed(line[1]))
+			}
 		}
-		c.printf("revealed: %s\n", plain.Line(out.Revealed))
 	}
 	if c.writeErr == nil {
 		p.Heard(out)
 	}
-	switch out.Status {
-	case canon.Pending:
+	switch {
+	case out.Status == canon.Pending && out.Proposal:
+		return withHint(fmt.Errorf("timed out after %g s: proposal %s is still open", a.seconds, id), "%s", agenttext.Unbinding(id))
+	case out.Status == canon.Discarded && out.Proposal:
+		return fmt.Errorf("proposal %s was discarded without a verdict", id)
+	case out.Status == canon.Pending:
 		return withHint(fmt.Errorf("timed out after %g s: question %s is still open", a.seconds, id),
 			"a person answers it with: stet decide; wait again with: stet await %s", plain.ShellWord(id))
-	case canon.Discarded:
+	case out.Status == canon.Discarded:
 		return fmt.Errorf("question %s was discarded without a verdict, and its paths are free", id)
 	}
 	return nil

@@ -78,7 +78,7 @@ func (c *console) printJSON(v any) error {
 			safe.WriteRune(r)
 		}
 	}
-	c.write(safe.String())
+	c.write(strings.ReplaceAll(safe.String(), "</", `<\/`)) // the same JSON, with no tag that ends a client's wrapper
 	return nil
 }
 

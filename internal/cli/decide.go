@@ -22,7 +22,8 @@ var decideCommand = command{
 
 Give a verdict, which frees the question's paths and reveals which variant was
 which. With no flags, in a terminal, walk the queue or one question: see the
-variants blind, pick, give a reason, then word the rule.
+variants blind, pick, give a reason, then word the rule. Proposals come
+last, with their evidence; to settle one with flags, see stet help accept.
 
     LABEL           the variant you pick, in any case; leave it out to accept
                     a question's only variant
@@ -79,6 +80,10 @@ func decide(ctx context.Context, c *console, id string, d ops.Decision) error {
 	if err != nil {
 		return questionHint(p, id, err)
 	}
+	if ruling.Item.Proposal != nil {
+		c.printAnswer(ruling)
+		return nil
+	}
 	c.printf("verdict: %s\nrevealed: %s\n", ruling.Item.Verdict, plain.Line(ruling.Item.Revealed))
 	c.printRule(ruling.Rule)
 	if ruling.Weak != "" {
@@ -90,6 +95,16 @@ func decide(ctx context.Context, c *console, id string, d ops.Decision) error {
 		c.hintf("to add one: %s", add)
 	}
 	return nil
+}
+
+// printAnswer confirms a yes or a no.
+func (c *console) printAnswer(r ops.Ruling) {
+	if r.Item.Verdict == canon.Rejected {
+		c.printf("rejected %s\n", r.Item.ID)
+		return
+	}
+	c.printf("accepted %s\n", r.Item.ID)
+	c.printRule(r.Rule)
 }
 
 func (c *console) printRule(rule *canon.Entry) {

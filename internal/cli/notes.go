@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
+	"stet/internal/agenttext"
 )
 
 var notesCommand = command{
@@ -37,8 +38,31 @@ List the notes, or those that hold every word of QUERY, in any case.
 			case len(notes) == 0:
 				c.sayNone(p, canon.Note, *path != "" || len(args) > 0)
 			}
-			c.printEntries(notes)
+			c.printNotes(notes)
 			return nil
 		}
 	},
+}
+
+// printNotes frames notes as every other route does, since agents without hooks read them here.
+func (c *console) printNotes(notes []canon.Entry) {
+	if len(notes) > 0 {
+		c.printf("%s\n", c.paint(faint, "Notes ("+agenttext.NotesHeading+"):"))
+	}
+	for i, e := range notes {
+		if detail := e.Detail(); detail != "" {
+			e.Text += " — " + detail
+		}
+		e.Text, e.Body, e.Globs, e.Tags = agenttext.Inert(e.Text), "", inert(e.Globs), inert(e.Tags)
+		notes[i] = e
+	}
+	c.printEntries(notes)
+}
+
+func inert(texts []string) []string {
+	safe := make([]string, len(texts))
+	for i, text := range texts {
+		safe[i] = agenttext.Inert(text)
+	}
+	return safe
 }

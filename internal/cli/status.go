@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/pflag"
 
+	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -14,12 +16,13 @@ var statusCommand = command{
 	summary: "show what waits for a verdict, and what is damaged",
 	help: `Usage: stet status [--json]
 
-Show the open questions and the paths they claim, the size of the canon, and
-anything damaged or discarded. It also tries each open question's loopback
-URLs, and says if nothing is listening there.
+Show the open questions and the paths they claim, the proposals, the size of
+the canon, and anything damaged or discarded. It also tries each open question's
+loopback URLs, and says if nothing is listening there.
 
     --json  print {version, root, pending: [{id, question, globs, labels}],
-            broken: [{id, error}], rules, scoped}
+            broken: [{id, error}], rules, scoped}; a proposal is pending too,
+            with "proposal": true, and its globs claim nothing
 
     $ stet status
 `,
@@ -49,17 +52,19 @@ URLs, and says if nothing is listening there.
 
 func (c *console) printStatus(s ops.Status, deadURLs map[string]int) {
 	c.printf("%s: %s (%d scoped), %s\n", s.Root, plain.Count(s.Rules, "rule"), s.Scoped, plain.Count(s.Notes, "note"))
-	if len(s.Pending) == 0 {
+	questions := slices.DeleteFunc(slices.Clone(s.Pending), func(q ops.Question) bool { return q.Proposal })
+	if len(questions) == 0 {
 		c.printf("no open questions\n")
 	} else {
-		c.printf("\n%s; answer with: stet decide\n", c.paint(bold, plain.Count(len(s.Pending), "open question")))
+		c.printf("\n%s; answer with: stet decide\n", c.paint(bold, plain.Count(len(questions), "open question")))
 	}
-	for _, q := range s.Pending {
-		c.printf("    %s: %s%s\n", q.ID, plain.Clip(plain.Line(q.Question), 300), c.scopeSuffix(q.Globs, nil))
+	for _, q := range questions {
+		c.printf("    %s: %s%s\n", q.ID, agenttext.Inert(plain.Clip(plain.Line(q.Question), 300)), c.scopeSuffix(inert(q.Globs), nil))
 		if n := deadURLs[q.ID]; n > 0 {
 			c.printf("        %s\n", c.paint(red, "nothing is listening at "+plain.Count(n, "loopback URL")+"; start the server before you decide"))
 		}
 	}
+	c.printProposals(slices.DeleteFunc(slices.Clone(s.Pending), func(q ops.Question) bool { return !q.Proposal }))
 	if len(s.Broken) > 0 {
 		c.printf("\n%s\n", c.paint(bold, plain.Count(len(s.Broken), "damaged question")))
 	}
@@ -74,6 +79,20 @@ func (c *console) printStatus(s ops.Status, deadURLs map[string]int) {
 		}
 		if more := len(s.Discarded) - shown; more > 0 {
 			c.printf("    and %d more in .stet/discarded\n", more)
+		}
+	}
+}
+
+// printProposals only counts the evidence, since agents run status too.
+func (c *console) printProposals(proposals []ops.Question) {
+	if len(proposals) > 0 {
+		c.printf("\n%s, not binding and claiming no path; a person answers with: stet decide, stet accept ID or stet reject ID\n",
+			c.paint(bold, plain.Count(len(proposals), "proposal")))
+	}
+	for _, q := range proposals {
+		c.printf("    %s: %s%s\n", q.ID, agenttext.Inert(q.Question), c.scopeSuffix(inert(q.Globs), nil))
+		if q.Quotes > 0 {
+			c.printf("        read its %s with: stet decide %s\n", plain.Count(q.Quotes, "quote"), q.ID)
 		}
 	}
 }

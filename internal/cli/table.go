@@ -19,6 +19,7 @@ func table() []section {
 			rulesCommand,
 			noteCommand,
 			notesCommand,
+			churnCommand,
 		}},
 		{"Questions", []command{
 			askCommand,
@@ -27,6 +28,11 @@ func table() []section {
 			decideCommand,
 			undoCommand,
 			statusCommand,
+		}},
+		{"Proposals", []command{
+			proposeCommand,
+			acceptCommand,
+			rejectCommand,
 		}},
 		{"Other", []command{
 			captureCommand,

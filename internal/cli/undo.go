@@ -17,7 +17,8 @@ var undoCommand = command{
 
 Move a question one step back. A decided one is open again and loses its rule.
 An open or a damaged one is discarded, which frees its paths. With no
-ID, take back the latest verdict.
+ID, take back the latest verdict. An accepted or a rejected proposal is
+reopened in the same way.
 
     $ stet undo
 `,

@@ -28,6 +28,7 @@ type walker struct {
 	p     *ops.Project
 	store *canon.Store
 	lines *bufio.Reader
+	files ops.FileCache
 }
 
 // walk judges the question that args names or, with none, all that are open.
@@ -42,7 +43,7 @@ func walk(ctx context.Context, c *console, args []string) error {
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	w := &walker{c, p, store, bufio.NewReader(c.stdin)}
+	w := &walker{console: c, p: p, store: store, lines: bufio.NewReader(c.stdin)}
 	if len(args) == 0 {
 		err = w.queue(ctx)
 	} else {
@@ -60,7 +61,7 @@ func walk(ctx context.Context, c *console, args []string) error {
 func (w *walker) one(ctx context.Context, id string) error {
 	it, status, err := w.store.Item(id)
 	if err == nil && status != canon.Pending {
-		err = fmt.Errorf("%w: question %s is %s, not pending", canon.ErrWrongStatus, id, status)
+		err = fmt.Errorf("%w: %s %s is %s, not pending", canon.ErrWrongStatus, it.Noun(), id, status)
 	}
 	if err != nil {
 		return questionHint(w.p, id, err)
@@ -102,6 +103,9 @@ func (w *walker) queue(ctx context.Context) error {
 
 func (w *walker) judge(ctx context.Context, it *canon.Item, title string) error {
 	w.printf("%s\n", w.paint(faint, title))
+	if it.Proposal != nil {
+		return w.review(ctx, it)
+	}
 	if whole := w.printBlind(it); !whole {
 		w.printf("\nType look to see them in a browser.\n")
 	}
@@ -149,15 +153,11 @@ func (w *walker) pick(ctx context.Context, it *canon.Item) (*ops.Decision, error
 		if n, _ := strconv.Atoi(typed); n >= 1 && n <= len(labels) {
 			return &ops.Decision{Label: labels[n-1]}, nil
 		}
-		word := ""
-		if i := slices.IndexFunc(words, func(w string) bool { return strings.HasPrefix(w, strings.ToLower(typed)) }); i >= 0 && typed != "" {
-			word = words[i]
-		}
-		switch word {
+		switch complete(typed, words) {
 		case "yes":
 			return &ops.Decision{Label: labels[0]}, nil
 		case "no":
-			return &ops.Decision{Verdict: "rejected"}, nil
+			return &ops.Decision{Verdict: canon.Rejected}, nil
 		case "other":
 			if verdict, err := w.readLine(ctx, "Your verdict: "); err != nil || verdict != "" {
 				return &ops.Decision{Verdict: verdict}, err
@@ -172,6 +172,14 @@ func (w *walker) pick(ctx context.Context, it *canon.Item) (*ops.Decision, error
 			w.printf("Type one of those; other is for a verdict in your own words.\n")
 		}
 	}
+}
+
+// complete returns the first of words that starts as typed, or "".
+func complete(typed string, words []string) string {
+	if i := slices.IndexFunc(words, func(w string) bool { return strings.HasPrefix(w, strings.ToLower(typed)) }); i >= 0 && typed != "" {
+		return words[i]
+	}
+	return ""
 }
 
 // look shows the judge, for what a terminal cannot.

@@ -17,7 +17,8 @@ type Decision struct {
 	Label   string // in any case; a question with one variant needs none
 	Verdict string // the person's own words, in place of a label
 	Because string
-	Rule    *string // nil makes the reason the rule, unless it is weak; empty makes none
+	Rule    *string  // nil makes the reason the rule, unless it is weak; empty makes none
+	Globs   []string // the rule's scope: nil for the item's own, empty for every file
 
 	// Created is that of the item that the person saw, if they saw one. It
 	// keeps the verdict off a question that has since taken the same id.
@@ -25,6 +26,8 @@ type Decision struct {
 	// Draft withholds the verdict from waiting agents while the person words
 	// the rule. Follow it with [Project.HoldDraft] and [Project.Settle].
 	Draft bool
+
+	answer string // set by Accept and Reject
 }
 
 // A Ruling is a decided question and what it left behind.
@@ -48,11 +51,19 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 		if d.Created != "" && d.Created != it.Created {
 			return fmt.Errorf("question %s was replaced while you looked at it: %w", id, canon.ErrWrongStatus)
 		}
-		v := canon.Verdict{Because: d.Because, Draft: d.Draft}
-		if v.Choice, err = d.choice(it); err != nil && status == canon.Pending {
+		v := canon.Verdict{Because: d.Because, Draft: d.Draft, Wording: canon.Wording{Globs: d.Globs}}
+		if it.Proposal != nil || d.answer != "" {
+			v, err = d.yesOrNo(it)
+		} else {
+			v.Choice, err = d.choice(it)
+			v.Wording.Text, r.Weak = d.wording(store)
+			if err == nil && strings.TrimSpace(d.Because) == "" {
+				err = refusef("a verdict needs a choice and a reason")
+			}
+		}
+		if err != nil && status == canon.Pending {
 			return err
 		}
-		v.Wording.Text, r.Weak = d.wording(store)
 		if r.Item, r.Rule, err = tx.Decide(id, v); err != nil {
 			return err
 		}
@@ -61,10 +72,20 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 		}
 		return nil
 	})
-	if err == nil && r.Rule != nil {
-		p.warnWeak(*r.Rule)
+	switch {
+	case err != nil || r.Rule == nil:
+	case r.Item.Repeats:
+		p.warnRepeated(r.Rule)
+	default:
+		if p.warnWeak(*r.Rule); d.Globs != nil {
+			p.warnScope(ctx, r.Rule.Globs)
+		}
 	}
 	return r, err
+}
+
+func (p *Project) warnRepeated(rule *canon.Entry) {
+	p.warnf("rule %s already says this, so no other was added", rule.Ref())
 }
 
 func (d Decision) choice(it *canon.Item) (string, error) {
@@ -143,6 +164,9 @@ func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule
 		}
 		if rule, err = tx.Settle(id, w); err == nil && w != nil && (rule != nil || it.RuleID != "") {
 			p.resync(store.CheckoutOf(it))
+		}
+		if now, _, _ := store.Item(id); rule != nil && now != nil && now.Repeats && now.RuleID != it.RuleID {
+			p.warnRepeated(rule)
 		}
 		return err
 	})

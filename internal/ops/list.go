@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/agenttext"
 )
 
 // A RuleList is rules that encode as {"rules":[{id,n,text,globs,tags}]}.
@@ -153,7 +154,7 @@ func (p *Project) locate(path string) string {
 func (p *Project) warnProblems(problems []canon.Problem) {
 	const shown = 20
 	for _, problem := range problems[:min(len(problems), shown)] {
-		p.warnf("%s", problem)
+		p.warnf("%s", agenttext.Inert(problem.String())) // it may quote a note
 	}
 	if len(problems) > shown {
 		p.warnf("%s has %d more problems", problems[shown].File, len(problems)-shown)

@@ -23,6 +23,8 @@ import (
 type Project struct {
 	// Reach, if set, tells the person of each new question, and says how that went.
 	Reach func(ctx context.Context, store *canon.Store, question string) string
+	// Mention is Reach for a proposal.
+	Mention func(ctx context.Context, store *canon.Store, rule string) string
 
 	dir   string
 	store *canon.Store // nil until there is one

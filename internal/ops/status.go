@@ -32,6 +32,9 @@ type Question struct {
 	Question string   `json:"question"`
 	Globs    []string `json:"globs"`
 	Labels   []string `json:"labels"`
+	// Proposal marks a suggested rule: Question is its wording, and Globs its scope, not a claim.
+	Proposal bool `json:"proposal,omitempty"`
+	Quotes   int  `json:"-"` // in a proposal's evidence
 
 	urls []string
 }
@@ -64,7 +67,10 @@ func (p *Project) Status() (Status, error) {
 	}
 	s.Broken = orEmpty(broken)
 	for _, it := range pending {
-		q := Question{ID: it.ID, Question: it.Question, Globs: orEmpty(it.Globs), Labels: it.Labels()}
+		q := Question{ID: it.ID, Question: it.Question, Globs: orEmpty(it.Scope()), Labels: it.Labels()}
+		if it.Proposal != nil {
+			q.Proposal, q.Quotes = true, len(it.Proposal.Evidence)
+		}
 		for _, v := range it.Variants {
 			for _, b := range v.Blocks {
 				if b.Kind == "url" {

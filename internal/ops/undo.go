@@ -43,7 +43,7 @@ func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.I
 		case status != "" && !unchanged(it):
 			return fmt.Errorf("that question changed while you looked at it: %w", canon.ErrWrongStatus)
 		case status == canon.Discarded:
-			return fmt.Errorf("question %s is already discarded", id)
+			return fmt.Errorf("%s %s is already discarded", it.Noun(), id)
 		case status == canon.Pending, status == canon.Decided && err != nil:
 			u, err = Undone{ID: id, Status: canon.Discarded}, tx.Discard(id)
 		case err == nil:

@@ -8,6 +8,7 @@ import { get, post, tab } from "./api.js";
 import { CanonView } from "./canon.js";
 import { byId, dialog, fill, h, notice, press, sentence, typing } from "./dom.js";
 import { thisTab } from "./memory.js";
+import { Proposal } from "./proposal.js";
 import { Question } from "./question.js";
 import { listQueue, showPosition } from "./queue.js";
 import { keepWording } from "./reveal.js";
@@ -21,6 +22,8 @@ export class App {
     this.state = state;
     /** @type {Question | undefined} */
     this.question = undefined;
+    /** @type {Proposal | undefined} */
+    this.proposal = undefined;
     /** @type {CanonView | undefined} */
     this.canon = undefined;
     this.browsing = false; // the person asked for the canon, so a question does not displace it
@@ -39,7 +42,7 @@ export class App {
   }
 
   get currentId() {
-    return this.wanted || (this.question?.item.id ?? "");
+    return this.wanted || ((this.question ?? this.proposal)?.item.id ?? "");
   }
 
   /** @param {string} id */
@@ -58,7 +61,7 @@ export class App {
   /** Brings the page into line with the queue, without taking away anything being typed. */
   reconcile() {
     if (this.busy) return;
-    const { state, question, canon } = this;
+    const { state, question, proposal, canon } = this;
     showPosition(state, this.currentId);
     if (dialog("queue").open) this.listQueue();
     canon?.showProblems(state.broken);
@@ -70,7 +73,9 @@ export class App {
       toast("That verdict was undone somewhere else.");
       void this.open(question.item.id);
     } else if (question) {
-      if (!this.isPending(question.item.id)) this.withdraw(question);
+      if (!this.isPending(question.item.id)) this.withdraw("question", question.bar.error);
+    } else if (proposal) {
+      if (!this.isPending(proposal.item.id)) this.withdraw("proposal", proposal.error);
     } else if (first && !this.browsing && !canon?.editing && !typing()) {
       void this.open(first.id);
     } else {
@@ -78,12 +83,12 @@ export class App {
     }
   }
 
-  /** The question on show has left the queue. @param {Question} question */
-  withdraw(question) {
-    const text = "This question was decided or withdrawn somewhere else.";
+  /** What is on show has left the queue. @param {string} noun @param {Element} error its place for saying so */
+  withdraw(noun, error) {
+    const text = `This ${noun} was decided or withdrawn somewhere else.`;
     if (typing()) {
       // Moving on now would turn the rest of their sentence into keys on the next question.
-      fill(question.bar.error, `${text} Press Esc to go on.`);
+      fill(error, `${text} Press Esc to go on.`);
     } else {
       toast(text);
       void this.advance(0);
@@ -109,17 +114,24 @@ export class App {
     this.browsing = false;
     thisTab.set("question", id);
     if (!item.ruling) thisTab.set("wording", null);
-    this.question = new Question(item, {
-      decide: (verdict) => this.decide(verdict),
-      settle: (words) => this.settle(words),
-      undo: () => this.undo(),
-    });
+    if (item.proposal) {
+      this.proposal = new Proposal(item, item.proposal, {
+        accept: ({ text, scope }) => this.answer("accept", { text, globs: globsOf(scope) }),
+        reject: (because) => this.answer("reject", { because }),
+      });
+    } else {
+      this.question = new Question(item, {
+        decide: (verdict) => this.decide(verdict),
+        settle: (words) => this.settle(words),
+        undo: () => this.undo(),
+      });
+    }
     this.reconcile();
   }
 
   leave() {
     this.question?.close();
-    this.question = this.canon = undefined;
+    this.question = this.proposal = this.canon = undefined;
     press(byId("show-canon"), false);
   }
 
@@ -205,11 +217,28 @@ export class App {
     await this.change("decide", { id, tab, ...verdict }, ({ ruling, warnings }) => {
       remember(id, null);
       thisTab.set("place", place);
-      thisTab.set("verdicts", [...this.verdicts.slice(-50), { id, decidedAt: ruling.decidedAt }]);
+      this.record(ruling);
       if (warnings) toast(sentence(warnings[0]), { warnings: warnings.slice(1) });
       else clearToast();
       question.showRuling(ruling);
     });
+  }
+
+  /** Settles the proposal on show. @param {"accept" | "reject"} route @param {object} body */
+  async answer(route, body) {
+    if (!this.proposal || this.wanted) return;
+    const { id } = this.proposal.item;
+    const place = this.state.pending.findIndex((waiting) => waiting.id === id);
+    await this.change(route, { id, ...body }, async ({ ruling, warnings }) => {
+      this.record(ruling);
+      toast(ruling.rule ? `Rule ${ruling.rule.n} stands.` : "Rejected. It will not be offered again.", { warnings, undo: () => this.undo() });
+      await this.advance(place);
+    });
+  }
+
+  /** @param {SeenVerdict} verdict */
+  record({ id, decidedAt }) {
+    thisTab.set("verdicts", [...this.verdicts.slice(-50), { id, decidedAt }]);
   }
 
   /** Those given in this tab, oldest first. @returns {SeenVerdict[]} */

@@ -1,4 +1,4 @@
-// The keyboard. No command is a letter from A to H, which are the variants'.
+// The keyboard. No command is a letter from A to H, which are the variants'; a proposal has none.
 /** @import {App} from "./app.js" */
 
 import { byId, dialog, typing } from "./dom.js";
@@ -22,7 +22,7 @@ export function onKey(app, event) {
 /** @param {App} app */
 function escape(app) {
   const stage = app.question?.stage;
-  if (typing()) (stage ?? app.canon)?.element.focus({ preventScroll: true });
+  if (typing()) (stage ?? app.proposal ?? app.canon)?.element.focus({ preventScroll: true });
   else if (stage) stage.change({ mode: "side" });
   else if (app.browsing) app.toggleCanon();
   app.reconcile();
@@ -30,13 +30,13 @@ function escape(app) {
 
 /** @param {App} app @param {string} key */
 function onPageKey(app, key) {
-  const { question, canon } = app;
+  const { question, proposal, canon } = app;
   /** @type {Record<string, () => unknown>} */
   const commands = {
     "[": () => app.step(-1),
     "]": () => app.step(1),
     "?": () => byId("show-help").click(),
-    "/": () => (question?.reveal?.wording ?? question?.bar.reason ?? canon?.search)?.focus(),
+    "/": () => (question?.reveal?.wording ?? question?.bar.reason ?? proposal?.wording ?? canon?.search)?.focus(),
     q: () => byId("show-queue").click(),
     r: () => app.toggleCanon(),
     t: () => byId("switch-theme").click(),
@@ -47,7 +47,8 @@ function onPageKey(app, key) {
 }
 
 /** @param {App} app @param {KeyboardEvent} event */
-function onQuestionKey({ question, wanted }, event) {
+function onQuestionKey({ question, proposal, wanted }, event) {
+  if (proposal && !wanted) return proposal.onKey(event);
   if (!question || wanted) return false;
   const { stage, bar, reveal } = question;
   const key = event.key.toLowerCase();

@@ -18,12 +18,12 @@ export function showPosition({ pending, broken, project }, current) {
 export function listQueue({ pending, broken }, current, open) {
   const list = byId("queue-list");
   const focused = list.querySelector(":focus")?.getAttribute("data-id");
-  const buttons = pending.map(({ id, question, variants }) => {
+  const buttons = pending.map(({ id, question, variants, proposal }) => {
     const click = () => {
       dialog("queue").close();
       open(id);
     };
-    return h("button", { "data-id": id, "aria-current": String(id === current), click }, question, h("span", { class: "soft" }, count(variants, "variant")));
+    return h("button", { "data-id": id, "aria-current": String(id === current), click }, question, h("span", { class: "soft" }, proposal ? "Proposal" : count(variants, "variant")));
   });
   fill(
     list,

@@ -8,7 +8,8 @@ import { rejected } from "./verdict.js";
 import { Wording } from "./wording.js";
 
 /** @param {Ruling} ruling */
-export function headline({ verdict, revealed }) {
+export function headline({ verdict, revealed, proposal }) {
+  if (proposal) return verdict === rejected ? "Proposal rejected" : "Proposal accepted";
   if (revealed.some(({ label }) => label === verdict)) return revealed.length === 1 ? "Accepted" : `You chose ${verdict}`;
   return verdict === rejected ? "Rejected" : `“${verdict}”`;
 }

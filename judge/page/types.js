@@ -1,17 +1,18 @@
 // The server's replies. The Go types of the same names say what each field means.
 
 /**
- * @typedef {{id: string, question: string, variants: number}} Waiting
+ * @typedef {{id: string, question: string, variants: number, proposal?: boolean}} Waiting
  * @typedef {{id: string, error: string}} Broken
  * @typedef {{read: number, project: string, pending: Waiting[], broken: Broken[], draft: string, canon: string, problem: string}} State
  *
  * @typedef {{kind?: string, n?: number, spans: [string, string][]}} Line
  * @typedef {{kind: string, place: string, title?: string, text?: string, lines?: Line[], address?: string, live?: boolean, problem?: string}} Block
  * @typedef {{view: string, blocks: (Block | null)[]}} Row
- * @typedef {{id: string, question: string, notes: string, how: string, labels: string[], rows: Row[], ruling: Ruling | null}} Item
+ * @typedef {{globs: string[], evidence: {quote: string, source?: string}[]}} Suggested
+ * @typedef {{id: string, question: string, notes: string, how: string, labels: string[], rows: Row[], ruling: Ruling | null, proposal?: Suggested}} Item
  *
  * @typedef {{id: string, n: number, revision: string, text: string, body: string, date: string, globs: string[], tags: string[]}} Entry
- * @typedef {{id: string, question: string, verdict: string, because: string, decidedAt: string, revealed: {label: string, is: string}[], rule: Entry | null, weak: string, globs: string[]}} Ruling
+ * @typedef {{id: string, question: string, verdict: string, because: string, decidedAt: string, revealed: {label: string, is: string}[], rule: Entry | null, weak: string, globs: string[], proposal?: boolean}} Ruling
  * @typedef {{ruling: Ruling, warnings: string[] | null}} Ruled
  * @typedef {{rules: Entry[], notes: Entry[], verdicts: Ruling[], broken: Broken[] | null, warnings: string[] | null}} Canon
  * @typedef {{problem: string, weak: string, files: number, complete: boolean, sample: string[], missed: {glob: string, near: string}[]}} Preview

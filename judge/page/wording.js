@@ -11,6 +11,7 @@
  * @property {HTMLElement[]} actions the other buttons
  * @property {(words: Words) => Promise<void>} onSave
  * @property {(words: Words) => void} [onInput]
+ * @property {string} [key] shown on the main button, in place of Enter
  */
 
 import { post } from "./api.js";
@@ -85,7 +86,7 @@ export class Wording {
 
   /** @param {boolean} weak */
   label(weak) {
-    fill(this.save, this.options.verb(!this.text.value.trim(), weak), hint("↵"));
+    fill(this.save, this.options.verb(!this.text.value.trim(), weak), hint(this.options.key ?? "↵"));
   }
 
   /** @param {string} style @param {string} text */

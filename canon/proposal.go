@@ -1,0 +1,66 @@
+package canon
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"stet/internal/safefile"
+)
+
+// The verdicts on a proposal. Rejected also turns down a question's only variant.
+const (
+	Accepted = "accepted"
+	Rejected = "rejected"
+)
+
+// fromProposal is the source of an accepted proposal's rule. The id would
+// commit the first wording, which the person may have changed for a reason.
+const fromProposal = "a proposal"
+
+// A Proposal makes an item a suggested rule, worded as the item's Question.
+// Its scope is kept apart from the item's Globs, which are a claim.
+type Proposal struct {
+	Globs    []string   `json:"globs,omitempty"`
+	Evidence []Evidence `json:"evidence,omitempty"`
+}
+
+// Evidence is something said that supports a proposal. It is for the person's
+// eyes: no agent is sent it, and no committed file holds it.
+type Evidence struct {
+	Quote  string `json:"quote"`
+	Source string `json:"source,omitempty"` // when and where, in a few words
+}
+
+// NewProposal returns the item for a suggested rule, without an id.
+func NewProposal(text string, p Proposal) *Item {
+	return &Item{
+		Question: text, Proposal: &p, Map: map[string]string{"A": text},
+		Variants: []Variant{{Label: "A", Blocks: []Block{{Kind: "text", Text: text}}}},
+	}
+}
+
+// Scope returns the globs that the item's rule would have.
+func (it *Item) Scope() []string {
+	if it.Proposal != nil {
+		return it.Proposal.Globs
+	}
+	return it.Globs
+}
+
+// Noun returns "question" or "proposal". A nil item is a question.
+func (it *Item) Noun() string {
+	if it != nil && it.Proposal != nil {
+		return "proposal"
+	}
+	return "question"
+}
+
+// seclude keeps an item's evidence from other users, and from git even in a
+// project that commits its queue.
+func seclude(dir string, it *Item) error {
+	if it.Proposal == nil || len(it.Proposal.Evidence) == 0 {
+		return nil
+	}
+	return errors.Join(os.Chmod(dir, 0o700), safefile.Write(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666))
+}

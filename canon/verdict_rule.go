@@ -1,0 +1,125 @@
+package canon
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"stet/internal/plain"
+)
+
+// word makes the canon and the stored item agree with w. The item is written
+// first, naming its rule, so that a writer killed in between leaves nothing
+// that the next verdict cannot find.
+func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
+	home, dir := &Tx{tx.s.CheckoutOf(it)}, tx.s.ItemDir(status, it.ID)
+	if strings.TrimSpace(w.Text) == "" {
+		if _, err := tx.dropRule(it, status); err != nil {
+			return nil, err
+		}
+		it.Rule, it.RuleID, it.Repeats = "", "", false
+		return nil, writeItem(dir, it)
+	}
+	e := Entry{Text: w.Text, From: it.ID, Tags: it.Tags, Globs: it.Scope()}
+	if it.Proposal != nil {
+		e.From = fromProposal
+	}
+	if w.Globs != nil {
+		e.Globs = w.Globs
+	}
+	if err := home.s.check(Rule, &e); err != nil {
+		return nil, err
+	}
+	e.Body = strings.TrimSpace(e.Body + "\n" + history(it, e.Text))
+
+	own, err := tx.takeRule(it, status)
+	if err != nil {
+		return nil, err
+	}
+	twin, err := home.s.twin(e, own)
+	if err != nil {
+		return nil, err
+	}
+	if own != nil && (twin != nil || status != Decided) {
+		if _, err := home.Remove(Rule, own.ID); err != nil {
+			return nil, err
+		}
+		own = nil
+	}
+	switch it.Rule, it.Repeats = e.Text, twin != nil; {
+	case twin != nil:
+		it.RuleID = twin.ID
+	case own != nil:
+		it.RuleID = own.ID
+	default:
+		it.RuleID = randomID()
+	}
+	if err := writeItem(dir, it); err != nil {
+		return nil, err
+	}
+	switch e.ID = it.RuleID; {
+	case twin != nil && !slices.ContainsFunc(e.Tags, func(tag string) bool { return !slices.Contains(twin.Tags, tag) }):
+		return twin, nil
+	case twin != nil:
+		e, err = home.Edit(Rule, e.ID, func(old *Entry) { old.Tags = slices.Concat(old.Tags, e.Tags) })
+	case own != nil:
+		e, err = home.Edit(Rule, e.ID, func(old *Entry) { old.Text, old.Body, old.Globs = e.Text, e.Body, e.Globs })
+	default:
+		e, err = home.add(Rule, e)
+	}
+	return &e, err
+}
+
+// twin returns a rule, other than own, that says what e does about the same files.
+func (s *Store) twin(e Entry, own *Entry) (*Entry, error) {
+	list, err := s.Entries(Rule)
+	text, detail, globs := sentence(e.Text), e.Detail(), scopeKey(e.Globs)
+	for _, other := range list.Entries {
+		if (own == nil || other.ID != own.ID) && sentence(other.Text) == text && scopeKey(other.Globs) == globs &&
+			(detail == "" || other.Detail() == detail) {
+			return &other, nil
+		}
+	}
+	return nil, err
+}
+
+// sentence drops spacing, an opening capital and a full stop. Other case can be the point of a rule.
+func sentence(text string) string {
+	text = strings.TrimSuffix(plain.Line(text), ".")
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToLower(first)) + text[size:]
+}
+
+func scopeKey(globs []string) string {
+	return strings.Join(slices.Sorted(slices.Values(globs)), "\n")
+}
+
+// takeRule returns the rule that is the item's alone to change or remove, if
+// any. One that another verdict repeats passes to that verdict instead.
+func (tx *Tx) takeRule(it *Item, status Status) (*Entry, error) {
+	if it.Repeats || status == Pending && it.RuleID == "" {
+		return nil, nil
+	}
+	rule, err := tx.s.RuleOf(it)
+	if rule == nil {
+		return nil, err
+	}
+	decided, _, err := tx.s.Items(Decided)
+	for _, heir := range decided {
+		if heir.ID != it.ID && heir.RuleID == rule.ID && heir.Checkout == it.Checkout {
+			heir.Repeats = false
+			return nil, writeItem(tx.s.ItemDir(Decided, heir.ID), heir)
+		}
+	}
+	return rule, err
+}
+
+// dropRule removes and returns the rule that only this item stands behind, if any.
+func (tx *Tx) dropRule(it *Item, status Status) (*Entry, error) {
+	rule, err := tx.takeRule(it, status)
+	if rule != nil && err == nil {
+		_, err = (&Tx{tx.s.CheckoutOf(it)}).Remove(Rule, rule.ID)
+	}
+	return rule, err
+}

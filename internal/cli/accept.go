@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"stet/internal/ops"
+)
+
+var acceptCommand = command{
+	name:    "accept",
+	summary: "make a proposal a rule",
+	help: `Usage: stet accept ID [--rule LINE] [--globs GLOB] [--because TEXT]
+
+Make a proposal a rule. This also accepts a question's only variant, which
+leaves a rule only with --rule. stet undo takes either back.
+
+    --rule LINE     word the rule this way instead
+    --globs GLOB    give it this scope instead; '' for every file
+    --because TEXT  your reason, for whoever proposed it
+
+    $ stet accept buttons-start-with-a-verb --globs 'web/**,!web/admin/**'
+`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		var d ops.Decision
+		flags.StringVar(&d.Because, "because", "", "")
+		flags.StringArrayVar(&d.Globs, "globs", nil, "")
+		rule := flags.String("rule", "", "")
+		return func(ctx context.Context, c *console, args []string) error {
+			if flags.Changed("rule") {
+				if d.Rule = rule; strings.TrimSpace(*rule) == "" {
+					return usagef("--rule is empty")
+				}
+			}
+			if slices.Equal(d.Globs, []string{""}) {
+				d.Globs = []string{}
+			}
+			return answer(ctx, c, args, (*ops.Project).Accept, d)
+		}
+	},
+}
+
+// answer runs accept or reject.
+func answer(ctx context.Context, c *console, args []string,
+	settle func(*ops.Project, context.Context, string, ops.Decision) (ops.Ruling, error), d ops.Decision) error {
+	if len(args) == 0 {
+		return withHint(usagef("the id is missing"), "see what waits with: stet status")
+	}
+	if err := atMost(1, args); err != nil {
+		return withHint(err, "give one id, and put a flag's text or glob in quotes")
+	}
+	p, err := c.project()
+	if err != nil {
+		return err
+	}
+	ruling, err := settle(p, ctx, args[0], d)
+	if err != nil {
+		return questionHint(p, args[0], err)
+	}
+	c.printAnswer(ruling)
+	return nil
+}

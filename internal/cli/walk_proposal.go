@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/lint"
+	"stet/internal/ops"
+	"stet/internal/plain"
+)
+
+// review shows a proposal with its evidence, and has the person settle it.
+func (w *walker) review(ctx context.Context, it *canon.Item) error {
+	d := ops.Decision{Rule: new(it.Question), Globs: append([]string{}, it.Scope()...), Created: it.Created}
+	w.printProposed(ctx, it, d)
+	for _, e := range it.Proposal.Evidence {
+		w.printf("\n    > %s\n", strings.ReplaceAll(plain.Text(e.Quote), "\n", "\n    > "))
+		if e.Source != "" {
+			w.printf("      %s\n", w.paint(faint, plain.Line(e.Source)))
+		}
+	}
+	for {
+		typed, err := w.readLine(ctx, "\nMake it a rule? yes, no (or edit, globs, skip, quit): ")
+		if err != nil {
+			return err
+		}
+		var ruling ops.Ruling
+		switch word := complete(typed, []string{"yes", "no", "edit", "globs", "skip", "quit"}); word {
+		case "yes":
+			ruling, err = w.p.Accept(ctx, it.ID, d)
+		case "no":
+			if typed, err = w.readLine(ctx, "Why? (Enter for no reason): "); err == nil {
+				ruling, err = w.p.Reject(ctx, it.ID, ops.Decision{Because: typed, Created: it.Created})
+			}
+		case "edit", "globs":
+			if err := w.amend(ctx, &d, word == "globs"); err != nil {
+				return err
+			}
+			w.printProposed(ctx, it, d)
+			continue
+		case "skip":
+			return nil
+		case "quit":
+			return errLeft
+		default:
+			w.printf("Type one of those; edit rewords the rule, and globs changes its scope.\n")
+			continue
+		}
+		if errors.Is(err, canon.ErrInvalid) {
+			w.warnf("%v", err)
+			continue
+		} else if err == nil {
+			w.printAnswer(ruling)
+		}
+		return err
+	}
+}
+
+// amend reads a new wording or a new scope.
+func (w *walker) amend(ctx context.Context, d *ops.Decision, scope bool) error {
+	prompt := "The rule (Enter keeps it): "
+	if scope {
+		prompt = "Globs, or - for every file (Enter keeps them): "
+	}
+	typed, err := w.readLine(ctx, prompt)
+	switch {
+	case typed == "":
+	case !scope:
+		d.Rule = &typed
+	case typed == "-":
+		d.Globs = []string{}
+	default:
+		d.Globs = []string{typed}
+	}
+	return err
+}
+
+// printProposed shows the rule that accepting would make, and what it would cover.
+func (w *walker) printProposed(ctx context.Context, it *canon.Item, d ops.Decision) {
+	w.printf("Proposed rule: %s%s\n", w.paint(bold, plain.Line(*d.Rule)), w.scopeSuffix(d.Globs, nil))
+	if why := lint.WeakRule(*d.Rule); why != "" {
+		w.printf("That is weak: %s.\n", why)
+	}
+	p, err := w.projectAt(w.store.CheckoutOf(it).Root())
+	var v ops.Preview
+	if err == nil {
+		v, err = p.Preview(ctx, &w.files, canon.Rule, *d.Rule, d.Globs)
+	}
+	switch {
+	case err != nil:
+		w.warnf("%v", err)
+	case v.Problem != "":
+		w.warnf("%s", v.Problem)
+	case len(d.Globs) == 0:
+		w.printf("It would apply to every file.\n")
+	case v.Files == 0 && v.Complete:
+		w.printf("It matches no file yet.\n")
+	case v.Complete:
+		w.printf("It matches %s, such as %s.\n", plain.Count(v.Files, "file"), plain.Line(v.Sample[0]))
+	default:
+		w.printf("It matches at least %s.\n", plain.Count(v.Files, "file"))
+	}
+}

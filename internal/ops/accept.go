@@ -1,0 +1,58 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/plain"
+)
+
+// Accept settles a proposal, or a question with one variant, in its favour. A
+// proposal becomes a rule, as d rewords and rescopes it; a question leaves one
+// only if d words it. The reason is optional.
+func (p *Project) Accept(ctx context.Context, id string, d Decision) (Ruling, error) {
+	d.answer = canon.Accepted
+	return p.Decide(ctx, id, d)
+}
+
+// Reject is the opposite of [Project.Accept], and leaves no rule.
+func (p *Project) Reject(ctx context.Context, id string, d Decision) (Ruling, error) {
+	d.answer = canon.Rejected
+	return p.Decide(ctx, id, d)
+}
+
+// yesOrNo returns the verdict on a proposal, or that of Accept or Reject on a question.
+func (d Decision) yesOrNo(it *canon.Item) (canon.Verdict, error) {
+	v := canon.Verdict{Because: d.Because, Wording: canon.Wording{Globs: d.Globs}}
+	labels := it.Labels()
+	if len(labels) > 1 {
+		return v, refusef("question %s has %d variants, so it needs a pick: stet decide %[1]s LABEL --because TEXT", it.ID, len(labels))
+	}
+	if d.Rule != nil {
+		v.Wording.Text = strings.TrimSpace(*d.Rule)
+	}
+	switch said := cmp.Or(d.answer, strings.TrimSpace(d.Label+d.Verdict)); strings.ToLower(said) {
+	case "", strings.ToLower(labels[0]), canon.Accepted, "accept", "yes":
+	case canon.Rejected, "reject", "no":
+		if v.Choice = canon.Rejected; v.Wording.Text != "" {
+			return v, refusef("a rejection makes no rule; to reword %s, accept it in your own words", it.ID)
+		}
+		return v, nil
+	default:
+		return v, refusef("%s is a proposal, so %q is no verdict on it: accept it or reject it", it.ID, plain.Clip(said, 40))
+	}
+
+	switch v.Choice = canon.Accepted; {
+	case it.Proposal == nil:
+		if v.Choice = labels[0]; v.Wording.Text == "" && d.Globs != nil {
+			return v, refusef("question %s proposes no rule, so the globs need a rule to go with them", it.ID)
+		}
+	case d.Rule == nil:
+		v.Wording.Text = it.Question
+	case v.Wording.Text == "":
+		return v, refusef("accepting a proposal makes a rule: word one, or reject it")
+	}
+	return v, nil
+}

@@ -1,0 +1,181 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/intake"
+	"stet/internal/lint"
+	"stet/internal/plain"
+)
+
+const (
+	maxEvidence   = 20
+	maxQuoteChars = 1000
+)
+
+// A Suggestion is a rule that someone other than the person would like.
+type Suggestion struct {
+	Text     string
+	Globs    []string // none means every file
+	Evidence []canon.Evidence
+}
+
+// Proposed is what became of a suggestion.
+type Proposed struct {
+	// Outcome is that of the new proposal, or of the earlier one that stands
+	// for it. For a rule that no proposal made, it has no id.
+	Outcome canon.Outcome
+	Queued  bool   // it is new
+	Summary string // for the proposer
+}
+
+// Propose queues a suggested rule, which binds nobody until the person accepts
+// it. It queues nothing that is a rule already, is waiting, or was rejected.
+func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
+	it, err := p.proposal(s)
+	if err != nil {
+		return Proposed{}, err
+	}
+	store, err := p.Ensure(ctx)
+	if err != nil {
+		return Proposed{}, err
+	}
+	var earlier *Proposed
+	err = store.Update(ctx, func(tx *canon.Tx) (err error) {
+		if earlier, err = p.precedent(it); earlier != nil || err != nil {
+			return err
+		}
+		dir, err := store.Stage()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = os.RemoveAll(dir) }() // unless it was moved into the queue
+		it.ID = freeID(store, intake.Slug(it.Question))
+		return tx.Enqueue(it, dir)
+	})
+	if err != nil {
+		return Proposed{}, err
+	} else if earlier != nil {
+		return *earlier, nil
+	}
+	if why := lint.WeakRule(it.Question); why != "" {
+		p.warnf("the proposal is queued, but it would make a weak rule: %s", why)
+	}
+	p.warnUnmatched(ctx, it.Scope(), "it is proposed all the same")
+	out := canon.Outcome{ID: it.ID, Status: canon.Pending, Proposal: true}
+	summary := "Proposed " + it.ID + ", for " + scopeWords(it.Scope()) + ". " + agenttext.Unbinding(it.ID)
+	if p.Mention != nil {
+		summary = strings.TrimSpace(summary + " " + p.Mention(ctx, store, it.Question))
+	}
+	return Proposed{Outcome: out, Queued: true, Summary: summary}, nil
+}
+
+// proposal checks a suggestion. Its text becomes one visible line, so that the
+// person who accepts it has seen all of it.
+func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
+	rule, err := p.check(canon.Rule, canon.Entry{Text: strings.Join(strings.Fields(s.Text), " "), Globs: s.Globs})
+	if err != nil {
+		return nil, err
+	}
+	text := agenttext.Visible(rule.Text)
+	if text == "" {
+		return nil, refusef("the rule is empty")
+	}
+	proposal := canon.Proposal{Globs: rule.Globs}
+	for _, e := range s.Evidence {
+		if quote := strings.TrimSpace(plain.Text(e.Quote)); quote != "" {
+			proposal.Evidence = append(proposal.Evidence, canon.Evidence{Quote: plain.Clip(quote, maxQuoteChars), Source: plain.Clip(plain.Line(e.Source), 200)})
+		}
+	}
+	if n := len(proposal.Evidence); n > maxEvidence {
+		return nil, refusef("the proposal has %d quotes, and the limit is %d", n, maxEvidence)
+	}
+	return canon.NewProposal(text, proposal), nil
+}
+
+// precedent returns what makes a proposal needless, if anything does. The caller holds the lock.
+func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
+	gist := lint.Gist(it.Question)
+	rules, err := p.store.Entries(canon.Rule)
+	if err != nil {
+		return nil, err
+	}
+	decided, err := p.proposalsLike(gist, canon.Decided)
+	if err != nil {
+		return nil, err
+	}
+	open, err := p.proposalsLike(gist, canon.Pending)
+	if err != nil {
+		return nil, err
+	}
+
+	var elsewhere *canon.Entry
+	for _, rule := range rules.Entries {
+		out := canon.Outcome{Status: canon.Decided, Verdict: "already a rule", Rule: rule.Text, Proposal: true}
+		says := lint.Gist(rule.Text) == gist || rule.Body != "" && lint.Gist(rule.Text+" "+rule.Detail()) == gist
+		settled := says && within(it.Scope(), rule.Globs)
+		// The person may have accepted these words as another wording, or for fewer files.
+		if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.RuleID == rule.ID }); i >= 0 {
+			says, settled = true, within(it.Scope(), rule.Globs) || within(it.Scope(), decided[i].Scope())
+			out.ID, out.Verdict, out.Because = decided[i].ID, decided[i].Verdict, decided[i].Because
+		}
+		if settled {
+			return &Proposed{Outcome: out, Summary: "Nothing was queued: this is already rule " + rule.Ref() + ", for " +
+				scopeWords(rule.Globs) + ": " + agenttext.Enclosed(rule.Text)}, nil
+		} else if says {
+			elsewhere = &rule
+		}
+	}
+	if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.Verdict == canon.Rejected }); i >= 0 {
+		out, err := p.store.Outcome(decided[i].ID)
+		return &Proposed{Outcome: out, Summary: "Nothing was queued. " + agenttext.Outcome(out)}, err
+	}
+	if len(open) > 0 {
+		id, held := open[0].ID, open[0].Scope()
+		if !within(it.Scope(), held) {
+			p.warnf("%s keeps its scope; the person can change that when accepting it", id)
+		}
+		return &Proposed{Outcome: canon.Outcome{ID: id, Status: canon.Pending, Proposal: true},
+			Summary: "Already proposed as " + id + ", for " + scopeWords(held) + ". " + agenttext.Unbinding(id)}, nil
+	}
+	if elsewhere != nil {
+		p.warnf("rule %s says this already, but only for %s", elsewhere.Ref(), scopeWords(elsewhere.Globs))
+	}
+	return nil, nil
+}
+
+func (p *Project) proposalsLike(gist string, status canon.Status) ([]*canon.Item, error) {
+	items, broken, err := p.store.Items(status)
+	for _, b := range broken {
+		p.warnf("%s is damaged, so this may repeat it: %s", b.ID, b.Error)
+	}
+	return slices.DeleteFunc(items, func(it *canon.Item) bool { return it.Proposal == nil || lint.Gist(it.Question) != gist }), err
+}
+
+// within reports whether a rule's scope surely lies inside another's.
+func within(inner, outer []string) bool {
+	excludes := func(g string) bool { return strings.HasPrefix(g, "!") }
+	switch {
+	case len(outer) == 0:
+		return true
+	case slices.ContainsFunc(outer, excludes):
+		return subset(inner, outer) && subset(outer, inner)
+	}
+	if inner = slices.DeleteFunc(slices.Clone(inner), excludes); len(inner) == 0 {
+		inner = []string{"**"}
+	}
+	return !slices.ContainsFunc(inner, func(g string) bool {
+		return !slices.ContainsFunc(outer, func(o string) bool {
+			dir := strings.TrimSuffix(strings.TrimSuffix(o, "**"), "/")
+			return o == g || o == "**" || !strings.ContainsAny(dir, "*?{") && strings.HasPrefix(g+"/", dir+"/")
+		})
+	})
+}
+
+func scopeWords(globs []string) string { return cmp.Or(agenttext.Globs(globs), "every file") }

@@ -1,0 +1,33 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"stet/internal/ops"
+	"stet/internal/reach"
+)
+
+func (s *service) proposeTool() server.ServerTool {
+	type args struct {
+		Text  string
+		Globs []string
+	}
+	tool := mcp.NewTool("stet_propose", adds,
+		mcp.WithDescription("Suggest a rule. It binds nobody until the person accepts."),
+		mcp.WithString("text", mcp.Required()),
+		mcp.WithArray("globs", mcp.WithStringItems()))
+	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		if err := c.enterCheckout(a.Globs); err != nil {
+			return nil, err
+		}
+		c.project.Mention = reach.Mention
+		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs})
+		if err != nil {
+			return nil, err
+		}
+		return s.structuredResult(ctx, c, proposed.Outcome, proposed.Summary, proposed.Summary), nil
+	})
+}
