@@ -82,13 +82,16 @@ func TestNothingTellsTheVariantsApartUntilTheVerdict(t *testing.T) {
 	same(t, "revealed", strings.Contains(known(), "like a walrus"), true)
 }
 
-func TestADiffIsNamedOnlyIfEveryVariantChangesThatFile(t *testing.T) {
+func TestADiffIsNamedOnlyAfterTheVerdict(t *testing.T) {
 	r := newRig(t)
 	diff := func(text string) canon.Variant {
 		return canon.Variant{Blocks: []canon.Block{{Kind: "diff", Path: "web/buttons.ts", Text: text}}}
 	}
 	r.ask(intake.Request{Question: "Which?", Variants: []canon.Variant{diff("+one"), diff("+two")}})
-	same(t, "first line", r.first().Rows[0].Blocks[1].Lines[0].Spans[0][1], "web/buttons.ts")
+	handle := r.first().ID
+	same(t, "names before", strings.Count(r.get("item?id="+handle).body, "buttons.ts"), 0)
+	r.post("decide", fields{"id": handle, "label": "A", "because": reason})
+	same(t, "names after", strings.Count(r.get("item?id="+handle).body, "buttons.ts") >= 2, true)
 }
 
 func TestBlocksLineUpByView(t *testing.T) {

@@ -87,7 +87,7 @@ func (s *server) getItem(c *call) (any, error) {
 // order first seen, and blocks without one come last.
 func (s *server) rows(it *canon.Item, dir string) []row {
 	rows := []row{}
-	handle, named := s.handle(it), diffsShareNames(it)
+	handle, named := s.handle(it), it.Verdict != ""
 	var filling sync.WaitGroup
 	for i, v := range it.Variants {
 		for j, b := range v.Blocks {
@@ -122,22 +122,6 @@ func (s *server) rows(it *canon.Item, dir string) []row {
 }
 
 func diffOf(b canon.Block) listing.Diff { return listing.ParseDiff(plain.Text(b.Text), b.Path) }
-
-// diffsShareNames reports whether several variants all change the same files,
-// so that naming those files tells nothing.
-func diffsShareNames(it *canon.Item) bool {
-	names := make([]string, len(it.Variants))
-	for i, v := range it.Variants {
-		for _, b := range v.Blocks {
-			if b.Kind == "diff" {
-				for _, file := range diffOf(b) {
-					names[i] += file.Name + "\n"
-				}
-			}
-		}
-	}
-	return len(names) > 1 && len(slices.Compact(names)) == 1
-}
 
 // compare answers with the changes from one block's text to another's.
 func (s *server) compare(c *call) (any, error) {

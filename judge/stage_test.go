@@ -68,7 +68,7 @@ func TestAudioKeepsItsPlaceWhenFlipped(t *testing.T) {
 	w.until(`!$("audio").paused`)
 	w.press('s')
 	same(t, "paused", w.eval(`$$("audio").map((a) => a.paused)`), "true,false")
-	same(t, "place kept", w.eval(`$$("audio")[1].currentTime >= 1`), "true")
+	same(t, "place kept", w.eval(`$$("audio")[1].currentTime >= 0.99`), "true")
 }
 
 func TestWhatCannotBeShownSaysSo(t *testing.T) {

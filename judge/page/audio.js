@@ -13,7 +13,7 @@ export function showAudio(body, address, name) {
   audio.onerror = () => fill(body, notice("This audio cannot be played", "Its file is damaged, or this browser lacks its format."));
   audio.onloadedmetadata = () => drawWave(wave, audio).catch(() => wave.remove());
   audio.onplay = () => {
-    for (const other of document.querySelectorAll("audio")) if (other !== audio) other.pause();
+    for (const other of document.querySelectorAll("audio")) if (other !== audio && !audio.paused) other.pause();
   };
   audio.ontimeupdate = () => {
     [...wave.children].forEach((bar, i) => bar.classList.toggle("played", i < (bars * audio.currentTime) / audio.duration));
