@@ -2,6 +2,7 @@ package canon
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"stet/internal/plain"
@@ -61,6 +62,15 @@ func (s *Store) Claims() ([]Claim, []Broken, error) {
 		}
 	}
 	return claims, broken, err
+}
+
+// Proposed returns the ids of the proposals that wait, without reading their items.
+func (s *Store) Proposed() []string {
+	ids, _ := s.ids(Pending)
+	return slices.DeleteFunc(ids, func(id string) bool {
+		_, proposal, _ := readClaim(s.ItemDir(Pending, id))
+		return !proposal
+	})
 }
 
 func readClaim(dir string) (c Claim, proposal, ok bool) {

@@ -272,7 +272,7 @@ func joinBullets(lines []line) (found bool) {
 		if lines[i].kind == lineBlank && !found {
 			continue
 		}
-		if lines[i].kind != lineText || len(text) < 2 || text[1] != ' ' || !strings.Contains("-*+", text[:1]) {
+		if lines[i].kind != lineText || len(text) < 2 || text[1] != ' ' || strings.IndexByte("-*+", text[0]) < 0 {
 			break
 		}
 		if found {

@@ -21,4 +21,7 @@ func (t *turn) onStop() {
 	for _, c := range claims {
 		t.notify(p, `"`+plain.Clip(c.Question, 120)+`" waits for your verdict; to give it, run: stet`)
 	}
+	if n := len(p.Proposed()); n > 0 {
+		t.notify(p, "you have "+plain.Count(n, "proposed rule")+" to accept or reject; run: stet")
+	}
 }
