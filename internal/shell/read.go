@@ -1,0 +1,205 @@
+package shell
+
+import (
+	"errors"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Limits. What lies beyond one is opaque.
+const (
+	maxSource = 1 << 20  // bytes of shell parsed, nested scripts included
+	maxPatch  = 16 << 20 // bytes of a patch
+	maxWork   = 400_000  // statements, words, tokens and blocks of text
+	block     = 64       // bytes of text that count as one unit of work
+	maxDepth  = 100      // nested statements, wrappers and expressions
+	maxFrames = 1000     // the parser's stack
+	maxFields = 1024     // words from one brace list
+	maxPath   = 4096
+)
+
+// Unicode's noncharacters mark up text while it is being worked on. Unlike
+// Unknown, they survive a second parse.
+const (
+	hole    = "\uFDD0"      // text that is only known when the command runs
+	wild    = "\uFDD1"      // the next character is a live wildcard
+	scratch = "/dev/\uFDD2" // a temporary path, as from mktemp
+	marks   = "\xef\xb7"    // how each of them begins
+)
+
+// A reader follows one command.
+type reader struct {
+	state
+	env Env
+	out Effects
+
+	work, parsed, depth int
+	program             string // the one whose writes are being listed
+	seen                map[entry]bool
+	files               map[string]string // content that the command itself wrote
+	links               map[string]string // symlinks that it made, and their targets
+	made                map[string]bool   // directories that it made
+	funcs               map[string]*syntax.Stmt
+}
+
+// Read works out the effects of a bash command. Whatever it cannot follow,
+// such as a syntax error or an unknown program, makes the result opaque.
+func Read(command string, env Env) (effects Effects) {
+	r := newReader(env)
+	defer r.finish(&effects)
+	r.source(command, hole)
+	return
+}
+
+func newReader(env Env) *reader {
+	r := &reader{env: env, seen: map[entry]bool{}, files: map[string]string{}, links: map[string]string{},
+		made: map[string]bool{}, funcs: map[string]*syntax.Stmt{}}
+	r.dir = filepath.ToSlash(env.Dir)
+	r.params = []string{hole}
+	if env.Home != "" {
+		r.bind(binding{name: "HOME", values: []string{filepath.ToSlash(env.Home)}, exported: true})
+	}
+	r.bind(binding{name: "TMPDIR", values: []string{scratch}, exported: true})
+	return r
+}
+
+// finish hands over the result. A bug here must not take the hook down.
+func (r *reader) finish(effects *Effects) {
+	if recover() != nil {
+		r.opaque()
+	}
+	*effects = r.out
+}
+
+func (r *reader) opaque() { r.out.Opaque = true }
+
+// spend counts work, and reports whether there is room for it.
+func (r *reader) spend(units int) bool {
+	r.work += units
+	if r.work > maxWork {
+		r.opaque()
+	}
+	return r.work <= maxWork
+}
+
+// enter goes one level down. If it reports true, leave must follow.
+func (r *reader) enter() bool {
+	if !r.spend(1) || r.depth >= maxDepth {
+		r.opaque()
+		return false
+	}
+	r.depth++
+	return true
+}
+
+func (r *reader) leave() { r.depth-- }
+
+// source follows a script in the current shell and returns what it prints.
+func (r *reader) source(text, stdin string) string {
+	if room := max(maxSource-r.parsed, 0); len(text) > room {
+		text = text[:room] + hole
+	}
+	r.parsed += len(text)
+	text = strings.ReplaceAll(strings.ToValidUTF8(text, hole), Unknown, hole)
+	stmts, err := parse(text)
+	var syntaxErr syntax.ParseError
+	if errors.As(err, &syntaxErr) {
+		// Bash lets the end of the input close a heredoc.
+		if stop, ok := strings.CutPrefix(syntaxErr.Text, "unclosed here-document "); ok {
+			r.opaque()
+			stmts, err = parse(strings.TrimSuffix(text, "\n") + "\n" + strings.Trim(stop, "`\""))
+		}
+	}
+	if err != nil || !known(text) {
+		r.opaque()
+	}
+	return r.list(stmts, stdin)
+}
+
+// parse returns the statements of text. After an error they are those of the
+// complete lines before it, which bash runs before it notices.
+func parse(text string) ([]*syntax.Stmt, error) {
+	var stmts []*syntax.Stmt
+	var failed error
+	for stmt, err := range syntax.NewParser().StmtsSeq(shallow{strings.NewReader(text)}) {
+		if err != nil {
+			failed = err
+		} else if failed == nil {
+			stmts = append(stmts, stmt)
+		}
+	}
+	if failed != nil {
+		for len(stmts) > 0 && !endsLine(text, stmts[len(stmts)-1]) {
+			stmts = stmts[:len(stmts)-1]
+		}
+	}
+	return stmts, failed
+}
+
+func endsLine(text string, stmt *syntax.Stmt) bool {
+	end := int(stmt.End().Offset())
+	if end > len(text) {
+		return false
+	}
+	rest := strings.TrimLeft(text[end:], " \t")
+	return strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "#")
+}
+
+// shallow ends the input when the parser, which has no limit of its own, has
+// recursed too far. The parser asks for a kilobyte at a time.
+type shallow struct{ text *strings.Reader }
+
+func (s shallow) Read(p []byte) (int, error) {
+	var pc [1]uintptr
+	if runtime.Callers(maxFrames, pc[:]) > 0 {
+		return 0, errors.New("nested too deeply")
+	}
+	return s.text.Read(p)
+}
+
+// known reports whether the command shows all of s.
+func known(s string) bool { return !strings.Contains(s, hole) }
+
+// exact reports whether s is known, and is neither a pattern nor a temporary name.
+func exact(s string) bool { return !strings.Contains(s, marks) }
+
+// tame makes wildcards ordinary characters.
+func tame(s string) string { return strings.ReplaceAll(s, wild, "") }
+
+// has reports whether word is in a list separated by spaces.
+func has(list, word string) bool {
+	if word == "" || strings.Contains(word, " ") {
+		return false
+	}
+	for end := 0; ; {
+		i := strings.Index(list[end:], word)
+		if i < 0 {
+			return false
+		}
+		i += end
+		end = i + len(word)
+		if (i == 0 || list[i-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+	}
+}
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isNumber(s string) bool {
+	return s != "" && strings.TrimLeft(s, "0123456789") == ""
+}
+
+// at returns list[i], or "" if there is none.
+func at(list []string, i int) string {
+	if i < 0 || i >= len(list) {
+		return ""
+	}
+	return list[i]
+}
+
+// from returns list without its first n items.
+func from(list []string, n int) []string { return list[min(n, len(list)):] }

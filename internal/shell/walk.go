@@ -1,0 +1,391 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// The methods here take what a statement would find on its standard input and
+// return what it would print. Either may hold holes.
+
+func (r *reader) list(stmts []*syntax.Stmt, stdin string) string {
+	var out strings.Builder
+	for _, stmt := range stmts {
+		r.add(&out, r.stmt(stmt, stdin))
+	}
+	return out.String()
+}
+
+// add appends text, as long as there is room for the work.
+func (r *reader) add(b *strings.Builder, text string) {
+	if !r.spend(len(text) / block) {
+		text = hole
+	}
+	b.WriteString(text)
+}
+
+func (r *reader) subshell(stmts []*syntax.Stmt, stdin string) string {
+	defer r.restore(r.state)
+	return r.list(stmts, stdin)
+}
+
+func (r *reader) restore(s state) { r.state = s }
+
+func (r *reader) stmt(s *syntax.Stmt, stdin string) string {
+	if s == nil || !r.enter() {
+		return hole
+	}
+	defer r.leave()
+	if s.Background || s.Coprocess {
+		r.out.Background = true
+		defer r.restore(r.state)
+	}
+	type output struct {
+		path   string
+		append bool
+	}
+	var outputs []output
+	stdout, diverted := -1, false // which of outputs gets the standard output
+	for _, rd := range s.Redirs {
+		fd := ""
+		if rd.N != nil {
+			fd = rd.N.Value
+		}
+		if text, ok := r.input(rd); ok {
+			if fd == "" || fd == "0" {
+				stdin = text
+			}
+			continue
+		}
+		targets := r.fields(rd.Word)
+		target := at(targets, 0)
+		isStdout := fd == "1" || fd == "" && rd.Op != syntax.RdrInOut
+		if isStdout && target != "/dev/stdout" {
+			stdout, diverted = -1, true
+		}
+		if len(targets) != 1 || rd.Op == syntax.DplOut && (target == "-" || isNumber(strings.TrimSuffix(target, "-"))) {
+			continue
+		}
+		if isStdout {
+			stdout = len(outputs)
+		}
+		outputs = append(outputs, output{r.target(target), rd.Op == syntax.AppOut || rd.Op == syntax.AppAll})
+	}
+	out := r.command(s.Cmd, stdin)
+	r.program = ""
+	for i, o := range outputs {
+		text := hole
+		if i == stdout {
+			text = out
+		}
+		r.fill(o.path, text, o.append)
+	}
+	if diverted {
+		return ""
+	}
+	return out
+}
+
+// input returns the text that a redirection feeds in, if it is of that kind.
+func (r *reader) input(rd *syntax.Redirect) (string, bool) {
+	switch rd.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		return r.heredoc(rd), true
+	case syntax.WordHdoc:
+		return r.text(rd.Word) + "\n", true
+	case syntax.DplIn:
+		r.text(rd.Word)
+		return hole, true
+	case syntax.RdrIn:
+		name := at(r.fields(rd.Word), 0)
+		r.read(name)
+		return r.content(name, hole), true
+	}
+	return "", false
+}
+
+func (r *reader) command(cmd syntax.Command, stdin string) string {
+	switch c := cmd.(type) {
+	case nil:
+		return ""
+	case *syntax.CallExpr:
+		return r.simple(c, stdin)
+	case *syntax.Block:
+		return r.list(c.Stmts, stdin)
+	case *syntax.Subshell:
+		return r.subshell(c.Stmts, stdin)
+	case *syntax.BinaryCmd:
+		return r.chain(c, stdin)
+	case *syntax.IfClause:
+		var branches [][]*syntax.Stmt
+		for ; c != nil; c = c.Else {
+			r.list(c.Cond, stdin)
+			branches = append(branches, c.Then)
+			if c.Else == nil && len(c.Cond) > 0 {
+				branches = append(branches, nil)
+			}
+		}
+		r.either(stdin, branches...)
+	case *syntax.CaseClause:
+		r.text(c.Word)
+		var branches [][]*syntax.Stmt
+		for _, item := range c.Items {
+			branches = append(branches, item.Stmts)
+		}
+		r.either(stdin, append(branches, nil)...)
+	case *syntax.WhileClause:
+		r.repeat(slices.Concat(c.Cond, c.Do))
+	case *syntax.ForClause:
+		return r.loop(c, stdin)
+	case *syntax.FuncDecl:
+		if c.Name != nil {
+			r.funcs[c.Name.Value] = c.Body
+		}
+		return ""
+	case *syntax.DeclClause:
+		r.declare(c)
+		return ""
+	case *syntax.TimeClause:
+		return r.stmt(c.Stmt, stdin)
+	case *syntax.CoprocClause:
+		r.out.Background = true
+		r.subshell([]*syntax.Stmt{c.Stmt}, hole)
+	default:
+		r.inside(c)
+	}
+	return hole
+}
+
+// chain follows a run of &&, || or |. It takes it that commands succeed.
+func (r *reader) chain(c *syntax.BinaryCmd, stdin string) string {
+	isPipe := func(c *syntax.BinaryCmd) bool { return c.Op == syntax.Pipe || c.Op == syntax.PipeAll }
+	links := []*syntax.BinaryCmd{c}
+	for r.spend(1) {
+		left, ok := c.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || len(c.X.Redirs) > 0 || isPipe(left) != isPipe(c) {
+			break
+		}
+		c = left
+		links = append(links, c)
+	}
+	base := r.state
+	var out strings.Builder
+	last := r.stmt(c.X, stdin)
+	for _, link := range slices.Backward(links) {
+		switch {
+		case isPipe(link):
+			r.state = base
+			last = r.stmt(link.Y, last)
+			r.state = base
+		case link.Op == syntax.AndStmt:
+			r.add(&out, last)
+			last = r.stmt(link.Y, stdin)
+		default:
+			succeeded := r.state
+			r.stmt(link.Y, stdin)
+			if last = hole; exits([]*syntax.Stmt{link.Y}) {
+				r.state = succeeded
+			} else {
+				r.merge(base, succeeded)
+			}
+		}
+	}
+	r.add(&out, last)
+	return out.String()
+}
+
+// either follows each branch from the same start.
+func (r *reader) either(stdin string, branches ...[]*syntax.Stmt) {
+	base, merged, first := r.state, r.state, true
+	for _, branch := range branches {
+		r.state = base
+		r.list(branch, stdin)
+		if exits(branch) {
+			continue
+		}
+		if !first {
+			r.merge(base, merged)
+		}
+		merged, first = r.state, false
+	}
+	r.state = merged
+}
+
+// exits reports whether what follows stmts is skipped.
+func exits(stmts []*syntax.Stmt) bool {
+	if len(stmts) == 0 {
+		return false
+	}
+	switch c := stmts[len(stmts)-1].Cmd.(type) {
+	case *syntax.Block:
+		return exits(c.Stmts)
+	case *syntax.CallExpr:
+		return len(c.Args) > 0 && has("exit return continue", c.Args[0].Lit())
+	}
+	return false
+}
+
+// repeat follows a body that runs any number of times: once as things stand,
+// and once more without whatever that changed.
+func (r *reader) repeat(body []*syntax.Stmt) {
+	base := r.state
+	r.list(body, hole)
+	after := r.state
+	r.merge(base, base)
+	if r.vars != after.vars || r.dir != base.dir {
+		r.list(body, hole)
+		r.merge(base, base)
+	}
+}
+
+func (r *reader) loop(c *syntax.ForClause, stdin string) string {
+	iter, ok := c.Loop.(*syntax.WordIter)
+	if !ok {
+		r.inside(c.Loop)
+		r.repeat(c.Do)
+		return hole
+	}
+	items := r.params
+	if iter.InPos.IsValid() {
+		items = r.fields(iter.Items...)
+	}
+	if c.Select {
+		items = []string{hole}
+	}
+	var out strings.Builder
+	for _, item := range items {
+		if !r.spend(1) {
+			break
+		}
+		r.set(iter.Name.Value, item)
+		if exact(item) {
+			r.add(&out, r.list(c.Do, stdin))
+		} else {
+			r.repeat(c.Do)
+			out.WriteString(hole)
+		}
+	}
+	return out.String()
+}
+
+// inside follows the substitutions in a test or a sum, and forgets the
+// variables that a sum assigns.
+func (r *reader) inside(node syntax.Node) {
+	forget := func(x syntax.ArithmExpr) {
+		if w, ok := x.(*syntax.Word); ok {
+			r.set(w.Lit(), hole)
+		}
+	}
+	nodes := 0
+	syntax.Walk(node, func(n syntax.Node) bool {
+		if nodes++; nodes > maxFields || !r.spend(1) {
+			r.opaque()
+			return false
+		}
+		switch n := n.(type) {
+		case *syntax.CmdSubst:
+			r.subshell(n.Stmts, hole)
+			return false
+		case *syntax.ProcSubst:
+			r.subshell(n.Stmts, hole)
+			return false
+		case *syntax.UnaryArithm:
+			if n.Op == syntax.Inc || n.Op == syntax.Dec {
+				forget(n.X)
+			}
+		case *syntax.BinaryArithm:
+			if op := n.Op.String(); strings.HasSuffix(op, "=") && !has("== != <= >=", op) {
+				forget(n.X)
+			}
+		}
+		return true
+	})
+}
+
+func (r *reader) assign(a *syntax.Assign, export bool) {
+	b := r.lookUp(r.vars, a.Name.Value)
+	b.exported = b.exported || export
+	switch {
+	case a.Index != nil:
+		r.inside(a)
+		b.values = []string{hole}
+	case a.Array != nil:
+		var values []string
+		if a.Append && r.spend(len(b.values)) {
+			values = slices.Clone(b.values)
+		}
+		for _, e := range a.Array.Elems {
+			if e.Index != nil {
+				values = append(values, hole)
+			}
+			values = append(values, r.fields(e.Value)...)
+		}
+		b.values = values
+	case a.Append:
+		var s strings.Builder
+		r.add(&s, at(b.values, 0))
+		r.add(&s, r.text(a.Value))
+		b.values = []string{s.String()}
+	case !a.Naked:
+		b.values = []string{r.text(a.Value)}
+	}
+	r.bind(b)
+}
+
+func (r *reader) declare(c *syntax.DeclClause) {
+	flags := ""
+	for _, a := range c.Args {
+		if a.Name != nil {
+			r.assign(a, c.Variant.Value == "export" || strings.Contains(flags, "x"))
+			if strings.ContainsAny(flags, "nilu") { // these change what the value means
+				r.set(a.Name.Value, hole)
+			}
+		} else if word := r.text(a.Value); strings.HasPrefix(word, "-") {
+			flags = word
+		} else if name, value, ok := strings.Cut(word, "="); ok {
+			r.set(name, value)
+		}
+	}
+}
+
+func (r *reader) simple(c *syntax.CallExpr, stdin string) string {
+	args := r.fields(c.Args...)
+	before := r.vars
+	for _, a := range c.Assigns {
+		if a.Name != nil {
+			r.assign(a, len(args) > 0)
+		}
+	}
+	if len(args) == 0 {
+		return ""
+	}
+	defer func() {
+		for _, a := range c.Assigns {
+			if a.Name != nil {
+				r.bind(r.lookUp(before, a.Name.Value))
+			}
+		}
+	}()
+	if body := r.funcs[args[0]]; body != nil {
+		return r.function(args[0], body, args[1:], stdin)
+	}
+	return r.run(args, stdin)
+}
+
+func (r *reader) function(name string, body *syntax.Stmt, args []string, stdin string) string {
+	base := r.state
+	r.params = args
+	delete(r.funcs, name) // a call to itself is then an unknown program
+	out := r.stmt(body, stdin)
+	r.funcs[name] = body
+	r.params = base.params
+	// A variable that it changed may have been local.
+	for b := r.vars; b != nil && b != base.vars && r.spend(1); b = b.next {
+		if known(at(r.lookUp(base.vars, b.name).values, 0)) {
+			r.set(b.name, hole)
+		}
+	}
+	return out
+}
