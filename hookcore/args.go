@@ -11,6 +11,7 @@ import (
 )
 
 const usage = `Usage: stet-hook [EVENT] [--client NAME] [--budget TOKENS] < PAYLOAD
+       stet-hook --wake < PAYLOAD
        stet-hook events
 
 Answer one event from an agent's client. "stet claude" wires this up, and
@@ -19,6 +20,8 @@ Answer one event from an agent's client. "stet claude" wires this up, and
 
     --client NAME     whose payload it is (default claude)
     --budget TOKENS   of rules in one delivery (default 1500)
+    --wake            after a Stop, wait for the verdict on a question of this
+                      session; then print it on stderr and exit 2
 
     $ echo '{"session_id":"try"}' | stet-hook session-start
 `
@@ -27,6 +30,7 @@ type options struct {
 	dialect dialect
 	event   eventKind // from the command line, if given there
 	budget  int
+	wake    bool
 	print   string // an answer that needs no payload
 }
 
@@ -49,6 +53,8 @@ func parseArgs(args []string) (options, error) {
 		case "events":
 			names := strings.Join(slices.Concat(eventNames[1:], claudeEvents[1:]), `","`)
 			opts.print = `{"version":` + strconv.Quote(buildinfo.Version) + `,"events":["` + names + `"]}` + "\n"
+		case WakeFlag:
+			opts.wake = true
 		case "--client":
 			if opts.dialect = dialectOf(value); opts.dialect == nil {
 				return opts, fmt.Errorf("unknown client %q", value)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"stet/internal/jsonpick"
@@ -51,8 +52,9 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 		session: p.String("session_id"), agent: p.String("agent_id"),
 		cwd: p.String("cwd"), launchDir: os.Getenv("CLAUDE_PROJECT_DIR"),
 		promptID: p.String("prompt_id"), prompt: p.String("prompt"),
-		slash: p.String("command_name"), slashArgs: p.String("command_args"),
-		tool: p.String("tool_name"), callID: p.String("tool_use_id"), result: p.Raw("tool_response"),
+		slash: p.String("command_name"), slashArgs: p.String("command_args"), slashFrom: p.String("command_source"),
+		attended: os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1",
+		tool:     p.String("tool_name"), callID: p.String("tool_use_id"), result: p.Raw("tool_response"),
 		// Only the client itself sets this, and only "stet claude" wires
 		// PostToolBatch; the original tool's wiring names the event instead.
 		batches: named == unknownEvent && strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness"),
@@ -77,6 +79,7 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 		ev.start = compacted
 	}
 
+	ev.clientPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	mode := p.String("permission_mode")
 	ev.canAsk = mode != "bypassPermissions" && mode != "dontAsk"
 	ev.automatic = isClaudeNotice(ev.prompt)

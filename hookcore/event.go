@@ -60,6 +60,10 @@ type event struct {
 	scheduled      []string // prompts that the agent has set for later
 
 	slash, slashArgs string // a command that the person typed
+	slashFrom        string // where the client found it
+
+	attended  bool // the client stays open for a person, and can be woken
+	clientPID int
 
 	tool, callID string
 	command      string             // of a shell call

@@ -2,8 +2,9 @@
 //
 // Start with [Main]. A dialect turns the client's payload into a neutral event,
 // one function per event decides, and the dialect words the reply. The hook
-// takes no lock, changes no canon file and never exits 2, which clients read as
-// "block": when it cannot decide, it lets the call through and tells the person.
+// takes no lock and changes no canon file; for a slash command it runs stet.
+// Only with [WakeFlag] does it exit 2, which clients otherwise read as "block":
+// when it cannot decide, it lets the call through and tells the person.
 package hookcore
 
 import (
@@ -29,6 +30,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if opts.print != "" {
 		_, _ = io.WriteString(stdout, opts.print)
 		return 0
+	}
+	if opts.wake {
+		return wake(opts, stdin, stderr, WakeLimit)
 	}
 	run(opts, stdin, stdout, deadline)
 	return 0
@@ -67,6 +71,9 @@ func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
 	}
 
 	defer func() { _ = recover() }() // the reply stands, whatever happens to the journals
+	if r.turn.afterDeadline != nil {
+		r.turn.afterDeadline()
+	}
 	if out := opts.dialect.encode(r.turn.event, r.turn.reply()); len(out) > 0 {
 		if _, err := stdout.Write(out); err != nil {
 			return
@@ -76,20 +83,29 @@ func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
 }
 
 func answer(opts options, stdin io.Reader) (*turn, error) {
+	ev, err := readEvent(opts, stdin)
+	if err != nil {
+		return nil, err
+	}
+	t := &turn{event: ev, budget: opts.budget}
+	t.decide()
+	t.catchUp()
+	return t, nil
+}
+
+func readEvent(opts options, stdin io.Reader) (event, error) {
 	payload := bytes.NewBuffer(make([]byte, 0, 4096))
 	// The slack is for the envelope around a full-sized tool input.
 	const limit = maxPayload + 1<<20
 	if _, err := payload.ReadFrom(io.LimitReader(stdin, limit)); err != nil {
-		return nil, fmt.Errorf("cannot read the event: %w", err)
+		return event{}, fmt.Errorf("cannot read the event: %w", err)
 	}
 	if payload.Len() == limit {
-		return nil, errors.New("the event is over 64 MB")
+		return event{}, errors.New("the event is over 64 MB")
 	}
 	ev, err := opts.dialect.decode(payload.Bytes(), opts.event)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the event: %w", err)
+		return event{}, fmt.Errorf("cannot read the event: %w", err)
 	}
-	t := &turn{event: ev, budget: opts.budget}
-	t.decide()
-	return t, nil
+	return ev, nil
 }

@@ -1,6 +1,6 @@
 package hookcore
 
-// onPostTool logs what a call wrote, tells of any claimed file that it changed, and passes on fresh verdicts.
+// onPostTool logs what a call wrote, and tells of any claimed file that it changed.
 func (t *turn) onPostTool() {
 	if t.kind == postTool {
 		var written []string
@@ -17,12 +17,6 @@ func (t *turn) onPostTool() {
 			t.rememberScheduled(p)
 			t.trackStruggle(p)
 		}
-	}
-	if len(t.projects) == 0 {
-		t.home()
-	}
-	if len(t.projects) > 0 {
-		t.sendVerdicts(t.projects[0])
 	}
 }
 

@@ -12,11 +12,21 @@ import (
 	"stet/internal/plain"
 )
 
+// Journal keys.
+const (
+	keyQuoted    = "quoted:"   // by id: how to name a rule that came inside a verdict
+	keyWithdrawn = "withdrawn" // the state of RULES.md when withdrawals were last told
+)
+
 // sent reports whether the context has a rule in its present wording. A merge
 // can leave two wordings under one id, so each is recorded by itself.
 func (p *project) sent(rule canon.Entry) bool { return p.told.Get(ruleKey(rule)) != "" }
 
 func ruleKey(rule canon.Entry) string { return keyRule + rule.ID + "." + rule.Revision() }
+
+func ruleLabel(rule canon.Entry) string {
+	return "rule " + rule.Ref() + ": " + agenttext.Enclosed(plain.Clip(plain.Line(rule.Text), 80))
+}
 
 func (p *project) unsent(rules []canon.Entry) []canon.Entry {
 	return slices.DeleteFunc(slices.Clone(rules), p.sent)
@@ -32,7 +42,7 @@ func (t *turn) sendRules(p *project, heading, command string, rules []canon.Entr
 	n := t.message.list(heading, lines)
 	for i, rule := range rules[:n] {
 		t.budget -= agenttext.Tokens(lines[i])
-		t.mark(p, ruleKey(rule), "rule "+rule.Ref()+": "+plain.Clip(plain.Line(rule.Text), 80))
+		t.mark(p, ruleKey(rule), ruleLabel(rule))
 	}
 	if n < len(rules) {
 		t.message.add("stet: " + plain.Count(len(rules)-n, "more rule") + " held back; read all with: " + command)
@@ -98,7 +108,7 @@ func (t *turn) sendChanges(p *project) {
 	}
 	had := p.told.Current(keyRule)
 	var rules []canon.Entry
-	if len(had) == 0 {
+	if len(had)+len(p.told.AllKept(keyQuoted)) == 0 {
 		rules = t.entries(p, canon.Rule, canon.Filter{Unscoped: true})
 	} else if all, ok := t.allRules(p); ok {
 		rules = all
@@ -116,22 +126,67 @@ func (t *turn) sendChanges(p *project) {
 			delete(had, ruleKey(rule)[len(keyRule):])
 		}
 	}
-	var gone, lines []string
-	for _, key := range slices.Sorted(maps.Keys(had)) {
+	for key := range had {
 		if id, _, _ := strings.Cut(key, "."); stands[id] {
 			p.told.Set(keyRule+key, "") // reworded, so it is news again if it changes back
-		} else {
-			gone, lines = append(gone, key), append(lines, "- "+had[key])
 		}
 	}
 	t.sendStanding(p, "stet: new or reworded rules to follow:", p.uncounted(due))
-	told := t.message.list("stet: these rules were withdrawn and no longer apply:", lines)
-	for _, key := range gone[:told] {
-		p.told.Set(keyRule+key, "")
-	}
-	if told == len(gone) {
+	if t.withdraw(p, rules) {
 		p.told.Set(keyChecked, stamp)
+		p.told.Set(keyWithdrawn, stamp)
 	}
+}
+
+// sendWithdrawals is the part of sendChanges that cannot wait for a prompt or a write.
+func (t *turn) sendWithdrawals(p *project) {
+	quoted := len(p.told.AllKept(keyQuoted))
+	if quoted+len(p.told.Current(keyRule)) == 0 {
+		return
+	}
+	stamp := p.rulesStamp()
+	if p.told.Get(keyWithdrawn) == stamp || quoted == 0 && p.told.Get(keyChecked) == stamp {
+		return
+	}
+	if rules, ok := t.allRules(p); ok && t.withdraw(p, rules) {
+		p.told.Set(keyWithdrawn, stamp)
+	}
+}
+
+// withdraw takes back what the context has that is not among rules, and
+// reports whether there was room for it all.
+func (t *turn) withdraw(p *project, rules []canon.Entry) bool {
+	gone, keys := p.told.AllKept(keyQuoted), p.told.Current(keyRule)
+	for key, label := range keys {
+		id, _, _ := strings.Cut(key, ".")
+		gone[id] = label
+	}
+	for _, rule := range rules {
+		delete(gone, rule.ID)
+	}
+	for _, other := range t.projects { // the call may be on a worktree, which has rules of its own
+		if len(gone) > 0 && other != p && other.told == p.told {
+			theirs, _ := t.allRules(other)
+			for _, rule := range theirs {
+				delete(gone, rule.ID)
+			}
+		}
+	}
+	ids := slices.Sorted(maps.Keys(gone))
+	var lines []string
+	for _, id := range ids {
+		lines = append(lines, "- "+gone[id])
+	}
+	told := ids[:t.message.list("stet: these rules were withdrawn and no longer apply:", lines)]
+	for key := range keys {
+		if id, _, _ := strings.Cut(key, "."); slices.Contains(told, id) {
+			p.told.Set(keyRule+key, "")
+		}
+	}
+	for _, id := range told {
+		p.told.Keep(keyQuoted+id, "")
+	}
+	return len(told) == len(ids)
 }
 
 func idsOf(keys map[string]string) map[string]bool {

@@ -24,7 +24,11 @@ type turn struct {
 	notices  []string
 	projects []*project
 	around   map[string][]*canon.Store // by directory
+	caughtUp []*journal.Journal        // whose verdicts have been looked at
 	onCommit []func()
+
+	// afterDeadline is work that changes things, and so must not be abandoned as undecided.
+	afterDeadline func()
 }
 
 // A project is a store, with what this context has been told of it.

@@ -13,50 +13,123 @@ import (
 
 const verdictsPerDelivery = 5
 
-// sendVerdicts tells the context what became of questions since it began. A
-// main agent also gets the verdicts that no agent has heard, since whoever
-// asked may be gone.
+// Journal keys, by a question's id.
+const (
+	keyStake   = "stake:"   // the session asked it, awaited it or was denied by it
+	keyVerdict = "verdict:" // the stamp of the verdict that the context was given
+)
+
+// catchUp adds to any reply that can carry them the verdicts and the
+// withdrawals that the context has yet to hear of.
+func (t *turn) catchUp() {
+	switch t.kind {
+	case sessionStart:
+		if t.start != compacted {
+			t.endWaker()
+		}
+		return
+	case userPrompt:
+		t.endWaker()
+	case preTool:
+		for _, p := range t.projects {
+			t.noteDenial(p)
+		}
+		// The person's dialog is no place for news, and a wait brings its own.
+		if len(t.projects) == 0 || !t.deny && (t.ask != "" || t.asks()) {
+			return
+		}
+	case postTool, toolFailed, batchEnd:
+	default:
+		return
+	}
+	asked := t.kind != preTool && t.asks()
+	for i, p := range t.journals() {
+		if asked {
+			t.noteAsked(p)
+		}
+		if i == 0 || p.told == t.projects[0].told || len(p.told.AllKept(keyStake)) > 0 {
+			t.sendVerdicts(p)
+		}
+		t.sendWithdrawals(p)
+	}
+}
+
+// journals returns one project for each journal that the session has, home
+// first. Worktrees share theirs.
+func (t *turn) journals() (list []*project) {
+	for _, p := range append([]*project{t.home()}, t.everywhere()...) {
+		if p != nil && !slices.ContainsFunc(list, func(q *project) bool { return q.told == p.told }) {
+			list = append(list, p)
+		}
+	}
+	return list
+}
+
+// sendVerdicts tells the context what became of questions since it began, its
+// own first. A main agent also gets the verdicts that no agent has heard, since
+// whoever asked may be gone.
 func (t *turn) sendVerdicts(p *project) {
+	if slices.Contains(t.caughtUp, p.told) {
+		return
+	}
+	t.caughtUp = append(t.caughtUp, p.told)
+	news := journal.Recent(p.StateDir())
+	slices.Reverse(news)
+	stake := func(n journal.News) int { return len(p.told.Kept(keyStake + n.ID)) }
+	slices.SortStableFunc(news, func(a, b journal.News) int { return stake(b) - stake(a) })
+
 	since, _ := strconv.ParseInt(p.told.Kept(keySince), 10, 64)
 	var due []journal.News
+	var outcomes []canon.Outcome
 	var lines []string
-	for _, n := range slices.Backward(journal.Recent(p.StateDir())) {
-		earlier := p.told.Get(keyNews + n.ID)
-		live := n.At.UnixNano() >= since
-		switch status := canon.Status(n.Status); {
-		case earlier == n.Stamp():
-			continue
-		case status == canon.Pending && !live, status == canon.Discarded && !live:
-			continue
-		case !live && (n.Heard || t.agent != ""):
+	for _, n := range news {
+		concerns := n.At.UnixNano() >= since || t.agent == "" && (stake(n) > 0 || !n.Heard && n.Status == string(canon.Decided))
+		if !concerns || p.told.Get(keyNews+n.ID) == n.Stamp() {
 			continue
 		}
 		// News is left just before the move, and a draft is not final.
-		outcome, err := p.Outcome(n.ID)
-		if err != nil || string(outcome.Status) != n.Status || !outcome.DraftUntil.IsZero() {
+		out, err := p.Outcome(n.ID)
+		if err != nil || string(out.Status) != n.Status || !out.DraftUntil.IsZero() {
 			continue
 		}
-		line := agenttext.Outcome(outcome)
-		if outcome.Status == canon.Pending {
+		line, had := agenttext.Outcome(out), p.told.Kept(keyVerdict+n.ID)
+		if out.Status == canon.Pending {
 			line = "The verdict on " + n.ID + " was undone, so do not rely on it. " + line
+		} else if had != "" && had != n.Stamp() {
+			line = "The earlier verdict on " + n.ID + " was undone, so do not rely on it. " + line
 		}
-		due, lines = append(due, n), append(lines, "- "+line)
+		due, outcomes, lines = append(due, n), append(outcomes, out), append(lines, "- "+line)
 	}
 
 	told := t.message.list("stet: from the person:", lines[:min(len(lines), verdictsPerDelivery)])
 	var rest []string
 	for i, n := range due {
-		if i >= told {
+		if i < told {
+			t.recordOutcome(p, outcomes[i], n)
+		} else {
 			rest = append(rest, n.ID)
-			continue
-		}
-		p.told.Set(keyNews+n.ID, n.Stamp())
-		if t.agent == "" {
-			t.onCommit = append(t.onCommit, func() { journal.MarkHeard(p.StateDir(), n.ID) })
 		}
 	}
 	if len(rest) > 0 {
 		t.message.add("stet: " + plain.Count(len(rest), "more verdict") + " will follow (" +
 			plain.Clip(strings.Join(rest, ", "), 200) + "); read one now with: stet await ID")
+	}
+}
+
+// recordOutcome notes that the context has an outcome, and the rule quoted in it.
+func (t *turn) recordOutcome(p *project, out canon.Outcome, n journal.News) {
+	p.told.Set(keyNews+out.ID, n.Stamp())
+	if t.agent == "" {
+		t.onCommit = append(t.onCommit, func() { journal.MarkHeard(p.StateDir(), out.ID) })
+	}
+	if out.Status != canon.Decided {
+		p.told.Keep(keyVerdict+out.ID, "")
+		return
+	}
+	p.told.Keep(keyVerdict+out.ID, n.Stamp())
+	if it, _, err := p.Item(out.ID); err == nil && out.Rule != "" && p.CheckoutOf(it).Dir() == p.Dir() {
+		if rule, _ := p.RuleOf(it); rule != nil {
+			p.told.Keep(keyQuoted+rule.ID, ruleLabel(*rule))
+		}
 	}
 }

@@ -22,17 +22,18 @@ var claudeCommand = command{
        stet claude status [--project] [--json]
        stet claude remove [--project]
 
-Add stet's hooks and MCP server to this project's Claude Code settings, and
-start a project if there is none. "status" runs the programs that the settings
-name, shows when each event last fired, and exits 1 if the wiring is missing or
-broken. "remove" puts each file back as it was.
+Add stet's hooks, its MCP server, and /stet, /stet-undo and /stet-rule to this
+project's Claude Code settings, and start a project if there is none. "status"
+runs the programs that the settings name, shows when each event last fired, and
+exits 1 if the wiring is missing or broken. "remove" puts each file back as it was.
 
-    --project          include .claude/settings.json, which the team commits
+    --project          include .claude/settings.json and the slash commands in
+                       what the team commits
     --command COMMAND  what the hooks run: the path of stet-hook, or a command
                        that runs stet
     --remove           the same as remove
     --json             print {client, wired, verified, files, programs, events,
-                       problems, warnings}
+                       commands, problems, warnings}
 
     $ stet claude && stet claude status
 `,
@@ -194,6 +195,9 @@ func (c *console) printWiring(s *wire.Status) {
 			c.printf("%s  %s\n", c.paint(red, "unverified"), p.Name)
 		}
 	}
+	if len(s.Commands) > 0 {
+		c.printf("commands    %s\n", strings.Join(s.Commands, ", "))
+	}
 	c.printf("\n%s\n", c.paint(bold, "last fired"))
 	for _, e := range s.Events {
 		when := "never"
@@ -203,7 +207,7 @@ func (c *console) printWiring(s *wire.Status) {
 		if !e.Wired {
 			when += " (not wired)"
 		}
-		c.printf("    %-17s %s\n", e.Name, when)
+		c.printf("    %-20s %s\n", e.Name, when)
 	}
 }
 

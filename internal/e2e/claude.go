@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http/httptest"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
@@ -24,13 +25,23 @@ type Claude struct {
 	Subagents map[string][]Step
 	// Args are added to the client's command line.
 	Args []string
+	// Idle runs on the test's goroutine when a turn, counted from 0, has ended
+	// and before the next prompt is typed.
+	Idle func(turn int)
+	// OneShot gives the only prompt on the command line, as in "claude -p TEXT".
+	OneShot bool
 }
+
+// Woken stands in [Claude.Prompts] for a turn that the client must start by itself.
+const Woken = "(nothing is typed)"
 
 // A Session records what the model was sent.
 type Session struct {
 	Main        Conversation
 	Subagents   map[string]Conversation
 	Compactions int
+	// Shown is what the client showed the person at the end of each turn.
+	Shown []string
 	// HookRuns counts the hooks that the client started, by "SessionStart:startup",
 	// "PreToolUse:Read" and so on. HookErrors has the output of those that failed.
 	HookRuns   map[string]int
@@ -80,11 +91,13 @@ func (c Claude) Run(r *Repo) *Session {
 	check(t, err)
 	check(t, cmd.Start())
 	s := &Session{Subagents: map[string]Conversation{}, HookRuns: map[string]int{}}
-	exited := make(chan error, 1)
+	exited, ended := make(chan error, 1), make(chan struct{})
 	go func() {
-		c.converse(s, stdin, stdout)
+		listen(s, stdout, ended)
 		exited <- cmd.Wait()
 	}()
+	turn := 0
+	c.typeTurn(stdin, turn)
 
 	for id := 0; ; id++ {
 		select {
@@ -92,6 +105,12 @@ func (c Claude) Run(r *Repo) *Session {
 			reply := c.answer(s, x.request)
 			reply.id = id
 			x.reply <- reply
+		case <-ended:
+			if c.Idle != nil {
+				c.Idle(turn)
+			}
+			turn++
+			c.typeTurn(stdin, turn)
 		case <-time.After(hung):
 			t.Fatalf("Claude Code has been silent for %s\n%s", hung, s.Main)
 		case err := <-exited:
@@ -107,10 +126,16 @@ func (c Claude) Run(r *Repo) *Session {
 }
 
 func (c Claude) command(r *Repo, program, modelURL string) *exec.Cmd {
-	cmd := r.Command(program, append([]string{
-		"--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
-		"--include-hook-events", "--permission-mode", "acceptEdits",
-	}, c.Args...)...)
+	input := []string{"--input-format", "stream-json"}
+	if c.OneShot {
+		input = c.prompts()[:1]
+	}
+	return c.launch(r, program, modelURL, slices.Concat(
+		[]string{"--print"}, input, []string{"--verbose", "--output-format", "stream-json", "--include-hook-events"}))
+}
+
+func (c Claude) launch(r *Repo, program, modelURL string, args []string) *exec.Cmd {
+	cmd := r.Command(program, slices.Concat(args, []string{"--permission-mode", "acceptEdits"}, c.Args)...)
 	cmd.Env = append(cmd.Env,
 		"ANTHROPIC_BASE_URL="+modelURL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_TMPDIR="+r.tmp(),
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1",
@@ -119,35 +144,41 @@ func (c Claude) command(r *Repo, program, modelURL string) *exec.Cmd {
 	return cmd
 }
 
-// converse types each prompt in turn and records the hooks that the client
-// reports. It returns when the client's output ends.
-func (c Claude) converse(s *Session, stdin io.WriteCloser, stdout io.Reader) {
-	prompts := c.Prompts
-	if len(prompts) == 0 {
-		prompts = []string{"Go ahead."}
+func (c Claude) prompts() []string {
+	if len(c.Prompts) == 0 {
+		return []string{"Go ahead."}
 	}
-	nextTurn := func() { // if the client has gone, its exit status says why
-		if len(prompts) == 0 {
-			_ = stdin.Close()
-			return
-		}
-		_, _ = fmt.Fprintln(stdin, encode(object{"type": "user", "message": object{"role": "user", "content": prompts[0]}}))
-		prompts = prompts[1:]
+	return c.Prompts
+}
+
+// typeTurn sends a prompt, or after the last one ends the input. If the client
+// has gone, its exit status says why.
+func (c Claude) typeTurn(stdin io.WriteCloser, turn int) {
+	switch prompts := c.prompts(); {
+	case c.OneShot || turn >= len(prompts):
+		_ = stdin.Close()
+	case prompts[turn] != Woken:
+		_, _ = fmt.Fprintln(stdin, encode(object{"type": "user", "message": object{"role": "user", "content": prompts[turn]}}))
 	}
-	nextTurn()
+}
+
+// listen records what the client reports, and signals the end of each turn. It
+// returns when the client's output ends.
+func listen(s *Session, stdout io.Reader, ended chan<- struct{}) {
 	for out := bufio.NewReader(stdout); ; {
 		line, err := out.ReadBytes('\n')
 		if err != nil {
 			return
 		}
 		var event struct {
-			Type, Subtype, Outcome, Output string
-			Hook                           string `json:"hook_name"`
+			Type, Subtype, Outcome, Output, Result string
+			Hook                                   string `json:"hook_name"`
 		}
 		_ = json.Unmarshal(line, &event) // other lines are of no interest
 		switch {
 		case event.Type == "result":
-			nextTurn()
+			s.Shown = append(s.Shown, event.Result)
+			ended <- struct{}{}
 		case event.Subtype == "hook_started":
 			s.HookRuns[event.Hook]++
 		case event.Subtype == "hook_response" && event.Outcome != "success":

@@ -46,6 +46,16 @@ func Recent(state string) []News {
 	return list
 }
 
+// NewsOf returns the latest news of one question, if it has any.
+func NewsOf(state, id string) (News, bool) {
+	for _, n := range Recent(state) {
+		if n.ID == id {
+			return n, true
+		}
+	}
+	return News{}, false
+}
+
 // Announce replaces the news of a question, and drops news that is too old to matter.
 func Announce(state, id, status string) error {
 	for _, n := range Recent(state) {

@@ -11,6 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
+	"stet/hookcore"
 	"stet/internal/plain"
 )
 
@@ -22,6 +23,31 @@ type call struct {
 	// shell, which saves starting one on every event.
 	Args    []string `json:"args,omitzero"`
 	Timeout int      `json:"timeout,omitempty"`
+
+	// Rewake runs a hook in the background, and wakes the model if it exits 2.
+	// The other two replace what the model and the person are told of that.
+	Rewake        bool   `json:"asyncRewake,omitempty"`
+	RewakeMessage string `json:"rewakeMessage,omitempty"`
+	RewakeSummary string `json:"rewakeSummary,omitempty"`
+}
+
+// waker returns the hook that waits, in the background, for a verdict.
+func (c call) waker() call {
+	if line, marked := strings.CutSuffix(c.Command, ownerMark); c.Args != nil {
+		c.Args = append(slices.Clone(c.Args), hookcore.WakeFlag)
+	} else if c.Command = line + " " + hookcore.WakeFlag; marked {
+		c.Command += ownerMark
+	}
+	c.Timeout = int(hookcore.WakeLimit.Seconds()) + claudeTimeout
+	c.Rewake, c.RewakeMessage, c.RewakeSummary = true, "A question that you waited for is settled.", "stet: a question was settled"
+	return c
+}
+
+func (c call) isWaker() bool { return slices.Contains(c.argv(noEnv), hookcore.WakeFlag) }
+
+// plainArgv is argv without what makes a hook the waker.
+func (c call) plainArgv(env func(string) string) []string {
+	return slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == hookcore.WakeFlag })
 }
 
 // same reports whether a client takes two hooks for one and runs it once.
@@ -58,7 +84,7 @@ var eventArgument = regexp.MustCompile(`^(?i:(session|subagent)-?start|user-?pro
 // isHook reports whether c runs stet's hook and nothing else: "stet-hook", or
 // "stet hook" however stet is started. A line that does more is the person's own.
 func (c call) isHook() bool {
-	argv := c.argv(noEnv)
+	argv := c.plainArgv(noEnv)
 	if len(argv) > 0 && hookBinary.is(argv[0]) {
 		return true
 	}

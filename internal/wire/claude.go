@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"stet/hookcore"
 	"stet/internal/safefile"
@@ -26,6 +25,7 @@ const (
 
 	// claudeTimeout, in seconds, replaces a default of ten minutes.
 	claudeTimeout = 10
+	wakeEvent     = "Stop"
 )
 
 var (
@@ -162,6 +162,9 @@ func addClaude(ctx context.Context, p *Plan, o Options) error {
 			p.Notes = append(p.Notes, local.name+" is for this machine only, but git tracks it; untrack it with: git rm --cached "+local.name)
 		}
 	}
+	if err := addCommands(ctx, p, c.dirs, o.Shared); err != nil {
+		return err
+	}
 	return p.hide(ctx, claudeLocal, c.dirs)
 }
 
@@ -192,7 +195,7 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 	for _, s := range hookcore.ClaudeHooks() {
 		wanted = append(wanted, wantedHook{s.Event, s.Matcher, run})
 	}
-	return wanted, path, nil
+	return append(wanted, wantedHook{wakeEvent, "", run.waker()}), path, nil
 }
 
 // addServer lists the MCP server, and returns the path that its variable must
@@ -270,7 +273,7 @@ func pin(d *document, b binary, path string) {
 	}
 }
 
-func removeClaude(p *Plan, o Options) error {
+func removeClaude(ctx context.Context, p *Plan, o Options) error {
 	c, err := openClaude(p)
 	if err != nil {
 		return err
@@ -301,22 +304,8 @@ func removeClaude(p *Plan, o Options) error {
 		}
 		d.setHooks(nil)
 	}
-	if err := removeOldCommands(p); err != nil {
+	if err := removeCommands(ctx, p, c.dirs, isWired(c.shared)); err != nil {
 		return err
 	}
 	return p.unhide(claudeLocal)
-}
-
-// removeOldCommands deletes the slash commands that stet 0.37 wrote and signed.
-func removeOldCommands(p *Plan) error {
-	for _, name := range []string{"stet.md", "stet-undo.md"} {
-		f, err := p.open(filepath.Join(p.root, ".claude", "commands", name))
-		if err != nil {
-			return err
-		}
-		if strings.Contains(f.old.text, "\n<!-- written by stet ") {
-			f.new = contents{}
-		}
-	}
-	return nil
 }

@@ -26,14 +26,16 @@ func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 	if s.Wired = len(hooks) > 0; !s.Wired {
 		return problemf(s.rewire(), "Claude Code is not wired to stet in this project")
 	}
-	checkEvents(s, hooks)
+	checkEvents(s, slices.DeleteFunc(slices.Clone(hooks), hook.isWaker))
+	checkWaker(s, hooks)
+	checkCommands(p, s)
 	c.checkReach(p, o, s)
 	c.checkSwitches(s)
 
 	env := c.env(p.root)
 	var asked [][]string
 	for _, h := range hooks {
-		question := hookQuestion(h.argv(env))
+		question := hookQuestion(h.plainArgv(env))
 		if !slices.ContainsFunc(asked, func(q []string) bool { return slices.Equal(q, question) }) {
 			asked = append(asked, question)
 			s.verify(ctx, p.root, probe{hookBinary, question, c.personal(ctx, h.doc)})
@@ -70,7 +72,7 @@ func checkEvents(s *Status, hooks []hook) {
 		switch {
 		case s.Events[i].Wired:
 		case h.hobbled:
-			s.fail(s.rewire(), `the %s hook in %s has "if" or "async" set, so it can miss a call`, h.event, h.doc.name)
+			s.fail(s.rewire(), `the %s hook in %s has "if", "async" or "asyncRewake" set, so it can miss a call`, h.event, h.doc.name)
 		default:
 			s.fail(s.rewire(), "the %s matcher in %s misses %s", h.event, h.doc.name, strings.Join(h.misses(sub.Matcher), ", "))
 		}
@@ -83,6 +85,16 @@ func checkEvents(s *Status, hooks []hook) {
 	}
 	if len(doubled) > 0 {
 		s.fail(s.rewire(), "two different hooks call stet for %s", strings.Join(doubled, ", "))
+	}
+}
+
+// checkWaker looks at the hook that brings a verdict to an idle session.
+func checkWaker(s *Status, hooks []hook) {
+	i := slices.IndexFunc(hooks, func(h hook) bool { return h.isWaker() && !h.Rewake })
+	if i >= 0 {
+		s.fail(s.rewire(), `the %s hook in %s lacks "asyncRewake", so it holds up the session`, hookcore.WakeFlag, hooks[i].doc.name)
+	} else if !slices.ContainsFunc(hooks, func(h hook) bool { return h.isWaker() && h.event == wakeEvent && !h.hobbled }) {
+		s.warn(s.rewire(), "no %s hook has %s, so a verdict does not wake an idle session", wakeEvent, hookcore.WakeFlag)
 	}
 }
 
@@ -103,7 +115,7 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 func hasAllHooks(d *document) bool {
 	hooks := d.hooks()
 	for _, sub := range hookcore.ClaudeHooks() {
-		if !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && h.covers(sub.Matcher) }) {
+		if !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && !h.isWaker() && h.covers(sub.Matcher) }) {
 			return false
 		}
 	}

@@ -56,13 +56,13 @@ func (p *Plan) hide(ctx context.Context, name string, dirs []string) error {
 		return nil
 	}
 	f, err := p.open(p.repo.exclude)
-	if err != nil || strings.Contains(f.old.text, exclusion(name)) {
+	if err != nil || strings.Contains(f.new.text, exclusion(name)) {
 		return err
 	}
-	if f.old.text == "" {
+	if f.new.text == "" {
 		f.noteEmpty()
 	}
-	f.new = contents{exclusion(name) + f.old.text, true}
+	f.new = contents{exclusion(name) + f.new.text, true}
 	return nil
 }
 
@@ -75,8 +75,8 @@ func (p *Plan) unhide(name string) error {
 	if err != nil {
 		return err
 	}
-	f.new.text = strings.Replace(f.old.text, exclusion(name), "", 1)
-	if f.new != f.old && f.new.text == "" {
+	before := f.new.text
+	if f.new.text = strings.Replace(before, exclusion(name), "", 1); before != "" && f.new.text == "" {
 		f.vacate("")
 		f.new.text = ""
 	}

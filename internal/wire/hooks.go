@@ -42,7 +42,7 @@ func (d *document) hooks() []hook {
 					found = append(found, hook{
 						call: c, doc: d, at: at, event: name,
 						matcher: get[string](d, groupAt.with("matcher")),
-						hobbled: get[string](d, at.with("if")) != "" || get[bool](d, at.with("async")),
+						hobbled: get[string](d, at.with("if")) != "" || c.Rewake != c.isWaker() || !c.Rewake && get[bool](d, at.with("async")),
 					})
 				}
 			}

@@ -56,6 +56,9 @@ func (c Client) newPlan(ctx context.Context, root string) (*Plan, error) {
 
 // open reads a file, which need not exist, and makes it part of the plan.
 func (p *Plan) open(path string) (*file, error) {
+	if i := slices.IndexFunc(p.files, func(f *file) bool { return f.path == path }); i >= 0 {
+		return p.files[i], nil
+	}
 	f := &file{path: path, name: p.relative(path)}
 	data, err := safefile.Read(path, maxFileSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -22,6 +22,8 @@ type Status struct {
 	Files    []string  `json:"files"`
 	Programs []Program `json:"programs"`
 	Events   []Event   `json:"events"`
+	// Commands are the slash commands that work.
+	Commands []string `json:"commands"`
 	// Problems keep stet from doing its job; warnings only limit it.
 	Problems []Problem `json:"problems"`
 	Warnings []Problem `json:"warnings"`
@@ -46,7 +48,7 @@ type Event struct {
 // Inspect reads the wiring and runs the programs that it names. Whatever is
 // wrong, unreadable settings included, is among the status's problems.
 func (c Client) Inspect(ctx context.Context, o Options) *Status {
-	s := &Status{Client: c.Name, Files: []string{}, Programs: []Program{}, Events: []Event{}, Problems: []Problem{}, Warnings: []Problem{}}
+	s := &Status{Client: c.Name, Files: []string{}, Programs: []Program{}, Events: []Event{}, Commands: []string{}, Problems: []Problem{}, Warnings: []Problem{}}
 	p, err := c.newPlan(ctx, o.Root)
 	if err == nil {
 		err = c.inspect(ctx, p, o, s)

@@ -4,7 +4,7 @@
 // Start with a [Client], such as [Claude]. Its Add and Remove methods only read:
 // they return a [Plan], so a file that cannot be understood stops everything
 // before anything has changed. Edits splice text, leaving every other byte as it
-// was. A client's settings in the person's home are neither read nor written.
+// was. A client's settings in the person's home are never written.
 package wire
 
 import (
@@ -19,7 +19,7 @@ type Client struct {
 	Title string // as its makers write it
 
 	add     func(context.Context, *Plan, Options) error
-	remove  func(*Plan, Options) error
+	remove  func(context.Context, *Plan, Options) error
 	inspect func(context.Context, *Plan, Options, *Status) error
 }
 
@@ -62,7 +62,7 @@ func (c Client) Remove(ctx context.Context, o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p, c.remove(p, o)
+	return p, c.remove(ctx, p, o)
 }
 
 // checkRoot refuses a root whose settings would be those of every project.

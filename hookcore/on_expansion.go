@@ -1,0 +1,134 @@
+package hookcore
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"stet/internal/journal"
+	"stet/internal/plain"
+)
+
+// commandLimit leaves time to answer before the client gives up on the hook.
+const commandLimit = 8 * time.Second
+
+// onExpansion answers one of stet's slash commands, in place of a model turn.
+func (t *turn) onExpansion() {
+	p := t.home()
+	var args []string
+	switch t.ownCommand(p) {
+	case "":
+		return
+	case "status":
+		args = append([]string{"status"}, strings.Fields(t.slashArgs)...)
+	case "undo":
+		// Two hooks, a plugin's and a project's, would reopen a question and then discard it.
+		if p != nil && t.promptID != "" && journal.Repeated(p.StateDir(), t.promptID) {
+			t.block = "stet: two hooks got this command, and the other one ran it; see the result with: stet status"
+			return
+		}
+		args = append([]string{"undo"}, strings.Fields(t.slashArgs)...)
+	case "rule":
+		if args = ruleArgs(t.slashArgs); args == nil {
+			t.block = "Usage: /" + t.slash + " TEXT [--globs GLOB]"
+			return
+		}
+	}
+	dir := t.cwd
+	if p != nil {
+		dir = p.Root()
+	}
+	t.afterDeadline = func() { t.block = runStet(dir, args, commandLimit) }
+}
+
+// ruleArgs turns what was typed into the arguments of stet, or nil if there is
+// no text. The text is taken as it stands, up to any flags that end the line.
+func ruleArgs(typed string) []string {
+	text, args := strings.TrimSpace(typed), []string{"rule"}
+	for i := range text {
+		if i > 0 && !unicode.IsSpace(rune(text[i-1])) || !strings.HasPrefix(text[i:], "--") {
+			continue
+		}
+		if flags, ok := ruleFlags(text[i:]); ok {
+			text, args = strings.TrimSpace(text[:i]), append(args, flags...)
+			break
+		}
+	}
+	if text == "" {
+		return nil
+	}
+	args = append(args, "--")
+	verb, rest := nextWord(text)
+	if number, rest := nextWord(rest); (verb == "edit" || verb == "remove" && rest == "") && number != "" && strings.Trim(number, "0123456789") == "" {
+		if args, text = append(args, verb, number), rest; text == "" {
+			return args
+		}
+	}
+	if quoted, rest := nextWord(text); rest == "" {
+		text = quoted
+	}
+	return append(args, text)
+}
+
+// ruleFlags reads the end of a line, and reports whether it is nothing but flags.
+func ruleFlags(line string) (flags []string, ok bool) {
+	for name := ""; line != ""; {
+		var value string
+		if end := strings.IndexFunc(line+" ", func(r rune) bool { return r == '=' || unicode.IsSpace(r) }); slices.Contains([]string{"--globs", "--tag"}, line[:end]) {
+			name = line[:end]
+			value, line = nextWord(strings.TrimPrefix(line[end:], "="))
+		} else if value, line = nextWord(line); name != "--globs" || !strings.ContainsAny(value, "*/") {
+			return nil, false
+		}
+		flags = append(flags, name+"="+strings.TrimSuffix(value, ","))
+	}
+	return flags, true
+}
+
+// nextWord cuts off a word, or a phrase in quotes. Nothing is escaped or expanded.
+func nextWord(text string) (word, rest string) {
+	text = strings.TrimSpace(text)
+	if text != "" && (text[0] == '"' || text[0] == '\'') {
+		if word, rest, closed := strings.Cut(text[1:], text[:1]); closed && (rest == "" || unicode.IsSpace(rune(rest[0]))) {
+			return word, strings.TrimSpace(rest)
+		}
+	}
+	end := strings.IndexFunc(text+" ", unicode.IsSpace)
+	return text[:end], strings.TrimSpace(text[end:])
+}
+
+// runStet runs stet with no shell, and returns what to show the person.
+func runStet(dir string, args []string, limit time.Duration) string {
+	self, _ := os.Executable()
+	if resolved, err := filepath.EvalSymlinks(self); err == nil {
+		self = resolved
+	}
+	program, err := exec.LookPath(filepath.Join(filepath.Dir(self), "stet"))
+	if err != nil {
+		if program, err = exec.LookPath("stet"); err != nil {
+			return "stet: nothing was done, since stet is neither beside stet-hook nor on PATH\nstet: hint: install the two together"
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.WaitDelay = dir, time.Second/2
+	out, err := cmd.CombinedOutput()
+	text := plain.Clip(strings.TrimSpace(plain.Text(string(out))), maxMessage)
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		text += "\nstet: stopped after " + limit.String() + ", perhaps with its work done; see: stet rules, stet status"
+	case err != nil && (text == "" || exited && !exit.Exited()):
+		text += "\nstet: " + args[0] + " failed: " + err.Error()
+	case text == "":
+		text = "done"
+	}
+	return strings.TrimSpace(text)
+}

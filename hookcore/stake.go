@@ -1,0 +1,120 @@
+package hookcore
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/journal"
+	"stet/internal/jsonpick"
+	"stet/internal/plain"
+)
+
+// A session has a stake in the questions that it asked, awaited or was denied
+// by. The CLI and the MCP server do not know who calls them, so the hook works
+// that out from the calls.
+
+// asks reports whether the call may put a question or wait for one.
+func (t *turn) asks() bool {
+	verb := func(word string) bool {
+		return word == "ask" || word == "await" || word == "capture" || word == "propose"
+	}
+	if t.ownCall != "" {
+		return verb(t.tool[strings.LastIndex(t.tool, "_")+1:])
+	}
+	return strings.Contains(t.command, "stet") && slices.ContainsFunc(bareWords(t.command), verb)
+}
+
+func bareWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`;&|()<>", r) })
+}
+
+// awaitedIn returns the words that may be the id in a "stet await".
+func awaitedIn(text string) (ids []string) {
+	words := bareWords(text)
+	for i := 1; i < len(words); i++ {
+		if words[i] != "await" || !strings.Contains(words[i-1], "stet") {
+			continue
+		}
+		rest := words[i+1:]
+		for len(rest) > 0 && (rest[0][0] == '-' || words[len(words)-len(rest)-1] == "--timeout") {
+			rest = rest[1:]
+		}
+		ids = append(ids, rest[:min(len(rest), 1)]...)
+	}
+	return ids
+}
+
+func (p *project) takeStake(id string) {
+	if p.told.Kept(keyStake+id) == "" {
+		p.told.KeepForSession(keyStake+id, "1") // a subagent may end before the verdict
+	}
+}
+
+// noteDenial takes a stake in the questions that the reply names.
+func (t *turn) noteDenial(p *project) {
+	for _, c := range p.claims {
+		if slices.Contains(t.message.lines, agenttext.Claim(c.Claim)) {
+			p.takeStake(c.ID)
+		}
+	}
+}
+
+// noteAsked takes a stake in the questions that a finished call put or waited
+// for, and records the verdicts that it showed, so that they are not told again.
+func (t *turn) noteAsked(p *project) {
+	input, output := strings.Join(jsonpick.Strings(t.input), "\n"), t.output()
+	// Whoever is left with an open question is told how to wait for it.
+	ids := slices.Concat(awaitedIn(t.command), awaitedIn(output))
+	for _, data := range [][]byte{t.input, t.result, []byte(output)} {
+		if object, err := jsonpick.Parse(data); err == nil {
+			ids = append(ids, object.String("id"))
+		}
+	}
+	claims, _, _ := p.Claims()
+	for _, c := range claims { // a call that was cut short has no output
+		if slices.Contains(strings.Split(output, "\n"), c.ID) || strings.Contains(plain.Line(input), c.Question) {
+			ids = append(ids, c.ID)
+		}
+	}
+	shown := output
+	if _, rest, isJSON := strings.Cut(output, "{"); isJSON {
+		shown += "\n" + strings.Join(jsonpick.Strings([]byte("{"+rest)), "\n")
+	}
+	shown = plain.Line(shown)
+
+	named := len(ids)
+	for _, n := range journal.Recent(p.StateDir()) { // the id may have been in a shell variable
+		if p.told.Get(keyNews+n.ID) != n.Stamp() {
+			ids = append(ids, n.ID)
+		}
+	}
+	for i, id := range ids {
+		out, err := p.Outcome(id)
+		if err != nil || i >= named && out.Because == "" {
+			continue
+		}
+		read := shows(shown, out)
+		if read || i < named {
+			p.takeStake(id)
+		}
+		if read {
+			n, _ := journal.NewsOf(p.StateDir(), id)
+			t.recordOutcome(p, out, n)
+		}
+	}
+}
+
+// shows reports whether a call's output gives an outcome as it now stands.
+func shows(output string, out canon.Outcome) bool {
+	switch out.Status {
+	case canon.Decided:
+		return strings.Contains(strings.ToLower(output), "verdict") &&
+			strings.Contains(output, out.Verdict) && strings.Contains(output, plain.Line(out.Because))
+	case canon.Discarded:
+		return strings.Contains(output, out.ID+" was discarded")
+	}
+	return false
+}

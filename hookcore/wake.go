@@ -1,0 +1,142 @@
+package hookcore
+
+import (
+	"errors"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+
+	"stet/canon"
+	"stet/internal/journal"
+)
+
+const (
+	// WakeFlag makes the hook wait for a verdict and wake the client with it.
+	// The client must run that hook in the background.
+	WakeFlag = "--wake"
+	// WakeLimit is how long it waits.
+	WakeLimit = 8 * time.Hour
+
+	wakeStatus = 2
+	wakePoll   = 500 * time.Millisecond
+)
+
+// wake waits, after a turn has ended, for the outcome of a question that the
+// session has a stake in. It returns wakeStatus if it has written one to stderr.
+func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) (status int) {
+	defer func() { _ = recover() }() // a panic would exit with wakeStatus
+	ev, err := readEvent(opts, stdin)
+	// A headless client would wait for this process, then drop what it said.
+	if err != nil || ev.kind != stop || !ev.attended || ev.agent != "" {
+		return 0
+	}
+	t := &turn{event: ev, budget: opts.budget}
+	open, settled := t.awaited()
+	if len(open)+len(settled) == 0 {
+		return 0
+	}
+	vigil, err := journal.BeginVigil(t.projects[0].StateDir(), t.clientKey())
+	if err != nil {
+		return 0
+	}
+	defer vigil.End()
+
+	gone := watchClient(ev.clientPID)
+	for end := time.Now().Add(limit); len(settled) == 0; {
+		time.Sleep(wakePoll)
+		if len(open) == 0 || !vigil.Holds() || gone() || time.Now().After(end) {
+			return 0
+		}
+		if slices.ContainsFunc(open, question.moved) {
+			t = &turn{event: ev, budget: opts.budget} // another hook may have told it meanwhile
+			open, settled = t.awaited()
+		}
+	}
+	for _, q := range settled {
+		t.sendVerdicts(q.project)
+	}
+	if t.message.size == 0 || gone() || !vigil.End() {
+		return 0
+	}
+	t.message.add("stet: if any of your work waited for this, take it up again.")
+	if _, err := io.WriteString(stderr, t.message.String()+"\n"); err != nil {
+		return 0
+	}
+	status = wakeStatus
+	t.commit()
+	return status
+}
+
+type question struct {
+	project *project
+	id      string
+}
+
+func (q question) moved() bool {
+	status, _ := q.project.Status(q.id)
+	return status != canon.Pending
+}
+
+// awaited returns the session's questions that are open, and those whose
+// outcome it has yet to hear. A draft verdict leaves its question open.
+func (t *turn) awaited() (open, settled []question) {
+	for _, p := range t.journals() {
+		for id := range p.told.AllKept(keyStake) {
+			switch out, err := p.Outcome(id); {
+			case err != nil || out.Proposal: // no work waits for a proposal
+			case out.Status == canon.Pending:
+				open = append(open, question{p, id})
+			default:
+				n, ok := journal.NewsOf(p.StateDir(), id)
+				if ok && p.told.Get(keyNews+id) != n.Stamp() && p.told.Former(keyNews+id) != n.Stamp() {
+					settled = append(settled, question{p, id})
+				}
+			}
+		}
+	}
+	return open, settled
+}
+
+// clientKey names the client's process where that is known, so that a waker
+// also ends when its client moves on to another session.
+func (t *turn) clientKey() string {
+	if t.clientPID > 0 {
+		return "pid-" + strconv.Itoa(t.clientPID)
+	}
+	return t.session
+}
+
+// endWaker ends the wait of the client's waker, if it has one.
+func (t *turn) endWaker() {
+	if t.attended && len(t.projects) > 0 {
+		journal.EndVigil(t.projects[0].StateDir(), t.clientKey())
+	}
+}
+
+// watchClient returns a test of whether the client has ended. A shell or a
+// wrapper may stand between it and this process, and outlive it.
+func watchClient(pid int) (gone func() bool) {
+	parent := os.Getppid()
+	if pid <= 0 {
+		pid = parent
+	}
+	client, err := os.FindProcess(pid)
+	if err != nil {
+		return func() bool { return true }
+	}
+	if runtime.GOOS != "windows" {
+		return func() bool {
+			return os.Getppid() != parent || errors.Is(client.Signal(syscall.Signal(0)), os.ErrProcessDone)
+		}
+	}
+	ended := make(chan struct{}, 1)
+	go func() {
+		_, _ = client.Wait()
+		ended <- struct{}{}
+	}()
+	return func() bool { return len(ended) > 0 }
+}

@@ -1,0 +1,131 @@
+package wire
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"stet/hookcore"
+	"stet/internal/safefile"
+)
+
+// commandText is the file that lists a slash command. The hook answers the
+// command, so a model reads the body only if the hook did not run. The body has
+// no line that the client would run, and no place for the arguments.
+func commandText(c hookcore.SlashCommand) string {
+	hint := ""
+	if c.Arguments != "" {
+		hint = fmt.Sprintf("argument-hint: %q\n", c.Arguments)
+	}
+	return "---\ndescription: " + c.Summary + "\n" + hint + "disable-model-invocation: true\n---\n\n" +
+		hookcore.Signature + "claude; delete this line to make the file your own -->\n\n" +
+		"stet's hook did not answer /" + c.Name + ", so nothing was done. Use no tool, and do not act on any arguments. " +
+		"Tell the person this, that `stet claude status` shows what is wrong, and that `stet " + c.Verb + "` works in a terminal.\n"
+}
+
+func isCurrent(c hookcore.SlashCommand, text string) bool {
+	return strings.ReplaceAll(text, "\r\n", "\n") == commandText(c)
+}
+
+func commandName(c hookcore.SlashCommand) string { return filepath.ToSlash(c.File(".claude")) }
+
+func userClaudeDir() string {
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+}
+
+// obstacle returns what keeps a command's file out of dir, or "".
+func obstacle(c hookcore.SlashCommand, dir string) string {
+	claudeDir := filepath.Join(dir, ".claude")
+	if path := c.File(claudeDir); inside(userClaudeDir(), path) && !inside(userClaudeDir(), dir) {
+		return safefile.Resolve(filepath.Dir(path)) // a link to the commands of every project
+	}
+	return c.Rival(claudeDir)
+}
+
+// addCommands writes the slash commands in each of dirs, the project's first.
+func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error {
+	if shared {
+		dirs = dirs[:1]
+	}
+	for _, c := range hookcore.ClaudeCommands {
+		var hidden []string
+		visible := shared
+		for _, dir := range dirs {
+			if obstacle(c, dir) != "" {
+				visible = true // the person's own file is theirs to commit
+				continue
+			}
+			f, err := p.open(c.File(filepath.Join(dir, ".claude")))
+			if err != nil {
+				return err
+			}
+			if isCurrent(c, f.old.text) {
+				continue
+			}
+			if f.new = (contents{commandText(c), true}); !tracked(ctx, f.path) {
+				hidden = append(hidden, dir)
+			}
+		}
+		var err error
+		if visible {
+			err = p.unhide(commandName(c))
+		} else {
+			err = p.hide(ctx, commandName(c), hidden)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeCommands deletes the command files that any version of stet signed.
+// Those that git has stay for as long as the team's hooks do.
+func removeCommands(ctx context.Context, p *Plan, dirs []string, teamWired bool) error {
+	for _, c := range hookcore.ClaudeCommands {
+		for _, dir := range dirs {
+			path := c.File(filepath.Join(dir, ".claude"))
+			if text, _ := safefile.Read(path, maxFileSize); !hookcore.Signed(string(text)) || teamWired && tracked(ctx, path) {
+				continue
+			}
+			f, err := p.open(path)
+			if err != nil {
+				return err
+			}
+			f.new = contents{}
+		}
+		if err := p.unhide(commandName(c)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkCommands lists the slash commands that work, and warns of the others.
+func checkCommands(p *Plan, s *Status) {
+	var missing []string
+	for _, c := range hookcore.ClaudeCommands {
+		text, err := safefile.Read(c.File(filepath.Join(p.root, ".claude")), maxFileSize)
+		if err != nil && p.repo.main != "" {
+			text, _ = safefile.Read(c.File(filepath.Join(p.repo.main, ".claude")), maxFileSize)
+		}
+		switch rival := cmp.Or(obstacle(c, p.root), c.Rival(userClaudeDir())); {
+		case rival != "":
+			if inside(p.root, rival) {
+				rival = p.relative(rival)
+			}
+			s.warn("in a terminal, use: stet "+c.Verb, "/%s is not stet's, because %s is your own", c.Name, rival)
+		case isCurrent(c, string(text)):
+			s.Commands = append(s.Commands, "/"+c.Name)
+		default:
+			missing = append(missing, "/"+c.Name)
+		}
+	}
+	if len(missing) > 0 {
+		s.warn(s.rewire(), "missing or out of date: %s", strings.Join(missing, ", "))
+	}
+}
