@@ -26,11 +26,12 @@ func (r *reader) run(words []string, stdin string) string {
 	if len(words) == 0 {
 		return hole
 	}
-	size := 0
+	size, longest := 0, 0
 	for _, word := range words {
-		size += block + len(word)
+		size, longest = size+block+len(word), max(longest, len(word))
 	}
-	if !r.spend(8+size/block) || !r.enter() {
+	// One word may be joined to each of the others, as a directory or a suffix.
+	if !r.spend(8+size/block+longest/1024*len(words)) || !r.enter() {
 		return hole
 	}
 	defer r.leave()

@@ -8,6 +8,9 @@ import (
 
 // inPlace lists files that are edited, and the backups that a suffix asks for.
 func (r *reader) inPlace(files []string, suffix string) {
+	if len(suffix) > block {
+		suffix = hole
+	}
 	for _, file := range files {
 		r.write(Change, file)
 		if strings.Contains(suffix, "*") {

@@ -43,7 +43,7 @@ func (r *reader) copy(name string, o options) {
 		whole := o.has("-T --no-target-directory") || name == "ln" && o.has("-n -h --no-dereference") && !strings.HasSuffix(dest, "/")
 		into = !whole && (n > 2 || strings.Contains(sources[0], wild) || r.namesDir(dest))
 		if into && n == 2 && name != "ln" && strings.HasSuffix(dest, "/") && r.isDir(sources[0]) && !r.isDir(dest) {
-			into = false // a directory takes the new name
+			r.opaque() // if dest is still missing, the directory takes its name
 		}
 	}
 	for _, source := range sources {
@@ -149,7 +149,7 @@ func (r *reader) dd(args []string, stdin string) {
 	for _, arg := range args {
 		switch key, value, _ := strings.Cut(arg, "="); key {
 		case "of":
-			out = value
+			out = r.expandUser(value)
 		case "if":
 			r.read(value)
 			stdin = hole

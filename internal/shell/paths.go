@@ -169,6 +169,9 @@ func below(dir, name string) string {
 	if dir == "" || isAbs(name) {
 		return name
 	}
+	if len(dir) > maxPath {
+		dir = hole
+	}
 	return dir + "/" + name
 }
 

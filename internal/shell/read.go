@@ -99,6 +99,9 @@ func (r *reader) leave() { r.depth-- }
 
 // source follows a script in the current shell and returns what it prints.
 func (r *reader) source(text, stdin string) string {
+	if !r.spend(block) {
+		return hole
+	}
 	if room := max(maxSource-r.parsed, 0); len(text) > room {
 		text = text[:room] + hole
 	}

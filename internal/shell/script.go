@@ -17,6 +17,8 @@ type script struct {
 	values  map[string]value
 	bodies  map[string]body
 	inputs  []string
+	// branched says that a name was bound again, perhaps only on some condition.
+	branched bool
 }
 
 // A value is what an expression comes to. The zero value is unknown.
@@ -78,6 +80,9 @@ func (r *reader) script(lang, code string, argv []string) {
 			s.invoke(name, nil)
 		}
 	}
+	if s.branched && len(r.out.Writes) > written {
+		r.opaque()
+	}
 	// A file that is edited is listed only as written.
 	edited := map[string]bool{}
 	for _, w := range r.out.Writes[written:] {
@@ -130,6 +135,15 @@ func (s *script) statement() {
 		start, end := s.pos+2, s.partner[s.pos+1]
 		s.pos = end + 2
 		s.unpack(s.names(start, end), s.expr())
+		for i := start; i < end && s.spend(1); i++ {
+			if s.token(i).is(":") { // {name: alias}
+				s.values[s.token(i+1).text] = s.values[s.token(i-1).text]
+			}
+		}
+	case t.kind == nameToken && !t.is(keywords) && next.is(":") && s.token(s.pos+3).is("=") &&
+		(s.token(s.pos-1).kind == newline || s.token(s.pos-1).is("const let ;")): // name: type = value
+		s.pos += 4
+		s.values[t.text] = s.expr()
 	case t.kind == nameToken && next.is(",") && s.lang == "python":
 		end := s.pos
 		for s.token(end).kind == nameToken && s.token(end+1).is(", =") && !s.token(end-1).is("=") && s.spend(1) {
@@ -263,10 +277,13 @@ func (s *script) loop() {
 // each follows a body once for each item of a list.
 func (s *script) each(names []string, over value, start, end int) {
 	items := over.items
-	if over.kind != listValue {
+	if over.kind != listValue && over.kind != mapValue {
 		items = []value{{}}
 	}
 	for _, item := range items {
+		if over.kind == mapValue {
+			item = item.items[0]
+		}
 		if !s.spend(1 + len(names)) {
 			break
 		}
@@ -325,6 +342,8 @@ func (s *script) imports() {
 		v := value{kind: nameValue, text: prefix + name}
 		if prefix == "" {
 			s.require(name)
+		} else if name == "*" && has("os. shutil. subprocess.", prefix) {
+			s.opaque()
 		}
 		if s.peek("as") {
 			name = dotted()

@@ -19,6 +19,7 @@ func (s *script) expr() value {
 		s.pos++
 	}
 	if t, op := s.token(s.pos), s.token(s.pos+1); t.kind == nameToken && op.is("= += .= /=") && !s.token(s.pos-1).is(".") {
+		s.branched = s.branched || s.values[t.text].str() != hole && (t.indent > 0 || s.token(s.pos-1).is(": { ) else"))
 		s.pos += 2
 		if params, start, end, ok := s.closure(); ok && s.lang == "node" {
 			s.bodies[t.text], s.pos = body{params: params, start: start, end: end}, end
@@ -122,6 +123,9 @@ func (s *script) items(end int) []value {
 				s.statement()
 			}
 			s.pos = max(s.pos, before+1)
+		}
+		if a := s.action(v.text); v.kind == nameValue && a != nil && has("change remove mkdir spawn", a.verb) {
+			s.opaque() // something else will call it
 		}
 		v.label = label
 		items = append(items, v)

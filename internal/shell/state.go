@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // state is what a subshell takes a copy of. Nothing in it is changed in place.
@@ -113,4 +115,50 @@ func orHole(s string) string {
 		return hole
 	}
 	return s
+}
+
+func (r *reader) assign(a *syntax.Assign, export bool) {
+	b := r.lookUp(r.vars, a.Name.Value)
+	b.exported = b.exported || export
+	switch {
+	case a.Index != nil:
+		r.inside(a)
+		b.values = []string{hole}
+	case a.Array != nil:
+		var values []string
+		if a.Append && r.spend(len(b.values)) {
+			values = slices.Clone(b.values)
+		}
+		for _, e := range a.Array.Elems {
+			if e.Index != nil {
+				values = append(values, hole)
+			}
+			values = append(values, r.fields(e.Value)...)
+		}
+		b.values = values
+	case a.Append:
+		var s strings.Builder
+		r.add(&s, at(b.values, 0))
+		r.add(&s, r.text(a.Value))
+		b.values = []string{s.String()}
+	case !a.Naked:
+		b.values = []string{r.text(a.Value)}
+	}
+	r.bind(b)
+}
+
+func (r *reader) declare(c *syntax.DeclClause) {
+	flags := ""
+	for _, a := range c.Args {
+		if a.Name != nil {
+			r.assign(a, c.Variant.Value == "export" || strings.Contains(flags, "x"))
+			if strings.ContainsAny(flags, "nilu") { // these change what the value means
+				r.set(a.Name.Value, hole)
+			}
+		} else if word := r.text(a.Value); strings.HasPrefix(word, "-") {
+			flags = word
+		} else if name, value, ok := strings.Cut(word, "="); ok {
+			r.set(name, value)
+		}
+	}
 }

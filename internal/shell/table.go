@@ -50,7 +50,7 @@ func rowFor(name string, args []string) (*program, []string) {
 	if bare := strings.TrimRight(name, "0123456789.-"); has("python pypy pip perl ruby php clang-format", bare) {
 		name = bare
 	}
-	if len(name) > block || strings.Contains(name, ":") {
+	if len(name) > block || name != ":" && strings.Contains(name, ":") {
 		return nil, nil
 	}
 	one, two := "", ""
@@ -219,6 +219,7 @@ var runners = []program{
 	{names: "time gtime", does: wraps, ordered: true, valued: "-f --format", out: "-o --output"},
 	{names: "timeout gtimeout", does: wraps, ordered: true, skip: 1, valued: "-s -k --signal --kill-after"},
 	{names: "nice ionice stdbuf", does: wraps, ordered: true, valued: "-n -c -i -o -e --adjustment"},
+	{names: "strace ltrace", does: wraps, ordered: true, valued: "-e -p -s", out: "-o"},
 	{names: "caffeinate", does: wraps, ordered: true, valued: "-t -w"},
 	{names: "watch", does: wraps, ordered: true, valued: "-n --interval"},
 	{names: "flock", does: wraps, ordered: true, skip: 1, valued: "-w -E -c --timeout --wait --command"},

@@ -94,6 +94,13 @@ func (r *reader) tilde(user string) string {
 	return hole
 }
 
+func (r *reader) expandUser(name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return r.tilde("") + "/" + rest
+	}
+	return name
+}
+
 func (r *reader) part(part syntax.WordPart, q quoting) string {
 	if !r.spend(1) {
 		return hole

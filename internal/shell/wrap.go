@@ -95,6 +95,9 @@ func (r *reader) launch(p *program, o options, stdin string) string {
 		// The flags of the subcommand follow it.
 		return r.run(slices.Concat([]string{"npx"}, words[1:]), stdin)
 	}
+	if len(words) > 1 && words[0] == "run" && has("yarn bun", name) {
+		words = words[1:] // these look for a program if there is no such script
+	}
 	first, _ := programName(words[0])
 	row, _ := rowFor(first, words[1:])
 	switch {
