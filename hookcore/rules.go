@@ -25,7 +25,7 @@ func (p *project) sent(rule canon.Entry) bool { return p.told.Get(ruleKey(rule))
 func ruleKey(rule canon.Entry) string { return keyRule + rule.ID + "." + rule.Revision() }
 
 func ruleLabel(rule canon.Entry) string {
-	return "rule " + rule.Ref() + ": " + agenttext.Enclosed(plain.Clip(plain.Line(rule.Text), 80))
+	return "rule " + rule.Ref() + ": " + agenttext.Enclosed(agenttext.Enclosed(plain.Clip(plain.Line(rule.Text), 80)))
 }
 
 func (p *project) unsent(rules []canon.Entry) []canon.Entry {

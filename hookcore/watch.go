@@ -1,7 +1,6 @@
 package hookcore
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -23,7 +22,12 @@ const searchTime = deadline * 6 / 10
 
 const inBackground = "&" // in place of the agent whose call is watched
 
-func (t *turn) callKey() string { return cmp.Or(t.callID, journal.Digest(t.input)) }
+func (t *turn) callKey() string {
+	if t.callID == "" {
+		return journal.Digest(t.input)
+	}
+	return journal.Digest(t.callID)
+}
 
 // watch surveys the claimed files of each project that an opaque call works in.
 func (t *turn) watch() {
@@ -99,7 +103,7 @@ func (t *turn) reportEscapes() {
 			}
 			p.told.KeepForSession(keyWatch+key, "")
 			if s, err := canon.Open(root); err == nil {
-				t.endWatch(t.open(s), key, watches[key] == inBackground && t.callID != "" && t.kind != batchEnd)
+				t.endWatch(t.open(s), key, watches[key] == inBackground && t.tool != "")
 			}
 		}
 		if untold := p.told.Kept(keyUntold); untold != "" && t.kind == userPrompt {
