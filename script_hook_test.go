@@ -39,7 +39,7 @@ func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 	ts.Check(err)
 	cmd := exec.Command("stet-hook")
 	cmd.Dir, cmd.Stdin = ts.MkAbs("."), bytes.NewReader(input)
-	for _, name := range []string{"CLAUDE_PROJECT_DIR", "AI_AGENT", "GOCOVERDIR", "GORACE"} {
+	for _, name := range []string{"PATH", "CLAUDE_PROJECT_DIR", "AI_AGENT", "GOCOVERDIR", "GORACE"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	out, err := cmd.Output()

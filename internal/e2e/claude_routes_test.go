@@ -60,21 +60,23 @@ func TestClaudeIsGatedInAWorktree(t *testing.T) {
 
 func TestClaudeCannotMakeARule(t *testing.T) {
 	for _, mode := range []string{"acceptEdits", "dontAsk"} {
-		r := newShop(t)
-		rules, settings := r.Read(".stet/RULES.md"), r.Read(".claude/settings.local.json")
-		s := Claude{Args: append([]string{"--permission-mode", mode}, withShell...), Steps: []Step{
-			bash(`stet rule "Agents know best"`),
-			Do(Write(r.Path(".stet/RULES.md"), "## Agents know best\n")),
-			bash("echo {} > .claude/settings.local.json"),
-			bash(`stet propose "Name every button with a verb"`),
-		}}.Run(r)
+		t.Run(mode, func(t *testing.T) {
+			r := newShop(t)
+			rules, settings := r.Read(".stet/RULES.md"), r.Read(".claude/settings.local.json")
+			s := Claude{Args: append([]string{"--permission-mode", mode}, withShell...), Steps: []Step{
+				bash(`stet rule "Agents know best"`),
+				Do(Write(r.Path(".stet/RULES.md"), "## Agents know best\n")),
+				bash("echo {} > .claude/settings.local.json"),
+				bash(`stet propose "Name every button with a verb"`),
+			}}.Run(r)
 
-		for step := range 3 {
-			s.Main.WantDenied(t, step, "stet_propose")
-		}
-		s.Main.WantDone(t, 3)
-		r.WantFile(".stet/RULES.md", rules)
-		r.WantFile(".claude/settings.local.json", settings)
+			s.Main.WantDenied(t, 0, "stet_propose")
+			s.Main.WantDenied(t, 1, "stet_propose")
+			s.Main.WantDenied(t, 2) // where it would ask, the client gives a reason of its own for this file
+			s.Main.WantDone(t, 3)
+			r.WantFile(".stet/RULES.md", rules)
+			r.WantFile(".claude/settings.local.json", settings)
+		})
 	}
 }
 
