@@ -48,6 +48,9 @@ func (r *reader) run(words []string, stdin string) string {
 	if p.does != wraps && p.does != launches {
 		r.called(name, words[1:])
 	}
+	if !r.spend(len(o.flags) * (1 + len(o.operands)/8)) {
+		return hole
+	}
 	r.program = name
 	if len(args) == 1 && has("--help --version", args[0]) && name != "echo" {
 		return hole

@@ -23,10 +23,11 @@ func (r *reader) inPlace(files []string, suffix string) {
 
 func (r *reader) sed(args []string, p *program) {
 	// BSD sed takes the suffix as a word of its own.
+	scripted := slices.Index(args, "-e")
 	for i, arg := range args[:max(len(args)-1, 0)] {
 		next := args[i+1]
 		suffix := next == "" || len(next) > 1 && next[0] == '.' && !strings.ContainsAny(next, "/ ") && i+3 < len(args) &&
-			!slices.Contains(args[:i], "-e") && (i == 0 || strings.HasPrefix(args[i-1], "-"))
+			(scripted < 0 || scripted > i) && (i == 0 || strings.HasPrefix(args[i-1], "-"))
 		if suffix && strings.HasPrefix(arg, "-") && has("i I", strings.TrimLeft(arg, "-nErsu")) {
 			args = slices.Concat(args[:i], []string{arg + next}, args[i+2:])
 			break

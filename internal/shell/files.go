@@ -222,7 +222,7 @@ func (r *reader) tar(args []string, p *program) {
 				spelt, rest = append(spelt, at(rest, 0)), from(rest, 1)
 			}
 		}
-		args = append(spelt, rest...)
+		args = slices.Concat(spelt, rest)
 	}
 	o := parseOptions(args, p)
 	archive, dir := o.value("-f --file"), o.value("-C --directory")

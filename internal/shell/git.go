@@ -47,6 +47,9 @@ func gitFlags(sub string) string {
 func (r *reader) git(top options, stdin string) string {
 	sub := at(top.operands, 0)
 	o := parseOptions(from(top.operands, 1), &program{valued: gitFlags(sub)})
+	if !r.spend(len(o.flags)) {
+		return hole
+	}
 	if tree := top.value("--work-tree"); tree != "" {
 		r.dir = r.abs(tree)
 	}
@@ -104,11 +107,12 @@ func (r *reader) git(top options, stdin string) string {
 	case "apply", "am":
 		r.gitApply(sub, o, stdin)
 	case "worktree", "submodule", "bisect", "sparse-checkout", "lfs":
-		if sub == "worktree" && first == "add" {
+		switch {
+		case sub == "worktree" && first == "add":
 			r.write(Place, at(o.operands, 1))
-		} else if sub == "worktree" && first == "remove" {
+		case sub == "worktree" && first == "remove":
 			r.write(Remove, at(o.operands, 1))
-		} else if first != "" && !has("list status summary log ls-files prune lock unlock", first) {
+		case first != "" && !has("list status summary log ls-files prune lock unlock", first):
 			r.opaque()
 		}
 	case "clone":

@@ -24,7 +24,7 @@ func switches(lang string, args []string) (v invocation) {
 		if arg == "--" {
 			break
 		}
-		for i := 1; i < len(arg) && arg[1] != '-'; i++ {
+		for i := 1; i < min(len(arg), block) && arg[1] != '-'; i++ {
 			c, rest := arg[i:i+1], arg[i+1:]
 			value := func() string {
 				if i = len(arg); rest == "" {

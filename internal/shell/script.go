@@ -238,8 +238,8 @@ func (s *script) loop() {
 	var names []string
 	var over value
 	start := head + 1
-	switch {
-	case s.lang == "perl" || s.lang == "php":
+	switch s.lang {
+	case "perl", "php":
 		for start < head+3 && !s.token(start).is("(") {
 			start++
 		}

@@ -228,6 +228,9 @@ func TestEveryRowIsReachable(t *testing.T) {
 		for i := range rows {
 			for _, name := range strings.Fields(rows[i].names) {
 				words := strings.Split(name, ":")
+				if name == ":" {
+					words = []string{name}
+				}
 				if p, _ := rowFor(words[0], words[1:]); p != &rows[i] {
 					t.Errorf("%s does not lead to its row", name)
 				}

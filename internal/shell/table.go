@@ -50,7 +50,7 @@ func rowFor(name string, args []string) (*program, []string) {
 	if bare := strings.TrimRight(name, "0123456789.-"); has("python pypy pip perl ruby php clang-format", bare) {
 		name = bare
 	}
-	if len(name) > block || name != ":" && strings.Contains(name, ":") {
+	if name == "" || len(name) > block || name != ":" && strings.Contains(name, ":") {
 		return nil, nil
 	}
 	one, two := "", ""
