@@ -62,6 +62,18 @@ func (t *turn) enclosing(dir string) []*canon.Store {
 	return stores
 }
 
+// storeAt is [canon.Open], or nil.
+func (t *turn) storeAt(dir string) *canon.Store {
+	stores := t.enclosing(dir)
+	if len(stores) == 0 {
+		stores = t.enclosing(safefile.Resolve(dir))
+	}
+	if len(stores) == 0 {
+		return nil
+	}
+	return stores[0]
+}
+
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()

@@ -15,7 +15,11 @@ func (t *turn) sendFileRules(f file, write bool) {
 	// Unscoped rules come with the brief, so here only those made since are due.
 	told := p.told
 	started := told.Get(keyBriefed) != "" || told.Former(keyBriefed) != "" || told.Get(keyChecked) != "" || told.Kept(keyVisiting) != ""
-	unscoped := write && started && told.Get(keyChecked) != p.rulesStamp()
+	stamp := p.rulesStamp()
+	unscoped := write && started && told.Get(keyChecked) != stamp
+	if told.Get(keyChecked) != stamp && len(told.Current(keyRule))+len(told.AllKept(keyQuoted)) == 0 {
+		told.Set(keyWithdrawn, stamp) // nothing older can need withdrawing
+	}
 	rules := p.uncounted(t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped}))
 
 	heading, due := "stet: rules to follow:", p.unsent(rules)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stet/internal/journal"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -70,7 +71,11 @@ func (t *turn) readCommand() {
 	}
 	home, _ := os.UserHomeDir()
 	background := t.does.Background
-	t.does = shell.Read(t.command, shell.Env{Dir: t.cwd, Home: home, IsDir: isDir})
+	env := shell.Env{Dir: t.cwd, Home: home, IsDir: isDir}
+	if strings.Contains(t.command, "git") {
+		env.Root = safefile.CheckoutTop(t.cwd)
+	}
+	t.does = shell.Read(t.command, env)
 	t.does.Background = t.does.Background || background
 }
 

@@ -122,7 +122,7 @@ func (t *turn) launched() *canon.Store {
 		if dir == "" {
 			continue
 		}
-		if s, err := canon.Open(dir); err == nil && journal.Has(s.StateDir(), t.session) {
+		if s := t.storeAt(dir); s != nil && journal.Has(s.StateDir(), t.session) {
 			return s
 		}
 	}
@@ -131,8 +131,8 @@ func (t *turn) launched() *canon.Store {
 
 // home returns the project that the session is working in, or nil.
 func (t *turn) home() *project {
-	s, err := canon.Open(t.cwd)
-	if err != nil {
+	s := t.storeAt(t.cwd)
+	if s == nil {
 		if s = t.launched(); s == nil {
 			return nil
 		}

@@ -7,6 +7,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/plain"
+	"stet/internal/safefile"
 	"stet/internal/surface"
 )
 
@@ -55,14 +57,7 @@ func (p *Project) Root() string {
 	if p.store != nil {
 		return p.store.Root()
 	}
-	for dir := p.dir; ; dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, ".git")) {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return p.dir
-		}
-	}
+	return cmp.Or(safefile.CheckoutTop(p.dir), p.dir)
 }
 
 // Store returns the project's store, or fails with [canon.ErrNoProject].
