@@ -61,13 +61,32 @@ func skillName(text string) string {
 	return strings.Trim(name, " \t\r\"'")
 }
 
+func commandNamed(name string) (SlashCommand, bool) {
+	for _, c := range ClaudeCommands {
+		if name == c.Name || name == "stet:"+c.Verb {
+			return c, true
+		}
+	}
+	return SlashCommand{}, false
+}
+
+// precedesCommand reports a prompt that is one of stet's commands. The client
+// sends that before the expansion, which then drops whatever was said to it.
+func (t *turn) precedesCommand() bool {
+	if t.kind != userPrompt || !strings.HasPrefix(t.prompt, "/stet") {
+		return false
+	}
+	name, _ := nextWord(t.prompt[1:])
+	c, ok := commandNamed(name)
+	return ok && (name != c.Name || t.listed(c, t.home()))
+}
+
 // ownCommand returns the verb of the command that was typed, or "" if it is not stet's.
 func (t *turn) ownCommand(home *project) string {
-	i := slices.IndexFunc(ClaudeCommands, func(c SlashCommand) bool { return t.slash == c.Name || t.slash == "stet:"+c.Verb })
-	if i < 0 {
+	c, ok := commandNamed(t.slash)
+	if !ok {
 		return ""
 	}
-	c := ClaudeCommands[i]
 	if t.slash != c.Name && t.slashFrom == "plugin" || t.slash == c.Name && t.slashFrom == "projectSettings" && t.listed(c, home) {
 		return c.Verb
 	}

@@ -88,8 +88,10 @@ func answer(opts options, stdin io.Reader) (*turn, error) {
 		return nil, err
 	}
 	t := &turn{event: ev, budget: opts.budget}
-	t.decide()
-	t.catchUp()
+	if !t.precedesCommand() {
+		t.decide()
+		t.catchUp()
+	}
 	return t, nil
 }
 

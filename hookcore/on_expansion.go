@@ -6,7 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -51,12 +51,9 @@ func (t *turn) onExpansion() {
 // no text. The text is taken as it stands, up to any flags that end the line.
 func ruleArgs(typed string) []string {
 	text, args := strings.TrimSpace(typed), []string{"rule"}
-	for i := range text {
-		if i > 0 && !unicode.IsSpace(rune(text[i-1])) || !strings.HasPrefix(text[i:], "--") {
-			continue
-		}
-		if flags, ok := ruleFlags(text[i:]); ok {
-			text, args = strings.TrimSpace(text[:i]), append(args, flags...)
+	for rest := text; rest != ""; _, rest = nextWord(rest) {
+		if flags, ok := ruleFlags(rest); ok {
+			text, args = strings.TrimSpace(strings.TrimSuffix(text, rest)), append(args, flags...)
 			break
 		}
 	}
@@ -65,7 +62,8 @@ func ruleArgs(typed string) []string {
 	}
 	args = append(args, "--")
 	verb, rest := nextWord(text)
-	if number, rest := nextWord(rest); (verb == "edit" || verb == "remove" && rest == "") && number != "" && strings.Trim(number, "0123456789") == "" {
+	number, rest := nextWord(rest)
+	if _, err := strconv.Atoi(number); err == nil && (verb == "edit" || verb == "remove" && rest == "") {
 		if args, text = append(args, verb, number), rest; text == "" {
 			return args
 		}
@@ -78,9 +76,13 @@ func ruleArgs(typed string) []string {
 
 // ruleFlags reads the end of a line, and reports whether it is nothing but flags.
 func ruleFlags(line string) (flags []string, ok bool) {
+	if !strings.HasPrefix(line, "--") {
+		return nil, false
+	}
 	for name := ""; line != ""; {
 		var value string
-		if end := strings.IndexFunc(line+" ", func(r rune) bool { return r == '=' || unicode.IsSpace(r) }); slices.Contains([]string{"--globs", "--tag"}, line[:end]) {
+		end := strings.IndexAny(line+" ", "= \t\r\n")
+		if line[:end] == "--globs" || line[:end] == "--tag" {
 			name = line[:end]
 			value, line = nextWord(strings.TrimPrefix(line[end:], "="))
 		} else if value, line = nextWord(line); name != "--globs" || !strings.ContainsAny(value, "*/") {
@@ -95,12 +97,14 @@ func ruleFlags(line string) (flags []string, ok bool) {
 func nextWord(text string) (word, rest string) {
 	text = strings.TrimSpace(text)
 	if text != "" && (text[0] == '"' || text[0] == '\'') {
-		if word, rest, closed := strings.Cut(text[1:], text[:1]); closed && (rest == "" || unicode.IsSpace(rune(rest[0]))) {
+		if word, rest, closed := strings.Cut(text[1:], text[:1]); closed && (rest == "" || strings.ContainsAny(rest[:1], " \t\r\n")) {
 			return word, strings.TrimSpace(rest)
 		}
 	}
-	end := strings.IndexFunc(text+" ", unicode.IsSpace)
-	return text[:end], strings.TrimSpace(text[end:])
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		return text[:end], strings.TrimSpace(text[end:])
+	}
+	return text, ""
 }
 
 // runStet runs stet with no shell, and returns what to show the person.

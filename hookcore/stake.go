@@ -21,8 +21,8 @@ func (t *turn) asks() bool {
 	verb := func(word string) bool {
 		return word == "ask" || word == "await" || word == "capture" || word == "propose"
 	}
-	if t.ownCall != "" {
-		return verb(t.tool[strings.LastIndex(t.tool, "_")+1:])
+	if _, name, own := strings.Cut(t.tool, "stet__stet_"); own {
+		return verb(name)
 	}
 	return strings.Contains(t.command, "stet") && slices.ContainsFunc(bareWords(t.command), verb)
 }

@@ -47,6 +47,10 @@ func (t *turn) catchUp() {
 		if asked {
 			t.noteAsked(p)
 		}
+		// Calls overlap, and would each say it. The end of their batch comes once, and as soon.
+		if t.kind != userPrompt && t.kind != batchEnd && t.batches && p.told.Kept(keyBatched) != "" {
+			continue
+		}
 		if i == 0 || p.told == t.projects[0].told || len(p.told.AllKept(keyStake)) > 0 {
 			t.sendVerdicts(p)
 		}

@@ -62,7 +62,7 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 	if t.message.size == 0 || gone() || !vigil.End() {
 		return 0
 	}
-	t.message.add("stet: if any of your work waited for this, take it up again.")
+	t.message.add("stet: stet_await confirms this. If any of your work waited for it, take that up again.")
 	if _, err := io.WriteString(stderr, t.message.String()+"\n"); err != nil {
 		return 0
 	}

@@ -32,9 +32,6 @@ type Claude struct {
 	OneShot bool
 }
 
-// Woken stands in [Claude.Prompts] for a turn that the client must start by itself.
-const Woken = "(nothing is typed)"
-
 // A Session records what the model was sent.
 type Session struct {
 	Main        Conversation
@@ -77,12 +74,12 @@ const hung = 2 * time.Minute
 func (c Claude) Run(r *Repo) *Session {
 	t := r.t
 	t.Helper()
-	program := installedClient(t, "claude-code", "claude")
-	exchanges := make(chan exchange)
-	model := httptest.NewServer(messagesAPI(exchanges))
-	t.Cleanup(model.Close) // after the test's context has ended the client
-
-	cmd := c.command(r, program, model.URL)
+	input := []string{"--input-format", "stream-json"}
+	if c.OneShot {
+		input = c.prompts()[:1]
+	}
+	cmd, exchanges := c.command(r, slices.Concat(
+		[]string{"--print"}, input, []string{"--verbose", "--output-format", "stream-json", "--include-hook-events"}))
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	stdin, err := cmd.StdinPipe()
@@ -125,23 +122,20 @@ func (c Claude) Run(r *Repo) *Session {
 	}
 }
 
-func (c Claude) command(r *Repo, program, modelURL string) *exec.Cmd {
-	input := []string{"--input-format", "stream-json"}
-	if c.OneShot {
-		input = c.prompts()[:1]
-	}
-	return c.launch(r, program, modelURL, slices.Concat(
-		[]string{"--print"}, input, []string{"--verbose", "--output-format", "stream-json", "--include-hook-events"}))
-}
+// command prepares the client, and starts the model that it will ask.
+func (c Claude) command(r *Repo, args []string) (*exec.Cmd, <-chan exchange) {
+	program := installedClient(r.t, "claude-code", "claude")
+	exchanges := make(chan exchange)
+	model := httptest.NewServer(messagesAPI(exchanges))
+	r.t.Cleanup(model.Close) // after the test's context has ended the client
 
-func (c Claude) launch(r *Repo, program, modelURL string, args []string) *exec.Cmd {
 	cmd := r.Command(program, slices.Concat(args, []string{"--permission-mode", "acceptEdits"}, c.Args)...)
 	cmd.Env = append(cmd.Env,
-		"ANTHROPIC_BASE_URL="+modelURL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_TMPDIR="+r.tmp(),
+		"ANTHROPIC_BASE_URL="+model.URL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_TMPDIR="+r.tmp(),
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1",
 		"DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
 	cmd.WaitDelay = 5 * time.Second // a child of the client may hold its stderr open
-	return cmd
+	return cmd, exchanges
 }
 
 func (c Claude) prompts() []string {
@@ -154,10 +148,9 @@ func (c Claude) prompts() []string {
 // typeTurn sends a prompt, or after the last one ends the input. If the client
 // has gone, its exit status says why.
 func (c Claude) typeTurn(stdin io.WriteCloser, turn int) {
-	switch prompts := c.prompts(); {
-	case c.OneShot || turn >= len(prompts):
+	if prompts := c.prompts(); c.OneShot || turn >= len(prompts) {
 		_ = stdin.Close()
-	case prompts[turn] != Woken:
+	} else {
 		_, _ = fmt.Fprintln(stdin, encode(object{"type": "user", "message": object{"role": "user", "content": prompts[turn]}}))
 	}
 }

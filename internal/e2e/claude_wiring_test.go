@@ -83,8 +83,8 @@ func TestClaudeStatusShowsThatEveryEventFired(t *testing.T) {
 		t.Fatalf("before any session, %q of %d events are silent", names, of)
 	}
 	Claude{
-		Prompts:   []string{"Write it.", "/compact"},
-		Steps:     []Step{Do(Write(r.Path("a.txt"), "a\n")), Do(Agent("Look around"))},
+		Prompts:   []string{"Write it.", "/stet", "/compact"},
+		Steps:     []Step{Do(Write(r.Path("a.txt"), "a\n")), Do(Agent("Look around")), bash("ls no-such-file")},
 		Subagents: map[string][]Step{"Look around": nil},
 	}.Run(r)
 	if names, _ := silent(); names != nil {

@@ -1,0 +1,135 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Terminal is Claude Code's interactive screen, on a pseudo-terminal. The
+// model answers only while the test is in one of its methods.
+type Terminal struct {
+	Session
+
+	script    Claude
+	repo      *Repo
+	client    *exec.Cmd
+	keyboard  *os.File
+	exchanges <-chan exchange
+	answered  int
+
+	mu     sync.Mutex
+	output []byte // since the last thing typed
+}
+
+// Open starts the client in r as a person would, and waits for its prompt.
+// The script's Steps, Subagents and Args are used.
+func (c Claude) Open(r *Repo) *Terminal {
+	t := r.t
+	t.Helper()
+	cmd, exchanges := c.command(r, nil)
+	// What a person would have answered at the first launch.
+	check(t, os.WriteFile(filepath.Join(r.Home, ".claude.json"), []byte(encode(object{
+		"hasCompletedOnboarding": true,
+		"customApiKeyResponses":  object{"approved": []string{"dummy"}},
+		"projects":               object{r.Root: object{"hasTrustDialogAccepted": true}},
+	})), 0o600))
+
+	fd, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
+	check(t, err)
+	term := &Terminal{script: c, repo: r, client: cmd, keyboard: os.NewFile(uintptr(fd), "terminal"), exchanges: exchanges}
+	term.Subagents = map[string]Conversation{}
+	t.Cleanup(func() { _ = term.keyboard.Close() })
+	n, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
+	check(t, err)
+	check(t, unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))
+	check(t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 60, Col: 200}))
+	screen, err := os.OpenFile(fmt.Sprintf("/dev/pts/%d", n), os.O_RDWR|unix.O_NOCTTY, 0)
+	check(t, err)
+	defer screen.Close()
+
+	cmd.Env = append(cmd.Env, "TERM=xterm")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = screen, screen, screen
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	check(t, cmd.Start())
+	t.Cleanup(term.Kill)
+	go term.record()
+	term.See("accept edits on")
+	return term
+}
+
+func (term *Terminal) record() {
+	for buf := make([]byte, 1<<16); ; {
+		n, err := term.keyboard.Read(buf)
+		if err != nil {
+			return
+		}
+		term.mu.Lock()
+		term.output = append(term.output, buf[:n]...)
+		term.mu.Unlock()
+	}
+}
+
+var escapes = regexp.MustCompile(`\x1b(\[[^@-~]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))`)
+
+// shown returns the words drawn since the last thing typed.
+func (term *Terminal) shown() string {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return strings.Join(strings.Fields(escapes.ReplaceAllString(string(term.output), " ")), " ")
+}
+
+// Type enters a line.
+func (term *Terminal) Type(line string) {
+	term.repo.t.Helper()
+	for _, keys := range []string{line, "\r"} { // together, they would be taken for a paste
+		term.mu.Lock()
+		term.output = nil
+		term.mu.Unlock()
+		_, err := term.keyboard.WriteString(keys)
+		check(term.repo.t, err)
+		if keys == line {
+			term.Until("the line is drawn", func() bool { return term.shown() != "" })
+			time.Sleep(300 * time.Millisecond)
+		}
+	}
+}
+
+// See waits for text to be drawn.
+func (term *Terminal) See(text string) {
+	term.repo.t.Helper()
+	squeeze := strings.NewReplacer(" ", "")
+	term.Until(text, func() bool { return strings.Contains(squeeze.Replace(term.shown()), squeeze.Replace(text)) })
+}
+
+// Until plays the model until done reports true.
+func (term *Terminal) Until(what string, done func() bool) {
+	term.repo.t.Helper()
+	for end := time.Now().Add(hung / 2); !done(); {
+		select {
+		case x := <-term.exchanges:
+			reply := term.script.answer(&term.Session, x.request)
+			reply.id = term.answered
+			term.answered++
+			x.reply <- reply
+		case <-time.After(50 * time.Millisecond):
+		}
+		if time.Now().After(end) {
+			term.repo.t.Fatalf("gave up waiting for: %s\n%s%s", what, term.Main, term.shown())
+		}
+	}
+}
+
+// Kill ends the client with no warning, as a crash would.
+func (term *Terminal) Kill() {
+	_ = term.client.Process.Kill()
+	_ = term.client.Wait()
+}
