@@ -41,7 +41,7 @@ func TestSlowCommands(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in for stet is a shell script")
 	}
-	store, bin := newProject(t, canon.Rule), t.TempDir()
+	store, bin := newProject(t, canon.Note), t.TempDir()
 	if err := os.WriteFile(filepath.Join(bin, "stet"), []byte("#!/bin/sh\nsleep 1.5\necho made\n"), 0o777); err != nil {
 		t.Fatal(err)
 	}
