@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"stet/internal/jsonpick"
 	"stet/internal/shell"
@@ -89,6 +90,7 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 	if ev.kind == toolFailed {
 		ev.result, ev.interrupted = p.Raw("error"), p.Bool("is_interrupt")
 	}
+	ev.took, _ = time.ParseDuration(string(p.Raw("duration_ms")) + "ms")
 	ev.input = p.Raw("tool_input")
 	decodeClaudeCall(&ev, p.Object("tool_input"))
 	return ev, nil

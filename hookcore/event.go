@@ -3,6 +3,7 @@ package hookcore
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"stet/internal/jsonpick"
 	"stet/internal/shell"
@@ -69,10 +70,11 @@ type event struct {
 	command      string             // of a shell call
 	does         shell.Effects      // for a shell call, only once the turn has read its command
 	text         func() *shell.Text // what a file tool writes; it may be large, and is seldom needed
-	interrupted  bool               // the person stopped the call
-	canAsk       bool               // the client would put a call to the person
-	ownCall      string             // the id of a call to stet's MCP server
-	input        []byte             // the tool's arguments, to recognise a repeat
+	took         time.Duration
+	interrupted  bool   // the person stopped the call
+	canAsk       bool   // the client would put a call to the person
+	ownCall      string // the id of a call to stet's MCP server
+	input        []byte // the tool's arguments, to recognise a repeat
 
 	result []byte // of a finished call, as JSON
 

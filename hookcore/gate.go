@@ -5,6 +5,7 @@ import (
 	"stet/internal/agenttext"
 	"stet/internal/plain"
 	"stet/internal/scope"
+	"stet/internal/shell"
 )
 
 const claimsPerDelivery = 8
@@ -53,6 +54,10 @@ func (t *turn) gating(p *project) []*claim {
 
 // gate denies a write to a path that an open question claims, and reports whether it did.
 func (t *turn) gate(w target) bool {
+	// Git's own data is nobody's design, and dropping a whole worktree changes none.
+	if len(w.names) > 0 && scope.Under(w.names[0], ".git") || w.above && w.Kind == shell.Remove && t.callsGit("worktree") {
+		return false
+	}
 	var covering []canon.Claim
 	var claimed string
 	for _, c := range t.gating(w.project) {

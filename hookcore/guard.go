@@ -31,14 +31,7 @@ func (t *turn) guard(targets []target) bool {
 			}
 		}
 	}
-	var deed string
-	for _, call := range t.does.Calls {
-		if deed == "" {
-			if deed = deedOfCall(call); deed != "" && t.home() == nil && (call.Dir == "" || len(t.enclosing(call.Dir)) == 0) {
-				deed = ""
-			}
-		}
-	}
+	deed := t.deedOfCalls()
 	for _, w := range targets {
 		if deed == "" {
 			deed = t.deedOfWrite(w)
@@ -58,59 +51,12 @@ func (t *turn) guard(targets []target) bool {
 	return t.deny
 }
 
-func deedOfCall(call shell.Call) string {
-	flags := call.Args
-	if end := slices.Index(flags, "--"); end >= 0 {
-		flags = flags[:end]
-	}
-	has := func(names ...string) bool {
-		return slices.ContainsFunc(flags, func(arg string) bool { return slices.Contains(names, arg) })
-	}
-	switch call.Program {
-	case "stet", "stet-hook":
-	case "claude", "codex", "gemini":
-		if has("mcp", "plugin") && has("remove", "uninstall", "disable") && has("stet") {
-			return unwireClient
-		} else if slices.ContainsFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, "/stet-") || strings.HasPrefix(arg, "/stet:") }) {
-			return changeRules
-		}
-		return ""
-	default:
-		return ""
-	}
-
-	name, args := "serve", call.Args
-	if call.Program == "stet-hook" {
-		name = "hook"
-	} else if len(args) > 0 && !strings.HasPrefix(args[0], "--") {
-		name, args = args[0], args[1:]
-	}
-	// Only there is it surely a flag, and not another flag's value.
-	if i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains([]string{"-h", "--help", "-v", "--version"}, arg) }); i >= 0 &&
-		(i == 0 || len(flags) == len(call.Args) && !strings.HasPrefix(args[i-1], "-")) {
-		return ""
-	}
-	switch {
-	case name == "rule", name == "accept", strings.Contains(name, shell.Unknown),
-		name == "import" && !has("--dry-run"), name == "method" && !has("--list"),
-		name == "hook" && !has("events"): // given the event of a slash command
-		return changeRules
-	case name == "decide", name == "reject", name == "undo":
-		return giveVerdict
-	case name == "serve":
-		return openJudge
-	case slices.Contains([]string{"claude", "codex", "gemini", "cursor"}, name) && (has("remove", "--remove") ||
-		slices.ContainsFunc(flags, func(arg string) bool { return strings.HasPrefix(arg, "--command") })):
-		return unwireClient
-	}
-	return ""
-}
-
 func (t *turn) deedOfWrite(w target) string {
-	if w.Kind == shell.MakeDir {
+	keepsMeaning := slices.Contains([]string{"chmod", "chown", "touch", "prettier", "biome", "dprint", "markdownlint", "markdownlint-cli2", "dos2unix"}, w.Program)
+	if w.Kind == shell.MakeDir || keepsMeaning || w.Program == "git" && t.callsGit("--ours", "--theirs", "worktree") {
 		return ""
 	}
-	// Git carries these files along with any directory, and a formatter keeps their meaning.
+	// Git carries these files along with any directory.
 	takesTree := w.Kind == shell.Remove && w.Program != "git"
 	lands := func(place string) bool {
 		path, place := filepath.ToSlash(w.real), filepath.ToSlash(place)

@@ -14,10 +14,12 @@ var (
 	writeVerbs  = []string{"write", "edit", "create", "append", "replace", "insert", "save", "update", "patch", "modify", "overwrite", "copy"}
 	removeVerbs = []string{"delete", "remove", "move", "rename"}
 	readVerbs   = []string{"read", "view", "get", "open", "list", "search", "find", "show"}
+	// A tool that makes one of these takes a path to say what it is about.
+	notFiles = []string{"attachment", "upload", "comment", "review", "issue", "message", "annotation", "breakpoint"}
 
-	pathKeys   = []string{"path", "paths", "filepath", "filepaths", "file", "files", "filename", "relativepath", "absolutepath", "pathinproject", "targetfile", "notebookpath"}
+	pathKeys   = []string{"path", "paths", "filepath", "filepaths", "file", "files", "filename", "relativepath", "absolutepath", "pathinproject", "targetfile", "notebookpath", "outputpath", "outputfile"}
 	sourceKeys = []string{"source", "src", "from", "sourcepath", "oldpath"}
-	targetKeys = []string{"destination", "dest", "to", "target", "destinationpath", "newpath", "outputpath"}
+	targetKeys = []string{"destination", "dest", "to", "target", "destinationpath", "newpath"}
 	// With one of these, a path is somewhere else.
 	remoteKeys = []string{"owner", "repo", "repository", "branch", "bucket", "url", "host", "projectid", "container", "dryrun"}
 )
@@ -32,6 +34,15 @@ func foreignCall(tool string, input jsonpick.Object, dir string) (does shell.Eff
 		return shell.Effects{Opaque: true}
 	}
 	verb := words[first]
+	switch {
+	case slices.Contains(words, "replace"): // as in search_and_replace
+		verb = "replace"
+		if input.String("command") == "view" {
+			verb = "view"
+		}
+	case !slices.Contains(readVerbs, verb) && hasAny(words, notFiles...):
+		return shell.Effects{Opaque: true}
+	}
 	does.Opaque = !slices.Contains(readVerbs, verb)
 	var paths, sources, targets []string
 	for _, key := range input.Keys() {
@@ -41,6 +52,9 @@ func foreignCall(tool string, input jsonpick.Object, dir string) (does shell.Eff
 			return does
 		case slices.Contains(pathKeys, name):
 			paths = append(paths, pathsIn(raw, dir)...)
+			for _, inner := range input.Objects(key) {
+				paths = slices.Concat(paths, pathsIn(inner.Raw("path"), dir), pathsIn(inner.Raw("file_path"), dir))
+			}
 		case slices.Contains(sourceKeys, name):
 			sources = append(sources, pathsIn(raw, dir)...)
 		case slices.Contains(targetKeys, name):
@@ -58,7 +72,7 @@ func foreignCall(tool string, input jsonpick.Object, dir string) (does shell.Eff
 	}
 	switch {
 	case !does.Opaque || verb == "copy":
-		does.Reads = append(paths, sources...)
+		does.Reads = slices.Concat(paths, sources)
 	case slices.Contains(removeVerbs, verb) && !slices.Contains(words, "symbol"):
 		write(shell.Remove, append(paths, sources...))
 	case slices.Contains(words, "directory") || slices.Contains(words, "folder"):

@@ -15,6 +15,7 @@ func (t *turn) onPostTool() {
 	if len(t.does.Writes) == 0 {
 		if p := t.home(); p != nil {
 			t.rememberScheduled(p)
+			t.reportHiddenDeed(p)
 			t.trackStruggle(p)
 		}
 	}

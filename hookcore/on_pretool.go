@@ -26,10 +26,14 @@ func (t *turn) onPreTool() {
 		return
 	}
 
-	var written, read []string
+	var written, edited, read []string
 	for _, w := range t.does.Writes {
 		if w.Kind != shell.MakeDir {
 			written = append(written, w.Path)
+		}
+		// A program's output, such as a log, is not a revision.
+		if w.Text != nil || w.Kind == shell.Rework || w.Kind != shell.MakeDir && w.Kind != shell.Remove && w.Program != "" && w.Program != "tee" {
+			edited = append(edited, w.Path)
 		}
 	}
 	read = append(read, t.does.Reads...)
@@ -43,7 +47,7 @@ func (t *turn) onPreTool() {
 		return
 	}
 	if t.command != "" { // afterwards, the directory that it started in is not known
-		t.logWrites(writes)
+		t.logWrites(t.nearest(edited[:min(len(edited), maxFiles)]))
 	}
 	t.watch()
 	if t.ownCall != "" {

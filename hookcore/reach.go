@@ -159,8 +159,8 @@ func findLinks(root string, bases []string) (links []link) {
 	root = safefile.Resolve(root)
 	for _, base := range slices.Compact(bases) {
 		place := filepath.Join(root, base)
-		if real := safefile.Resolve(place); real != place {
-			links = append(links, link{base, real})
+		if resolved := safefile.Resolve(place); resolved != place {
+			links = append(links, link{base, resolved})
 		}
 		if !isDir(place) {
 			continue

@@ -47,7 +47,7 @@ func (t *turn) unwires(w target, takesTree bool) bool {
 func hasName(path, name string) bool { return strings.HasSuffix(filepath.ToSlash(path), "/"+name) }
 
 // wiringIn returns each thing in settings that runs stet, however the file is
-// laid out, and the number of switches that turn stet off.
+// laid out, and the number of switches that could turn stet off.
 func wiringIn(settings []byte) (parts []string, off int) {
 	top, _ := jsonpick.Parse(settings)
 	names := func(raw []byte, word string) bool {
@@ -70,7 +70,7 @@ func wiringIn(settings []byte) (parts []string, off int) {
 	add("server", top.Object("mcpServers").Object("stet"))
 	for _, variable := range []string{"STET_HOOK", "STET_MCP"} {
 		if value := top.Object("env").String(variable); value != "" {
-			parts = append(parts, variable+"="+value)
+			parts, off = append(parts, variable+"="+value), off+1 // a new one could name any program
 		}
 	}
 	if names(top.Raw("enabledMcpjsonServers"), "stet") {

@@ -59,6 +59,7 @@ const (
 	keyRepeats   = "repeats"    // a mark for each held call that was repeated with no such report
 	keyWatch     = "watch:"     // by call and root: whose call is being watched
 	keyEscaped   = "escaped:"   // by digest: a change to claimed files that has been told
+	keyDeed      = "deed"       // when an agent's shell last did what is a person's, once told
 	keyUntold    = "untold"     // what the agent must be told at the next prompt
 	keyFailed    = "failed:"    // by the digest of a command: its failures, and the edits between
 	keyReminded  = "reminded"   // to leave a note

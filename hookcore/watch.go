@@ -2,6 +2,7 @@ package hookcore
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +41,14 @@ func (t *turn) watch() {
 	dirs := []string{t.cwd}
 	for _, call := range t.does.Calls {
 		dirs = append(dirs, call.Dir)
+		for i, arg := range call.Args {
+			if i > 0 && call.Dir != "" && slices.Contains([]string{"-C", "--cwd", "--dir", "--directory", "--prefix"}, call.Args[i-1]) {
+				dirs = append(dirs, filepath.Clean(absolute(arg, call.Dir)))
+			}
+		}
+	}
+	for _, path := range slices.Concat(t.does.WriteGlobs, t.does.Reads[:min(len(t.does.Reads), 8)]) {
+		dirs = append(dirs, filepath.Clean(path)) // what is above it is looked at too
 	}
 	for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }) {
 		for _, s := range t.enclosing(dir) {
@@ -147,7 +156,7 @@ func (t *turn) reportChanges(p *project, c *claim, changes []survey.Change) {
 	var list []string
 	var all strings.Builder
 	for i, change := range changes {
-		if all.WriteString(change.Name + change.State); i < named {
+		if all.WriteString(change.Name + change.What + change.State); i < named {
 			list = append(list, plain.Clip(plain.Line(change.Name), 100)+" was "+change.What)
 		}
 	}

@@ -26,7 +26,7 @@ var hookCalls = []hookCall{
 	{"read, nothing applies", "PreToolUse", "Read", "docs/guide.txt", ""},
 	{"write, held for rules", "PreToolUse", "Write", "src/area2/file.go", "repeat the call"},
 	{"write, claimed", "PreToolUse", "Write", "claimed/file.go", "verdict"},
-	{"shell read, notes and rules sent", "PreToolUse", "Bash", "cd src && sed -n 1,40p area1/file.go 2>&1 | head -20", "- note"},
+	{"shell read, notes and rules sent", "PreToolUse", "Bash", "cd src && sed -n 1,40p area3/file.go 2>&1 | head -20", "- note"},
 	{"shell write, claimed", "PreToolUse", "Bash", "mkdir -p docs && cat > claimed/file.go <<'EOF'\npackage claimed\nEOF", "verdict"},
 	{"shell, opaque, claim surveyed", "PreToolUse", "Bash", "make test 2>&1 | tail -20", ""},
 	{"after that command", "PostToolUse", "Bash", "make test 2>&1 | tail -20", ""},

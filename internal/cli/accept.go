@@ -11,8 +11,9 @@ import (
 )
 
 var acceptCommand = command{
-	name:    "accept",
-	summary: "make a proposal a rule",
+	name:     "accept",
+	summary:  "make a proposal a rule",
+	personal: true,
 	help: `Usage: stet accept ID [--rule LINE] [--globs GLOB] [--because TEXT]
 
 Make a proposal a rule. This also accepts a question's only variant, which

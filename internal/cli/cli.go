@@ -10,17 +10,22 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"stet/canon"
+	"stet/internal/journal"
 )
 
 // A command is a row of the table.
 type command struct {
-	name    string
-	summary string // for the list of commands
-	help    string // written by hand: usage, purpose, flags, then a line worth pasting
+	name     string
+	summary  string // for the list of commands
+	help     string // written by hand: usage, purpose, flags, then a line worth pasting
+	personal bool   // it makes or takes back rules or verdicts
 
 	// setup declares the flags and returns what runs once they are parsed.
 	setup func(*pflag.FlagSet) runFunc
@@ -76,7 +81,24 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 	case *version:
 		return runVersion(ctx, c, nil)
 	}
-	return run(ctx, c, args)
+	err := run(ctx, c, args)
+	if err == nil && cmd.personal {
+		markAgentDeed()
+	}
+	return err
+}
+
+// markAgentDeed lets the hook tell the person of a rule or a verdict that came
+// from an agent's script. It cannot refuse, since the person's own commands
+// inside a client have the same environment.
+func markAgentDeed() {
+	isSet := func(name string) bool { return os.Getenv(name) != "" }
+	if !slices.ContainsFunc([]string{"CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT"}, isSet) || strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness") {
+		return
+	}
+	if store, err := canon.Open("."); err == nil {
+		journal.MarkFired(store.StateDir(), journal.AgentDeed)
+	}
 }
 
 // parse restates pflag's errors, and refuses "--globs --wait", which pflag

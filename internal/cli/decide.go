@@ -14,8 +14,9 @@ import (
 )
 
 var decideCommand = command{
-	name:    "decide",
-	summary: "judge the open questions, blind",
+	name:     "decide",
+	summary:  "judge the open questions, blind",
+	personal: true,
 	help: `Usage: stet decide [ID]
        stet decide ID [LABEL] [--verdict TEXT] --because TEXT
                    [--rule LINE | --no-rule]

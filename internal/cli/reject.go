@@ -9,8 +9,9 @@ import (
 )
 
 var rejectCommand = command{
-	name:    "reject",
-	summary: "turn a proposal down for good",
+	name:     "reject",
+	summary:  "turn a proposal down for good",
+	personal: true,
 	help: `Usage: stet reject ID [--because TEXT]
 
 Turn down a proposal, or a question's only variant. No rule is made. A rejected

@@ -7,8 +7,9 @@ import (
 )
 
 var ruleCommand = command{
-	name:    "rule",
-	summary: "make, edit or remove a rule",
+	name:     "rule",
+	summary:  "make, edit or remove a rule",
+	personal: true,
 	help: `Usage: stet rule TEXT [--globs GLOB] [--tag TAG]
        stet rule edit N [TEXT] [--globs GLOB] [--tag TAG]
        stet rule remove N

@@ -11,8 +11,9 @@ import (
 )
 
 var undoCommand = command{
-	name:    "undo",
-	summary: "take back a verdict, or discard an open question",
+	name:     "undo",
+	summary:  "take back a verdict, or discard an open question",
+	personal: true,
 	help: `Usage: stet undo [ID]
 
 Move a question one step back. A decided one is open again and loses its rule.

@@ -46,6 +46,9 @@ func Sweep(state string) {
 	}
 }
 
+// AgentDeed is the event of a command for people being run from an agent's shell.
+const AgentDeed = "agent-deed"
+
 func firedFile(state, event string) string { return filepath.Join(dir(state), ".fired-"+event) }
 
 // MarkFired records that a client's event has just reached the hook.

@@ -172,6 +172,9 @@ func (r *reader) looksLikePath(s string) bool {
 	if strings.Contains(s, "..") || strings.ContainsAny(s, "~^:") || strings.Contains(s, "@{") || strings.HasPrefix(s, "origin/") {
 		return false
 	}
+	if kind, _, ok := strings.Cut(s, "/"); ok && has("fix feat feature chore bugfix hotfix release refactor upgrade dependabot renovate", kind) && !r.isDir(kind) {
+		return false // such as fix/next.js
+	}
 	ext := path.Ext(s)
 	return len(ext) > 1 && isLetter(ext[1]) && ext != ".x" && !strings.Contains(ext, "-") || strings.Contains(s, "*") ||
 		has("Makefile Dockerfile LICENSE README Gemfile Rakefile Justfile Procfile", path.Base(s)) ||

@@ -1,0 +1,126 @@
+package hookcore
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/internal/journal"
+	"stet/internal/shell"
+)
+
+// deedOfCalls returns what a command's programs would do that is a person's, or "".
+func (t *turn) deedOfCalls() string {
+	for _, call := range t.does.Calls {
+		if deed := deedOfCall(call); deed != "" && (t.home() != nil || call.Dir != "" && t.storeAt(call.Dir) != nil) {
+			return deed
+		}
+		if t.sweepsQueue(call) {
+			return removeClaim
+		}
+	}
+	return ""
+}
+
+// sweepsQueue reports whether a call would delete open questions without naming their files.
+func (t *turn) sweepsQueue(call shell.Call) bool {
+	has := func(args ...string) bool { return hasAny(call.Args, args...) }
+	short := func(letters string) bool {
+		return slices.ContainsFunc(call.Args, func(arg string) bool {
+			return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, letters)
+		})
+	}
+	var sweeps bool
+	switch call.Program {
+	case "git": // the queue is among the files that it ignores
+		verb := slices.IndexFunc(call.Args, func(arg string) bool { return arg == "clean" || arg == "stash" })
+		narrowed := verb >= 0 && slices.ContainsFunc(call.Args[verb+1:], func(arg string) bool {
+			return has("clean") && !has("-e", "--exclude") && arg != "." && !strings.HasPrefix(arg, "-") && !strings.Contains(arg, ".stet")
+		})
+		spared := has("-e", "--exclude") && strings.Contains(strings.Join(call.Args, " "), ".stet")
+		sweeps = !narrowed && !spared && (has("clean") && short("xX") && !short("n") && !has("--dry-run") || has("stash") && (short("a") || has("--all")))
+		sweeps = sweeps && (has("stash") || isDir(filepath.Join(call.Dir, ".stet")))
+	case "rm", "mv", "unlink", "find":
+		computed := call.Program != "find" && strings.Contains(strings.Join(call.Args, ""), shell.Unknown)
+		sweeps = t.does.Opaque && (computed || has("-delete")) && slices.ContainsFunc(t.does.Calls, func(c shell.Call) bool {
+			return slices.ContainsFunc(c.Args, func(arg string) bool {
+				return strings.Contains(arg, ".stet/pending") || c.Program == "find" && filepath.Base(arg) == ".stet" && arg == c.Args[0]
+			})
+		})
+	}
+	if !sweeps {
+		return false
+	}
+	p := t.home()
+	return p != nil && len(t.claims(p)) > 0
+}
+
+func hasAny(args []string, wanted ...string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(wanted, arg) })
+}
+
+// callsGit reports whether the command runs git with one of args.
+func (t *turn) callsGit(args ...string) bool {
+	return slices.ContainsFunc(t.does.Calls, func(c shell.Call) bool { return c.Program == "git" && hasAny(c.Args, args...) })
+}
+
+func deedOfCall(call shell.Call) string {
+	flags := call.Args
+	if end := slices.Index(flags, "--"); end >= 0 {
+		flags = flags[:end]
+	}
+	has := func(names ...string) bool { return hasAny(flags, names...) }
+	switch call.Program {
+	case "stet", "stet-hook":
+	case "claude", "codex", "gemini":
+		if has("mcp", "plugin") && has("remove", "uninstall", "disable") && has("stet") {
+			return unwireClient
+		} else if slices.ContainsFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, "/stet-") || strings.HasPrefix(arg, "/stet:") }) {
+			return changeRules
+		}
+		return ""
+	default:
+		return ""
+	}
+
+	name, args := "serve", call.Args
+	if call.Program == "stet-hook" {
+		name = "hook"
+	} else if len(args) > 0 && !strings.HasPrefix(args[0], "--") {
+		name, args = args[0], args[1:]
+	}
+	// Only there is it surely a flag, and not another flag's value.
+	if i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains([]string{"-h", "--help", "-v", "--version"}, arg) }); i >= 0 &&
+		(i == 0 || len(flags) == len(call.Args) && !strings.HasPrefix(args[i-1], "-")) {
+		return ""
+	}
+	switch {
+	case name == "rule", name == "accept", strings.Contains(name, shell.Unknown),
+		name == "import" && !has("--dry-run"), name == "method" && !has("--list"),
+		name == "hook" && !has("events"): // given the event of a slash command
+		return changeRules
+	case name == "decide", name == "reject", name == "undo":
+		return giveVerdict
+	case name == "serve":
+		return openJudge
+	case slices.Contains([]string{"claude", "codex", "gemini", "cursor"}, name) && (has("remove", "--remove") ||
+		slices.ContainsFunc(flags, func(arg string) bool { return strings.HasPrefix(arg, "--command") })):
+		return unwireClient
+	}
+	return ""
+}
+
+// reportHiddenDeed tells the person if the command that has just ended made a
+// rule or a verdict from inside a script, where the guard could not see it.
+func (t *turn) reportHiddenDeed(p *project) {
+	at, ok := journal.LastFired(p.StateDir(), journal.AgentDeed)
+	if !ok || t.command == "" || time.Since(at) > t.took+time.Second || p.told.Kept(keyDeed) == at.String() {
+		return
+	}
+	p.told.KeepForSession(keyDeed, at.String())
+	if t.readCommand(); t.does.Opaque && t.deedOfCalls() == "" {
+		t.tellBoth(p, "a script that the agent ran changed a rule or a verdict, and nobody was asked; review with: stet status; git diff .stet",
+			"Only a person may do that, so tell them.")
+	}
+}
