@@ -8,7 +8,6 @@ import (
 
 	"stet/canon"
 	"stet/internal/plain"
-	"stet/internal/safefile"
 )
 
 // A file is a path as one project knows it.
@@ -20,12 +19,12 @@ type file struct {
 }
 
 // locate finds the projects around a path, by its given name and by its real one.
-func (t *turn) locate(path string) []file { return t.locateAs(path, safefile.Resolve(path)) }
+func (t *turn) locate(path string) []file { return t.locateAs(path, t.links.Resolve(path)) }
 
 // resolveParent is where a call lands that acts on a symlink itself, not on its target.
-func resolveParent(path string) string {
+func (t *turn) resolveParent(path string) string {
 	dir, name := filepath.Split(path)
-	return filepath.Join(safefile.Resolve(dir), name)
+	return filepath.Join(t.links.Resolve(dir), name)
 }
 
 func (t *turn) locateAs(path, resolved string) []file {
@@ -38,7 +37,7 @@ func (t *turn) locateAs(path, resolved string) []file {
 		for i, s := range t.enclosing(filepath.Dir(route)) {
 			name, _ := s.Rel(route)
 			known := slices.IndexFunc(files, func(f file) bool {
-				return len(routes) > 1 && safefile.Resolve(f.project.Root()) == safefile.Resolve(s.Root())
+				return len(routes) > 1 && t.links.Resolve(f.project.Root()) == t.links.Resolve(s.Root())
 			})
 			if known < 0 {
 				files = append(files, file{project: t.open(s), names: []string{name}, nearest: i == 0})
@@ -54,9 +53,7 @@ func (t *turn) locateAs(path, resolved string) []file {
 func (t *turn) enclosing(dir string) []*canon.Store {
 	stores, known := t.around[dir]
 	if !known {
-		if stores = canon.Enclosing(dir); t.around == nil {
-			t.around = map[string][]*canon.Store{}
-		}
+		stores = canon.Enclosing(dir)
 		t.around[dir] = stores
 	}
 	return stores
@@ -66,7 +63,7 @@ func (t *turn) enclosing(dir string) []*canon.Store {
 func (t *turn) storeAt(dir string) *canon.Store {
 	stores := t.enclosing(dir)
 	if len(stores) == 0 {
-		stores = t.enclosing(safefile.Resolve(dir))
+		stores = t.enclosing(t.links.Resolve(dir))
 	}
 	if len(stores) == 0 {
 		return nil

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/shell"
 )
@@ -66,13 +65,13 @@ func (t *turn) deedOfWrite(w target) string {
 		return scope.Under(path, place) || takesTree && scope.Under(place, path)
 	}
 	p := w.project
-	own := safefile.Resolve(p.Dir())
+	own := t.links.Resolve(p.Dir())
 	switch rules := p.File(canon.Rule); {
-	case lands(safefile.Resolve(rules)), lands(filepath.Join(own, filepath.Base(rules))), w.real == own && (w.Kind != shell.Rework || w.Program == "git"):
+	case lands(t.links.Resolve(rules)), lands(filepath.Join(own, filepath.Base(rules))), w.real == own && (w.Kind != shell.Rework || w.Program == "git"):
 		return changeRules
-	case lands(filepath.Join(safefile.Resolve(p.StateDir()), string(canon.Pending))):
+	case lands(filepath.Join(t.links.Resolve(p.StateDir()), string(canon.Pending))):
 		return removeClaim
-	case lands(filepath.Join(safefile.Resolve(p.StateDir()), string(canon.Decided))):
+	case lands(filepath.Join(t.links.Resolve(p.StateDir()), string(canon.Decided))):
 		return giveVerdict
 	case t.unwires(w, takesTree):
 		return unwireClient

@@ -53,6 +53,7 @@ func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
 			}
 			done <- r
 		}()
+		growStack(0)
 		r.turn, r.err = answer(opts, stdin)
 	}()
 
@@ -82,12 +83,25 @@ func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
 	r.turn.commit()
 }
 
+// growStack makes the runtime enlarge the stack once, while it is shallow. Doing
+// so step by step, from deep calls, took a twentieth of the hook's time.
+//
+//go:noinline
+func growStack(zero int) byte {
+	if zero > 0 {
+		var room [24 << 10]byte
+		room[zero] = 1
+		return room[zero/2]
+	}
+	return 0
+}
+
 func answer(opts options, stdin io.Reader) (*turn, error) {
 	ev, err := readEvent(opts, stdin)
 	if err != nil {
 		return nil, err
 	}
-	t := &turn{event: ev, budget: opts.budget}
+	t := newTurn(ev, opts)
 	if !t.precedesCommand() {
 		t.decide()
 		t.catchUp()

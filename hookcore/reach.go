@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 
 	"stet/canon"
-	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/shell"
 	"stet/internal/survey"
@@ -29,9 +28,9 @@ func (w target) isTree() bool { return w.Kind != shell.Change && w.Kind != shell
 
 // targets finds every project that a write touches.
 func (t *turn) targets(w shell.Write) (targets []target) {
-	all := target{Write: w, real: safefile.Resolve(w.Path)}
+	all := target{Write: w, real: t.links.Resolve(w.Path)}
 	if w.Kind == shell.Remove {
-		all.real = resolveParent(w.Path)
+		all.real = t.resolveParent(w.Path)
 	}
 	for _, f := range t.locateAs(w.Path, all.real) {
 		all.file = f
@@ -80,7 +79,7 @@ func projectsBelow(dir string) (stores []*canon.Store) {
 
 // reaches returns the claimed path that a write would change, if there is one.
 func (t *turn) reaches(w target, c *claim) (name string, ok bool) {
-	for _, name := range slices.Concat(w.names, c.aliases(w)) {
+	for _, name := range slices.Concat(w.names, t.aliases(c, w)) {
 		if below, ok := t.reachesAs(name, w, c.scope); ok {
 			return below, true
 		}
@@ -140,9 +139,9 @@ func (t *turn) firstBelow(root string, bases []string, test func(string) (string
 type link struct{ name, real string }
 
 // aliases returns the names that a write's path has through the claim's symlinks.
-func (c *claim) aliases(w target) (names []string) {
+func (t *turn) aliases(c *claim, w target) (names []string) {
 	if !c.linked {
-		c.links, c.linked = findLinks(w.project.Root(), c.scope.Bases()), true
+		c.links, c.linked = t.findLinks(w.project.Root(), c.scope.Bases()), true
 	}
 	for _, l := range c.links {
 		if rest, ok := strings.CutPrefix(w.real, l.real); ok && (rest == "" || rest[0] == filepath.Separator) {
@@ -155,20 +154,17 @@ func (c *claim) aliases(w target) (names []string) {
 }
 
 // findLinks looks at the fixed part of each glob, and at what lies directly in it.
-func findLinks(root string, bases []string) (links []link) {
-	root = safefile.Resolve(root)
+func (t *turn) findLinks(root string, bases []string) (links []link) {
+	root = t.links.Resolve(root)
 	for _, base := range slices.Compact(bases) {
 		place := filepath.Join(root, base)
-		if resolved := safefile.Resolve(place); resolved != place {
+		if resolved := t.links.Resolve(place); resolved != place {
 			links = append(links, link{base, resolved})
-		}
-		if !isDir(place) {
-			continue
 		}
 		entries, _ := os.ReadDir(place)
 		for _, e := range entries {
 			if e.Type()&fs.ModeSymlink != 0 {
-				links = append(links, link{path.Join(base, e.Name()), safefile.Resolve(filepath.Join(place, e.Name()))})
+				links = append(links, link{path.Join(base, e.Name()), t.links.Resolve(filepath.Join(place, e.Name()))})
 			}
 		}
 	}

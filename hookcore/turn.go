@@ -8,6 +8,7 @@ import (
 	"stet/canon"
 	"stet/internal/journal"
 	"stet/internal/plain"
+	"stet/internal/safefile"
 )
 
 // A turn is the handling of one event. Deciding only gathers what to say and
@@ -23,6 +24,7 @@ type turn struct {
 	block    string
 	notices  []string
 	projects []*project
+	links    safefile.Resolver
 	around   map[string][]*canon.Store // by directory
 	caughtUp []*journal.Journal        // whose verdicts have been looked at
 	onCommit []func()
@@ -67,8 +69,11 @@ const (
 	keyChurned   = "churned:"   // by path: the person has been told
 )
 
+func newTurn(ev event, opts options) *turn {
+	return &turn{event: ev, budget: opts.budget, began: time.Now(), links: safefile.Resolver{}, around: map[string][]*canon.Store{}}
+}
+
 func (t *turn) decide() {
-	t.began = time.Now()
 	switch t.kind {
 	case sessionStart, subagentStart:
 		t.onStart()

@@ -34,7 +34,7 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 	if err != nil || ev.kind != stop || !ev.attended || ev.agent != "" {
 		return 0
 	}
-	t := &turn{event: ev, budget: opts.budget}
+	t := newTurn(ev, opts)
 	open, settled := t.awaited()
 	if len(open)+len(settled) == 0 {
 		return 0
@@ -52,7 +52,7 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 			return 0
 		}
 		if slices.ContainsFunc(open, question.moved) {
-			t = &turn{event: ev, budget: opts.budget} // another hook may have told it meanwhile
+			t = newTurn(ev, opts) // another hook may have told it meanwhile
 			open, settled = t.awaited()
 		}
 	}

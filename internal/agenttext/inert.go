@@ -40,10 +40,11 @@ func Visible(text string) string {
 }
 
 func disarm(text string, framing bool) string {
-	if text = Visible(text); !framing && !strings.ContainsAny(text, "<＜") {
-		return text
-	}
+	text = Visible(text)
 	folded := strings.Map(fold, text) // a byte for each character of text
+	if !strings.Contains(folded, "<") && (!framing || !strings.Contains(folded, ":") && !strings.Contains(folded, ";")) {
+		return text // every label ends in a colon, and the rules' heading holds a semicolon
+	}
 	var b strings.Builder
 	b.Grow(len(text))
 	at, quoteEnd := 0, 0

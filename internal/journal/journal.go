@@ -37,6 +37,7 @@ type Journal struct {
 	former   map[string]string // values from before compactions
 	inFlight map[string]bool
 	unsaved  []byte
+	file     *os.File // left open by Writable, for Commit
 }
 
 // Open reads a context's journal. One that cannot be read counts as empty.
@@ -198,32 +199,50 @@ func (j *Journal) Writable() error {
 	if j.path == "" {
 		return errors.New("the event has no session id")
 	}
-	return appendTo(j.state, j.path, nil)
+	if j.file == nil {
+		var err error
+		if j.file, err = openToAppend(j.state, j.path); err != nil {
+			return err
+		}
+	}
+	_, err := j.file.WriteString("\n")
+	return err
 }
 
 // Commit saves the changes.
 func (j *Journal) Commit() error {
-	if j.path == "" || len(j.unsaved) == 0 {
+	f, records := j.file, j.unsaved
+	j.file, j.unsaved = nil, nil
+	switch {
+	case f != nil:
+		return appendAndClose(f, records)
+	case j.path == "" || len(records) == 0:
 		return nil
 	}
-	records := j.unsaved
-	j.unsaved = nil
 	return appendTo(j.state, j.path, records)
 }
 
-// appendTo adds records in one write. The leading line end parts them from
-// anything that a full disk cut short.
 func appendTo(state, path string, records []byte) error {
-	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE
-	f, err := os.OpenFile(path, flags, 0o600)
-	if errors.Is(err, fs.ErrNotExist) {
-		if _, err = MakeDir(state); err == nil {
-			f, err = os.OpenFile(path, flags, 0o600)
-		}
-	}
+	f, err := openToAppend(state, path)
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(append([]byte("\n"), records...))
+	return appendAndClose(f, records)
+}
+
+func openToAppend(state, path string) (*os.File, error) {
+	f, err := safefile.OpenToAppend(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err = MakeDir(state); err == nil {
+			f, err = safefile.OpenToAppend(path)
+		}
+	}
+	return f, err
+}
+
+// appendAndClose adds records in one write. The leading line end parts them from
+// anything that a full disk cut short.
+func appendAndClose(f *os.File, records []byte) error {
+	_, err := f.Write(append([]byte("\n"), records...))
 	return errors.Join(err, f.Close())
 }

@@ -23,6 +23,9 @@ func IsControl(r rune) bool {
 
 // Text replaces control codes with U+FFFD and makes every line end a line feed.
 func Text(s string) string {
+	if isSimple(s) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r' || r == '\u2028' || r == '\u2029':
@@ -36,7 +39,20 @@ func Text(s string) string {
 
 // Line is [Text] on one line, with each run of white space as one space.
 func Line(s string) string {
+	if isSimple(s) && !strings.Contains(s, "  ") && strings.TrimSpace(s) == s {
+		return s
+	}
 	return strings.Join(strings.Fields(Text(s)), " ")
+}
+
+// isSimple reports whether s is all printable ASCII, as most text is.
+func isSimple(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // Clip shortens s to at most limit characters, ending in an ellipsis if it cut any.

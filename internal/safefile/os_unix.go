@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-const noBlock = syscall.O_NONBLOCK
+const noBlock, noFollow = syscall.O_NONBLOCK, syscall.O_NOFOLLOW
 
 // tryLock returns nil, nil when someone else holds the lock.
 func tryLock(path string) (*os.File, error) {

@@ -10,6 +10,7 @@ import (
 
 const (
 	noBlock             = 0
+	noFollow            = 0
 	errSharingViolation = syscall.Errno(32)
 )
 

@@ -40,6 +40,11 @@ func Open(path string, limit int64) (*os.File, fs.FileInfo, error) {
 	return nil, nil, err
 }
 
+// OpenToAppend opens or creates a private file. It does not follow a symlink, or wait on a pipe.
+func OpenToAppend(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE|noBlock|noFollow, 0o600)
+}
+
 // Read returns the contents of a regular file of at most limit bytes.
 func Read(path string, limit int64) ([]byte, error) {
 	f, info, err := Open(path, limit)
