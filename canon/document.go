@@ -28,8 +28,9 @@ type group struct {
 	n        int
 	headings []int
 	sources  []int // provenance lines
+	fields   []int
 	body     []int
-	owned    []int // all of the above, and wrapped lines and fields
+	owned    []int // all of the above, and wrapped lines
 	removed  bool
 	position int
 	versions []Entry // more than one if a merge kept two edits
@@ -93,6 +94,8 @@ func (d *document) gather() {
 		switch l.kind {
 		case lineProvenance:
 			g.sources = append(g.sources, i)
+		case lineField:
+			g.fields = append(g.fields, i)
 		case lineText, lineBlank:
 			g.body = append(g.body, i)
 		}

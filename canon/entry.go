@@ -78,6 +78,9 @@ type Entry struct {
 	Globs []string // none means every file
 	Line  int      // of the heading, from 1
 
+	Anchor string // the piece of code that a note is about
+	Source string // the file that a rule was imported from
+
 	hits       int  // the original tool's counter, kept but never raised
 	unnumbered bool // N is not in the file
 }
@@ -93,7 +96,7 @@ func (e Entry) Ref() string {
 
 // Revision returns a short digest that changes when the wording or the scope does.
 func (e Entry) Revision() string {
-	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ","), idLength)
+	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor, idLength)
 }
 
 // A Problem is something in a canon file that a person should look at.
@@ -115,6 +118,12 @@ func (e *Entry) tidy(kind Kind) error {
 	e.Text, e.Body = strings.TrimSpace(first), joinBody(body)
 
 	all := e.Text + e.Body + e.From + strings.Join(e.Tags, "")
+	for which, value := range e.fields() {
+		*value = strings.ReplaceAll(*value, "\r\n", "\n")
+		if all += *value; utf8.RuneCountInString(*value) > maxTextChars {
+			return errorf(ErrInvalid, "the %s's %s is over the limit of 1,000 characters", kind, strings.ToLower(fieldNames[which]))
+		}
+	}
 	textChars, bodyChars := utf8.RuneCountInString(e.Text), utf8.RuneCountInString(e.Body)
 	if kind == Note {
 		textChars += bodyChars
@@ -181,6 +190,9 @@ func encodeID(n uint64, length int) string {
 	}
 	return string(id)
 }
+
+// IDFor returns the same id for the same text in every clone.
+func IDFor(text string) string { return digest(text, 8) }
 
 func randomID() string { return encodeID(rand.Uint64(), idLength) }
 

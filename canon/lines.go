@@ -81,7 +81,7 @@ func newLine(raw string, number int) line {
 		l.n, l.text = cutNumber(strings.TrimSpace(trimmed[2:]))
 	case isProvenance(trimmed, l.id != ""):
 		l.kind = lineProvenance
-	case l.id != "" && isField(trimmed):
+	case l.id != "" && isField(trimmed), isKnownField(trimmed):
 		l.kind = lineField
 	case l.id != "":
 	case strings.HasPrefix(l.text, "# "), len(trimmed) >= 3 && strings.Trim(trimmed, "-") == "":
@@ -100,6 +100,12 @@ func isHeading(s string) bool {
 func isField(s string) bool {
 	name, _, ok := strings.Cut(s, ": `")
 	return ok && name != "" && strings.TrimLeft(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz-") == ""
+}
+
+func isKnownField(s string) bool {
+	which, rest := cutField(s)
+	_, whole := fieldValue(rest)
+	return which >= 0 && whole
 }
 
 // cutMarker removes the last id comment from a line.

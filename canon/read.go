@@ -3,6 +3,7 @@ package canon
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 
@@ -46,7 +47,9 @@ func (s *Store) Find(kind Kind, ref string) (Entry, error) {
 type Filter struct {
 	Names    []string // entries whose globs cover one of these; see [Store.Names]
 	Unscoped bool     // entries with no globs
-	BadGlobs bool     // also report the unusable globs of entries not selected
+	// Anchored, if set, also picks the notes whose anchor it accepts, as the closest fit.
+	Anchored func(anchor []byte) bool
+	BadGlobs bool // also report the unusable globs of entries not selected
 }
 
 // Select returns the entries that f picks, most specific scope first, then
@@ -72,6 +75,9 @@ func (s *Store) pick(d *document, f Filter) Listing {
 			for _, name := range f.Names {
 				fit = max(fit, scopes[i].Specificity(name))
 			}
+		}
+		if e.Anchor != "" && f.Anchored != nil && f.Anchored([]byte(e.Anchor)) {
+			fit = math.MaxInt32
 		}
 		if fit >= 0 {
 			picked = append(picked, ranked{i, fit})

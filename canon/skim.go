@@ -120,6 +120,8 @@ func (k *skimmer) line(l []byte, offset, number int) bool {
 		return true
 	case !k.sourced && !k.removed && k.source(l):
 		return true
+	case k.sourced && len(k.marker) > 0 && k.field(l):
+		return true
 	case k.sourced && len(k.marker) == 0 && isProse(l):
 		return true
 	}
@@ -133,7 +135,7 @@ func (k *skimmer) line(l []byte, offset, number int) bool {
 // isProse reports whether a line can only be part of a body.
 func isProse(l []byte) bool {
 	c := l[0] | 0x20
-	if c < 'a' || c > 'z' || bytes.Contains(l, []byte(markerOpen)) {
+	if c < 'a' || c > 'z' || bytes.Contains(l, []byte(markerOpen)) || bytes.IndexByte(l, '`') >= 0 && isKnownField(string(l)) {
 		return false
 	}
 	return c != 'e' && c != 'l' && c != 'g' && c != 't' && c != 'h' || !isProvenance(string(l), false)
@@ -238,6 +240,30 @@ func (k *skimmer) source(l []byte) bool {
 		k.sections[len(k.sections)-1].keep = true
 	}
 	return true
+}
+
+// field reads a regular field line, and reports false for any other line.
+func (k *skimmer) field(l []byte) bool {
+	l = k.cutMarker(l)
+	for _, name := range fieldNames {
+		if len(l) < len(name)+len(": `x`") || string(l[:len(name)]) != name || string(l[len(name):len(name)+3]) != ": `" {
+			continue
+		}
+		value := l[len(name)+3 : len(l)-1]
+		regular := l[len(l)-1] == '`' && bytes.IndexByte(value, '`') < 0
+		if name != anchorField || k.filter.Anchored == nil {
+			return true
+		}
+		if !regular {
+			text, _ := fieldValue(string(l[len(name)+2:]))
+			value = []byte(text)
+		}
+		if k.filter.Anchored(value) {
+			k.sections[len(k.sections)-1].keep = true
+		}
+		return true
+	}
+	return false
 }
 
 // wants reports whether a list of globs could matter to the filter.

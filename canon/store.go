@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"stet/internal/safefile"
 )
@@ -26,6 +27,8 @@ type Store struct {
 	root  string
 	dir   string
 	state string
+
+	sources sync.Map // see StillInSource
 }
 
 // Root returns the directory that scopes are relative to.

@@ -111,16 +111,26 @@ func (g *group) ref() string {
 // resolve works out what a group says.
 func (d *document) resolve(g *group) {
 	headings, sources, body := d.headingVersions(g), d.sourceVersions(g), d.bodyOf(g)
-	for i := range max(len(headings), len(sources)) {
+	fields, count := d.fieldVersions(g), max(len(headings), len(sources))
+	for _, versions := range fields {
+		count = max(count, len(versions))
+	}
+	for i := range count {
 		h, s := headings[min(i, len(headings)-1)], sources[min(i, len(sources)-1)].source
 		if h.meaning == "" {
 			d.report(h.index, "%s %s has no text, so it is ignored", d.kind, g.ref())
 			continue
 		}
-		g.versions = append(g.versions, Entry{
+		e := Entry{
 			ID: g.id, N: g.n, Text: h.meaning, Body: body, From: s.from, Date: s.date, Tags: s.tags, Globs: s.globs,
 			Line: d.lines[h.index].number, hits: s.hits, unnumbered: g.n == 0,
-		})
+		}
+		for which, versions := range fields {
+			if len(versions) > 0 {
+				*e.fields()[which] = versions[min(i, len(versions)-1)].meaning
+			}
+		}
+		g.versions = append(g.versions, e)
 	}
 	if len(g.versions) > 1 {
 		d.report(g.headings[0], "%s %s has %d versions and all apply; delete the lines that are wrong", d.kind, g.ref(), len(g.versions))

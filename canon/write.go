@@ -20,22 +20,29 @@ func (tx *Tx) Add(kind Kind, e Entry) (Entry, error) {
 }
 
 func (tx *Tx) add(kind Kind, e Entry) (Entry, error) {
-	if err := tx.s.check(kind, &e); err != nil {
+	if err := tx.s.prepare(kind, &e); err != nil {
 		return Entry{}, err
-	}
-	e.Date = cmp.Or(e.Date, time.Now().Format(time.DateOnly))
-	if kind == Rule {
-		e.From = cmp.Or(e.From, correction)
 	}
 	return tx.rewrite(kind, func(d *document, c *change) (string, error) {
 		for e.ID == "" || slices.ContainsFunc(d.groups, func(g *group) bool { return g.id == e.ID }) {
 			e.ID = randomID()
 		}
 		e.N = d.highest + 1
-		block := slices.Concat([]string{headingLine(e, ""), ""}, sourceLines(kind, e, ""), bodyLines(e))
-		c.insert(d.placeFor(e), block)
+		c.insert(d.placeFor(e), entryLines(kind, e))
 		return e.ID, nil
 	})
+}
+
+func (s *Store) prepare(kind Kind, e *Entry) error {
+	e.Date = cmp.Or(e.Date, time.Now().Format(time.DateOnly))
+	if kind == Rule {
+		e.From = cmp.Or(e.From, correction)
+	}
+	return s.check(kind, e)
+}
+
+func entryLines(kind Kind, e Entry) []string {
+	return slices.Concat([]string{headingLine(e, ""), ""}, sourceLines(kind, e, ""), fieldLines(e), bodyLines(e))
 }
 
 // Edit lets fn change the text, body, tags and globs of the entry that ref
@@ -47,21 +54,25 @@ func (tx *Tx) Edit(kind Kind, ref string, fn func(*Entry)) (Entry, error) {
 		if err != nil {
 			return "", err
 		}
-		old := g.versions[0]
-		e := old
+		e := g.versions[0]
 		fn(&e)
-		e.ID, e.N = old.ID, old.N
-		if err := e.tidy(kind); err != nil {
-			return "", err
-		}
-		if !slices.Equal(e.Globs, old.Globs) {
-			if e.Globs, err = tx.s.cleanGlobs(e.Globs); err != nil {
-				return "", err
-			}
-		}
-		d.edit(c, g, old, e)
-		return e.ID, nil
+		return g.id, tx.planEdit(d, c, g, e)
 	})
+}
+
+func (tx *Tx) planEdit(d *document, c *change, g *group, e Entry) (err error) {
+	old := g.versions[0]
+	e.ID, e.N = old.ID, old.N
+	if err := e.tidy(d.kind); err != nil {
+		return err
+	}
+	if !slices.Equal(e.Globs, old.Globs) {
+		if e.Globs, err = tx.s.cleanGlobs(e.Globs); err != nil {
+			return err
+		}
+	}
+	d.edit(c, g, old, e)
+	return nil
 }
 
 func (d *document) edit(c *change, g *group, old, e Entry) {
@@ -88,6 +99,7 @@ func (d *document) edit(c *change, g *group, old, e Entry) {
 		c.insert(after+1, lines)
 	}
 
+	d.editFields(c, g, e, after+1)
 	if e.Body != old.Body || len(g.headings) > 1 {
 		c.delete(slices.DeleteFunc(slices.Clone(g.body), func(i int) bool { return d.lines[i].kind == lineBlank })...)
 		c.insert(after+1, bodyLines(e))

@@ -93,7 +93,15 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 	ev.took, _ = time.ParseDuration(string(p.Raw("duration_ms")) + "ms")
 	ev.input = p.Raw("tool_input")
 	decodeClaudeCall(&ev, p.Object("tool_input"))
+	ev.loads = claudeLoads
 	return ev, nil
+}
+
+// claudeLoads reports whether Claude Code reads a file of instructions.
+func claudeLoads(root, name string) bool {
+	name = "/" + name
+	return strings.HasSuffix(name, "/CLAUDE.md") || strings.Contains(name, "/.claude/rules/") ||
+		strings.HasSuffix(name, "/AGENTS.md") && !exists(filepath.Join(root, filepath.Dir(name), "CLAUDE.md"))
 }
 
 // isClaudeNotice recognises what the client sends in the person's place: text that is all in one tag.

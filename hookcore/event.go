@@ -78,6 +78,9 @@ type event struct {
 
 	result []byte // of a finished call, as JSON
 
+	// loads reports whether the client gives its model a project's file by itself.
+	loads func(root, name string) bool
+
 	// batches says that the client sends batchEnd once the model has the
 	// results of its calls. Without it, a reply counts as received at once.
 	batches bool

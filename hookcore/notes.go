@@ -6,6 +6,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/anchor"
+	"stet/internal/journal"
 	"stet/internal/plain"
 )
 
@@ -17,19 +19,29 @@ const (
 
 func noteKey(note canon.Entry) string { return keyNote + note.ID + "." + note.Revision() }
 
-func (t *turn) unsentNotes(f file) []canon.Entry {
-	return slices.DeleteFunc(t.entries(f.project, canon.Note, canon.Filter{Names: f.names, Unscoped: true}),
+// unsentNotes also finds the notes whose anchor is in the file, whatever their scope.
+func (t *turn) unsentNotes(f file, anchored func([]byte) bool) []canon.Entry {
+	return slices.DeleteFunc(t.entries(f.project, canon.Note, canon.Filter{Names: f.names, Unscoped: true, Anchored: anchored}),
 		func(note canon.Entry) bool { return f.project.told.Get(noteKey(note)) != "" })
+}
+
+func (p *project) anchors() *anchor.Finder {
+	if p.finder == nil {
+		p.finder = anchor.NewFinder(p.Store)
+	}
+	return p.finder
 }
 
 // sendAllNotes sends the notes of the first few files that have any, and counts the rest.
 func (t *turn) sendAllNotes(files []file) {
-	if len(files) == 1 {
-		t.sendNotes(files[0])
+	if len(files) <= filesWithNotes {
+		for _, f := range files {
+			t.sendNotes(f)
+		}
 		return
 	}
 	for _, all := range merged(files) {
-		p, due := all.project, t.unsentNotes(all)
+		p, due := all.project, t.unsentNotes(all, nil)
 		rest := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return f.project != p })
 		hasDue := func(f file) bool {
 			return slices.ContainsFunc(due, func(note canon.Entry) bool {
@@ -53,18 +65,20 @@ func (t *turn) sendAllNotes(files []file) {
 
 // sendNotes sends the notes on a file that the context has not had, and counts any that must wait.
 func (t *turn) sendNotes(f file) {
-	p, notes := f.project, t.unsentNotes(f)
+	p := f.project
+	notes, places := p.anchors().Follow(t.unsentNotes(f, p.anchors().Text(f.names[0]).Has), f.names)
 	if len(notes) == 0 {
 		return
 	}
 	room := max(0, min(len(notes), notesPerFile, notesPerContext-len(p.told.Current(keyNote))))
 	var lines []string
 	for _, note := range notes[:room] {
-		lines = append(lines, agenttext.Note(note))
+		lines = append(lines, agenttext.AnchoredNote(note, places[note.ID]))
 	}
 	n := t.message.list("stet: notes on "+f.shown()+" ("+agenttext.NotesHeading+"):", lines)
 	for _, note := range notes[:n] {
 		p.told.Set(noteKey(note), "1")
+		p.count(note, journal.Use{Delivered: 1})
 	}
 	rest, key := len(notes)-n, keyCapped+f.names[0]
 	if rest > 0 && p.told.Get(key) != strconv.Itoa(rest) {

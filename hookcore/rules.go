@@ -9,6 +9,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/journal"
 	"stet/internal/plain"
 )
 
@@ -37,12 +38,20 @@ func (p *project) unsent(rules []canon.Entry) []canon.Entry {
 func (t *turn) sendRules(p *project, heading, command string, rules []canon.Entry) []canon.Entry {
 	var lines []string
 	if t.budget > 0 {
-		lines = agenttext.Grouped(rules[:agenttext.Fit(rules, t.budget)])
+		fit := agenttext.Fit(rules, t.budget)
+		if fit < len(rules) {
+			rules = agenttext.Rank(rules, t.budget, journal.Usage(p.StateDir()))
+			fit = agenttext.Fit(rules, t.budget)
+		}
+		lines = agenttext.Grouped(rules[:fit])
 	}
 	n := t.message.list(heading, lines)
 	for i, rule := range rules[:n] {
 		t.budget -= agenttext.Tokens(lines[i])
 		t.mark(p, ruleKey(rule), ruleLabel(rule))
+		if p.count(rule, journal.Use{Delivered: 1}); t.deny {
+			p.count(rule, journal.Use{Denied: 1})
+		}
 	}
 	if n < len(rules) {
 		t.message.add("stet: " + plain.Count(len(rules)-n, "more rule") + " held back; read all with: " + command)
@@ -55,7 +64,7 @@ func (t *turn) sendRules(p *project, heading, command string, rules []canon.Entr
 // another budget of them.
 func (t *turn) sendStanding(p *project, heading string, rules []canon.Entry) {
 	var counted strings.Builder
-	for _, rule := range t.sendRules(p, heading, "stet rules", rules) {
+	for _, rule := range t.sendRules(p, heading, "stet rules", t.notLoaded(p, rules)) {
 		if len(rule.Globs) == 0 {
 			counted.WriteString(" " + ruleKey(rule)[len(keyRule):])
 		}
@@ -63,6 +72,13 @@ func (t *turn) sendStanding(p *project, heading string, rules []canon.Entry) {
 	if counted.Len() > 0 {
 		p.told.Set(keyCounted, p.told.Get(keyCounted)+counted.String())
 	}
+}
+
+// notLoaded drops the imported rules that the client gets from their source by itself.
+func (t *turn) notLoaded(p *project, rules []canon.Entry) []canon.Entry {
+	return slices.DeleteFunc(rules, func(rule canon.Entry) bool {
+		return rule.Source != "" && t.loads != nil && t.loads(p.Root(), rule.Source) && p.StillInSource(rule)
+	})
 }
 
 // uncounted drops the unscoped rules that the context was told it does not have.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stet/canon"
+	"stet/internal/anchor"
 	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/safefile"
@@ -40,6 +41,8 @@ type project struct {
 
 	claims     []*claim // see gating
 	claimsRead bool
+	finder     *anchor.Finder         // see anchors
+	used       map[string]journal.Use // by this reply
 }
 
 // Journal keys. Those ending in a colon are prefixes.
@@ -173,6 +176,15 @@ func (t *turn) mark(p *project, key, value string) {
 	}
 }
 
+// count adds to what an entry has done, once the reply is out.
+func (p *project) count(e canon.Entry, use journal.Use) {
+	if p.used == nil {
+		p.used = map[string]journal.Use{}
+	}
+	had := p.used[e.ID]
+	p.used[e.ID] = journal.Use{Delivered: had.Delivered + use.Delivered, Denied: had.Denied + use.Denied, Last: time.Now()}
+}
+
 // notify tells the person something, once a session for each kind of event.
 // It reports whether this is that time.
 func (t *turn) notify(p *project, text string) bool {
@@ -221,6 +233,9 @@ func (t *turn) reply() reply {
 func (t *turn) commit() {
 	for _, p := range t.projects {
 		_ = p.told.Commit()
+		if len(p.used) > 0 {
+			_ = journal.AddUsage(p.StateDir(), p.used)
+		}
 		journal.MarkFired(p.StateDir(), t.name)
 	}
 	for _, fn := range t.onCommit {

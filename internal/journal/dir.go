@@ -29,6 +29,7 @@ func MakeDir(state string) (string, error) {
 // a killed process left among them. With many journals it runs once an hour.
 func Sweep(state string) {
 	const swept, many = "sweep", 32
+	foldUsage(state)
 	if last, ok := LastFired(state, swept); ok && time.Since(last).Abs() < time.Hour {
 		return
 	}

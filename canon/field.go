@@ -1,0 +1,153 @@
+package canon
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"stet/internal/plain"
+	"stet/internal/safefile"
+)
+
+// A field is a line of its own below an entry's provenance:
+//
+//	Anchor: `func roundTax(` <!-- id:k3f9qb -->
+//
+// A value that a code span cannot hold is written as a Go string, with this after it.
+const quotedSuffix = " (quoted)"
+
+const anchorField = "Anchor"
+
+// fieldNames are in the order of [Entry.fields].
+var fieldNames = [...]string{anchorField, "Imported"}
+
+func (e *Entry) fields() [len(fieldNames)]*string { return [...]*string{&e.Anchor, &e.Source} }
+
+// cutField returns which field a line is, or -1, and what follows its name.
+func cutField(s string) (which int, rest string) {
+	name, rest, _ := strings.Cut(trimDecoration(s), ":")
+	if rest = strings.TrimLeft(rest, "*_ \t"); !strings.HasPrefix(rest, "`") {
+		return -1, ""
+	}
+	name = strings.TrimRight(name, "*_ ")
+	return slices.IndexFunc(fieldNames[:], func(known string) bool { return strings.EqualFold(known, name) }), rest
+}
+
+// fieldValue reads the code span that opens rest, and reports whether that is all there is.
+func fieldValue(rest string) (value string, ok bool) {
+	ticks, length := codeSpan(rest)
+	if length == 0 {
+		return "", false
+	}
+	value = rest[ticks : length-ticks]
+	if len(value) > 2 && value[0] == ' ' && value[len(value)-1] == ' ' {
+		value = value[1 : len(value)-1]
+	}
+	if rest[length:] != quotedSuffix {
+		return plain.Text(value), strings.Trim(rest[length:], ". ") == ""
+	}
+	value, err := strconv.Unquote(value)
+	return plain.Text(value), err == nil
+}
+
+func fieldLine(which int, value, id, lineage string) string {
+	suffix := ""
+	if strings.ContainsAny(value, "\n\t") || strings.Contains(value, "<!--") || strings.TrimSpace(value) != value || strings.Contains(value, "  ") {
+		value = strings.NewReplacer("<!--", `\x3c!--`, "  ", ` \x20`).Replace(strconv.Quote(value))
+		suffix = quotedSuffix
+	}
+	ticks := "`"
+	for strings.Contains(value, ticks) {
+		ticks += "`"
+	}
+	if len(ticks) > 1 {
+		value = " " + value + " "
+	}
+	return fieldNames[which] + ": " + ticks + value + ticks + suffix + marker(id, lineage)
+}
+
+// fieldLines returns an entry's fields, each followed by a blank line.
+func fieldLines(e Entry) (lines []string) {
+	for which, value := range e.fields() {
+		if *value != "" {
+			lines = append(lines, fieldLine(which, *value, e.ID, ""), "")
+		}
+	}
+	return lines
+}
+
+// fieldVersions returns the values that a group has for each field.
+func (d *document) fieldVersions(g *group) (all [len(fieldNames)][]version) {
+	for _, i := range g.fields {
+		which, rest := cutField(d.lines[i].text)
+		if which < 0 {
+			continue // of a later version
+		}
+		if value, ok := fieldValue(rest); ok {
+			all[which] = append(all[which], version{index: i, lineage: d.lines[i].lineage, meaning: value})
+		} else {
+			d.report(i, "the %s line of %s %s is ignored: it must hold one value in backticks", fieldNames[which], d.kind, g.ref())
+		}
+	}
+	for which := range all {
+		all[which] = current(all[which])
+	}
+	return all
+}
+
+// editFields rewrites the fields that differ. A new one goes before the line at.
+func (d *document) editFields(c *change, g *group, e Entry, at int) {
+	for which, versions := range d.fieldVersions(g) {
+		value := *e.fields()[which]
+		if len(versions) == 1 && versions[0].meaning == value && d.lines[versions[0].index].id != "" {
+			continue
+		}
+		for _, i := range g.fields {
+			if other, _ := cutField(d.lines[i].text); other == which && (len(versions) > 0 || value != "") {
+				c.delete(i)
+			}
+		}
+		switch {
+		case value == "":
+		case len(versions) == 0:
+			c.insert(at, []string{fieldLine(which, value, e.ID, "")})
+		case versions[0].meaning == value:
+			c.replace(versions[0].index, fieldLine(which, value, e.ID, versions[0].lineage))
+		default:
+			c.replace(versions[0].index, fieldLine(which, value, e.ID, versions[0].next()))
+		}
+	}
+}
+
+// StillInSource reports whether the file that a rule was imported from still
+// says it. A tool that loads that file then has no need to be sent the rule.
+func (s *Store) StillInSource(e Entry) bool {
+	if e.Source == "" {
+		return false
+	}
+	words := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return unicode.ToLower(r)
+			}
+			return -1
+		}, text)
+	}
+	source, ok := s.sources.Load(e.Source)
+	if !ok {
+		var text string
+		if names := s.Names(e.Source); len(names) > 0 {
+			data, _ := safefile.Read(s.root+"/"+names[0], 1<<20)
+			text, _, _ = plain.Decode(data)
+			// A generated block repeats rules, and is not the source of any.
+			if before, rest, found := strings.Cut(text, "<!-- stet:begin"); found {
+				_, after, _ := strings.Cut(rest, "<!-- stet:end")
+				text = before + after
+			}
+		}
+		source = words(plain.Repair(text))
+		s.sources.Store(e.Source, source)
+	}
+	return words(e.Text) != "" && strings.Contains(source.(string), words(e.Text))
+}

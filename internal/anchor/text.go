@@ -1,0 +1,106 @@
+package anchor
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"stet/internal/plain"
+	"stet/internal/safefile"
+)
+
+const (
+	maxFileBytes = 2 << 20
+	// gram is how many bytes are hashed at once. A shorter anchor is too common to be followed elsewhere.
+	gram = 8
+)
+
+// A Text is a file in which anchors are looked for. It is read when first needed.
+type Text struct {
+	path          string
+	read          bool
+	raw, squeezed []byte
+	unknown       bool // it is there, but cannot be searched
+
+	queries int
+	grams   *gramSet
+	scratch []byte
+}
+
+// In returns the text of the file at path.
+func In(path string) *Text { return &Text{path: path} }
+
+func (t *Text) load() {
+	if t.read {
+		return
+	}
+	t.read = true
+	data, err := safefile.Read(t.path, maxFileBytes)
+	t.unknown = err != nil && isFile(t.path)
+	if bytes.IndexByte(data[:min(len(data), 1024)], 0) >= 0 {
+		text, _, _ := plain.Decode(data) // UTF-16, or else not text
+		data = []byte(text)
+	}
+	t.raw, t.squeezed = data, squeeze(make([]byte, 0, len(data)), data)
+}
+
+func isSpace(c byte) bool { return c <= ' ' }
+
+// squeeze drops white space, so that reformatting moves no anchor.
+func squeeze(into, text []byte) []byte {
+	for _, c := range text {
+		if !isSpace(c) {
+			into = append(into, c)
+		}
+	}
+	return into
+}
+
+// Has reports whether the text holds an anchor. It is quick for thousands of them.
+func (t *Text) Has(anchor []byte) bool {
+	if t.load(); len(t.squeezed) == 0 {
+		return false
+	}
+	t.scratch = squeeze(t.scratch[:0], anchor)
+	want := t.scratch
+	if t.queries++; t.queries == 32 {
+		t.grams = new(gramSet)
+		for i := 0; i+gram <= len(t.squeezed); i++ {
+			t.grams.add(t.squeezed[i:])
+		}
+	}
+	if t.grams != nil && len(want) >= gram && (!t.grams.has(want[len(want)-gram:]) || !t.grams.has(want[(len(want)-gram)/2:]) || !t.grams.has(want)) {
+		return false
+	}
+	return len(want) > 0 && bytes.Contains(t.squeezed, want)
+}
+
+// line returns the line on which an anchor starts, or 0.
+func (t *Text) line(anchor string) int {
+	t.load()
+	at := bytes.Index(t.squeezed, squeeze(nil, []byte(anchor)))
+	if at < 0 || len(t.squeezed) == 0 {
+		return 0
+	}
+	line := 1
+	for _, c := range t.raw {
+		if c == '\n' {
+			line++
+		} else if !isSpace(c) {
+			if at--; at < 0 {
+				break
+			}
+		}
+	}
+	return line
+}
+
+// A gramSet may wrongly say that it has some bytes, but never that it lacks them.
+type gramSet [1 << 12]uint64
+
+func gramOf(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+
+func slot(b []byte) uint64 { return gramOf(b) * 0x9e3779b97f4a7c15 >> 46 }
+
+func (s *gramSet) add(b []byte) { s[slot(b)/64] |= 1 << (slot(b) % 64) }
+
+func (s *gramSet) has(b []byte) bool { return s[slot(b)/64]&(1<<(slot(b)%64)) != 0 }
