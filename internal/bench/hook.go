@@ -94,7 +94,8 @@ func (c hookCall) payload(root, session string) string {
 }
 
 // makeCanon writes a project whose entries are half rules and half notes, with
-// five of each for an area, and ten unscoped rules. One question is open.
+// five of each for an area, and ten unscoped rules. A fifth of the
+// notes have anchors. One question is open.
 func makeCanon(root string, entries int, original bool) error {
 	store, _, err := canon.Init(context.Background(), root)
 	if err != nil {
@@ -120,18 +121,24 @@ func makeCanon(root string, entries int, original bool) error {
 				globs = nil
 			}
 			text.WriteString(entryText(heading, source, globs, n, original))
+			if kind == canon.Note && !original && strings.HasSuffix(globs[0], "file.go") {
+				fmt.Fprintf(&text, "\nAnchor: `func total%d(cart Cart)` <!-- id:b%05d -->\n", area, n)
+			}
 		}
 		if err := appendFile(store.File(kind), text.String()); err != nil {
 			return err
 		}
 	}
-	for _, dir := range []string{".git", "src/area1", "src/area2", "docs", "claimed"} {
+	for _, dir := range []string{".git", "src/area1", "src/area2", "src/area3", "docs", "claimed"} {
 		if err := os.MkdirAll(filepath.Join(root, dir), 0o777); err != nil {
 			return err
 		}
 	}
-	if err := os.WriteFile(filepath.Join(root, "claimed/file.go"), []byte("package claimed\n"), 0o600); err != nil {
-		return err
+	for area, dir := range []string{"claimed", "src/area1", "src/area2", "src/area3"} {
+		code := strings.Repeat("\tsum += line.Price * line.Count\n", 200) + fmt.Sprintf("func total%d(cart Cart) {}\n", area)
+		if err := os.WriteFile(filepath.Join(root, dir, "file.go"), []byte(code), 0o600); err != nil {
+			return err
+		}
 	}
 	return claim(store, "claimed/**")
 }
