@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -14,15 +16,18 @@ var syncCommand = command{
 	name:    "sync",
 	summary: "write the rules into AGENTS.md and its kin, or take them out",
 	help: `Usage: stet sync [--all] [--budget TOKENS]
+       stet sync --check
        stet sync --remove
 
 Write stet's block into AGENTS.md and, if they exist, CLAUDE.md, .cursorrules,
 .windsurfrules, .github/copilot-instructions.md and .cursor/rules/*.mdc. Every
-change to a rule does this too, with the flags of the last stet sync.
+change to a rule does this too, with the flags of the last stet sync. In a git
+clone it also sets up a merge driver, so that the blocks do not conflict.
 
     --all            put scoped rules in AGENTS.md and CLAUDE.md as well; the
                      other files always get them
     --budget TOKENS  the most that one block's rules may cost (default 1500)
+    --check          write nothing, and exit 1 if a block is out of date
     --remove         take the blocks out, and keep them out until the next
                      stet sync
 
@@ -32,7 +37,7 @@ change to a rule does this too, with the flags of the last stet sync.
 		var opts surface.Options
 		flags.BoolVar(&opts.All, "all", false, "")
 		flags.IntVar(&opts.Budget, "budget", agenttext.RuleBudget, "")
-		remove := flags.Bool("remove", false, "")
+		remove, check := flags.Bool("remove", false, ""), flags.Bool("check", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err
@@ -43,9 +48,15 @@ change to a rule does this too, with the flags of the last stet sync.
 			if *remove && flags.NFlag() > 1 {
 				return usagef("--remove takes no other flag")
 			}
+			if *check && flags.NFlag() > 1 {
+				return usagef("--check takes no other flag; each block is checked with the flags that wrote it")
+			}
 			p, err := c.project()
 			if err != nil {
 				return err
+			}
+			if *check {
+				return c.reportCheck(p.CheckSync())
 			}
 			if !*remove {
 				results, err := p.Sync(ctx, opts)
@@ -60,6 +71,37 @@ change to a rule does this too, with the flags of the last stet sync.
 			return err
 		}
 	},
+}
+
+func (c *console) reportCheck(results []surface.Result, err error) error {
+	var stale []surface.Result
+	for _, r := range results {
+		state := "current"
+		switch r.Change {
+		case surface.Unchanged:
+		case surface.Created:
+			state, stale = "missing", append(stale, r)
+		default:
+			state, stale = "outdated", append(stale, r)
+		}
+		c.printf("%-9s %s\n", state, r.File)
+	}
+	switch {
+	case err != nil:
+		return syncHint(err)
+	case len(results) == 0:
+		c.printf("nothing to check: .stet/no-sync keeps the blocks out\n")
+	case len(stale) > 0:
+		command, opts := "stet sync", results[0].Options
+		if opts.All {
+			command += " --all"
+		}
+		if opts.Budget != agenttext.RuleBudget {
+			command += " --budget " + strconv.Itoa(opts.Budget)
+		}
+		return withHint(fmt.Errorf("out of date with .stet/RULES.md: %s", plain.Count(len(stale), "file")), "run this and commit the result: %s", command)
+	}
+	return nil
 }
 
 func (c *console) printSynced(results []surface.Result) {

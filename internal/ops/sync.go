@@ -38,10 +38,31 @@ func (p *Project) Sync(ctx context.Context, opts surface.Options) (results []sur
 		if err := os.Remove(noSyncFile(store)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		results, err = surface.Sync(surfaceRoot(store), list.Entries, &opts)
+		results, err = surface.Sync(surfaceRoot(store), blockRules(store, list), &opts)
 		return err
 	})
 	return results, err
+}
+
+// CheckSync returns what bringing the blocks up to date would do to each file,
+// and writes nothing. A file is out of date unless it is [surface.Unchanged].
+// While the blocks are kept out there are no results.
+func (p *Project) CheckSync() ([]surface.Result, error) {
+	store, err := p.Store()
+	if err != nil || exists(noSyncFile(store)) {
+		return nil, err
+	}
+	list, err := store.Entries(canon.Rule)
+	if err != nil {
+		return nil, err
+	}
+	return surface.Check(surfaceRoot(store), blockRules(store, list))
+}
+
+func blockRules(store *canon.Store, list canon.Listing) surface.Rules {
+	return surface.Rules{Entries: list.Entries, LoadedFrom: func(e canon.Entry) string {
+		return ""
+	}}
 }
 
 // Unsync takes the generated blocks out until the next [Project.Sync]. It
@@ -71,7 +92,7 @@ func refresh(store *canon.Store) ([]surface.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return surface.Sync(surfaceRoot(store), list.Entries, nil)
+	return surface.Sync(surfaceRoot(store), blockRules(store, list), nil)
 }
 
 // resync is refresh after a change to a rule. That change stands, so a failure is only a warning.

@@ -13,6 +13,10 @@ import (
 const (
 	beginPrefix = "<!-- stet:begin"
 	endMarker   = "<!-- stet:end -->"
+
+	// Formatters would read a rule's globs as emphasis, and rewrite them.
+	shieldOpen  = "<!-- prettier-ignore-start -->\n<!-- markdownlint-capture --><!-- markdownlint-disable -->"
+	shieldClose = "<!-- markdownlint-restore -->\n<!-- prettier-ignore-end -->"
 )
 
 // A document is a file's text, split around the block.
@@ -30,6 +34,10 @@ func (d *document) String() string { return d.before + d.block + d.after }
 
 // parse finds the block. If a merge left several, it keeps the first.
 func parse(text string) (*document, error) {
+	text, err := settle(text)
+	if err != nil {
+		return nil, err
+	}
 	spans, err := findBlocks(text)
 	if err != nil {
 		return nil, err
@@ -54,31 +62,20 @@ type span struct{ start, end int }
 func findBlocks(text string) ([]span, error) {
 	lines := slices.Collect(strings.Lines(text))
 	var spans []span
-	openLine, start, offset, fenceEnd := 0, 0, 0, -1
-	closable := true // false once a fence is found that nothing closes
+	openLine, start, offset := 0, 0, 0
+	fences := fences{lines: lines}
 	for i, raw := range lines {
 		line := strings.TrimSpace(raw)
-		isBegin := strings.HasPrefix(line, beginPrefix) && strings.HasSuffix(line, "-->")
 		switch {
-		case i <= fenceEnd:
-		case isBegin && openLine > 0:
+		case openLine == 0 && fences.hide(i):
+		case isBegin(line) && openLine > 0:
 			return nil, lostEnd(openLine)
-		case isBegin:
+		case isBegin(line):
 			openLine, start = i+1, offset+strings.Index(raw, beginPrefix)
 		case line == endMarker && openLine == 0:
 			return nil, fmt.Errorf("line %d ends a stet block that has no beginning; delete that line and what remains of the block", i+1)
 		case line == endMarker:
 			spans, openLine = append(spans, span{start, offset + strings.Index(raw, endMarker) + len(endMarker)}), 0
-		case openLine == 0 && closable && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")):
-			info := strings.TrimLeft(line, line[:1])
-			if strings.Contains(info, "`") {
-				break // a code span
-			}
-			n := slices.IndexFunc(lines[i+1:], func(l string) bool {
-				l = strings.TrimSpace(l)
-				return len(l) >= len(line)-len(info) && strings.Trim(l, line[:1]) == ""
-			})
-			fenceEnd, closable = i+1+n, n >= 0
 		}
 		offset += len(raw)
 	}
@@ -86,6 +83,35 @@ func findBlocks(text string) ([]span, error) {
 		return nil, lostEnd(openLine)
 	}
 	return spans, nil
+}
+
+func isBegin(line string) bool {
+	return strings.HasPrefix(line, beginPrefix) && strings.HasSuffix(line, "-->")
+}
+
+// fences finds the code fences in lines that are visited in order.
+type fences struct {
+	lines    []string
+	next     int  // the first line after the last fence found
+	unclosed bool // a fence was found that nothing closes
+}
+
+// hide reports whether line i is part of a fence.
+func (f *fences) hide(i int) bool {
+	line := strings.TrimSpace(f.lines[i])
+	if i < f.next || f.unclosed || !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return i < f.next
+	}
+	info := strings.TrimLeft(line, line[:1])
+	if strings.Contains(info, "`") {
+		return false // a code span
+	}
+	n := slices.IndexFunc(f.lines[i+1:], func(l string) bool {
+		l = strings.TrimSpace(l)
+		return len(l) >= len(line)-len(info) && strings.Trim(l, line[:1]) == ""
+	})
+	f.next, f.unclosed = i+2+n, n < 0
+	return true
 }
 
 func lostEnd(line int) error {
@@ -137,7 +163,14 @@ func (d *document) put(body string) {
 		d.tail = 1
 		d.before, d.after = d.before+strings.Repeat(d.lineEnd, d.pad), d.lineEnd
 	}
-	d.block = strings.ReplaceAll(d.marker()+"\n\n"+body+"\n\n"+endMarker, "\n", d.lineEnd)
+	d.block = strings.ReplaceAll(d.marker()+"\n"+shieldOpen+"\n\n"+body+"\n\n"+shieldClose+"\n"+endMarker, "\n", d.lineEnd)
+}
+
+// body is the inverse of put.
+func (d *document) body() string {
+	_, body, _ := strings.Cut(strings.ReplaceAll(d.block, "\r\n", "\n"), "\n")
+	body = strings.TrimSpace(strings.TrimSuffix(body, endMarker))
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(body, shieldOpen), shieldClose))
 }
 
 // cut removes the block and the line ends that came with it.

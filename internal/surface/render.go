@@ -1,7 +1,10 @@
 package surface
 
 import (
+	"cmp"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -19,44 +22,118 @@ const (
 		"If you are Claude Code and no stet brief opened this session, ask your person to run `stet claude`."
 
 	hooklessPointer = "stet keeps this repo's rules and notes. Run `stet notes --path FILE` before you change a file, " +
-		"and leave alone the paths that `stet status` shows as claimed. For a choice of taste, run `stet ask`. Only a person makes rules.\n" +
-		"If you cannot run stet, ask your person to set it up."
+		"and leave alone the paths that `stet status` shows as claimed. For a choice of taste, run `stet ask`. Only a person makes rules.\n" + unwired
+
+	unwired = "If you cannot run stet, ask your person to set it up."
+
+	listTitle  = "Rules (" + agenttext.RulesHeading + "):"
+	itemPrefix = "- rule "
+	heldPrefix = "Held back for space: "
 )
 
-// render returns a block's body, which is empty if the file needs no block.
-func render(t target, d *document, all []canon.Entry) (body string, heldBack int) {
+// A block is the text between the markers. It depends on what the rules say
+// and not on their order in the file, so that two blocks can be merged.
+type block struct {
+	intro    string
+	items    []item
+	heldBack int
+}
+
+// An item is one rule's line, in parts that join up to it.
+type item struct{ ref, text, scope string }
+
+func (it item) String() string { return itemPrefix + it.ref + ": " + it.text + it.scope }
+
+func parseItem(line string) (it item, ok bool) {
+	rest, isItem := strings.CutPrefix(line, itemPrefix)
+	it.ref, it.text, ok = strings.Cut(rest, ": ")
+	if i := strings.LastIndex(it.text, " ["); i >= 0 && strings.HasSuffix(it.text, "]") {
+		it.text, it.scope = it.text[:i], it.text[i:]
+	}
+	return it, ok && isItem
+}
+
+// compareItems orders by number, with the rules that have none last.
+func compareItems(a, b item) int {
+	number := func(it item) int {
+		if n, err := strconv.Atoi(it.ref); err == nil {
+			return n
+		}
+		return math.MaxInt
+	}
+	return cmp.Or(cmp.Compare(number(a), number(b)), strings.Compare(a.text, b.text), strings.Compare(a.scope, b.scope), strings.Compare(a.ref, b.ref))
+}
+
+// render returns the block that a file should hold.
+func render(t target, d *document, rules []canon.Entry) block {
 	wanted := func(e canon.Entry) bool { return len(e.Globs) == 0 || t.hookless || d.opts.All }
-	paragraphs := []string{"## stet", generated, hookedPointer}
+	pointer := hookedPointer
 	switch {
 	case t.cursorRule:
-		wanted, paragraphs = readFrontMatter(d.before).wants, paragraphs[:2]
+		wanted, pointer = readFrontMatter(d.before).wants, unwired
 	case t.hookless:
-		paragraphs[2] = hooklessPointer
+		pointer = hooklessPointer
 	}
-	rules := slices.DeleteFunc(slices.Clone(all), func(e canon.Entry) bool { return !wanted(e) })
-	if len(rules) == 0 && t.cursorRule {
-		return "", 0
-	}
-
-	// The budget goes to unscoped rules, then to the newest.
-	slices.Reverse(rules)
-	slices.SortStableFunc(rules, func(a, b canon.Entry) int { return min(len(a.Globs), 1) - min(len(b.Globs), 1) })
-	fit := agenttext.Fit(rules, d.opts.Budget)
-	rules, heldBack = rules[:fit], len(rules)-fit
-	slices.Reverse(rules)
-	slices.SortStableFunc(rules, func(a, b canon.Entry) int { return a.N - b.N })
-
-	var lines []string
+	b := block{intro: "## stet\n\n" + generated + "\n\n" + pointer}
 	for _, e := range rules {
-		lines = append(lines, defuse(agenttext.Rule(e)))
+		if !wanted(e) {
+			continue
+		}
+		it, _ := parseItem(defuse(agenttext.Rule(e)))
+		if len(e.Globs) == 0 {
+			it.text, it.scope = it.text+it.scope, ""
+		}
+		b.items = append(b.items, it)
 	}
-	if len(lines) > 0 {
-		paragraphs = append(paragraphs, "Rules ("+agenttext.RulesHeading+"):", strings.Join(lines, "\n"))
+	b.fit(d.opts.Budget)
+	return b
+}
+
+// fit sorts the rules and holds back those beyond the budget, which goes to
+// unscoped rules, then to the newest. One rule always fits.
+func (b *block) fit(budget int) {
+	slices.SortFunc(b.items, func(x, y item) int {
+		return cmp.Or(min(len(x.scope), 1)-min(len(y.scope), 1), compareItems(y, x))
+	})
+	b.items = slices.Compact(b.items)
+	for i, it := range b.items {
+		if budget -= agenttext.Tokens(it.String()) + 1; budget < 0 {
+			b.heldBack += len(b.items) - max(i, 1)
+			b.items = b.items[:max(i, 1)]
+			break
+		}
 	}
-	if heldBack > 0 {
-		paragraphs = append(paragraphs, "Held back for space: "+plain.Count(heldBack, "more rule")+". Run `stet rules` to see them all.")
+	slices.SortFunc(b.items, compareItems)
+}
+
+func (b block) String() string {
+	text := b.intro
+	if len(b.items) > 0 {
+		lines := make([]string, len(b.items))
+		for i, it := range b.items {
+			lines[i] = it.String()
+		}
+		text += "\n\n" + listTitle + "\n\n" + strings.Join(lines, "\n")
 	}
-	return strings.Join(paragraphs, "\n\n"), heldBack
+	if b.heldBack > 0 {
+		text += "\n\n" + heldPrefix + plain.Count(b.heldBack, "more rule") + ". Run `stet rules` to see them all."
+	}
+	return text
+}
+
+// parseBlock is the inverse of String.
+func parseBlock(text string) block {
+	intro, list, _ := strings.Cut(text, "\n\n"+listTitle)
+	b := block{intro: intro}
+	for line := range strings.SplitSeq(list, "\n") {
+		if it, ok := parseItem(line); ok {
+			b.items = append(b.items, it)
+		} else if rest, ok := strings.CutPrefix(line, heldPrefix); ok {
+			count, _, _ := strings.Cut(rest, " ")
+			b.heldBack, _ = strconv.Atoi(count)
+		}
+	}
+	return b
 }
 
 // defuse escapes what a reader of the file would act on: a comment, which

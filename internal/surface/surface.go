@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"stet/canon"
@@ -44,7 +43,8 @@ const (
 type Result struct {
 	File     string // from the root, with forward slashes
 	Change   Change
-	HeldBack int // rules that the budget left out
+	HeldBack int     // rules that the budget left out
+	Options  Options // those of its block
 }
 
 type fileError struct{ error }
@@ -58,72 +58,71 @@ func IsFileError(err error) bool {
 	return ok
 }
 
+// Rules are what the blocks are made from.
+type Rules struct {
+	Entries []canon.Entry
+	// LoadedFrom returns the file that a rule was imported from, if that still
+	// holds it, as a path from the root.
+	LoadedFrom func(canon.Entry) string
+}
+
 // Sync writes the block into every surface under root. With nil options, each
 // block keeps its own.
-func Sync(root string, rules []canon.Entry, opts *Options) ([]Result, error) {
-	return each(root, func(t target, d *document) Result {
+func Sync(root string, rules Rules, opts *Options) ([]Result, error) {
+	return pass{edit: fill(root, rules, opts), idle: Unchanged}.run(root)
+}
+
+// Check returns what [Sync] would do with nil options, and writes nothing.
+func Check(root string, rules Rules) ([]Result, error) {
+	return pass{edit: fill(root, rules, nil), idle: Unchanged, dry: true}.run(root)
+}
+
+func fill(root string, rules Rules, opts *Options) func(target, *document) Result {
+	sources := make([]string, len(rules.Entries))
+	for i, e := range rules.Entries {
+		sources[i] = rules.LoadedFrom(e)
+	}
+	return func(t target, d *document) Result {
 		if opts != nil {
 			d.opts = *opts
 		}
-		body, heldBack := render(t, d, rules)
-		if body == "" {
+		var entries []canon.Entry
+		for i, e := range rules.Entries {
+			if sources[i] == "" || !t.loads(root, sources[i], d) {
+				entries = append(entries, e)
+			}
+		}
+		b := render(t, d, entries)
+		if t.cursorRule && len(b.items) == 0 {
 			d.cut()
 		} else {
-			d.put(body)
+			d.put(b.String())
 		}
-		return Result{Change: Updated, HeldBack: heldBack}
-	}, Unchanged)
+		return Result{Change: Updated, HeldBack: b.heldBack, Options: d.opts}
+	}
 }
 
 // Remove takes the block out of every surface under root. A file that stet
 // made is deleted, unless someone has written in it.
 func Remove(root string) ([]Result, error) {
-	return each(root, func(_ target, d *document) Result {
+	return pass{idle: Absent, edit: func(_ target, d *document) Result {
 		d.cut()
 		return Result{Change: Removed}
-	}, Absent)
+	}}.run(root)
 }
 
-// A target is one file to keep a block in.
-type target struct {
-	name, path string
-	hookless   bool // its tool gets scoped rules by no other route
-	cursorRule bool
+// A pass is one edit of every target.
+type pass struct {
+	edit func(target, *document) Result
+	idle Change // for a file that stays as it is
+	dry  bool
 }
 
-// targets returns AGENTS.md and the other surfaces that exist, each real file once.
-func targets(root string) []target {
-	all := []target{
-		{name: "AGENTS.md"},
-		{name: "CLAUDE.md"},
-		{name: ".cursorrules", hookless: true},
-		{name: ".windsurfrules", hookless: true},
-		{name: ".github/copilot-instructions.md", hookless: true},
-	}
-	entries, _ := os.ReadDir(filepath.Join(root, ".cursor", "rules"))
-	for _, e := range entries {
-		if strings.HasSuffix(e.Name(), ".mdc") {
-			all = append(all, target{name: ".cursor/rules/" + e.Name(), hookless: true, cursorRule: true})
-		}
-	}
-	var found []target
-	for i, t := range all {
-		t.path = safefile.Resolve(filepath.Join(root, t.name))
-		if same := slices.IndexFunc(found, func(f target) bool { return f.path == t.path }); same >= 0 {
-			found[same].hookless = found[same].hookless || t.hookless
-		} else if info, err := os.Stat(t.path); i == 0 || err == nil && !info.IsDir() {
-			found = append(found, t)
-		}
-	}
-	return found
-}
-
-// each lets edit change every target, and reports idle for a file that stays as it is.
-func each(root string, edit func(target, *document) Result, idle Change) ([]Result, error) {
+func (p pass) run(root string) ([]Result, error) {
 	var results []Result
 	var errs []error
 	for _, t := range targets(root) {
-		r, err := t.rewrite(root, edit, idle)
+		r, err := p.rewrite(root, t)
 		if err != nil {
 			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 				err = pathErr.Err
@@ -137,7 +136,7 @@ func each(root string, edit func(target, *document) Result, idle Change) ([]Resu
 	return results, errors.Join(errs...)
 }
 
-func (t target) rewrite(root string, edit func(target, *document) Result, idle Change) (Result, error) {
+func (p pass) rewrite(root string, t target) (Result, error) {
 	// A cloned repository chooses where its links lead.
 	rel, err := filepath.Rel(safefile.Resolve(root), t.path)
 	if top, _, _ := strings.Cut(filepath.ToSlash(rel), "/"); err != nil || !filepath.IsLocal(rel) || strings.EqualFold(top, ".git") || strings.EqualFold(top, ".stet") {
@@ -158,20 +157,25 @@ func (t target) rewrite(root string, edit func(target, *document) Result, idle C
 	}
 	d.own = d.own || isNew
 
-	r := edit(t, d)
-	switch after := d.String(); {
+	r := p.edit(t, d)
+	after := d.String()
+	switch {
 	case after == before:
-		r.Change = idle
+		r.Change = p.idle
+		return r, nil
 	case d.own && strings.TrimSpace(after) == "":
-		r.Change, err = Deleted, os.Remove(t.path)
-	default:
-		if isNew {
-			r.Change = Created
-		}
-		sweep(t.path)
-		err = safefile.Write(t.path, encoding.Encode(after), 0o666)
+		r.Change = Deleted
+	case isNew:
+		r.Change = Created
 	}
-	return r, err
+	switch {
+	case p.dry:
+		return r, nil
+	case r.Change == Deleted:
+		return r, os.Remove(t.path)
+	}
+	sweep(t.path)
+	return r, safefile.Write(t.path, encoding.Encode(after), 0o666)
 }
 
 // sweep removes what a writer killed while replacing path left beside it.
