@@ -28,7 +28,9 @@ type Store struct {
 	dir   string
 	state string
 
-	sources sync.Map // see StillInSource
+	caseOnce    sync.Once
+	ignoresCase bool
+	sources     sync.Map // see StillInSource
 }
 
 // Root returns the directory that scopes are relative to.
@@ -152,6 +154,11 @@ func (s *Store) Names(path string) []string {
 
 // IgnoresCase reports whether the project's filesystem ignores case in names.
 func (s *Store) IgnoresCase() bool {
+	s.caseOnce.Do(func() { s.ignoresCase = s.probeCase() })
+	return s.ignoresCase
+}
+
+func (s *Store) probeCase() bool {
 	upper, err := os.Stat(filepath.Join(filepath.Dir(s.dir), strings.ToUpper(dirName)))
 	if err != nil {
 		return false

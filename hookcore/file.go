@@ -14,8 +14,9 @@ import (
 type file struct {
 	project *project
 	names   []string
-	nearest bool // no other project lies between this one and the file
-	others  int  // how many more files names stands for
+	nearest bool             // no other project lies between this one and the file
+	ahead   <-chan selection // its notes, if they are being read already
+	others  int              // how many more files names stands for
 }
 
 // locate finds the projects around a path, by its given name and by its real one.

@@ -1,6 +1,7 @@
 package hookcore
 
 import (
+	"os"
 	"slices"
 	"strconv"
 
@@ -19,10 +20,47 @@ const (
 
 func noteKey(note canon.Entry) string { return keyNote + note.ID + "." + note.Revision() }
 
-// unsentNotes also finds the notes whose anchor is in the file, whatever their scope.
-func (t *turn) unsentNotes(f file, anchored func([]byte) bool) []canon.Entry {
-	return slices.DeleteFunc(t.entries(f.project, canon.Note, canon.Filter{Names: f.names, Unscoped: true, Anchored: anchored}),
-		func(note canon.Entry) bool { return f.project.told.Get(noteKey(note)) != "" })
+type selection struct {
+	list canon.Listing
+	err  error
+}
+
+// selectNotes also finds the notes whose anchor is in the file, whatever their scope.
+func selectNotes(f file) (s selection) {
+	filter := canon.Filter{Names: f.names, Unscoped: true}
+	if f.others == 0 {
+		filter.Anchored = f.project.anchors().Text(f.names[0]).Has
+	}
+	s.list, s.err = f.project.Select(canon.Note, filter)
+	return s
+}
+
+// readAhead starts on a large file of notes while the rules are read. For a
+// small one, waking a thread would cost more than it saves.
+func readAhead(f file) <-chan selection {
+	if info, err := os.Stat(f.project.File(canon.Note)); err != nil || info.Size() < 128<<10 {
+		return nil
+	}
+	done := make(chan selection, 1)
+	go func() {
+		defer close(done)
+		defer func() { _ = recover() }() // it will happen again where it can be reported
+		done <- selectNotes(f)
+	}()
+	return done
+}
+
+func (t *turn) unsentNotes(f file) []canon.Entry {
+	var s selection
+	ready := false
+	if f.ahead != nil {
+		s, ready = <-f.ahead
+	}
+	if !ready {
+		s = selectNotes(f)
+	}
+	t.report(f.project, canon.Note, s.list, s.err)
+	return slices.DeleteFunc(s.list.Entries, func(note canon.Entry) bool { return f.project.told.Get(noteKey(note)) != "" })
 }
 
 func (p *project) anchors() *anchor.Finder {
@@ -41,7 +79,7 @@ func (t *turn) sendAllNotes(files []file) {
 		return
 	}
 	for _, all := range merged(files) {
-		p, due := all.project, t.unsentNotes(all, nil)
+		p, due := all.project, t.unsentNotes(all)
 		rest := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return f.project != p })
 		hasDue := func(f file) bool {
 			return slices.ContainsFunc(due, func(note canon.Entry) bool {
@@ -66,7 +104,8 @@ func (t *turn) sendAllNotes(files []file) {
 // sendNotes sends the notes on a file that the context has not had, and counts any that must wait.
 func (t *turn) sendNotes(f file) {
 	p := f.project
-	notes, places := p.anchors().Follow(t.unsentNotes(f, p.anchors().Text(f.names[0]).Has), f.names)
+	unsent := t.unsentNotes(f)
+	notes, places := p.anchors().Follow(unsent, f.names)
 	if len(notes) == 0 {
 		return
 	}

@@ -59,13 +59,17 @@ func (t *turn) onPreTool() {
 
 // deliver sends the rules of the files, holding a write that lacks one, then their notes.
 func (t *turn) deliver(writes, reads []file) {
+	all := slices.Concat(writes, reads)
+	if len(all) > 0 && len(all) <= filesWithNotes {
+		all[0].ahead = readAhead(all[0])
+	}
 	for _, f := range merged(writes) {
 		t.sendFileRules(f, true)
 	}
 	for _, f := range merged(reads) {
 		t.sendFileRules(f, false)
 	}
-	t.sendAllNotes(slices.Concat(writes, reads))
+	t.sendAllNotes(all)
 }
 
 // readCommand works out what a shell call does.
