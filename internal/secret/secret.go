@@ -1,0 +1,101 @@
+// Package secret finds credentials in text, so that stet neither commits nor logs them.
+//
+// Start with [Find] and [Mask]. Both take one pass, and allocate nothing for
+// text that holds none. They go by shape: a password in a plain sentence is missed.
+package secret
+
+import "strings"
+
+// Masked stands in for a credential.
+const Masked = "[masked]"
+
+// Find names the kind of the first credential in text, such as "a GitHub
+// token", or returns "" if there is none.
+func Find(text string) string { return next(text, 0).kind }
+
+// Mask replaces each credential in text with [Masked]. Mask before clipping,
+// since half a key may no longer look like one.
+func Mask(text string) string {
+	m := next(text, 0)
+	if m.kind == "" {
+		return text
+	}
+	var b strings.Builder
+	b.Grow(len(text))
+	done := 0
+	for ; m.kind != ""; m = next(text, done) {
+		b.WriteString(text[done:m.start])
+		b.WriteString(Masked)
+		done = m.end
+	}
+	b.WriteString(text[done:])
+	return b.String()
+}
+
+// A match is a credential's place. With no kind it is none.
+type match struct {
+	start, end int
+	kind       string
+}
+
+// next returns the first credential at or after from. It looks closer only at
+// a long word, or one that is followed by a sign.
+func next(text string, from int) match {
+	for i := from; i < len(text); {
+		start := i
+		for i < len(text) && inWord[text[i]] == 'w' {
+			i++
+		}
+		if i == start {
+			if i++; text[start] == '\\' && i < len(text) && (text[i] == 'n' || text[i] == 'r' || text[i] == 't') {
+				i++ // an escape in JSON is not the start of the next word
+			}
+			continue
+		}
+		var m match
+		if n := i - start; n >= 10 || i < len(text) && text[i] == '.' {
+			m = token(text, start, i)
+		}
+		if m.kind == "" && i+1 < len(text) {
+			switch c, n := text[i], i-start; {
+			case c == ' ' && text[i+1] != '=' && text[i+1] != ':':
+				if (n == 5 || n == 6) && text[start]|0x20 == 'b' {
+					m = authorization(text, start, i)
+				} else if n > 6 && text[start] == '-' && text[start+1] == '-' {
+					m = assigned(text, text[start:i], i+1, false)
+				}
+			case c == ':' && strings.HasPrefix(text[i:], "://"):
+				m = urlPassword(text, i+3)
+			case c == '=' || c == ':' || c == ' ' || c == '"' || c == '\'' || c == '\\':
+				m = assignment(text, start, i)
+			}
+		}
+		if m.kind != "" {
+			return m
+		}
+	}
+	return match{}
+}
+
+// inWord has a w for each letter, digit, dash and underscore.
+const inWord = "" +
+	"................................" + ".............w..wwwwwwwwww......" +
+	".wwwwwwwwwwwwwwwwwwwwwwwwww....w" + ".wwwwwwwwwwwwwwwwwwwwwwwwww....." +
+	"................................................................" +
+	"................................................................"
+
+// span returns where the run from i of word characters, and those in also, ends.
+func span(text string, i int, also string) int {
+	for i < len(text) && (inWord[text[i]] == 'w' || strings.IndexByte(also, text[i]) >= 0) {
+		i++
+	}
+	return i
+}
+
+// skip returns where the run from i of the characters in set ends.
+func skip(text string, i int, set string) int {
+	for i < len(text) && strings.IndexByte(set, text[i]) >= 0 {
+		i++
+	}
+	return i
+}

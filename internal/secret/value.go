@@ -1,0 +1,120 @@
+package secret
+
+import "strings"
+
+// authorization reads on from a word that may be Bearer or Basic.
+func authorization(text string, start, end int) match {
+	bearer := strings.EqualFold(text[start:end], "bearer")
+	if !bearer && (!strings.EqualFold(text[start:end], "basic") || !holds(text[max(0, start-22):start], "authorization")) {
+		return match{}
+	}
+	from := skip(text, end, " ")
+	to := trimStops(text, span(text, from, ".~+/="))
+	if value := text[from:max(from, to)]; len(value) >= 12 && !placeholder(value) && generated(value) {
+		return match{from, to, "an authorization header's token"}
+	}
+	return match{}
+}
+
+// urlPassword reads on from "://".
+func urlPassword(text string, from int) match {
+	authority := text[from:span(text, from, ".~%!$&*+=:@^{}<>[]()")]
+	at := strings.LastIndexByte(authority, '@')
+	if at < 0 {
+		return match{}
+	}
+	user, password, _ := strings.Cut(authority[:at], ":")
+	if len(password) < 3 || password == user || reference(password) || placeholder(password) || stock(password) {
+		return match{}
+	}
+	return match{from + len(user) + 1, from + at, "a password in a URL"}
+}
+
+// assignment reads on from a name, through NAME=, name: , "name": " and the like.
+func assignment(text string, start, end int) match {
+	sign := skip(text, end, `\"' `)
+	if end-start < 3 || sign == len(text) || text[sign] != '=' && text[sign] != ':' {
+		return match{}
+	}
+	from := sign + 1
+	if from < len(text) && (text[from] == '=' || text[from] == '>') {
+		from++
+	}
+	return assigned(text, text[start:end], from, sign == end && text[sign] == '=')
+}
+
+// assigned judges the value that follows from. The less that its name says,
+// the more it must look like a key.
+func assigned(text, name string, from int, shell bool) match {
+	const shortest = 8
+	from = skip(text, from, " \t\\\"'`")
+	to := span(text, from, "+/.~!@#$%^*")
+	if to-from < shortest {
+		return match{}
+	}
+	value := strings.TrimRight(text[from:to], ".")
+	var found bool
+	switch class := classify(name); {
+	case class == public || class == unknown && (!shell || len(value) < 24):
+	case strings.HasPrefix(text[to:], "(") || strings.HasPrefix(text[to:], "://") || len(value) < shortest:
+	case class == password:
+		found = generated(value) || len(value) >= 10 && mixed(value) && !strings.ContainsAny(value, "./")
+	case class == credential:
+		found = len(value) >= 16 && generated(value)
+	default:
+		found = len(value) >= 20 && mixed(value) && generated(value) && (class == key || name == strings.ToUpper(name))
+	}
+	if !found || reference(value) || placeholder(value) || isUUID(value) {
+		return match{}
+	}
+	// A password may go on through signs that end other values.
+	return match{from, trimStops(text, span(text, to, "+/.~!@#$%^*=:?"+ampersand(text, from))), "a secret value"}
+}
+
+// ampersand returns "&" if the value at from is quoted, and so not part of a query.
+func ampersand(text string, from int) string {
+	if text[from-1] == '"' || text[from-1] == '\'' {
+		return "&"
+	}
+	return ""
+}
+
+// A nameClass is what a name says about its value.
+type nameClass int
+
+const (
+	unknown nameClass = iota
+	public
+	key // perhaps of a cache or a map
+	credential
+	password
+)
+
+func classify(name string) nameClass {
+	endsIn := func(suffixes ...string) bool {
+		for _, s := range suffixes {
+			if n := len(name) - len(s); n >= 0 && name[n]|0x20 == s[0] && strings.EqualFold(name[n:], s) {
+				return true
+			}
+		}
+		return false
+	}
+	class := unknown
+	switch {
+	case endsIn("password", "passwd", "passphrase", "_pass", "_pwd"):
+		return password
+	case endsIn("secret", "token", "credential", "credentials", "_auth", "key_base"):
+		class = credential
+	case endsIn("key"):
+		if class = key; holds(name, "api") || holds(name, "secret") || holds(name, "access") || holds(name, "private") ||
+			holds(name, "sign") || holds(name, "crypt") || holds(name, "master") || holds(name, "auth") {
+			class = credential
+		}
+	case endsIn("id", "hash", "sha", "sha256", "sum", "digest", "integrity", "etag", "path", "dir", "file", "url"):
+		return public
+	}
+	if holds(name, "publi") {
+		return public
+	}
+	return class
+}
