@@ -13,6 +13,8 @@ func table() []section {
 			initCommand,
 			claudeCommand,
 			syncCommand,
+			importCommand,
+			methodCommand,
 		}},
 		{"Rules and notes", []command{
 			ruleCommand,

@@ -1,0 +1,94 @@
+package surface
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A RuleFile is what a person wrote in another tool's rule file.
+type RuleFile struct {
+	// Body has empty lines in place of the front matter and of stet's blocks,
+	// so its line numbers are the file's.
+	Body string
+
+	fields map[string][]string // by lower-case key, a value for each line
+}
+
+var (
+	fieldKey    = regexp.MustCompile(`^["']?([A-Za-z][\w-]*)["']?\s*:(.*)$`)
+	yamlComment = regexp.MustCompile(`(^|\s)#(\s.*)?$`)
+)
+
+// ReadRuleFile splits text, whose lines end in line feeds. It fails if a
+// marker of stet's has lost its partner.
+func ReadRuleFile(text string) (RuleFile, error) {
+	spans, err := findBlocks(text)
+	if err != nil {
+		return RuleFile{}, err
+	}
+	var b strings.Builder
+	from := 0
+	for _, s := range spans {
+		b.WriteString(text[from:s.start] + strings.Repeat("\n", strings.Count(text[s.start:s.end], "\n")))
+		from = s.end
+	}
+	lines := strings.Split(b.String()+text[from:], "\n")
+	fields, length := readFields(lines)
+	clear(lines[:length])
+	return RuleFile{Body: strings.Join(lines, "\n"), fields: fields}, nil
+}
+
+// readFields returns the front matter and how many lines it takes. It goes by
+// lines, since a bare "globs: **/*.ts" is not YAML. Front matter that nothing
+// closes ends with its last key, so that its scope is not lost.
+func readFields(lines []string) (fields map[string][]string, length int) {
+	fields = map[string][]string{}
+	opened, key, keyIndent, unclosed := false, "", 0, 0
+	for i, raw := range lines {
+		line := strings.TrimSpace(raw)
+		indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
+		field := fieldKey.FindStringSubmatch(line)
+		switch {
+		case line == "", !opened && strings.HasPrefix(line, "<!--") && strings.HasSuffix(line, "-->"):
+			if key != "" && unclosed == 0 {
+				unclosed = i
+			}
+		case !opened:
+			if opened = line == "---"; !opened {
+				return fields, 0
+			}
+		case line == "---" || line == "...":
+			return fields, i + 1
+		case line[0] == '#':
+		case field != nil && (key == "" || indent <= keyIndent):
+			key, keyIndent, unclosed = strings.ToLower(field[1]), indent, 0
+			fields[key] = append(fields[key], field[2])
+		case key == "":
+			return fields, 0 // the dashes were a horizontal rule
+		case unclosed == 0:
+			fields[key] = append(fields[key], strings.TrimPrefix(line, "- "))
+		case indent > keyIndent || strings.HasPrefix(line, "- ") && strings.ContainsAny(line, "*/") && len(strings.Fields(line)) == 2:
+			fields[key], unclosed = append(fields[key], strings.TrimPrefix(line, "- ")), 0
+		default:
+			return fields, unclosed
+		}
+	}
+	return fields, len(lines)
+}
+
+// List returns the values of a key in the front matter, given in lower case,
+// whether they are a YAML list or separated by commas.
+func (f RuleFile) List(key string) []string {
+	var values []string
+	for _, value := range f.fields[key] {
+		switch value = strings.TrimSpace(yamlComment.ReplaceAllString(value, "")); value {
+		case "", "|", "|-", ">", ">-", "null", "~":
+		default:
+			values = append(values, value)
+		}
+	}
+	return readFrontMatter("---\nglobs: " + strings.Join(values, ",")).globs
+}
+
+// Word returns the single value of a key in lower case, or "".
+func (f RuleFile) Word(key string) string { return strings.ToLower(strings.Join(f.List(key), ",")) }
