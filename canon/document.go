@@ -26,6 +26,7 @@ type document struct {
 type group struct {
 	id       string
 	n        int
+	origin   int // the number that it had before it was ever renumbered
 	headings []int
 	sources  []int // provenance lines
 	fields   []int
@@ -112,8 +113,8 @@ func (d *document) gatherHeadings() (byID map[string]*group, at map[int]*group) 
 	numberOf := map[string]int{}
 	for _, l := range d.lines {
 		if n, ok := numberOf[l.id]; l.id != "" && (l.kind == lineHeading || l.kind == lineTombstone) &&
-			(!ok || n == 0 || l.n > 0 && l.n < n) {
-			numberOf[l.id] = l.n
+			(!ok || n == 0 || l.n > 0 && l.origin < n) {
+			numberOf[l.id] = l.origin
 		}
 	}
 	byID, at = map[string]*group{}, map[int]*group{}
@@ -128,8 +129,8 @@ func (d *document) gatherHeadings() (byID map[string]*group, at map[int]*group) 
 			if _, taken := numberOf[below]; !taken {
 				id = below
 			}
-		} else if l.kind == lineHeading && l.n > 0 && l.n != numberOf[id] {
-			id = ""
+		} else if l.kind == lineHeading && l.n > 0 && l.origin != numberOf[id] {
+			id, l.origin = "", l.n
 		}
 		if id == "" {
 			id = derivedID(l)
@@ -139,7 +140,10 @@ func (d *document) gatherHeadings() (byID map[string]*group, at map[int]*group) 
 			g = &group{id: id, position: len(d.groups) + 1}
 			byID[id], d.groups = g, append(d.groups, g)
 		}
-		if g.n = cmp.Or(g.n, l.n); l.kind == lineTombstone {
+		if l.origin != l.n {
+			g.n = max(g.n, l.n)
+		}
+		if g.n, g.origin = cmp.Or(g.n, l.n), cmp.Or(g.origin, l.origin); l.kind == lineTombstone {
 			g.removed = true
 		} else {
 			g.headings, at[i] = append(g.headings, i), g

@@ -55,12 +55,12 @@ func (k Kind) file() string { return strings.ToUpper(string(k)) + "S.md" }
 func (k Kind) shown() string { return dirName + "/" + k.file() }
 
 func (k Kind) intro() string {
-	title, about := "# Notes", "Facts that agents learned here. Each reaches the next agent that opens a file in its globs."
+	title, about := "# Notes", "Facts that agents learned here. Each reaches the next agent that opens a file in\nits globs."
 	if k == Rule {
-		title, about = "# Rules", "Verdicts that people gave. Each reaches an agent before it writes a file in its globs."
+		title, about = "# Rules", "Verdicts that people gave. Each reaches an agent before it writes a file in its\nglobs."
 	}
-	return title + "\n\n" + about + "\nEdit freely; the id comments keep merges safe, and a new heading needs none.\n\n" +
-		formatPrefix + strconv.Itoa(formatVersion) + " -->\n"
+	return title + "\n\n" + about + "\n\nEdit freely; the id comments keep merges safe, and a new heading needs none.\n\n" +
+		formatPrefix + strconv.Itoa(formatVersion) + " -->\n<!-- markdownlint-disable-file -->\n"
 }
 
 // File returns the path of the Markdown file that holds entries of a kind.

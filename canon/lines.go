@@ -12,6 +12,7 @@ const (
 	markerClose  = " -->"
 	tombPrefix   = "<!-- removed "
 	formatPrefix = "<!-- stet:format "
+	stampWord    = "to" // "5to7" ends the id comment of a renumbered heading
 )
 
 type lineKind uint8
@@ -21,7 +22,7 @@ const (
 	lineBlank                      // white space only
 	lineHeading                    // opens an entry
 	lineProvenance                 // source, date, tags and globs
-	lineWrapped                    // the rest of a provenance line that was wrapped
+	lineWrapped                    // the rest of a provenance line or a field that was wrapped
 	lineField                      // "Name: `value`" with an id; kept for its entry
 	lineTombstone                  // stands for a removed entry
 	lineBreak                      // a title or a rule across the page: ends an entry
@@ -36,7 +37,11 @@ type line struct {
 	lineage string // digests of the wordings that this line replaced
 	number  int    // in the file, from 1
 	n       int    // a heading's or a tombstone's entry number; 0 if none
+	origin  int    // n, or what it was before stet renumbered the entry
+	more    int    // how many of the lines below continue this one
 	kind    lineKind
+
+	conflict bool // a conflict's marker, or its base
 }
 
 // splitLines cuts text, which starts at line number first, into lines.
@@ -68,7 +73,7 @@ func gluedHeading(raw string) int {
 func newLine(raw string, number int) line {
 	l := line{raw: raw, number: number, text: strings.TrimRight(plain.Repair(raw), " \t\r\n\u00a0")}
 	if n, id, ok := parseTombstone(strings.TrimSpace(l.text)); ok {
-		l.kind, l.n, l.id = lineTombstone, n, id
+		l.kind, l.n, l.origin, l.id = lineTombstone, n, n, id
 		return l
 	}
 	l.text, l.id, l.lineage = cutMarker(l.text)
@@ -79,6 +84,7 @@ func newLine(raw string, number int) line {
 	case isHeading(trimmed) && len(l.text)-len(trimmed) < 4:
 		l.kind = lineHeading
 		l.n, l.text = cutNumber(strings.TrimSpace(trimmed[2:]))
+		l.lineage, l.origin = cutStamp(l.lineage, l.n)
 	case isProvenance(trimmed, l.id != ""):
 		l.kind = lineProvenance
 	case l.id != "" && isField(trimmed), isKnownField(trimmed):
@@ -120,6 +126,20 @@ func cutMarker(s string) (text, id, lineage string) {
 		return s, "", ""
 	}
 	return strings.TrimRight(s[:open], " \t") + after, id, lineage
+}
+
+// cutStamp removes the record of a renumbering from the lineage of a heading
+// numbered n. It does not hold for a copy that a person gave another number.
+func cutStamp(lineage string, n int) (rest string, origin int) {
+	dot := strings.LastIndexByte(lineage, '.')
+	from, to, ok := strings.Cut(lineage[dot+1:], stampWord)
+	if !ok {
+		return lineage, n
+	}
+	if origin, _ = strconv.Atoi(from); origin < 1 || to != strconv.Itoa(n) {
+		origin = n
+	}
+	return lineage[:max(dot, 0)], origin
 }
 
 func isID(s string) bool {
@@ -179,7 +199,7 @@ func markContext(lines []line) {
 				lines[i].kind, lines[i].text = kind, strings.TrimRight(plain.Repair(lines[i].raw), " \t\r\n")
 			}
 			i--
-		} else if lines[i].kind == lineProvenance {
+		} else if !joinMarked(lines[i:]) && lines[i].kind == lineProvenance {
 			joinWrapped(lines[i:])
 		}
 	}
@@ -187,7 +207,7 @@ func markContext(lines []line) {
 
 // markConflicts hides the markers of a merge conflict and its base, leaving both sides.
 func markConflicts(lines []line) {
-	inConflict, inBase := false, false
+	inConflict, inBase, open, base := false, false, 0, 0
 	for i := range lines {
 		l := &lines[i]
 		isMarker := func(c string) bool {
@@ -195,21 +215,28 @@ func markConflicts(lines []line) {
 		}
 		switch {
 		case l.kind != lineText || l.text == "" || strings.IndexByte("<|=>", l.text[0]) < 0:
-			if !inBase {
-				continue
+			if inBase {
+				l.kind = lineIgnored
 			}
+			continue
 		case isMarker("<"):
-			inConflict, inBase = true, false
+			inConflict, inBase, open = true, false, i
 		case isMarker(">"):
 			inConflict, inBase = false, false
 		case inConflict && isMarker("|"):
-			inBase = true
+			inBase, base, lines[open].conflict = true, i, false
 		case inConflict && isMarker("="):
-			inBase = false
-		case !inBase:
+			for ; inBase && base < i; base++ {
+				lines[base].conflict = true
+			}
+			inBase, lines[open].conflict = false, true
+		case inBase:
+			l.kind = lineIgnored
+			continue
+		default:
 			continue
 		}
-		l.kind = lineIgnored
+		l.kind, l.conflict = lineIgnored, !inBase // a base that never ends may be someone's text
 	}
 }
 
@@ -236,56 +263,4 @@ func quotedUntil(lines []line, i int) int {
 		}
 	}
 	return i
-}
-
-// joinWrapped rejoins the provenance line lines[0] if a formatter wrapped it.
-func joinWrapped(lines []line) {
-	first := &lines[0]
-	if first.id != "" {
-		return
-	}
-	if strings.HasSuffix(strings.TrimRight(first.text, "*_"), ":") && joinBullets(lines) {
-		return
-	}
-	opened := first.text[0] == '*' || first.text[0] == '_'
-	ends := func(s string) bool { return strings.HasSuffix(s, "*") || strings.HasSuffix(s, "_") }
-	last := 0
-	for i := 1; i < min(len(lines), 2*maxGlobs); i++ {
-		l, previous := lines[i], lines[i-1].text
-		if l.kind != lineText && l.kind != lineField && l.kind != lineProvenance ||
-			strings.HasPrefix(l.text, ">") || l.kind == lineProvenance && namesSource(l.text) {
-			break
-		}
-		dangling := strings.HasSuffix(previous, ",") || strings.HasSuffix(previous, ":")
-		if l.id != "" || last == i-1 && dangling || opened && !ends(lines[last].text) && ends(l.text) {
-			last = i
-		}
-		if l.id != "" {
-			break
-		}
-	}
-	for i := 1; i <= last; i++ {
-		first.text += " " + strings.TrimSpace(lines[i].text)
-		first.id, first.lineage = lines[i].id, lines[i].lineage
-		lines[i].kind = lineWrapped
-	}
-}
-
-// joinBullets reads the list below a bare "Globs:", and reports whether there is one.
-func joinBullets(lines []line) (found bool) {
-	for i := 1; i < min(len(lines), 2*maxGlobs); i++ {
-		text := strings.TrimSpace(lines[i].text)
-		if lines[i].kind == lineBlank && !found {
-			continue
-		}
-		if lines[i].kind != lineText || len(text) < 2 || text[1] != ' ' || strings.IndexByte("-*+", text[0]) < 0 {
-			break
-		}
-		if found {
-			lines[0].text += ","
-		}
-		lines[0].text += text[1:]
-		lines[i].kind, found = lineWrapped, true
-	}
-	return found
 }

@@ -21,6 +21,14 @@ const lineageStep = 4
 // next is the lineage of a line that replaces v.
 func (v version) next() string { return v.lineage + digest(v.meaning, lineageStep) }
 
+// stamped adds to a heading's lineage that the entry has moved to the number n, if it has.
+func (g *group) stamped(lineage string, n int) string {
+	if g.origin == 0 || g.origin == n {
+		return lineage
+	}
+	return strings.TrimPrefix(lineage+"."+strconv.Itoa(g.origin)+stampWord+strconv.Itoa(n), ".")
+}
+
 // current drops repeats, and the lines that an edit replaced but a merge brought back.
 func current(versions []version) []version {
 	if len(versions) < 2 {
@@ -53,7 +61,7 @@ func (d *document) headingVersions(g *group) []version {
 // literal returns a line's text. Only stet's own lines, which have an id, hold escapes.
 func literal(l line) string {
 	if l.id != "" {
-		return plain.Text(unescape(l.text))
+		return readMarkdown(l.text)
 	}
 	return plain.Text(l.text)
 }
@@ -110,7 +118,8 @@ func (g *group) ref() string {
 
 // resolve works out what a group says.
 func (d *document) resolve(g *group) {
-	headings, sources, body := d.headingVersions(g), d.sourceVersions(g), d.bodyOf(g)
+	headings, sources := d.headingVersions(g), d.sourceVersions(g)
+	body, _ := d.bodyOf(g)
 	fields, count := d.fieldVersions(g), max(len(headings), len(sources))
 	for _, versions := range fields {
 		count = max(count, len(versions))
@@ -135,38 +144,4 @@ func (d *document) resolve(g *group) {
 	if len(g.versions) > 1 {
 		d.report(g.headings[0], "%s %s has %d versions and all apply; delete the lines that are wrong", d.kind, g.ref(), len(g.versions))
 	}
-}
-
-func (d *document) bodyOf(g *group) string {
-	var body []string
-	// A merge can repeat a body, but only with some other line between the copies.
-	var earlier map[string]bool
-	run := 0 // where in body the present run of lines began
-	quoted := slices.ContainsFunc(g.body, func(i int) bool { return d.lines[i].id != "" })
-	for k, i := range g.body {
-		if k > 0 && i != g.body[k-1]+1 {
-			for ; run < len(body); run++ {
-				if body[run] != "" && earlier == nil {
-					earlier = map[string]bool{}
-				}
-				if body[run] != "" {
-					earlier[body[run]] = true
-				}
-			}
-		}
-		l := d.lines[i]
-		if rest, ok := strings.CutPrefix(l.text, ">"); ok && quoted {
-			l.text, l.id = strings.TrimPrefix(rest, " "), g.id
-		}
-		// A formatter that rewraps the body leaves id comments where its line ends were.
-		if own := marker(g.id, ""); l.id != "" {
-			l.text = strings.ReplaceAll(strings.ReplaceAll(l.text, own+" ", "\n"), own, "\n")
-		}
-		if text := literal(l); l.kind == lineBlank {
-			body = append(body, "")
-		} else if !earlier[text] {
-			body = append(body, text)
-		}
-	}
-	return joinBody(body)
 }

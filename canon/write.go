@@ -84,14 +84,10 @@ func (d *document) edit(c *change, g *group, old, e Entry) {
 		source.lineage = source.next()
 	}
 	c.delete(g.headings...)
-	c.replace(heading.index, headingLine(e, heading.lineage))
+	c.replace(heading.index, headingLine(e, g.stamped(heading.lineage, e.N)))
 
 	after := heading.index
-	for _, i := range g.owned {
-		if kind := d.lines[i].kind; kind == lineProvenance || kind == lineWrapped {
-			c.delete(i)
-		}
-	}
+	c.delete(g.sources...)
 	if lines := sourceLines(d.kind, e, source.lineage); len(lines) > 0 && source.index >= 0 {
 		c.replace(source.index, lines[0])
 		after = source.index
@@ -100,6 +96,11 @@ func (d *document) edit(c *change, g *group, old, e Entry) {
 	}
 
 	d.editFields(c, g, e, after+1)
+	for _, i := range slices.Concat(g.sources, g.fields) {
+		for k := 1; c.deleted[i] && k <= d.lines[i].more; k++ {
+			c.delete(i + k)
+		}
+	}
 	if e.Body != old.Body || len(g.headings) > 1 {
 		c.delete(slices.DeleteFunc(slices.Clone(g.body), func(i int) bool { return d.lines[i].kind == lineBlank })...)
 		c.insert(after+1, bodyLines(e))

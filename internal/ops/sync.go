@@ -61,7 +61,10 @@ func (p *Project) CheckSync() ([]surface.Result, error) {
 
 func blockRules(store *canon.Store, list canon.Listing) surface.Rules {
 	return surface.Rules{Entries: list.Entries, LoadedFrom: func(e canon.Entry) string {
-		return ""
+		if !store.StillInSource(e) {
+			return ""
+		}
+		return e.Source
 	}}
 }
 

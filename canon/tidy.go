@@ -1,0 +1,260 @@
+package canon
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Untidy returns what [Tx.Tidy] would put right.
+func (s *Store) Untidy(kind Kind) ([]Problem, error) {
+	d, _, err := s.load(kind)
+	if err != nil {
+		return nil, err
+	}
+	return planTidy(d).problems, nil
+}
+
+// Tidy clears away what merges leave in a file: conflict markers, lines that are
+// repeated, replaced, astray or of a removed entry, and shared numbers. It
+// returns a line for each thing done. Every entry keeps its id and says what it
+// said, so one with two versions still has both.
+func (tx *Tx) Tidy(kind Kind) (done []string, err error) {
+	_, err = tx.rewrite(kind, func(d *document, c *change) (string, error) {
+		t := planTidy(d)
+		if len(t.done) == 0 {
+			return "", errNoChange
+		}
+		after := parseDocument(kind, splitLines(nil, t.apply(d.lines, "\n"), 1))
+		if !slices.Equal(meanings(d), meanings(after)) {
+			return "", errorf(ErrUnreadable, "tidying %s could change what it says, so it was left as it is; start by hand at line %d", kind.shown(), t.problems[0].Line)
+		}
+		*c, done = t.change, t.done
+		return "", nil
+	})
+	if err != nil && !errors.Is(err, errNoChange) {
+		return nil, err
+	}
+	return done, nil
+}
+
+// meanings lists what a document says, apart from numbers, order and blank lines.
+func meanings(d *document) (all []string) {
+	for _, e := range d.entries() {
+		e.N, e.Line, e.unnumbered, e.Body = 0, 0, false, strings.ReplaceAll(e.Body, "\n\n", "\n")
+		all = append(all, fmt.Sprintf("%#v", e))
+	}
+	slices.Sort(all)
+	return all
+}
+
+// A tidying is the plan for one file.
+type tidying struct {
+	change
+	d        *document
+	problems []Problem
+	done     []string
+	under    []int // for each line, the heading or tombstone above it
+}
+
+func planTidy(d *document) *tidying {
+	t := &tidying{d: d, under: make([]int, len(d.lines))}
+	above := -1
+	for i, l := range d.lines {
+		if l.kind == lineHeading || l.kind == lineTombstone {
+			above = i
+		}
+		t.under[i] = above
+	}
+	t.dropConflicts()
+	t.dropRepeatedTombstones()
+	fresh := t.renumber()
+	for _, g := range d.groups {
+		if g.removed {
+			t.bury(g)
+		} else if len(g.versions) > 0 {
+			t.regather(g, fresh[g])
+		}
+	}
+	slices.SortStableFunc(t.problems, func(a, b Problem) int { return a.Line - b.Line })
+	return t
+}
+
+func (t *tidying) note(lineIndex int, problem, done string) {
+	t.problems = append(t.problems, Problem{t.d.kind.shown(), t.d.lines[lineIndex].number, problem})
+	t.done = append(t.done, done)
+}
+
+func (t *tidying) name(g *group) string { return string(t.d.kind) + " " + g.ref() }
+
+func (t *tidying) dropConflicts() {
+	var found []int
+	for i, l := range t.d.lines {
+		if l.conflict && l.kind == lineIgnored {
+			found = append(found, i)
+		}
+	}
+	if len(found) > 0 {
+		t.delete(found...)
+		t.note(found[0], "a merge left conflict markers; both sides apply", "removed the conflict markers from "+t.d.kind.shown()+", keeping both sides")
+	}
+}
+
+// dropRepeatedTombstones spares one that ends an entry above a person's text.
+func (t *tidying) dropRepeatedTombstones() {
+	shields := map[int]bool{}
+	for i, l := range t.d.lines {
+		if l.id == "" && l.kind != lineBlank && l.kind != lineIgnored && l.kind != lineHeading && l.text != ">" {
+			shields[t.under[i]] = true
+		}
+	}
+	seen := map[string]bool{}
+	for i, l := range t.d.lines {
+		if l.kind != lineTombstone {
+			continue
+		}
+		text := tombstone(l.n, l.id)
+		if seen[text] && !shields[i] {
+			name := fmt.Sprint(t.d.kind, " ", l.n)
+			t.delete(i)
+			t.note(i, "the removal of "+name+" is recorded twice", "removed a repeated record of the removal of "+name)
+		}
+		seen[text] = true
+	}
+}
+
+// renumber picks a new number for each entry that shares one with an older entry.
+// It goes by date and id, so that every clone picks alike.
+func (t *tidying) renumber() map[*group]int {
+	live := slices.DeleteFunc(slices.Clone(t.d.groups), func(g *group) bool { return len(g.versions) == 0 || g.n == 0 })
+	slices.SortFunc(live, func(a, b *group) int {
+		return cmp.Or(a.n-b.n, strings.Compare(a.versions[0].Date, b.versions[0].Date), strings.Compare(a.id, b.id))
+	})
+	fresh := map[*group]int{}
+	for i, g := range live {
+		if i > 0 && live[i-1].n == g.n {
+			fresh[g] = t.d.highest + 1 + len(fresh)
+			t.note(g.headings[0], fmt.Sprintf("%s (%s) shares its number with another", t.name(g), g.id),
+				fmt.Sprintf("%s (%s) is now %s %d", t.name(g), g.id, t.d.kind, fresh[g]))
+		}
+	}
+	return fresh
+}
+
+// bury deletes the lines of a removed entry that a merge brought back.
+func (t *tidying) bury(g *group) {
+	gone := slices.DeleteFunc(slices.Clone(g.owned), func(i int) bool { return t.d.lines[i].id == "" && t.d.lines[i].kind != lineWrapped })
+	if len(g.headings) > 0 {
+		gone = t.d.removable(g)
+	}
+	if len(gone) == 0 {
+		return
+	}
+	t.deleteWithGaps(gone)
+	for _, i := range g.owned {
+		if !t.deleted[i] { // a person's text, which must not join the entry above
+			t.replace(t.under[i], tombstone(g.n, g.id))
+		}
+	}
+	t.note(gone[0], t.name(g)+" was removed, but a merge brought back lines of it", "deleted what a merge brought back of "+t.name(g))
+}
+
+// deleteWithGaps also deletes the empty quoted lines, which have no id, below the given ones.
+func (t *tidying) deleteWithGaps(indexes []int) {
+	t.delete(indexes...)
+	for _, i := range indexes {
+		if i+1 < len(t.d.lines) && t.d.lines[i+1].text == ">" && t.d.lines[i+1].id == "" {
+			t.delete(i + 1)
+		}
+	}
+}
+
+// regather puts the lines that an entry needs, and no others, below its first
+// heading. It gives the entry the number n, unless that is 0.
+func (t *tidying) regather(g *group, n int) {
+	d := t.d
+	spare := d.spareLines(g)
+	astray := slices.IndexFunc(g.owned, func(i int) bool { return !slices.Contains(g.headings, t.under[i]) })
+	switch {
+	case len(spare) > 0:
+		t.note(slices.Min(spare), t.name(g)+" has lines that are repeated or were replaced", "deleted the repeated and replaced lines of "+t.name(g))
+	case astray >= 0:
+		t.note(g.owned[astray], "this line of "+t.name(g)+" stands below another entry", "moved the lines of "+t.name(g)+" back below its heading")
+	case n == 0:
+		return
+	}
+
+	var lines []string
+	for _, h := range d.headingVersions(g) {
+		lines = append(lines, d.headingAs(g, h, cmp.Or(n, g.n)), "")
+	}
+	for _, i := range slices.Concat(g.sources, g.fields) {
+		if !slices.Contains(spare, i) {
+			lines = append(append(lines, d.rawLines(i)...), "")
+		}
+	}
+	previous := -1
+	for _, i := range g.body {
+		if d.lines[i].kind == lineBlank || slices.Contains(spare, i) || previous < 0 && d.lines[i].text == ">" {
+			continue
+		}
+		if previous >= 0 && d.lines[i-1].kind == lineBlank {
+			lines = append(lines, "")
+		}
+		lines, previous = append(lines, d.rawLines(i)...), i
+	}
+	for last := len(lines) - 1; lines[last] == ">" || lines[last] == ""; last-- {
+		lines = lines[:last]
+	}
+	t.deleteWithGaps(g.owned)
+	t.insert(g.headings[0], lines)
+}
+
+// spareLines returns the lines of an entry that add nothing to it.
+func (d *document) spareLines(g *group) []int {
+	_, spare := d.bodyOf(g)
+	unused := func(indexes []int, used []version) {
+		for _, i := range indexes {
+			if !slices.ContainsFunc(used, func(v version) bool { return v.index == i }) {
+				spare = append(spare, i)
+			}
+		}
+	}
+	if len(g.headings) > 1 {
+		unused(g.headings, d.headingVersions(g))
+	}
+	if len(g.sources) > 1 {
+		var indexes []int
+		var versions []version
+		for _, i := range g.sources {
+			if l := d.lines[i]; l.id != "" || namesSource(l.text) {
+				indexes, versions = append(indexes, i), append(versions, version{index: i, lineage: l.lineage, meaning: parseProvenance(l.text).meaning()})
+			}
+		}
+		unused(indexes, current(versions))
+	}
+	if len(g.fields) > 1 {
+		used := d.fieldVersions(g)
+		unused(slices.DeleteFunc(slices.Clone(g.fields), func(i int) bool { return !isKnownField(d.lines[i].text) }), slices.Concat(used[:]...))
+	}
+	return spare
+}
+
+// headingAs returns one of an entry's headings with the number n.
+func (d *document) headingAs(g *group, h version, n int) string {
+	if l := d.lines[h.index]; l.n == n && (l.id == g.id || len(g.headings) == 1 && l.id == "") {
+		return d.rawLines(h.index)[0]
+	}
+	n = cmp.Or(n, g.versions[0].N)
+	return headingLine(Entry{ID: g.id, N: n, Text: h.meaning}, g.stamped(h.lineage, n))
+}
+
+// rawLines returns line i as it stands in the file, with the lines that continue it.
+func (d *document) rawLines(i int) (raw []string) {
+	for _, l := range d.lines[i : i+1+d.lines[i].more] {
+		raw = append(raw, strings.TrimRight(l.raw, "\r\n"))
+	}
+	return raw
+}
