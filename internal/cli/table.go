@@ -48,6 +48,9 @@ func table() []section {
 }
 
 func lookup(name string) (command, error) {
+	if name == mergeDriverCommand.name {
+		return mergeDriverCommand, nil
+	}
 	var names []string
 	for _, s := range table() {
 		for _, cmd := range s.commands {

@@ -38,10 +38,16 @@ func (p *Project) Sync(ctx context.Context, opts surface.Options) (results []sur
 		if err := os.Remove(noSyncFile(store)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		results, err = surface.Sync(surfaceRoot(store), blockRules(store, list), &opts)
+		results, err = writeBlocks(ctx, store, list, &opts)
 		return err
 	})
 	return results, err
+}
+
+func writeBlocks(ctx context.Context, store *canon.Store, list canon.Listing, opts *surface.Options) ([]surface.Result, error) {
+	// Without the driver, as where .git is read-only, git merges the blocks as text.
+	_ = surface.InstallDriver(ctx, surfaceRoot(store))
+	return surface.Sync(surfaceRoot(store), blockRules(store, list), opts)
 }
 
 // CheckSync returns what bringing the blocks up to date would do to each file,
@@ -72,7 +78,7 @@ func blockRules(store *canon.Store, list canon.Listing) surface.Rules {
 // also works once .stet is gone.
 func (p *Project) Unsync(ctx context.Context) (results []surface.Result, err error) {
 	if p.store == nil {
-		return surface.Remove(p.Root())
+		return p.removeBlocks(ctx, p.Root())
 	}
 	err = p.store.Update(ctx, func(*canon.Tx) error {
 		if file := noSyncFile(p.store); !exists(file) {
@@ -80,10 +86,17 @@ func (p *Project) Unsync(ctx context.Context) (results []surface.Result, err err
 				return err
 			}
 		}
-		results, err = surface.Remove(surfaceRoot(p.store))
+		results, err = p.removeBlocks(ctx, surfaceRoot(p.store))
 		return err
 	})
 	return results, err
+}
+
+func (p *Project) removeBlocks(ctx context.Context, root string) ([]surface.Result, error) {
+	if err := surface.RemoveDriver(ctx, root); err != nil {
+		p.warnf("the merge driver stays in .git, where it does no harm: %v", err)
+	}
+	return surface.Remove(root)
 }
 
 // refresh brings the blocks up to date, unless they were taken out. The caller holds the lock.
@@ -95,7 +108,7 @@ func refresh(store *canon.Store) ([]surface.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return surface.Sync(surfaceRoot(store), blockRules(store, list), nil)
+	return writeBlocks(context.Background(), store, list, nil)
 }
 
 // resync is refresh after a change to a rule. That change stands, so a failure is only a warning.

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"stet/internal/surface"
+)
+
+// mergeDriverCommand is for git, and so is not in the table.
+var mergeDriverCommand = command{
+	name: "merge-driver",
+	help: `Usage: stet merge-driver BASE OURS THEIRS MARKER-SIZE [BASE-LABEL OUR-LABEL THEIR-LABEL]
+
+Merge three versions of AGENTS.md or one of its kin into OURS. Git runs this;
+stet sync sets it up.
+`,
+	raw: func(ctx context.Context, c *console, args []string) error {
+		if len(args) != 4 && len(args) != 7 {
+			return usagef("merge-driver takes three files and a marker size")
+		}
+		size, err := strconv.Atoi(args[3])
+		if err != nil || size < 1 {
+			return usagef("the marker size must be a whole number, not %q", args[3])
+		}
+		side := func(i int) surface.Side {
+			if len(args) == 4 || strings.HasPrefix(args[4+i], "%") { // git before 2.44 fills in no labels
+				return surface.Side{Path: args[i]}
+			}
+			return surface.Side{Path: args[i], Label: args[4+i]}
+		}
+		clean, err := surface.Merge(ctx, side(0), side(1), side(2), size)
+		if err != nil {
+			return err
+		}
+		if !clean {
+			c.printf("%s\n", surface.DriverConflict)
+			return exitStatus(1)
+		}
+		c.printf("%s\n", surface.DriverMerged)
+		return nil
+	},
+}

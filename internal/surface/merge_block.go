@@ -1,0 +1,63 @@
+package surface
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+func (b block) isCursorRule() bool { return strings.HasSuffix(b.intro, generated+"\n\n"+unwired) }
+
+// mergeBlocks does to two blocks what a merge does to the rules behind them: a
+// removal wins, edits of different parts combine, and two edits of one are both kept.
+func mergeBlocks(base, ours, theirs block, budget int) block {
+	merged := block{intro: cmp.Or(pick(base.intro, ours.intro, theirs.intro), ours.intro, theirs.intro)}
+	oursNow, oursNew := trace(base.items, ours.items)
+	theirsNow, theirsNew := trace(base.items, theirs.items)
+	merged.items = slices.Concat(oursNew, theirsNew)
+	for i, was := range base.items {
+		a, b := oursNow[i], theirsNow[i]
+		if a == nil || b == nil {
+			continue
+		}
+		ref := pick(was.ref, a.ref, b.ref)
+		merged.items = append(merged.items,
+			item{ref, pick(was.text, a.text, b.text), pick(was.scope, a.scope, b.scope)},
+			item{ref, pick(was.text, b.text, a.text), pick(was.scope, b.scope, a.scope)})
+	}
+	merged.fit(budget)
+	if base.heldBack+ours.heldBack+theirs.heldBack > 0 {
+		total := func(b block) int { return len(b.items) + b.heldBack }
+		merged.heldBack = max(merged.heldBack, total(ours)+total(theirs)-total(base)-len(merged.items))
+	}
+	return merged
+}
+
+// trace returns what became of each of base's rules on one side, or nil if it
+// went, and the rules that are new there. A block shows no ids and two rules may
+// share a number, so the surest likenesses are paired first.
+func trace(base, side []item) (now []*item, added []item) {
+	now, added = make([]*item, len(base)), slices.Clone(side)
+	for _, key := range []func(item) item{
+		func(it item) item { return it },
+		func(it item) item { return item{ref: it.ref, text: it.text} },
+		func(it item) item { return item{text: it.text, scope: it.scope} }, // renumbered
+		func(it item) item { return item{ref: it.ref, scope: it.scope} },
+		func(it item) item { return item{ref: it.ref} },
+	} {
+		waiting := map[item][]int{}
+		for i, it := range base {
+			if now[i] == nil {
+				waiting[key(it)] = append(waiting[key(it)], i)
+			}
+		}
+		added = slices.DeleteFunc(added, func(it item) bool {
+			like := waiting[key(it)]
+			if len(like) > 0 {
+				now[like[0]], waiting[key(it)] = &it, like[1:]
+			}
+			return len(like) > 0
+		})
+	}
+	return now, added
+}
