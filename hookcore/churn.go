@@ -6,11 +6,12 @@ import (
 
 	"stet/internal/journal"
 	"stet/internal/plain"
+	"stet/internal/secret"
 )
 
 // logPrompt records a prompt for churn, with its words if a person typed them.
 func (t *turn) logPrompt(p *project) {
-	text := plain.Clip(plain.Line(plain.Clip(t.prompt, 1000)), 160)
+	text := plain.Clip(plain.Line(plain.Clip(secret.Mask(t.prompt), 1000)), 160)
 	if t.automatic || p.told.Kept(scheduledKey(t.prompt)) != "" {
 		text = ""
 	}

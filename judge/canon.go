@@ -3,6 +3,7 @@ package judge
 import (
 	"net/http"
 	"slices"
+	"strconv"
 
 	"stet/canon"
 	"stet/internal/ops"
@@ -18,29 +19,49 @@ type entry struct {
 	Date     string   `json:"date"`
 	Globs    []string `json:"globs"`
 	Tags     []string `json:"tags"`
+
+	Anchor string `json:"anchor,omitempty"`
+	Place  string `json:"place,omitempty"` // of the anchor, as file:line
+	Stale  bool   `json:"stale,omitempty"`
 }
 
 func showEntry(e canon.Entry) entry {
-	return entry{e.ID, e.N, e.Revision(), e.Text, e.Body, e.Date, append([]string{}, e.Globs...), append([]string{}, e.Tags...)}
+	return entry{ID: e.ID, N: e.N, Revision: e.Revision(), Text: e.Text, Body: e.Body, Date: e.Date,
+		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Anchor: e.Anchor}
 }
 
-// getCanon lists rules, notes and verdicts, each newest first. What cannot be
-// read is a warning, so that the rest still shows.
+func showNotes(notes ops.NoteList) []entry {
+	fresh, stale := []entry{}, []entry{}
+	for _, n := range slices.Backward(notes) {
+		e := showEntry(n.Entry)
+		if n.Place.File != "" {
+			e.Place = n.Place.File + ":" + strconv.Itoa(n.Place.Line)
+		}
+		if e.Stale = n.Place.Stale; e.Stale {
+			stale = append(stale, e)
+		} else {
+			fresh = append(fresh, e)
+		}
+	}
+	return append(fresh, stale...)
+}
+
+// getCanon lists rules, notes and verdicts, each newest first, with stale notes last.
+// What cannot be read is a warning, so that the rest still shows.
 func (s *server) getCanon(c *call) (any, error) {
 	warn := func(err error) {
 		if err != nil {
 			c.warnings = append(c.warnings, err.Error())
 		}
 	}
-	show := func(list []canon.Entry, err error) []entry {
-		warn(err)
-		shown := []entry{}
-		for _, e := range slices.Backward(list) {
-			shown = append(shown, showEntry(e))
-		}
-		return shown
+	list, err := c.project.Rules("")
+	warn(err)
+	rules := []entry{}
+	for _, e := range slices.Backward(list) {
+		rules = append(rules, showEntry(e))
 	}
-	rules, notes := show(c.project.Rules("")), show(c.project.Notes("", ""))
+	notes, err := c.project.Notes(c.Context(), "", "")
+	warn(err)
 
 	decided, broken, err := s.store.Items(canon.Decided)
 	warn(err)
@@ -48,7 +69,7 @@ func (s *server) getCanon(c *call) (any, error) {
 	for _, it := range slices.Backward(decided) {
 		verdicts = append(verdicts, s.reveal(it, nil))
 	}
-	return map[string]any{"rules": rules, "notes": notes, "verdicts": verdicts, "broken": broken, "warnings": c.warnings}, nil
+	return map[string]any{"rules": rules, "notes": showNotes(notes), "verdicts": verdicts, "broken": broken, "warnings": c.warnings}, nil
 }
 
 func checkKind(kind canon.Kind) error {

@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
@@ -59,4 +61,19 @@ func TestTendingTheCanon(t *testing.T) {
 	w.click(".entry button", "Undo")
 	w.sees("#heading", "What should the button say?")
 	same(t, "status", r.status(id), canon.Pending)
+}
+
+func TestStaleNotesAreMarkedAndLast(t *testing.T) {
+	r := newRig(t)
+	file := filepath.Join(r.project().Root(), "tax.go")
+	r.must(os.WriteFile(file, []byte("func roundTax() {}\nfunc addTax() {}\n"), 0o600))
+	for _, fact := range [][2]string{{"Tax is rounded once", "func roundTax("}, {"Tax is added last of all", "func addTax("}} {
+		_, err := r.project().Record(t.Context(), ops.Fact{Text: fact[0], Globs: []string{"tax.go"}, Anchor: fact[1]})
+		r.must(err)
+	}
+	r.must(os.WriteFile(file, []byte("func roundTax() {}\n"), 0o600))
+	w := r.open()
+	w.click("button", "Notes")
+	w.sees(".entry:first-child", "at tax.go:1")
+	w.sees(".entry:last-child .warn", "Stale")
 }

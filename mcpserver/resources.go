@@ -22,8 +22,8 @@ const (
 )
 
 func (s *service) addResources() {
-	read := func(_ context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-		text, err := readResource(req.Params.URI)
+	read := func(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		text, err := readResource(ctx, req.Params.URI)
 		return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: textType, Text: text}}, err
 	}
 	s.mcp.AddResource(mcp.NewResource(canonURI, "canon", mcp.WithMIMEType(textType),
@@ -35,7 +35,7 @@ func (s *service) addResources() {
 }
 
 // readResource changes nothing, so that subscriptions can use it to look for changes.
-func readResource(uri string) (string, error) {
+func readResource(ctx context.Context, uri string) (string, error) {
 	c := &call{}
 	if err := c.open(startDir()); err != nil {
 		return "", err
@@ -46,7 +46,7 @@ func readResource(uri string) (string, error) {
 		claims, err := c.project.Claims("")
 		return c.text(cmp.Or(claimsSection(claims, "", resourceBudget), "No question is open.")), err
 	case uri == canonURI:
-		return c.describe("")
+		return c.describe(ctx, "")
 	case !isPath || escaped == "":
 		return "", fmt.Errorf("no resource %q; there are %s, %s and %sPATH", uri, canonURI, pendingURI, pathURI)
 	}
@@ -57,11 +57,11 @@ func readResource(uri string) (string, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(c.project.Root(), path)
 	}
-	return c.describe(path)
+	return c.describe(ctx, path)
 }
 
 // describe lists the whole canon or, given a path, all that bears on it.
-func (c *call) describe(path string) (string, error) {
+func (c *call) describe(ctx context.Context, path string) (string, error) {
 	var claimed string
 	if path != "" {
 		claims, err := c.project.Claims(path)
@@ -71,6 +71,6 @@ func (c *call) describe(path string) (string, error) {
 		claimed = claimsSection(claims, path, resourceBudget)
 	}
 	rules, rulesErr := c.project.Rules(path)
-	notes, notesErr := c.project.Notes(path, "")
+	notes, notesErr := c.project.Notes(ctx, path, "")
 	return c.text(claimed, rulesSection(rules, path, resourceBudget), notesSection(notes, path, resourceBudget)), errors.Join(rulesErr, notesErr)
 }

@@ -6,6 +6,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/ops"
 	"stet/internal/plain"
 )
 
@@ -48,16 +49,20 @@ func rulesSection(rules []canon.Entry, path string, budget int) string {
 		"rule", "give stet_rules a path or a tag, or run: stet rules"+pathFlag(path))
 }
 
-func notesSection(notes []canon.Entry, path string, budget int) string {
+func notesSection(notes ops.NoteList, path string, budget int) string {
 	if len(notes) == 0 {
 		return "No notes found."
 	}
-	line := agenttext.Note
-	if path == "" {
-		line = func(e canon.Entry) string { return agenttext.Note(e) + " [" + agenttext.Globs(e.Globs) + "]" }
+	line := scopedNote
+	if path != "" {
+		line = func(n ops.Note) string { return agenttext.AnchoredNote(n.Entry, n.Place) }
 	}
 	return section("Notes ("+agenttext.NotesHeading+"):", notes, line, budget,
 		"note", "give stet_notes a path or a query, or run: stet notes"+pathFlag(path))
+}
+
+func scopedNote(n ops.Note) string {
+	return agenttext.AnchoredNote(n.Entry, n.Place) + " [" + agenttext.Globs(n.Globs) + "]"
 }
 
 func claimsSection(claims []canon.Claim, path string, budget int) string {

@@ -50,7 +50,7 @@ func (s *service) follow(ctx context.Context, uri string, subscription any) {
 		notice.Params.Meta = map[string]any{mcp.MetaKeySubscriptionID: subscription}
 	}
 	client := server.ClientSessionFromContext(ctx).NotificationChannel()
-	last, changed, retry := s.look(uri)
+	last, changed, retry := s.look(ctx, uri)
 	go func() {
 		for {
 			select {
@@ -60,7 +60,7 @@ func (s *service) follow(ctx context.Context, uri string, subscription any) {
 			case <-retry:
 			}
 			var text string
-			if text, changed, retry = s.look(uri); text == last || ctx.Err() != nil {
+			if text, changed, retry = s.look(ctx, uri); text == last || ctx.Err() != nil {
 				continue
 			}
 			select {
@@ -73,14 +73,14 @@ func (s *service) follow(ctx context.Context, uri string, subscription any) {
 }
 
 // look returns how a resource reads, and two signals to look again.
-func (s *service) look(uri string) (text string, changed <-chan struct{}, retry <-chan time.Time) {
+func (s *service) look(ctx context.Context, uri string) (text string, changed <-chan struct{}, retry <-chan time.Time) {
 	store, err := canon.Open(startDir())
 	if err != nil { // one could appear in any directory above, so there is nothing to watch
 		return "", nil, time.After(watch.PollInterval)
 	}
 	changed = s.watcher.Next(store.Dir(), store.StateDir(), store.ItemDir(canon.Pending, ""),
 		filepath.Dir(safefile.Resolve(store.File(canon.Rule))), filepath.Dir(safefile.Resolve(store.File(canon.Note))))
-	if text, err = readResource(uri); err != nil {
+	if text, err = readResource(ctx, uri); err != nil {
 		text = err.Error()
 	}
 	return text, changed, nil

@@ -7,30 +7,41 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"stet/internal/agenttext"
+	"stet/internal/ops"
 )
 
 func noteTool() server.ServerTool {
-	type args struct {
-		Text  string
-		Globs []string
-	}
 	tool := mcp.NewTool("stet_note", adds,
 		mcp.WithDescription("Record a fact that cost you time and the code does not show, for later agents."),
 		mcp.WithString("text", mcp.Required()),
-		mcp.WithArray("globs", mcp.Required(), mcp.WithStringItems(), mcp.Description("From the repo root")))
-	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		mcp.WithArray("globs", mcp.WithStringItems(), mcp.Description("From the repo root; needed unless replacing")),
+		mcp.WithString("anchor", mcp.Description("Exact code it is about")),
+		mcp.WithString("replaces", mcp.Description("Note id")))
+	return handle(tool, func(ctx context.Context, c *call, a ops.Fact) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
 		// The end of input cancels calls that were only just read, and a note is worth finishing.
-		note, existed, err := c.project.AddNote(context.WithoutCancel(ctx), a.Text, a.Globs)
+		noted, err := c.project.Record(context.WithoutCancel(ctx), a)
 		if err != nil {
 			return nil, err
 		}
-		done := "Kept as note "
-		if existed {
-			done = "Already kept as note "
-		}
-		return mcp.NewToolResultText(c.text(done + note.Ref() + ", for " + agenttext.Globs(note.Globs))), nil
+		return mcp.NewToolResultText(c.text(notedText(noted))), nil
 	})
+}
+
+func notedText(n ops.Noted) string {
+	where := n.Ref() + ", for " + agenttext.Globs(n.Globs)
+	switch {
+	case n.Replaced != nil:
+		return "Replaced note " + where
+	case !n.Existed:
+		return "Kept as note " + where
+	}
+	again := `To supersede it, call stet_note again with replaces: "` + n.ID + `"`
+	if n.Wider != nil {
+		again += " and the globs " + agenttext.Globs(n.Wider)
+	}
+	return "Already kept as note " + where + ", so nothing was added (" + agenttext.NotesHeading + "):\n" +
+		agenttext.AnchoredNote(n.Entry, n.Place) + "\n" + again
 }

@@ -12,11 +12,11 @@ import (
 func notesTool() server.ServerTool {
 	type args struct{ Path, Query string }
 	tool := mcp.NewTool("stet_notes", reads,
-		mcp.WithDescription("List earlier agents' notes, by path or query words."),
+		mcp.WithDescription("Search agents' notes by path, words or error message."),
 		mcp.WithString("path"),
 		mcp.WithString("query"))
-	return handle(tool, func(_ context.Context, c *call, a args) (*mcp.CallToolResult, error) {
-		notes, err := c.project.Notes(a.Path, a.Query)
+	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		notes, err := c.project.Notes(ctx, a.Path, a.Query)
 		if err != nil {
 			return nil, err
 		}

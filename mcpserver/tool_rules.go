@@ -27,7 +27,7 @@ func (s *service) rulesTool() server.ServerTool {
 		}
 		var noted string
 		if a.Path != "" {
-			if notes, err := c.project.Notes(a.Path, ""); err != nil {
+			if notes, err := c.project.Notes(ctx, a.Path, ""); err != nil {
 				noted = "warning: " + plain.Line(err.Error())
 			} else if len(notes) > 0 {
 				noted = plain.Count(len(notes), "note") + " on this path: call stet_notes."

@@ -18,6 +18,8 @@ type entryCommand struct {
 	kind        canon.Kind
 	flags       *pflag.FlagSet
 	globs, tags []string
+
+	anchor, replaces string // only for notes
 }
 
 func newEntryCommand(kind canon.Kind, flags *pflag.FlagSet) *entryCommand {
@@ -29,6 +31,9 @@ func newEntryCommand(kind canon.Kind, flags *pflag.FlagSet) *entryCommand {
 func (cmd *entryCommand) run(ctx context.Context, c *console, args []string) error {
 	if len(args) == 0 {
 		return withHint(usagef("the %s's text is missing", cmd.kind), "see: stet help %s; to list them: stet %[1]ss", cmd.kind)
+	}
+	if err := ops.RefuseCredentials(string(cmd.kind), args...); err != nil { // a usage error would quote them
+		return err
 	}
 	p, err := c.project()
 	if err != nil {
@@ -58,18 +63,10 @@ func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, ar
 	if err := oneText(args); err != nil {
 		return err
 	}
-	var e canon.Entry
-	var existed bool
-	var err error
-	switch {
-	case cmd.kind == canon.Rule:
-		e, existed, err = p.AddRule(ctx, args[0], cmd.globs, cmd.tags)
-	case len(cmd.globs) == 0:
-		return withHint(usagef("a note needs --globs, to say which files it is about"),
-			"for example: stet note %s --globs 'src/**'", plain.ShellWord(plain.Clip(plain.Line(args[0]), 200)))
-	default:
-		e, existed, err = p.AddNote(ctx, args[0], cmd.globs)
+	if cmd.kind == canon.Note {
+		return cmd.addNote(ctx, c, p, args[0])
 	}
+	e, existed, err := p.AddRule(ctx, args[0], cmd.globs, cmd.tags)
 	if err != nil {
 		return err
 	}
@@ -87,7 +84,13 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 	if err := oneText(args[1:]); err != nil {
 		return err
 	}
+	if cmd.flags.Changed("replaces") {
+		return withHint(usagef("note edit does not take --replaces"), "to supersede a note: stet note TEXT --replaces N")
+	}
 	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags}
+	if cmd.flags.Changed("anchor") {
+		change.Anchor = &cmd.anchor
+	}
 	if len(args) > 1 {
 		change.Text = &args[1]
 	}
@@ -173,19 +176,24 @@ func (c *console) scopeSuffix(globs, tags []string) styled {
 }
 
 // printEntries lists entries by number, with the id where a merge left the number in doubt.
-func (c *console) printEntries(entries []canon.Entry) {
+// An entry's remark, if it is not empty, goes below it.
+func (c *console) printEntries(entries []canon.Entry, remarks ...string) {
 	uses := map[string]int{}
 	for _, e := range entries {
 		uses[e.Ref()]++
 	}
-	for _, e := range entries {
+	for i, e := range entries {
 		ref := e.Ref()
 		if uses[ref] > 1 {
 			ref += " (" + e.ID + ")"
 		}
 		c.printf("%s %s%s\n", c.paint(bold, ref+"."), plain.Line(e.Text), c.scopeSuffix(e.Globs, e.Tags))
+		indent := strings.Repeat(" ", len(ref)+2)
 		if detail := e.Detail(); detail != "" {
-			c.printf("%s%s\n", strings.Repeat(" ", len(ref)+2), detail)
+			c.printf("%s%s\n", indent, detail)
+		}
+		if i < len(remarks) && remarks[i] != "" {
+			c.printf("%s%s\n", indent, c.paint(faint, remarks[i]))
 		}
 	}
 }

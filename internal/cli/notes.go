@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/ops"
+	"stet/internal/plain"
 )
 
 var notesCommand = command{
@@ -15,21 +18,23 @@ var notesCommand = command{
 	summary: "list or search the notes",
 	help: `Usage: stet notes [QUERY] [--path FILE] [--json]
 
-List the notes, or those that hold every word of QUERY, in any case.
+List the notes, or those that answer QUERY, best first. QUERY may be a pasted
+error message. Stale notes come last.
 
-    --path FILE  only those about FILE, most specific first
-    --json       print {"notes": [{id, n, text, globs, stale}]}
+    --path FILE  only those about FILE or anchored in it, most specific first
+    --json       print {"notes": [{id, n, text, globs, stale}]}; an anchored
+                 note also has anchor, and file and line if it is not stale
 
     $ stet notes --path billing/tax.go
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		path, asJSON := flags.String("path", "", ""), flags.Bool("json", false, "")
-		return func(_ context.Context, c *console, args []string) error {
+		return func(ctx context.Context, c *console, args []string) error {
 			p, err := c.project()
 			if err != nil {
 				return err
 			}
-			notes, err := p.Notes(*path, strings.Join(args, " "))
+			notes, err := p.Notes(ctx, *path, strings.Join(args, " "))
 			switch {
 			case err != nil:
 				return err
@@ -45,18 +50,43 @@ List the notes, or those that hold every word of QUERY, in any case.
 }
 
 // printNotes frames notes as every other route does, since agents without hooks read them here.
-func (c *console) printNotes(notes []canon.Entry) {
+func (c *console) printNotes(notes ops.NoteList) {
 	if len(notes) > 0 {
 		c.printf("%s\n", c.paint(faint, "Notes ("+agenttext.NotesHeading+"):"))
 	}
-	for i, e := range notes {
-		if detail := e.Detail(); detail != "" {
-			e.Text += " — " + detail
+	entries, remarks := make([]canon.Entry, len(notes)), make([]string, len(notes))
+	for i, n := range notes {
+		entries[i], remarks[i] = inertNote(n.Entry), whereabouts(n)
+		if n.Place.Stale {
+			entries[i].Text = "(stale) " + entries[i].Text
 		}
-		e.Text, e.Body, e.Globs, e.Tags = agenttext.Inert(e.Text), "", inert(e.Globs), inert(e.Tags)
-		notes[i] = e
 	}
-	c.printEntries(notes)
+	c.printEntries(entries, remarks...)
+}
+
+// inertNote puts a note on one line that cannot pass for anything else.
+func inertNote(e canon.Entry) canon.Entry {
+	if detail := e.Detail(); detail != "" {
+		e.Text += " — " + detail
+	}
+	e.Text, e.Body, e.Globs, e.Tags = agenttext.Inert(e.Text), "", inert(e.Globs), inert(e.Tags)
+	return e
+}
+
+// whereabouts says where a note's anchor is, if it has one.
+func whereabouts(n ops.Note) string {
+	code, file := "`"+agenttext.Inert(plain.Clip(plain.Line(n.Anchor), 80))+"`", agenttext.Inert(n.Place.File)
+	switch {
+	case n.Anchor == "":
+		return ""
+	case n.Place.Stale:
+		return fmt.Sprintf("%s is gone; run: stet note TEXT --replaces %s, or: stet note remove %[2]s", code, n.ID)
+	case n.Place.Moved:
+		return fmt.Sprintf("%s has moved to %s:%d", code, file, n.Place.Line)
+	case file == "":
+		return code + " was not found, but not every file could be searched"
+	}
+	return fmt.Sprintf("%s is at %s:%d", code, file, n.Place.Line)
 }
 
 func inert(texts []string) []string {

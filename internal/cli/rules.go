@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/ops"
 	"stet/internal/plain"
 )
 
@@ -16,14 +18,16 @@ var rulesCommand = command{
 	summary: "list the rules",
 	help: `Usage: stet rules [--path FILE] [--tag TAG] [--budget TOKENS] [--json]
 
-List the rules. If they are more than one delivery can hold, say how many fit.
+List the rules, with how often each was delivered and denied a write in this
+clone, and which the budget of a delivery would hold back.
 
     --path FILE      only those that govern FILE, unscoped ones included,
                      most specific first
     --tag TAG        only those with TAG; repeat the flag or use commas for any
                      of several
-    --budget TOKENS  say how many fit in TOKENS (default 1500)
-    --json           print {"rules": [{id, n, text, globs, tags}]}
+    --budget TOKENS  try a budget of TOKENS (default 1500)
+    --json           print {"rules": [{id, n, text, globs, tags, delivered,
+                     denied, heldBack}]}
 
     $ stet rules --path web/checkout.tsx
 `,
@@ -41,7 +45,7 @@ List the rules. If they are more than one delivery can hold, say how many fit.
 			if err != nil {
 				return err
 			}
-			rules, err := p.Rules(*path, *tags...)
+			rules, err := p.CountRules(*path, *budget, *tags...)
 			switch {
 			case err != nil:
 				return err
@@ -51,16 +55,34 @@ List the rules. If they are more than one delivery can hold, say how many fit.
 				c.sayNone(p, canon.Rule, *path != "" || len(*tags) > 0)
 				return nil
 			}
-			c.printEntries(rules)
-			if *path == "" {
-				slices.Reverse(rules) // a delivery starts with the newest
-			}
-			if fit := agenttext.Fit(rules, *budget); fit < len(rules) || flags.Changed("budget") {
+			if fit := c.printRules(rules); fit < len(rules) || flags.Changed("budget") {
 				c.warnf("a budget of %d tokens holds %d of %s", *budget, fit, plain.Count(len(rules), "rule"))
 			}
 			return nil
 		}
 	},
+}
+
+// printRules returns how many fit the budget. It leaves the counts out until some rule has any.
+func (c *console) printRules(rules ops.CountedRules) (fit int) {
+	used := slices.ContainsFunc(rules, func(r ops.CountedRule) bool { return r.Delivered+r.Denied > 0 })
+	entries, remarks := make([]canon.Entry, len(rules)), make([]string, len(rules))
+	for i, r := range rules {
+		var parts []string
+		if r.Delivered+r.Denied > 0 {
+			parts = append(parts, "delivered "+plain.Count(r.Delivered, "time")+", denied "+plain.Count(r.Denied, "write"))
+		} else if used {
+			parts = append(parts, "never delivered")
+		}
+		if r.HeldBack {
+			parts = append(parts, "held back by the budget")
+		} else {
+			fit++
+		}
+		entries[i], remarks[i] = r.Entry, strings.Join(parts, "; ")
+	}
+	c.printEntries(entries, remarks...)
+	return fit
 }
 
 func checkBudget(tokens int) error {

@@ -86,6 +86,9 @@ func (p *Project) Ask(ctx context.Context, req intake.Request) (Asked, error) {
 
 // draft checks all of a request at once, with the globs and tags that its rule would have.
 func (p *Project) draft(req intake.Request) (*intake.Draft, error) {
+	if err := questionCredentials(req); err != nil {
+		return nil, err
+	}
 	var problems intake.Refusal
 	rule, err := p.check(canon.Rule, canon.Entry{Text: "the verdict", Globs: req.Globs, Tags: req.Tags})
 	if err != nil {

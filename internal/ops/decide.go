@@ -39,6 +39,9 @@ type Ruling struct {
 
 // Decide records a verdict, lifts the question's claim and syncs its rule.
 func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, err error) {
+	if err := d.credentials(); err != nil {
+		return r, err
+	}
 	store, err := p.Store()
 	if err != nil {
 		return r, err
@@ -153,6 +156,9 @@ func (p *Project) HoldDraft(id string) (release func()) {
 // Settle gives a decided question's rule its final wording, or with nil leaves
 // it as it is, and releases whoever waits. It returns the rule, if there is one.
 func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule *canon.Entry, err error) {
+	if err := wordingCredentials(w); err != nil {
+		return nil, err
+	}
 	store, err := p.Store()
 	if err != nil {
 		return nil, err

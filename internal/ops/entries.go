@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,29 +9,15 @@ import (
 	"stet/canon"
 	"stet/internal/lint"
 	"stet/internal/plain"
-	"stet/internal/scope"
 )
 
-// AddNote records a fact about the files in globs. If a note already says the
-// same about the same files, it returns that one, and existed is true.
-func (p *Project) AddNote(ctx context.Context, text string, globs []string) (note canon.Entry, existed bool, err error) {
-	return p.add(ctx, canon.Note, canon.Entry{Text: text, Globs: globs})
-}
-
-// AddRule is [Project.AddNote] for a rule, which only a person may make. No
-// globs means every file. A rule that existed gains the tags that it lacked.
-func (p *Project) AddRule(ctx context.Context, text string, globs, tags []string) (rule canon.Entry, existed bool, err error) {
-	return p.add(ctx, canon.Rule, canon.Entry{Text: text, Globs: globs, Tags: tags})
-}
-
-func (p *Project) add(ctx context.Context, kind canon.Kind, e canon.Entry) (_ canon.Entry, existed bool, err error) {
-	if e, err = p.check(kind, e); err != nil {
+// AddRule records a rule, which only a person may make. No globs means every
+// file. If a rule already says the same about the same files, it gains the tags
+// that it lacked, and existed is true.
+func (p *Project) AddRule(ctx context.Context, text string, globs, tags []string) (e canon.Entry, existed bool, err error) {
+	const kind = canon.Rule
+	if e, err = p.check(kind, canon.Entry{Text: text, Globs: globs, Tags: tags}); err != nil {
 		return e, false, err
-	}
-	if kind == canon.Note {
-		if err := checkNote(e); err != nil {
-			return e, false, err
-		}
 	}
 	store, err := p.Ensure(ctx)
 	if err != nil {
@@ -55,32 +42,17 @@ func (p *Project) add(ctx context.Context, kind canon.Kind, e canon.Entry) (_ ca
 	if err != nil {
 		return e, false, err
 	}
-	if kind == canon.Rule {
-		p.warnWeak(e)
-	}
+	p.warnWeak(e)
 	p.warnScope(ctx, e.Globs)
 	return e, existed, nil
 }
 
 // check returns an entry as it would be stored, without needing a project.
-func (p *Project) check(kind canon.Kind, e canon.Entry) (_ canon.Entry, err error) {
-	if p.store != nil {
-		return p.store.Check(kind, e)
+func (p *Project) check(kind canon.Kind, e canon.Entry) (canon.Entry, error) {
+	if err := entryCredentials(kind, e); err != nil {
+		return canon.Entry{}, err
 	}
-	if e.Globs, err = scope.Normalize(p.Root(), e.Globs); err != nil {
-		return e, refusal{err}
-	}
-	return new(canon.Store).Check(kind, e) // the globs no longer depend on a root
-}
-
-func checkNote(e canon.Entry) error {
-	if why := lint.EmptyNote(e.Text + "\n" + e.Body); why != "" {
-		return refusef("the note was not kept: %s; say what is true of these files and what follows from it", why)
-	}
-	if len(e.Globs) == 0 {
-		return refusef("a note needs globs, to say which files it is about")
-	}
-	return nil
+	return cmp.Or(p.store, canon.Unstarted(p.Root())).Check(kind, e)
 }
 
 func (p *Project) warnWeak(rule canon.Entry) {
@@ -103,10 +75,15 @@ func subset(some, all []string) bool {
 type Change struct {
 	Text        *string // one line keeps a rule's body; otherwise the body goes too
 	Globs, Tags []string
+	Anchor      *string // a note's; empty clears it
 }
 
 // Edit changes the rule or note with a number or id.
 func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change Change) (e canon.Entry, err error) {
+	given := canon.Entry{Text: *cmp.Or(change.Text, new("")), Anchor: *cmp.Or(change.Anchor, new("")), Globs: change.Globs, Tags: change.Tags}
+	if err := entryCredentials(kind, given); err != nil {
+		return e, err
+	}
 	store, err := p.Store()
 	if err != nil {
 		return e, err
@@ -128,6 +105,15 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 		}
 		if kind == canon.Note {
 			if err := checkNote(e); err != nil {
+				return err
+			}
+		}
+		if change.Anchor != nil {
+			e.Anchor = *change.Anchor
+			if e, err = store.Check(kind, e); err != nil { // the search needs the globs as they are stored
+				return err
+			}
+			if _, err := p.checkAnchor(ctx, &e); err != nil {
 				return err
 			}
 		}

@@ -15,9 +15,6 @@ import (
 // A RuleList is rules that encode as {"rules":[{id,n,text,globs,tags}]}.
 type RuleList []canon.Entry
 
-// A NoteList is notes that encode as {"notes":[{id,n,text,globs,stale}]}.
-type NoteList []canon.Entry
-
 type entryJSON struct {
 	ID    string   `json:"id"`
 	N     int      `json:"n"`
@@ -43,19 +40,6 @@ func (l RuleList) MarshalJSON() ([]byte, error) {
 	return marshalList("rules", rules)
 }
 
-// MarshalJSON implements [json.Marshaler].
-func (l NoteList) MarshalJSON() ([]byte, error) {
-	type note struct {
-		entryJSON
-		Stale bool `json:"stale"` // only a note tied to a piece of code can go stale
-	}
-	notes := make([]note, len(l))
-	for i, e := range l {
-		notes[i].entryJSON = newEntryJSON(e)
-	}
-	return marshalList("notes", notes)
-}
-
 func marshalList(key string, list any) ([]byte, error) {
 	var b bytes.Buffer
 	enc := json.NewEncoder(&b)
@@ -68,7 +52,11 @@ func marshalList(key string, list any) ([]byte, error) {
 // specific first and unscoped last. Given tags, which may be comma lists, it
 // keeps the rules that have any of them.
 func (p *Project) Rules(path string, tags ...string) (RuleList, error) {
-	rules, err := p.list(canon.Rule, path)
+	found, err := p.list(canon.Rule, path)
+	return tagged(found.picked, tags), err
+}
+
+func tagged(rules []canon.Entry, tags []string) []canon.Entry {
 	var wanted []string
 	for tag := range strings.SplitSeq(strings.Join(tags, ","), ",") {
 		if tag = strings.TrimSpace(tag); tag != "" {
@@ -78,38 +66,34 @@ func (p *Project) Rules(path string, tags ...string) (RuleList, error) {
 	isWanted := func(tag string) bool { return slices.Contains(wanted, strings.ToLower(tag)) }
 	return slices.DeleteFunc(rules, func(e canon.Entry) bool {
 		return len(wanted) > 0 && !slices.ContainsFunc(e.Tags, isWanted)
-	}), err
+	})
 }
 
-// Notes lists notes as [Project.Rules] lists rules. It keeps those whose text
-// or globs hold every word of query, in any case.
-func (p *Project) Notes(path, query string) (NoteList, error) {
-	notes, err := p.list(canon.Note, path)
-	words := strings.Fields(strings.ToLower(query))
-	return slices.DeleteFunc(notes, func(e canon.Entry) bool {
-		text := strings.ToLower(e.Text + "\n" + e.Body + "\n" + strings.Join(e.Globs, "\n"))
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-	}), err
+// A listed is the entries of the project that a path is in.
+type listed struct {
+	store       *canon.Store // nil outside a project
+	names       []string     // of the path, if there is one
+	all, picked []canon.Entry
 }
 
-func (p *Project) list(kind canon.Kind, path string) ([]canon.Entry, error) {
+func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 	store := p.store
 	if path != "" {
 		path = p.locate(path)
 		if nearest, err := canon.Open(path); err == nil {
 			store = nearest
 		} else if store != nil {
-			return nil, refusef("%s is outside the project at %s", path, store.Root())
+			return listed{}, refusef("%s is outside the project at %s", path, store.Root())
 		}
 	}
 	if store == nil {
 		p.warnNoProject()
-		return nil, nil
+		return listed{}, nil
 	}
 	all, err := store.Entries(kind)
 	p.warnProblems(all.Problems)
 	if err != nil || path == "" {
-		return all.Entries, err
+		return listed{store, nil, all.Entries, all.Entries}, err
 	}
 
 	if outer := canon.Enclosing(path); len(outer) > 1 {
@@ -131,7 +115,7 @@ func (p *Project) list(kind canon.Kind, path string) ([]canon.Entry, error) {
 			picked.Entries[i].N = numbers[e.ID]
 		}
 	}
-	return picked.Entries, err
+	return listed{store, names, all.Entries, picked.Entries}, err
 }
 
 // locate makes a path absolute. A person types it from the working directory,

@@ -12,6 +12,7 @@ import (
 	"stet/internal/intake"
 	"stet/internal/lint"
 	"stet/internal/plain"
+	"stet/internal/secret"
 )
 
 const (
@@ -89,7 +90,7 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 	}
 	proposal := canon.Proposal{Globs: rule.Globs}
 	for _, e := range s.Evidence {
-		if quote := strings.TrimSpace(plain.Text(e.Quote)); quote != "" {
+		if quote := strings.TrimSpace(plain.Text(secret.Mask(e.Quote))); quote != "" {
 			proposal.Evidence = append(proposal.Evidence, canon.Evidence{Quote: plain.Clip(quote, maxQuoteChars), Source: plain.Clip(plain.Line(e.Source), 200)})
 		}
 	}

@@ -23,8 +23,15 @@ const parts = /** @type {Part[]} */ (Object.keys(beginnings));
 function searchable(found) {
   const words = "question" in found
     ? [found.question, found.verdict, found.because, ...found.revealed.map(({ is }) => is)]
-    : [found.n, found.text, found.body, ...found.tags];
+    : [found.n, found.text, found.body, found.anchor, found.stale ? "stale" : "", ...found.tags];
   return [...words, ...found.globs].join("\n").toLowerCase();
+}
+
+/** @param {Entry} note */
+function anchorLine(note) {
+  const code = h("code", {}, note.anchor);
+  if (note.stale) return h("div", { class: "facts" }, h("strong", { class: "warn" }, "Stale"), code, "is gone from the code");
+  return h("div", { class: "facts" }, code, note.place ? `at ${note.place}` : "was not found, but not every file could be searched");
 }
 
 export class CanonView {
@@ -110,6 +117,7 @@ export class CanonView {
       { class: "about" },
       h("h2", {}, entry.text),
       entry.body && h("p", {}, entry.body),
+      entry.anchor && anchorLine(entry),
       h(
         "div",
         { class: "facts" },

@@ -1,0 +1,71 @@
+package ops
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/journal"
+)
+
+// A CountedRule is a rule with what it has done in this clone.
+type CountedRule struct {
+	canon.Entry
+	journal.Use
+	HeldBack bool // the budget does not reach it
+}
+
+// CountedRules encode as {"rules":[{id,n,text,globs,tags,delivered,denied,heldBack}]}.
+type CountedRules []CountedRule
+
+// MarshalJSON implements [json.Marshaler].
+func (l CountedRules) MarshalJSON() ([]byte, error) {
+	type rule struct {
+		entryJSON
+		Tags      []string  `json:"tags"`
+		Delivered int       `json:"delivered"`
+		Denied    int       `json:"denied"`
+		LastUsed  time.Time `json:"lastUsed,omitzero"`
+		HeldBack  bool      `json:"heldBack"`
+	}
+	rules := make([]rule, len(l))
+	for i, r := range l {
+		rules[i] = rule{newEntryJSON(r.Entry), orEmpty(r.Tags), r.Delivered, r.Denied, r.Last, r.HeldBack}
+	}
+	return marshalList("rules", rules)
+}
+
+// CountRules is [Project.Rules] with each rule's use. A rule competes for the
+// budget with those that are delivered with it: the unscoped ones with each
+// other, and a scoped one with those on path or, given none, those of its scope.
+func (p *Project) CountRules(path string, budget int, tags ...string) (CountedRules, error) {
+	found, err := p.list(canon.Rule, path)
+	if err != nil || found.store == nil {
+		return nil, err
+	}
+	deliveries := map[string][]canon.Entry{}
+	for _, e := range found.picked {
+		key := strings.Join(slices.Sorted(slices.Values(e.Globs)), "\n")
+		if path != "" && key != "" {
+			key = path
+		}
+		deliveries[key] = append(deliveries[key], e)
+	}
+	usage, held := journal.Usage(found.store.StateDir()), map[string]bool{}
+	for _, rules := range deliveries {
+		if path == "" {
+			slices.Reverse(rules) // a delivery starts with the newest
+		}
+		rules = agenttext.Rank(rules, budget, usage)
+		for _, e := range rules[agenttext.Fit(rules, budget):] {
+			held[e.ID] = true
+		}
+	}
+	var counted CountedRules
+	for _, e := range tagged(found.picked, tags) {
+		counted = append(counted, CountedRule{e, usage[e.ID], held[e.ID]})
+	}
+	return counted, nil
+}

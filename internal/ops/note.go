@@ -1,0 +1,218 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"stet/canon"
+	"stet/internal/anchor"
+	"stet/internal/lint"
+	"stet/internal/plain"
+	"stet/internal/relevance"
+	"stet/internal/scope"
+)
+
+// A Fact is a note as it is given.
+type Fact struct {
+	Text     string
+	Globs    []string // with Replaces, none keeps that note's
+	Anchor   string   // a piece of code in one of those files
+	Replaces string   // the number or id of the note that it supersedes
+}
+
+// Noted is what became of a fact.
+type Noted struct {
+	Note
+	Existed  bool         // Note said it already, and nothing was written
+	Wider    []string     // if so, and Note lacks some of the files, globs that cover both scopes
+	Replaced *canon.Entry // the note as it was
+}
+
+// AddNote is [Project.Record] for a fact that has only words and files.
+func (p *Project) AddNote(ctx context.Context, text string, globs []string) (note canon.Entry, existed bool, err error) {
+	noted, err := p.Record(ctx, Fact{Text: text, Globs: globs})
+	return noted.Entry, noted.Existed, err
+}
+
+// Record keeps a fact as a note. If a note on some of the same files says
+// nearly the same, it returns that one and writes nothing.
+func (p *Project) Record(ctx context.Context, f Fact) (n Noted, err error) {
+	e, err := p.check(canon.Note, canon.Entry{Text: f.Text, Globs: f.Globs, Anchor: f.Anchor})
+	if err != nil {
+		return n, err
+	}
+	if f.Replaces != "" {
+		return p.replace(ctx, f.Replaces, e)
+	}
+	if err := checkNote(e); err != nil {
+		return n, err
+	}
+	if n.Place, err = p.checkAnchor(ctx, &e); err != nil {
+		return n, err
+	}
+	store, err := p.Ensure(ctx)
+	if err != nil {
+		return n, err
+	}
+	err = store.Update(ctx, func(tx *canon.Tx) error {
+		list, err := store.Entries(canon.Note)
+		if err != nil {
+			return err
+		}
+		if twin, ok := p.twin(ctx, e, list.Entries); ok {
+			n = Noted{Note: twin, Existed: true, Wider: widened(twin.Globs, e.Globs)}
+			return nil
+		}
+		n.Entry, err = tx.Add(canon.Note, e)
+		return err
+	})
+	if err == nil {
+		p.warnScope(ctx, e.Globs)
+	}
+	return n, err
+}
+
+// replace rewrites a note in one write. It keeps its id, so that two branches
+// which both supersede it are reported as two versions and not as two notes.
+func (p *Project) replace(ctx context.Context, ref string, e canon.Entry) (n Noted, err error) {
+	store, err := p.Store()
+	if err != nil {
+		return n, err
+	}
+	rescoped := len(e.Globs) > 0
+	err = store.Update(ctx, func(tx *canon.Tx) error {
+		old, err := store.Find(canon.Note, ref)
+		if err != nil {
+			return err
+		}
+		if !rescoped {
+			e.Globs = old.Globs
+		}
+		if err := checkNote(e); err != nil {
+			return err
+		}
+		if n.Place, err = p.checkAnchor(ctx, &e); err != nil {
+			return err
+		}
+		if e.Anchor == "" && old.Anchor != "" {
+			e.Anchor = old.Anchor
+			if n.Place = p.place(ctx, e); n.Place.Stale || n.Place.Moved && rescoped {
+				e.Anchor, n.Place = "", anchor.Place{}
+			}
+		}
+		e.Tags, e.Date, n.Replaced = old.Tags, time.Now().Format(time.DateOnly), &old
+		n.Entry, err = tx.Edit(canon.Note, old.ID, func(stored *canon.Entry) { *stored = e })
+		return err
+	})
+	if err != nil {
+		return n, err
+	}
+	if n.Anchor == "" && n.Replaced.Anchor != "" {
+		p.warnf("the old anchor is in none of the note's files, so the note now has none")
+	}
+	if rescoped {
+		p.warnScope(ctx, n.Globs)
+	}
+	return n, nil
+}
+
+func checkNote(e canon.Entry) error {
+	if why := lint.EmptyNote(e.Text + "\n" + e.Body); why != "" {
+		return refusef("the note was not kept: %s; say what is true of these files and what follows from it", why)
+	}
+	if len(e.Globs) == 0 {
+		return refusef("a note needs globs, to say which files it is about")
+	}
+	return nil
+}
+
+// checkAnchor trims a note's anchor, and refuses one that is in none of its files.
+func (p *Project) checkAnchor(ctx context.Context, e *canon.Entry) (anchor.Place, error) {
+	if e.Anchor == "" {
+		return anchor.Place{}, nil
+	}
+	if e.Anchor = strings.TrimSpace(e.Anchor); e.Anchor == "" {
+		return anchor.Place{}, refusef("the anchor is only white space; copy a piece of the code that the note is about")
+	}
+	place, globs := p.place(ctx, *e), plain.Clip(strings.Join(e.Globs, ", "), 200)
+	switch {
+	case place.Moved:
+		return place, refusef("the anchor is not in %s, but is at %s:%d; add that file to the globs, or choose another anchor",
+			globs, plain.Line(place.File), place.Line)
+	case place.Stale:
+		return place, refusef("the anchor is in no file of %s; copy it exactly from the code (only white space may differ)", globs)
+	case place.File == "":
+		return place, refusef("the anchor was not found in %s, though not all of it could be searched; name a smaller file, or give no anchor", globs)
+	}
+	return place, nil
+}
+
+func (p *Project) place(ctx context.Context, note canon.Entry) anchor.Place {
+	return places(ctx, cmp.Or(p.store, canon.Unstarted(p.Root())), []canon.Entry{note})[note.ID]
+}
+
+// places is [anchor.Locate], except that nothing is stale if not every file could be listed.
+func places(ctx context.Context, store *canon.Store, notes []canon.Entry) map[string]anchor.Place {
+	complete := true
+	found := anchor.Locate(ctx, store, notes, func() (files []string) {
+		files, complete = listFiles(ctx, store.Root())
+		return files
+	})
+	for id, place := range found {
+		if place.Stale && !complete {
+			delete(found, id)
+		}
+	}
+	return found
+}
+
+// twin returns the note that says what e does about some of the same files.
+// The same words at another piece of code are another note.
+func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) (Note, bool) {
+	similar, overlaps := relevance.SimilarTo(e.Text+"\n"+e.Body), p.overlapping(ctx, e.Globs)
+	if i := slices.IndexFunc(notes, func(other canon.Entry) bool { return same(e, other) }); i > 0 {
+		notes[0], notes[i] = notes[i], notes[0]
+	}
+	for _, other := range notes {
+		if !similar(other.Text+"\n"+other.Body) || !overlaps(other.Globs) {
+			continue
+		}
+		place := p.place(ctx, other)
+		if e.Anchor == "" || other.Anchor == "" || place.Stale || slices.Equal(strings.Fields(e.Anchor), strings.Fields(other.Anchor)) {
+			return Note{other, place}, true
+		}
+	}
+	return Note{}, false
+}
+
+// overlapping returns a test for scopes that share a file with globs, or surely will.
+func (p *Project) overlapping(ctx context.Context, globs []string) func(others []string) bool {
+	root, fold := p.Root(), p.store.IgnoresCase()
+	covered := sync.OnceValue(func() []string {
+		mine, _ := scope.Compile(root, globs, fold) // they have been checked
+		files, _ := listFiles(ctx, root)
+		return slices.DeleteFunc(files, func(file string) bool { return !mine.Match(file) })
+	})
+	return func(others []string) bool {
+		theirs, _ := scope.Compile(root, others, fold) // a bad glob matches nothing
+		return within(globs, others) || within(others, globs) && !slices.ContainsFunc(others, isExclusion) ||
+			slices.ContainsFunc(covered(), theirs.Match)
+	}
+}
+
+func isExclusion(glob string) bool { return strings.HasPrefix(glob, "!") }
+
+// widened returns globs that cover both scopes, or nil if held does already.
+func widened(held, wanted []string) []string {
+	switch {
+	case within(wanted, held):
+		return nil
+	case within(held, wanted):
+		return wanted
+	}
+	return slices.Concat(held, slices.DeleteFunc(slices.Clone(wanted), func(g string) bool { return slices.Contains(held, g) }))
+}
