@@ -27,12 +27,12 @@ func stem(word string) string {
 	switch {
 	case n > 4 && (strings.HasSuffix(word, "ies") || strings.HasSuffix(word, "ied")):
 		return word[:n-3] + "y"
-	case n > 3 && word[n-1] == 's' && !strings.Contains("sui", word[n-2:n-1]) && word != "https":
+	case n > 3 && word[n-1] == 's' && !strings.ContainsAny(word[n-2:n-1], "sui") && word != "https":
 		word = word[:n-1]
 	}
 	for _, suffix := range [...]string{"ing", "ed"} {
 		if root, ok := strings.CutSuffix(word, suffix); ok && len(root) > 1 && strings.ContainsAny(root, "aeiouy") && !strings.HasSuffix(word, "eed") {
-			if n := len(root); n > 3 && root[n-1] == root[n-2] && !strings.Contains("lsfz", root[n-1:]) {
+			if n := len(root); n > 3 && root[n-1] == root[n-2] && !strings.ContainsAny(root[n-1:], "lsfz") {
 				return root[:n-1]
 			}
 			return root
