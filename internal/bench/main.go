@@ -28,6 +28,7 @@ var suites = []struct {
 	{"watch", watchSuite},
 	{"judge", judgeSuite},
 	{"capture", captureSuite},
+	{"doctor", doctorSuite},
 }
 
 func main() {

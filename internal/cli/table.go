@@ -21,6 +21,8 @@ func table() []section {
 			rulesCommand,
 			noteCommand,
 			notesCommand,
+			whyCommand,
+			doctorCommand,
 			churnCommand,
 		}},
 		{"Questions", []command{

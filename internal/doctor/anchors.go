@@ -1,0 +1,59 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/anchor"
+	"stet/internal/tree"
+)
+
+// checkAnchors finds the notes whose code is gone, or has left their scope.
+func checkAnchors(ctx context.Context, x *exam) {
+	notes := slices.DeleteFunc(slices.Clone(x.entries(canon.Note)), func(e canon.Entry) bool {
+		return e.Anchor == "" || x.twoEdits[e.ID] || x.renamed[e.ID] // those are looked at once they are put right
+	})
+	files := x.files()
+	places := anchor.Locate(ctx, x.store, notes, files.Paths)
+	for _, e := range notes {
+		switch place := places[e.ID]; {
+		case !files.Complete && (place.Stale || place.Moved):
+			x.skip("anchors outside their scopes: there are too many files to list without git")
+		case place.Stale:
+			// Its scope may be empty too, but mending that would not make it true.
+			x.drop(e.ID)
+			x.add(Problem{Kind: "stale-note", ID: e.ID, Fix: command(canon.Note, "remove", e)},
+				"%s is stale: its anchor %s is gone; to correct it, write a note with --replaces %s", x.title(canon.Note, e), quote(e.Anchor, 80), e.ID)
+		case place.Moved:
+			x.drop(e.ID)
+			x.reportMoved(e, place)
+		case place.File == "":
+			x.skip("the anchor of %s: its file is too large or cannot be read", x.name(canon.Note, e))
+		}
+	}
+}
+
+// drop withdraws the finding that a note's scope is empty, for one that says more.
+func (x *exam) drop(id string) {
+	x.Problems = slices.DeleteFunc(x.Problems, func(p Problem) bool { return p.ID == id && p.Kind == kindUnmatched })
+}
+
+func (x *exam) reportMoved(e canon.Entry, place anchor.Place) {
+	files, there := x.files(), tree.Literal(place.File)
+	// A note on one file goes with its code. A wider scope may still be meant.
+	globs := slices.DeleteFunc(slices.Clone(e.Globs), func(g string) bool {
+		return len(e.Globs) == 1 && files.Has(g) || !strings.HasPrefix(g, "!") && files.First(g) == "" && !files.OnDisk(g)
+	})
+	doubt := ""
+	if globs = append(globs, there); !files.Compile(globs...).Match(place.File) {
+		globs, doubt = []string{there}, ", which the note excludes"
+	}
+	if place.Ambiguous {
+		doubt = " and in other files; check which is meant"
+	}
+	x.add(x.rescoping("moved-anchor", canon.Note, e, globs, doubt == ""), "the anchor of %s has left %s, and is at %s:%d%s",
+		x.title(canon.Note, e), agenttext.Globs(e.Globs), agenttext.Inert(place.File), place.Line, doubt)
+}

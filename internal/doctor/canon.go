@@ -1,0 +1,48 @@
+package doctor
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+)
+
+// The kinds of problem that tidying a canon file puts right.
+const (
+	kindMarkers   = "conflict-markers"
+	kindNumber    = "ambiguous-number"
+	kindLeftovers = "merge-leftovers"
+)
+
+// checkCanon finds what is wrong in the text of RULES.md and NOTES.md.
+func checkCanon(_ context.Context, x *exam) {
+	for _, kind := range kinds {
+		edit := x.editor(filepath.Join(".stet", filepath.Base(x.store.File(kind))))
+		if err := x.failures[kind]; err != nil {
+			x.add(Problem{Kind: "unreadable-canon", Fix: edit}, "%v", err)
+			x.skip("the %ss: their file cannot be read", kind)
+			continue
+		}
+		untidy, _ := x.store.Untidy(kind) // it has just been read
+		for _, p := range untidy {
+			found := Problem{Kind: kindLeftovers, Fix: fixAll, Safe: true, tidy: kind}
+			if strings.Contains(p.Message, "conflict markers") {
+				found.Kind = kindMarkers
+			} else if strings.Contains(p.Message, "shares its number") {
+				found.Kind = kindNumber
+			}
+			x.add(found, "%s", p)
+		}
+		for _, p := range x.listings[kind].Problems {
+			tidied := slices.ContainsFunc(untidy, func(other canon.Problem) bool {
+				return other.Line == p.Line && strings.Contains(p.Message, "is ignored")
+			})
+			if !tidied && !strings.Contains(p.Message, " versions and all apply") { // see checkEdits
+				x.add(Problem{Kind: "canon-problem", Fix: edit}, "%s", agenttext.Inert(p.String()))
+			}
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+
+	"stet/canon"
+	"stet/internal/relevance"
+)
+
+// checkDuplicates finds an entry that another makes needless: it says nearly
+// the same, about no other file.
+func checkDuplicates(_ context.Context, x *exam) {
+	for _, kind := range kinds {
+		entries := slices.DeleteFunc(slices.Clone(x.entries(kind)), func(e canon.Entry) bool { return x.twoEdits[e.ID] })
+		texts := make([]string, len(entries))
+		for i, e := range entries {
+			texts[i] = e.Text + "\n" + e.Body
+		}
+		// Following every fix must leave one of each group.
+		needless, kept := map[int]bool{}, map[int]bool{}
+		for _, pair := range relevance.NearDuplicates(texts) {
+			keep, drop := min(pair[0], pair[1]), max(pair[0], pair[1])
+			if needless[keep] || needless[drop] || entries[keep].Anchor != entries[drop].Anchor && entries[keep].Anchor != "" && entries[drop].Anchor != "" {
+				continue
+			}
+			if kept[drop] || !x.within(entries[drop], entries[keep]) {
+				if keep, drop = drop, keep; kept[drop] || !x.within(entries[drop], entries[keep]) {
+					continue
+				}
+			}
+			needless[drop], kept[keep] = true, true
+			x.add(Problem{Kind: "near-duplicate", ID: entries[drop].ID, Fix: command(kind, "remove", entries[drop])},
+				"%s, %s, says nearly what %s does: %s",
+				x.name(kind, entries[drop]), quote(entries[drop].Text, 200), x.name(kind, entries[keep]), quote(entries[keep].Text, 200))
+		}
+	}
+}
+
+// within reports whether outer covers every file that inner does.
+func (x *exam) within(inner, outer canon.Entry) bool {
+	if len(outer.Globs) == 0 || slices.Equal(inner.Globs, outer.Globs) {
+		return true
+	}
+	if len(inner.Globs) == 0 {
+		return false
+	}
+	covered, some := x.files().Compile(outer.Globs...), false
+	for name := range x.files().Matches(inner.Globs...) {
+		if some = true; !covered.Match(name) {
+			return false
+		}
+	}
+	return some
+}

@@ -1,0 +1,50 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/plain"
+)
+
+// checkEdits finds the entries that two branches both changed.
+func checkEdits(_ context.Context, x *exam) {
+	for _, kind := range kinds {
+		versions := map[string][]canon.Entry{}
+		for _, e := range x.entries(kind) {
+			if x.twoEdits[e.ID] {
+				versions[e.ID] = append(versions[e.ID], e)
+			}
+		}
+		for _, e := range x.entries(kind) {
+			all := versions[e.ID]
+			if delete(versions, e.ID); all == nil {
+				continue
+			}
+			var shown []string
+			for _, v := range all {
+				text := quote(v.Text, 200)
+				if len(v.Globs) > 0 {
+					text += " [" + agenttext.Globs(v.Globs) + "]"
+				}
+				if slices.ContainsFunc(all, func(other canon.Entry) bool { return other.Anchor != v.Anchor }) {
+					text += " anchored to " + quote(v.Anchor, 80)
+				}
+				if slices.ContainsFunc(all, func(other canon.Entry) bool { return !slices.Equal(other.Tags, v.Tags) }) {
+					text += " tagged " + quote(strings.Join(v.Tags, ", "), 80)
+				}
+				shown = append(shown, text)
+			}
+			text := e.Text
+			if kind == canon.Note && e.Body != "" { // an edit replaces a note's body
+				text += "\n" + e.Body
+			}
+			x.add(Problem{Kind: "two-edits", ID: e.ID, Fix: command(kind, "edit", e) + globsFlag(e.Globs) + " -- " + plain.ShellWord(text)},
+				"%s has %d versions, and all apply: %s; the fix keeps the first, so reword it to keep another",
+				x.name(kind, e), len(all), strings.Join(shown, " and "))
+		}
+	}
+}

@@ -1,0 +1,24 @@
+package doctor
+
+import (
+	"context"
+	"strings"
+
+	"stet/internal/safefile"
+)
+
+// checkGitFiles finds that what tells git how to treat .stet is gone.
+func checkGitFiles(_ context.Context, x *exam) {
+	if safefile.CheckoutTop(x.store.Root()) == "" {
+		return
+	}
+	for _, name := range x.store.MissingGitFiles() {
+		consequence := "two branches that add entries will conflict"
+		if strings.HasSuffix(name, "ignore") {
+			consequence = "the queue and the journals could be committed"
+		}
+		x.add(Problem{Kind: kindGitFile, Fix: fixAll, Safe: true}, "%s is missing, so %s", name, consequence)
+	}
+}
+
+const kindGitFile = "missing-git-file"

@@ -1,0 +1,119 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/ops"
+	"stet/internal/surface"
+)
+
+// A rescope is new globs for an entry, as it was when examined.
+type rescope struct {
+	kind     canon.Kind
+	revision string
+	globs    []string
+}
+
+// rescoping returns a problem that new globs put right.
+func (x *exam) rescoping(problem string, kind canon.Kind, e canon.Entry, globs []string, sure bool) Problem {
+	p := Problem{Kind: problem, ID: e.ID, Fix: command(kind, "edit", e) + globsFlag(globs)}
+	revision := e.Revision()
+	e.Globs = globs
+	if checked, err := x.store.Check(kind, e); err == nil && sure {
+		p.Safe, p.rescope = true, &rescope{kind, revision, checked.Globs}
+	}
+	return p
+}
+
+// Repair does what is safe, and reports that with what remains. If a repair
+// fails, the others are still made, and the report is still good.
+func Repair(ctx context.Context, p *ops.Project) (Report, error) {
+	// One repair can uncover another: an anchor is looked for once its scope has followed a rename.
+	const rounds = 4
+	fixed := []string{}
+	for round := 0; ; round++ {
+		report, err := Examine(ctx, p)
+		if report.Fixed = fixed; err != nil || round == rounds {
+			return report, err
+		}
+		done, err := repair(ctx, p, report.Problems)
+		if fixed = append(fixed, done...); len(done) == 0 {
+			return report, err
+		}
+	}
+}
+
+func repair(ctx context.Context, p *ops.Project, problems []Problem) (done []string, err error) {
+	store, err := p.Store()
+	if err != nil || !slices.ContainsFunc(problems, func(p Problem) bool { return p.Safe }) {
+		return nil, err
+	}
+	has := func(kind string) bool {
+		return slices.ContainsFunc(problems, func(p Problem) bool { return p.Kind == kind })
+	}
+	var errs []error
+	err = store.Update(ctx, func(tx *canon.Tx) error {
+		if missing := store.MissingGitFiles(); has(kindGitFile) {
+			if err := tx.RestoreGitFiles(); err != nil {
+				return err
+			}
+			for _, name := range missing {
+				done = append(done, "restored "+name)
+			}
+		}
+		for _, kind := range kinds {
+			moved, err := applyScopes(tx, kind, problems)
+			done, errs = append(done, moved...), append(errs, err)
+			if slices.ContainsFunc(problems, func(p Problem) bool { return p.tidy == kind }) {
+				tidied, err := tx.Tidy(kind)
+				done, errs = append(done, tidied...), append(errs, err)
+			}
+		}
+		return nil
+	})
+	errs = append(errs, err)
+	// A block that these changes have put out of date is found in the next round.
+	if has(kindSurface) {
+		results, err := p.Resync(ctx)
+		for _, r := range results {
+			if r.Change != surface.Unchanged {
+				done = append(done, fmt.Sprint(r.Change, " ", r.File))
+			}
+		}
+		if !surface.IsFileError(err) || !has("damaged-surface") {
+			errs = append(errs, err)
+		}
+	}
+	return done, errors.Join(errs...)
+}
+
+// applyScopes passes over an entry that has changed since it was examined.
+func applyScopes(tx *canon.Tx, kind canon.Kind, problems []Problem) (done []string, err error) {
+	byID := map[string]*rescope{}
+	for _, p := range problems {
+		if p.rescope != nil && p.rescope.kind == kind {
+			byID[p.ID] = p.rescope
+		}
+	}
+	if len(byID) == 0 {
+		return nil, nil
+	}
+	err = tx.EditAll(kind, func(e *canon.Entry) bool {
+		r := byID[e.ID]
+		if r == nil || r.revision != e.Revision() || slices.Equal(e.Globs, r.globs) {
+			return false
+		}
+		done = append(done, fmt.Sprintf("%s %s had the scope [%s], and now has [%s]", kind, e.Ref(), agenttext.Globs(e.Globs), agenttext.Globs(r.globs)))
+		e.Globs = r.globs
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	return done, nil
+}

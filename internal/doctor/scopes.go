@@ -1,0 +1,204 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/scope"
+	"stet/internal/tree"
+)
+
+const kindUnmatched = "unmatched-scope"
+
+// A scopeCheck finds globs that match nothing, and where their files went.
+type scopeCheck struct {
+	*exam
+	tree    *tree.Files
+	empty   map[string]bool // by alternative: a glob with no braces and no "!"
+	history func() *tree.History
+	spell   func(string) string
+	renames map[[2]string]tree.Rename // by alternative and date
+}
+
+func checkScopes(ctx context.Context, x *exam) {
+	files := x.files()
+	if !files.Complete {
+		x.skip("scopes and renames: there are too many files to list without git (%v)", files.NoGit)
+		return
+	}
+	if files.NoGit != nil {
+		x.skip("renames: %v", files.NoGit)
+	}
+	c := &scopeCheck{exam: x, tree: files, empty: map[string]bool{}, spell: files.Speller(""), renames: map[[2]string]tree.Rename{}}
+	c.history = sync.OnceValue(func() *tree.History {
+		h := files.History(ctx)
+		if h.Gap != "" && files.NoGit == nil {
+			x.skip("older renames: %s", h.Gap)
+		}
+		return h
+	})
+	c.findEmpty(ctx)
+	for _, kind := range kinds {
+		for _, e := range x.entries(kind) {
+			if !x.twoEdits[e.ID] && !c.followRenames(kind, e) { // any edit would pick a version
+				c.reportEmpty(kind, e)
+			}
+		}
+	}
+}
+
+func (c *scopeCheck) alternatives(g string) []string {
+	return scope.Alternatives(c.store.Root(), strings.TrimPrefix(g, "!"))
+}
+
+func (c *scopeCheck) findEmpty(ctx context.Context) {
+	var empty []string
+	for _, kind := range kinds {
+		for _, e := range c.entries(kind) {
+			for _, g := range e.Globs {
+				for _, a := range c.alternatives(g) {
+					if _, known := c.empty[a]; known {
+						continue
+					}
+					if c.empty[a] = a != "**" && c.tree.First(a) == ""; c.empty[a] {
+						empty = append(empty, a)
+					}
+				}
+			}
+		}
+	}
+	for a := range c.tree.Ignored(ctx, empty) {
+		c.empty[a] = false
+	}
+}
+
+func (c *scopeCheck) rename(alternative string, e canon.Entry) tree.Rename {
+	key := [2]string{alternative, e.Date}
+	r, known := c.renames[key]
+	if !known && c.empty[alternative] {
+		written, _ := time.Parse(time.DateOnly, e.Date)
+		r = c.history().Follow(alternative, written.AddDate(0, 0, -1)) // the date is in its writer's time zone
+		c.renames[key] = r
+	}
+	return r
+}
+
+// followRenames reports an entry whose files have moved, and whether it is one.
+func (c *scopeCheck) followRenames(kind canon.Kind, e canon.Entry) bool {
+	var globs, moves []string
+	var doubt string
+	bases := map[string]string{} // of the globs that moved whole
+	for _, g := range e.Globs {
+		alternatives, sign := c.alternatives(g), g[:len(g)-len(strings.TrimPrefix(g, "!"))]
+		var now []string
+		for _, a := range alternatives {
+			r := c.rename(a, e)
+			if len(r.Globs) == 0 {
+				now = append(now, a)
+				continue
+			}
+			if now, moves = append(now, r.Globs...), append(moves, sign+a+" is now "+sign+agenttext.Globs(r.Globs)); r.Doubt != "" {
+				doubt = r.Doubt
+			} else if from := scope.Base(a); from != "" && a[len(from):] == r.Globs[0][len(scope.Base(r.Globs[0])):] {
+				bases[from] = scope.Base(r.Globs[0])
+			}
+		}
+		if slices.Equal(now, alternatives) {
+			globs = append(globs, g)
+		} else if whole := rebased(g, bases); c.covers(whole, now) {
+			globs = append(globs, whole)
+		} else {
+			for _, a := range now {
+				globs = append(globs, sign+a)
+			}
+		}
+	}
+	if len(moves) == 0 {
+		return false
+	}
+	for i, g := range globs { // one for files that were never made, such as an exclusion, goes along
+		if slices.Contains(e.Globs, g) {
+			globs[i] = rebased(g, bases)
+		}
+	}
+	c.renamed[e.ID] = true
+	p := c.rescoping("renamed", kind, e, globs, doubt == "")
+	if doubt != "" {
+		doubt = "; check that, since " + doubt
+	}
+	c.add(p, "the files of %s were renamed: %s%s", c.title(kind, e), strings.Join(moves, "; "), doubt)
+	return true
+}
+
+// covers reports whether a glob with braces stands for the alternatives that match a file.
+func (c *scopeCheck) covers(g string, alternatives []string) bool {
+	has := c.alternatives(g)
+	return !slices.ContainsFunc(alternatives, func(a string) bool { return !c.empty[a] && !slices.Contains(has, a) })
+}
+
+// rebased moves a glob along with the deepest directory above it that has moved.
+func rebased(g string, bases map[string]string) string {
+	body := strings.TrimPrefix(g, "!")
+	for end := len(body); end > 0; end = strings.LastIndexByte(body[:end], '/') {
+		if to, moved := bases[body[:end]]; moved {
+			return g[:len(g)-len(body)] + strings.TrimPrefix(to+body[end:], "/")
+		}
+	}
+	return g
+}
+
+// reportEmpty reports a scope that covers no file, or a part of one that names a place which is not there.
+func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
+	var empty, globs []string
+	var live, excludes bool
+	for _, g := range e.Globs {
+		alternatives := c.alternatives(g)
+		if strings.HasPrefix(g, "!") {
+			excludes = true
+		} else if !slices.ContainsFunc(alternatives, func(a string) bool { return !c.empty[a] }) && len(alternatives) > 0 && !c.tree.OnDisk(g) {
+			empty = append(empty, g)
+		} else {
+			live = true // or unusable, which is reported with the canon
+		}
+	}
+	if live { // "**/*.tsx" beside "**/*.ts" is foresight
+		empty = slices.DeleteFunc(empty, func(g string) bool {
+			base := scope.Base(c.alternatives(g)[0])
+			return base == "" || c.tree.Holds(base)
+		})
+	}
+	p := Problem{Kind: kindUnmatched, ID: e.ID, Fix: command(kind, "remove", e)}
+	if len(empty) == 0 {
+		if live && excludes && c.tree.First(e.Globs...) == "" && !slices.ContainsFunc(e.Globs, func(g string) bool { return g[0] != '!' && c.tree.First(g) == "" }) {
+			c.add(p, "%s excludes every file that it matches: %s", c.title(kind, e), agenttext.Globs(e.Globs))
+		}
+		return
+	}
+
+	var meant []string
+	deleted := 0
+	for _, g := range e.Globs {
+		if !slices.Contains(empty, g) {
+			globs = append(globs, g)
+		} else if slices.ContainsFunc(c.alternatives(g), func(a string) bool { return c.rename(a, e).Deleted }) {
+			deleted++
+		} else if near := c.spell(g); near != "" {
+			globs, meant = append(globs, near), append(meant, near)
+		}
+	}
+	advice := "; if its files are still to be made, leave it"
+	if deleted == len(empty) {
+		advice = "; its files were deleted"
+	} else if len(meant) > 0 {
+		advice = "; did you mean " + agenttext.Globs(meant) + "?"
+	}
+	if live || len(meant) > 0 {
+		p.Fix = command(kind, "edit", e) + globsFlag(globs)
+	}
+	c.add(p, "%s names %s, which matches no file%s", c.title(kind, e), agenttext.Globs(empty), advice)
+}

@@ -1,0 +1,76 @@
+package doctor
+
+import (
+	"bytes"
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/plain"
+	"stet/internal/safefile"
+	"stet/internal/surface"
+)
+
+const kindSurface = "stale-surface"
+
+// checkSurfaces finds generated blocks that are out of date, damaged or too small for their rules.
+func checkSurfaces(_ context.Context, x *exam) {
+	if x.failures[canon.Rule] != nil {
+		return
+	}
+	results, err := x.project.CheckSync()
+	if err != nil {
+		for line := range strings.Lines(err.Error()) {
+			name, _, _ := strings.Cut(line, " was left as it is")
+			x.add(Problem{Kind: "damaged-surface", Fix: x.editor(name)}, "%s", strings.Replace(line, "was left as it is", "cannot be synced", 1))
+		}
+	}
+	// Notes alone start a project without writing any block.
+	if len(x.entries(canon.Rule)) == 0 && !slices.ContainsFunc(results, x.hasBlock) {
+		return
+	}
+	for _, r := range results {
+		if r.Change == surface.Created {
+			x.add(Problem{Kind: kindSurface, Fix: syncCommand(r.Options), Safe: true}, "%s is missing; to do without it: stet sync --remove", r.File)
+		} else if r.Change != surface.Unchanged {
+			x.add(Problem{Kind: kindSurface, Fix: syncCommand(r.Options), Safe: true}, "stet's block in %s is out of date", r.File)
+		}
+	}
+	if slices.ContainsFunc(x.Problems, func(p Problem) bool { return p.Kind == kindBudget }) {
+		return // a larger block is no cure for that
+	}
+	for _, r := range results {
+		if r.HeldBack > 0 {
+			x.add(Problem{Kind: kindBudget, Fix: syncCommand(surface.Options{All: r.Options.All, Budget: x.tokensOfAllRules()})},
+				"the block in %s leaves out %s, for a budget of %d tokens", r.File, plain.Count(r.HeldBack, "rule"), r.Options.Budget)
+		}
+	}
+}
+
+func (x *exam) hasBlock(r surface.Result) bool {
+	text, _ := safefile.Read(filepath.Join(filepath.Dir(x.store.Dir()), r.File), 32<<20)
+	return bytes.Contains(text, []byte("<!-- stet:begin"))
+}
+
+func (x *exam) tokensOfAllRules() int {
+	tokens := 0
+	for _, e := range x.entries(canon.Rule) {
+		tokens += cost(e)
+	}
+	return (tokens/500 + 1) * 500
+}
+
+func syncCommand(opts surface.Options) string {
+	command := "stet sync"
+	if opts.All {
+		command += " --all"
+	}
+	if opts.Budget != agenttext.RuleBudget {
+		command += " --budget " + strconv.Itoa(opts.Budget)
+	}
+	return command
+}

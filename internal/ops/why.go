@@ -1,0 +1,216 @@
+package ops
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/anchor"
+	"stet/internal/journal"
+	"stet/internal/scope"
+	"stet/internal/tree"
+)
+
+// An Explanation is what applies to a path. Its JSON is that of "stet why --json".
+type Explanation struct {
+	Path   string        `json:"path"` // from the root
+	Rules  []Reason      `json:"rules"`
+	Notes  []Reason      `json:"notes"`
+	Claims []ClaimReason `json:"claims"`
+}
+
+// A Reason is a rule or a note, with why it applies and what it has done.
+type Reason struct {
+	ID      string   `json:"id"`
+	N       int      `json:"n"`
+	Text    string   `json:"text"`
+	Body    string   `json:"body,omitempty"`
+	Globs   []string `json:"globs"`
+	Tags    []string `json:"tags,omitempty"`
+	Matched string   `json:"matched"` // the closest glob; none if it is unscoped, or its anchor has moved here
+
+	From        string       `json:"from,omitempty"`
+	Source      string       `json:"source,omitempty"`
+	Date        string       `json:"date,omitempty"`
+	Commit      *tree.Commit `json:"commit"` // of its heading
+	Uncommitted bool         `json:"uncommitted"`
+
+	Delivered int       `json:"delivered"`
+	Denied    int       `json:"denied"`
+	LastUsed  time.Time `json:"lastUsed,omitzero"`
+	HeldBack  bool      `json:"heldBack"` // from a context that has been told nothing yet
+
+	Anchor     string `json:"anchor,omitempty"`
+	AnchorFile string `json:"anchorFile,omitempty"`
+	AnchorLine int    `json:"anchorLine,omitempty"`
+	Stale      bool   `json:"stale"`
+
+	Entry canon.Entry `json:"-"`
+}
+
+// A ClaimReason is an open question that keeps a path from being written.
+type ClaimReason struct {
+	canon.Claim
+	Matched string `json:"matched"`
+	Asked   string `json:"asked,omitempty"`
+}
+
+// Why explains what an agent is told of a path, which need not exist, in the
+// order of a delivery. That holds at most noteLimit notes.
+func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanation, error) {
+	path = p.locate(path)
+	store, err := canon.Open(path)
+	if err != nil && p.store != nil {
+		err = refusef("%s is outside the project at %s", path, p.store.Root())
+	}
+	if err != nil {
+		return Explanation{}, err
+	}
+	names := namesOf(store, path)
+	if len(names) == 0 {
+		return Explanation{}, refusef("%s is outside the project at %s", path, store.Root())
+	}
+	why := Explanation{Path: names[0], Claims: []ClaimReason{}}
+	if !exists(path) {
+		p.warnf("there is no %s; this is what would apply to it", why.Path)
+	}
+	usage := journal.Usage(store.StateDir())
+	if why.Rules, err = whyRules(store, names, usage); err != nil {
+		return why, err
+	}
+	if why.Notes, err = whyNotes(store, names, usage, noteLimit); err != nil {
+		return why, err
+	}
+	p.attribute(ctx, store, canon.Rule, why.Rules)
+	p.attribute(ctx, store, canon.Note, why.Notes)
+
+	// Rules and notes come from the nearest project, but any around it can claim the path.
+	stores := canon.Enclosing(path)
+	if len(stores) == 0 { // it is reached through a link
+		stores = append(stores, store)
+	}
+	for _, s := range stores {
+		claims, err := p.whyClaims(s, namesOf(s, path))
+		if err != nil {
+			return why, err
+		}
+		why.Claims = append(why.Claims, claims...)
+	}
+	return why, nil
+}
+
+// namesOf adds, for a directory, the names that "dir/**" matches.
+func namesOf(store *canon.Store, path string) []string {
+	names := store.Names(path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		for _, name := range names {
+			names = append(names, name+"/")
+		}
+	}
+	return names
+}
+
+// whyRules spends one budget on the file's own rules and one on the unscoped, as the hook sends them apart.
+func whyRules(store *canon.Store, names []string, usage map[string]journal.Use) ([]Reason, error) {
+	reasons := []Reason{}
+	for _, filter := range []canon.Filter{{Names: names}, {Unscoped: true}} {
+		list, err := store.Select(canon.Rule, filter)
+		if err != nil {
+			return nil, err
+		}
+		rules := agenttext.Rank(list.Entries, agenttext.RuleBudget, usage)
+		fit := agenttext.Fit(rules, agenttext.RuleBudget)
+		for i, e := range rules {
+			reasons = append(reasons, newReason(store, e, names, usage[e.ID], i >= fit))
+		}
+	}
+	return reasons, nil
+}
+
+func whyNotes(store *canon.Store, names []string, usage map[string]journal.Use, limit int) ([]Reason, error) {
+	finder := anchor.NewFinder(store)
+	list, err := store.Select(canon.Note, canon.Filter{Names: names, Unscoped: true, Anchored: finder.Text(names[0]).Has})
+	notes, places := finder.Follow(list.Entries, names)
+	reasons := []Reason{}
+	for i, e := range notes {
+		r, place := newReason(store, e, names, usage[e.ID], i >= limit), places[e.ID]
+		r.AnchorFile, r.AnchorLine, r.Stale = place.File, place.Line, place.Stale
+		reasons = append(reasons, r)
+	}
+	return reasons, err
+}
+
+func newReason(store *canon.Store, e canon.Entry, names []string, use journal.Use, heldBack bool) Reason {
+	return Reason{
+		ID: e.ID, N: e.N, Text: e.Text, Body: e.Body, Globs: orEmpty(e.Globs), Tags: e.Tags, Matched: closestGlob(store, e.Globs, names),
+		From: e.From, Source: e.Source, Date: e.Date, Anchor: e.Anchor, Entry: e,
+		Delivered: use.Delivered, Denied: use.Denied, LastUsed: use.Last, HeldBack: heldBack,
+	}
+}
+
+// closestGlob returns the one of globs that fits a file best, or "" if they do not cover it.
+func closestGlob(store *canon.Store, globs, names []string) (closest string) {
+	if covered, _ := store.Covers(globs, names); !covered {
+		return ""
+	}
+	best := -1
+	for _, g := range globs {
+		compiled, _ := scope.Compile(store.Root(), []string{g}, store.IgnoresCase())
+		for _, name := range names {
+			if fit := compiled.Specificity(name); fit > best && !strings.HasPrefix(g, "!") {
+				closest, best = g, fit
+			}
+		}
+	}
+	if closest == "" {
+		return strings.Join(globs, ",") // they only exclude
+	}
+	return closest
+}
+
+// attribute adds what only the whole file knows: numbers, lines, and so commits.
+func (p *Project) attribute(ctx context.Context, store *canon.Store, kind canon.Kind, reasons []Reason) {
+	all, _ := store.Entries(kind) // it has just been read
+	if p.warnProblems(all.Problems); len(reasons) == 0 {
+		return
+	}
+	whole := map[[2]string]canon.Entry{}
+	for _, e := range all.Entries {
+		whole[[2]string{e.ID, e.Text}] = e
+	}
+	lines := make([]int, len(reasons))
+	for i, r := range reasons {
+		if e, ok := whole[[2]string{r.ID, r.Text}]; ok {
+			reasons[i].N, lines[i] = e.N, e.Line
+		}
+	}
+	commits, err := tree.Blame(ctx, store.File(kind), slices.DeleteFunc(slices.Clone(lines), func(n int) bool { return n == 0 }))
+	if err != nil {
+		p.warnf("cannot say who wrote the %ss: %v", kind, err)
+		return
+	}
+	for i, n := range lines {
+		reasons[i].Commit, reasons[i].Uncommitted = commits[n], commits[n] == nil
+	}
+}
+
+func (p *Project) whyClaims(store *canon.Store, names []string) ([]ClaimReason, error) {
+	claims, broken, err := store.Claims()
+	for _, b := range broken {
+		p.warnf("question %s is damaged (%s), so what it claims is not known", b.ID, b.Error)
+	}
+	var reasons []ClaimReason
+	for _, c := range claims {
+		if r := (ClaimReason{Claim: c, Matched: closestGlob(store, c.Globs, names)}); r.Matched != "" {
+			if it, _, err := store.Item(c.ID); err == nil {
+				r.Asked = it.Created
+			}
+			reasons = append(reasons, r)
+		}
+	}
+	return reasons, err
+}

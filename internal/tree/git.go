@@ -1,0 +1,39 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"stet/internal/plain"
+)
+
+var errNoRepository = errors.New("this is not a git repository")
+
+// git returns what a git command printed, even if it then failed. It takes no
+// lock, and a partial clone fetches nothing for it.
+func git(ctx context.Context, dir, input string, args ...string) (string, error) {
+	var out, complaint strings.Builder
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0"), time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
+	err := cmd.Run()
+	switch line, _, _ := strings.Cut(complaint.String(), "\n"); {
+	case err == nil:
+	case ctx.Err() != nil:
+		err = errors.New("git took too long")
+	case line != "":
+		err = fmt.Errorf("git said: %s", plain.Clip(plain.Line(line), 200))
+	}
+	return out.String(), err
+}
+
+// fields splits the output of a git command run with -z.
+func fields(out string) []string {
+	all := strings.Split(out, "\x00")
+	return all[:len(all)-1]
+}

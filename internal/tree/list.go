@@ -1,0 +1,150 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"stet/internal/safefile"
+	"stet/internal/scope"
+)
+
+// Files are those that a project has now.
+type Files struct {
+	*Index
+	// NoGit is why git did not list them, or nil if it did.
+	NoGit error
+	// Complete is false if the walk that stood in for git reached its limit.
+	Complete bool
+
+	untracked []string
+	missing   []change // tracked, but not on disk
+}
+
+// List asks git for the files under root that it does not ignore. Failing
+// that, it walks the directory, and stops after limit names.
+func List(ctx context.Context, root string, fold bool, limit int) *Files {
+	f := &Files{Complete: true}
+	paths, err := f.askGit(ctx, root)
+	if err != nil {
+		f.NoGit = err
+		paths, f.Complete = Walk(root, ".", limit)
+	}
+	f.Index = NewIndex(root, paths, fold)
+	return f
+}
+
+func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
+	var deleted string
+	var wg sync.WaitGroup
+	wg.Go(func() { deleted, _ = git(ctx, root, "", rawDiff("diff-files", "--diff-filter=D")...) })
+	out, err := git(ctx, root, "", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+	switch wg.Wait(); {
+	case err != nil && safefile.CheckoutTop(root) == "":
+		return nil, errNoRepository
+	case err != nil:
+		return nil, err
+	case out == "":
+		return nil, errors.New("git lists no file here")
+	}
+	gone := map[string]bool{}
+	for _, s := range parseSteps(deleted) {
+		f.missing = s.changes
+	}
+	for _, c := range f.missing {
+		gone[c.from] = true
+	}
+	paths := fields(out)
+	for i, tagged := range paths {
+		if paths[i] = strings.TrimSuffix(tagged[2:], "/"); tagged[0] == '?' {
+			f.untracked = append(f.untracked, paths[i])
+		}
+	}
+	if slices.Contains(paths, ".gitmodules") {
+		out, _ := git(ctx, root, "", "ls-files", "-z", "--recurse-submodules") // without these, OnDisk still looks
+		paths = append(paths, fields(out)...)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return gone[path] }), nil
+}
+
+// Walk returns the files below dir, from root, and whether it saw them all
+// within limit names. It leaves out .git and node_modules.
+func Walk(root, dir string, limit int) (files []string, complete bool) {
+	_ = fs.WalkDir(os.DirFS(root), dir, func(name string, d fs.DirEntry, err error) error {
+		switch limit--; {
+		case limit < 0:
+			return fs.SkipAll
+		case err != nil: // what cannot be read is left out
+		case !d.IsDir():
+			files = append(files, name)
+		case name != dir && (d.Name() == ".git" || d.Name() == "node_modules"):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files, limit >= 0
+}
+
+// Ignored returns those of globs that are for files which git ignores, such as
+// a build's output. Whether there are any says nothing about the glob.
+func (f *Files) Ignored(ctx context.Context, globs []string) map[string]bool {
+	ignored, bySample := map[string]bool{}, map[string][]string{}
+	var input strings.Builder
+	for _, g := range globs {
+		for _, alternative := range scope.Alternatives(f.root, g) {
+			sample := strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x").Replace(alternative)
+			if sample = "./" + strings.TrimSuffix(sample, "/"); f.opaque(sample[2:]) != "" {
+				continue // git refuses the lot for a path beyond a symlink
+			}
+			for _, s := range []string{sample, sample + "/x"} {
+				bySample[s] = append(bySample[s], g)
+				input.WriteString(s + "\x00")
+			}
+		}
+	}
+	if f.NoGit == nil && input.Len() > 0 {
+		out, _ := git(ctx, f.root, input.String(), "check-ignore", "-z", "--stdin", "--no-index") // it fails if none is
+		for _, sample := range fields(out) {
+			for _, g := range bySample[sample] {
+				ignored[g] = true
+			}
+		}
+	}
+	return ignored
+}
+
+// opaque returns what is listed at or above name as if it were a file: a
+// symlink, a submodule or another repository.
+func (f *Files) opaque(name string) string {
+	for ; name != "." && name != "/" && name != ""; name = path.Dir(name) {
+		if f.Has(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// OnDisk reports whether g may match something in a place that the listing
+// does not go into: an ignored directory, a symlink or a submodule.
+func (f *Files) OnDisk(g string) bool {
+	const limit = 50_000
+	return slices.ContainsFunc(scope.Alternatives(f.root, g), func(alternative string) bool {
+		base := scope.Base(alternative)
+		if top := f.opaque(base); top != "" {
+			if entries, err := os.ReadDir(filepath.Join(f.root, top)); err == nil && len(entries) == 0 {
+				return true // a submodule that is not checked out
+			}
+		}
+		if _, err := os.Lstat(filepath.Join(f.root, base)); err != nil || f.below(f.key(base)).size() > 0 {
+			return false
+		}
+		below, complete := Walk(f.root, base, limit)
+		return !complete || base == strings.TrimSuffix(alternative, "/") || slices.ContainsFunc(below, f.Compile(alternative).Match)
+	})
+}
