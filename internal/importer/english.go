@@ -54,12 +54,12 @@ const negators = `never|don['’]?t|do not|must not|mustn['’]t|should not|shou
 var (
 	modal = pattern(`(?i)\b(must|should|shall|shouldn't|mustn't|ought to|needs? to|ha(ve|s) to|make sure|may not|` +
 		`(is|are) (not allowed|not permitted|required|mandatory|forbidden|prohibited|banned|preferred|discouraged|off.limits)|` +
-		`(we|you|i) (always|never|only|prefer|avoid|don't|do not|cannot|can't|can only))\b`)
+		`(we|you|i) (always|never|only|prefer|avoid|don't|do not|cannot|can't|can only)|we use [^.]*, not)\b`)
 	strongOpener = pattern(`(?i)^(always|no|only|under no|` + negators + `)\b`)
 	urgent       = pattern(`(?i)\b(always|only|before|after|when|whenever|first|instead|not|if|every|must|should|` + negators + `)\b`)
 	softener     = pattern(`(?i)^((please|also|then|just|first|next|finally|so|but|and|instead|otherwise|[a-z]{3,}ly) )+`)
 	condition    = pattern(`(?i)^(when|whenever|if|unless|before|after|while|for|in|on|inside|during|to|where)\b`)
-	clauseEnd    = pattern(`[.!;:,]\s+|\s[-–—→]+\s|—`)
+	clauseEnd    = pattern(`[.!;:,]\s+|:$|\s[-–—→]+\s|—`)
 	sentenceEnd  = pattern(`[.!?]\s+[A-Z]`)
 	ownVerb      = pattern(`(?i)^\S+( \S+){0,2} (is|are|was|has|have|lives?|runs|uses|contains|happens|goes|go)\b`)
 	leansBack    = pattern(`(?i)^(\S+ ){0,2}(it|its|them|they|these|those|this|that)\b|\binstead[.,]|^(instead|otherwise|then)\b`)
@@ -75,14 +75,15 @@ var (
 
 	// negativeTitle is a title that turns what stands below it into its opposite.
 	negativeTitle = pattern(`(?i)(\b(` + negators + `|nevers|don['’]?ts|do nots)( (ever|do|use|this|these|things|any|of|the|following|list|rules|patterns|at all costs))*` +
+		`|\b(` + negators + `)( ever| do| use| any of)* (this|these|the following|in|when|while|for)\b[^.,;:]*` +
 		`|^(\S+ )?(forbidden|prohibited|banned|disallowed|not allowed|bad|wrong|incorrect)( \S+){0,2}|\b(anti-?patterns?|mistakes|forbidden|prohibited|not allowed)` +
 		`|^(no|niemals|verboten|nunca|prohibido|jamais|interdit|нельзя|запрещено)|禁止\S*)$`)
 	twoSided     = pattern(`(?i)\b(do['’]?s?|always|good|best practices|patterns|prefer|allowed|required) ?(and|&|/|vs\.?|or) `)
-	ruleTitle    = pattern(`(?i)\b(rules?|guidelines?|conventions?|standards?|style|style guide|practices|principles|requirements|constraints|polic(y|ies)|guardrails|preferences|naming|formatting|do['’]?s|don['’]?ts)$|^(always|do|must|must do|required)$|^(rules|guidelines|conventions) (for|of|when)\b`)
+	ruleTitle    = pattern(`(?i)\b(rules?|guidelines?|conventions?|standards?|style|style guide|practices|principles|requirements|constraints|polic(y|ies)|guardrails|preferences|naming|formatting|do['’]?s|don['’]?ts)$|^(always|do|must|must do|required)$|^(\S+ )?(rules|guidelines|conventions|style|standards) (for|of|when|and|&) `)
 	commandTitle = pattern(`(?i)\b(commands?|scripts|setup|installation|getting started|quick ?start|usage)$`)
-	factTitle    = pattern(`(?i)\b(overview|features|structure|layout|stack|metadata|examples?|roadmap|todo|changelog|about)$`)
+	factTitle    = pattern(`(?i)\b(overview|architecture|features|structure|layout|stack|metadata|examples?|roadmap|todo|changelog|about)$`)
 	blandTitle   = pattern(`(?i)^((general|key|core|important|critical|project|repo|repository|team|code|coding|development|agent|ai|claude|cursor|copilot|windsurf|our|other|best|basic|and) )*` +
-		`(rules?|guidelines?|guidance|conventions?|standards?|style|practices|principles|instructions|notes?|tips|suggestions|details|general|important|always|do|implementation|\S+\.md|agents|claude)$`)
+		`(rules?|guidelines?|guidance|conventions?|standards?|style|practices|principles|instructions|notes?|tips|suggestions|details|general|important|always|do|implementation|(quick )?references?|\S+\.md|agents|claude)$`)
 	aside = pattern(`\s*\([^)]*\)`)
 )
 
@@ -98,7 +99,7 @@ func title(text string) string {
 	return strings.TrimFunc(aside().ReplaceAllString(words(text), ""), func(r rune) bool { return !unicode.IsLetter(r) && r != '`' })
 }
 
-// negates reports whether what stands below a heading or a lead-in is what not to do.
+// negates reports whether a text, if it heads a list, makes that a list of what not to do.
 func negates(text string) bool {
 	t := title(text)
 	return negativeTitle.MatchString(t) && !twoSided.MatchString(t) || crossedOut.MatchString(text) && strings.Count(t, " ") < 2
@@ -149,7 +150,7 @@ func startsLower(s string) bool {
 // isRule reports whether some clause of a text tells the reader what to do.
 func isRule(text string) bool {
 	text = words(text)
-	if modal.MatchString(text) {
+	if modal.MatchString(strings.ReplaceAll(strings.ToLower(text), "no need to", "")) {
 		return true
 	}
 	from, before, conditional := 0, ".", false
@@ -159,7 +160,7 @@ func isRule(text string) bool {
 		conditional = condition.MatchString(clause) || conditional && !opens
 		isLabel := strings.HasPrefix(after, ":") && strings.Count(clause, " ") < 3
 		switch {
-		case isLabel && strongOpener.MatchString(clause):
+		case isLabel && (strongOpener.MatchString(clause) || conditional && verbs[clause]):
 			return true
 		case before[0] == ',' && !conditional: // a list, unless it sets one thing against another
 			if strings.HasPrefix(clause, "so ") && isImperative(clause, true) || strings.HasPrefix(clause, "never ") {

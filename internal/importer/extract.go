@@ -7,14 +7,18 @@ import (
 	"stet/internal/plain"
 )
 
-// shortCode is how many characters of a code block a rule may carry.
-const shortCode = 200
+const (
+	shortCode = 200 // how many bytes of a code block a rule may carry
+	longBody  = 300 // a delivery may cut a longer body, so its heading goes first
+)
 
 // An extractor sorts one file's passages into rules and skips.
 type extractor struct {
 	source  string
 	globs   []string
 	foreign bool // not in English, so every list item counts
+
+	fileTitle *node // a heading that names only the project
 
 	rules   []Rule
 	skipped []Skip
@@ -36,7 +40,7 @@ func (s setting) below(n *node) setting {
 		s.ruleList, s.reference = false, true
 	}
 	switch {
-	case t == "" || blandTitle.MatchString(t):
+	case t == "" || holdsCredential(n.text) || blandTitle.MatchString(t):
 	case n.kind == heading:
 		s.heading = plain.Clip(strings.TrimRight(numbering().ReplaceAllString(n.text, ""), ":."), 80)
 	case !isRule(n.text) || !listsBelow.MatchString(n.text) || condition.MatchString(t) || urgent.MatchString(t):
@@ -60,15 +64,18 @@ func (x *extractor) walk(nodes []*node, s setting) {
 		case len(n.children) > 0 && (negates(n.text) || n.kind != heading && isLeadIn(n.text) && forbidsList(n.text)):
 			x.prohibitions(n, s)
 		case n.kind == heading:
-			before := len(x.rules)
-			x.walk(n.children, s.below(n))
+			before, below := len(x.rules), s.below(n)
+			if n == x.fileTitle && !negative.MatchString(n.text) {
+				below.heading = ""
+			}
+			x.walk(n.children, below)
 			if t := title(n.text); strongOpener.MatchString(t) && strings.Count(t, " ") > 1 || len(x.rules) == before && n.depth > 1 && ordersHeading.MatchString(t) {
 				x.take(n, numbering().ReplaceAllString(n.text, ""), s)
 			}
 		default:
 			var before []string
 			if i > 0 && n.kind == paragraph && nodes[i-1].kind == paragraph && refersUp.MatchString(n.text) && !isRule(nodes[i-1].text) {
-				before = append(before, plain.Clip("After: "+joined(flatten(nodes[i-1])), 300))
+				before = append(before, plain.Clip("This follows: "+joined(flatten(nodes[i-1])), 300))
 			}
 			x.passage(n, s, before)
 		}
@@ -78,6 +85,7 @@ func (x *extractor) walk(nodes []*node, s setting) {
 var (
 	numbering     = pattern(`^\d+(\.\d+)*[.)]\s+`)
 	ordersHeading = pattern(`(?i)^(use|prefer|keep|write) \S+ \S`)
+	endsInVerb    = pattern(`(?i)\b(run|use|with|do|call|add|write|via):$`)
 	refersUp      = pattern(`(?i)^(\S+ )?(these|they|those)\b`)
 )
 
@@ -101,10 +109,12 @@ func (x *extractor) whyNot(n *node, s setting) string {
 		return whyCommand
 	case s.reference && !urgent.MatchString(text) && !insists && !isImperative(text, true):
 		return whyDescription
-	case isRule(n.text), n.kind == item && crossedOut.MatchString(n.text):
+	case isRule(n.text), n.kind == item && (crossedOut.MatchString(n.text) || strings.Contains(text, " never ")):
 		return ""
 	case n.kind == item && (s.ruleList || x.foreign) && !isLeadIn(n.text) && (len(n.children) == 0 || strings.Count(text, " ") > 3):
 		return ""
+	case x.foreign:
+		return whyForeign
 	}
 	return whyDescription
 }
@@ -123,7 +133,7 @@ func (x *extractor) passage(n *node, s setting, body []string) {
 		if why == whyDescription && leads && len(n.children) > 0 && n.children[0].kind == code {
 			why = whyLeadsToCode
 		}
-		if !hasList || !leads && n.kind == item || holdsCredential(n.text) {
+		if !hasList || why != "" && n.kind == item && !leads || holdsCredential(n.text) || len(sentences(n.text)) > 1 {
 			x.skip(n, why)
 		}
 		x.walk(n.children, s.below(n))
@@ -144,7 +154,7 @@ func (x *extractor) passage(n *node, s setting, body []string) {
 	var rest []*node
 	for _, c := range n.children {
 		switch {
-		case isOwnRule(c), c.kind > item && !(leads && isShortCode(c)):
+		case isOwnRule(c), c.kind > item && (!leads || !isShortCode(c)):
 			rest = append(rest, c)
 		default:
 			for _, d := range flatten(c) {
@@ -156,10 +166,10 @@ func (x *extractor) passage(n *node, s setting, body []string) {
 			}
 		}
 	}
-	if leads && len(body) == 0 && !hasRules && (showsCode.MatchString(text) || strings.Count(text, " ") < 4) {
+	if leads && len(body) == 0 && !hasRules && (showsCode.MatchString(text) || endsInVerb.MatchString(text) || strings.Count(text, " ") < 4) {
 		x.skip(n, whyLeadsToCode)
 	} else {
-		if len(body) == 0 {
+		if len(body) == 0 || hasRules {
 			text = strings.TrimSuffix(text, ":")
 		}
 		if crossedOut.MatchString(text) && !negative.MatchString(text) {
@@ -167,8 +177,10 @@ func (x *extractor) passage(n *node, s setting, body []string) {
 		}
 		x.take(n, text, s, body...)
 	}
-	if s.ruleList = false; leads || condition.MatchString(words(n.text)) {
+	if s.ruleList = false; leads {
 		s = s.below(n)
+	} else if comma := strings.Index(maskCode(n.text), ", "); comma > 0 && condition.MatchString(words(n.text)) {
+		s = s.below(&node{kind: n.kind, text: n.text[:comma]})
 	}
 	x.walk(rest, s)
 }
@@ -178,7 +190,8 @@ func (x *extractor) passage(n *node, s setting, body []string) {
 func (x *extractor) prohibitions(lead *node, s setting) {
 	if !slices.ContainsFunc(lead.children, func(c *node) bool {
 		t := words(c.text)
-		return c.kind <= item && !(strongOpener.MatchString(t) && (negative.MatchString(t) || strings.HasPrefix(strings.ToLower(t), "no ")))
+		hasOwnNot := strongOpener.MatchString(t) && (negative.MatchString(t) || strings.HasPrefix(strings.ToLower(t), "no "))
+		return c.kind <= item && !hasOwnNot
 	}) {
 		if isRule(lead.text) && !negates(lead.text) {
 			x.passage(lead, s, nil)
@@ -219,6 +232,14 @@ func (x *extractor) quote(lead *node, list []*node, s setting) {
 
 func (x *extractor) take(n *node, text string, s setting, body ...string) {
 	body = slices.DeleteFunc(append(body, s.String()), func(line string) bool { return line == "" })
+	for i := 0; i < len(body)-1; i++ { // an agent gets the body on one line
+		if !strings.ContainsAny(body[i][len(body[i])-1:], ".:;!?") {
+			body[i] += ";"
+		}
+	}
+	if last := len(body) - 1; s.String() != "" && len(strings.Join(body, " ")) > longBody {
+		body = slices.Concat(body[last:], body[:last])
+	}
 	r := Rule{Source: x.source, Line: n.line, Text: text, Body: strings.Join(body, "\n"), Globs: x.globs}
 	switch {
 	case holdsCredential(r.Text + "\n" + r.Body):

@@ -47,6 +47,7 @@ const (
 	whyTable       = "a table"
 	whyComment     = "a comment"
 	whyDescription = "a description"
+	whyForeign     = "prose that is not in English"
 	whyCommand     = "a command"
 	whyPointer     = "points to another file or page"
 	whyLeadsToCode = "introduces code"
@@ -80,7 +81,11 @@ func Read(root string, names []string) (rules []Rule, skipped []Skip) {
 			continue
 		}
 		x := extractor{source: s.name, globs: globs, foreign: !isEnglish(file.Body)}
-		x.walk(outline(file.Body), setting{})
+		nodes := outline(file.Body)
+		if s.isGeneral() && len(nodes) == 1 && nodes[0].kind == heading && nodes[0].depth == 1 {
+			x.fileTitle = nodes[0]
+		}
+		x.walk(nodes, setting{})
 		slices.SortStableFunc(x.rules, func(a, b Rule) int { return a.Line - b.Line })
 		rules, skipped = append(rules, x.rules...), append(skipped, x.skipped...)
 	}

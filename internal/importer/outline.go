@@ -26,14 +26,15 @@ type node struct {
 }
 
 var (
-	headingLine = pattern(`^(#{1,6})\s+(.*?)(\s+#+)?$`)
-	itemLine    = pattern(`^(?:[-*+•–]|(\d{1,3}[.)]))\s+(?:\[ \]\s+|(\[[xX]\])\s+)?(.*)$`)
-	breakLine   = pattern(`^([-*_=]\s*){3,}$`)
-	tagLine     = pattern(`^<(/?)([A-Za-z][\w-]*)[^<>]*>$|^\[![A-Z]+\]$|^<summary>.*</summary>$`)
-	tableRule   = pattern(`^[-: ]*\|[-:| ]*$`)
-	boldLine    = pattern(`^\*\*[^*]{1,40}\*\*:?$`)
-	boldText    = pattern(`\*\*([^*\s/](?:[^*]*[^*\s/])?)\*\*`)
-	codeSpan    = pattern("``.+?``|`[^`]+`")
+	headingLine   = pattern(`^(#{1,6})\s+(.*?)(\s+#+)?$`)
+	itemLine      = pattern(`^(?:[-*+•–]|(\d{1,3}[.)]))\s+(?:\[ \]\s+|(\[[xX]\])\s+)?(.*)$`)
+	breakLine     = pattern(`^([-*_=]\s*){3,}$`)
+	tagLine       = pattern(`^<(/?)([A-Za-z][\w-]*)[^<>]*>$|^\[![A-Z]+\]$|^<summary>.*</summary>$`)
+	tableRule     = pattern(`^[-: ]*\|[-:| ]*$`)
+	boldLine      = pattern(`^\*\*[^*]{1,40}\*\*:?$`)
+	boldText      = pattern(`\*\*([^*\s/](?:[^*]*[^*\s/])?)\*\*`)
+	looksLikeCode = pattern(`^[^A-Z*]|[={};]`)
+	codeSpan      = pattern("``.+?``|`[^`]+`")
 )
 
 // An outliner reads by lines, since rule files are only roughly Markdown:
@@ -113,13 +114,12 @@ func (o *outliner) addLine(n *node) {
 		}
 	} else if m := itemLine().FindStringSubmatch(n.text); m != nil {
 		n.kind, n.marker, n.text = item, strings.TrimSpace(m[1]+" "+m[2]), m[3]
-	} else if top := o.top(); last != nil && last.kind == paragraph && isLeadIn(last.text) && opensRule(n.text) && !boldLine.MatchString(last.text) ||
-		last != nil && last.kind == item && last.marker == bare && opensRule(n.text) && top == last {
+	} else if top := o.top(); last != nil && startsBareItem(last, n.text) {
 		n.kind, n.marker = item, bare
 	} else if last != nil && continues(last, n) {
 		last.text += " " + n.text
 		return
-	} else if last == nil && n.depth >= 4 && top.kind != item && !isRule(n.text) {
+	} else if last == nil && n.depth >= 4 && top.kind != item && looksLikeCode.MatchString(n.text) && !isLeadIn(n.text) {
 		n.kind = code
 	}
 	o.add(n)
@@ -127,6 +127,21 @@ func (o *outliner) addLine(n *node) {
 
 // bare marks the items of a list that has no bullets.
 const bare = " "
+
+func startsBareItem(last *node, line string) bool {
+	switch {
+	case startsLower(line), isLeadIn(line):
+		return false
+	case last.kind == item:
+		return last.marker == bare
+	}
+	return isProhibition(last) || isLeadIn(last.text) && opensRule(line) && !boldLine.MatchString(last.text)
+}
+
+// isProhibition reports whether a passage is no more than a "Never:" or a "Don't".
+func isProhibition(n *node) bool {
+	return strings.Count(n.text, " ") < 4 && !strings.HasSuffix(n.text, ".") && negates(n.text)
+}
 
 func continues(last, next *node) bool {
 	switch {
@@ -165,6 +180,9 @@ func holds(parent, n *node) bool {
 		return parent.kind == heading && parent.depth < n.depth
 	case parent.kind == heading:
 		return true
+	case isProhibition(parent) && n.kind == parent.kind && n.depth == parent.depth && !isLeadIn(n.text) && !boldLine.MatchString(n.text) && !negates(n.text):
+		// Its list may be paragraphs, or items that nobody indented.
+		return len(parent.children) == 0 || parent.children[0].kind == n.kind && parent.children[0].depth == n.depth
 	case parent.kind == item:
 		return n.depth > parent.depth || n.kind == code && isLeadIn(parent.text)
 	case n.kind == item: // a title with no # also introduces a list

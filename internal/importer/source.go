@@ -61,6 +61,11 @@ func sourceAt(name string) (source, bool) {
 	return source{name: name}, false
 }
 
+// isGeneral tells a file about everything in its directory from one about a topic.
+func (s source) isGeneral() bool {
+	return slices.Contains([]string{"CLAUDE.md", "AGENTS.md", ".cursorrules", ".windsurfrules", "copilot-instructions.md"}, path.Base(s.name))
+}
+
 var (
 	toolDirs     = []string{".claude", ".cursor", ".github", ".windsurf"}
 	vendoredDirs = []string{"node_modules", "vendor", "vendored", "third_party", "third-party", "bower_components", "site-packages", ".venv", "Pods"}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"stet/canon"
 	"stet/internal/agenttext"
@@ -16,7 +17,12 @@ import (
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
+	"stet/internal/survey"
+	"stet/internal/tree"
 )
+
+// importWalkLimit is how many names an import looks at where there is no git.
+const importWalkLimit = 500_000
 
 // An Imported is what an import added, or would add, and what it left.
 type Imported struct {
@@ -32,13 +38,13 @@ type Imported struct {
 // the project has. It does not sync, since the surfaces are its sources.
 func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imported, error) {
 	root := p.Root()
-	files, complete := listFiles(ctx, root)
-	names, leftOut, err := p.importSources(named, files)
+	files := tree.List(ctx, root, p.store != nil && p.store.IgnoresCase(), importWalkLimit)
+	names, leftOut, err := p.importSources(named, sharedFiles(root, files))
 	if err != nil {
 		return nil, err
 	}
-	if !complete && len(named) == 0 {
-		p.warnf("looked at only the first %s; name any other rule file: stet import FILE", plain.Count(len(files), "file"))
+	if !files.Complete && len(named) == 0 {
+		p.warnf("looked at only the first %s; name any other rule file: stet import FILE", plain.Count(len(files.Paths()), "file"))
 	}
 	found, skipped := importer.Read(root, names)
 
@@ -85,6 +91,21 @@ func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imp
 		result.HeldBack, result.HeldBackAt = p.surveyImport(old, added, files)
 	}
 	return result, nil
+}
+
+// sharedFiles returns the files that git does not ignore, even where a walk stood in for its listing.
+func sharedFiles(root string, files *tree.Files) (names []string) {
+	if files.NoGit == nil || safefile.CheckoutTop(root) == "" {
+		return files.Paths()
+	}
+	var walked []survey.Change
+	for _, name := range files.Paths() {
+		walked = append(walked, survey.Change{Name: name})
+	}
+	for _, kept := range survey.WithoutIgnored(walked, root, nil, 10*time.Second) {
+		names = append(names, kept.Name)
+	}
+	return names
 }
 
 // importSources returns the files to read, from the root. A named directory stands for the rule files in it.
@@ -135,7 +156,9 @@ func ignoredSources(root string, files, found []string) (skipped []importer.Skip
 	for _, name := range names {
 		left = append(left, importer.Skip{Source: name, Why: "git ignores it, and the canon is shared"})
 	}
-	return slices.DeleteFunc(left, func(s importer.Skip) bool { return slices.Contains(found, s.Source) || slices.Contains(files, s.Source) })
+	return slices.DeleteFunc(left, func(s importer.Skip) bool {
+		return slices.Contains(found, s.Source) || slices.Contains(files, s.Source)
+	})
 }
 
 // planImport returns the entries to add, and records each rule's fate in result.
@@ -156,7 +179,7 @@ func (p *Project) planImport(result *Imported, found []importer.Rule, old []cano
 	planned := map[string]int{}
 	for _, r := range found {
 		id, everywhere := idOf(r.Text, r.Globs), idOf(r.Text, nil)
-		e, err := p.check(canon.Rule, canon.Entry{Text: r.Text, Body: r.Body, Globs: r.Globs, Source: r.Source})
+		e, err := p.check(canon.Rule, canon.Entry{Text: r.Text, Body: r.Body, Globs: r.Globs, From: "an import", Source: r.Source})
 		why := ""
 		switch i, repeated := planned[id]; {
 		case known[id] || known[everywhere]:
@@ -186,14 +209,14 @@ func (p *Project) planImport(result *Imported, found []importer.Rule, old []cano
 
 // surveyImport warns of each new scope that matches no file, and finds the
 // fullest delivery among the unscoped rules and one file of each new scope.
-func (p *Project) surveyImport(old, added []canon.Entry, files []string) (heldBack int, at string) {
+func (p *Project) surveyImport(old, added []canon.Entry, files *tree.Files) (heldBack int, at string) {
 	all := slices.Concat(old, added)
 	slices.Reverse(all) // a delivery starts with the newest
 	scopes := map[string]*scope.Scope{}
 	keys := make([]string, len(all))
 	for i, e := range all {
 		if keys[i] = strings.Join(e.Globs, ","); scopes[keys[i]] == nil {
-			scopes[keys[i]], _ = scope.Compile(p.Root(), e.Globs, p.store != nil && p.store.IgnoresCase()) // a bad glob matches nothing
+			scopes[keys[i]] = files.Compile(e.Globs...)
 		}
 	}
 	seen := map[string]bool{}
@@ -203,12 +226,10 @@ func (p *Project) surveyImport(old, added []canon.Entry, files []string) (heldBa
 			continue
 		}
 		if seen[key] = true; key != "" {
-			i := slices.IndexFunc(files, scopes[key].Match)
-			if i < 0 {
+			if file = files.First(e.Globs...); file == "" {
 				p.warnf("%s: %s matches no file yet", e.Source, plain.ShellWord(key))
 				continue
 			}
-			file = files[i]
 		}
 		var delivery []canon.Entry
 		for i, other := range all {

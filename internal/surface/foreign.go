@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 )
@@ -20,7 +21,7 @@ var (
 )
 
 // ReadRuleFile splits text, whose lines end in line feeds. It fails if a
-// marker of stet's has lost its partner.
+// marker of stet's has lost its partner, or the front matter its end.
 func ReadRuleFile(text string) (RuleFile, error) {
 	spans, err := findBlocks(text)
 	if err != nil {
@@ -33,47 +34,46 @@ func ReadRuleFile(text string) (RuleFile, error) {
 		from = s.end
 	}
 	lines := strings.Split(b.String()+text[from:], "\n")
-	fields, length := readFields(lines)
+	fields, length, err := readFields(lines)
 	clear(lines[:length])
-	return RuleFile{Body: strings.Join(lines, "\n"), fields: fields}, nil
+	return RuleFile{Body: strings.Join(lines, "\n"), fields: fields}, err
 }
 
 // readFields returns the front matter and how many lines it takes. It goes by
-// lines, since a bare "globs: **/*.ts" is not YAML. Front matter that nothing
-// closes ends with its last key, so that its scope is not lost.
-func readFields(lines []string) (fields map[string][]string, length int) {
+// lines, since a bare "globs: **/*.ts" is not YAML.
+func readFields(lines []string) (fields map[string][]string, length int, err error) {
 	fields = map[string][]string{}
-	opened, key, keyIndent, unclosed := false, "", 0, 0
+	opened, key, keyIndent, afterGap := false, "", 0, false
+scan:
 	for i, raw := range lines {
 		line := strings.TrimSpace(raw)
 		indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
 		field := fieldKey.FindStringSubmatch(line)
 		switch {
 		case line == "", !opened && strings.HasPrefix(line, "<!--") && strings.HasSuffix(line, "-->"):
-			if key != "" && unclosed == 0 {
-				unclosed = i
-			}
+			afterGap = true
 		case !opened:
 			if opened = line == "---"; !opened {
-				return fields, 0
+				break scan
 			}
 		case line == "---" || line == "...":
-			return fields, i + 1
+			return fields, i + 1, nil
 		case line[0] == '#':
 		case field != nil && (key == "" || indent <= keyIndent):
-			key, keyIndent, unclosed = strings.ToLower(field[1]), indent, 0
+			key, keyIndent, afterGap = strings.ToLower(field[1]), indent, false
 			fields[key] = append(fields[key], field[2])
-		case key == "":
-			return fields, 0 // the dashes were a horizontal rule
-		case unclosed == 0:
-			fields[key] = append(fields[key], strings.TrimPrefix(line, "- "))
-		case indent > keyIndent || strings.HasPrefix(line, "- ") && strings.ContainsAny(line, "*/") && len(strings.Fields(line)) == 2:
-			fields[key], unclosed = append(fields[key], strings.TrimPrefix(line, "- ")), 0
+		case key == "", afterGap && indent <= keyIndent && len(strings.Fields(line)) > 2:
+			break scan // this is prose
 		default:
-			return fields, unclosed
+			fields[key] = append(fields[key], strings.TrimPrefix(line, "- "))
 		}
 	}
-	return fields, len(lines)
+	for _, key := range []string{"globs", "paths", "applyto", "alwaysapply", "trigger"} {
+		if fields[key] != nil {
+			return nil, 0, errors.New("its front matter has no end; put --- on a line after the last key")
+		}
+	}
+	return nil, 0, nil // any dashes were a horizontal rule
 }
 
 // List returns the values of a key in the front matter, given in lower case,
