@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/internal/scope"
 )
 
 // A frontMatter says when Cursor loads one of its rule files.
@@ -15,33 +14,10 @@ type frontMatter struct {
 	alwaysApply string // "true", "false" or unset
 }
 
-// readFrontMatter goes by lines, since Cursor's bare "globs: **/*.ts" is not YAML.
 func readFrontMatter(text string) frontMatter {
-	var f frontMatter
-	first, rest, _ := strings.Cut(text, "\n")
-	if strings.TrimSpace(first) != "---" {
-		return f
-	}
-	key := ""
-	for line := range strings.Lines(rest) {
-		if line = strings.TrimSpace(line); line == "---" {
-			break
-		}
-		value, isItem := strings.CutPrefix(line, "- ")
-		if !isItem {
-			key, value, _ = strings.Cut(line, ":")
-		}
-		switch value = strings.TrimSpace(value); strings.ToLower(key) {
-		case "alwaysapply":
-			f.alwaysApply = strings.ToLower(value)
-		case "globs":
-			if strings.HasPrefix(value, "[") && strings.HasSuffix(value, "]") {
-				value = value[1 : len(value)-1]
-			}
-			f.globs = append(f.globs, scope.Split(strings.NewReplacer(`"`, "", "'", "").Replace(value))...)
-		}
-	}
-	return f
+	fields, _, _ := readFields(strings.Split(text, "\n"))
+	file := RuleFile{fields: fields}
+	return frontMatter{globs: file.List("globs"), alwaysApply: file.Word("alwaysapply")}
 }
 
 // wants reports whether a rule belongs in the file. One that Cursor loads only

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+
+	"stet/internal/scope"
 )
 
 // A RuleFile is what a person wrote in another tool's rule file.
@@ -87,7 +89,11 @@ func (f RuleFile) List(key string) []string {
 			values = append(values, value)
 		}
 	}
-	return readFrontMatter("---\nglobs: " + strings.Join(values, ",")).globs
+	list := strings.Join(values, ",")
+	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+		list = list[1 : len(list)-1]
+	}
+	return scope.Split(strings.NewReplacer(`"`, "", "'", "").Replace(list))
 }
 
 // Word returns the single value of a key in lower case, or "".
