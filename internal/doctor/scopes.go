@@ -19,7 +19,8 @@ const kindUnmatched = "unmatched-scope"
 type scopeCheck struct {
 	*exam
 	tree    *tree.Files
-	empty   map[string]bool // by alternative: a glob with no braces and no "!"
+	empty   map[string]bool     // by alternative: a glob with no braces and no "!"
+	parts   map[string][]string // the alternatives of each glob
 	history func() *tree.History
 	spell   func(string) string
 	renames map[[2]string]tree.Rename // by alternative and date
@@ -34,7 +35,7 @@ func checkScopes(ctx context.Context, x *exam) {
 	if files.NoGit != nil {
 		x.skip("renames: %v", files.NoGit)
 	}
-	c := &scopeCheck{exam: x, tree: files, empty: map[string]bool{}, spell: files.Speller(""), renames: map[[2]string]tree.Rename{}}
+	c := &scopeCheck{exam: x, tree: files, empty: map[string]bool{}, parts: map[string][]string{}, spell: files.Speller(""), renames: map[[2]string]tree.Rename{}}
 	c.history = sync.OnceValue(func() *tree.History {
 		h := files.History(ctx)
 		if h.Gap != "" && files.NoGit == nil {
@@ -53,7 +54,10 @@ func checkScopes(ctx context.Context, x *exam) {
 }
 
 func (c *scopeCheck) alternatives(g string) []string {
-	return scope.Alternatives(c.store.Root(), strings.TrimPrefix(g, "!"))
+	if c.parts[g] == nil {
+		c.parts[g] = scope.Alternatives(c.store.Root(), strings.TrimPrefix(g, "!"))
+	}
+	return c.parts[g]
 }
 
 func (c *scopeCheck) findEmpty(ctx context.Context) {
@@ -65,7 +69,7 @@ func (c *scopeCheck) findEmpty(ctx context.Context) {
 					if _, known := c.empty[a]; known {
 						continue
 					}
-					if c.empty[a] = a != "**" && c.tree.First(a) == ""; c.empty[a] {
+					if c.empty[a] = a != "**" && !c.tree.Has(a) && c.tree.First(a) == ""; c.empty[a] {
 						empty = append(empty, a)
 					}
 				}
@@ -98,7 +102,7 @@ func (c *scopeCheck) followRenames(kind canon.Kind, e canon.Entry) bool {
 		var now []string
 		for _, a := range alternatives {
 			r := c.rename(a, e)
-			if len(r.Globs) == 0 {
+			if len(r.Globs) == 0 || c.isSpare(e, sign, r) {
 				now = append(now, a)
 				continue
 			}
@@ -135,6 +139,15 @@ func (c *scopeCheck) followRenames(kind canon.Kind, e canon.Entry) bool {
 	return true
 }
 
+// isSpare reports whether a rename is no news to a scope that still has files:
+// it is older than the entry, or as from *.js to *.ts under *.{js,ts}.
+func (c *scopeCheck) isSpare(e canon.Entry, sign string, r tree.Rename) bool {
+	if c.tree.First(e.Globs...) == "" {
+		return false
+	}
+	return r.Old || sign == "" && c.within(canon.Entry{Globs: r.Globs}, e)
+}
+
 // covers reports whether a glob with braces stands for the alternatives that match a file.
 func (c *scopeCheck) covers(g string, alternatives []string) bool {
 	has := c.alternatives(g)
@@ -158,11 +171,12 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 	var live, excludes bool
 	for _, g := range e.Globs {
 		alternatives := c.alternatives(g)
-		if strings.HasPrefix(g, "!") {
+		switch {
+		case strings.HasPrefix(g, "!"):
 			excludes = true
-		} else if !slices.ContainsFunc(alternatives, func(a string) bool { return !c.empty[a] }) && len(alternatives) > 0 && !c.tree.OnDisk(g) {
+		case !slices.ContainsFunc(alternatives, func(a string) bool { return !c.empty[a] }) && len(alternatives) > 0 && !c.tree.OnDisk(g):
 			empty = append(empty, g)
-		} else {
+		default:
 			live = true // or unusable, which is reported with the canon
 		}
 	}

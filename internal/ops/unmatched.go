@@ -2,9 +2,6 @@ package ops
 
 import (
 	"context"
-	"io/fs"
-	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,6 +10,7 @@ import (
 
 	"stet/internal/plain"
 	"stet/internal/scope"
+	"stet/internal/tree"
 )
 
 // warnScope warns of each of an entry's stored globs that matches no file.
@@ -26,25 +24,22 @@ func (p *Project) warnClaim(ctx context.Context, globs []string) {
 }
 
 func (p *Project) warnUnmatched(ctx context.Context, globs []string, consequence string) {
-	root, fold := p.Root(), p.store.IgnoresCase()
-	var files []string
-	var listed, complete bool
+	var files *tree.Files
 	for _, g := range globs {
-		if strings.HasPrefix(g, "!") || g == "**" || exists(filepath.Join(root, g)) {
+		if strings.HasPrefix(g, "!") || g == "**" || exists(filepath.Join(p.Root(), g)) {
 			continue
 		}
-		if !listed {
-			files, complete = listFiles(ctx, root)
-			listed = true
+		if files == nil {
+			files = quickList(ctx, p.Root(), p.store.IgnoresCase())
 		}
-		if firstMatch(root, g, files, fold) != "" || len(p.ignoredMatches(g)) > 0 {
+		if files.First(g) != "" || len(p.ignoredMatches(g)) > 0 {
 			continue
 		}
 		warning := plain.ShellWord(g) + " matches no file yet; " + consequence
-		if !complete {
-			warning = plain.ShellWord(g) + " matches none of the first " + plain.Count(len(files), "file") + "; " + consequence
+		if !files.Complete {
+			warning = plain.ShellWord(g) + " matches none of the first " + plain.Count(len(files.Paths()), "file") + "; " + consequence
 		}
-		if near := p.nearMatch(g, files); near != "" {
+		if near := p.nearMatch(g, files.Paths()); near != "" {
 			warning += "; did you mean " + plain.ShellWord(near) + "?"
 		}
 		p.warnf("%s", warning)
@@ -57,56 +52,18 @@ func (p *Project) ignoredMatches(g string) []string {
 	if dir == "." && !exists(filepath.Join(p.Root(), g)) {
 		return nil
 	}
-	below, _ := walkFiles(p.Root(), dir)
+	below, _ := tree.Walk(p.Root(), dir, walkLimit)
 	compiled, _ := scope.Compile(p.Root(), []string{g}, p.store.IgnoresCase())
 	return slices.DeleteFunc(below, func(file string) bool { return !compiled.Match(file) })
 }
 
-// nearMatch returns a glob like g that does match a file, or "".
+// nearMatch returns a glob like g that does match one of files, or "".
 func (p *Project) nearMatch(g string, files []string) string {
-	root := p.Root()
-	var candidates []string
-	if sub, ok := p.store.Rel(p.dir); ok && sub != "." {
-		candidates = append(candidates, sub+"/"+g)
+	sub, inside := p.store.Rel(p.dir)
+	if !inside || sub == "." {
+		sub = ""
 	}
-	if file := firstMatch(root, g, files, true); file != "" {
-		candidates = append(candidates, recase(g, file))
-	}
-	if dir, name := path.Split(g); dir != "" && strings.Contains(name, "*") {
-		candidates = append(candidates, dir+"**/"+name)
-	}
-	if !strings.ContainsAny(g, "*?{") { // a path that lacks its first directories
-		for _, file := range files {
-			if i := strings.Index(file+"/", "/"+strings.TrimSuffix(g, "/")+"/"); i >= 0 {
-				candidates = append(candidates, file[:i+1]+g)
-				break
-			}
-		}
-	}
-	for _, candidate := range append(candidates, "**/"+g) {
-		if firstMatch(root, candidate, files, false) != "" {
-			return candidate
-		}
-	}
-	return ""
-}
-
-// recase spells each fixed part of g as it is in file, which g matches if case is ignored.
-func recase(g, file string) string {
-	var b strings.Builder
-	for i, part := range strings.Split(g, "*") {
-		if i > 0 {
-			b.WriteByte('*')
-		}
-		for at := 0; at+len(part) <= len(file); at++ {
-			if spelling := file[at : at+len(part)]; strings.EqualFold(spelling, part) {
-				part, file = spelling, file[at+len(part):]
-				break
-			}
-		}
-		b.WriteString(part)
-	}
-	return b.String()
+	return tree.NewIndex(p.Root(), slices.Clone(files), false).Speller(sub)(g)
 }
 
 func firstMatch(root, g string, files []string, fold bool) string {
@@ -125,32 +82,18 @@ func fixedDir(g string) string {
 	return path.Dir(g)
 }
 
-// listFiles returns the project's files from the root, and whether that is all of them.
-func listFiles(ctx context.Context, root string) (files []string, complete bool) {
+// walkLimit is how many names are looked at where git lists none.
+const walkLimit = 50_000
+
+// quickList lists the project's files for a command that should not be kept waiting.
+func quickList(ctx context.Context, root string, fold bool) *tree.Files {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	git := exec.CommandContext(ctx, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	git.Dir = root
-	if out, err := git.Output(); err == nil && len(out) > 0 {
-		return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"), true
-	}
-	return walkFiles(root, ".")
+	return tree.List(ctx, root, fold, walkLimit)
 }
 
-// walkFiles is listFiles for one directory, without git, and bounded.
-func walkFiles(root, dir string) (files []string, complete bool) {
-	budget := 50_000
-	_ = fs.WalkDir(os.DirFS(root), dir, func(name string, d fs.DirEntry, err error) error {
-		switch budget--; {
-		case budget < 0:
-			return fs.SkipAll
-		case err != nil: // what cannot be read is left out
-		case !d.IsDir():
-			files = append(files, name)
-		case name != dir && (d.Name() == ".git" || d.Name() == "node_modules"):
-			return fs.SkipDir
-		}
-		return nil
-	})
-	return files, budget >= 0
+// listFiles returns the project's files from the root, and whether that is all of them.
+func listFiles(ctx context.Context, root string) (files []string, complete bool) {
+	listed := quickList(ctx, root, false)
+	return listed.Paths(), listed.Complete
 }

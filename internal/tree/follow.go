@@ -19,6 +19,8 @@ type Rename struct {
 	Doubt string
 	// Deleted is set if the glob had files, and all of them are gone.
 	Deleted bool
+	// Old is set if they all left before the glob was written.
+	Old bool
 }
 
 // A journey is a file's way from a path that it left to the one it has now.
@@ -44,7 +46,7 @@ func (h *History) Follow(g string, since time.Time) Rename {
 	}
 	ranked := slices.SortedFunc(maps.Keys(votes), func(a, b string) int { return cmp.Or(votes[b]-votes[a], strings.Compare(a, b)) })
 
-	var r Rename
+	r := Rename{Old: h.times[journeys[0].step].Before(since)}
 	rest := slices.Clone(journeys)
 	for _, next := range ranked {
 		compiled, before := h.files.Compile(next), len(rest)
