@@ -122,10 +122,10 @@ func (d *document) editFields(c *change, g *group, e Entry, at int) {
 
 // StillInSource reports whether the file that a rule was imported from still
 // says it. A tool that loads that file then has no need to be sent the rule.
-func (s *Store) StillInSource(e Entry) bool {
-	if e.Source == "" {
-		return false
-	}
+func (s *Store) StillInSource(e Entry) bool { return e.Source != "" && s.SaidIn(e.Source, e) }
+
+// SaidIn reports whether a file's own text, by its name from the root, holds a rule's words.
+func (s *Store) SaidIn(file string, e Entry) bool {
 	words := func(text string) string {
 		return strings.Map(func(r rune) rune {
 			if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -134,10 +134,10 @@ func (s *Store) StillInSource(e Entry) bool {
 			return -1
 		}, text)
 	}
-	source, ok := s.sources.Load(e.Source)
+	source, ok := s.sources.Load(file)
 	if !ok {
 		var text string
-		if names := s.Names(e.Source); len(names) > 0 {
+		if names := s.Names(file); len(names) > 0 {
 			data, _ := safefile.Read(s.root+"/"+names[0], 1<<20)
 			text, _, _ = plain.Decode(data)
 			// A generated block repeats rules, and is not the source of any.
@@ -147,7 +147,7 @@ func (s *Store) StillInSource(e Entry) bool {
 			}
 		}
 		source = words(plain.Repair(text))
-		s.sources.Store(e.Source, source)
+		s.sources.Store(file, source)
 	}
 	return words(e.Text) != "" && strings.Contains(source.(string), words(e.Text))
 }

@@ -70,6 +70,9 @@ func (tx *Tx) planEdit(d *document, c *change, g *group, e Entry) (err error) {
 		if e.Globs, err = tx.s.cleanGlobs(e.Globs); err != nil {
 			return err
 		}
+		if !slices.Equal(e.Globs, old.Globs) {
+			e.Source = "" // which does not give it for these files
+		}
 	}
 	d.edit(c, g, old, e)
 	return nil

@@ -20,7 +20,8 @@ func (t *turn) sendFileRules(f file, write bool) {
 	if told.Get(keyChecked) != stamp && len(told.Current(keyRule))+len(told.AllKept(keyQuoted)) == 0 {
 		told.Set(keyWithdrawn, stamp) // nothing older can need withdrawing
 	}
-	rules := t.notLoaded(p, p.uncounted(t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped})))
+	opening := func() bool { return t.command == "" && (!write || exists(p.Root()+"/"+f.names[0])) }
+	rules := t.notLoaded(p, p.uncounted(t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped})), opening)
 
 	heading, due := "stet: rules to follow:", p.unsent(rules)
 	if write {

@@ -18,6 +18,8 @@ const (
 	filesWithNotes  = 4 // in one call
 )
 
+const toldStale = "stale"
+
 func noteKey(note canon.Entry) string { return keyNote + note.ID + "." + note.Revision() }
 
 type selection struct {
@@ -60,7 +62,11 @@ func (t *turn) unsentNotes(f file) []canon.Entry {
 		s = selectNotes(f)
 	}
 	t.report(f.project, canon.Note, s.list, s.err)
-	return slices.DeleteFunc(s.list.Entries, func(note canon.Entry) bool { return f.project.told.Get(noteKey(note)) != "" })
+	return slices.DeleteFunc(s.list.Entries, func(note canon.Entry) bool {
+		told := f.project.told.Get(noteKey(note))
+		// One that was called stale is due again where its anchor turns up.
+		return told != "" && (told != toldStale || !f.project.anchors().Text(f.names[0]).Has([]byte(note.Anchor)))
+	})
 }
 
 func (p *project) anchors() *anchor.Finder {
@@ -117,6 +123,9 @@ func (t *turn) sendNotes(f file) {
 	n := t.message.list("stet: notes on "+f.shown()+" ("+agenttext.NotesHeading+"):", lines)
 	for _, note := range notes[:n] {
 		p.told.Set(noteKey(note), "1")
+		if places[note.ID].Stale {
+			p.told.Set(noteKey(note), toldStale)
+		}
 		p.count(note, journal.Use{Delivered: 1})
 	}
 	rest, key := len(notes)-n, keyCapped+f.names[0]

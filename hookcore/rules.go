@@ -16,6 +16,7 @@ import (
 // Journal keys.
 const (
 	keyQuoted    = "quoted:"   // by id: how to name a rule that came inside a verdict
+	keyLoaded    = "loaded:"   // by name: a file of scoped rules that the client has loaded
 	keyWithdrawn = "withdrawn" // the state of RULES.md when withdrawals were last told
 )
 
@@ -64,7 +65,7 @@ func (t *turn) sendRules(p *project, heading, command string, rules []canon.Entr
 // another budget of them.
 func (t *turn) sendStanding(p *project, heading string, rules []canon.Entry) {
 	var counted strings.Builder
-	for _, rule := range t.sendRules(p, heading, "stet rules", t.notLoaded(p, rules)) {
+	for _, rule := range t.sendRules(p, heading, "stet rules", t.notLoaded(p, rules, func() bool { return false })) {
 		if len(rule.Globs) == 0 {
 			counted.WriteString(" " + ruleKey(rule)[len(keyRule):])
 		}
@@ -75,9 +76,21 @@ func (t *turn) sendStanding(p *project, heading string, rules []canon.Entry) {
 }
 
 // notLoaded drops the imported rules that the client gets from their source by itself.
-func (t *turn) notLoaded(p *project, rules []canon.Entry) []canon.Entry {
+// It loads a scoped one only when its own tool opens an existing file, as opening says.
+func (t *turn) notLoaded(p *project, rules []canon.Entry, opening func() bool) []canon.Entry {
 	return slices.DeleteFunc(rules, func(rule canon.Entry) bool {
-		return rule.Source != "" && t.loads != nil && t.loads(p.Root(), rule.Source) && p.StillInSource(rule)
+		says := func(file string) bool { return t.loads(p.Root(), file) && p.SaidIn(file, rule) }
+		switch {
+		case rule.Source == "" || t.loads == nil:
+			return false
+		case len(rule.Globs) == 0: // several files may say it, and only the first is recorded
+			return says(rule.Source) || says("CLAUDE.md") || says("AGENTS.md")
+		case !says(rule.Source):
+			return false
+		case p.told.Get(keyLoaded+rule.Source) == "" && opening():
+			p.told.Set(keyLoaded+rule.Source, "1")
+		}
+		return p.told.Get(keyLoaded+rule.Source) != ""
 	})
 }
 

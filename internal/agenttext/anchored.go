@@ -15,7 +15,7 @@ func AnchoredNote(e canon.Entry, place anchor.Place) string {
 	switch {
 	case place.Stale:
 		return strings.Replace(line, ": ", " (stale): ", 1) + " [The code that it was about, " + Inert(plain.Clip(e.Anchor, 80)) +
-			", is gone. Replace it with stet_note (replaces: " + e.ID + "), or run: stet note remove " + e.ID + "]"
+			", is no longer in its files. Unless stet notes finds it moved, replace it with stet_note (replaces: " + e.ID + "), or run: stet note remove " + e.ID + "]"
 	case place.File == "":
 		return line
 	case place.Moved:

@@ -43,12 +43,12 @@ func (t *Text) load() {
 	t.raw, t.squeezed = data, squeeze(make([]byte, 0, len(data)), data)
 }
 
-func isSpace(c byte) bool { return c <= ' ' }
+func isLayout(c byte) bool { return c <= ' ' || c == ',' || c == ';' || c == '"' || c == '\'' }
 
-// squeeze drops white space, so that reformatting moves no anchor.
+// squeeze drops what formatters change, so that reformatting loses no anchor.
 func squeeze(into, text []byte) []byte {
 	for _, c := range text {
-		if !isSpace(c) {
+		if !isLayout(c) {
 			into = append(into, c)
 		}
 	}
@@ -77,15 +77,16 @@ func (t *Text) Has(anchor []byte) bool {
 // line returns the line on which an anchor starts, or 0.
 func (t *Text) line(anchor string) int {
 	t.load()
-	at := bytes.Index(t.squeezed, squeeze(nil, []byte(anchor)))
-	if at < 0 || len(t.squeezed) == 0 {
+	want := squeeze(nil, []byte(anchor))
+	at := bytes.Index(t.squeezed, want)
+	if at < 0 || len(want) == 0 {
 		return 0
 	}
 	line := 1
 	for _, c := range t.raw {
 		if c == '\n' {
 			line++
-		} else if !isSpace(c) {
+		} else if !isLayout(c) {
 			if at--; at < 0 {
 				break
 			}

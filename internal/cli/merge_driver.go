@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,12 @@ stet sync sets it up.
 			}
 			return surface.Side{Path: args[i], Label: args[4+i]}
 		}
-		clean, err := surface.Merge(ctx, side(0), side(1), side(2), size)
+		clean := true
+		if surface.IsCanon(os.Getenv("STET_MERGING")) {
+			err = surface.MergeCanon(ctx, side(0), side(1), side(2))
+		} else {
+			clean, err = surface.Merge(ctx, side(0), side(1), side(2), size)
+		}
 		if err != nil {
 			return err
 		}

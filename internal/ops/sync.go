@@ -66,7 +66,7 @@ func (p *Project) CheckSync() ([]surface.Result, error) {
 }
 
 func blockRules(store *canon.Store, list canon.Listing) surface.Rules {
-	return surface.Rules{Entries: list.Entries, LoadedFrom: func(e canon.Entry) string {
+	return surface.Rules{Entries: list.Entries, SaidIn: store.SaidIn, LoadedFrom: func(e canon.Entry) string {
 		if !store.StillInSource(e) {
 			return ""
 		}
@@ -81,13 +81,11 @@ func (p *Project) Unsync(ctx context.Context) (results []surface.Result, err err
 		return p.removeBlocks(ctx, p.Root())
 	}
 	err = p.store.Update(ctx, func(*canon.Tx) error {
-		if file := noSyncFile(p.store); !exists(file) {
-			if err := safefile.Write(file, []byte(noSyncText), 0o666); err != nil {
-				return err
-			}
+		// While a block remains, it must go on being checked.
+		if results, err = p.removeBlocks(ctx, surfaceRoot(p.store)); err != nil || exists(noSyncFile(p.store)) {
+			return err
 		}
-		results, err = p.removeBlocks(ctx, surfaceRoot(p.store))
-		return err
+		return safefile.Write(noSyncFile(p.store), []byte(noSyncText), 0o666)
 	})
 	return results, err
 }

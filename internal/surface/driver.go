@@ -41,9 +41,9 @@ func driverCommand() string {
 		beside := filepath.ToSlash(filepath.Join(filepath.Dir(self), "stet"))
 		programs = strings.ReplaceAll(plain.ShellWord(beside), "%", "%%") + " stet"
 	}
-	return "for stet in " + programs + `; do case $("$stet" merge-driver %O %A %B %L %S %X %Y 2>/dev/null) in ` +
+	return "for stet in " + programs + `; do case $(STET_MERGING=%P "$stet" merge-driver %O %A %B %L %S %X %Y 2>/dev/null) in ` +
 		DriverMerged + ") exit 0;; " + DriverConflict + ") exit 1;; esac; done; " +
-		"git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B || exit 1"
+		"case /%P in */.stet/*) union=--union;; *) union=;; esac; git merge-file $union --marker-size=%L -L ours -L base -L theirs %A %O %B || exit 1"
 }
 
 // A clone is the git repository around a project.
@@ -110,8 +110,8 @@ func (c clone) readAttributes() (whole, rest string, err error) {
 	return string(data), rest, nil
 }
 
-// InstallDriver has git merge the surfaces under root with [Merge], apart from
-// those that have a merge attribute of the person's. Outside a clone it does
+// InstallDriver has git merge the surfaces under root with [Merge], and the
+// canon with [MergeCanon], apart from files that have a merge attribute of the person's. Outside a clone it does
 // nothing, and while nothing has changed it starts no process.
 func InstallDriver(ctx context.Context, root string) error {
 	c, ok := findClone(root)
@@ -128,6 +128,7 @@ func InstallDriver(ctx context.Context, root string) error {
 			names = append(names, name)
 		}
 	}
+	names = append(names, path.Join(c.project, ".stet/RULES.md"), path.Join(c.project, ".stet/NOTES.md"))
 	command := driverCommand()
 	heading := c.heading() + c.stamp(command, rest, names) + "\n"
 	if strings.Contains(whole, heading) && strings.Contains(readSmall(c.config), driverHeader) {
@@ -148,7 +149,7 @@ func InstallDriver(ctx context.Context, root string) error {
 	}
 	section := heading
 	for answer := range slices.Chunk(strings.Split(out, "\x00"), 3) {
-		if len(answer) == 3 && answer[2] == "unspecified" {
+		if len(answer) == 3 && (answer[2] == "unspecified" || answer[2] == "union" && IsCanon(answer[0])) {
 			section += pattern(answer[0]) + driverSetting + "\n"
 		}
 	}

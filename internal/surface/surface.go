@@ -64,6 +64,8 @@ type Rules struct {
 	// LoadedFrom returns the file that a rule was imported from, if that still
 	// holds it, as a path from the root.
 	LoadedFrom func(canon.Entry) string
+	// SaidIn, if set, reports whether a file's own text has a rule.
+	SaidIn func(file string, e canon.Entry) bool
 }
 
 // Sync writes the block into every surface under root. With nil options, each
@@ -88,7 +90,7 @@ func fill(root string, rules Rules, opts *Options) func(target, *document) Resul
 		}
 		var entries []canon.Entry
 		for i, e := range rules.Entries {
-			if sources[i] == "" || !t.loads(root, sources[i], d) {
+			if sources[i] == "" || !t.loads(root, sources[i], d) && (rules.SaidIn == nil || !rules.SaidIn(t.name, e)) {
 				entries = append(entries, e)
 			}
 		}
