@@ -1,7 +1,7 @@
 // Package secret finds credentials in text, so that stet neither commits nor logs them.
 //
 // Start with [Find] and [Mask]. Both take one pass, and allocate nothing for
-// text that holds none. They go by shape: a password in a plain sentence is missed.
+// text that holds none. They go by shape: a short password in a plain sentence is missed.
 package secret
 
 import "strings"
@@ -39,7 +39,7 @@ type match struct {
 }
 
 // next returns the first credential at or after from. It looks closer only at
-// a long word, or one that is followed by a sign.
+// a long word, a flag, "is", or a word that is followed by a sign.
 func next(text string, from int) match {
 	for i := from; i < len(text); {
 		start := i
@@ -56,8 +56,13 @@ func next(text string, from int) match {
 		if n := i - start; n >= 10 || i < len(text) && text[i] == '.' {
 			m = token(text, start, i)
 		}
+		if m.kind == "" && text[start] == '-' {
+			m = commandPassword(text, start, i)
+		}
 		if m.kind == "" && i+1 < len(text) {
 			switch c, n := text[i], i-start; {
+			case text[start:i] == "is":
+				m = stated(text, start, i)
 			case c == ' ' && text[i+1] != '=' && text[i+1] != ':':
 				if (n == 5 || n == 6) && text[start]|0x20 == 'b' {
 					m = authorization(text, start, i)

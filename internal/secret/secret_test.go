@@ -65,6 +65,14 @@ func TestMasksEachKind(t *testing.T) {
 		{"client_secret = '%s'", key("", base62[:26]+"0123456789", 32)},
 		{"DB_PASSWORD=%s", key("", base62, 14)},
 		{"login --token %s", key("", hex, 40)},
+		{"curl -u admin:%s https://ci.internal", key("", base62, 10)},
+		{"curl -s https://ci.internal \\\n  --user 'me@corp.io:%s'", key("a&", base62, 8)},
+		{"curl -sSu admin:%s", key("hunter", hex, 1)},
+		{"run `mysql -uroot -p%s shop`", key("", base62, 10)},
+		{"mysqldump -h db -u root -p'%s' shop", key("", base62[:26], 8)},
+		{"the API key is %s.", key("", base62, 32)},
+		{"the API key for staging is: `%s`", key("", hex, 32)},
+		{"the AWS secret key is %s", key("", base62+"+/", 40)},
 		{"MAILER=%s", key("", base62, 40)},
 	} {
 		const tries = 1000
@@ -95,6 +103,12 @@ func TestLeavesTheRest(t *testing.T) {
 		"postgres://user:password@localhost/db", "postgres://app:${DB_PASS}@db", "amqp://shop:shop@localhost", "ssh://git@host:22/x", "http://localhost:3000/@me",
 		"the file opens with -----BEGIN PRIVATE" + " KEY----- and ends with -----END PRIVATE KEY-----",
 		"sk-learn-compatible-estimator-wrapper", "npm_config_registry_timeout_in_milliseconds", "ASIA_PACIFIC_REGIONS", "task-runner-for-background-jobs-2",
+		"curl -u admin:$PASS", "curl -u user:password", "curl -u admin:PASSWORD", "curl -u admin:<password>", "curl -u admin https://ci", "curl -u $KEY: https://ci",
+		"docker run -u 1000:1000", "curl x | docker run -u node:staff", "git push -u origin main:release", "mysql -uroot -p shop", "mysql -uroot -p$DB_PASS",
+		"mysql -uroot -proot", "mysql -uroot -P3306", "the mysql tests need -parallel 1", "docker run --name mysql -p3306:3306", "mysql -uroot && find . -print",
+		"the API key is read from the environment", "the API key is STRIPE_SECRET_KEY_V2", "the signing key is ECDSA-P256-SHA256", "the password is base64Encoded",
+		"the token is oauth2AccessTokenResponse", "the secret is /run/secrets/k8s/db2/prod", "the commit is " + draw(r, hex, 40), "the cache key is " + draw(r, base62, 32),
+		"the public API key is " + draw(r, base62, 32), "the token is " + uuid,
 		"CFLAGS=-O2", "GOFLAGS=-mod=mod", "IMAGE=ghcr.io/Acme/payments-service-v2", "the password is in 1Password", "password: 1Password",
 	} {
 		if got := Mask(text); got != text {
@@ -106,7 +120,7 @@ func TestLeavesTheRest(t *testing.T) {
 func TestAnyTextIsSafeToMask(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	pieces := []string{"-----BEGIN", " PRIVATE KEY", "-----", "END", "eyJ", ".ey", "://", "@", ":", "=", " ", ".", `\`, "n", `"`,
-		"Bearer", "password", "--token", "sk-", "SG.", "é", "\xff", "$", draw(r, base62, 24), draw(r, base62, 9)}
+		"curl -u", "mysql -p", " is ", "-", "Bearer", "password", "--token", "sk-", "SG.", "é", "\xff", "$", draw(r, base62, 24), draw(r, base62, 9)}
 	masked := 0
 	for range 50_000 {
 		var text string

@@ -30,6 +30,34 @@ func urlPassword(text string, from int) match {
 	return match{from + len(user) + 1, from + at, "a password in a URL"}
 }
 
+// stated reads on from the "is" of "the API key is …". Prose goes on with
+// names such as AES-256-GCM, so the value must be long and hardly broken.
+func stated(text string, start, end int) match {
+	from := skip(text, end, " :\\\"'`")
+	value := text[from:span(text[:min(len(text), from+longestKey)], from, "+/")]
+	if len(value) < 16 || (strings.Count(value, "-")+strings.Count(value, "_"))*10 >= len(value) || !generated(value) {
+		return match{}
+	}
+	subject := text[max(0, start-60):start]
+	if i := strings.LastIndex(subject, " for "); i >= 0 && strings.Count(subject[i:], " ") <= 5 && classify(lastWords(subject, 2)) < credential {
+		subject = subject[:i]
+	}
+	name := lastWords(subject, 2)
+	if classify(name) < credential || holds(lastWords(subject, 3), "publi") {
+		return match{}
+	}
+	return assigned(text, name, from, false)
+}
+
+func lastWords(text string, n int) string {
+	text = strings.TrimRight(text, " `\"'")
+	from := len(text)
+	for ; n > 0 && from > 0; n-- {
+		from = strings.LastIndexByte(text[:from], ' ')
+	}
+	return text[max(0, from):]
+}
+
 // assignment reads on from a name, through NAME=, name: , "name": " and the like.
 func assignment(text string, start, end int) match {
 	sign := skip(text, end, `\"' `)
