@@ -3,6 +3,8 @@ package ops
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +16,7 @@ import (
 	"stet/internal/plain"
 	"stet/internal/relevance"
 	"stet/internal/scope"
+	"stet/internal/tree"
 )
 
 // A Fact is a note as it is given.
@@ -28,7 +31,7 @@ type Fact struct {
 type Noted struct {
 	Note
 	Existed  bool         // Note said it already, and nothing was written
-	Wider    []string     // if so, and Note lacks some of the files, globs that cover both scopes
+	Wider    []string     // always nil: a note that existed covers all the files
 	Replaced *canon.Entry // the note as it was
 }
 
@@ -38,8 +41,8 @@ func (p *Project) AddNote(ctx context.Context, text string, globs []string) (not
 	return noted.Entry, noted.Existed, err
 }
 
-// Record keeps a fact as a note. If a note on some of the same files says
-// nearly the same, it returns that one and writes nothing.
+// Record keeps a fact as a note. If a note on all of its files says
+// the same, it returns that one and writes nothing.
 func (p *Project) Record(ctx context.Context, f Fact) (n Noted, err error) {
 	e, err := p.check(canon.Note, canon.Entry{Text: f.Text, Globs: f.Globs, Anchor: f.Anchor})
 	if err != nil {
@@ -64,7 +67,7 @@ func (p *Project) Record(ctx context.Context, f Fact) (n Noted, err error) {
 			return err
 		}
 		if twin, ok := p.twin(ctx, e, list.Entries); ok {
-			n = Noted{Note: twin, Existed: true, Wider: widened(twin.Globs, e.Globs)}
+			n = Noted{Note: twin, Existed: true}
 			return nil
 		}
 		n.Entry, err = tx.Add(canon.Note, e)
@@ -155,30 +158,27 @@ func (p *Project) place(ctx context.Context, note canon.Entry) anchor.Place {
 	return places(ctx, cmp.Or(p.store, canon.Unstarted(p.Root())), []canon.Entry{note})[note.ID]
 }
 
-// places is [anchor.Locate], except that nothing is stale if not every file could be listed.
+// places is [anchor.Locate], except that it leaves out what rests on files that were not seen.
 func places(ctx context.Context, store *canon.Store, notes []canon.Entry) map[string]anchor.Place {
-	complete := true
-	found := anchor.Locate(ctx, store, notes, func() (files []string) {
-		files, complete = listFiles(ctx, store.Root())
-		return files
-	})
-	for id, place := range found {
-		if place.Stale && !complete {
-			delete(found, id)
+	files := sync.OnceValue(func() *tree.Files { return quickList(ctx, store.Root(), store.IgnoresCase()) })
+	found := anchor.Locate(ctx, store, notes, func() []string { return files().Paths() })
+	for _, e := range notes {
+		if place := found[e.ID]; place.Stale && !files().Complete || (place.Stale || place.Moved) && files().LeftOut(e.Globs...) {
+			delete(found, e.ID)
 		}
 	}
 	return found
 }
 
-// twin returns the note that says what e does about some of the same files.
+// twin returns the note that says what e does about all of its files.
 // The same words at another piece of code are another note.
 func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) (Note, bool) {
-	similar, overlaps := relevance.SimilarTo(e.Text+"\n"+e.Body), p.overlapping(ctx, e.Globs)
+	similar := relevance.SimilarTo(e.Text + "\n" + e.Body)
 	if i := slices.IndexFunc(notes, func(other canon.Entry) bool { return same(e, other) }); i > 0 {
 		notes[0], notes[i] = notes[i], notes[0]
 	}
 	for _, other := range notes {
-		if !similar(other.Text+"\n"+other.Body) || !overlaps(other.Globs) {
+		if !similar(other.Text+"\n"+other.Body) || !p.reaches(other.Globs, e.Globs) {
 			continue
 		}
 		place := p.place(ctx, other)
@@ -189,30 +189,16 @@ func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) 
 	return Note{}, false
 }
 
-// overlapping returns a test for scopes that share a file with globs, or surely will.
-func (p *Project) overlapping(ctx context.Context, globs []string) func(others []string) bool {
-	root, fold := p.Root(), p.store.IgnoresCase()
-	covered := sync.OnceValue(func() []string {
-		mine, _ := scope.Compile(root, globs, fold) // they have been checked
-		files, _ := listFiles(ctx, root)
-		return slices.DeleteFunc(files, func(file string) bool { return !mine.Match(file) })
+// reaches reports whether held surely covers all that wanted does, files still to be made included.
+func (p *Project) reaches(held, wanted []string) bool {
+	if within(wanted, held) {
+		return true
+	}
+	covered, _ := scope.Compile(p.Root(), held, p.store.IgnoresCase()) // a bad glob matches nothing
+	return !slices.ContainsFunc(wanted, func(g string) bool {
+		if info, err := os.Stat(filepath.Join(p.Root(), g)); err == nil && !info.IsDir() {
+			return !covered.Match(g)
+		}
+		return !within([]string{g}, held)
 	})
-	return func(others []string) bool {
-		theirs, _ := scope.Compile(root, others, fold) // a bad glob matches nothing
-		return within(globs, others) || within(others, globs) && !slices.ContainsFunc(others, isExclusion) ||
-			slices.ContainsFunc(covered(), theirs.Match)
-	}
-}
-
-func isExclusion(glob string) bool { return strings.HasPrefix(glob, "!") }
-
-// widened returns globs that cover both scopes, or nil if held does already.
-func widened(held, wanted []string) []string {
-	switch {
-	case within(wanted, held):
-		return nil
-	case within(held, wanted):
-		return wanted
-	}
-	return slices.Concat(held, slices.DeleteFunc(slices.Clone(wanted), func(g string) bool { return slices.Contains(held, g) }))
 }

@@ -47,6 +47,7 @@ type Reason struct {
 	Anchor     string `json:"anchor,omitempty"`
 	AnchorFile string `json:"anchorFile,omitempty"`
 	AnchorLine int    `json:"anchorLine,omitempty"`
+	Moved      bool   `json:"moved,omitempty"`
 	Stale      bool   `json:"stale"`
 
 	Entry canon.Entry `json:"-"`
@@ -82,7 +83,7 @@ func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanat
 	if why.Rules, err = whyRules(store, names, usage); err != nil {
 		return why, err
 	}
-	if why.Notes, err = whyNotes(store, names, usage, noteLimit); err != nil {
+	if why.Notes, err = whyNotes(ctx, store, names, usage, noteLimit); err != nil {
 		return why, err
 	}
 	p.attribute(ctx, store, canon.Rule, why.Rules)
@@ -131,14 +132,19 @@ func whyRules(store *canon.Store, names []string, usage map[string]journal.Use) 
 	return reasons, nil
 }
 
-func whyNotes(store *canon.Store, names []string, usage map[string]journal.Use, limit int) ([]Reason, error) {
+func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map[string]journal.Use, limit int) ([]Reason, error) {
 	finder := anchor.NewFinder(store)
 	list, err := store.Select(canon.Note, canon.Filter{Names: names, Unscoped: true, Anchored: finder.Text(names[0]).Has})
-	notes, places := finder.Follow(list.Entries, names)
+	notes, near := finder.Follow(list.Entries, names)
+	// The order is the hook's, but the hook looks only nearby.
+	far := places(ctx, store, slices.DeleteFunc(slices.Clone(notes), func(e canon.Entry) bool { return near[e.ID].File == names[0] }))
 	reasons := []Reason{}
 	for i, e := range notes {
-		r, place := newReason(store, e, names, usage[e.ID], i >= limit), places[e.ID]
-		r.AnchorFile, r.AnchorLine, r.Stale = place.File, place.Line, place.Stale
+		r, place := newReason(store, e, names, usage[e.ID], i >= limit), near[e.ID]
+		if place.File != names[0] {
+			place = far[e.ID]
+		}
+		r.AnchorFile, r.AnchorLine, r.Moved, r.Stale = place.File, place.Line, place.Moved, place.Stale
 		reasons = append(reasons, r)
 	}
 	return reasons, err

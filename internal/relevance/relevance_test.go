@@ -15,7 +15,7 @@ func TestSimilar(t *testing.T) {
 			{"Run make gen after editing the schema", "After you edit the schema, run `make gen`"},
 			{"The webhook retries three times", "webhooks are retried 3 times"},
 			{"Don't call Close twice", "never call Close twice"},
-			{"the tax table is cached for an hour", "the tax table is cached in memory for an hour"},
+			{"the session token expires after an hour", "Basically, the session token currently just expires after an hour"},
 			{"価格はセント単位", "価格はセント単位。"},
 		},
 		false: {
@@ -34,6 +34,9 @@ func TestSimilar(t *testing.T) {
 			{"the nightly export job reads the replica in staging", "the nightly export job reads the replica in production"},
 			{"compare the two totals with == here", "compare the two totals with != here"},
 			{"push the release branch to origin", "push the release branch to origin --force"},
+			{"the session token expires after an hour", "the session refresh token expires after an hour"},
+			{"the session token expires after an hour", "the session token of an admin expires after an hour"},
+			{"the session token expires after an hour", "the session token expires after an hour in staging"},
 			{"tests are slow", "integration tests are slow"},
 			{"der Cache wird beim Start geleert", "der Cache wird beim Start nicht geleert"},
 			{"", ""},
@@ -52,7 +55,7 @@ func TestNearDuplicatesAgreesWithSimilar(t *testing.T) {
 	vocabulary := strings.Fields("cache queue flush the not 3 worker index")
 	texts := make([]string, 400)
 	for i := range texts {
-		for range 5 + random.IntN(3) {
+		for range 4 + random.IntN(3) {
 			texts[i] += vocabulary[random.IntN(len(vocabulary))] + " "
 		}
 	}

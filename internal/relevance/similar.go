@@ -1,7 +1,6 @@
 package relevance
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -12,45 +11,47 @@ const (
 )
 
 // Similar reports whether two texts say the same. They may differ in case,
-// punctuation, inflection, filler and which clause comes first, and one may
-// have an ordinary word more for every four. A word in place of another always
-// tells them apart, as does an added number, negation or identifier.
+// punctuation, inflection, filler and which clause comes first. Any other word,
+// added or replaced, tells them apart: it may be the one that narrows the fact.
 func Similar(a, b string) bool { return SimilarTo(a)(b) }
 
 // SimilarTo is [Similar] for comparing one text with many.
 func SimilarTo(text string) func(other string) bool {
 	words := statement(text)
 	return func(other string) bool {
-		short, long := words, statement(other)
-		if len(short) > len(long) {
-			short, long = long, short
-		}
-		if len(short) == 0 {
+		if len(words) == 0 {
 			return strings.TrimSpace(text) != "" && text == other
 		}
-		return restates(short, long)
+		return restates(words, statement(other))
 	}
 }
 
-func spare(words int) int { return words / 4 }
+// Opposite reports whether two texts would be [Similar] but for a negation.
+func Opposite(a, b string) bool {
+	x, y := statement(a), statement(b)
+	isNot := func(w word) bool { return w.term == "not" }
+	return len(x) != len(y) && restates(slices.DeleteFunc(x, isNot), slices.DeleteFunc(y, isNot))
+}
 
-// restates reports whether long is short, read round from any of its words, with few added.
-func restates(short, long []word) bool {
-	if len(long)-len(short) > spare(len(short)) {
+// Overlap returns the share of two texts' words that both have, from 0 to 1. Filler does not count.
+func Overlap(a, b string) float64 {
+	x, y := statement(a), statement(b)
+	total, shared := max(1, len(x)+len(y)), 0
+	for _, w := range x {
+		if i := slices.IndexFunc(y, w.is); i >= 0 {
+			y, shared = slices.Delete(y, i, i+1), shared+2
+		}
+	}
+	return float64(shared) / float64(total)
+}
+
+// restates reports whether b is a, read round from any of its words.
+func restates(a, b []word) bool {
+	if len(a) != len(b) {
 		return false
 	}
-	for start := range short {
-		matched := 0
-		for _, w := range long {
-			if next := short[(start+matched)%len(short)]; matched < len(short) && w.term == next.term &&
-				(w.spelling == next.spelling || w.spelling == "" || next.spelling == "") {
-				matched++
-			} else if w.decisive {
-				matched = -1
-				break
-			}
-		}
-		if matched == len(short) {
+	for start := range a {
+		if rest := len(a) - start; slices.EqualFunc(a[start:], b[:rest], word.is) && slices.EqualFunc(a[:start], b[rest:], word.is) {
 			return true
 		}
 	}
@@ -86,24 +87,17 @@ func NearDuplicates(texts []string) [][2]int {
 		}
 		// Whatever restates a text has all of its words, so also the rarest.
 		rarest := slices.MinFunc(words, func(a, b word) int { return uses[a.term] - uses[b.term] }).term
-		looks, limit := looksEach, len(pairs)+pairsEach
-		for extra := 0; extra <= spare(len(words)); extra++ {
-			others := shelves[shelf{rarest, len(words) + extra}]
-			if extra == 0 {
-				self, _ := slices.BinarySearch(others, i)
-				others = others[self+1:]
+		others, limit := shelves[shelf{rarest, len(words)}], len(pairs)+pairsEach
+		self, _ := slices.BinarySearch(others, i)
+		for _, j := range others[self+1 : min(len(others), self+1+looksEach)] {
+			if len(pairs) == limit {
+				break
 			}
-			for _, j := range others {
-				if looks--; looks < 0 || len(pairs) == limit {
-					break
-				}
-				if masks[i]&^masks[j] == 0 && restates(words, statements[j]) {
-					pairs = append(pairs, [2]int{min(i, j), max(i, j)})
-				}
+			if masks[i] == masks[j] && restates(words, statements[j]) {
+				pairs = append(pairs, [2]int{i, j})
 			}
 		}
 	}
-	slices.SortFunc(pairs, func(a, b [2]int) int { return cmp.Or(a[0]-b[0], a[1]-b[1]) })
 	return pairs
 }
 

@@ -11,7 +11,10 @@ import (
 type word struct {
 	term     string
 	spelling string // set inside a code span, where an ending is not grammar
-	decisive bool   // a text without it says something else
+}
+
+func (w word) is(other word) bool {
+	return w.term == other.term && (w.spelling == other.spelling || w.spelling == "" || other.spelling == "")
 }
 
 // statement returns the words of text that carry its meaning, in order.
@@ -26,9 +29,9 @@ func statement(text string) []word {
 		switch {
 		case field == "" || field == "-" && !code:
 		case !isProse(field):
-			words = append(words, word{term: field, decisive: true})
+			words = append(words, word{term: field})
 		case code:
-			words = append(words, word{stem(strings.ToLower(field)), field, true})
+			words = append(words, word{stem(strings.ToLower(field)), field})
 		default:
 			for part := range strings.SplitSeq(strings.ToLower(field), "-") {
 				words = appendProse(words, strings.ReplaceAll(part, "’", "'"))
@@ -58,7 +61,9 @@ func appendProse(words []word, w string) []word {
 	}
 	w, _, _ = strings.Cut(w, "'")
 	switch w {
-	case "", "stored", "kept", "held", "remember", "all", "each", "every":
+	case "", "stored", "kept", "held", "remember", "all", "each", "every",
+		"currently", "basically", "essentially", "generally", "automatically", "definitely", "certainly", "obviously",
+		"apparently", "indeed", "anyway", "already", "still", "now", "quite", "ever", "itself", "btw", "fyi":
 		return words
 	case "never", "cannot", "no", "dont":
 		w = "not"
@@ -68,29 +73,10 @@ func appendProse(words []word, w string) []word {
 		w = "because"
 	}
 	if n := slices.Index(numerals[:], w); n >= 0 {
-		return append(words, word{term: strconv.Itoa(n), decisive: true})
+		return append(words, word{term: strconv.Itoa(n)})
 	}
 	if isFiller(w) {
 		return words
 	}
-	term := stem(w)
-	return append(words, word{term: term, decisive: len(w) == 1 || turns(w) || turns(term) ||
-		strings.HasPrefix(w, "un") || strings.HasPrefix(w, "non") || strings.HasPrefix(w, "dis") ||
-		strings.ContainsFunc(w, func(r rune) bool { return r > unicode.MaxASCII })})
-}
-
-// turns reports whether adding a word, or its stem, can negate, limit or reverse a statement.
-func turns(w string) bool {
-	switch w {
-	case "not", "nor", "neither", "none", "nothing", "nobody", "nowhere", "without", "except", "only", "instead", "but", "or", "if",
-		"avoid", "stop", "skip", "fail", "ignor", "forbid", "forbidden", "prevent", "refus", "reject", "deny", "ban", "remov",
-		"broken", "break", "wrong", "wrongly", "bad", "invalid", "incorrect", "incorrectly", "impossible", "deprecat", "false", "true",
-		"rarely", "seldom", "hardly", "sometimes", "may", "might", "was", "were", "formerly", "previously", "longer",
-		"before", "after", "from", "off", "out", "up", "down", "over", "above", "below", "inside", "outside", "old", "new", "legacy",
-		"more", "less", "fewer", "most", "least", "min", "max", "minimum", "maximum", "first", "second", "third", "last",
-		"once", "twice", "half", "double", "twenty", "thirty", "forty", "fifty", "sixty", "hundred", "thousand", "million", "billion",
-		"nicht", "nie", "kein", "keine", "ne", "pas", "jamais", "nunca", "niet", "geen", "inte", "ikke":
-		return true
-	}
-	return false
+	return append(words, word{term: stem(w)})
 }

@@ -24,6 +24,7 @@ type Files struct {
 	Complete bool
 
 	untracked []string
+	sparse    []string // tracked, but git does not keep them on disk
 	missing   []change // tracked, but not on disk
 }
 
@@ -64,6 +65,8 @@ func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
 	for i, tagged := range paths {
 		if paths[i] = strings.TrimSuffix(tagged[2:], "/"); tagged[0] == '?' {
 			f.untracked = append(f.untracked, paths[i])
+		} else if tagged[0] == 'S' {
+			f.sparse = append(f.sparse, paths[i])
 		}
 	}
 	if slices.Contains(paths, ".gitmodules") {
@@ -71,6 +74,19 @@ func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
 		paths = append(paths, fields(out)...)
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return gone[path] }), nil
+}
+
+// LeftOut reports whether globs cover a file that a sparse checkout leaves off
+// the disk. No globs stand for every file.
+func (f *Files) LeftOut(globs ...string) bool {
+	covered := f.Compile(globs...)
+	return slices.ContainsFunc(f.sparse, func(name string) bool {
+		if len(globs) > 0 && !covered.Match(name) {
+			return false
+		}
+		_, err := os.Lstat(filepath.Join(f.root, name))
+		return err != nil
+	})
 }
 
 // Walk returns the files below dir, from root, and whether it saw them all
