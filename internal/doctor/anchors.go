@@ -1,13 +1,16 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/anchor"
+	"stet/internal/scope"
 	"stet/internal/tree"
 )
 
@@ -22,11 +25,18 @@ func checkAnchors(ctx context.Context, x *exam) {
 		switch place := places[e.ID]; {
 		case !files.Complete && (place.Stale || place.Moved):
 			x.skip("anchors outside their scopes: there are too many files to list without git")
+		case place.File != "" && !place.Moved:
+		case files.LeftOut(e.Globs...):
+			x.skip("the anchor of %s: the sparse checkout leaves out files of its scope", x.name(canon.Note, e))
 		case place.Stale:
+			gone := "is gone"
+			if files.LeftOut() {
+				gone = "is gone, or has moved out of the sparse checkout"
+			}
 			// Its scope may be empty too, but mending that would not make it true.
 			x.drop(e.ID)
 			x.add(Problem{Kind: "stale-note", ID: e.ID, Fix: command(canon.Note, "remove", e)},
-				"%s is stale: its anchor %s is gone; to correct it, write a note with --replaces %s", x.title(canon.Note, e), quote(e.Anchor, 80), e.ID)
+				"%s is stale: its anchor %s %s; to correct it, write a note with --replaces %s", x.title(canon.Note, e), quote(e.Anchor, 80), gone, e.ID)
 		case place.Moved:
 			x.drop(e.ID)
 			x.reportMoved(e, place)
@@ -54,6 +64,32 @@ func (x *exam) reportMoved(e canon.Entry, place anchor.Place) {
 	if place.Ambiguous {
 		doubt = " and in other files; check which is meant"
 	}
+	if !x.sameKind(e.Globs, place.File) {
+		doubt += "; that is another kind of file, so if it only mentions the code: " + command(canon.Note, "remove", e)
+	}
 	x.add(x.rescoping("moved-anchor", canon.Note, e, globs, doubt == ""), "the anchor of %s has left %s, and is at %s:%d%s",
 		x.title(canon.Note, e), agenttext.Globs(e.Globs), agenttext.Inert(place.File), place.Line, doubt)
+}
+
+// sameKind reports whether a scope is about files like this one. Prose and data
+// quote code, so for those it must be about nothing else.
+func (x *exam) sameKind(globs []string, file string) bool {
+	kindOf := func(name string) string { return strings.ToLower(cmp.Or(path.Ext(name), path.Base(name))) }
+	held := map[string]bool{}
+	for _, g := range globs {
+		if !strings.HasPrefix(g, "!") && x.files().First(g) == "" { // its files are gone, and only it says what they were
+			for _, alternative := range scope.Alternatives(x.store.Root(), g) {
+				held[kindOf(alternative)] = true
+			}
+		}
+	}
+	for name := range x.files().Matches(globs...) {
+		held[kindOf(name)] = true
+	}
+	switch kind := kindOf(file); kind {
+	case ".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".html", ".json", ".yaml", ".yml", ".snap", ".log", ".patch", ".diff":
+		return held[kind] && len(held) == 1
+	default:
+		return held[kind]
+	}
 }

@@ -27,6 +27,7 @@ var checks = []func(context.Context, *exam){
 	checkGitFiles,
 	checkScopes,
 	checkAnchors,
+	checkSources,
 	checkDuplicates,
 	checkBudget,
 	checkQueue,

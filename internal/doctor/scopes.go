@@ -167,6 +167,9 @@ func rebased(g string, bases map[string]string) string {
 
 // reportEmpty reports a scope that covers no file, or a part of one that names a place which is not there.
 func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
+	if kind == canon.Rule && slices.ContainsFunc(e.Tags, func(tag string) bool { return strings.EqualFold(tag, "method") }) {
+		return // the scopes of "stet method" are written for any project
+	}
 	var empty, globs []string
 	var live, excludes bool
 	for _, g := range e.Globs {
