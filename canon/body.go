@@ -3,8 +3,6 @@ package canon
 import (
 	"slices"
 	"strings"
-
-	"stet/internal/plain"
 )
 
 // A bodyLine is a line of an entry's body, as it was before any formatter rewrapped it.
@@ -45,7 +43,8 @@ func (d *document) bodyOf(g *group) (text string, repeats []int) {
 // unwrapBody reads a body's lines. In a quoted one, the id comments show where the line ends were.
 func (d *document) unwrapBody(g *group) []bodyLine {
 	body := make([]bodyLine, 0, len(g.body))
-	quoted := slices.ContainsFunc(g.body, func(i int) bool { return d.lines[i].id != "" })
+	quoted := slices.ContainsFunc(g.body, func(i int) bool { return d.lines[i].id != "" }) ||
+		!slices.ContainsFunc(g.body, func(i int) bool { return d.lines[i].kind != lineBlank && !strings.HasPrefix(d.lines[i].text, ">") })
 	open := 0 // body[open:] are quoted lines that no comment has ended yet
 	for _, i := range g.body {
 		l := d.lines[i]
@@ -54,19 +53,23 @@ func (d *document) unwrapBody(g *group) []bodyLine {
 			open = len(body)
 			continue
 		}
-		rest := strings.TrimPrefix(strings.TrimRight(plain.Repair(l.raw), " \t\r\n")[1:], " ")
+		rest := strings.TrimPrefix(cleanLine(l.raw)[1:], " ")
 		for more := true; more; more = rest != "" {
 			text, after, ended := cutAtMarker(rest)
-			if open < len(body) && (body[len(body)-1].last < i-1 || body[len(body)-1].text == "" && (text != "" || !ended)) {
-				open = len(body) // a gap, which only a lone comment may cross
+			if open < len(body) {
+				// A formatter puts an empty line next to one that opens with a comment.
+				previous, formatted := body[len(body)-1], text == "" && ended || d.lines[body[open].first].id != ""
+				if previous.last < i-1 || previous.text == "" && !formatted {
+					open = len(body)
+				}
 			}
 			next := bodyLine{readMarkdown(text), i, i}
 			if ended && open < len(body) {
 				var words []string
 				for _, part := range append(body[open:], next) {
-					words = append(words, strings.TrimSpace(part.text))
+					words = append(words, strings.Fields(part.text)...)
 				}
-				next.text, next.first = strings.TrimSpace(strings.Join(words, " ")), body[open].first
+				next.text, next.first = strings.Join(words, " "), body[open].first
 				body = body[:open]
 			}
 			if body, rest = append(body, next), after; ended {

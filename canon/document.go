@@ -152,14 +152,18 @@ func (d *document) gatherHeadings() (byID map[string]*group, at map[int]*group) 
 	return byID, at
 }
 
-// idBelow returns the id of the provenance line right below a heading.
+// idBelow returns the first id on the lines below a heading. A provenance line
+// further down is not this entry's, but that of one whose heading was deleted.
 func (d *document) idBelow(heading int) string {
+	first := true
 	for _, l := range d.lines[heading+1:] {
-		if l.kind == lineProvenance {
+		switch {
+		case l.kind == lineHeading, l.kind == lineTombstone, l.kind == lineBreak, l.kind == lineProvenance && !first:
+			return ""
+		case l.id != "":
 			return l.id
-		} else if l.kind != lineBlank {
-			break
 		}
+		first = first && l.kind == lineBlank
 	}
 	return ""
 }

@@ -70,8 +70,18 @@ func gluedHeading(raw string) int {
 	return 0
 }
 
+// cleanLine drops a line's end. Where pasting has made even stet's comment
+// non-breaking, it makes the spaces ordinary again.
+func cleanLine(raw string) string {
+	text := strings.TrimRight(plain.Repair(raw), " \t\r\n\u00a0")
+	if strings.HasSuffix(text, "\u00a0-->") && strings.Contains(text, "\u00a0id:") {
+		return strings.ReplaceAll(text, "\u00a0", " ")
+	}
+	return text
+}
+
 func newLine(raw string, number int) line {
-	l := line{raw: raw, number: number, text: strings.TrimRight(plain.Repair(raw), " \t\r\n\u00a0")}
+	l := line{raw: raw, number: number, text: cleanLine(raw)}
 	if n, id, ok := parseTombstone(strings.TrimSpace(l.text)); ok {
 		l.kind, l.n, l.origin, l.id = lineTombstone, n, n, id
 		return l

@@ -40,7 +40,7 @@ func escape(s string) string {
 			}
 			continue
 		}
-		if isMarkup(s, i) {
+		if isMarkup(s, i) || breaksLink(s, i) {
 			b.WriteByte('\\')
 		}
 		b.WriteByte(s[i])
@@ -79,6 +79,20 @@ func isMarkup(s string, i int) bool {
 	case '.', ')': // a numbered list
 		number := strings.TrimSpace(s[:i])
 		return number != "" && strings.Trim(number, "0123456789") == "" && (i+1 == len(s) || unicode.IsSpace(after))
+	}
+	return false
+}
+
+// breaksLink reports whether s[i] makes a link of a word that needs an escape.
+// Markdown would take the backslash for part of the address.
+func breaksLink(s string, i int) bool {
+	if !strings.HasPrefix(s[i:], "://") && (s[i] != '.' || i < 3 || !strings.EqualFold(s[i-3:i], "www")) {
+		return false
+	}
+	for i++; i < len(s) && s[i] != ' '; i++ {
+		if isMarkup(s, i) || s[i] == '`' {
+			return true
+		}
 	}
 	return false
 }

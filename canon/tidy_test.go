@@ -6,8 +6,9 @@ import (
 )
 
 // tidy tidies a file, and checks that nothing is left to do.
-func tidy(t *testing.T, s *Store, kind Kind) (done []string) {
+func tidy(t *testing.T, s *Store, kind Kind) {
 	t.Helper()
+	var done []string
 	before, problems := contents(t, s, kind), must(s.Untidy(kind))(t)
 	err := s.Update(t.Context(), func(tx *Tx) (err error) { done, err = tx.Tidy(kind); return err })
 	after, left := contents(t, s, kind), must(s.Untidy(kind))(t)
@@ -20,7 +21,6 @@ func tidy(t *testing.T, s *Store, kind Kind) (done []string) {
 		}
 	}
 	checkSkim(t, s, kind)
-	return done
 }
 
 func TestTidy(t *testing.T) {

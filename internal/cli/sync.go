@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/pflag"
@@ -92,7 +93,8 @@ func (c *console) reportCheck(results []surface.Result, err error) error {
 	case len(results) == 0:
 		c.printf("nothing to check: .stet/no-sync keeps the blocks out\n")
 	case len(stale) > 0:
-		command, opts := "stet sync", results[0].Options
+		existing := slices.IndexFunc(results, func(r surface.Result) bool { return r.Change != surface.Created })
+		command, opts := "stet sync", results[max(existing, 0)].Options
 		if opts.All {
 			command += " --all"
 		}
