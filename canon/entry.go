@@ -80,10 +80,22 @@ type Entry struct {
 
 	Anchor string // the piece of code that a note is about
 	Source string // the file that a rule was imported from
+	Check
 
 	hits       int  // the original tool's counter, kept but never raised
 	unnumbered bool // N is not in the file
 }
+
+// A Check is how a rule is enforced. The patterns are RE2.
+type Check struct {
+	Forbid  string `json:"forbid,omitempty"`  // no line may be added that matches
+	Require string `json:"require,omitempty"` // each file in scope must match
+	Bad     string `json:"bad,omitempty"`     // an example that breaks it
+	Good    string `json:"good,omitempty"`    // and one that keeps it
+}
+
+// Enforced reports whether there is a pattern.
+func (c Check) Enforced() bool { return c.Forbid != "" || c.Require != "" }
 
 // Ref returns what to call the entry in a command: its number or, if the file
 // gives it none, its id.
@@ -96,7 +108,7 @@ func (e Entry) Ref() string {
 
 // Revision returns a short digest that changes when the wording or the scope does.
 func (e Entry) Revision() string {
-	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor, idLength)
+	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor+e.Forbid+e.Require, idLength)
 }
 
 // A Problem is something in a canon file that a person should look at.

@@ -20,9 +20,11 @@ const quotedSuffix = " (quoted)"
 const anchorField = "Anchor"
 
 // fieldNames are in the order of [Entry.fields].
-var fieldNames = [...]string{anchorField, "Imported"}
+var fieldNames = [...]string{anchorField, "Imported", "Forbid", "Require", "Bad", "Good"}
 
-func (e *Entry) fields() [len(fieldNames)]*string { return [...]*string{&e.Anchor, &e.Source} }
+func (e *Entry) fields() [len(fieldNames)]*string {
+	return [...]*string{&e.Anchor, &e.Source, &e.Forbid, &e.Require, &e.Bad, &e.Good}
+}
 
 // cutField returns which field a line is, or -1, and what follows its name.
 func cutField(s string) (which int, rest string) {

@@ -49,6 +49,7 @@ type Filter struct {
 	Unscoped bool     // entries with no globs
 	// Anchored, if set, also picks the notes whose anchor it accepts, as the closest fit.
 	Anchored func(anchor []byte) bool
+	Checks   bool // also the rules that have a pattern, whatever their scope
 	BadGlobs bool // also report the unusable globs of entries not selected
 }
 
@@ -75,6 +76,9 @@ func (s *Store) pick(d *document, f Filter) Listing {
 			for _, name := range f.Names {
 				fit = max(fit, scopes[i].Specificity(name))
 			}
+		}
+		if f.Checks && e.Enforced() {
+			fit = max(fit, 0)
 		}
 		if e.Anchor != "" && f.Anchored != nil && f.Anchored([]byte(e.Anchor)) {
 			fit = math.MaxInt32

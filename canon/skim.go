@@ -251,6 +251,9 @@ func (k *skimmer) field(l []byte) bool {
 		}
 		value := l[len(name)+3 : len(l)-1]
 		regular := l[len(l)-1] == '`' && bytes.IndexByte(value, '`') < 0
+		if k.filter.Checks && (name == "Forbid" || name == "Require") {
+			k.sections[len(k.sections)-1].keep = true
+		}
 		if name != anchorField || k.filter.Anchored == nil {
 			return true
 		}

@@ -1,0 +1,77 @@
+package check
+
+import (
+	"strings"
+
+	"stet/internal/plain"
+)
+
+// A Text is a file's contents, ready to be checked. It is for one goroutine.
+type Text struct {
+	s, lower string
+	binary   bool
+
+	// The last answer of changedFrom, which every check of a file asks for.
+	before, was, is *Text
+	first           int
+}
+
+// NewText takes a file as it is stored: in any encoding that stet reads, and with any line ends.
+func NewText(data string) *Text {
+	const sniffed = 8000 // as git does
+	if strings.HasPrefix(data, "\xff\xfe") || strings.HasPrefix(data, "\xfe\xff") {
+		if text, _, err := plain.Decode([]byte(data)); err == nil {
+			data = text
+		}
+	}
+	if strings.IndexByte(data[:min(len(data), sniffed)], 0) >= 0 {
+		return &Text{binary: true}
+	}
+	return &Text{s: strings.ReplaceAll(strings.TrimPrefix(data, "\ufeff"), "\r\n", "\n")}
+}
+
+// Binary reports whether the file is not text, and so has no violations.
+func (t *Text) Binary() bool { return t.binary }
+
+// String returns the text, with line feeds.
+func (t *Text) String() string { return t.s }
+
+// folded has the same length as the text, with ASCII letters in lower case.
+func (t *Text) folded() string {
+	if t.lower == "" {
+		lower := []byte(t.s)
+		for i, c := range lower {
+			if c-'A' <= 'Z'-'A' {
+				lower[i] = c | 0x20
+			}
+		}
+		t.lower = string(lower)
+	}
+	return t.lower
+}
+
+// changedFrom drops the lines that both texts start and end with. It returns
+// what is left of each, and the number of its first line.
+func (t *Text) changedFrom(before *Text) (was, is *Text, first int) {
+	if t.before == before {
+		return t.was, t.is, t.first
+	}
+	const stride = 256
+	a, b, head, tail := before.s, t.s, 0, 0
+	for n := min(len(a), len(b)); head < n && a[head] == b[head]; head++ {
+		for head+stride < n && a[head:head+stride+1] == b[head:head+stride+1] {
+			head += stride
+		}
+	}
+	head = strings.LastIndexByte(a[:head], '\n') + 1
+	first, a, b = 1+strings.Count(a[:head], "\n"), a[head:], b[head:]
+	for n := min(len(a), len(b)); tail < n && a[len(a)-1-tail] == b[len(b)-1-tail]; tail++ {
+		for tail+stride < n && a[len(a)-1-tail-stride:len(a)-tail] == b[len(b)-1-tail-stride:len(b)-tail] {
+			tail += stride
+		}
+	}
+	_, whole, _ := strings.Cut(a[len(a)-tail:], "\n")
+	t.before, t.first = before, first
+	t.was, t.is = &Text{s: a[:len(a)-len(whole)]}, &Text{s: b[:len(b)-len(whole)], binary: t.binary}
+	return t.was, t.is, t.first
+}
