@@ -151,5 +151,7 @@ func (s *Store) SaidIn(file string, e Entry) bool {
 		source = words(plain.Repair(text))
 		s.sources.Store(file, source)
 	}
-	return words(e.Text) != "" && strings.Contains(source.(string), words(e.Text))
+	before, _, said := strings.Cut(source.(string), words(e.Text))
+	reversed := slices.ContainsFunc([]string{"never", "dont", "donot"}, func(no string) bool { return strings.HasSuffix(before, no) })
+	return said && words(e.Text) != "" && !reversed
 }

@@ -25,7 +25,7 @@ func AfterUnion(union, base, ours, theirs string) string {
 	var c change
 	for i, l := range lines {
 		// A line that a formatter wrapped has its id only on its last part, and must stay whole.
-		wrapped := l.kind == lineText && !strings.HasPrefix(l.text, ">")
+		wrapped := i > 0 && lines[i-1].kind != lineBlank && lines[i-1].id == "" && lines[i-1].text != ">" && l.kind != lineHeading && l.kind != lineTombstone
 		if text := strings.TrimSpace(l.raw); was[text] && (!a[text] || !b[text]) && !wrapped {
 			c.delete(i)
 		}

@@ -48,9 +48,10 @@ type Filter struct {
 	Names    []string // entries whose globs cover one of these; see [Store.Names]
 	Unscoped bool     // entries with no globs
 	// Anchored, if set, also picks the notes whose anchor it accepts, as the closest fit.
-	Anchored func(anchor []byte) bool
-	Checks   bool // also the rules that have a pattern, whatever their scope
-	BadGlobs bool // also report the unusable globs of entries not selected
+	Anchored       func(anchor []byte) bool
+	Checks         bool // also the rules that have a pattern, whatever their scope
+	UnscopedChecks bool // or only those of them with no globs
+	BadGlobs       bool // also report the unusable globs of entries not selected
 }
 
 // Select returns the entries that f picks, most specific scope first, then
@@ -77,7 +78,7 @@ func (s *Store) pick(d *document, f Filter) Listing {
 				fit = max(fit, scopes[i].Specificity(name))
 			}
 		}
-		if f.Checks && e.Enforced() {
+		if e.Enforced() && (f.Checks || f.UnscopedChecks && len(e.Globs) == 0) {
 			fit = max(fit, 0)
 		}
 		if e.Anchor != "" && f.Anchored != nil && f.Anchored([]byte(e.Anchor)) {

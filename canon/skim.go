@@ -30,10 +30,11 @@ type skimmer struct {
 	sections []section
 
 	// Of the section being read:
-	marker  []byte // its heading's id comment
-	id      []byte // the id in that
-	sourced bool   // its provenance line has been read
-	removed bool
+	marker   []byte // its heading's id comment
+	id       []byte // the id in that
+	sourced  bool   // its provenance line has been read
+	unscoped bool   // and has no globs
+	removed  bool
 }
 
 var errIrregular = errors.New("the file needs a full parse")
@@ -221,6 +222,9 @@ func (k *skimmer) source(l []byte) bool {
 			break
 		}
 		before, after := rest[:colon], rest[colon+1:]
+		if globs == nil && bytes.IndexByte(before, '`') >= 0 && (bytes.Count(before, []byte("`"))%2 == 1 || bytes.Contains(before, []byte("``"))) {
+			return false // the key may be inside a code span
+		}
 		switch {
 		case len(before) >= 7 && string(before[len(before)-7:][:7]) == ". Globs" && globs == nil && len(after) > 1:
 			globs = after
@@ -236,7 +240,7 @@ func (k *skimmer) source(l []byte) bool {
 	if k.sourced = globs == nil || len(globs) > 0; !k.sourced {
 		return false
 	}
-	if globs == nil && k.filter.Unscoped || globs != nil && k.wants(globs) {
+	if k.unscoped = globs == nil; k.unscoped && k.filter.Unscoped || globs != nil && k.wants(globs) {
 		k.sections[len(k.sections)-1].keep = true
 	}
 	return true
@@ -251,7 +255,7 @@ func (k *skimmer) field(l []byte) bool {
 		}
 		value := l[len(name)+3 : len(l)-1]
 		regular := l[len(l)-1] == '`' && bytes.IndexByte(value, '`') < 0
-		if k.filter.Checks && (name == "Forbid" || name == "Require") {
+		if (k.filter.Checks || k.filter.UnscopedChecks && k.unscoped) && (name == "Forbid" || name == "Require") {
 			k.sections[len(k.sections)-1].keep = true
 		}
 		if name != anchorField || k.filter.Anchored == nil {

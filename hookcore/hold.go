@@ -21,12 +21,21 @@ func (t *turn) sendFileRules(f file, write bool) {
 		told.Set(keyWithdrawn, stamp) // nothing older can need withdrawing
 	}
 	opening := func() bool { return t.command == "" && (!write || exists(p.Root()+"/"+f.names[0])) }
-	rules := t.notLoaded(p, p.uncounted(t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped})), opening)
+	rules := t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped, UnscopedChecks: write})
+	var broken map[string]bool
+	if write {
+		broken = t.enforce(p, rules)
+	}
+	rules = slices.DeleteFunc(rules, func(rule canon.Entry) bool { return broken[rule.ID] || len(rule.Globs) == 0 && !unscoped })
+	rules = t.notLoaded(p, p.uncounted(rules), opening)
 
 	heading, due := "stet: rules to follow:", p.unsent(rules)
 	if write {
 		if unread := t.hold(f, rules); len(unread) > 0 {
 			heading = "stet: " + f.shown() + " was not written" + t.nothingRan() + ". Apply these rules, then repeat the call:"
+			if t.deny {
+				heading = "stet: apply these rules too:"
+			}
 			t.deny, due = true, unread
 		}
 	}

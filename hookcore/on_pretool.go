@@ -18,11 +18,10 @@ const maxFiles = 200
 // is a person's to do, and sends the rules and notes of every file that it touches.
 func (t *turn) onPreTool() {
 	t.readCommand()
-	var targets []target
 	for _, w := range t.does.Writes {
-		targets = append(targets, t.targets(w)...)
+		t.written = append(t.written, t.targets(w)...)
 	}
-	if slices.ContainsFunc(targets, t.gate) || t.guard(targets) {
+	if slices.ContainsFunc(t.written, t.gate) || t.guard(t.written) {
 		return
 	}
 

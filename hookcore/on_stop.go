@@ -4,8 +4,8 @@ import (
 	"stet/internal/plain"
 )
 
-// onStop tells the person of escaped writes, churn and waiting questions. It says nothing
-// to the agent, since that would force another turn.
+// onStop tells the person of escaped writes, churn and waiting questions. The agent
+// is told only of violations, since any word to it forces another turn.
 func (t *turn) onStop() {
 	p := t.home()
 	if p == nil {

@@ -32,7 +32,10 @@ func (t *turn) unwires(w target, takesTree bool) bool {
 		}
 		before, _ := safefile.Read(path, 8<<20)
 		if !known {
-			after, known = t.after(w.Write, string(before))
+			after, known = t.after(t.links.Resolve(path), string(before))
+		}
+		if !known {
+			after = ""
 		}
 		had, hadOff := wiringIn(before)
 		has, hasOff := wiringIn([]byte(after))

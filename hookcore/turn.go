@@ -19,6 +19,9 @@ type turn struct {
 	began  time.Time
 	budget int // tokens of rules that this delivery may still hold
 
+	written    []target
+	unforeseen bool // a write that checks govern leaves text that the call does not show
+
 	message  message
 	deny     bool
 	ask      string
@@ -65,6 +68,7 @@ const (
 	keyWatch     = "watch:"     // by call and root: whose call is being watched
 	keyEscaped   = "escaped:"   // by digest: a change to claimed files that has been told
 	keyDeed      = "deed"       // when an agent's shell last did what is a person's, once told
+	keyBroke     = "broke:"     // by rule and path: a mark for each denial
 	keyUntold    = "untold"     // what the agent must be told at the next prompt
 	keyFailed    = "failed:"    // by the digest of a command: its failures, and the edits between
 	keyReminded  = "reminded"   // to leave a note

@@ -30,11 +30,11 @@ func (t *turn) callKey() string {
 	return journal.Digest(t.callID)
 }
 
-// watch surveys the claimed files of each project that an opaque call works in.
+// watch surveys the claimed files, and audits the checked ones, of each project that an opaque call works in.
 func (t *turn) watch() {
 	// A link that is made and then written through is not there to be resolved.
 	links := slices.ContainsFunc(t.does.Writes, func(w shell.Write) bool { return w.Program == "ln" })
-	if !t.does.Opaque && !links {
+	if !t.does.Opaque && !links && !t.unforeseen {
 		return
 	}
 	t.home()
@@ -56,31 +56,31 @@ func (t *turn) watch() {
 		}
 	}
 	for _, p := range t.projects {
-		claims := t.gating(p)
-		if len(claims) == 0 {
-			continue
-		}
-		if t.does.BadPatch {
-			t.listClaims("stet: this patch was not checked, because its files could not be made out. It must leave alone the paths of", t.claims(p))
-		}
-		owner := "@" + t.agent
+		key, owner := t.callKey()+" "+p.Root(), "@"+t.agent
 		if t.does.Background {
 			owner = inBackground
 		}
-		t.keepWatch(p, t.callKey()+" "+p.Root(), owner, claims, t.surveyed(p, claims))
+		claims := t.gating(p)
+		if len(claims) > 0 && t.does.BadPatch {
+			t.listClaims("stet: this patch was not checked, because its files could not be made out. It must leave alone the paths of", t.claims(p))
+		}
+		watched := len(claims) > 0 && t.keepWatch(p, key, claims, t.surveyed(p, claims))
+		if t.startAudit(p, key) || watched {
+			p.told.KeepForSession(keyWatch+key, owner)
+		}
 	}
 }
 
-func (t *turn) keepWatch(p *project, key, owner string, claims []*claim, state survey.Survey) {
+func (t *turn) keepWatch(p *project, key string, claims []*claim, state survey.Survey) bool {
 	var ids []string
 	for _, c := range claims {
 		ids = append(ids, c.ID)
 	}
 	if err := journal.LeaveWatch(p.StateDir(), t.session+key, append([]byte(strings.Join(ids, "/")+"\n"), state.Encode()...)); err != nil {
 		t.notify(p, "changes that commands make to claimed files will not be noticed: "+err.Error())
-		return
+		return false
 	}
-	p.told.KeepForSession(keyWatch+key, owner)
+	return true
 }
 
 func (t *turn) surveyed(p *project, claims []*claim) survey.Survey {
@@ -110,9 +110,13 @@ func (t *turn) reportEscapes() {
 			case owner != mine && (owner != inBackground || t.kind == batchEnd):
 				continue
 			}
-			p.told.KeepForSession(keyWatch+key, "")
+			runsOn := watches[key] == inBackground && t.tool != ""
+			if !runsOn {
+				p.told.KeepForSession(keyWatch+key, "")
+			}
 			if s, err := canon.Open(root); err == nil {
-				t.endWatch(t.open(s), key, watches[key] == inBackground && t.tool != "")
+				t.endWatch(t.open(s), key, runsOn)
+				t.endAudit(t.open(s), key, runsOn)
 			}
 		}
 		if untold := p.told.Kept(keyUntold); untold != "" && t.kind == userPrompt {
@@ -142,7 +146,7 @@ func (t *turn) endWatch(p *project, key string, runsOn bool) {
 	}
 	now := t.surveyed(p, claims)
 	if runsOn {
-		t.keepWatch(p, key, inBackground, claims, now)
+		t.keepWatch(p, key, claims, now)
 	}
 	changes := now.Since(survey.Decode(encoded), p.Root())
 	for _, c := range claims {

@@ -39,9 +39,6 @@ func notedText(n ops.Noted) string {
 		return "Kept as note " + where
 	}
 	again := `To supersede it, call stet_note again with replaces: "` + n.ID + `"`
-	if n.Wider != nil {
-		again += " and the globs " + agenttext.Globs(n.Wider)
-	}
 	return "Already kept as note " + where + ", so nothing was added (" + agenttext.NotesHeading + "):\n" +
 		agenttext.AnchoredNote(n.Entry, n.Place) + "\n" + again
 }

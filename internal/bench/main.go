@@ -25,6 +25,7 @@ var suites = []struct {
 	run  func(*bench) error
 }{
 	{"hook", hookSuite},
+	{"enforce", enforceSuite},
 	{"watch", watchSuite},
 	{"judge", judgeSuite},
 	{"capture", captureSuite},

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -57,9 +56,6 @@ func (cmd *entryCommand) addNote(ctx context.Context, c *console, p *ops.Project
 		n.Entry = inertNote(n.Entry) // another agent's words
 		c.warnf("note %s already says this, so nothing was added", n.Ref())
 		flags := "--replaces " + n.ID
-		if n.Wider != nil {
-			flags += " --globs " + plain.ShellWord(strings.Join(inert(n.Wider), ","))
-		}
 		if cmd.anchor != "" {
 			flags += " --anchor " + plain.ShellWord(plain.Line(cmd.anchor))
 		}

@@ -101,7 +101,9 @@ func whyItApplies(r ops.Reason) string {
 	} else if r.Matched == "" {
 		text = "its code has moved here"
 	}
-	if r.AnchorFile != "" {
+	if r.Moved {
+		text += fmt.Sprintf("; its code has moved to %s:%d", r.AnchorFile, r.AnchorLine)
+	} else if r.AnchorFile != "" {
 		text += fmt.Sprintf("; anchored at %s:%d", r.AnchorFile, r.AnchorLine)
 	}
 	return text

@@ -3,6 +3,8 @@ package journal
 import (
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"stet/internal/safefile"
 )
@@ -22,4 +24,18 @@ func TakeWatch(state, key string) (data string, ok bool) {
 		return "", false
 	}
 	return string(read[1:]), true // after the line end that appendTo puts first
+}
+
+// LeaveAudit keeps the latest audit of a checkout, to spare the next one its unchanged files.
+func LeaveAudit(state, root string, data []byte) {
+	aside := watchFile(state, "audit "+strconv.Itoa(os.Getpid()))
+	if appendTo(state, aside, data) != nil || os.Rename(aside, watchFile(state, root)) != nil {
+		_ = os.Remove(aside)
+	}
+}
+
+// LastAudit returns what [LeaveAudit] kept, or "".
+func LastAudit(state, root string) string {
+	data, _ := safefile.Read(watchFile(state, root), 1<<30)
+	return strings.TrimPrefix(string(data), "\n")
 }

@@ -31,7 +31,6 @@ type Fact struct {
 type Noted struct {
 	Note
 	Existed  bool         // Note said it already, and nothing was written
-	Wider    []string     // always nil: a note that existed covers all the files
 	Replaced *canon.Entry // the note as it was
 }
 

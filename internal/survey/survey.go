@@ -7,6 +7,7 @@ package survey
 import (
 	"hash/fnv"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -158,4 +159,15 @@ func sum(path string) string {
 	h := fnv.New64a()
 	_, _ = h.Write(data)
 	return strconv.FormatUint(h.Sum64(), 36)
+}
+
+// All yields each file's name, and a stamp that changes when the file does.
+func (s Survey) All() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for _, f := range s.files {
+			if !yield(f.name, f.stat+f.sum) {
+				return
+			}
+		}
+	}
 }
