@@ -22,6 +22,7 @@ func table() []section {
 			noteCommand,
 			notesCommand,
 			whyCommand,
+			checkCommand,
 			doctorCommand,
 			churnCommand,
 		}},

@@ -24,6 +24,7 @@ import (
 var checks = []func(context.Context, *exam){
 	checkCanon,
 	checkEdits,
+	checkPatterns,
 	checkGitFiles,
 	checkScopes,
 	checkAnchors,

@@ -17,9 +17,16 @@ var errNoRepository = errors.New("this is not a git repository")
 // git returns what a git command printed, even if it then failed. It takes no
 // lock, and a partial clone fetches nothing for it.
 func git(ctx context.Context, dir, input string, args ...string) (string, error) {
+	out, _, err := gitWith(ctx, dir, input, nil, args...)
+	return out, err
+}
+
+// gitWith is git with more in its environment. It also returns git's warnings.
+func gitWith(ctx context.Context, dir, input string, env []string, args ...string) (_, _ string, _ error) {
 	var out, complaint strings.Builder
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0"), time.Second
+	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
 	err := cmd.Run()
 	switch line, _, _ := strings.Cut(complaint.String(), "\n"); {
@@ -29,7 +36,7 @@ func git(ctx context.Context, dir, input string, args ...string) (string, error)
 	case line != "":
 		err = fmt.Errorf("git said: %s", plain.Clip(plain.Line(line), 200))
 	}
-	return out.String(), err
+	return out.String(), complaint.String(), err
 }
 
 // fields splits the output of a git command run with -z.

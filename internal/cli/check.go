@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"stet/internal/buildinfo"
+	"stet/internal/plain"
+	"stet/internal/sweep"
+)
+
+var checkCommand = command{
+	name:    "check",
+	summary: "find the lines that break a rule's check, for CI",
+	help: `Usage: stet check [PATH...] [--base REF | --staged] [--format FORMAT] [--json]
+
+Run the rules' patterns over the project, or over the given paths, as the hook
+does at a write. Exit 1 if a rule is broken, or if anything could not be checked.
+
+    --base REF       only what the working tree adds since it left REF
+    --staged         only what the next commit adds
+    --format FORMAT  text, github (annotations) or sarif
+    --json           print {violations: [{rule, n, path, line, text, message}],
+                     files, checks, exceptions, errors}
+
+    $ stet check --base origin/main
+`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		base, staged := flags.String("base", "", ""), flags.Bool("staged", false, "")
+		format, asJSON := flags.String("format", "text", ""), flags.Bool("json", false, "")
+		return func(ctx context.Context, c *console, args []string) error {
+			switch {
+			case flags.Changed("base") && *base == "":
+				return usagef("--base needs a branch or a commit, and it is empty")
+			case *base != "" && *staged:
+				return usagef("give --base or --staged, not both")
+			case !slices.Contains([]string{"text", "github", "sarif"}, *format):
+				return usagef("--format is text, github or sarif, not %q", *format)
+			case *asJSON && flags.Changed("format"):
+				return usagef("give --json or --format, not both")
+			case *asJSON:
+				*format = "json"
+			}
+			p, err := c.project()
+			if err != nil {
+				return err
+			}
+			report, err := sweep.Run(ctx, p.Root(), sweep.Options{Paths: args, Base: *base, Staged: *staged})
+			if err != nil {
+				return err
+			}
+			if err := c.printCheck(report, *format); err != nil || report.Passed() {
+				return err
+			}
+			return exitStatus(1)
+		}
+	},
+}
+
+func (c *console) printCheck(r *sweep.Report, format string) error {
+	for _, text := range slices.Concat(r.Warnings, r.Errors) {
+		c.warnf("%s", text)
+	}
+	switch format {
+	case "json":
+		return c.printJSON(r)
+	case "sarif":
+		c.warnf("%s", r.Summary())
+		return c.printJSON(r.SARIF(buildinfo.Version))
+	case "github":
+		for _, line := range r.GitHub() {
+			c.printf("%s\n", line)
+		}
+	default:
+		for _, v := range r.Violations {
+			c.printf("%s:%d: %s %s\n", sweep.Show(v.Path), v.Line, c.paint(red, "rule "+v.Ref+":"), plain.Line(v.Message))
+			for _, detail := range v.Details() {
+				c.printf("    %s\n", detail)
+			}
+		}
+	}
+	c.printf("%s\n", r.Summary())
+	return nil
+}

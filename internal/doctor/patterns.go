@@ -1,0 +1,20 @@
+package doctor
+
+import (
+	"context"
+	"path/filepath"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/check"
+)
+
+// checkPatterns finds the patterns that a hand edit has broken.
+func checkPatterns(_ context.Context, x *exam) {
+	for _, e := range x.entries(canon.Rule) {
+		if _, err := check.Compile(e); err != nil {
+			x.add(Problem{Kind: "broken-pattern", ID: e.ID, Fix: x.editor(filepath.Join(".stet", "RULES.md"))},
+				"in %s at line %d, %s; it is not enforced until that is fixed", x.title(canon.Rule, e), e.Line, agenttext.Inert(err.Error()))
+		}
+	}
+}

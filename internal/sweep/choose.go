@@ -1,0 +1,138 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/safefile"
+	"stet/internal/scope"
+	"stet/internal/tree"
+)
+
+// choose returns the files to check, having loaded every project that they are or were in.
+func (s *sweep) choose(ctx context.Context, opts Options) ([]tree.Version, error) {
+	versions, err := s.list(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(opts.Paths) > 0 {
+		if versions, err = s.narrow(versions, opts); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(versions, func(v tree.Version) bool {
+		if inCanon(v) {
+			return true
+		}
+		s.projectOf(v.OldPath)
+		p := s.projectOf(v.Path)
+		return p == nil || !slices.ContainsFunc(p.checks, func(c scoped) bool { return p.covers(c, v.Path) })
+	}), nil
+}
+
+func inCanon(v tree.Version) bool { return strings.Contains("/"+v.Path, "/.stet/") }
+
+func (s *sweep) list(ctx context.Context, opts Options) (versions []tree.Version, err error) {
+	whole := opts.Base == "" && !opts.Staged
+	_, noProject := canon.Open(s.root)
+	if s.checkout, err = tree.OpenCheckout(s.root); err != nil {
+		if noProject != nil {
+			return nil, noProject
+		} else if !whole {
+			return nil, fmt.Errorf("%w, so there is nothing to compare with; check every file with: stet check", err)
+		}
+		s.projectIn(".")
+		return s.walk(), nil
+	}
+	s.prefix = s.checkout.Prefix
+	if s.projectIn("."); whole || noProject != nil {
+		if versions, err = s.checkout.All(ctx); err != nil {
+			return nil, fmt.Errorf("cannot list the files: %w", err)
+		}
+	}
+	// A git hook runs at the top, which may only have projects below it.
+	if noProject != nil && !s.loadNested(versions) {
+		return nil, noProject
+	}
+	switch {
+	case opts.Staged:
+		return s.checkout.Staged(ctx)
+	case !whole:
+		versions, err = s.checkout.Since(ctx, opts.Base)
+	case len(versions) == 0: // git ignores the whole project
+		versions = s.walk()
+	}
+	for _, complaint := range slices.Compact(s.checkout.Unreadable) {
+		s.failf("git %s", complaint)
+	}
+	return versions, err
+}
+
+func (s *sweep) loadNested(versions []tree.Version) (found bool) {
+	for _, v := range versions {
+		if inCanon(v) && s.projectOf(v.Path) != nil {
+			found = true
+		}
+	}
+	return found
+}
+
+// walk stands in for git. Unlike [tree.Walk], it takes any name and reports what it cannot read.
+func (s *sweep) walk() (versions []tree.Version) {
+	root := safefile.Resolve(s.root)
+	_ = filepath.WalkDir(root, func(name string, d fs.DirEntry, err error) error {
+		switch rel, _ := filepath.Rel(root, name); {
+		case err != nil:
+			s.failf("cannot list the files: %v", err)
+		case !d.IsDir():
+			versions = append(versions, tree.Version{Path: filepath.ToSlash(rel)})
+		case rel != "." && (d.Name() == ".git" || d.Name() == "node_modules"):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return versions
+}
+
+// narrow keeps the files at or below the paths that were named.
+func (s *sweep) narrow(versions []tree.Version, opts Options) ([]tree.Version, error) {
+	key := filepath.ToSlash
+	if canon.Unstarted(s.root).IgnoresCase() {
+		key = func(name string) string { return strings.ToLower(filepath.ToSlash(name)) }
+	}
+	root, named := safefile.Resolve(s.root), make([]bool, len(versions))
+	for _, given := range opts.Paths {
+		abs, err := filepath.Abs(given)
+		if err != nil {
+			return nil, err
+		}
+		rel, err := filepath.Rel(root, safefile.Resolve(abs))
+		if err != nil || !filepath.IsLocal(rel) {
+			return nil, fmt.Errorf("%s is outside the project at %s", Show(given), s.root)
+		}
+		rel, listed := key(rel), false
+		for i, v := range versions {
+			if rel == "." || scope.Under(key(v.Path), rel) {
+				named[i], listed = true, true
+			}
+		}
+		if _, err := os.Lstat(given); err != nil && (!listed || !opts.Staged) {
+			return nil, fmt.Errorf("there is no file or directory %s", Show(given))
+		} else if !listed && opts.Base == "" && !opts.Staged {
+			s.Warnings = append(s.Warnings, Show(given)+" was not checked: it is ignored, empty or another repository's")
+		}
+	}
+	var kept []tree.Version
+	for i, v := range versions {
+		if named[i] {
+			kept = append(kept, v)
+		}
+	}
+	return kept, nil
+}

@@ -1,0 +1,93 @@
+package sweep
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"stet/internal/plain"
+)
+
+// Show returns a path as it is or, if it would not print as itself on one line, quoted.
+func Show(name string) string {
+	if quoted := strconv.Quote(name); name == "" || quoted[1:len(quoted)-1] != name {
+		return quoted
+	}
+	return name
+}
+
+// Details returns what is wrong and, if the rule has an example, what would be right.
+func (v Violation) Details() []string {
+	details := []string{plain.Clip(plain.Line(v.Text), 200)}
+	if v.Missing != "" {
+		details[0] = "the file must have text that matches: " + plain.Line(v.Missing)
+	}
+	if v.Good != "" {
+		details = append(details, "good example: "+plain.Clip(plain.Line(v.Good), 400))
+	}
+	return details
+}
+
+func (v Violation) explain() string {
+	return plain.Line(v.Message) + "\n" + strings.Join(v.Details(), "\n")
+}
+
+// Summary says what was found, and how much was looked at.
+func (r *Report) Summary() string {
+	if r.Checks == 0 && len(r.Errors) == 0 {
+		return "no rule has a check, so nothing was checked; add one with: stet rule TEXT --forbid PATTERN"
+	}
+	text := fmt.Sprintf("%s in %s, with %s; %s honoured", plain.Count(len(r.Violations), "violation"),
+		plain.Count(r.Files, "file"), plain.Count(r.Checks, "check"), plain.Count(r.Exceptions, "exception"))
+	if len(r.Errors) > 0 {
+		text += "; incomplete, after " + plain.Count(len(r.Errors), "error")
+	}
+	return text
+}
+
+// GitHub returns the report as workflow commands, with paths from the top of the checkout.
+func (r *Report) GitHub() (lines []string) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	separators := strings.NewReplacer(":", "%3A", ",", "%2C")
+	property := func(s string) string { return separators.Replace(data.Replace(s)) }
+	for _, v := range r.Violations {
+		lines = append(lines, fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", property(r.prefix+v.Path), v.Line, property("stet rule "+v.Ref), data.Replace(v.explain())))
+	}
+	for _, text := range r.Errors {
+		lines = append(lines, "::error title=stet check::"+data.Replace(text))
+	}
+	return lines
+}
+
+// SARIF returns the report as a SARIF 2.1.0 log to encode as JSON, with paths from the top of the checkout.
+func (r *Report) SARIF(version string) any {
+	type object = map[string]any
+	rules, results, notifications, index := []object{}, []object{}, []object{}, map[string]int{}
+	for _, v := range r.Violations {
+		if _, listed := index[v.Rule]; !listed {
+			index[v.Rule] = len(rules)
+			rules = append(rules, object{"id": v.Rule, "shortDescription": object{"text": v.Message}})
+		}
+		uri := strings.NewReplacer("%2F", "/", ":", "%3A").Replace(url.PathEscape(r.prefix + v.Path))
+		results = append(results, object{
+			"ruleId": v.Rule, "ruleIndex": index[v.Rule], "level": "error", "message": object{"text": v.explain()},
+			"locations": []object{{"physicalLocation": object{
+				"artifactLocation": object{"uri": uri, "uriBaseId": "%SRCROOT%"},
+				"region":           object{"startLine": v.Line},
+			}}},
+		})
+	}
+	for _, text := range r.Errors {
+		notifications = append(notifications, object{"level": "error", "message": object{"text": text}})
+	}
+	return object{
+		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":        object{"driver": object{"name": "stet", "version": version, "rules": rules}},
+			"invocations": []object{{"executionSuccessful": len(r.Errors) == 0, "toolExecutionNotifications": notifications}},
+			"results":     results,
+		}},
+	}
+}

@@ -1,0 +1,172 @@
+// Package sweep runs the rules' checks over a project's files, or over what
+// git says has changed in them.
+//
+// Start with [Run]. Whatever could not be checked is an error or one of the
+// report's Errors, so it never passes for clean.
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+
+	"stet/internal/check"
+	"stet/internal/plain"
+	"stet/internal/surface"
+	"stet/internal/tree"
+)
+
+// Options say what to check. With none, that is every line of every file.
+type Options struct {
+	Paths  []string // from the working directory
+	Base   string   // only what was added since the merge base with this
+	Staged bool     // only what the index adds to HEAD
+}
+
+// A Violation is one place that breaks a rule.
+type Violation struct {
+	Rule    string `json:"rule"` // the id
+	N       int    `json:"n"`
+	Path    string `json:"path"` // from the root
+	Line    int    `json:"line"`
+	Text    string `json:"text"`              // of the line
+	Message string `json:"message"`           // the rule's words
+	Missing string `json:"missing,omitempty"` // the required pattern that the file lacks
+	Good    string `json:"good,omitempty"`
+	Ref     string `json:"-"` // what people call the rule
+}
+
+// A Report is what a run found. Its JSON is that of "stet check --json".
+type Report struct {
+	Violations []Violation `json:"violations"`
+	Files      int         `json:"files"` // text files that some check covers
+	Checks     int         `json:"checks"`
+	Exceptions int         `json:"exceptions"`
+	Errors     []string    `json:"errors"` // what could not be checked
+	Warnings   []string    `json:"-"`
+
+	prefix string // from the top of the git checkout to the root
+}
+
+// Passed reports whether everything was checked, and nothing found.
+func (r *Report) Passed() bool { return len(r.Violations)+len(r.Errors) == 0 }
+
+type sweep struct {
+	Report
+	root     string
+	checkout *tree.Checkout      // nil without git
+	projects map[string]*project // by directory; nil for one in no project
+	mu       sync.Mutex          // guards Report while files are read
+}
+
+// Run checks the files under root, each against the rules of its nearest project.
+func Run(ctx context.Context, root string, opts Options) (*Report, error) {
+	s := &sweep{root: root, projects: map[string]*project{}, Report: Report{Violations: []Violation{}, Errors: []string{}}}
+	versions, err := s.choose(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	const batch = 1000 // bounds the blobs in memory
+	for some := range slices.Chunk(versions, batch) {
+		var blobs map[string]string
+		if s.checkout != nil {
+			if blobs, err = s.checkout.Blobs(ctx, some); err != nil {
+				return nil, err
+			}
+		}
+		var next atomic.Int64
+		var wg sync.WaitGroup
+		for range runtime.GOMAXPROCS(0) {
+			wg.Go(func() {
+				for i := next.Add(1); i <= int64(len(some)); i = next.Add(1) {
+					s.examine(some[i-1], blobs)
+				}
+			})
+		}
+		wg.Wait()
+	}
+	slices.SortStableFunc(s.Violations, func(a, b Violation) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	slices.Sort(s.Errors)
+	return &s.Report, ctx.Err()
+}
+
+func (s *sweep) failf(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Errors = append(s.Errors, plain.Line(fmt.Sprintf(format, args...)))
+}
+
+func (s *sweep) examine(v tree.Version, blobs map[string]string) {
+	data, regular := blobs[v.Blob], true
+	if v.Blob == "" {
+		var err error
+		if data, regular, err = read(filepath.Join(s.root, v.Path)); err != nil {
+			s.failf("cannot read %s: %v", Show(v.Path), cmp.Or(errors.Unwrap(err), err))
+			return
+		}
+	}
+	if !regular || v.OldPath == v.Path && blobs[v.OldBlob] == data {
+		return
+	}
+	after := check.NewText(data)
+	if after.Binary() {
+		return
+	} else if len(data) > check.MaxFileBytes {
+		s.failf("%s is over %d MB, too large to check; leave it out of the rules' globs with a !", Show(v.Path), check.MaxFileBytes>>20)
+		return
+	}
+	p, old := s.projectOf(v.Path), check.NewText(blobs[v.OldBlob])
+	generated := sync.OnceValue(func() func(int) bool { return surface.Generated(v.Path, after.String()) })
+	var found []Violation
+	excused := 0
+	for _, c := range p.checks {
+		if !p.covers(c, v.Path) {
+			continue
+		}
+		var before *check.Text
+		if v.OldBlob != "" && s.projectOf(v.OldPath) == p && p.covers(c, v.OldPath) {
+			before = old
+		}
+		for _, added := range c.Added(before, after) {
+			switch {
+			case !added.Missing && generated()(added.Line):
+			case added.Excused != "":
+				excused++
+			default:
+				found = append(found, c.violation(v.Path, added))
+			}
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Files, s.Exceptions, s.Violations = s.Files+1, s.Exceptions+excused, append(s.Violations, found...)
+}
+
+// read returns a regular file, up to a byte more than can be checked. One that is gone is no error.
+func read(name string) (data string, regular bool, err error) {
+	info, err := os.Lstat(name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return "", false, nil
+	} else if err != nil || !info.Mode().IsRegular() {
+		return "", false, err
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return "", false, err
+	}
+	defer f.Close()
+	buf := make([]byte, min(info.Size(), check.MaxFileBytes+1))
+	_, err = io.ReadFull(f, buf)
+	return string(buf), true, err
+}

@@ -1,0 +1,204 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stet/internal/safefile"
+)
+
+// A Checkout is a directory in a git checkout. Where [List] makes do, its
+// methods fail, since a verdict rests on them.
+type Checkout struct {
+	top string // git runs here: in a git hook, GIT_DIR makes any other directory pass for the top
+	// Prefix leads from the top to the directory. It is empty or ends in a slash.
+	Prefix string
+	// Unreadable has git's words for each directory that it could not look into.
+	Unreadable []string
+}
+
+// A Version is a file as it is now, and where it came from. Paths are from the directory.
+type Version struct {
+	Path, Blob       string // no blob stands for what is on disk
+	OldPath, OldBlob string // empty for a new file
+}
+
+// OpenCheckout fails if dir is not in a checkout.
+func OpenCheckout(dir string) (*Checkout, error) {
+	dir = safefile.Resolve(dir)
+	top := safefile.CheckoutTop(dir)
+	if top == "" {
+		return nil, errNoRepository
+	}
+	rel, err := filepath.Rel(top, dir)
+	return &Checkout{top: top, Prefix: strings.TrimPrefix(filepath.ToSlash(rel)+"/", "./")}, err
+}
+
+func (c *Checkout) pathspec() string { return ":(literal)./" + c.Prefix }
+
+// All returns what git tracks or does not ignore. A submodule is one name.
+func (c *Checkout) All(ctx context.Context) ([]Version, error) { return c.list(ctx, "--cached") }
+
+func (c *Checkout) list(ctx context.Context, flags ...string) (all []Version, err error) {
+	args := slices.Concat([]string{"ls-files", "-z", "--others", "--exclude-standard"}, flags, []string{"--", c.pathspec()})
+	out, warnings, err := gitWith(ctx, c.top, "", []string{"LC_ALL=C"}, args...)
+	for line := range strings.Lines(warnings) {
+		if strings.Contains(line, "could not open directory") {
+			c.Unreadable = append(c.Unreadable, strings.TrimSpace(strings.TrimPrefix(line, "warning:")))
+		}
+	}
+	for _, name := range slices.Compact(fields(out)) { // a conflict lists a file thrice
+		if !strings.HasSuffix(name, "/") { // another repository
+			all = append(all, Version{Path: strings.TrimPrefix(name, c.Prefix)})
+		}
+	}
+	return all, err
+}
+
+// Staged returns the files that differ between HEAD and the index.
+func (c *Checkout) Staged(ctx context.Context) ([]Version, error) {
+	base, err := git(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "HEAD")
+	if err != nil { // before the first commit
+		if base, err = git(ctx, c.top, "", "hash-object", "-t", "tree", "--stdin"); err != nil {
+			return nil, err
+		}
+	}
+	changed, _, err := c.diff(ctx, nil, strings.TrimSpace(base), "--cached", "--ita-invisible-in-index", "-M")
+	return changed, err
+}
+
+// Since returns the files on disk that may differ from the merge base of ref and HEAD.
+func (c *Checkout) Since(ctx context.Context, ref string) ([]Version, error) {
+	base, err := c.mergeBase(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	changed, deleted, err := c.diff(ctx, nil, base, "--no-renames")
+	if err != nil {
+		return nil, err
+	}
+	untracked, err := c.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	changed = append(changed, untracked...)
+	var fresh strings.Builder
+	for i, v := range changed {
+		if changed[i].Blob = ""; deleted[v.Path] != "" { // it only left the index
+			changed[i].OldPath, changed[i].OldBlob = v.Path, deleted[v.Path]
+		} else if v.OldBlob == "" {
+			fresh.WriteString(":(literal)" + c.Prefix + v.Path + "\x00")
+		}
+	}
+	if len(deleted) == 0 || fresh.Len() == 0 {
+		return changed, nil
+	}
+	renamed, err := c.renames(ctx, base, fresh.String())
+	for i, v := range changed {
+		if from, ok := renamed[v.Path]; ok {
+			changed[i].OldPath, changed[i].OldBlob = from.OldPath, from.OldBlob
+		}
+	}
+	return changed, err
+}
+
+// renames uses an index of its own, since git pairs only the files that are in one.
+func (c *Checkout) renames(ctx context.Context, base, fresh string) (map[string]Version, error) {
+	dir, err := os.MkdirTemp("", "stet-index-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	env := []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
+	settings := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.hooksPath=" + dir}
+	for _, args := range [][]string{{"read-tree", base}, {"add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}} {
+		if _, _, err := gitWith(ctx, c.top, fresh, env, slices.Concat(settings, args)...); err != nil {
+			return nil, fmt.Errorf("cannot look for renames: %w", err)
+		}
+	}
+	moved, _, err := c.diff(ctx, env, base, "-M", "--diff-filter=R")
+	renamed := map[string]Version{}
+	for _, v := range moved {
+		renamed[v.Path] = v
+	}
+	return renamed, err
+}
+
+func (c *Checkout) mergeBase(ctx context.Context, ref string) (string, error) {
+	shallow, err := git(ctx, c.top, "", "rev-parse", "--is-shallow-repository")
+	if err != nil {
+		return "", err
+	}
+	advice := ""
+	if strings.TrimSpace(shallow) == "true" {
+		advice = "; this clone is shallow, so fetch the base with its history: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*' (in GitHub Actions, check out with fetch-depth: 0)"
+	}
+	commit, err := git(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
+	if err != nil && advice == "" {
+		return "", fmt.Errorf("git knows no commit %q; see the branches with: git branch --all", ref)
+	} else if err != nil {
+		return "", fmt.Errorf("git knows no commit %q%s", ref, advice)
+	}
+	base, err := git(ctx, c.top, "", "merge-base", strings.TrimSpace(commit), "HEAD")
+	if err != nil {
+		return "", fmt.Errorf("%q and HEAD have no commit in common%s", ref, advice)
+	}
+	return strings.TrimSpace(base), nil
+}
+
+// diff returns the regular files that changed, and the blobs of those deleted.
+func (c *Checkout) diff(ctx context.Context, env []string, base string, flags ...string) (changed []Version, deleted map[string]string, err error) {
+	args := slices.Concat([]string{"diff-index", "--raw", "-z", "--no-abbrev", "-l0", "--ignore-submodules"}, flags, []string{base, "--", c.pathspec()})
+	out, _, err := gitWith(ctx, c.top, "", env, args...)
+	if err != nil {
+		return nil, nil, err
+	}
+	deleted = map[string]string{}
+	for rest := fields(out); len(rest) > 1; rest = rest[2:] {
+		meta, from := strings.Fields(rest[0]), strings.TrimPrefix(rest[1], c.Prefix) // two modes, two blobs and a status
+		if meta[4][0] == 'R' {
+			rest = rest[1:]
+		}
+		v := Version{Path: strings.TrimPrefix(rest[1], c.Prefix), Blob: meta[3]}
+		if strings.HasPrefix(meta[0], ":100") {
+			v.OldPath, v.OldBlob = from, meta[2]
+		}
+		switch {
+		case meta[4] == "U":
+			return nil, nil, fmt.Errorf("%q has a merge conflict; settle it, then: git add", v.Path)
+		case meta[4] == "D":
+			deleted[from] = v.OldBlob
+		case strings.HasPrefix(meta[1], "100"):
+			changed = append(changed, v)
+		}
+	}
+	return changed, deleted, nil
+}
+
+// Blobs returns the contents of the versions' blobs, old and new, by id.
+func (c *Checkout) Blobs(ctx context.Context, versions []Version) (map[string]string, error) {
+	var ids []string
+	for _, v := range versions {
+		ids = append(ids, strings.Fields(v.Blob+" "+v.OldBlob)...)
+	}
+	blobs := map[string]string{}
+	if len(ids) == 0 {
+		return blobs, nil
+	}
+	out, err := git(ctx, c.top, strings.Join(ids, "\n")+"\n", "cat-file", "--batch")
+	for _, id := range ids {
+		header, rest, _ := strings.Cut(out, "\n")
+		size, bad := strconv.Atoi(strings.TrimPrefix(header, id+" blob "))
+		if bad != nil || size >= len(rest) {
+			return nil, errors.Join(fmt.Errorf("this clone lacks the contents %s; if it is partial, clone it again without --filter", id), err)
+		}
+		blobs[id], out = rest[:size], rest[size+1:]
+	}
+	return blobs, nil
+}
