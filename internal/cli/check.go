@@ -51,7 +51,7 @@ does at a write. Exit 1 if a rule is broken, or if anything could not be checked
 			if err != nil {
 				return err
 			}
-			if err := c.printCheck(report, *format); err != nil || report.Passed() {
+			if err := c.printSweep(report, *format); err != nil || report.Passed() {
 				return err
 			}
 			return exitStatus(1)
@@ -59,7 +59,7 @@ does at a write. Exit 1 if a rule is broken, or if anything could not be checked
 	},
 }
 
-func (c *console) printCheck(r *sweep.Report, format string) error {
+func (c *console) printSweep(r *sweep.Report, format string) error {
 	for _, text := range slices.Concat(r.Warnings, r.Errors) {
 		c.warnf("%s", text)
 	}
