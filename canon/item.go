@@ -41,11 +41,14 @@ type Item struct {
 	// Checkout is the root of the linked worktree that asked, where its rule belongs.
 	Checkout string `json:"checkout,omitempty"`
 
-	Verdict   string `json:"verdict,omitempty"` // a label, or the person's own words
-	Because   string `json:"because,omitempty"`
-	Rule      string `json:"rule,omitempty"`
-	RuleID    string `json:"ruleId,omitempty"`
-	Repeats   bool   `json:"repeats,omitempty"` // the rule was there before the verdict, and outlasts it
+	Verdict string `json:"verdict,omitempty"` // a label, or the person's own words
+	Because string `json:"because,omitempty"`
+	Rule    string `json:"rule,omitempty"`
+	RuleID  string `json:"ruleId,omitempty"`
+	Repeats bool   `json:"repeats,omitempty"` // the rule was there before the verdict, and outlasts it
+	// AddedCheck is what the verdict gave a rule that was there before it. An undo takes it away.
+	AddedCheck Check `json:"addedCheck,omitzero"`
+
 	Revealed  string `json:"revealed,omitempty"`
 	DecidedAt string `json:"decidedAt,omitempty"`
 }

@@ -23,6 +23,9 @@ const fromProposal = "a proposal"
 type Proposal struct {
 	Globs    []string   `json:"globs,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
+	Check    Check      `json:"check,omitzero"`
+	// For is the number of the rule that the check is proposed for, if that rule exists.
+	For string `json:"for,omitempty"`
 }
 
 // Evidence is something said that supports a proposal. It is for the person's

@@ -28,6 +28,7 @@ type Verdict struct {
 type Wording struct {
 	Text  string   // empty for no rule
 	Globs []string // nil for the question's own; empty for every file
+	Check *Check   // nil keeps the one that the rule has
 }
 
 // DraftLease is how long a draft outlives the process that was wording it.

@@ -28,6 +28,9 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	if w.Globs != nil {
 		e.Globs = w.Globs
 	}
+	if w.Check != nil {
+		e.Check = *w.Check
+	}
 	if err := home.s.check(Rule, &e); err != nil {
 		return nil, err
 	}
@@ -40,6 +43,16 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	twin, err := home.s.twin(e, own)
 	if err != nil {
 		return nil, err
+	}
+	if twin != nil && twin.Enforced() && e.Enforced() && (twin.Forbid != e.Forbid || twin.Require != e.Require) {
+		return nil, errorf(ErrInvalid, "rule %s already says this, with another check; change it with: stet rule edit %[1]s", twin.Ref())
+	}
+	if own != nil && w.Check == nil {
+		e.Check = own.Check
+	}
+	gains := twin != nil && !twin.Enforced() && e.Enforced()
+	if gains {
+		it.AddedCheck = e.Check
 	}
 	if own != nil && (twin != nil || status != Decided) {
 		if _, err := home.Remove(Rule, own.ID); err != nil {
@@ -59,12 +72,16 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 		return nil, err
 	}
 	switch e.ID = it.RuleID; {
-	case twin != nil && !slices.ContainsFunc(e.Tags, func(tag string) bool { return !slices.Contains(twin.Tags, tag) }):
+	case twin != nil && !gains && !slices.ContainsFunc(e.Tags, func(tag string) bool { return !slices.Contains(twin.Tags, tag) }):
 		return twin, nil
 	case twin != nil:
-		e, err = home.Edit(Rule, e.ID, func(old *Entry) { old.Tags = slices.Concat(old.Tags, e.Tags) })
+		e, err = home.Edit(Rule, e.ID, func(old *Entry) {
+			if old.Tags = slices.Concat(old.Tags, e.Tags); gains {
+				old.Check = e.Check
+			}
+		})
 	case own != nil:
-		e, err = home.Edit(Rule, e.ID, func(old *Entry) { old.Text, old.Body, old.Globs = e.Text, e.Body, e.Globs })
+		e, err = home.Edit(Rule, e.ID, func(old *Entry) { old.Text, old.Body, old.Globs, old.Check = e.Text, e.Body, e.Globs, e.Check })
 	default:
 		e, err = home.add(Rule, e)
 	}
@@ -98,6 +115,9 @@ func scopeKey(globs []string) string {
 // takeRule returns the rule that is the item's alone to change or remove, if
 // any. One that another verdict repeats passes to that verdict instead.
 func (tx *Tx) takeRule(it *Item, status Status) (*Entry, error) {
+	if err := tx.takeCheck(it); err != nil {
+		return nil, err
+	}
 	if it.Repeats || status == Pending && it.RuleID == "" {
 		return nil, nil
 	}
@@ -113,6 +133,19 @@ func (tx *Tx) takeRule(it *Item, status Status) (*Entry, error) {
 		}
 	}
 	return rule, err
+}
+
+// takeCheck removes the check that the item added to an older rule, unless it has been changed since.
+func (tx *Tx) takeCheck(it *Item) error {
+	added := it.AddedCheck
+	if it.AddedCheck = (Check{}); !added.Enforced() {
+		return nil
+	}
+	rule, err := tx.s.RuleOf(it)
+	if rule != nil && rule.Check == added {
+		_, err = (&Tx{tx.s.CheckoutOf(it)}).Edit(Rule, rule.ID, func(e *Entry) { e.Check = Check{} })
+	}
+	return err
 }
 
 // dropRule removes and returns the rule that only this item stands behind, if any.

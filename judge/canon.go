@@ -23,11 +23,14 @@ type entry struct {
 	Anchor string `json:"anchor,omitempty"`
 	Place  string `json:"place,omitempty"` // of the anchor, as file:line
 	Stale  bool   `json:"stale,omitempty"`
+
+	canon.Check
+	Broken string `json:"broken,omitempty"` // why a pattern does not work
 }
 
 func showEntry(e canon.Entry) entry {
 	return entry{ID: e.ID, N: e.N, Revision: e.Revision(), Text: e.Text, Body: e.Body, Date: e.Date,
-		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Anchor: e.Anchor}
+		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Anchor: e.Anchor, Check: e.Check, Broken: ops.BrokenCheck(e)}
 }
 
 func showNotes(notes ops.NoteList) []entry {
@@ -100,6 +103,7 @@ func (s *server) unchanged(seen seenEntry) error {
 func (s *server) revise(c *call) (any, error) {
 	var in struct {
 		seenEntry
+		patterns
 		Text  *string
 		Globs []string
 	}
@@ -109,7 +113,7 @@ func (s *server) revise(c *call) (any, error) {
 	if err := s.unchanged(in.seenEntry); err != nil {
 		return nil, err
 	}
-	_, err := c.project.Edit(c.Context(), in.Kind, in.ID, ops.Change{Text: in.Text, Globs: in.Globs})
+	_, err := c.project.Edit(c.Context(), in.Kind, in.ID, ops.Change{Text: in.Text, Globs: in.Globs, Check: in.change()})
 	return map[string]any{"warnings": c.warnings}, err
 }
 

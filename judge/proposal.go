@@ -13,19 +13,22 @@ import (
 type shownProposal struct {
 	Globs    []string         `json:"globs"`
 	Evidence []canon.Evidence `json:"evidence"`
+	canon.Check
+	For string `json:"for,omitempty"`
 }
 
 func showProposal(p *canon.Proposal) *shownProposal {
-	shown := &shownProposal{append([]string{}, p.Globs...), []canon.Evidence{}}
+	shown := &shownProposal{append([]string{}, p.Globs...), []canon.Evidence{}, p.Check, p.For}
 	for _, e := range p.Evidence {
 		shown.Evidence = append(shown.Evidence, canon.Evidence{Quote: plain.Text(e.Quote), Source: plain.Line(e.Source)})
 	}
 	return shown
 }
 
-// accept makes a proposal a rule. Text or globs that are left out stay as proposed.
+// accept makes a proposal a rule. What is left out stays as proposed.
 func (s *server) accept(c *call) (any, error) {
 	var in struct {
+		patterns
 		ID    string
 		Text  *string
 		Globs []string
@@ -33,7 +36,7 @@ func (s *server) accept(c *call) (any, error) {
 	if err := c.read(&in); err != nil {
 		return nil, err
 	}
-	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs})
+	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs, Check: in.change()})
 }
 
 func (s *server) reject(c *call) (any, error) {

@@ -33,6 +33,7 @@ func (s *server) routes() http.Handler {
 		"POST /api/accept":  s.accept,
 		"POST /api/reject":  s.reject,
 		"POST /api/preview": s.preview,
+		"POST /api/try":     s.try,
 		"POST /api/settle":  s.settle,
 		"POST /api/undo":    s.undo,
 		"POST /api/discard": s.discard,

@@ -100,6 +100,7 @@ func (s *server) findVerdict(v seenVerdict) (*canon.Item, error) {
 func (s *server) settle(c *call) (any, error) {
 	var in struct {
 		seenVerdict
+		patterns
 		Text  string
 		Globs []string
 	}
@@ -110,7 +111,11 @@ func (s *server) settle(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	rule, err := c.project.Settle(context.WithoutCancel(c.Context()), it.ID, &canon.Wording{Text: in.Text, Globs: in.Globs})
+	wording := &canon.Wording{Text: in.Text, Globs: in.Globs}
+	if in.patterns != (patterns{}) {
+		wording.Check = new(in.change().Apply(canon.Check{}))
+	}
+	rule, err := c.project.Settle(context.WithoutCancel(c.Context()), it.ID, wording)
 	if err != nil {
 		return nil, err
 	}

@@ -6,25 +6,27 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"stet/canon"
 	"stet/internal/ops"
 	"stet/internal/reach"
 )
 
 func (s *service) proposeTool() server.ServerTool {
 	type args struct {
-		Text  string
-		Globs []string
+		Text, Forbid string
+		Globs        []string
 	}
 	tool := mcp.NewTool("stet_propose", adds,
 		mcp.WithDescription("Suggest a rule. It binds nobody until the person accepts."),
 		mcp.WithString("text", mcp.Required()),
-		mcp.WithArray("globs", mcp.WithStringItems()))
+		mcp.WithArray("globs", mcp.WithStringItems()),
+		mcp.WithString("forbid", mcp.Description("Line regex")))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
 		c.project.Mention = reach.Mention
-		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs})
+		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs, Check: canon.Check{Forbid: a.Forbid}})
 		if err != nil {
 			return nil, err
 		}

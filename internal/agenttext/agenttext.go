@@ -37,8 +37,17 @@ const (
 // Rule returns a rule as a list item, with its scope if it has one.
 func Rule(e canon.Entry) string { return bareRule(e, shortDetail) + scopeOf(e) }
 
-// WholeRule is [Rule] with nothing cut from its body.
-func WholeRule(e canon.Entry) string { return bareRule(e, math.MaxInt) + scopeOf(e) }
+// WholeRule is [Rule] with nothing cut from its body, and with its patterns.
+func WholeRule(e canon.Entry) string {
+	text := bareRule(e, math.MaxInt) + scopeOf(e)
+	if e.Forbid != "" {
+		text += " forbid: " + Enclosed(e.Forbid)
+	}
+	if e.Require != "" {
+		text += " require: " + Enclosed(e.Require)
+	}
+	return text
+}
 
 func scopeOf(e canon.Entry) string {
 	if len(e.Globs) == 0 {
@@ -48,7 +57,11 @@ func scopeOf(e canon.Entry) string {
 }
 
 func bareRule(e canon.Entry, detailLimit int) string {
-	return "- rule " + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit))
+	text := "- rule " + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit))
+	if e.Enforced() {
+		text += " (enforced)"
+	}
+	return text
 }
 
 // Grouped reorders rules so that those of one scope stand together, and returns

@@ -15,6 +15,7 @@ var acceptCommand = command{
 	summary:  "make a proposal a rule",
 	personal: true,
 	help: `Usage: stet accept ID [--rule LINE] [--globs GLOB] [--because TEXT]
+                   [--forbid RE] [--require RE] [--bad TEXT] [--good TEXT]
 
 Make a proposal a rule. This also accepts a question's only variant, which
 leaves a rule only with --rule. stet undo takes either back.
@@ -22,6 +23,10 @@ leaves a rule only with --rule. stet undo takes either back.
     --rule LINE     word the rule this way instead
     --globs GLOB    give it this scope instead; '' for every file
     --because TEXT  your reason, for whoever proposed it
+    --forbid RE     give it this check instead; '' drops the proposed one
+    --require RE    the same, for a pattern that each file must match
+    --bad TEXT      an example that the check must flag
+    --good TEXT     one that it must pass
 
     $ stet accept buttons-start-with-a-verb --globs 'web/**,!web/admin/**'
 `,
@@ -29,6 +34,7 @@ leaves a rule only with --rule. stet undo takes either back.
 		var d ops.Decision
 		flags.StringVar(&d.Because, "because", "", "")
 		flags.StringArrayVar(&d.Globs, "globs", nil, "")
+		checkFlags(flags, &d.Check, true)
 		rule := flags.String("rule", "", "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if flags.Changed("rule") {

@@ -19,7 +19,8 @@ type entryCommand struct {
 	flags       *pflag.FlagSet
 	globs, tags []string
 
-	anchor, replaces string // only for notes
+	anchor, replaces string          // only for notes
+	check            ops.CheckChange // only for rules
 }
 
 func newEntryCommand(kind canon.Kind, flags *pflag.FlagSet) *entryCommand {
@@ -66,7 +67,7 @@ func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, ar
 	if cmd.kind == canon.Note {
 		return cmd.addNote(ctx, c, p, args[0])
 	}
-	e, existed, err := p.AddRule(ctx, args[0], cmd.globs, cmd.tags)
+	e, existed, err := p.AddChecked(ctx, args[0], cmd.globs, cmd.tags, cmd.check.Apply(canon.Check{}))
 	if err != nil {
 		return err
 	}
@@ -87,7 +88,7 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 	if cmd.flags.Changed("replaces") {
 		return withHint(usagef("note edit does not take --replaces"), "to supersede a note: stet note TEXT --replaces N")
 	}
-	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags}
+	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags, Check: cmd.check}
 	if cmd.flags.Changed("anchor") {
 		change.Anchor = &cmd.anchor
 	}
@@ -156,9 +157,10 @@ func oneText(args []string) error {
 	return withHint(atMost(1, args), "put the text in quotes, and each glob too")
 }
 
-// printEntry confirms a change on one line.
+// printEntry confirms a change.
 func (c *console) printEntry(prefix string, kind canon.Kind, e canon.Entry) {
 	c.printf("%s%s %s: %s%s\n", prefix, kind, e.Ref(), plain.Line(e.Text), c.scopeSuffix(e.Globs, e.Tags))
+	c.printPatterns("  ", canon.Check{Forbid: e.Forbid, Require: e.Require})
 }
 
 func (c *console) scopeSuffix(globs, tags []string) styled {
@@ -192,6 +194,7 @@ func (c *console) printEntries(entries []canon.Entry, remarks ...string) {
 		if detail := e.Detail(); detail != "" {
 			c.printf("%s%s\n", indent, detail)
 		}
+		c.printPatterns(indent, e.Check)
 		if i < len(remarks) && remarks[i] != "" {
 			c.printf("%s%s\n", indent, c.paint(faint, remarks[i]))
 		}

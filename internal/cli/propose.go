@@ -13,20 +13,25 @@ import (
 var proposeCommand = command{
 	name:    "propose",
 	summary: "suggest a rule, for a person to accept",
-	help: `Usage: stet propose TEXT [--globs GLOB] [--json]
+	help: `Usage: stet propose TEXT [--globs GLOB] [--forbid RE] [--require RE] [--json]
 
 Queue a suggested rule and print its id. It claims no path and binds nobody
 until a person accepts it. Proposing it again prints the same id, and says so
-if it was rejected. If it is a rule already, nothing is queued.
+if it was rejected. If it is a rule already, nothing is queued, except
+a check for a rule that has none.
 
     --globs GLOB  the files it would govern, from the project's root (default:
                   all); repeat the flag or use commas; !GLOB excludes
+    --forbid RE   a check: no added line may match RE (RE2)
+    --require RE  a check: each file must match RE
     --json        print what stet await --json does
 
     $ stet propose "Buttons start with a verb" --globs 'web/**'
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		globs, asJSON := flags.StringArray("globs", nil, ""), flags.Bool("json", false, "")
+		var check ops.CheckChange
+		checkFlags(flags, &check, false)
 		return func(ctx context.Context, c *console, args []string) error {
 			if len(args) == 0 {
 				return usagef("the proposed rule's text is missing")
@@ -42,7 +47,7 @@ if it was rejected. If it is a rule already, nothing is queued.
 				return err
 			}
 			p.Mention = reach.Mention
-			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs})
+			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs, Check: check.Apply(canon.Check{})})
 			if err != nil {
 				return err
 			}

@@ -27,7 +27,8 @@ clone, and which the budget of a delivery would hold back.
                      of several
     --budget TOKENS  try a budget of TOKENS (default 1500)
     --json           print {"rules": [{id, n, text, globs, tags, delivered,
-                     denied, heldBack}]}
+                     denied, heldBack}]}; a rule with a check also has forbid,
+                     require, bad, good and broken, where they are not empty
 
     $ stet rules --path web/checkout.tsx
 `,

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -22,12 +23,16 @@ func (w *walker) review(ctx context.Context, it *canon.Item) error {
 		}
 	}
 	for {
-		typed, err := w.readLine(ctx, "\nMake it a rule? yes, no (or edit, globs, skip, quit): ")
+		others := "edit, globs, skip, quit"
+		if it.Proposal.Check.Enforced() {
+			others = "check, " + others
+		}
+		typed, err := w.readLine(ctx, "\nMake it a rule? yes, no (or "+others+"): ")
 		if err != nil {
 			return err
 		}
 		var ruling ops.Ruling
-		switch word := complete(typed, []string{"yes", "no", "edit", "globs", "skip", "quit"}); word {
+		switch word := complete(typed, []string{"yes", "no", "edit", "globs", "check", "skip", "quit"}); word {
 		case "yes":
 			ruling, err = w.p.Accept(ctx, it.ID, d)
 		case "no":
@@ -36,6 +41,12 @@ func (w *walker) review(ctx context.Context, it *canon.Item) error {
 			}
 		case "edit", "globs":
 			if err := w.amend(ctx, &d, word == "globs"); err != nil {
+				return err
+			}
+			w.printProposed(ctx, it, d)
+			continue
+		case "check":
+			if err := w.amendCheck(ctx, &d); err != nil {
 				return err
 			}
 			w.printProposed(ctx, it, d)
@@ -77,6 +88,17 @@ func (w *walker) amend(ctx context.Context, d *ops.Decision, scope bool) error {
 	return err
 }
 
+// amendCheck reads a new forbid pattern, or drops the check.
+func (w *walker) amendCheck(ctx context.Context, d *ops.Decision) error {
+	typed, err := w.readLine(ctx, "The pattern to forbid, or - for no check (Enter keeps it): ")
+	if typed == "-" {
+		d.Check = ops.CheckChange{Forbid: new(""), Require: new("")}
+	} else if typed != "" {
+		d.Check.Forbid = &typed
+	}
+	return err
+}
+
 // printProposed shows the rule that accepting would make, and what it would cover.
 func (w *walker) printProposed(ctx context.Context, it *canon.Item, d ops.Decision) {
 	w.printf("Proposed rule: %s%s\n", w.paint(bold, plain.Line(*d.Rule)), w.scopeSuffix(d.Globs, nil))
@@ -87,6 +109,14 @@ func (w *walker) printProposed(ctx context.Context, it *canon.Item, d ops.Decisi
 	var v ops.Preview
 	if err == nil {
 		v, err = p.Preview(ctx, &w.files, canon.Rule, *d.Rule, d.Globs)
+	}
+	if c := d.Check.Apply(it.Proposal.Check); err == nil && c.Enforced() {
+		if it.Proposal.For != "" {
+			w.printf("That is rule %s already; only the check is new.\n", plain.Line(it.Proposal.For))
+		}
+		w.printPatterns("  ", c)
+		trial := p.Try(ctx, &w.files, it, c, d.Globs)
+		w.printf("  %s\n", cmp.Or(trial.Problem, trial.Today))
 	}
 	switch {
 	case err != nil:

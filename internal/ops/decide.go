@@ -17,8 +17,9 @@ type Decision struct {
 	Label   string // in any case; a question with one variant needs none
 	Verdict string // the person's own words, in place of a label
 	Because string
-	Rule    *string  // nil makes the reason the rule, unless it is weak; empty makes none
-	Globs   []string // the rule's scope: nil for the item's own, empty for every file
+	Rule    *string     // nil makes the reason the rule, unless it is weak; empty makes none
+	Globs   []string    // the rule's scope: nil for the item's own, empty for every file
+	Check   CheckChange // to a proposal's check, or to none
 
 	// Created is that of the item that the person saw, if they saw one. It
 	// keeps the verdict off a question that has since taken the same id.
@@ -64,6 +65,9 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 				err = refusef("a verdict needs a choice and a reason")
 			}
 		}
+		if err == nil {
+			err = d.addCheck(it, &v, r.Weak)
+		}
 		if err != nil && status == canon.Pending {
 			return err
 		}
@@ -77,6 +81,7 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 	})
 	switch {
 	case err != nil || r.Rule == nil:
+	case r.Item.AddedCheck.Enforced():
 	case r.Item.Repeats:
 		p.warnRepeated(r.Rule)
 	default:
@@ -84,7 +89,26 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 			p.warnScope(ctx, r.Rule.Globs)
 		}
 	}
+	if err == nil && r.Rule != nil {
+		p.reportCheck(ctx, *r.Rule)
+	}
 	return r, err
+}
+
+// addCheck gives a verdict the check that the person typed or accepted, once it is proved.
+func (d Decision) addCheck(it *canon.Item, v *canon.Verdict, weak string) error {
+	var proposed canon.Check
+	if it.Proposal != nil && v.Choice == canon.Accepted {
+		proposed = it.Proposal.Check
+	}
+	c := d.Check.Apply(proposed)
+	if c == (canon.Check{}) {
+		return nil
+	} else if weak != "" {
+		return refusef("a check needs a rule, and the reason is too weak for one: %s; word it with --rule LINE", weak)
+	}
+	v.Wording.Check = &c
+	return proveWording(it, v.Choice, &v.Wording)
 }
 
 func (p *Project) warnRepeated(rule *canon.Entry) {
@@ -167,6 +191,12 @@ func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule
 		it, _, err := store.Item(id)
 		if err != nil {
 			return err
+		}
+		if w != nil {
+			w = new(*w)
+			if err := proveWording(it, it.Verdict, w); err != nil {
+				return err
+			}
 		}
 		if rule, err = tx.Settle(id, w); err == nil && w != nil && (rule != nil || it.RuleID != "") {
 			p.resync(store.CheckoutOf(it))

@@ -15,8 +15,14 @@ import (
 // file. If a rule already says the same about the same files, it gains the tags
 // that it lacked, and existed is true.
 func (p *Project) AddRule(ctx context.Context, text string, globs, tags []string) (e canon.Entry, existed bool, err error) {
+	return p.AddChecked(ctx, text, globs, tags, canon.Check{})
+}
+
+// AddChecked is [Project.AddRule] with a check, which it proves. A rule that
+// already says the same gains the check.
+func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []string, c canon.Check) (e canon.Entry, existed bool, err error) {
 	const kind = canon.Rule
-	if e, err = p.check(kind, canon.Entry{Text: text, Globs: globs, Tags: tags}); err != nil {
+	if e, err = p.check(kind, canon.Entry{Text: text, Globs: globs, Tags: tags, Check: c}); err != nil {
 		return e, false, err
 	}
 	store, err := p.Ensure(ctx)
@@ -34,8 +40,9 @@ func (p *Project) AddRule(ctx context.Context, text string, globs, tags []string
 			return err
 		}
 		tags := e.Tags
-		if e = list.Entries[i]; !subset(tags, e.Tags) {
-			e, err = tx.Edit(kind, e.ID, func(e *canon.Entry) { e.Tags = slices.Concat(e.Tags, tags) })
+		joined, err := joinChecks(list.Entries[i], e.Check)
+		if e = list.Entries[i]; err == nil && (joined != e.Check || !subset(tags, e.Tags)) {
+			e, err = tx.Edit(kind, e.ID, func(e *canon.Entry) { e.Tags, e.Check = slices.Concat(e.Tags, tags), joined })
 		}
 		return err
 	})
@@ -44,12 +51,18 @@ func (p *Project) AddRule(ctx context.Context, text string, globs, tags []string
 	}
 	p.warnWeak(e)
 	p.warnScope(ctx, e.Globs)
+	if c.Enforced() {
+		p.reportCheck(ctx, e)
+	}
 	return e, existed, nil
 }
 
 // check returns an entry as it would be stored, without needing a project.
 func (p *Project) check(kind canon.Kind, e canon.Entry) (canon.Entry, error) {
 	if err := entryCredentials(kind, e); err != nil {
+		return canon.Entry{}, err
+	}
+	if _, err := prove(e.Check); err != nil {
 		return canon.Entry{}, err
 	}
 	return cmp.Or(p.store, canon.Unstarted(p.Root())).Check(kind, e)
@@ -75,7 +88,8 @@ func subset(some, all []string) bool {
 type Change struct {
 	Text        *string // one line keeps a rule's body; otherwise the body goes too
 	Globs, Tags []string
-	Anchor      *string // a note's; empty clears it
+	Anchor      *string     // a note's; empty clears it
+	Check       CheckChange // a rule's
 }
 
 // Edit changes the rule or note with a number or id.
@@ -103,6 +117,15 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 		if change.Tags != nil {
 			e.Tags = change.Tags
 		}
+		if change.Check.given() {
+			if kind != canon.Rule {
+				return refusef("only a rule can have a check")
+			}
+			e.Check = change.Check.Apply(e.Check)
+			if _, err := prove(e.Check); err != nil {
+				return err
+			}
+		}
 		if kind == canon.Note {
 			if err := checkNote(e); err != nil {
 				return err
@@ -128,6 +151,9 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 	}
 	if change.Globs != nil {
 		p.warnScope(ctx, e.Globs)
+	}
+	if change.Check.given() || change.Globs != nil {
+		p.reportCheck(ctx, e)
 	}
 	return e, nil
 }

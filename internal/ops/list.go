@@ -21,10 +21,12 @@ type entryJSON struct {
 	Text  string   `json:"text"`
 	Body  string   `json:"body,omitempty"`
 	Globs []string `json:"globs"`
+	canon.Check
+	Broken string `json:"broken,omitempty"` // why a pattern does not work
 }
 
 func newEntryJSON(e canon.Entry) entryJSON {
-	return entryJSON{e.ID, e.N, e.Text, e.Body, orEmpty(e.Globs)}
+	return entryJSON{e.ID, e.N, e.Text, e.Body, orEmpty(e.Globs), e.Check, BrokenCheck(e)}
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -92,6 +94,11 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 	}
 	all, err := store.Entries(kind)
 	p.warnProblems(all.Problems)
+	for _, e := range all.Entries {
+		if why := BrokenCheck(e); why != "" {
+			p.warnf("rule %s: %s; it is off until fixed with: stet rule edit %[1]s", e.Ref(), why)
+		}
+	}
 	if err != nil || path == "" {
 		return listed{store, nil, all.Entries, all.Entries}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"stet/canon"
 	"stet/internal/agenttext"
@@ -25,6 +26,7 @@ type Suggestion struct {
 	Text     string
 	Globs    []string // none means every file
 	Evidence []canon.Evidence
+	Check    canon.Check
 }
 
 // Proposed is what became of a suggestion.
@@ -71,6 +73,9 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	p.warnUnmatched(ctx, it.Scope(), "it is proposed all the same")
 	out := canon.Outcome{ID: it.ID, Status: canon.Pending, Proposal: true}
 	summary := "Proposed " + it.ID + ", for " + scopeWords(it.Scope()) + ". " + agenttext.Unbinding(it.ID)
+	if ref := it.Proposal.For; ref != "" {
+		summary = "Rule " + ref + " says this already, so only the check is new. " + summary
+	}
 	if p.Mention != nil {
 		summary = strings.TrimSpace(summary + " " + p.Mention(ctx, store, it.Question))
 	}
@@ -80,7 +85,7 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 // proposal checks a suggestion. Its text becomes one visible line, so that the
 // person who accepts it has seen all of it.
 func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
-	rule, err := p.check(canon.Rule, canon.Entry{Text: strings.Join(strings.Fields(s.Text), " "), Globs: s.Globs})
+	rule, err := p.check(canon.Rule, canon.Entry{Text: strings.Join(strings.Fields(s.Text), " "), Globs: s.Globs, Check: s.Check})
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +93,10 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 	if text == "" {
 		return nil, refusef("the rule is empty")
 	}
-	proposal := canon.Proposal{Globs: rule.Globs}
+	if patterns := rule.Forbid + rule.Require; strings.ContainsFunc(patterns, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return nil, refusef(`the pattern holds a character that the person could not see; write it as an escape, such as \t or \x{200b}`)
+	}
+	proposal := canon.Proposal{Globs: rule.Globs, Check: rule.Check}
 	for _, e := range s.Evidence {
 		if quote := strings.TrimSpace(plain.Text(secret.Mask(e.Quote))); quote != "" {
 			proposal.Evidence = append(proposal.Evidence, canon.Evidence{Quote: plain.Clip(quote, maxQuoteChars), Source: plain.Clip(plain.Line(e.Source), 200)})
@@ -116,6 +124,13 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 		return nil, err
 	}
 
+	// Turning down one pattern says nothing of the rule, or of another pattern.
+	wanted := it.Proposal.Check
+	samePatterns := func(d *canon.Item) bool {
+		return d.Proposal.Check.Forbid == wanted.Forbid && d.Proposal.Check.Require == wanted.Require
+	}
+	decided = slices.DeleteFunc(decided, func(d *canon.Item) bool { return d.Proposal.For != "" && !samePatterns(d) })
+
 	var elsewhere *canon.Entry
 	for _, rule := range rules.Entries {
 		out := canon.Outcome{Status: canon.Decided, Verdict: "already a rule", Rule: rule.Text, Proposal: true}
@@ -125,6 +140,20 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 		if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.RuleID == rule.ID }); i >= 0 {
 			says, settled = true, within(it.Scope(), rule.Globs) || within(it.Scope(), decided[i].Scope())
 			out.ID, out.Verdict, out.Because = decided[i].ID, decided[i].Verdict, decided[i].Because
+		}
+		if settled && wanted.Enforced() && !rule.Enforced() {
+			i := slices.IndexFunc(decided, samePatterns)
+			if i < 0 {
+				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: wanted, For: rule.Ref()})
+				if lint.Gist(rule.Text) != gist { // the person reworded it
+					return p.precedent(it)
+				}
+				decided, elsewhere = nil, nil
+				break
+			}
+			p.warnf("the person has seen this check, in %s, and rule %s stands without it", decided[i].ID, rule.Ref())
+		} else if settled && wanted.Enforced() && (rule.Forbid != wanted.Forbid || rule.Require != wanted.Require) {
+			p.warnf("rule %s keeps the check that it has; only the person can change it", rule.Ref())
 		}
 		if settled {
 			return &Proposed{Outcome: out, Summary: "Nothing was queued: this is already rule " + rule.Ref() + ", for " +
@@ -139,6 +168,9 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 	}
 	if len(open) > 0 {
 		id, held := open[0].ID, open[0].Scope()
+		if wanted.Enforced() && !samePatterns(open[0]) {
+			p.warnf("%s does not gain this check; the person can give it when accepting", id)
+		}
 		if !within(it.Scope(), held) {
 			p.warnf("%s keeps its scope; the person can change that when accepting it", id)
 		}

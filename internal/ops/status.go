@@ -33,8 +33,9 @@ type Question struct {
 	Globs    []string `json:"globs"`
 	Labels   []string `json:"labels"`
 	// Proposal marks a suggested rule: Question is its wording, and Globs its scope, not a claim.
-	Proposal bool `json:"proposal,omitempty"`
-	Quotes   int  `json:"-"` // in a proposal's evidence
+	Proposal    bool `json:"proposal,omitempty"`
+	canon.Check      // a proposal's
+	Quotes      int  `json:"-"` // in a proposal's evidence
 
 	urls []string
 }
@@ -69,7 +70,7 @@ func (p *Project) Status() (Status, error) {
 	for _, it := range pending {
 		q := Question{ID: it.ID, Question: it.Question, Globs: orEmpty(it.Scope()), Labels: it.Labels()}
 		if it.Proposal != nil {
-			q.Proposal, q.Quotes = true, len(it.Proposal.Evidence)
+			q.Proposal, q.Quotes, q.Check = true, len(it.Proposal.Evidence), it.Proposal.Check
 		}
 		for _, v := range it.Variants {
 			for _, b := range v.Blocks {

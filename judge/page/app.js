@@ -116,7 +116,7 @@ export class App {
     if (!item.ruling) thisTab.set("wording", null);
     if (item.proposal) {
       this.proposal = new Proposal(item, item.proposal, {
-        accept: ({ text, scope }) => this.answer("accept", { text, globs: globsOf(scope) }),
+        accept: ({ scope, ...words }) => this.answer("accept", { ...words, globs: globsOf(scope) }),
         reject: (because) => this.answer("reject", { because }),
       });
     } else {
@@ -247,10 +247,10 @@ export class App {
   }
 
   /** @param {Words} words */
-  async settle({ text, scope }) {
+  async settle({ scope, ...words }) {
     if (!this.question?.reveal) return;
     const { id, decidedAt } = this.question.reveal.ruling;
-    await this.change("settle", { id, decidedAt, text, globs: globsOf(scope) }, async ({ ruling, warnings }) => {
+    await this.change("settle", { id, decidedAt, ...words, globs: globsOf(scope) }, async ({ ruling, warnings }) => {
       thisTab.set("wording", null);
       toast(ruling.rule ? `Rule ${ruling.rule.n} stands.` : "The verdict stands, with no rule.", { warnings, undo: () => this.undo() });
       await this.advance(thisTab.get("place", 0));

@@ -23,7 +23,7 @@ const parts = /** @type {Part[]} */ (Object.keys(beginnings));
 function searchable(found) {
   const words = "question" in found
     ? [found.question, found.verdict, found.because, ...found.revealed.map(({ is }) => is)]
-    : [found.n, found.text, found.body, found.anchor, found.stale ? "stale" : "", ...found.tags];
+    : [found.n, found.text, found.body, found.anchor, found.forbid, found.require, found.stale ? "stale" : "", ...found.tags];
   return [...words, ...found.globs].join("\n").toLowerCase();
 }
 
@@ -32,6 +32,12 @@ function anchorLine(note) {
   const code = h("code", {}, note.anchor);
   if (note.stale) return h("div", { class: "facts" }, h("strong", { class: "warn" }, "Stale"), code, "is gone from the code");
   return h("div", { class: "facts" }, code, note.place ? `at ${note.place}` : "was not found, but not every file could be searched");
+}
+
+/** @param {Entry} rule */
+function checkLine({ forbid, require, bad, broken }) {
+  const state = broken ? h("strong", { class: "bad" }, sentence(broken)) : !bad && h("span", {}, "Unproved");
+  return h("div", { class: "facts" }, forbid && h("span", {}, "Forbids ", h("code", {}, forbid)), require && h("span", {}, "Requires ", h("code", {}, require)), state);
 }
 
 export class CanonView {
@@ -118,6 +124,7 @@ export class CanonView {
       h("h2", {}, entry.text),
       entry.body && h("p", {}, entry.body),
       entry.anchor && anchorLine(entry),
+      (entry.forbid || entry.require) && checkLine(entry),
       h(
         "div",
         { class: "facts" },
@@ -144,18 +151,23 @@ export class CanonView {
     };
     const edit = () => {
       // A rule's body is its history, which an edit keeps. A note's is part of what it says.
-      const words = { text: kind === "note" && entry.body ? `${entry.text}\n${entry.body}` : entry.text, scope: entry.globs.join(", ") };
+      const words = { text: kind === "note" && entry.body ? `${entry.text}\n${entry.body}` : entry.text, scope: entry.globs.join(", "), forbid: entry.forbid, require: entry.require };
       const cancel = () => {
         rest().focus();
         if (!this.canon?.[this.part].some((other) => other === entry)) void this.load();
       };
       const wording = new Wording({
         kind,
+        rule: entry.id,
         words,
         whenEmpty: `To drop this ${kind}, cancel and remove it.`,
         verb: () => "Save",
         actions: [button("Cancel", cancel)],
-        onSave: ({ text, scope }) => write("revise", { text: text === words.text ? undefined : text, globs: scope === words.scope ? undefined : globsOf(scope) }, "Saved"),
+        onSave: (now) => {
+          const changed = (/** @type {"text" | "forbid" | "require"} */ key) => (now[key] === (words[key] ?? "") ? undefined : now[key]);
+          const globs = now.scope === words.scope ? undefined : globsOf(now.scope);
+          return write("revise", { text: changed("text"), forbid: changed("forbid"), require: changed("require"), globs }, "Saved");
+        },
       });
       fill(element, number, wording.element);
       wording.focus();

@@ -17,11 +17,11 @@ function quotes(evidence) {
 
 export class Proposal {
   /** @param {Item} item @param {Suggested} suggested @param {Answers} answers */
-  constructor(item, { globs, evidence }, answers) {
+  constructor(item, { globs, evidence, forbid, require, for: rule }, answers) {
     this.item = item;
     // What was typed outlasts a reload, and an undo.
     const key = `proposal:${item.id}`;
-    const saved = thisTab.get(key, { text: item.question, scope: globs.join(", "), because: "" });
+    const saved = thisTab.get(key, { text: item.question, scope: globs.join(", "), forbid, require, because: "" });
     const save = () => thisTab.set(key, { ...this.wording.words, because: this.reason.value });
     /** @type {Wording} */
     this.wording = new Wording({
@@ -49,7 +49,7 @@ export class Proposal {
     };
     this.element = h("div", { class: "canon proposal", tabindex: -1 }, this.wording.element, evidence.length > 0 && quotes(evidence));
 
-    fill(byId("heading"), "Make this a rule?");
+    fill(byId("heading"), rule ? `Add this check to rule ${rule}?` : "Make this a rule?");
     fill(byId("aside"), h("span", {}, "A proposal. It binds nobody until you accept it."));
     fill(byId("tools"));
     fill(byId("main"), this.element);

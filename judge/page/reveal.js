@@ -30,7 +30,7 @@ export function keepWording(ruling) {
 function firstWords(ruling) {
   const undone = thisTab.get(`undone:${ruling.id}`, ruling);
   const { rule } = undone.verdict === ruling.verdict && undone.because === ruling.because ? undone : ruling;
-  return { text: rule?.text ?? "", scope: (undone.rule ?? ruling.rule ?? ruling).globs.join(", ") };
+  return { text: rule?.text ?? "", scope: (undone.rule ?? ruling.rule ?? ruling).globs.join(", "), forbid: rule?.forbid, require: rule?.require };
 }
 
 export class Reveal {
@@ -45,6 +45,7 @@ export class Reveal {
     this.wording = new Wording({
       kind: "rule",
       id,
+      judged: true,
       words: saved.decidedAt === decidedAt ? saved : firstWords(ruling),
       whenEmpty: weak ? `Your reason would make a weak rule: ${weak}. Write one, or go on without.` : "Press Enter, and the verdict stands without a rule.",
       verb(empty, isWeak) {

@@ -1,10 +1,12 @@
 // The editor for a rule or a note and its scope. The server judges both as they are typed.
 /** @import {Preview} from "./types.js" */
-/** @typedef {{text: string, scope: string}} Words */
+/** @typedef {{text: string, scope: string, forbid?: string, require?: string}} Words */
 /**
  * @typedef {object} Options
  * @property {"rule" | "note"} kind
  * @property {string} [id] of the question that the rule comes from
+ * @property {string} [rule] the id of the rule that is being edited
+ * @property {boolean} [judged] a check is offered only if the variants can prove it
  * @property {Words} words
  * @property {string} whenEmpty what to say while there is no text
  * @property {(empty: boolean, weak: boolean) => string} verb for the main button
@@ -15,6 +17,7 @@
  */
 
 import { post } from "./api.js";
+import { CheckEditor } from "./check.js";
 import { button, count, fill, h, hint, sentence } from "./dom.js";
 
 /** Only the server knows which commas separate globs. @param {string} scope */
@@ -35,6 +38,7 @@ export class Wording {
     [this.text.value, this.scope.value] = [words.text, words.scope];
     this.remark = h("p", { class: "remark", "aria-live": "polite" });
     this.matches = h("div", { class: "matches", "aria-live": "polite" });
+    this.enforce = kind === "rule" ? new CheckEditor(words, options, input) : undefined;
     this.save = h("button", { class: "primary" });
     const field = (/** @type {string} */ name, /** @type {Node} */ control) => h("label", {}, h("span", { class: "eyebrow" }, name), control);
     this.element = h(
@@ -44,6 +48,7 @@ export class Wording {
       this.remark,
       h("div", { class: "last" }, field("Applies to", this.scope), h("div", { class: "actions" }, ...options.actions, this.save)),
       this.matches,
+      this.enforce?.element,
     );
     this.element.onsubmit = (event) => {
       event.preventDefault();
@@ -60,7 +65,7 @@ export class Wording {
 
   /** @returns {Words} */
   get words() {
-    return { text: this.text.value, scope: this.scope.value };
+    return { text: this.text.value, scope: this.scope.value, ...this.enforce?.patterns };
   }
 
   focus() {
@@ -98,6 +103,7 @@ export class Wording {
     const mine = ++this.checks;
     const { kind, id, whenEmpty } = this.options;
     const { text, scope } = this.words;
+    void this.enforce?.test(globsOf(scope));
     /** @type {Preview} */
     const preview = await post("preview", { kind, id, text, globs: globsOf(scope) }).catch((error) => ({ problem: error.message }));
     if (mine !== this.checks) return;

@@ -1,0 +1,121 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/plain"
+)
+
+// Prove compiles a check that is about to be stored. It refuses a pattern that
+// could not tell good text from bad, and one that its examples contradict.
+func Prove(c canon.Check) (*Check, error) {
+	if !c.Enforced() && c.Bad+c.Good != "" {
+		return nil, errors.New("an example needs a pattern to prove: give --forbid or --require")
+	}
+	compiled, err := Compile(canon.Entry{Check: c})
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(compiled.forbid.vacuous("forbid"), compiled.require.vacuous("require")); err != nil {
+		return nil, err
+	}
+	if tree, err := syntax.Parse(c.Forbid, syntax.Perl); err == nil && needsLineEnd(tree) {
+		return nil, errors.New("the forbid pattern needs a line end, but it is matched against one line at a time; use $ for the end of a line")
+	}
+	if c.Bad != "" && len(compiled.Flags(c.Bad)) == 0 {
+		return nil, fmt.Errorf("the check misses the bad example: %s", plain.Clip(plain.Line(c.Bad), 80))
+	}
+	if found := compiled.Flags(c.Good); c.Good != "" && len(found) > 0 {
+		return nil, fmt.Errorf("the check flags the good example: %s", found[0].Brief())
+	}
+	return compiled, nil
+}
+
+// Flags returns the violations in a text that no exception excuses.
+func (c *Check) Flags(text string) []Violation {
+	return slices.DeleteFunc(c.Find(NewText(text)), func(v Violation) bool { return v.Excused != "" })
+}
+
+// Brief says in a few words what was flagged.
+func (v Violation) Brief() string {
+	if v.Missing {
+		return "it lacks the required pattern"
+	}
+	return plain.Clip(plain.Line(v.Text), 80)
+}
+
+func (p *pattern) vacuous(name string) error {
+	switch {
+	case p == nil:
+	case p.MatchString(""):
+		return fmt.Errorf("the %s pattern matches an empty line; make it match some text", name)
+	case !slices.ContainsFunc([]string{"x", "Q", "7", "});", "the quick fox"}, func(line string) bool { return !p.MatchString(line) }):
+		return fmt.Errorf("the %s pattern matches everything; make it narrower", name)
+	}
+	return nil
+}
+
+// needsLineEnd reports whether every match of re holds a line feed.
+func needsLineEnd(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return slices.Contains(re.Rune, '\n')
+	case syntax.OpCharClass:
+		return slices.Equal(re.Rune, []rune("\n\n")) || slices.Equal(re.Rune, []rune("\n\n\r\r"))
+	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
+		return slices.ContainsFunc(re.Sub, needsLineEnd)
+	case syntax.OpRepeat:
+		return re.Min > 0 && needsLineEnd(re.Sub[0])
+	case syntax.OpAlternate:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !needsLineEnd(sub) })
+	}
+	return false
+}
+
+// Excerpt returns text if it is short, and otherwise the few lines that bear on
+// the check: those that a pattern matches, or else the first that other lacks.
+func (c *Check) Excerpt(text, other string) string {
+	const maxLines, maxBytes, margin = 4, 400, 60
+	text = strings.Trim(NewText(text).s, "\n")
+	if len(text) <= maxBytes && strings.Count(text, "\n") < maxLines {
+		return text
+	}
+	var lines []string
+	if c.require != nil {
+		if at := c.require.FindStringIndex(text); at != nil {
+			lines = append(lines, around(text, at, margin))
+		}
+	}
+	if found := c.forbidden(NewText(text), 1); len(found) > 0 {
+		lines = append(lines, around(found[0].Text, c.forbid.FindStringIndex(found[0].Text), margin))
+	}
+	if len(lines) > 0 {
+		return strings.Join(lines, "\n")
+	}
+	shared := map[string]bool{"": true}
+	for line := range strings.Lines(other) {
+		shared[strings.TrimSpace(line)] = true
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		if !shared[strings.TrimSpace(line)] && len(lines) < maxLines {
+			lines = append(lines, plain.Clip(line, 200))
+		}
+	}
+	if len(lines) == 0 {
+		first, _, _ := strings.Cut(text, "\n")
+		return plain.Clip(first, 200)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// around widens a match to its lines, but by no more than margin bytes each way.
+func around(text string, at []int, margin int) string {
+	before, after := text[max(0, at[0]-margin):at[0]], text[at[1]:min(len(text), at[1]+margin)]
+	after, _, _ = strings.Cut(after, "\n")
+	return strings.ToValidUTF8(before[strings.LastIndexByte(before, '\n')+1:]+text[at[0]:at[1]]+after, "")
+}

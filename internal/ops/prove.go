@@ -1,0 +1,254 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/canon"
+	"stet/internal/check"
+	"stet/internal/plain"
+	"stet/internal/safefile"
+	"stet/internal/scope"
+)
+
+// A CheckChange is an edit to a check. A nil field is left as it is, and an empty one is cleared.
+type CheckChange struct{ Forbid, Require, Bad, Good *string }
+
+func (c CheckChange) given() bool { return c != CheckChange{} }
+
+// Apply returns old as changed. The examples go with the last pattern.
+func (c CheckChange) Apply(old canon.Check) canon.Check {
+	next := canon.Check{Forbid: *cmp.Or(c.Forbid, &old.Forbid), Require: *cmp.Or(c.Require, &old.Require)}
+	if !next.Enforced() {
+		old = next
+	}
+	next.Bad, next.Good = *cmp.Or(c.Bad, &old.Bad), *cmp.Or(c.Good, &old.Good)
+	return next
+}
+
+func prove(c canon.Check) (*check.Check, error) {
+	if err := RefuseCredentials("check", c.Forbid, c.Require, c.Bad, c.Good); err != nil {
+		return nil, err
+	}
+	compiled, err := check.Prove(c)
+	if err != nil {
+		return nil, refusef("%s", strings.ReplaceAll(err.Error(), "\n", "; "))
+	}
+	return compiled, nil
+}
+
+// joinChecks adds to a rule's check. Replacing a pattern takes an edit.
+func joinChecks(rule canon.Entry, c canon.Check) (canon.Check, error) {
+	joined := canon.Check{Forbid: cmp.Or(c.Forbid, rule.Forbid), Require: cmp.Or(c.Require, rule.Require), Bad: cmp.Or(c.Bad, rule.Bad), Good: cmp.Or(c.Good, rule.Good)}
+	if joined == rule.Check {
+		return joined, nil
+	}
+	if joined.Forbid != cmp.Or(rule.Forbid, c.Forbid) || joined.Require != cmp.Or(rule.Require, c.Require) {
+		return c, refusef("rule %s already says this, with another pattern; change it with: stet rule edit %[1]s --forbid RE (or --require RE)", rule.Ref())
+	}
+	_, err := prove(joined)
+	return joined, err
+}
+
+// BrokenCheck says why a rule's pattern does not work, or returns "".
+func BrokenCheck(rule canon.Entry) string {
+	if _, err := check.Compile(rule); err != nil {
+		return plain.Line(err.Error())
+	}
+	return ""
+}
+
+// An Example is a variant of a decided question, as evidence for a check.
+type Example struct {
+	Label   string `json:"label"`
+	Won     bool   `json:"won"`
+	Flagged int    `json:"flagged"`
+	First   string `json:"first"` // what was flagged first
+	text    string
+}
+
+// examplesOf returns the variants that have text. A verdict in the person's own
+// words gives none, unless it turns them all down.
+func examplesOf(it *canon.Item, verdict string) (examples []Example) {
+	if it.Proposal != nil || !slices.Contains(it.Labels(), verdict) && !slices.Contains([]string{"neither", "none", canon.Rejected}, strings.ToLower(verdict)) {
+		return nil
+	}
+	for _, v := range it.Variants {
+		var text strings.Builder
+		for _, b := range v.Blocks {
+			for line := range strings.SplitSeq(check.NewText(b.Text).String(), "\n") {
+				if b.Kind != "diff" {
+					text.WriteString(line + "\n")
+				} else if strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "+++ ") {
+					text.WriteString(line[1:] + "\n")
+				}
+			}
+		}
+		if strings.TrimSpace(text.String()) != "" {
+			examples = append(examples, Example{Label: v.Label, Won: v.Label == verdict, text: plain.Text(text.String())})
+		}
+	}
+	return examples
+}
+
+func sides(examples []Example) (bad []string, good string) {
+	for _, e := range examples {
+		if e.Won {
+			good = e.text
+		} else {
+			bad = append(bad, e.text)
+		}
+	}
+	return bad, good
+}
+
+// proveOn proves a check against variants, notes in each what it flags, and
+// returns the check with their relevant lines as its examples.
+func proveOn(c canon.Check, examples []Example) (canon.Check, error) {
+	compiled, err := prove(c)
+	if err != nil || !c.Enforced() || len(examples) == 0 {
+		return c, err
+	}
+	var faults []string
+	for i := range examples {
+		e := &examples[i]
+		found := compiled.Flags(e.text)
+		if e.Flagged = len(found); e.Flagged > 0 {
+			e.First = found[0].Brief()
+		}
+		if e.Won && e.Flagged > 0 {
+			faults = append(faults, fmt.Sprintf("flags %s, which won (%s)", e.Label, e.First))
+		} else if !e.Won && e.Flagged == 0 {
+			faults = append(faults, "misses "+e.Label+", which lost")
+		}
+	}
+	if len(faults) > 0 {
+		return c, refusef("the check %s", strings.Join(faults, ", and "))
+	}
+	bad, good := sides(examples)
+	bad = append(bad, "")
+	// A cut can change what a pattern matches, and an example that does not prove it is worse than none.
+	for _, next := range []canon.Check{{Bad: compiled.Excerpt(bad[0], good)}, {Good: compiled.Excerpt(good, bad[0])}} {
+		next.Forbid, next.Require = c.Forbid, c.Require
+		if _, err := prove(next); err == nil && len([]rune(next.Bad+next.Good)) <= 1000 {
+			c.Bad, c.Good = cmp.Or(next.Bad, c.Bad), cmp.Or(next.Good, c.Good)
+		}
+	}
+	return c, nil
+}
+
+// proveWording proves the check that a verdict would leave, and gives it its examples.
+func proveWording(it *canon.Item, verdict string, w *canon.Wording) error {
+	if w.Check == nil {
+		return nil
+	}
+	if w.Check.Enforced() && strings.TrimSpace(w.Text) == "" {
+		return refusef("a check needs a rule to go with it, and this verdict makes none; word one")
+	}
+	proved, err := proveOn(*w.Check, examplesOf(it, verdict))
+	w.Check = &proved
+	return err
+}
+
+// A Trial is what would come of a check as it is being typed.
+type Trial struct {
+	Problem    string    `json:"problem"`    // why it would be refused
+	Suggestion string    `json:"suggestion"` // a forbid pattern that the variants prove
+	Provable   bool      `json:"provable"`   // some variant with text lost
+	Examples   []Example `json:"examples"`
+	Today      string    `json:"today"` // what it flags in the project
+}
+
+// Try checks a pattern as saving it would, and writes nothing. The item may be
+// nil; one that is still open gives nothing away.
+func (p *Project) Try(ctx context.Context, cache *FileCache, it *canon.Item, c canon.Check, globs []string) Trial {
+	t := Trial{Examples: []Example{}}
+	var examples []Example
+	if it != nil {
+		examples = examplesOf(it, it.Verdict)
+	}
+	bad, good := sides(examples)
+	if t.Provable = len(bad) > 0; !c.Enforced() {
+		t.Suggestion = check.Suggest(bad, good)
+		return t
+	}
+	compiled, err := prove(c)
+	if err == nil {
+		_, err = proveOn(c, examples)
+		t.Examples, t.Today = orEmpty(examples), p.today(ctx, cache, compiled, globs, time.Second)
+	}
+	if err != nil {
+		t.Problem = err.Error()
+	}
+	return t
+}
+
+// today says how much of the project breaks a check, having looked for no longer than limit.
+func (p *Project) today(ctx context.Context, cache *FileCache, c *check.Check, globs []string, limit time.Duration) string {
+	root := p.Root()
+	globs, err := scope.Normalize(root, globs)
+	if err != nil {
+		return ""
+	}
+	within, _ := scope.Compile(root, globs, p.store != nil && p.store.IgnoresCase()) // Normalize has checked them
+	files, complete := cache.list(ctx, root)
+	lines, lacking, deadline := 0, 0, time.Now().Add(limit)
+	for _, file := range files {
+		if !within.Match(file) || strings.HasPrefix(file, ".stet/") {
+			continue
+		}
+		if ctx.Err() != nil || time.Now().After(deadline) {
+			complete = false
+			break
+		}
+		path := filepath.Join(root, file)
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+			continue
+		}
+		data, err := safefile.Read(path, check.MaxFileBytes)
+		if err != nil {
+			complete = false
+			continue
+		}
+		for _, v := range c.Flags(string(data)) {
+			if v.Missing {
+				lacking++
+			} else {
+				lines++
+			}
+		}
+	}
+	var parts []string
+	if c.Rule.Forbid != "" {
+		parts = append(parts, plain.Count(lines, "line"))
+	}
+	if c.Rule.Require != "" {
+		parts = append(parts, plain.Count(lacking, "file")+" without the required pattern")
+	}
+	if !complete {
+		parts[0] = "at least " + parts[0]
+	}
+	return "it flags " + strings.Join(parts, " and ") + " in the repo today"
+}
+
+// reportCheck tells whoever has just stored a check how it stands.
+func (p *Project) reportCheck(ctx context.Context, rule canon.Entry) {
+	c, err := check.Compile(rule)
+	if err != nil || !rule.Enforced() {
+		return
+	}
+	state := "is enforced"
+	if rule.Bad == "" {
+		state += ", but its check is unproved"
+	}
+	p.warnf("rule %s %s; %s", rule.Ref(), state, p.today(ctx, &FileCache{}, c, rule.Globs, 3*time.Second))
+	if rule.Bad == "" {
+		p.warnf("prove it with: stet rule edit %s --bad TEXT --good TEXT", rule.Ref())
+	}
+}

@@ -1,0 +1,63 @@
+package judge
+
+import (
+	"testing"
+
+	"github.com/go-rod/rod/lib/input"
+
+	"stet/canon"
+	"stet/internal/intake"
+	"stet/internal/ops"
+)
+
+func (r *rig) checkOf(ref string) canon.Check {
+	r.Helper()
+	store, err := r.project().Store()
+	r.must(err)
+	rule, err := store.Find(canon.Rule, ref)
+	r.must(err)
+	return rule.Check
+}
+
+func TestTheVariantsProveACheck(t *testing.T) {
+	r := newRig(t)
+	const bad, good = `console.log("saved", id)`, `logger.info("saved", id)`
+	r.ask(intake.Request{Question: "How do we log?", Options: []string{bad, good}, Globs: []string{"web/**"}})
+	w := r.open()
+	w.decide("Log through the logger")
+	w.sees(".trial", `\bconsole\.log\(`)
+	w.audit("a suggestion")
+	w.press(input.Enter)
+	w.sees("#toast", "Rule 1 stands")
+	same(t, "a suggestion that was not taken", r.checkOf("1"), canon.Check{})
+
+	w.press('u')
+	w.decide("Log through the logger")
+	w.click("button", `\bconsole`)
+	w.sees(".trial", "Proved. It flags 0 lines")
+	w.replace("saved")
+	w.sees(".example.bad", "B won, and is flagged")
+	w.audit("an unproved check")
+	w.press(input.Enter)
+	w.sees(".remark", "flags B, which won")
+	w.replace(`console\.`)
+	w.sees(".trial", "Proved")
+	w.press(input.Enter)
+	w.sees(".entry", `Forbids console\.`)
+	proved := canon.Check{Forbid: `console\.`, Bad: bad, Good: good}
+
+	w.click("button", "Edit")
+	w.replace("Log through the shared logger")
+	w.press(input.Enter)
+	w.sees(".entry h2", "shared logger")
+	same(t, "after an edit", r.checkOf("2"), proved)
+
+	_, err := r.project().Propose(t.Context(), ops.Suggestion{Text: "Leave no debugger statements", Check: canon.Check{Forbid: "debugger"}})
+	r.must(err)
+	w = r.open()
+	w.until(`$("[name=forbid]")?.value === "debugger" && $("[name=forbid]").checkVisibility()`)
+	w.sees(".trial", "It flags 0 lines")
+	w.press('y')
+	w.sees("#toast", "Rule 3 stands")
+	same(t, "accepted", r.checkOf("3").Forbid, "debugger")
+}
