@@ -30,6 +30,7 @@ var suites = []struct {
 	{"judge", judgeSuite},
 	{"capture", captureSuite},
 	{"doctor", doctorSuite},
+	{"check", checkSuite},
 }
 
 func main() {
