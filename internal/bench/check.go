@@ -30,10 +30,8 @@ func checkSuite(b *bench) error {
 	if err := copyStandardLibrary(root); err != nil {
 		return err
 	}
-	grepArgs := []string{"grep", "-E", "-I", "-n", "-z", "--no-color"}
-	for _, pattern := range checkPatterns {
-		grepArgs = append(grepArgs, "-e", pattern)
-	}
+	// With an -e for each pattern git grep is several times slower, which would flatter stet.
+	grepArgs := []string{"grep", "-E", "-I", "-n", "-z", "--no-color", "-e", strings.Join(checkPatterns, "|")}
 	run := func(samples *[]time.Duration, name string, args ...string) ([]byte, error) {
 		cmd, start := exec.Command(name, args...), time.Now()
 		cmd.Dir, cmd.Stderr, cmd.Env = root, os.Stderr, append(os.Environ(), "LC_ALL=C") // grep's fastest
