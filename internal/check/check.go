@@ -135,10 +135,10 @@ func (c *Check) missing(text *Text) []Violation {
 		return nil
 	}
 	v := Violation{Line: 1, Missing: true}
-	for rest := text.s; v.Excused == "" && strings.Contains(rest, allowWord); {
-		var line string
-		line, rest, _ = strings.Cut(rest[strings.LastIndexByte(rest[:strings.Index(rest, allowWord)], '\n')+1:], "\n")
-		v.Excused = c.excuse(line)
+	for line := range strings.Lines(text.s) {
+		if v.Excused = c.excuse(strings.TrimSuffix(line, "\n")); v.Excused != "" {
+			break
+		}
 	}
 	return []Violation{v}
 }

@@ -17,7 +17,7 @@ func Suggest(bad []string, good string) string {
 		return ""
 	}
 	// A name with its dots and its call, or one mark.
-	token := regexp.MustCompile(`[\pL_][\pL\pN_]*(?:\.[\pL_][\pL\pN_]*)*\(?|[=!]==?|[^\s\pL\pN_(){}\[\],.]`)
+	token := regexp.MustCompile(`[\pL_][\pL\pN_]*(?:\.[\pL_][\pL\pN_]*)*\(?|[=!]==?|[^\s\pL\pN_(){}\[\],.]`) // stet-allow 1: inside a function that the hook never calls
 	kept, uses := map[string]bool{}, map[string]int{}
 	for _, t := range token.FindAllString(good, -1) {
 		kept[t] = true
