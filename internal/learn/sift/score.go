@@ -1,0 +1,104 @@
+// Package sift finds standing preferences in what a person said, with no model.
+//
+// [Score] ranks turns, [Drafts] words the plainest of them as rules, and
+// [NewMatcher] spots a rule being given again. All go by English wording, and
+// all but Score would rather miss than be wrong.
+package sift
+
+import (
+	"math"
+
+	"stet/internal/learn/history"
+)
+
+// weights are log odds, set by judgement and not fitted to any labels.
+var weights = [...]struct {
+	cue    cue
+	weight float64
+}{
+	{standing, 2.6}, {absolute, 0.4}, {habitual, 1.0}, {deontic, 0.9}, {taste, 1.5},
+	{convention, 1.0}, {we, 0.4}, {negative, 1.4}, {contrast, 0.7}, {reason, 0.4},
+	{quality, 0.6}, {process, 0.4}, {record, 1.1}, {memory, 1.5}, {repeated, 1.0},
+	{oneOff, -1.2}, {symptom, -0.7}, {hedge, -0.3},
+}
+
+// Score says how likely t is to state a standing preference, from 0 to 1. It
+// is a rank, not a calibrated probability.
+func Score(t history.Turn) float64 {
+	sp := parse(t.Text)
+	best, second := -2.0, -2.0
+	for _, s := range sp.sentences {
+		x := weigh(s, read(s.words))
+		best, second = max(best, x), max(second, min(best, x))
+	}
+	x := best + 0.25*max(second, 0) - 3
+	// A long text meets some cue by chance, and a very short one says nothing.
+	n := float64(sp.words)
+	x -= 0.9*math.Log(max(n, 60)/60) + 1.5/(1+n) + float64(min(len(t.Text), 20000))/1e5
+	x -= 0.2*math.Log1p(float64(sp.pasted)) + 0.5*float64(min(sp.headings, 4))
+	if t.Channel == history.Rejection || t.Channel == history.Attached {
+		x += 0.6
+	}
+	if t.Interrupted || t.Channel == history.Queued {
+		x += 0.3
+	}
+	if len(t.Files) > 0 {
+		x += 0.15
+	}
+	return logistic(x)
+}
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x/1.5)) }
+
+func weigh(s sentence, r reading) float64 {
+	x := 0.3*float64(min(r.generic, 3)) - 0.15*float64(min(r.specific, 4))
+	for _, w := range weights {
+		if r.cues.has(w.cue) {
+			x += w.weight
+		}
+	}
+	if r.decrees {
+		x += 2
+	}
+	if r.commands {
+		x += 0.3
+	}
+	if s.question {
+		x -= 0.5
+	}
+	if len(s.words) < 6 && r.cues.has(approval) {
+		x -= 0.7
+	}
+	return x - 0.02*float64(max(len(s.words)-30, 0))
+}
+
+// IsCorrection reports whether t objects to what the assistant did or redirects it.
+func IsCorrection(t history.Turn) bool {
+	if t.Channel == history.Rejection {
+		return true
+	}
+	sp := parse(t.Text)
+	if sp.headings > 1 {
+		return false
+	}
+	for i, s := range sp.sentences[:min(len(sp.sentences), 3)] {
+		r := read(s.words)
+		if r.cues.has(objection) || i == 0 && objects(s.words) {
+			return true
+		}
+		// A first request can forbid too, but has nothing to correct.
+		reacts := t.Doing != "" || len(t.Files) > 0 || t.Interrupted
+		if reacts && r.cues.has(negative|contrast) {
+			return true
+		}
+	}
+	return false
+}
+
+func objects(words []word) bool {
+	if words[0].text == "no" {
+		return !oneOf(wordAt(words, 1), "problem", "worries", "thanks", "idea", "rush")
+	}
+	return oneOf(words[0].text, "nope", "nah", "wrong", "wait", "stop", "actually") &&
+		!oneOf(wordAt(words, 1), "for", "until", "the")
+}

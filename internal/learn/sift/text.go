@@ -1,0 +1,150 @@
+package sift
+
+import (
+	"strings"
+	"unicode"
+)
+
+// maxWords bounds the work spent on one turn.
+const maxWords = 400
+
+// A sentence is a piece of the person's own prose.
+type sentence struct {
+	text     string
+	words    []word
+	question bool
+	listed   bool // an item of a list
+}
+
+// A word is in lower case and has no apostrophes.
+type word struct {
+	text  string
+	name  bool // a path, an identifier, a number or a quotation
+	opens bool // first after a comma, a colon or a dash
+}
+
+// A speech is a turn, less what was pasted into it.
+type speech struct {
+	sentences []sentence
+	words     int
+	pasted    int // lines of code, logs and quotation
+	headings  int
+}
+
+func parse(text string) speech {
+	var sp speech
+	fenced := false
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		fences := strings.Count(line, "```")
+		switch {
+		case line == "":
+		case fences%2 == 1:
+			if before, _, _ := strings.Cut(line, "```"); !fenced {
+				sp.addLine(before)
+			}
+			fenced = !fenced
+		case !fenced && (strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "##")):
+			sp.headings++
+		case fenced || isPasted(line):
+			sp.pasted++
+		default:
+			sp.addLine(line)
+		}
+		if sp.words > maxWords {
+			break
+		}
+	}
+	return sp
+}
+
+// isPasted reports whether a line looks like a machine's or another person's.
+func isPasted(line string) bool {
+	first := []rune(line[:min(len(line), 4)])[0]
+	if strings.ContainsRune(">|<{}$+⎿⏺●❯", first) || first >= '─' && first <= '╿' {
+		return true
+	}
+	for _, p := range [...]string{"//", "/*", "error:", "Error:", "warning:", "Warning:", "panic:", "fatal:", "hint:", "ERROR", "WARN", "FAIL", "--- "} {
+		if strings.HasPrefix(line, p) {
+			return true
+		}
+	}
+	line = line[:min(len(line), 300)]
+	prose := 0
+	for i := range len(line) {
+		if c := line[i]; c|0x20 >= 'a' && c|0x20 <= 'z' || c == ' ' || c >= 0x80 {
+			prose++
+		}
+	}
+	return prose*10 < len(line)*7 || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");")
+}
+
+func (sp *speech) addLine(line string) {
+	listed := false
+	if mark, rest, ok := strings.Cut(line, " "); ok && len(mark) <= 3 &&
+		(mark == "-" || mark == "*" || mark == "•" || len(mark) > 1 && strings.Trim(mark, "0123456789.)") == "") {
+		line, listed = rest, true
+	}
+	var words []word
+	start, at, opens := 0, 0, false
+	flush := func() {
+		if text := strings.TrimSpace(line[start:at]); len(words) > 0 {
+			asks := strings.HasSuffix(strings.TrimRight(text, "!.) "), "?")
+			sp.sentences = append(sp.sentences, sentence{text, words, asks, listed})
+		}
+		words, start = nil, at
+	}
+	for at < len(line) && sp.words <= maxWords {
+		if line[at] == ' ' || line[at] == '\t' {
+			at++
+			continue
+		}
+		token := nextToken(line[at:])
+		at += len(token)
+		if w := newWord(token); w.text != "" {
+			if words == nil {
+				words = make([]word, 0, min(32, (len(line)-at)/4+2))
+			}
+			w.opens, opens = opens, false
+			words = append(words, w)
+			sp.words++
+		} else {
+			opens = true
+		}
+		switch token[len(token)-1] {
+		case ',', ':', ';':
+			opens = true
+		case '.', '!', '?':
+			if t := strings.TrimPrefix(token, "("); t != "e.g." && t != "i.e." && t != "vs." {
+				flush()
+			}
+		}
+	}
+	flush()
+}
+
+// nextToken returns the start of s up to a space outside quotation marks.
+func nextToken(s string) string {
+	from := 0
+	for _, q := range [...][2]string{{"`", "`"}, {`"`, `"`}, {"“", "”"}} {
+		if rest, ok := strings.CutPrefix(s, q[0]); ok {
+			from = len(q[0]) + max(0, strings.Index(rest, q[1]))
+		}
+	}
+	if i := strings.IndexAny(s[from:], " \t"); i >= 0 {
+		return s[:from+i]
+	}
+	return s
+}
+
+func newWord(token string) word {
+	core := strings.TrimFunc(token, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	name := strings.ContainsAny(token[:1], "`\"@") || strings.HasPrefix(token, "“")
+	lower := false
+	for i := range len(core) {
+		c := core[i]
+		name = name || c == '/' || c == '_' || c == '.' || c == '(' || c >= '0' && c <= '9' || lower && c >= 'A' && c <= 'Z'
+		lower = c >= 'a' && c <= 'z'
+	}
+	return word{text: strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(core), "'", ""), "’", ""), name: name}
+}
