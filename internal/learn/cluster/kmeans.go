@@ -1,0 +1,188 @@
+package cluster
+
+import (
+	"context"
+	"slices"
+)
+
+const (
+	minMembers    = 4
+	maxCategories = 40
+	maxSeeds      = 120
+	maxCandidates = 1000
+	rounds        = 8
+
+	neighbourly = 0.45 // cosine between two texts that may share a habit
+	near        = 0.5  // between a centre and its member
+	nearAlone   = 0.7  // the same, when they have only one term in common
+	overlapping = 0.6  // between two centres that are one habit
+	coherent    = 0.3  // between two members, on average
+	coreShare   = 0.3  // of the members must use a term for it to be in their centre
+)
+
+// kmeans is spherical k-means that leaves out the points far from every centre.
+type kmeans struct {
+	points []Vector // in random order
+	size   int      // axes
+	least  int      // members of a category
+}
+
+// fit returns the centres, the largest category first.
+func fit(ctx context.Context, points []Vector, size int) ([]Vector, error) {
+	// Chance alone gathers more in a larger sample.
+	k := kmeans{points, size, max(minMembers, len(points)/300)}
+	groups := k.seeds(ctx)
+	for range rounds {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		groups = k.merge(k.assign(groups))
+		groups = slices.DeleteFunc(groups, func(g []int) bool { return len(g) < k.least-1 })
+	}
+	// Judge the very centres that are frozen. Dropping one only adds to the others.
+	var centres []Vector
+	members := k.assign(groups)
+	for _, i := range largestFirst(members) {
+		if len(centres) < maxCategories && len(members[i]) >= k.least && k.coherence(members[i]) >= coherent {
+			centres = append(centres, k.centre(groups[i]))
+		}
+	}
+	return centres, nil
+}
+
+func largestFirst(groups [][]int) []int {
+	order := make([]int, len(groups))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(groups[b]) - len(groups[a]) })
+	return order
+}
+
+// seeds returns the crowded neighbourhoods that are mostly apart. Their number is K.
+func (k kmeans) seeds(ctx context.Context) [][]int {
+	var hoods, groups [][]int
+	for _, p := range k.points[:min(len(k.points), maxCandidates)] {
+		if ctx.Err() != nil {
+			return nil
+		}
+		var hood []int
+		full := p.full(k.size)
+		for i, q := range k.points {
+			if q.dot(full) >= neighbourly {
+				hood = append(hood, i)
+			}
+		}
+		hoods = append(hoods, hood)
+	}
+	taken := make([]bool, len(k.points))
+	for _, i := range largestFirst(hoods) {
+		if taken[i] || len(groups) == maxSeeds {
+			continue
+		}
+		free := slices.DeleteFunc(hoods[i], func(j int) bool { return taken[j] })
+		if len(free) >= k.least-1 {
+			groups = append(groups, free)
+			for _, j := range free {
+				taken[j] = true
+			}
+		}
+	}
+	return groups
+}
+
+// sum adds a group's points, and counts those that use each axis.
+func (k kmeans) sum(group []int) (sum []float32, users []int) {
+	sum, users = make([]float32, k.size), make([]int, k.size)
+	for _, i := range group {
+		p := k.points[i]
+		for j, x := range p.Values {
+			sum[p.axis(j)] += x
+			users[p.axis(j)]++
+		}
+	}
+	return sum, users
+}
+
+// centre is the direction of what a group has in common.
+func (k kmeans) centre(group []int) Vector {
+	sum, users := k.sum(group)
+	c := Vector{Values: sum}
+	if k.points[group[0]].IDs != nil {
+		c.Values = nil
+		for axis, n := range users {
+			if n >= 2 && float64(n) >= coreShare*float64(len(group)) {
+				c.IDs, c.Values = append(c.IDs, uint32(axis)), append(c.Values, sum[axis])
+			}
+		}
+	}
+	scale(c.Values, norm(c.Values))
+	return c
+}
+
+// coherence is the mean cosine between two different members.
+func (k kmeans) coherence(group []int) float64 {
+	sum, _ := k.sum(group)
+	total := norm(sum) * norm(sum)
+	for _, i := range group {
+		length := norm(k.points[i].Values)
+		total -= length * length
+	}
+	return total / float64(len(group)*(len(group)-1))
+}
+
+// assign returns the points that are nearest to each group's centre.
+func (k kmeans) assign(groups [][]int) [][]int {
+	centres := make([][]float32, len(groups))
+	for i, g := range groups {
+		centres[i] = k.centre(g).full(k.size)
+	}
+	next := make([][]int, len(groups))
+	for i, p := range k.points {
+		if m := nearest(p, centres); m.Category >= 0 {
+			next[m.Category] = append(next[m.Category], i)
+		}
+	}
+	return next
+}
+
+// merge folds each group into a larger one whose centre overlaps its own.
+func (k kmeans) merge(groups [][]int) [][]int {
+	var merged [][]int
+	var centres [][]float32
+	for _, i := range largestFirst(groups) {
+		if len(groups[i]) == 0 {
+			break
+		}
+		c := k.centre(groups[i])
+		if j := slices.IndexFunc(centres, func(full []float32) bool { return c.dot(full) >= overlapping }); j >= 0 {
+			merged[j] = append(merged[j], groups[i]...)
+		} else {
+			merged, centres = append(merged, groups[i]), append(centres, c.full(k.size))
+		}
+	}
+	return merged
+}
+
+func nearest(p Vector, centres [][]float32) Member {
+	best := Member{Category: -1}
+	for i, c := range centres {
+		if cos := p.dot(c); cos >= near && cos > best.Closeness && (cos >= nearAlone || sharesPhrase(p, c)) {
+			best = Member{Category: i, Closeness: min(cos, 1)}
+		}
+	}
+	return best
+}
+
+// sharesPhrase reports whether p has more in common with a centre than one word.
+func sharesPhrase(p Vector, centre []float32) bool {
+	if p.IDs == nil {
+		return true
+	}
+	var sum, most float32
+	for i, axis := range p.IDs {
+		x := p.Values[i] * centre[axis]
+		sum, most = sum+x, max(most, x)
+	}
+	return most < 0.75*sum
+}
