@@ -140,7 +140,7 @@ func read(words []word) reading {
 			}
 			r.commands = r.commands || c.has(verb)
 		}
-		if c.has(absolute) && (opening || oneOf(before, "we", "you", "should", "must", "to", "dont") || oneOf(after, "should", "must")) {
+		if c.has(absolute) && !describes(after) && (opening || oneOf(before, "we", "you", "should", "must", "to", "dont") || oneOf(after, "should", "must")) {
 			r.decrees = true
 		}
 		if oneOf(w.text, "when", "before", "after", "while") && strings.HasSuffix(after, "ing") {
@@ -169,7 +169,7 @@ func forbids(words []word) bool {
 	case "dont":
 		return !oneOf(next, "know", "think", "see", "worry", "forget", "understand", "")
 	case "never":
-		return next != "mind"
+		return !describes(next)
 	case "avoid":
 		return true
 	case "do", "lets":
@@ -180,6 +180,13 @@ func forbids(words []word) bool {
 		return len(words) > 1 && !words[1].opens && (next == "more" || next == "need" || isPlural(next))
 	}
 	return false
+}
+
+// describes reports whether the word after "always" or "never" makes a report
+// of it, as in "always returns nil" and "never heard of Zig".
+func describes(next string) bool {
+	return isPlural(next) || strings.HasSuffix(next, "ed") && next != "embed" || strings.HasSuffix(next, "ing") ||
+		oneOf(next, "", "mind", "seen", "heard", "got", "had", "been", "saw", "thought", "knew", "said", "works", "the", "a", "null", "nil", "true", "false", "empty")
 }
 
 func isPlural(s string) bool {

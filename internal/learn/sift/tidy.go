@@ -112,12 +112,10 @@ func firmnessOf(words []word, said reading, ofProgram bool) firmness {
 	case r.cues.has(symptom):
 		return noRule
 	case oneOf(first, "always", "never") || first == "dont" && second == "ever":
-		// "Always returns nil" and "never heard of Zig" describe.
-		if isPlural(second) || strings.HasSuffix(second, "ed") && second != "embed" || strings.HasSuffix(second, "ing") ||
-			oneOf(second, "seen", "heard", "got", "had", "been", "saw", "thought", "knew", "said", "the", "a", "null", "nil", "true", "false", "empty") {
+		if describes(second) {
 			return noRule
 		}
-		// So is "always show the banner".
+		// "Always show the banner" may specify a feature.
 		if ofProgram || !ofWork && !general && !r.cues.has(habitual) && !said.cues.has(standing) && second != "use" {
 			return ifRepeated
 		}
