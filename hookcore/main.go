@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 )
 
@@ -29,6 +30,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	if opts.print != "" {
 		_, _ = io.WriteString(stdout, opts.print)
+		return 0
+	}
+	if os.Getenv("STET_BRAIN") == "1" { // the client is lending stet its model
+		_, _ = io.Copy(io.Discard, stdin)
 		return 0
 	}
 	if opts.wake {

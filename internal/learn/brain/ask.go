@@ -1,0 +1,148 @@
+package brain
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/internal/plain"
+)
+
+const (
+	timeoutEnv     = "STET_BRAIN_TIMEOUT"
+	defaultTimeout = 3 * time.Minute
+	maxOutput      = 1 << 20
+)
+
+// Ask sends prompt and returns the model's words, which may be anything: the
+// caller validates them. No process outlives the call.
+func (b *Brain) Ask(ctx context.Context, prompt string) (reply string, err error) {
+	limit, err := timeout()
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit,
+		fmt.Errorf("%s did not answer within %v; allow longer with: %s=%v stet learn --brain %[1]s", b.Name, limit, timeoutEnv, 3*limit))
+	defer cancel()
+
+	args := b.client.args
+	if b.client.moreArgs != nil {
+		more, err := b.client.moreArgs(ctx, b.run)
+		if err != nil {
+			return "", err
+		}
+		args = slices.Concat(args, more)
+	}
+	out, err := b.run(ctx, prompt, args...)
+	if err != nil {
+		return "", err
+	}
+	reply, failure := b.client.read(out.stdout)
+	if failure = cmp.Or(failure, out.failure); failure != "" {
+		return "", explain(b.Name, b.client.login, failure)
+	}
+	if reply = strings.TrimSpace(reply); reply == "" {
+		return "", fmt.Errorf("%s gave an empty reply; try again with: stet learn --brain %[1]s", b.Name)
+	}
+	return reply, nil
+}
+
+func timeout() (time.Duration, error) {
+	text := os.Getenv(timeoutEnv)
+	if text == "" {
+		return defaultTimeout, nil
+	}
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit <= 0 {
+		return 0, fmt.Errorf("%s is %q; set it to a duration such as 90s or 5m", timeoutEnv, text)
+	}
+	return limit, nil
+}
+
+var loggedOut = regexp.MustCompile(`(?i)not logged in|/login|(log|sign) ?in again|\b401\b|unauthorized`)
+
+// explain turns what a client said into one line that ends in the next command.
+func explain(name, login, failure string) error {
+	if loggedOut.MatchString(failure) {
+		return fmt.Errorf("%s is not logged in; log in with: %s", name, login)
+	}
+	return fmt.Errorf("%s failed: %s; check that it works by running: %[1]s", name, plain.Clip(plain.Line(failure), 200))
+}
+
+// A runner runs the client once. Its error is for a run that did not finish.
+type runner func(ctx context.Context, stdin string, args ...string) (output, error)
+
+type output struct {
+	stdout  []byte
+	failure string // empty after exit 0
+}
+
+func (b *Brain) run(ctx context.Context, stdin string, args ...string) (output, error) {
+	dir, err := os.MkdirTemp("", "stet-brain-")
+	if err != nil {
+		return output{}, fmt.Errorf("cannot make a directory to run %s in: %w", b.Name, err)
+	}
+	defer os.RemoveAll(dir)
+
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	stdout := &bounded{full: func() {
+		stop(fmt.Errorf("%s printed more than 1 MB; try again with: stet learn --brain %[1]s", b.Name))
+	}}
+	stderr := &bounded{full: func() {}}
+	cmd := exec.CommandContext(ctx, b.program, args...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(stdin), stdout, stderr
+	inherited := slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(b.client.unset, name)
+	})
+	cmd.Env = slices.Concat(inherited, b.client.env, []string{"STET_BRAIN=1"})
+	cmd.WaitDelay = time.Second // a child of the client may hold its output open
+
+	err = runInGroup(cmd)
+	out := output{stdout: stdout.data}
+	var exit *exec.ExitError
+	switch {
+	case ctx.Err() != nil:
+		return output{}, context.Cause(ctx)
+	case errors.As(err, &exit):
+		out.failure = cmp.Or(complaint(stderr.data), exit.Error())
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return output{}, explain(b.Name, b.client.login, err.Error())
+	}
+	return out, nil
+}
+
+// complaint picks the first error out of stderr, or else its last line.
+func complaint(stderr []byte) string {
+	lines := strings.Split(string(bytes.TrimSpace(stderr)), "\n")
+	for _, line := range lines {
+		if strings.HasPrefix(strings.ToLower(line), "error") {
+			return line
+		}
+	}
+	return lines[len(lines)-1]
+}
+
+// bounded keeps the first maxOutput bytes, and calls full when more arrive.
+type bounded struct {
+	data []byte
+	full func()
+}
+
+func (w *bounded) Write(p []byte) (int, error) {
+	room := maxOutput - len(w.data)
+	if len(p) > room {
+		w.full()
+	}
+	w.data = append(w.data, p[:min(room, len(p))]...)
+	return len(p), nil
+}

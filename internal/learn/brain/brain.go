@@ -1,0 +1,85 @@
+// Package brain borrows a model from a client that the person already has.
+//
+// Start with [Find], then [Brain.Ask]. The client runs once, with the person's
+// own login, in an empty directory, and with no tools, hooks, MCP servers,
+// project instructions or saved session. A client is one file and one entry in
+// the registry.
+package brain
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"stet/internal/plain"
+)
+
+// A client says how to put one question to a program.
+type client struct {
+	name  string   // of the Brain and of its program
+	args  []string // the prompt goes to stdin
+	login string   // the command that logs in
+	env   []string // added to the environment
+	// unset lists what an enclosing session leaves in the environment.
+	unset []string
+	// moreArgs, if set, finds the arguments that depend on the person's settings.
+	moreArgs func(ctx context.Context, run runner) ([]string, error)
+	// read finds the model's reply in stdout, or the failure that the client reports.
+	read func(stdout []byte) (reply, failure string)
+}
+
+// registry is in order of preference.
+var registry = []client{claude, codex}
+
+// A Brain is an installed client.
+type Brain struct {
+	Name string
+
+	client  client
+	program string
+}
+
+// Names lists every Brain that stet can use.
+func Names() []string {
+	var names []string
+	for _, c := range registry {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// Installed lists the Brains that are on PATH. It runs none of them.
+func Installed() []string {
+	var names []string
+	for _, name := range Names() {
+		if _, err := Find(name); err == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Find looks a Brain up on PATH.
+func Find(name string) (*Brain, error) {
+	for _, c := range registry {
+		if c.name != name {
+			continue
+		}
+		program, err := exec.LookPath(name)
+		if err != nil {
+			return nil, fmt.Errorf("%s is not on PATH; install it, or go without a brain: stet learn", name)
+		}
+		return &Brain{Name: name, client: c, program: program}, nil
+	}
+	return nil, fmt.Errorf("there is no brain %q; choose %s", name, strings.Join(Names(), " or "))
+}
+
+// Command returns the command line that [Brain.Ask] runs, for showing.
+func (b *Brain) Command() string {
+	words := []string{b.Name}
+	for _, arg := range b.client.args {
+		words = append(words, plain.ShellWord(arg))
+	}
+	return strings.Join(words, " ")
+}
