@@ -1,0 +1,183 @@
+package history
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"stet/internal/jsonpick"
+)
+
+var claudeRecord = Record{
+	roots: func() []string { return recordRoots("CLAUDE_CONFIG_DIR", ".claude", "projects") },
+	owns: func(line jsonpick.Object) bool {
+		kind := line.String("type")
+		return kind == "queue-operation" || (kind == "user" || kind == "assistant") && line.Raw("message") != nil
+	},
+	reader: func(t *transcript) func([]byte) { return claudeReader{t}.read },
+}
+
+const claudeInterrupt = "[Request interrupted by user"
+
+// claudeNotTyped starts the text that the client writes in the person's name.
+var claudeNotTyped = []string{
+	"<command-", "<local-command-", "<bash-", "<task-notification>", "<teammate-message", "<user-prompt-submit-hook>",
+	claudeInterrupt, "Operation stopped by hook:", "Stop hook feedback:", "Implement the following plan:",
+	"This session is being continued from", "Unknown skill:", "Unknown slash command:",
+}
+
+var claudeSlashCommand = regexp.MustCompile(`^/[\w:-]+(\s|$)`)
+
+type claudeReader struct{ *transcript }
+
+func (r claudeReader) read(line []byte) {
+	if claudeSkips(line) {
+		return
+	}
+	record, err := jsonpick.Parse(line)
+	if err != nil {
+		return
+	}
+	if record.Bool("isSidechain") {
+		r.delegated = true
+		return
+	}
+	switch record.String("type") {
+	case "assistant":
+		r.locate(record)
+		r.assistant(record.Object("message"))
+	case "user":
+		if !record.Bool("isMeta") && !record.Bool("isCompactSummary") {
+			r.locate(record)
+			r.user(record)
+		}
+	case "queue-operation":
+		r.queue(record)
+	}
+}
+
+// claudeSkips spots, unparsed, the progress and tool output that are most of a
+// history. Quotes inside a JSON string are escaped, so nobody's words match.
+func claudeSkips(line []byte) bool {
+	head := line[:min(len(line), 640)]
+	if lineHas(head, `"type":"progress"`, 2) {
+		return true
+	}
+	return lineHas(head, `"tool_result"`, 5) && !lineHas(line, `"text"`, 3) && !lineHas(line, "want to proceed", 0)
+}
+
+func (r claudeReader) locate(record jsonpick.Object) {
+	if dir := record.String("cwd"); dir != "" {
+		r.dir = dir
+	}
+}
+
+func (r claudeReader) assistant(message jsonpick.Object) {
+	if text := message.String("content"); text != "" {
+		r.doing = text
+	}
+	for _, block := range message.Objects("content") {
+		if text := strings.TrimSpace(block.String("text")); text != "" {
+			r.doing = text
+		}
+		switch block.String("name") {
+		case "Edit", "MultiEdit", "Write":
+			r.edit(block.Object("input").String("file_path"))
+		case "NotebookEdit":
+			r.edit(block.Object("input").String("notebook_path"))
+		}
+	}
+}
+
+func (r claudeReader) user(record jsonpick.Object) {
+	id, at := record.String("uuid"), record.String("timestamp")
+	message, channel := record.Object("message"), Typed
+	var words []string
+	for _, block := range message.Objects("content") {
+		if block.String("type") != "tool_result" {
+			continue
+		}
+		if channel == Typed {
+			channel = Attached
+		}
+		if said, refused := claudeRefusal(block); said != "" {
+			channel, words = Rejection, append(words, said)
+		} else if refused {
+			r.interrupted = true
+		}
+	}
+	for _, text := range claudeTexts(message) {
+		r.interrupted = r.interrupted || strings.HasPrefix(text, claudeInterrupt)
+		if channel == Typed || text[0] != '<' && claudeTyped(text) {
+			words = append(words, text)
+		}
+	}
+	if text := strings.Join(words, "\n"); text != "" && claudeTyped(text) {
+		r.unqueue(text)
+		r.say(channel, id, at, text)
+	}
+}
+
+// claudeRefusal reports whether a result is the person's refusal, and what they said.
+func claudeRefusal(result jsonpick.Object) (said string, refused bool) {
+	raw := result.Raw("content")
+	if !bytes.Contains(raw[:min(len(raw), 120)], []byte("want to proceed")) {
+		return "", false
+	}
+	text := strings.Join(claudeTexts(result), "\n")
+	if !strings.HasPrefix(text, "The user doesn't want to proceed") {
+		return "", false
+	}
+	_, said, _ = strings.Cut(text, "the user said:")
+	said, _, _ = strings.Cut(said, "<system-reminder>")
+	said, _, _ = strings.Cut(said, "\n\nNote: The user's next message")
+	return strings.TrimSpace(said), true
+}
+
+// claudeTexts returns the texts in a holder's content, without the context that the client adds.
+func claudeTexts(holder jsonpick.Object) (texts []string) {
+	add := func(text string) {
+		if text = strings.TrimSpace(text); text != "" && !strings.HasPrefix(text, "<ide_") && !strings.HasPrefix(text, "<system-reminder>") {
+			text, _, _ = strings.Cut(text, "\n<system-reminder>")
+			texts = append(texts, text)
+		}
+	}
+	add(holder.String("content"))
+	for _, block := range holder.Objects("content") {
+		if block.String("type") == "text" {
+			add(block.String("text"))
+		}
+	}
+	return texts
+}
+
+func claudeTyped(text string) bool {
+	return !slices.ContainsFunc(claudeNotTyped, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func (r claudeReader) queue(record jsonpick.Object) {
+	text := strings.Join(claudeTexts(record), "\n")
+	switch record.String("operation") {
+	case "enqueue":
+		if claudeTyped(text) && !claudeSlashCommand.MatchString(text) {
+			r.say(Queued, "", record.String("timestamp"), text)
+		}
+	case "popAll": // taken back into the editor
+		r.unqueue(text)
+	}
+}
+
+// unqueue takes back the recent queued messages that text repeats, alone or joined.
+func (r claudeReader) unqueue(text string) {
+	const reach = 8
+	for i, oldest := len(r.Turns)-1, max(0, len(r.Turns)-reach); i >= oldest; i-- {
+		if queued := r.Turns[i]; queued.Channel == Queued && queued.RepeatedIn(safeExcerpt(text, maxTurnText)) {
+			for _, file := range queued.Files {
+				r.edit(file)
+			}
+			r.interrupted = r.interrupted || queued.Interrupted
+			r.Turns = slices.Delete(r.Turns, i, i+1)
+		}
+	}
+}

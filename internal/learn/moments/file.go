@@ -1,0 +1,91 @@
+package moments
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"stet/internal/learn/history"
+	"stet/internal/safefile"
+)
+
+// The file is a line with the checksum of the rest, a line with the header,
+// and a line for each moment.
+type header struct {
+	Reader string // the history.Version that read Files
+	Stamp  string
+	Count  int
+	Files  []history.Yield
+}
+
+func checksumLine(rest []byte) []byte {
+	return fmt.Appendf(nil, `{"Format":1,"CRC":"%08x"}`, crc32.ChecksumIEEE(rest))
+}
+
+// load returns the stored moments, undecoded. If the file is damaged it says
+// how, and returns an empty store.
+func load(path string) (s *Store, damage error) {
+	data, err := safefile.Read(path, math.MaxInt32)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &Store{}, nil
+	} else if err != nil {
+		return &Store{}, err
+	}
+	first, rest, _ := bytes.Cut(data, []byte("\n"))
+	if !bytes.Equal(first, checksumLine(rest)) {
+		return &Store{}, errors.New("its checksum is wrong")
+	}
+	second, body, _ := bytes.Cut(rest, []byte("\n"))
+	s = &Store{body: body}
+	if err := json.Unmarshal(second, &s.header); err != nil {
+		return &Store{}, err
+	}
+	return s, nil
+}
+
+func decodeTurns(body []byte) ([]history.Turn, error) {
+	turns := make([]history.Turn, 0, bytes.Count(body, []byte("\n")))
+	for line := range bytes.Lines(body) {
+		var t history.Turn
+		if err := json.Unmarshal(line, &t); err != nil {
+			return nil, fmt.Errorf("reading the store of moments: %w", err)
+		}
+		turns = append(turns, t)
+	}
+	return turns, nil
+}
+
+// save needs the lock.
+func (s *Store) save(path string) error {
+	start := len(checksumLine(nil)) + 1
+	out := bytes.NewBuffer(bytes.Repeat([]byte("\n"), start))
+	enc := json.NewEncoder(out)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(s.header); err != nil {
+		return err
+	}
+	for i := range s.turns {
+		if err := enc.Encode(&s.turns[i]); err != nil {
+			return err
+		}
+	}
+	data := out.Bytes()
+	copy(data, checksumLine(data[start:]))
+	// Not safefile.Sweep: other writers of this directory do not take our lock.
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), "."+name+".") {
+			_ = os.Remove(dir + e.Name())
+		}
+	}
+	_ = os.Chmod(path, 0o600) // a write keeps the mode that it finds
+	return safefile.Write(path, data, 0o600)
+}
