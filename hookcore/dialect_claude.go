@@ -20,7 +20,7 @@ var claudeEvents = []string{
 	sessionStart: "SessionStart", subagentStart: "SubagentStart", userPrompt: "UserPromptSubmit",
 	preTool: "PreToolUse", postTool: "PostToolUse", batchEnd: "PostToolBatch",
 	preCompact: "PreCompact", postCompact: "PostCompact", stop: "Stop",
-	toolFailed: "PostToolUseFailure", expansion: "UserPromptExpansion",
+	toolFailed: "PostToolUseFailure", expansion: "UserPromptExpansion", sessionEnd: "SessionEnd",
 }
 
 var (
@@ -35,9 +35,9 @@ func ClaudeHooks() []Subscription {
 		switch eventKind(kind) {
 		case unknownEvent, postCompact: // SessionStart follows every compaction
 		case preTool:
-			hooks = append(hooks, Subscription{name, strings.Join(slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "Monitor", "PowerShell", "mcp__.*"}), "|")})
+			hooks = append(hooks, Subscription{Event: name, Matcher: strings.Join(slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "Monitor", "PowerShell", "mcp__.*"}), "|")})
 		default:
-			hooks = append(hooks, Subscription{Event: name})
+			hooks = append(hooks, Subscription{Event: name, Refresh: eventKind(kind) == sessionEnd})
 		}
 	}
 	return hooks

@@ -24,6 +24,7 @@ const (
 	stop
 	toolFailed
 	expansion
+	sessionEnd
 )
 
 // eventNames are the names that the command line takes, besides Claude Code's.
@@ -31,7 +32,7 @@ var eventNames = []string{
 	sessionStart: "session-start", subagentStart: "subagent-start", userPrompt: "user-prompt",
 	preTool: "pre-tool-use", postTool: "post-tool-use", batchEnd: "post-tool-batch",
 	preCompact: "pre-compact", postCompact: "post-compact", stop: "stop",
-	toolFailed: "post-tool-use-failure", expansion: "user-prompt-expansion",
+	toolFailed: "post-tool-use-failure", expansion: "user-prompt-expansion", sessionEnd: "session-end",
 }
 
 func eventNamed(name string) eventKind {
@@ -117,4 +118,5 @@ func dialectOf(client string) dialect {
 type Subscription struct {
 	Event   string // the client's name for it
 	Matcher string // the tools it is wanted for; empty for all
+	Refresh bool   // it only starts the refresh, and leaves no trace while that is off
 }

@@ -107,17 +107,24 @@ func nextWord(text string) (word, rest string) {
 	return text, ""
 }
 
-// runStet runs stet with no shell, and returns what to show the person.
-func runStet(dir string, args []string, limit time.Duration) string {
+func findStet() (string, error) {
 	self, _ := os.Executable()
 	if resolved, err := filepath.EvalSymlinks(self); err == nil {
 		self = resolved
 	}
-	program, err := exec.LookPath(filepath.Join(filepath.Dir(self), "stet"))
-	if err != nil {
-		if program, err = exec.LookPath("stet"); err != nil {
-			return "stet: nothing was done, since stet is neither beside stet-hook nor on PATH\nstet: hint: install the two together"
+	for _, name := range []string{filepath.Join(filepath.Dir(self), "stet"), "stet"} {
+		if program, err := exec.LookPath(name); err == nil {
+			return program, nil
 		}
+	}
+	return "", errors.New("stet is neither beside stet-hook nor on PATH")
+}
+
+// runStet runs stet with no shell, and returns what to show the person.
+func runStet(dir string, args []string, limit time.Duration) string {
+	program, err := findStet()
+	if err != nil {
+		return "stet: nothing was done, since " + err.Error() + "\nstet: hint: install the two together"
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()

@@ -98,6 +98,8 @@ func (t *turn) decide() {
 		t.onCompact()
 	case stop:
 		t.onStop()
+	case sessionEnd:
+		t.onEnd()
 	}
 }
 

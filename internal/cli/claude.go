@@ -203,6 +203,8 @@ func (c *console) printWiring(s *wire.Status) {
 		when := "never"
 		if e.LastFired != nil {
 			when = ago(time.Since(*e.LastFired))
+		} else if e.Refresh {
+			when = "not yet with the refresh on"
 		}
 		if !e.Wired {
 			when += " (not wired)"

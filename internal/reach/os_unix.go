@@ -5,22 +5,10 @@ package reach
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"syscall"
 )
-
-func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	// Descriptors that we inherited would pass on to the child.
-	open, _ := os.ReadDir("/dev/fd")
-	for _, entry := range open {
-		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
-			syscall.CloseOnExec(fd)
-		}
-	}
-}
 
 // privateTempDir makes or finds a directory that only this user can enter.
 func privateTempDir(name string) (string, error) {

@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"stet/internal/detach"
 )
 
 // ensure returns the address of the post's judge, starting one that exits when
@@ -69,6 +71,6 @@ func stetProgram() (string, error) {
 func detached(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = os.TempDir()
-	detach(cmd)
+	detach.Prepare(cmd)
 	return cmd
 }

@@ -10,7 +10,7 @@ import (
 
 func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 	for _, sub := range hookcore.ClaudeHooks() {
-		s.Events = append(s.Events, Event{Name: sub.Event})
+		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
 	}
 	c, err := openClaude(p)
 	if err != nil {

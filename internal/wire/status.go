@@ -41,6 +41,8 @@ type Program struct {
 type Event struct {
 	Name  string `json:"name"`
 	Wired bool   `json:"wired"`
+	// Refresh marks an event that is recorded only while the profile's refresh is on.
+	Refresh bool `json:"refresh,omitempty"`
 	// LastFired is for the caller to fill in: settings do not know it.
 	LastFired *time.Time `json:"lastFired"`
 }

@@ -1,0 +1,2 @@
+// Package detach lets a command outlive the process that starts it. Start with [Prepare].
+package detach
