@@ -14,9 +14,11 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"stet/internal/buildinfo"
@@ -48,6 +50,8 @@ type service struct {
 	out     *outbox
 	watcher watch.Watcher
 	waiting chan struct{} // holds a token for each waiting call
+
+	offering sync.Mutex // see offerProfile
 }
 
 // Main runs the stet-mcp command until its client goes, and returns its exit
@@ -76,13 +80,16 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 func newService(stdout io.Writer) *service {
 	s := &service{out: &outbox{w: stdout}, waiting: make(chan struct{}, maxWaiting)}
+	hooks := s.subscriptionHooks()
+	hooks.AddBeforeAny(func(context.Context, any, mcp.MCPMethod, any) { s.offerProfile() })
 	s.mcp = server.NewMCPServer("stet", buildinfo.Version,
 		server.WithInstructions(instructions),
-		server.WithToolCapabilities(false),
-		server.WithResourceCapabilities(true, false),
-		server.WithHooks(s.subscriptionHooks()))
+		server.WithToolCapabilities(true),
+		server.WithResourceCapabilities(true, true),
+		server.WithHooks(hooks))
 	s.mcp.AddTools(s.askTool(), s.awaitTool(), noteTool(), s.proposeTool(), s.rulesTool(), notesTool())
 	s.addResources()
+	s.offerProfile()
 	return s
 }
 
@@ -97,6 +104,7 @@ func serve(stdin io.Reader, stdout io.Writer, logger *log.Logger) error {
 
 	s := newService(stdout)
 	defer s.watcher.Close()
+	go s.followProfile(ctx)
 	stdio := server.NewStdioServer(s.mcp)
 	stdio.SetErrorLogger(logger)
 	server.WithWorkerPoolSize(workers)(stdio)

@@ -22,20 +22,24 @@ const (
 )
 
 func (s *service) addResources() {
-	read := func(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-		text, err := readResource(ctx, req.Params.URI)
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: textType, Text: text}}, err
-	}
 	s.mcp.AddResource(mcp.NewResource(canonURI, "canon", mcp.WithMIMEType(textType),
-		mcp.WithResourceDescription("This repo's rules and notes.")), read)
+		mcp.WithResourceDescription("This repo's rules and notes.")), serveResource)
 	s.mcp.AddResource(mcp.NewResource(pendingURI, "pending", mcp.WithMIMEType(textType),
-		mcp.WithResourceDescription("Open questions, and the paths that they claim.")), read)
+		mcp.WithResourceDescription("Open questions, and the paths that they claim.")), serveResource)
 	s.mcp.AddResourceTemplate(mcp.NewResourceTemplate(pathURI+"{+path}", "path", mcp.WithTemplateMIMEType(textType),
-		mcp.WithTemplateDescription("The claims, rules and notes for one path, from the repo root.")), read)
+		mcp.WithTemplateDescription("The claims, rules and notes for one path, from the repo root.")), serveResource)
+}
+
+func serveResource(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+	text, err := readResource(ctx, req.Params.URI)
+	return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: textType, Text: text}}, err
 }
 
 // readResource changes nothing, so that subscriptions can use it to look for changes.
 func readResource(ctx context.Context, uri string) (string, error) {
+	if uri == profileURI {
+		return readProfile()
+	}
 	c := &call{}
 	if err := c.open(startDir()); err != nil {
 		return "", err

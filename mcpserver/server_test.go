@@ -16,9 +16,14 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the tools' snapshots")
 
-// listTools returns the reply to tools/list as a client reads it.
+// listTools returns the reply to tools/list as a client reads it, once there is a profile.
 func listTools(t *testing.T) []byte {
 	t.Helper()
+	home := t.TempDir()
+	t.Setenv("STET_HOME", home)
+	if err := os.WriteFile(filepath.Join(home, "HUMAN.md"), []byte("Be brief.\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	var out bytes.Buffer
 	if status := Main(nil, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n"), &out, os.Stderr); status != 0 {
 		t.Fatalf("exit status %d", status)

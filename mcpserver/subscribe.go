@@ -74,6 +74,10 @@ func (s *service) follow(ctx context.Context, uri string, subscription any) {
 
 // look returns how a resource reads, and two signals to look again.
 func (s *service) look(ctx context.Context, uri string) (text string, changed <-chan struct{}, retry <-chan time.Time) {
+	if uri == profileURI {
+		text, _ = readProfile()
+		return text, nil, time.After(profilePoll)
+	}
 	store, err := canon.Open(startDir())
 	if err != nil { // one could appear in any directory above, so there is nothing to watch
 		return "", nil, time.After(watch.PollInterval)

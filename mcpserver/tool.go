@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -62,7 +63,7 @@ func bind(tool mcp.Tool, arguments, into any) error {
 	known := slices.Sorted(maps.Keys(tool.InputSchema.Properties))
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(known, name) {
-			return fmt.Errorf("unknown argument %q; %s takes %s", plain.Clip(name, 60), tool.Name, strings.Join(known, ", "))
+			return fmt.Errorf("unknown argument %q; %s takes %s", plain.Clip(name, 60), tool.Name, cmp.Or(strings.Join(known, ", "), "none"))
 		}
 	}
 	for _, name := range tool.InputSchema.Required {

@@ -28,24 +28,23 @@ func (s *service) askTool() server.ServerTool {
 	}
 	text := map[string]any{"type": "string"}
 	tool := mcp.NewTool("stet_ask", adds,
-		mcp.WithDescription("Put a choice of taste to the person, who judges blind: hint at no favourite. "+
-			"Give up to 8 real variants in one of options, urls, images, code or variants."),
+		mcp.WithDescription("Ask the person to judge blind; hint at no favourite. Give up to 8 in one of options, urls, images, code, variants."),
 		mcp.WithString("question", mcp.Required()),
-		list("options", "Texts"),
-		list("urls", "http(s), or HTML files"),
-		list("views", "Screenshot the urls at: desktop, mobile, or name:WxH"),
-		list("images", "File paths"),
-		list("code", "File paths"),
+		mcp.WithArray("options", mcp.WithStringItems()),
+		list("urls", "Or HTML files"),
+		list("views", "Screenshot urls: desktop, mobile, name:WxH"),
+		list("images", "Paths"),
+		list("code", "Paths"),
 		mcp.WithArray("variants", mcp.Items(objectSchema(map[string]any{
-			"label": map[string]any{"type": "string", "description": "What it is; hidden until the verdict"},
+			"label": map[string]any{"type": "string", "description": "Hidden until the verdict"},
 			"blocks": map[string]any{"type": "array", "items": objectSchema(map[string]any{
 				"kind": map[string]any{"type": "string", "enum": []string{"text", "code", "diff", "image", "audio", "url"}},
 				"text": text, "src": text, "href": text, "lang": text, "title": text, "view": text, "path": text,
 			})},
 		}))),
-		list("globs", "Paths that await the verdict, from the repo root"),
+		list("globs", "Repo paths awaiting the verdict"),
 		mcp.WithArray("tags", mcp.WithStringItems()),
-		mcp.WithBoolean("wait", mcp.Description("Go on as stet_await")))
+		mcp.WithBoolean("wait"))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err

@@ -12,7 +12,7 @@ import (
 
 func noteTool() server.ServerTool {
 	tool := mcp.NewTool("stet_note", adds,
-		mcp.WithDescription("Record a fact that cost you time and the code does not show, for later agents."),
+		mcp.WithDescription("Record a hard-won fact the code does not show."),
 		mcp.WithString("text", mcp.Required()),
 		mcp.WithArray("globs", mcp.WithStringItems(), mcp.Description("From the repo root; needed unless replacing")),
 		mcp.WithString("anchor", mcp.Description("Exact code it is about")),

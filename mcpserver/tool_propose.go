@@ -17,7 +17,7 @@ func (s *service) proposeTool() server.ServerTool {
 		Globs        []string
 	}
 	tool := mcp.NewTool("stet_propose", adds,
-		mcp.WithDescription("Suggest a rule. It binds nobody until the person accepts."),
+		mcp.WithDescription("Suggest a rule for the person to accept."),
 		mcp.WithString("text", mcp.Required()),
 		mcp.WithArray("globs", mcp.WithStringItems()),
 		mcp.WithString("forbid", mcp.Description("Line regex")))

@@ -15,7 +15,7 @@ import (
 func (s *service) rulesTool() server.ServerTool {
 	type args struct{ Path, Tag string }
 	tool := mcp.NewTool("stet_rules", reads,
-		mcp.WithDescription("List the rules to follow, open claims and new verdicts. Give a path before changing that file."),
+		mcp.WithDescription("List rules, claims and new verdicts. Give a path before changing it."),
 		mcp.WithString("path"),
 		mcp.WithString("tag"))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {

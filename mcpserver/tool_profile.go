@@ -1,0 +1,73 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"stet/internal/plain"
+	"stet/internal/profile"
+)
+
+const (
+	profileURI  = "stet://profile"
+	profileName = "stet_profile"
+	profilePoll = 2 * time.Second
+)
+
+func profileTool() server.ServerTool {
+	tool := mcp.NewTool(profileName, reads, mcp.WithDescription("How the person likes to work."))
+	return handle(tool, func(context.Context, *call, struct{}) (*mcp.CallToolResult, error) {
+		text, err := readProfile()
+		return mcp.NewToolResultText(text), err
+	})
+}
+
+func readProfile() (string, error) {
+	const limit = 4 * resourceBudget
+	text, err := profile.Read()
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", errors.New("there is no profile; the person can make one with: stet learn")
+	} else if err != nil {
+		return "", err
+	}
+	text, _, err = plain.Decode([]byte(text))
+	text = plain.Text(text)
+	if start := plain.Clip(text, limit); start != text {
+		text = start + "\nThe rest of the profile is too long to show."
+	}
+	return text, err
+}
+
+// offerProfile lists the profile's tool and resource exactly while there is one.
+func (s *service) offerProfile() {
+	s.offering.Lock()
+	defer s.offering.Unlock()
+	switch offered := s.mcp.GetTool(profileName) != nil; {
+	case offered == profile.Exists():
+	case offered:
+		s.mcp.DeleteTools(profileName)
+		s.mcp.DeleteResources(profileURI)
+	default:
+		s.mcp.AddTools(profileTool())
+		s.mcp.AddResource(mcp.NewResource(profileURI, "profile", mcp.WithMIMEType(textType),
+			mcp.WithResourceDescription("How the person likes to work, in every project.")), serveResource)
+	}
+}
+
+// followProfile is for clients that list tools again only when told to. It
+// polls, since the profile's directory need not exist.
+func (s *service) followProfile(ctx context.Context) {
+	for tick := time.Tick(profilePoll); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			s.offerProfile()
+		}
+	}
+}
