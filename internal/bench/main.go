@@ -31,6 +31,7 @@ var suites = []struct {
 	{"capture", captureSuite},
 	{"doctor", doctorSuite},
 	{"check", checkSuite},
+	{"mirror", mirrorSuite},
 }
 
 func main() {

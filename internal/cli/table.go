@@ -25,6 +25,8 @@ func table() []section {
 			checkCommand,
 			doctorCommand,
 			churnCommand,
+			mirrorCommand,
+			learnCommand,
 		}},
 		{"Questions", []command{
 			askCommand,
