@@ -64,7 +64,7 @@ var (
 	// Light words carry grammar: they count for little alone.
 	light = set(`i i'm i'd i've i'll you you're we we're we've me us they he she is are was were be been being am
 		do does did have has had can will should let's to of in on at for from with by as into about or but if
-		there there's here that's what what's which when where how all one more up out like think want need yes
+		there there's here that's when all one more up out like think want need yes
 		get got make use still other only`)
 	negations = set(`not never don't dont doesn't didn't isn't aren't can't cannot won't shouldn't without avoid`)
 	variants  = map[string]string{

@@ -12,11 +12,12 @@ const (
 	maxCandidates = 1000
 	rounds        = 8
 
-	neighbourly = 0.45 // cosine between two texts that may share a habit
-	near        = 0.5  // between a centre and its member
+	neighbourly = 0.37 // cosine between two texts that may share a habit
+	near        = 0.42 // between a centre and its member
 	nearAlone   = 0.7  // the same, when they have only one term in common
-	overlapping = 0.6  // between two centres that are one habit
+	overlapping = 0.72 // between two centres that are one habit
 	coherent    = 0.3  // between two members, on average
+	exemplary   = 0.8  // between a small category's centre and its best members
 	coreShare   = 0.3  // of the members must use a term for it to be in their centre
 )
 
@@ -43,11 +44,26 @@ func fit(ctx context.Context, points []Vector, size int) ([]Vector, error) {
 	var centres []Vector
 	members := k.assign(groups)
 	for _, i := range largestFirst(members) {
-		if len(centres) < maxCategories && len(members[i]) >= k.least && k.coherence(members[i]) >= coherent {
-			centres = append(centres, k.centre(groups[i]))
+		if c := k.centre(groups[i]); len(centres) < maxCategories && k.isHabit(members[i], c) {
+			centres = append(centres, c)
 		}
 	}
 	return centres, nil
+}
+
+// isHabit reports whether members are enough, and alike enough. A few texts often
+// share a topic by chance, so two of a few must say the shared thing and little else.
+func (k kmeans) isHabit(members []int, centre Vector) bool {
+	if len(members) < k.least || k.coherence(members) < coherent {
+		return false
+	}
+	full, examples := centre.full(k.size), 0
+	for _, i := range members {
+		if k.points[i].dot(full) >= exemplary {
+			examples++
+		}
+	}
+	return examples >= 2 || len(members) >= max(2*k.least, len(k.points)/50)
 }
 
 func largestFirst(groups [][]int) []int {
