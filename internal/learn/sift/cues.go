@@ -120,6 +120,7 @@ next:
 type reading struct {
 	cues     cue
 	commands bool // a clause opens with an instruction
+	requests bool // "can you", which asks for work and not for an answer
 	decrees  bool // "always" or "never" governs an instruction, not a description
 	generic  int  // plurals that stand for a whole kind
 	specific int  // names and pointers
@@ -134,6 +135,7 @@ func read(words []word) reading {
 		before, after := wordAt(words, i-1), wordAt(words, i+1)
 		opening = opening || w.opens || before == "and" || before == "but" || before == "lets" || before == "please"
 		if opening {
+			r.requests = r.requests || oneOf(w.text, "can", "could", "would") && oneOf(after, "you", "we")
 			if forbids(words[i:]) {
 				r.cues |= negative
 				r.commands = true
@@ -177,7 +179,9 @@ func forbids(words []word) bool {
 	case "stop", "quit":
 		return strings.HasSuffix(next, "ing")
 	case "no":
-		return len(words) > 1 && !words[1].opens && (next == "more" || next == "need" || isPlural(next))
+		// "No emojis" forbids, and "no rows are shown" reports.
+		return len(words) > 1 && !words[1].opens && (next == "more" || next == "need" || isPlural(next)) &&
+			!slices.ContainsFunc(words, func(w word) bool { return oneOf(w.text, "is", "are", "was", "were", "found") })
 	}
 	return false
 }

@@ -16,7 +16,7 @@ func gistOf(words []word) gist {
 	wanted, occasion := true, false
 	for i, w := range words {
 		before, after := wordAt(words, i-1), wordAt(words, i+1)
-		if w.opens && (occasion || w.is(verb)) || w.text == "but" {
+		if w.opens && (occasion || w.is(verb|we)) || w.text == "but" {
 			wanted, occasion = true, false
 		}
 		switch {

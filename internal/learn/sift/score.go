@@ -35,7 +35,7 @@ func Score(t history.Turn) float64 {
 	// A long text meets some cue by chance, and a very short one says nothing.
 	n := float64(sp.words)
 	x -= 0.9*math.Log(max(n, 60)/60) + 1.5/(1+n) + float64(min(len(t.Text), 20000))/1e5
-	x -= 0.2*math.Log1p(float64(sp.pasted)) + 1.2*float64(min(sp.headings, 3))
+	x -= 0.2*math.Log1p(float64(sp.pasted)) + 1.8*float64(min(sp.headings, 2))
 	if t.Channel == history.Rejection || t.Channel == history.Attached {
 		x += 0.6
 	}
@@ -63,7 +63,7 @@ func weigh(s sentence, r reading) float64 {
 	if r.commands {
 		x += 0.3
 	}
-	if s.question {
+	if s.question && !r.requests {
 		x -= 0.5
 	}
 	if len(s.words) < 6 && r.cues.has(approval) {

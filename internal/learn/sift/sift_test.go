@@ -23,6 +23,10 @@ func conversations(texts ...string) []history.Turn {
 }
 
 var rules = map[string]string{
+	"don't use moment, we use date-fns":                         "Don't use moment, we use date-fns",
+	"that's wrong, never log passwords":                         "Never log passwords",
+	"In this repo, always use table tests":                      "Always use table tests",
+	"in api/, never return raw errors":                          "In api/, never return raw errors",
 	"no, never use default exports":                             "Never use default exports",
 	"Please always run the linter before committing.":           "Always run the linter before committing",
 	"from now on, write commit subjects in the imperative":      "Write commit subjects in the imperative",
@@ -79,6 +83,8 @@ func TestRepeatsAndReversals(t *testing.T) {
 	}{
 		{[]string{"don't add comments", "ok", "please don't add comments"}, "Don't add comments[0 2]"},
 		{[]string{"never use default exports", "no, don't use default exports"}, "Never use default exports[0 1]"},
+		{[]string{"don't change anything, just tell me", "don't change anything, just tell me"}, ""},
+		{[]string{"don't write any code", "don't write any code"}, ""},
 		{[]string{"always use semicolons", "never use semicolons"}, "Never use semicolons[1]"},
 		{[]string{"we use pnpm, not npm", "from now on use npm instead of pnpm"}, "Use npm instead of pnpm[1]"},
 		{[]string{"always use tabs for indentation", "always use spaces for indentation"}, "Always use spaces for indentation[1]"},

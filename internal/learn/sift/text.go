@@ -139,7 +139,7 @@ func nextToken(s string) string {
 
 func newWord(token string) word {
 	core := strings.TrimFunc(token, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	name := strings.ContainsAny(token[:1], "`\"@") || strings.HasPrefix(token, "“")
+	name := strings.ContainsAny(token[:1], "`\"@") || strings.HasPrefix(token, "“") || strings.Contains(token, "/")
 	lower := false
 	for i := range len(core) {
 		c := core[i]

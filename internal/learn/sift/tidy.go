@@ -28,7 +28,7 @@ var tidier = sync.OnceValue(func() tidying {
 		lead: regexp.MustCompile(`(?i)^((no|nope|now|wait|note|remember|important|again)\s*[,:;!–—-]+\s*|` +
 			`(ok|okay|yes|yeah|and|but|also|so|oh|hey|btw|please|pls|just|actually|well|hmm|ah|thanks|` + onward +
 			`|(remember|don['’]?t forget|be sure|make sure|i told you|i (want|need) you|you (need|have)) to|remember that|make sure you` +
-			`|i said|let['’]?s)[\s,:;!–—-]+)`),
+			`|in this (repo|repository|project|codebase)|(that['’]?s|that is|this is) (wrong|not right)|i said|let['’]?s)[\s,:;!–—-]+)`),
 		tail:  regexp.MustCompile(`(?i)([\s,]+(please|pls|thanks|thank you|though|btw|` + onward + `))*[\s.!,:;]*$`),
 		aside: regexp.MustCompile(`(?i)(,|;| [–—-]+| because| since)\s+(it['’]?s|it is|that['’]s|that is|they['’]re|they are) `),
 		likes: regexp.MustCompile(`(?i)^(?:(?:you|we) (?:should|must) (always|never)|i (?:always |generally |usually )?(prefer)|no (don['’]?t|never|always)|you (?:should|must)) `),
@@ -111,6 +111,8 @@ func firmnessOf(words []word, said reading, ofProgram bool) firmness {
 	switch {
 	case r.cues.has(symptom):
 		return noRule
+	case !r.decrees && !r.cues.has(habitual) && holdsOff(words):
+		return noRule
 	case oneOf(first, "always", "never") || first == "dont" && second == "ever":
 		if describes(second) {
 			return noRule
@@ -126,6 +128,10 @@ func firmnessOf(words []word, said reading, ofProgram bool) firmness {
 			return plain
 		}
 		return ifRepeated
+	case imperative && general && r.cues.has(negative|contrast) && statesCustom(words):
+		return plain
+	case oneOf(first, "in", "under") && words[1].name && len(words) > 3 && words[2].opens && r.decrees && general:
+		return plain
 	case first == "prefer" && second != "to" && second != "the" && r.generic > 0:
 		return plain
 	case first == "we" && (oneOf(second, "always", "never", "dont") && words[2].text == "use" || second == "prefer" ||
@@ -145,4 +151,28 @@ func firmnessOf(words []word, said reading, ofProgram bool) firmness {
 		return ifRepeated
 	}
 	return noRule
+}
+
+// holdsOff spots "don't change anything" and its kin, which people repeat
+// often and mean for one turn.
+func holdsOff(words []word) bool {
+	g := gistOf(words)
+	for s, wanted := range g {
+		if !wanted && (oneOf(s, "anyth", "chang", "edit", "implement") || len(g) <= 2 && oneOf(s, "cod", "commit", "push", "fix")) {
+			return true
+		}
+	}
+	return false
+}
+
+// statesCustom spots an appeal to how the project does things, as in "don't
+// use npm, we use pnpm".
+func statesCustom(words []word) bool {
+	for i, w := range words {
+		next := wordAt(words, i+1)
+		if w.text == "we" && next == "use" && w.opens || w.text == "this" && oneOf(next, "repo", "repository", "project", "codebase") {
+			return true
+		}
+	}
+	return false
 }
