@@ -56,7 +56,7 @@ type auditor struct {
 
 // auditorOf returns nil for a project with no checks.
 func (t *turn) auditorOf(p *project) *auditor {
-	a := &auditor{turn: t, p: p, rules: t.entries(p, canon.Rule, canon.Filter{Checks: true})}
+	a := &auditor{turn: t, p: p, rules: t.rules(p, canon.Filter{Checks: true})}
 	for _, rule := range a.rules {
 		compiled, _ := scope.Compile(p.Root(), rule.Globs, p.IgnoresCase())
 		a.scopes, a.digest = append(a.scopes, compiled), journal.Digest(a.digest+ruleKey(rule)+rule.Ref())
@@ -127,13 +127,19 @@ func (a *auditor) read(name string) (keys string) {
 
 // startAudit reports whether the project has checks, and so an audit to end.
 func (t *turn) startAudit(p *project, key string) bool {
-	// What these bring in is other people's work.
-	if t.callsGit("pull", "merge", "rebase", "switch", "checkout", "stash", "reset", "cherry-pick", "revert") {
+	a := t.auditorOf(p)
+	if a == nil {
 		return false
 	}
-	a := t.auditorOf(p)
-	return a != nil && journal.LeaveWatch(p.StateDir(), auditKey+t.session+key, a.take(decodeAudit(journal.LastAudit(p.StateDir(), p.Root()))).encode()) == nil
+	data := a.take(decodeAudit(journal.LastAudit(p.StateDir(), p.Root()))).encode()
+	if t.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !t.callsGit("commit") {
+		data = append([]byte(trustHead), data...)
+	}
+	return journal.LeaveWatch(p.StateDir(), auditKey+t.session+key, data) == nil
 }
+
+// trustHead marks the audit of a command that may bring in committed work, whose violations are not the agent's.
+const trustHead = "HEAD "
 
 const auditKey = "audit "
 
@@ -143,6 +149,7 @@ func (t *turn) endAudit(p *project, key string, runsOn bool) {
 	if !ok {
 		return
 	}
+	data, trusting := strings.CutPrefix(data, trustHead)
 	before, a := decodeAudit(data), t.auditorOf(p)
 	if a == nil || a.digest != before.checks {
 		return
@@ -151,6 +158,9 @@ func (t *turn) endAudit(p *project, key string, runsOn bool) {
 	if runsOn {
 		_ = journal.LeaveWatch(p.StateDir(), auditKey+t.session+key, now.encode())
 	}
+	if trusting {
+		a.dropCommitted()
+	}
 	breaches, exceptions := a.added(before, now)
 	for _, b := range exceptions[:min(len(exceptions), 3)] {
 		t.notify(p, "a command added an exception to "+ruleLabel(b.check.Rule)+", at "+b.name+":"+strconv.Itoa(b.found[0].Line)+"; take it out unless you agree")
@@ -158,6 +168,23 @@ func (t *turn) endAudit(p *project, key string, runsOn bool) {
 	if len(breaches) > 0 {
 		t.message.add("stet: a command changed files in a way that breaks a rule. Nothing was reverted; fix it now.")
 		t.describeBreaches(breaches)
+	}
+}
+
+// dropCommitted keeps, of the violations just read, those that HEAD does not have.
+func (a *auditor) dropCommitted() {
+	var names []string
+	for _, b := range a.fresh {
+		names = append(names, b.name)
+	}
+	committed, ok := survey.Committed(a.p.Root(), names, time.Until(a.began.Add(deadline*3/4)))
+	for i, b := range a.fresh {
+		if a.fresh[i].found = nil; ok {
+			a.fresh[i].found = b.found
+		}
+		if text, known := committed[b.name]; known {
+			a.fresh[i].found = check.Without(b.found, b.check.Find(check.NewText(text)), check.Violation.Key)
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/shell"
+	"stet/internal/survey"
 )
 
 // denialsToAsk is how often one rule may deny one file before the person is brought in.
@@ -52,7 +53,11 @@ func (t *turn) enforce(p *project, rules []canon.Entry) (broken map[string]bool)
 			continue
 		}
 		seen[w.real] = true
-		for _, b := range t.breaches(w, checks) {
+		found := t.breaches(w, checks)
+		if len(found) > 0 && len(survey.WithoutIgnored([]survey.Change{{Name: w.names[0]}}, p.Root(), nil, deadline/4)) == 0 {
+			continue
+		}
+		for _, b := range found {
 			breaches, exceptions = b.sortInto(breaches, exceptions)
 		}
 	}
@@ -62,14 +67,17 @@ func (t *turn) enforce(p *project, rules []canon.Entry) (broken map[string]bool)
 	}
 	t.deny, broken = true, map[string]bool{}
 	t.message.add("stet: " + plain.Clip(plain.Line(breaches[0].name), 200) + " was not written" + t.nothingRan() + ": the change breaks a rule.")
+	stuck := false
 	for _, b := range t.describeBreaches(breaches) {
 		broken[b.check.Rule.ID] = true
 		t.mark(p, ruleKey(b.check.Rule), ruleLabel(b.check.Rule))
 		p.count(b.check.Rule, journal.Use{Delivered: 1, Denied: 1})
-		t.countDenial(p, b)
+		stuck = t.countDenial(p, b) || stuck
 	}
-	t.message.add("Fix that and repeat the call. If the rule is wrong here, end the line with the comment " +
-		strconv.Quote(breaches[0].check.Exception()) + "; the person will be asked.")
+	if !stuck {
+		t.message.add("Fix that and repeat the call. If the rule is wrong here, end the line with the comment " +
+			strconv.Quote(breaches[0].check.Exception()) + "; the person will be asked.")
+	}
 	return broken
 }
 
@@ -110,15 +118,18 @@ func (t *turn) breaches(w target, checks []*check.Check) (breaches []breach) {
 	if text != "" || exists(w.real) {
 		before = check.NewText(text)
 	}
-	from, _ := w.project.Rel(w.From)
-	if w.Kind == shell.Place && slices.ContainsFunc(t.does.Writes, func(o shell.Write) bool { return o.Kind == shell.Remove && o.Path == w.From }) && exists(w.From) {
-		text, _ := onDisk(w.From)
+	source := t.movedFrom(w.Path)
+	from, inProject := w.project.Rel(source)
+	if source != w.Path && inProject {
+		text, _ := onDisk(source)
 		moved = check.NewText(text)
 	}
+	// Of several writes to one file, some may be in a branch that does not run.
+	t.unforeseen = t.unforeseen || len(slices.DeleteFunc(slices.Clone(t.does.Writes), func(o shell.Write) bool { return o.Path != w.Path })) > 1
 	after := check.NewText(result)
 	for _, c := range checks {
 		was := before
-		if moved != nil && from != "" && !strings.HasPrefix(from, "../") && w.project.governs(c.Rule, from) {
+		if moved != nil && w.project.governs(c.Rule, from) {
 			was = moved
 		}
 		if found := c.Added(was, after); len(found) > 0 {
@@ -126,6 +137,17 @@ func (t *turn) breaches(w target, checks []*check.Check) (breaches []breach) {
 		}
 	}
 	return breaches
+}
+
+// movedFrom returns where the file at path is before the call, if the call moves it there.
+func (t *turn) movedFrom(path string) string {
+	for _, w := range slices.Backward(t.does.Writes) {
+		removed := func(o shell.Write) bool { return o.Kind == shell.Remove && o.Path == w.From }
+		if w.Kind == shell.Place && w.Path == path && slices.ContainsFunc(t.does.Writes, removed) {
+			path = w.From
+		}
+	}
+	return path
 }
 
 // describeBreaches says what is wrong and what would be right, and returns the breaches that it had room for.
@@ -155,13 +177,15 @@ func (t *turn) describeBreaches(breaches []breach) []breach {
 	return breaches
 }
 
-func (t *turn) countDenial(p *project, b breach) {
+// countDenial reports whether it is time to bring the person in.
+func (t *turn) countDenial(p *project, b breach) bool {
 	key, ref := keyBroke+b.check.Rule.ID+" "+b.name, b.check.Rule.Ref()
 	count := p.told.Kept(key) + "x"
 	if p.told.Keep(key, count); len(count) >= denialsToAsk {
 		t.message.add("stet: rule " + ref + " has now denied this file " + plain.Count(len(count), "time") + ". Stop, and ask the person how to go on.")
 		t.notify(p, "rule "+ref+" has denied the agent's writes to "+b.name+" three times, and it was told to stop and ask you. If the check is wrong: stet rule edit "+ref)
 	}
+	return len(count) >= denialsToAsk
 }
 
 func (t *turn) askForException(exceptions []breach) {

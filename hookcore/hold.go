@@ -21,7 +21,7 @@ func (t *turn) sendFileRules(f file, write bool) {
 		told.Set(keyWithdrawn, stamp) // nothing older can need withdrawing
 	}
 	opening := func() bool { return t.command == "" && (!write || exists(p.Root()+"/"+f.names[0])) }
-	rules := t.entries(p, canon.Rule, canon.Filter{Names: f.names, Unscoped: unscoped, UnscopedChecks: write})
+	rules := t.rules(p, canon.Filter{Names: f.names, Unscoped: unscoped, UnscopedChecks: write})
 	var broken map[string]bool
 	if write {
 		broken = t.enforce(p, rules)

@@ -38,7 +38,7 @@ func (t *turn) brief(p *project) {
 	}
 	var rules []canon.Entry
 	if len(had) == 0 {
-		rules = t.entries(p, canon.Rule, canon.Filter{Unscoped: true, BadGlobs: true})
+		rules = t.rules(p, canon.Filter{Unscoped: true, BadGlobs: true})
 	} else {
 		rules, _ = t.allRules(p)
 		rules = slices.DeleteFunc(rules, func(rule canon.Entry) bool { return len(rule.Globs) > 0 && !had[rule.ID] })

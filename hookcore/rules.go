@@ -138,7 +138,7 @@ func (t *turn) sendChanges(p *project) {
 	had := p.told.Current(keyRule)
 	var rules []canon.Entry
 	if len(had)+len(p.told.AllKept(keyQuoted)) == 0 {
-		rules = t.entries(p, canon.Rule, canon.Filter{Unscoped: true})
+		rules = t.rules(p, canon.Filter{Unscoped: true})
 	} else if all, ok := t.allRules(p); ok {
 		rules = all
 	} else {

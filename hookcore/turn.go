@@ -203,10 +203,10 @@ func (t *turn) notify(p *project, text string) bool {
 	return true
 }
 
-// entries selects from the canon, and tells the person what is wrong there.
-func (t *turn) entries(p *project, kind canon.Kind, f canon.Filter) []canon.Entry {
-	list, err := p.Select(kind, f)
-	t.report(p, kind, list, err)
+// rules selects from the canon, and tells the person what is wrong there.
+func (t *turn) rules(p *project, f canon.Filter) []canon.Entry {
+	list, err := p.Select(canon.Rule, f)
+	t.report(p, canon.Rule, list, err)
 	return list.Entries
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -13,7 +14,8 @@ func (c *Check) Exception() string { return allowWord + " " + c.Rule.Ref() + ": 
 // excuse returns the reason in a line's exception to the rule, or "".
 func (c *Check) excuse(line string) string {
 	before, rest, found := strings.Cut(line, allowWord)
-	if !found || !strings.ContainsAny(before, "/#*;%!'-") { // some language's comment opens with each
+	opens := func(opener string) bool { return strings.HasSuffix(strings.TrimRight(before, " \t"), opener) }
+	if !found || !slices.ContainsFunc([]string{"//", "#", "*", "--", ";", "%", "!", " '", "REM"}, opens) {
 		return ""
 	}
 	for _, exception := range strings.Split(rest, allowWord) {
