@@ -16,6 +16,8 @@ import (
 type bench struct {
 	bin, scratch string
 	runs         int
+	env          []string // added to what timed programs get
+	dir          string   // where they run
 	table        *tabwriter.Writer
 	missed       int
 }
@@ -32,6 +34,7 @@ var suites = []struct {
 	{"doctor", doctorSuite},
 	{"check", checkSuite},
 	{"mirror", mirrorSuite},
+	{"learn", learnSuite},
 }
 
 func main() {

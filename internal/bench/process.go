@@ -30,7 +30,8 @@ func (b *bench) timed(input string, argv ...string) (time.Duration, string, erro
 	defer out.Close()
 
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = in, out, os.Stderr, []string{"STET_NO_OPEN=1", "PATH=" + os.Getenv("PATH")}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Dir = in, out, os.Stderr, b.dir
+	cmd.Env = append([]string{"STET_NO_OPEN=1", "PATH=" + os.Getenv("PATH")}, b.env...)
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return 0, "", err

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"stet/internal/learn"
+	"stet/internal/learn/brain"
+	"stet/internal/learn/moments"
+	"stet/internal/plain"
+	"stet/internal/safefile"
+)
+
+var learnCommand = command{
+	name:    "learn",
+	summary: "propose rules from what you keep telling agents",
+	help: `Usage: stet learn [--from DIR] [--brain NAME] [--dry-run] [--rebuild] [--json]
+       stet learn --load | --unload | --refresh on|off | --forget
+
+Read your past conversations, on this machine, and write a private profile of
+what you keep saying. Up to five rules are proposed for this project, each with
+your own words as evidence. None binds anybody until you accept it.
+
+    --from DIR      read this history in place of your assistants' own
+    --brain NAME    let your own claude or codex name the categories and sift
+                    the best moments, in one call; "none" never asks
+    --dry-run       show the result, and write and send nothing
+    --rebuild       find the categories afresh; your edits to the profile stay
+    --json          print {moments, categories, proposals, lift, profile}
+
+    --load          give the profile to your assistants; --unload takes it back
+    --refresh on    learn again, briefly, after each conversation; or off
+    --forget        unload, stop refreshing, and delete all that was learned
+
+    $ stet learn --dry-run
+`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		var l learning
+		flags.StringVar(&l.From, "from", "", "")
+		flags.StringVar(&l.brain, "brain", "", "")
+		flags.BoolVar(&l.DryRun, "dry-run", false, "")
+		flags.BoolVar(&l.Rebuild, "rebuild", false, "")
+		flags.BoolVar(&l.Scores, "json", false, "")
+		flags.BoolVar(&l.background, "background", false, "") // how the hook starts a refresh
+		flags.Lookup("background").Hidden = true
+		load, unload, forget, refresh := flags.Bool("load", false, ""), flags.Bool("unload", false, ""), flags.Bool("forget", false, ""), flags.String("refresh", "", "")
+		return func(ctx context.Context, c *console, args []string) error {
+			if err := atMost(0, args); err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			var upkeep func(context.Context) ([]string, error)
+			switch {
+			case *load:
+				upkeep = learn.Load
+			case *unload:
+				upkeep = learn.Unload
+			case *forget:
+				upkeep = learn.Forget
+			case *refresh == "on" || *refresh == "off":
+				upkeep = func(context.Context) ([]string, error) { return learn.SetRefresh(*refresh == "on") }
+			case flags.Changed("refresh"):
+				return usagef("--refresh takes on or off, not %q", *refresh)
+			default:
+				return l.run(ctx, c)
+			}
+			if flags.NFlag() > 1 {
+				return usagef("--load, --unload, --refresh and --forget each stand alone")
+			}
+			lines, err := upkeep(ctx)
+			for _, line := range lines {
+				c.printf("%s\n", line)
+			}
+			return err
+		}
+	},
+}
+
+type learning struct {
+	learn.Options
+	brain      string
+	background bool
+}
+
+func (l *learning) run(ctx context.Context, c *console) (err error) {
+	var chosen *brain.Brain
+	if l.brain != "" && l.brain != "none" {
+		if chosen, err = brain.Find(l.brain); err != nil {
+			return err
+		}
+	}
+	if l.Project, err = c.project(); err != nil {
+		return err
+	}
+	l.Project.Mention = nil // the person is here, or will hear at the next Stop
+	l.Queue = l.Project.Exists() || !l.background && safefile.CheckoutTop(l.Project.Root()) != ""
+	l.Warn, l.Progress = func(text string) { c.warnf("%s", text) }, c.progress()
+	l.Consent = func(prompt string) *brain.Brain { return l.consent(c, chosen, prompt) }
+	result, err := learn.Run(ctx, l.Options)
+	if errors.Is(err, moments.ErrNoHistory) {
+		return withHint(err, "name a folder of transcripts with: stet learn --from DIR")
+	} else if err != nil {
+		return err
+	}
+	if l.Scores {
+		err = c.printJSON(result)
+	} else {
+		c.printLearned(result, l.Options)
+	}
+	if l.From == "" {
+		for _, warning := range learn.Warnings() {
+			c.warnf("%s", warning)
+		}
+	}
+	if result.BrainErr != nil {
+		return errors.Join(result.BrainErr, errors.New("the rest was learned without a Brain"))
+	}
+	return err
+}
+
+// consent shows what would be sent. Naming a Brain is a yes; otherwise only a person at a terminal can give one.
+func (l *learning) consent(c *console, chosen *brain.Brain, prompt string) *brain.Brain {
+	installed := brain.Installed()
+	asks := chosen == nil && l.brain == "" && !l.background && !l.DryRun && len(installed) > 0 && isTerminal(c.stdin) && isTerminal(c.stderr)
+	if asks {
+		chosen, _ = brain.Find(installed[0])
+	}
+	if chosen == nil {
+		return nil
+	}
+	_, _ = io.WriteString(c.stderr, "\n"+plain.Text(prompt)+"\n")
+	switch {
+	case l.DryRun:
+		c.warnf("without --dry-run, the text above would go to: %s", chosen.Command())
+	case !asks:
+		c.warnf("the text above goes to: %s", chosen.Command())
+	default:
+		_, _ = io.WriteString(c.stderr, "Send the text above to your "+chosen.Name+", for better names and wordings? [y/N] ")
+		if answer, _ := bufio.NewReader(c.stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y") {
+			return nil
+		}
+	}
+	return chosen
+}

@@ -1,0 +1,123 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/internal/agenttext"
+	"stet/internal/plain"
+	"stet/internal/profile"
+	"stet/internal/safefile"
+)
+
+const (
+	maxProfileLines = 12
+	profileIntro    = "# How I work\n\nWhat I keep telling coding assistants. These are habits, not commands: what I ask for now comes first.\n"
+	correcting      = "## What I keep correcting"
+	asking          = "## What I often ask for"
+)
+
+// A written is a line that stet put in the profile. One that differs from it is the person's.
+type written struct {
+	Key, Text, Line, Heading string
+	At                       time.Time
+}
+
+func (r *run) profileLines(book *ledger) (lines []written) {
+	for _, c := range r.state.ranked() {
+		// What was said in one conversation belongs to its task.
+		if c.Sessions < 2 || len(lines) == maxProfileLines {
+			continue
+		}
+		w := written{Key: c.Key, Text: cmp.Or(c.Line, "“"+c.Name+"”"), Heading: asking, At: cmp.Or(book.Written[c.Key].At, time.Now())}
+		if rec := book.Records[c.Key]; rec != nil && rec.Trial != "" {
+			w.Text = rec.Trial
+		}
+		if c.Correcting {
+			w.Heading = correcting
+		}
+		// Claude Code replaces an @path with that file.
+		w.Text = strings.ReplaceAll(agenttext.Enclosed(w.Text), "@", "＠")
+		w.Line = fmt.Sprintf("- %s (%s)", w.Text, plain.Count(c.Count, "time"))
+		lines = append(lines, w)
+	}
+	return lines
+}
+
+// merge replaces stet's own lines in text with fresh ones. The person's lines
+// stay where they are, and what they changed or deleted is not brought back.
+func (b *ledger) merge(text string, fresh []written) string {
+	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
+	place := func(line string) int {
+		return slices.IndexFunc(lines, func(l string) bool { return strings.TrimSpace(l) == line })
+	}
+	old := b.Written
+	b.Written = map[string]written{}
+	for key, w := range old {
+		at, i := place(w.Line), slices.IndexFunc(fresh, func(f written) bool { return f.Key == key })
+		switch {
+		case at < 0:
+			b.Dropped = append(b.Dropped, w)
+		case i < 0:
+			lines = slices.Delete(lines, at, at+1)
+		default:
+			lines[at], b.Written[key] = fresh[i].Line, fresh[i]
+		}
+	}
+	for _, w := range fresh {
+		_, done := b.Written[w.Key]
+		if done || strings.Contains(strings.Join(lines, "\n"), w.Text) || slices.ContainsFunc(b.Dropped, func(d written) bool { return d.Key == w.Key || alike(d.Text, w.Text) }) {
+			continue
+		}
+		if place(w.Heading) < 0 {
+			lines = append(lines, "", w.Heading, "")
+		}
+		at := min(place(w.Heading)+2, len(lines))
+		for at < len(lines) && strings.TrimSpace(lines[at]) != "" && !strings.HasPrefix(lines[at], "#") {
+			at++
+		}
+		lines, b.Written[w.Key] = slices.Insert(lines, at, w.Line), w
+	}
+	return strings.Join(lines, plain.LineEnd(text)) + plain.LineEnd(text)
+}
+
+// writeProfile returns the profile's path, or "" if there is too little to make one.
+func (r *run) writeProfile(ctx context.Context, book *ledger) (string, error) {
+	path, err := profile.Path()
+	if err != nil {
+		return "", err
+	}
+	fresh := r.profileLines(book)
+	data, err := safefile.Read(path, 1<<20)
+	if errors.Is(err, fs.ErrNotExist) {
+		if len(fresh) == 0 || r.DryRun {
+			return "", nil
+		}
+		book.Written, err = nil, nil
+	}
+	var text string
+	var encoding plain.Encoding
+	if err == nil {
+		text, encoding, err = plain.Decode(data)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s was left as it is: %w", path, err)
+	}
+	merged := book.merge(cmp.Or(text, profileIntro), fresh)
+	if merged == text || r.DryRun {
+		return path, nil
+	}
+	if err := safefile.Write(path, encoding.Encode(merged), 0o600); err != nil {
+		return "", err
+	}
+	if err := Reload(ctx); err != nil {
+		r.Warn(err.Error())
+	}
+	return path, nil
+}

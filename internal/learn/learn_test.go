@@ -1,0 +1,185 @@
+package learn
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"stet/internal/learn/brain"
+	"stet/internal/ops"
+)
+
+// A life is a person with one project and a growing history.
+type life struct {
+	*testing.T
+	from, warned string
+	project      *ops.Project
+	random       *rand.Rand
+	sessions     int
+}
+
+func newLife(t *testing.T) *life {
+	for _, name := range []string{"HOME", "STET_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"} {
+		t.Setenv(name, t.TempDir())
+	}
+	l := &life{T: t, from: t.TempDir(), random: rand.New(rand.NewPCG(1, 1))}
+	var err error
+	l.project, err = ops.Open(t.TempDir(), func(string) {})
+	l.must(err)
+	return l
+}
+
+func (l *life) must(err error) {
+	l.Helper()
+	if err != nil {
+		l.Fatal(err)
+	}
+}
+
+// converse adds a conversation in dir: some unlike tasks, then what is said.
+func (l *life) converse(at time.Time, dir string, tasks int, said ...string) {
+	words := strings.Fields("add parser retry cache login page table export queue index upload chart locale invoice search build speed up rename split merge the for with in a new old")
+	for range tasks {
+		l.random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
+		said = append([]string{strings.Join(words[:7], " ")}, said...)
+	}
+	var lines []byte
+	l.sessions++
+	for i, text := range said {
+		line, _ := json.Marshal(map[string]any{
+			"type": "user", "uuid": fmt.Sprint(l.sessions, "-", i), "sessionId": fmt.Sprint(l.sessions), "cwd": dir,
+			"timestamp": at.Add(time.Duration(l.sessions*100+i) * time.Second), "message": map[string]string{"role": "user", "content": text},
+		})
+		lines = append(append(lines, line...), '\n')
+	}
+	l.must(os.WriteFile(filepath.Join(l.from, fmt.Sprint(l.sessions, ".jsonl")), lines, 0o600))
+}
+
+func (l *life) learn() *Result {
+	l.Helper()
+	l.warned = ""
+	result, err := Run(l.Context(), Options{
+		From: l.from, Project: l.project, Queue: true, Consent: func(string) *brain.Brain { return nil },
+		Progress: func(string, int, int) {}, Warn: func(text string) { l.warned += text + "\n" },
+	})
+	l.must(err)
+	return result
+}
+
+var lastMonth, tomorrow = time.Now().AddDate(0, -1, 0), time.Now().AddDate(0, 0, 1)
+
+func TestProposalsAreFewThisProjectsAndOfferedOnce(t *testing.T) {
+	l := newLife(t)
+	l.converse(lastMonth, "/elsewhere", 3, "Always indent with tabs in this repo")
+	l.converse(lastMonth, l.project.Root(), 3, "Always wrap errors with context before returning them", "Never commit directly to the main branch",
+		"From now on, write commit messages in the imperative mood", "Always run the linter before pushing", "Never use global variables for configuration",
+		"Always put database queries in the repository layer", "Never log email addresses or tokens")
+	first := l.learn().Proposals
+	if again := l.learn().Proposals; len(first) != maxProposals || len(again) != maxProposals || again[0].New || !strings.Contains(l.warned, "2 more drafts") {
+		t.Fatalf("got %+v, then %+v: %s", first, again, l.warned)
+	}
+	for _, p := range first {
+		_, err := l.project.Reject(t.Context(), p.ID, ops.Decision{})
+		l.must(err)
+	}
+	rest := l.learn().Proposals
+	rules, err := l.project.Rules("")
+	if all := fmt.Sprint(first, rest); err != nil || len(rest) != 2 || len(rules) != 0 || strings.Contains(all, "tabs") {
+		t.Errorf("got %+v and the rules %+v (%v)", rest, rules, err)
+	}
+}
+
+func TestLiftSaysOnlyWhatTheCountsSupport(t *testing.T) {
+	const logs, errs = "Never use console.log in the web code", "Always wrap errors with context before returning them"
+	l := newLife(t)
+	for range 6 {
+		l.converse(lastMonth, l.project.Root(), 5, logs, errs)
+	}
+	for _, p := range l.learn().Proposals {
+		_, err := l.project.Accept(t.Context(), p.ID, ops.Decision{})
+		l.must(err)
+	}
+	verdicts := func(r *Result) string {
+		slices.SortFunc(r.Lift, func(a, b Lift) int { return strings.Compare(a.Text, b.Text) })
+		var list []string
+		for _, lift := range r.Lift {
+			list = append(list, fmt.Sprint(lift.Before.Hits, " ", lift.After.Hits, " ", lift.Verdict))
+		}
+		return strings.Join(list, "; ")
+	}
+	l.converse(tomorrow, l.project.Root(), 2)
+	if got := verdicts(l.learn()); got != "6 0 too little data; 6 0 too little data" {
+		t.Errorf("after two turns: %s", got)
+	}
+	for range 8 {
+		l.converse(tomorrow, l.project.Root(), 6, logs)
+	}
+	r := l.learn()
+	if got := verdicts(r); got != "6 0 helped; 6 8 still recurs" || len(r.Proposals) != 1 || r.Proposals[0].Forbid != `console\.log` {
+		t.Errorf("got %s, and %+v", got, r.Proposals)
+	}
+}
+
+func TestTheProfileKeepsEditsAndTriesALineOnce(t *testing.T) {
+	l := newLife(t)
+	habits := func(at time.Time) {
+		for i := range 8 {
+			l.converse(at, "/work", 4, fmt.Sprintf("no, don't add comments that just restate the code in file%d.go", i), fmt.Sprintf("commit this and push it to branch b%d please", i),
+				fmt.Sprintf("can you explain why Test%d fails before changing anything?", i))
+		}
+	}
+	habits(lastMonth)
+	r := l.learn()
+	read := func() string {
+		data, err := os.ReadFile(r.Profile)
+		l.must(err)
+		return string(data)
+	}
+	var kept []string
+	for line := range strings.Lines(read()) {
+		if strings.Contains(line, "commit this") {
+			kept = append(kept, "- Commit only when I say so\n")
+		} else if !strings.Contains(line, "explain why") {
+			kept = append(kept, line)
+		}
+	}
+	l.must(os.WriteFile(r.Profile, []byte(strings.Join(kept, "")), 0o600))
+	_, err := Load(t.Context())
+	l.must(err)
+
+	// A damaged store is rebuilt, and the edits outlast that too.
+	states, _ := filepath.Glob(filepath.Join(os.Getenv("STET_HOME"), "learned", "*", "state.json"))
+	l.must(os.WriteFile(states[0], []byte("{"), 0o600))
+	habits(tomorrow)
+	l.learn()
+	if got := read(); !strings.Contains(l.warned, "rebuilt") || !strings.Contains(got, "Commit only when") || strings.Contains(got, "commit this") ||
+		strings.Contains(got, "explain why") || !strings.Contains(got, "keep having to say") || !strings.Contains(got, "(16 times)") {
+		t.Fatalf("%s%s", l.warned, got)
+	}
+	l.learn()
+	if got := read(); strings.Contains(got, "keep having to say") || !strings.Contains(got, "restate the code") {
+		t.Errorf("the firmer words were followed by as many corrections, but stayed:\n%s", got)
+	}
+}
+
+func TestABrainsWordsNeedARealQuote(t *testing.T) {
+	q := question{categories: []*category{
+		{Category: Category{Name: "first", Quotes: []string{"please run the tests first"}}}, {Category: Category{Name: "second", Quotes: []string{"keep it short, will you"}}},
+	}}
+	a, err := parseAnswer("Here:\n```json\n" + `{"categories":[{"id":1,"name":"Tests first","line":"Run tests.","quote":"run the tests"},
+		{"id":2,"name":"Tabs","line":"Use tabs.","quote":"always use tabs"},{"id":9,"name":"x","line":"x","quote":"run the tests"}]}` + "\n```")
+	if named := q.name(a, "claude"); err != nil || named != 1 || q.categories[0].Name != "Tests first" || q.categories[1].Name != "second" {
+		t.Errorf("named %d: %+v, %+v (%v)", named, q.categories[0], q.categories[1], err)
+	}
+	for _, garbage := range []string{"", "Sorry", "{}", `{"categories":"none"}`, `{"rules":[`} {
+		if _, err := parseAnswer(garbage); err == nil {
+			t.Errorf("%q was taken", garbage)
+		}
+	}
+}

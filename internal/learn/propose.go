@@ -1,0 +1,114 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"stet/canon"
+	"stet/internal/lint"
+	"stet/internal/ops"
+	"stet/internal/plain"
+	"stet/internal/relevance"
+)
+
+// maxProposals is how many may wait for the person at one time.
+const maxProposals = 5
+
+// A Proposal is a suggested rule, with the person's words that support it.
+type Proposal struct {
+	ID       string   `json:"id,omitempty"` // once it is queued
+	Text     string   `json:"text"`
+	Globs    []string `json:"globs"`
+	Evidence []string `json:"evidence"`
+	Forbid   string   `json:"forbid,omitempty"`
+	New      bool     `json:"new"` // it was not waiting before this run
+}
+
+// precedents are what the person has been offered or has decided in this project.
+type precedents struct {
+	rules            []canon.Entry
+	waiting, settled []*canon.Item
+}
+
+func (r *run) precedents() (past precedents, err error) {
+	store, missing := r.Project.Store()
+	if missing != nil {
+		return past, nil
+	}
+	list, errRules := store.Entries(canon.Rule)
+	waiting, _, errWaiting := store.Items(canon.Pending)
+	decided, _, errDecided := store.Items(canon.Decided)
+	discarded, _, errDiscarded := store.Items(canon.Discarded)
+	question := func(it *canon.Item) bool { return it.Proposal == nil }
+	past = precedents{list.Entries, slices.DeleteFunc(waiting, question), slices.DeleteFunc(append(decided, discarded...), question)}
+	return past, errors.Join(errRules, errWaiting, errDecided, errDiscarded)
+}
+
+func alike(a, b string) bool {
+	return lint.Gist(a) == lint.Gist(b) || !relevance.Opposite(a, b) && relevance.Overlap(a, b) >= 0.6
+}
+
+// covers reports whether the person has seen a draft before, in whatever words.
+func (past precedents) covers(d draft) bool {
+	return !d.retry && slices.ContainsFunc(past.rules, func(rule canon.Entry) bool { return alike(rule.Text, d.Text) }) ||
+		slices.ContainsFunc(slices.Concat(past.waiting, past.settled), func(it *canon.Item) bool {
+			if d.retry {
+				return lint.Gist(it.Question) == lint.Gist(d.Text) && it.Proposal.Check.Forbid == d.Forbid
+			}
+			// One turn can hold two instructions, so shared evidence needs some shared words too.
+			return alike(it.Question, d.Text) || relevance.Overlap(it.Question, d.Text) >= 0.2 && slices.ContainsFunc(it.Proposal.Evidence, func(e canon.Evidence) bool {
+				return slices.ContainsFunc(d.Quotes, func(q quote) bool { return q.Text == e.Quote })
+			})
+		})
+}
+
+func proposalOf(it *canon.Item) Proposal {
+	p := Proposal{ID: it.ID, Text: it.Question, Globs: append([]string{}, it.Proposal.Globs...), Forbid: it.Proposal.Check.Forbid}
+	for _, e := range it.Proposal.Evidence {
+		p.Evidence = append(p.Evidence, e.Quote)
+	}
+	return p
+}
+
+// propose returns the proposals that wait, after adding the best new drafts to them.
+func (r *run) propose(ctx context.Context, drafts []draft, past precedents) ([]Proposal, error) {
+	proposals := []Proposal{}
+	for _, it := range past.waiting {
+		if len(it.Proposal.Evidence) > 0 { // an agent's has none
+			proposals = append(proposals, proposalOf(it))
+		}
+	}
+	left := 0
+	for _, d := range drafts {
+		if past.covers(d) {
+			continue
+		} else if len(proposals) >= maxProposals {
+			left++
+			continue
+		}
+		s := ops.Suggestion{Text: d.Text, Globs: d.Globs, Check: canon.Check{Forbid: d.Forbid}}
+		for _, q := range d.Quotes {
+			s.Evidence = append(s.Evidence, canon.Evidence{Quote: q.Text, Source: q.Source})
+		}
+		it := canon.NewProposal(s.Text, canon.Proposal{Globs: s.Globs, Evidence: s.Evidence, Check: s.Check})
+		if r.Queue && !r.DryRun {
+			queued, err := r.Project.Propose(ctx, s)
+			if err != nil && !errors.Is(err, canon.ErrInvalid) {
+				return nil, err
+			} else if err != nil {
+				r.Warn("a proposal was left out: " + err.Error())
+			}
+			if it.ID = queued.Outcome.ID; !queued.Queued {
+				continue
+			}
+		}
+		p := proposalOf(it)
+		p.New, past.waiting = true, append(past.waiting, it)
+		proposals = append(proposals, p)
+	}
+	if left > 0 {
+		r.Warn(plain.Count(left, "more draft") + " will be proposed once you have settled these")
+	}
+	return proposals, nil
+}
