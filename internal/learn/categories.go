@@ -145,7 +145,7 @@ func (c *category) count(index int, turns []history.Turn, texts []string, member
 			c.Key = journal.Digest(c.Name)
 		}
 	}
-	if c.Name == "" {
+	if c.Name == "" || sift.Assents(c.Name) {
 		c.Count = 0 // there is nothing to show for it
 	}
 }

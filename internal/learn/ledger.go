@@ -154,7 +154,7 @@ func (r *run) retry(rule canon.Entry, again []history.Turn) *draft {
 // measureLine counts for a line of the profile. One that still recurs is tried
 // once in firmer words, which stay only if the count supports them.
 func (r *run) measureLine(rec *record, c *category) error {
-	stamp := fmt.Sprint(r.stamp, rec.Since.Unix())
+	stamp := fmt.Sprint(r.stamp, rec.Since.UnixNano())
 	if rec.Text = cmp.Or(rec.Trial, c.Line, c.Name); rec.Counted == stamp {
 		return nil
 	}

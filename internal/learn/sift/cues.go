@@ -40,7 +40,7 @@ var phrases = [...]struct {
 	cue  cue
 	list string
 }{
-	{standing, "from now on,from here on,going forward,moving forward,in future,in the future,next time,as a rule,in general,general rule,rule of thumb,by convention,henceforth,for future,ever again,remember to,remember that,keep in mind"},
+	{standing, "from now on,from here on,going forward,moving forward,in future,in the future,next time,as a rule,in general,general rule,whenever you,each time you,every time you,new rule,rule for this,rule of thumb,by convention,henceforth,for future,ever again,remember to,remember that,keep in mind"},
 	{absolute, "always,never,ever,under no circumstances,at all times"},
 	{habitual, "whenever,every time,each time,any time,anytime,when you,when youre,before you,after you,if you,when we,generally,usually,normally,typically,by default,everywhere,anywhere,wherever,where possible,when possible,unless,after each,after every,before every,before each,for every,as you go,only when,only if"},
 	{deontic, "should,shouldnt,must,mustnt,ought,supposed to,have to,has to,make sure,ensure,be sure,not allowed,needs to be,need to be,dont forget"},
@@ -60,7 +60,7 @@ var phrases = [...]struct {
 	{approval, "yes,yeah,yep,ok,okay,sure,thanks,great,perfect,lgtm,looks good,sounds good,go ahead,continue,proceed,do it,option"},
 	{hedge, "maybe,perhaps,probably,might,wonder,wondering,not sure,i guess,what if,could we"},
 	{objection, "thats not,that is not,this is not,this isnt,thats wrong,is wrong,is incorrect,thats incorrect,not what i,i meant,i didnt ask,i didnt say,i didnt mean,i didnt want,you didnt,you did not,you forgot,you missed,you broke,you removed,you deleted,you shouldnt,you should have,you should not,why did you,why are you,why would you,revert,undo,put it back,change it back,i told you,i said,you keep,still doesnt,still fails,still failing,still not,still broken,still wrong,i dont like,i dont want,we dont want,we dont need,no need"},
-	{verb, "use,keep,write,run,put,add,make,ask,check,follow,name,return,wrap,log,commit,push,test,prefer,avoid,include,leave,treat,call,create,update,remove,delete,edit,modify,change,touch,import,throw,handle,show,tell,explain,answer,reply,respond,format,sort,store,read,start,open,merge,rebase,squash,amend,mock,hardcode,skip,document,mention,validate,verify,ensure,pass,set,define,declare,place,prefix,reuse,stick,give,be,do,install,build,deploy,print,swallow,ignore,disable,assume,guess,wait,pin,escape,indent,sign,force,force-push,rely,introduce,expose,export,lint,cite,apologize,summarize,say,send,catch,split,generate,work,fix,bump,look,try"},
+	{verb, "use,keep,write,run,put,add,make,ask,check,follow,name,return,wrap,log,commit,push,test,prefer,avoid,include,leave,treat,call,create,update,remove,delete,edit,modify,change,touch,import,throw,handle,show,tell,explain,answer,reply,respond,format,sort,store,read,start,open,merge,rebase,squash,amend,mock,hardcode,skip,document,mention,validate,verify,ensure,pass,set,define,declare,place,prefix,reuse,stick,give,be,do,install,build,deploy,print,swallow,ignore,disable,assume,guess,wait,pin,escape,indent,sign,force,force-push,rely,introduce,expose,export,lint,cite,apologize,summarize,say,send,catch,split,generate,work,fix,bump,look,try,match"},
 	{filler, "no,nope,ok,okay,yes,yeah,and,but,also,so,oh,hey,btw,please,pls,just,actually,wait,again,then,well,hmm,ah,thanks,great,good,nice,sorry,important,note,now"},
 	{empty, "a,an,the,to,of,in,on,at,by,for,from,with,as,or,if,is,are,be,been,am,do,does,i,you,your,my,me,we,our,us,lets,can,could,would,will,any,all,every,each,some,when,before,after,into,than,rather,instead,not,dont,never,always,ever,avoid,stop,should,shouldnt,must,mustnt,use,using,used,uses,prefer,make,sure,remember,told,said,already,keep,have,has,need,want,still,going,forward,without,only,youre,why,did,didnt,forgot,time,times,whenever"},
 }
@@ -145,6 +145,7 @@ func read(words []word) reading {
 		if c.has(absolute) && !describes(after) && (opening || oneOf(before, "we", "you", "should", "must", "to", "dont") || oneOf(after, "should", "must")) {
 			r.decrees = true
 		}
+		r.decrees = r.decrees || w.text == "never" && w.opens && hasWord(words[:i], "always")
 		if oneOf(w.text, "when", "before", "after", "while") && strings.HasSuffix(after, "ing") {
 			r.cues |= habitual
 		}

@@ -73,16 +73,13 @@ func (p *pool) hear(index int, t history.Turn) {
 		return
 	}
 	for i, s := range sp.sentences {
-		if s.question {
-			continue
-		}
-		text, firm := tidy(s)
+		text, firm := ruleIn(s, t.Channel == history.Rejection)
 		if firm != noRule && !ownAndWhole(sp.sentences, i) {
 			continue
 		}
 		if firm == noRule {
 			// It makes no rule, but may take one back.
-			if r := read(s.words); len(p.all) > 0 && !r.cues.has(oneOff) && (r.commands || r.cues.has(deontic|standing|taste|approval) || permits(s.words)) {
+			if r := read(s.words); len(p.all) > 0 && !s.question && !r.cues.has(oneOff) && (r.commands || r.cues.has(deontic|standing|taste|approval) || permits(s.words)) {
 				g := gistOf(s.words)
 				for _, c := range p.related(g) {
 					c.reversed = c.reversed || g.reverses(c.gist)

@@ -59,14 +59,15 @@ func scopeOf(texts []string, turns []history.Turn, evidence []int, root string) 
 		return unique(places)
 	case says("test", "tests") && !says("add", "write", "include", "without", "update") || says("assertions", "mocks", "fixtures"):
 		return kinds(files, testKind)
+	case says("test", "tests"):
+		return nil // asking for tests holds wherever there is code
 	case says("docs", "documentation", "readme", "markdown"):
 		if len(files) > 0 && !slices.ContainsFunc(files, func(f string) bool { return path.Ext(f) != ".md" }) {
 			return []string{"**/*.md"}
 		}
 		return nil
 	}
-	exts := kinds(files, func(f string) string { return "**/*" + path.Ext(f) })
-	if len(exts) != 1 || exts[0] == "**/*" {
+	if len(files) == 0 {
 		return nil
 	}
 	// The words may name the directory, as "components" or "migrations" do.
@@ -77,18 +78,15 @@ func scopeOf(texts []string, turns []history.Turn, evidence []int, root string) 
 			return []string{d + "/**"}
 		}
 	}
-	if oneOf(exts[0], "**/*.md", "**/*.txt", "**/*.json", "**/*.yml", "**/*.yaml", "**/*.toml") {
-		return nil
-	}
-	// Different files of one deep directory, in separate conversations, are no accident.
-	if len(sessions) > 2 && len(unique(files)) > 2 && strings.Contains(dir, "/") {
+	// Different files of one directory, in separate conversations, are no accident.
+	if len(sessions) > 1 && len(unique(files)) > 1 && dir != "." {
 		return []string{dir + "/**"}
 	}
-	if slices.ContainsFunc(words, func(w word) bool { return w.name }) || says("function", "functions", "import", "imports", "errors", "types",
-		"exports", "variables", "structs", "interfaces", "classes", "methods", "panic", "exceptions", "constants", "colors", "colours") {
-		return exts
+	exts := kinds(files, func(f string) string { return "**/*" + path.Ext(f) })
+	if len(exts) != 1 || oneOf(exts[0], "**/*", "**/*.md", "**/*.txt", "**/*.json", "**/*.yml", "**/*.yaml", "**/*.toml") {
+		return nil
 	}
-	return nil
+	return exts
 }
 
 // namedPlaces returns globs for the paths that text gives as where it applies,

@@ -102,3 +102,14 @@ func objects(words []word) bool {
 	return oneOf(words[0].text, "nope", "nah", "wrong", "wait", "stop", "actually") &&
 		!oneOf(wordAt(words, 1), "for", "until", "the")
 }
+
+// Assents reports whether text only agrees or says to go on, which tells nothing about a person.
+func Assents(text string) bool {
+	sp := parse(text)
+	for _, s := range sp.sentences {
+		if !read(s.words).cues.has(approval) || len(s.words) > 3 {
+			return false
+		}
+	}
+	return len(sp.sentences) > 0
+}

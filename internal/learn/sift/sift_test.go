@@ -23,6 +23,15 @@ func conversations(texts ...string) []history.Turn {
 }
 
 var rules = map[string]string{
+	"Stop adding comments that restate the code.":               "Stop adding comments that restate the code",
+	"From now on, every handler must validate its input.":       "Every handler must validate its input",
+	"Money is always in cents, never floats.":                   "Money is always in cents, never floats",
+	"Each time you add an endpoint, update openapi.yaml":        "Each time you add an endpoint, update openapi.yaml",
+	"always wrap errors before returning them":                  "Always wrap errors before returning them",
+	"Always put queries in the repository layer":                "Always put queries in the repository layer",
+	"always write a failing test before fixing a bug":           "Always write a failing test before fixing a bug",
+	"looks fine - never hardcode the port":                      "Never hardcode the port",
+	"use the logger, never console.log":                         "Use the logger, never console.log",
 	"don't use moment, we use date-fns":                         "Don't use moment, we use date-fns",
 	"that's wrong, never log passwords":                         "Never log passwords",
 	"In this repo, always use table tests":                      "Always use table tests",

@@ -11,37 +11,53 @@ import (
 	"stet/internal/lint"
 )
 
-// A firmness is how surely a sentence was meant to outlast its task.
-type firmness int
-
-const (
-	noRule     firmness = iota
-	ifRepeated          // reads as a rule, but could be for one task
-	plain
-)
-
-type tidying struct{ lead, tail, aside, likes *regexp.Regexp }
+type tidying struct{ lead, tail, aside, likes, asks, joint *regexp.Regexp }
 
 var tidier = sync.OnceValue(func() tidying {
 	const onward = `from now on|from here on|going forward|moving forward|in (the )?future|next time|in general|as a (general )?rule`
 	return tidying{
-		lead: regexp.MustCompile(`(?i)^((no|nope|now|wait|note|remember|important|again)\s*[,:;!–—-]+\s*|` +
+		lead: regexp.MustCompile(`(?i)^((no|nope|now|wait|note|remember|important|again|(new )?rule( for this \w+)?)\s*[,:;!–—-]+\s*|` +
 			`(ok|okay|yes|yeah|and|but|also|so|oh|hey|btw|please|pls|just|actually|well|hmm|ah|thanks|` + onward +
 			`|(remember|don['’]?t forget|be sure|make sure|i told you|i (want|need) you|you (need|have)) to|remember that|make sure you` +
-			`|in this (repo|repository|project|codebase)|(that['’]?s|that is|this is) (wrong|not right)|i said|let['’]?s)[\s,:;!–—-]+)`),
+			`|in this (repo|repository|project|codebase)|(that['’]?s|that is|this is) (wrong|not right)|i (said|told you)( before| already)?|let['’]?s)[\s,:;!–—-]+)`),
+		asks:  regexp.MustCompile(`(?i)^((and|but|also|so|ok|okay|no)[\s,]+)*(can|could|would) (you|we)( please| just)? `),
+		joint: regexp.MustCompile(`\s[–—-]\s|,\s+(?:I|i) (?:assume|think|guess|believe)\s`),
 		tail:  regexp.MustCompile(`(?i)([\s,]+(please|pls|thanks|thank you|though|btw|` + onward + `))*[\s.!,:;]*$`),
 		aside: regexp.MustCompile(`(?i)(,|;| [–—-]+| because| since)\s+(it['’]?s|it is|that['’]s|that is|they['’]re|they are) `),
 		likes: regexp.MustCompile(`(?i)^(?:(?:you|we) (?:should|must) (always|never)|i (?:always |generally |usually )?(prefer)|no (don['’]?t|never|always)|you (?:should|must)) `),
 	}
 })
 
+// ruleIn words a sentence as a rule, or failing that one of its clauses. A
+// polite request counts as an instruction; objecting says that it stopped an edit.
+func ruleIn(s sentence, objecting bool) (string, firmness) {
+	if text, firm := tidy(s, objecting); firm != noRule || qualifies(s.text) || read(s.words).cues.has(oneOff|hedge) {
+		return text, firm
+	}
+	re := tidier()
+	for _, clause := range re.joint.Split(s.text, 4) {
+		if polite := re.asks.FindString(clause); polite != "" {
+			clause = strings.TrimRight(clause[len(polite):], "? ")
+		}
+		var sp speech
+		if clause == s.text {
+			continue
+		} else if sp.addLine(clause); len(sp.sentences) == 1 {
+			if text, firm := tidy(sp.sentences[0], objecting); firm != noRule {
+				return text, firm
+			}
+		}
+	}
+	return "", noRule
+}
+
 // tidy words a sentence as a rule, by dropping words and never by adding any.
-func tidy(s sentence) (string, firmness) {
+func tidy(s sentence, objecting bool) (string, firmness) {
 	if s.question || len(s.words) > 40 || strings.HasSuffix(s.text, ":") || strings.HasSuffix(s.text, "...") {
 		return "", noRule
 	}
 	said := read(s.words)
-	if said.cues.has(oneOff|hedge) || !said.decrees && !said.cues.has(standing|habitual|taste|negative|convention|contrast|deontic) {
+	if said.cues.has(oneOff|hedge) || !said.cues.has(absolute|standing|habitual|taste|negative|convention|contrast|deontic|process|we) && !hasWord(s.words, "first") {
 		return "", noRule
 	}
 	re, text := tidier(), s.text
@@ -49,7 +65,7 @@ func tidy(s sentence) (string, firmness) {
 		text = text[len(lead):]
 	}
 	// "We should always retry" is as often said of the program as of the work.
-	ofProgram := strings.HasPrefix(strings.ToLower(text), "we ") && !said.cues.has(process|standing)
+	ofProgram := strings.HasPrefix(strings.ToLower(text), "we should ") && !said.cues.has(process|standing)
 	text = strings.TrimSpace(re.likes.ReplaceAllString(text, "$1$2$3 "))
 	if at := re.aside.FindStringIndex(text); at != nil && !qualifies(text[at[1]:]) {
 		text = text[:at[0]]
@@ -63,6 +79,10 @@ func tidy(s sentence) (string, firmness) {
 	}
 	words := sp.sentences[0].words
 	firm := firmnessOf(words, said, ofProgram)
+	// Stopping an edit to name one kind of thing over another is a verdict on style.
+	if r := read(words); firm == ifRepeated && objecting && r.cues.has(contrast) && r.specific == 0 {
+		firm = plain
+	}
 	if first, size := utf8.DecodeRuneInString(text); !words[0].name {
 		text = string(unicode.ToUpper(first)) + text[size:]
 	}
@@ -89,8 +109,11 @@ func standsAlone(s sentence) bool {
 		before, after := wordAt(s.words, i-1), wordAt(s.words, i+1)
 		switch {
 		case w.name:
-		case w.text == "this" && oneOf(after, "repo", "repository", "project", "codebase"):
+		case w.text == "this" && oneOf(after, "repo", "repository", "project", "codebase", "package", "module"):
+		case w.text == "its" && i > 1 && hasWord(s.words[:i], "every", "each"):
 		case w.text == "that" && isPlural(before) && after != "":
+		case w.text == "them" && slices.ContainsFunc(s.words[:i], func(w word) bool { return isPlural(w.text) && !w.is(absolute) }):
+		case w.text == "it" && slices.ContainsFunc(s.words[:i], func(w word) bool { return oneOf(w.text, "a", "an", "every", "each") }):
 		case w.is(pointing), oneOf(w.text, "above", "below", "former", "latter", "same", "ones", "again", "now", "mind", "ill", "im", "ive"):
 			return false
 		case w.text == "one" && (after == "" || oneOf(wordAt(s.words, i-2), "the", "a")):
@@ -98,81 +121,4 @@ func standsAlone(s sentence) bool {
 		}
 	}
 	return len(gistOf(s.words)) > 0
-}
-
-// firmnessOf judges tidied words; said is the reading of the whole sentence.
-func firmnessOf(words []word, said reading, ofProgram bool) firmness {
-	r := read(words)
-	first, second := words[0].text, words[1].text
-	imperative := words[0].is(verb) || forbids(words)
-	// "The" marks a thing at hand rather than a kind.
-	general := !slices.ContainsFunc(words, func(w word) bool { return w.text == "the" })
-	ofWork := r.cues.has(process)
-	switch {
-	case r.cues.has(symptom):
-		return noRule
-	case !r.decrees && !r.cues.has(habitual) && holdsOff(words):
-		return noRule
-	case oneOf(first, "always", "never") || first == "dont" && second == "ever":
-		if describes(second) {
-			return noRule
-		}
-		// "Always show the banner" may specify a feature.
-		if ofProgram || !ofWork && !general && !r.cues.has(habitual) && !said.cues.has(standing) && second != "use" {
-			return ifRepeated
-		}
-		return plain
-	case imperative && said.cues.has(standing):
-		// "Remember to bump the version" may be for today.
-		if !said.cues.has(record) || r.cues.has(habitual) {
-			return plain
-		}
-		return ifRepeated
-	case imperative && general && r.cues.has(negative|contrast) && statesCustom(words):
-		return plain
-	case oneOf(first, "in", "under") && words[1].name && len(words) > 3 && words[2].opens && r.decrees && general:
-		return plain
-	case first == "prefer" && second != "to" && second != "the" && r.generic > 0:
-		return plain
-	case first == "we" && (oneOf(second, "always", "never", "dont") && words[2].text == "use" || second == "prefer" ||
-		second == "use" && r.cues.has(contrast) || oneOf(second, "always", "never") && ofWork && words[2].is(verb)):
-		if general {
-			return plain
-		}
-		return ifRepeated
-	case (first == "whenever" || first == "when" && (second == "you" || strings.HasSuffix(second, "ing"))) && r.commands:
-		if r.decrees || said.cues.has(standing) || first == "whenever" && second == "you" || general && ofWork && r.generic > 0 {
-			return plain
-		}
-		return ifRepeated
-	case r.decrees && r.cues.has(deontic) && (words[0].is(process) || first == "error" && second == "messages"):
-		return plain
-	case imperative && (r.cues.has(habitual) || general && r.cues.has(negative|contrast)):
-		return ifRepeated
-	}
-	return noRule
-}
-
-// holdsOff spots "don't change anything" and its kin, which people repeat
-// often and mean for one turn.
-func holdsOff(words []word) bool {
-	g := gistOf(words)
-	for s, wanted := range g {
-		if !wanted && (oneOf(s, "anyth", "chang", "edit", "implement") || len(g) <= 2 && oneOf(s, "cod", "commit", "push", "fix")) {
-			return true
-		}
-	}
-	return false
-}
-
-// statesCustom spots an appeal to how the project does things, as in "don't
-// use npm, we use pnpm".
-func statesCustom(words []word) bool {
-	for i, w := range words {
-		next := wordAt(words, i+1)
-		if w.text == "we" && next == "use" && w.opens || w.text == "this" && oneOf(next, "repo", "repository", "project", "codebase") {
-			return true
-		}
-	}
-	return false
 }
