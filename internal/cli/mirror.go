@@ -80,10 +80,10 @@ func portraitTotals(c *console, p *mirror.Portrait) {
 		n    int
 		what string
 	}{
-		{p.Interruptions, "stopped the agent to speak"},
+		{p.Interruptions, "interrupted the agent"},
 		{p.Rejections, "refused a tool call and said why"},
-		{p.Attached, "allowed one and added a word"},
-		{p.Queued, "spoke while it was busy"},
+		{p.Attached, "allowed a tool call and added a word"},
+		{p.Queued, "spoke while the agent was busy"},
 	} {
 		if row.n > 0 {
 			c.printf("%s%s  you %s\n", gap, portraitTimes(c, row.n), row.what)
@@ -105,6 +105,9 @@ func portraitPeriods(c *console, p *mirror.Portrait) {
 	}
 	layout := map[string]string{"day": "_2 Jan 2006", "week": "wk _2 Jan 06", "month": "Jan 2006", "year": "2006"}[p.Unit]
 	for _, period := range p.Periods {
+		if period.AfterGap {
+			c.printf("  %s\n", c.paint(faint, "⋮"))
+		}
 		start, _ := time.Parse(time.DateOnly, period.Start)
 		cells := func(n int) int { return max(min(n, 1), (n*width+most/2)/most) }
 		all, corrected, share := cells(period.Messages), cells(period.Corrections), ""

@@ -20,7 +20,7 @@ func Assistants() []Assistant {
 // Version changes when files already read might now read differently: raise
 // the number after changing a Record.
 func Version() string {
-	version := "1"
+	version := "2"
 	for _, a := range Assistants() {
 		version += " " + a.Name
 	}

@@ -64,7 +64,7 @@ func claudeSkips(line []byte) bool {
 	if lineHas(head, `"type":"progress"`, 2) {
 		return true
 	}
-	return lineHas(head, `"tool_result"`, 5) && !lineHas(line, `"text"`, 3) && !lineHas(line, "want to proceed", 0)
+	return lineHas(head, `"type":"tool_result"`, 12) && !lineHas(line, `"text"`, 3) && !lineHas(line, "want to proceed", 0)
 }
 
 func (r claudeReader) locate(record jsonpick.Object) {
@@ -172,7 +172,7 @@ func (r claudeReader) queue(record jsonpick.Object) {
 func (r claudeReader) unqueue(text string) {
 	const reach = 8
 	for i, oldest := len(r.Turns)-1, max(0, len(r.Turns)-reach); i >= oldest; i-- {
-		if queued := r.Turns[i]; queued.Channel == Queued && queued.RepeatedIn(safeExcerpt(text, maxTurnText)) {
+		if queued := r.Turns[i]; queued.Channel == Queued && queued.repeatedIn(safeExcerpt(text, maxTurnText)) {
 			for _, file := range queued.Files {
 				r.edit(file)
 			}

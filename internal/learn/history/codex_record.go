@@ -28,7 +28,8 @@ type codexReader struct {
 
 func (r *codexReader) read(line []byte) {
 	head := line[:min(len(line), 200)]
-	if lineHas(head, `_call_output"`, 0) || lineHas(head, `"token_count"`, 3) || lineHas(head, `"reasoning"`, 9) {
+	if lineHas(head, `"type":"function_call_output"`, 16) || lineHas(head, `"type":"custom_tool_call_output"`, 14) ||
+		lineHas(head, `"type":"token_count"`, 10) || lineHas(head, `"type":"reasoning"`, 16) {
 		return
 	}
 	record, err := jsonpick.Parse(line)

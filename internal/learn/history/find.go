@@ -74,7 +74,7 @@ type Yield struct {
 	File
 	Assistant string // "" if none recognised it
 	Typed     int
-	Aside     bool // a subagent or stet held the conversation, not a person
+	Aside     bool // a subagent held the conversation, not a person
 }
 
 // Assess returns [ErrNoHistory] or [ErrFormatMoved] if the files hold no typed

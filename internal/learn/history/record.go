@@ -16,9 +16,8 @@ import (
 	"stet/internal/secret"
 )
 
-// OwnMark starts any prompt that stet itself sends. Such text is never a turn,
-// and a conversation that opens with it is left out whole.
-const OwnMark = "stet: "
+// ownMark starts whatever stet itself says to an assistant. Such text is never a turn.
+const ownMark = "stet: "
 
 // Limits on what one turn keeps.
 const (
@@ -50,16 +49,16 @@ type transcript struct {
 
 // say adds the person's words, unless there are none or they are stet's.
 func (t *transcript) say(channel Channel, id, timestamp, text string) {
-	if text = strings.TrimSpace(text); text == "" {
-		return
-	} else if strings.HasPrefix(text, OwnMark) {
-		t.Aside = t.Aside || channel == Typed && len(t.Turns) == 0 && t.doing == ""
+	if text = strings.TrimSpace(text); text == "" || strings.HasPrefix(text, ownMark) {
 		return
 	}
 	if id == "" {
 		id = "line:" + strconv.Itoa(t.line)
 	}
 	at, _ := time.Parse(time.RFC3339, timestamp)
+	if at.Year() < 1971 || at.Year() > 9000 { // an unset clock, or a year that JSON may not hold in another zone
+		at = time.Time{}
+	}
 	t.Turns = append(t.Turns, Turn{
 		ID: id, Session: t.Path, Assistant: t.Assistant, At: at.UTC(), Dir: t.dir, Channel: channel,
 		Text: safeExcerpt(text, maxTurnText), Doing: safeExcerpt(t.doing, maxTurnDoing),
@@ -94,7 +93,7 @@ type Key [16]byte
 // Key identifies the turn.
 func (t Turn) Key() Key {
 	id := t.ID
-	if t.Positional() {
+	if strings.HasPrefix(id, "line:") { // unique only within its file
 		if id = strconv.FormatInt(t.At.UnixMilli(), 10); t.At.IsZero() {
 			id = t.Session + t.ID
 		}
@@ -102,9 +101,6 @@ func (t Turn) Key() Key {
 	sum := sha256.Sum256([]byte(t.Assistant + "\x00" + id + "\x00" + t.Text))
 	return Key(sum[:16])
 }
-
-// Positional reports whether the ID is only a line number, unique within its file.
-func (t Turn) Positional() bool { return strings.HasPrefix(t.ID, "line:") }
 
 // recordRoots returns directories under the one that a variable names, or else under one in the user's home.
 func recordRoots(variable, inHome string, names ...string) (dirs []string) {
@@ -138,7 +134,7 @@ func lineHas(line []byte, needle string, rare int) bool {
 	return false
 }
 
-// RepeatedIn reports whether the turn's words are whole lines of text.
-func (t Turn) RepeatedIn(text string) bool {
+// repeatedIn reports whether the turn's words are whole lines of text.
+func (t Turn) repeatedIn(text string) bool {
 	return strings.Contains("\n"+text+"\n", "\n"+t.Text+"\n")
 }

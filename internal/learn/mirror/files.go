@@ -30,7 +30,7 @@ func places(t history.Turn) (list []place) {
 	dir := strings.TrimSuffix(strings.ReplaceAll(t.Dir, `\`, "/"), "/")
 	project := path.Base(worktree.ReplaceAllString(dir, ""))
 	for _, file := range t.Files {
-		if within, ok := strings.CutPrefix(strings.ReplaceAll(file, `\`, "/"), dir+"/"); ok {
+		if within, ok := strings.CutPrefix(strings.ReplaceAll(file, `\`, "/"), dir+"/"); ok && t.Dir != "" {
 			list = append(list, place{project, within})
 		}
 	}

@@ -15,6 +15,7 @@ type Period struct {
 	Start       string `json:"start"` // a local date
 	Messages    int    `json:"messages"`
 	Corrections int    `json:"corrections"`
+	AfterGap    bool   `json:"-"` // nothing was said in the period before it
 }
 
 // periods groups remarks, oldest first, by the finest unit that fits a screen.
@@ -24,7 +25,8 @@ func periods(remarks []*remark) (unit string, list []Period) {
 		var last time.Time
 		for _, r := range remarks {
 			if start := startOf(unit, r.at.Local()); len(list) == 0 || !start.Equal(last) {
-				last, list = start, append(list, Period{Start: start.Format(time.DateOnly)})
+				gap := len(list) > 0 && !startOf(unit, start.AddDate(0, 0, -1)).Equal(last)
+				last, list = start, append(list, Period{Start: start.Format(time.DateOnly), AfterGap: gap})
 			}
 			p := &list[len(list)-1]
 			if p.Messages++; r.correction {

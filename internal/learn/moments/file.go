@@ -17,7 +17,8 @@ import (
 )
 
 // The file is a line with the checksum of the rest, a line with the header,
-// and a line for each moment.
+// and a line for each of Count moments. Their copies in resumed conversations
+// follow, to stand in for a moment that leaves its first file.
 type header struct {
 	Reader string // the history.Version that read Files
 	Stamp  string
@@ -50,9 +51,13 @@ func load(path string) (s *Store, damage error) {
 	return s, nil
 }
 
-func decodeTurns(body []byte) ([]history.Turn, error) {
-	turns := make([]history.Turn, 0, bytes.Count(body, []byte("\n")))
+// decodeTurns decodes the first count lines.
+func decodeTurns(body []byte, count int) ([]history.Turn, error) {
+	turns := make([]history.Turn, 0, count)
 	for line := range bytes.Lines(body) {
+		if len(turns) == count {
+			break
+		}
 		var t history.Turn
 		if err := json.Unmarshal(line, &t); err != nil {
 			return nil, fmt.Errorf("reading the store of moments: %w", err)

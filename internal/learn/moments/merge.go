@@ -11,53 +11,46 @@ import (
 	"stet/internal/learn/history"
 )
 
-// merge adds the turns of conversations, each once, and restamps the store.
+// merge puts the turns of conversations in the place of those stored from the
+// same files, and restamps the store.
 func (s *Store) merge(read []history.Conversation) error {
-	old, err := s.Turns()
+	turns, err := decodeTurns(s.body, bytes.Count(s.body, []byte("\n")))
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(read, func(a, b history.Conversation) int { return strings.Compare(a.Path, b.Path) })
-	reread, total := map[string][]history.Turn{}, len(old)
+	now, total := make(map[string]int, len(read)), 0
 	for _, c := range read {
-		reread[c.Path], total = c.Turns, total+len(c.Turns)
+		now[c.Path], total = len(c.Turns), total+len(c.Turns)
 	}
-	seen, turns := make(map[history.Key]bool, total), make([]history.Turn, 0, total)
-	keys := make([]history.Key, 0, total)
-	add := func(t history.Turn) {
-		if key := t.Key(); !seen[key] {
-			seen[key], keys, turns = true, append(keys, key), append(turns, t)
-		}
-	}
-	for _, t := range old {
-		if !slices.ContainsFunc(reread[t.Session], func(now history.Turn) bool { return supersedes(now, t) }) {
-			add(t)
-		}
-	}
+	// A file in which nothing is left to read was emptied or has changed its
+	// format. Like a deleted one, it takes back nothing that was sent.
+	turns = slices.Grow(slices.DeleteFunc(turns, func(t history.Turn) bool {
+		n, reread := now[t.Session]
+		return n > 0 || reread && t.Channel == history.Queued
+	}), total)
 	for _, c := range read {
-		for _, t := range c.Turns {
-			add(t)
-		}
+		turns = append(turns, c.Turns...)
 	}
 	slices.SortStableFunc(turns, func(a, b history.Turn) int {
 		return cmp.Or(a.At.Compare(b.At), strings.Compare(a.Session, b.Session))
 	})
+
+	seen, keys := make(map[history.Key]bool, len(turns)), make([]history.Key, 0, len(turns))
+	var copies []history.Turn
+	distinct := turns[:0]
+	for _, t := range turns {
+		if key := t.Key(); seen[key] {
+			copies = append(copies, t)
+		} else {
+			seen[key], keys, distinct = true, append(keys, key), append(distinct, t)
+		}
+	}
 	slices.SortFunc(keys, func(a, b history.Key) int { return bytes.Compare(a[:], b[:]) })
 	sum := sha256.New()
 	for _, key := range keys {
 		sum.Write(key[:])
 	}
-	s.turns, s.body = turns, nil
-	s.header.Stamp, s.header.Count = hex.EncodeToString(sum.Sum(nil)[:12]), len(turns)
+	s.turns, s.body = append(distinct, copies...), nil
+	s.header.Stamp, s.header.Count = hex.EncodeToString(sum.Sum(nil)[:12]), len(distinct)
 	return nil
-}
-
-// supersedes reports whether a turn in a file read again takes the place of a
-// stored one: it is that record, perhaps edited, or that queued message come
-// back. One that is still queued is added again by the same reading.
-func supersedes(now, stored history.Turn) bool {
-	if stored.Channel == history.Queued {
-		return !now.At.Before(stored.At) && stored.RepeatedIn(now.Text)
-	}
-	return now.ID == stored.ID && (!stored.Positional() || now.At.Equal(stored.At))
 }

@@ -34,7 +34,7 @@ type Options struct {
 // A Store is the moments as they stood when it was opened.
 type Store struct {
 	header header
-	body   []byte         // the moments, undecoded
+	body   []byte         // the moments and their copies, undecoded
 	turns  []history.Turn // instead of body, if Open had to decode them
 }
 
@@ -44,14 +44,15 @@ func (s *Store) Stamp() string { return s.header.Stamp }
 // Turns returns the moments, oldest first.
 func (s *Store) Turns() ([]history.Turn, error) {
 	if s.turns != nil {
-		return slices.Clone(s.turns), nil
+		return slices.Clone(s.turns[:s.header.Count]), nil
 	}
-	return decodeTurns(s.body)
+	return decodeTurns(s.body, s.header.Count)
 }
 
 // Open brings the store in dir up to date with the history below from, or with
 // every assistant's own if from is empty. It reads only the files that are new
 // or have changed, each whole, since a later line can alter an earlier turn.
+// What came from a file that is now deleted or empty is kept.
 func Open(ctx context.Context, dir, from string, opts Options) (*Store, error) {
 	if opts.Warn == nil {
 		opts.Warn = func(string) {}
