@@ -18,7 +18,8 @@ Answer one event from an agent's client. "stet claude" wires this up, and
 "stet hook" is the same program. The payload names its event unless EVENT does;
 "events" lists them.
 
-    --client NAME     whose payload it is (default claude)
+    --client NAME     whose payload it is: claude (the default), codex, gemini
+                      or cursor
     --budget TOKENS   of rules in one delivery (default 1500)
     --wake            after a Stop, wait for the verdict on a question of this
                       session; then print it on stderr and exit 2
@@ -37,6 +38,7 @@ type options struct {
 // parseArgs is written out because a flag package would slow every start.
 func parseArgs(args []string) (options, error) {
 	opts := options{dialect: claude{}, budget: agenttext.RuleBudget}
+	listing := false
 	for i := 0; i < len(args); i++ {
 		arg, value, hasValue := strings.Cut(args[i], "=")
 		if (arg == "--client" || arg == "--budget") && !hasValue {
@@ -51,8 +53,7 @@ func parseArgs(args []string) (options, error) {
 		case "-v", "--version":
 			return options{print: buildinfo.Version + "\n"}, nil
 		case "events":
-			names := strings.Join(slices.Concat(eventNames[1:], claudeEvents[1:]), `","`)
-			opts.print = `{"version":` + strconv.Quote(buildinfo.Version) + `,"events":["` + names + `"]}` + "\n"
+			listing = true
 		case WakeFlag:
 			opts.wake = true
 		case "--client":
@@ -69,6 +70,13 @@ func parseArgs(args []string) (options, error) {
 				return opts, fmt.Errorf("unknown hook event or flag %q", args[i])
 			}
 		}
+	}
+	if listing {
+		names := slices.Clone(eventNames[1:])
+		for _, s := range opts.dialect.hooks() {
+			names = append(names, s.Event)
+		}
+		opts.print = `{"version":` + strconv.Quote(buildinfo.Version) + `,"events":["` + strings.Join(names, `","`) + `"]}` + "\n"
 	}
 	return opts, nil
 }

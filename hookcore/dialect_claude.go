@@ -2,7 +2,6 @@ package hookcore
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,8 +27,7 @@ var (
 	claudeWriters = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
 )
 
-// ClaudeHooks returns the events that Claude Code must send to the hook.
-func ClaudeHooks() []Subscription {
+func (claude) hooks() []Subscription {
 	var hooks []Subscription
 	for kind, name := range claudeEvents {
 		switch eventKind(kind) {
@@ -43,43 +41,20 @@ func ClaudeHooks() []Subscription {
 	return hooks
 }
 
-func (claude) decode(payload []byte, named eventKind) (event, error) {
-	p, err := jsonpick.Parse(payload)
+func (claude) decode(p jsonpick.Object, named eventKind) (event, error) {
+	if isCursors(p) {
+		return viaClaudeHooks(p, named)
+	}
+	ev, err := baseEvent(p, "claude", claudeEvents, named)
 	if err != nil {
-		return event{}, err
+		return ev, err
 	}
-	ev := event{
-		kind: named, name: p.String("hook_event_name"),
-		session: p.String("session_id"), agent: p.String("agent_id"),
-		cwd: p.String("cwd"), launchDir: os.Getenv("CLAUDE_PROJECT_DIR"),
-		promptID: p.String("prompt_id"), prompt: p.String("prompt"),
-		slash: p.String("command_name"), slashArgs: p.String("command_args"), slashFrom: p.String("command_source"),
-		attended: os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1",
-		tool:     p.String("tool_name"), callID: p.String("tool_use_id"), result: p.Raw("tool_response"),
-		// Only the client itself sets this, and only "stet claude" wires
-		// PostToolBatch; the original tool's wiring names the event instead.
-		batches: named == unknownEvent && strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness"),
-	}
-	switch {
-	case named != unknownEvent:
-		ev.name = claudeEvents[named]
-	case ev.name == "":
-		return ev, errors.New("it has no hook_event_name")
-	default:
-		ev.kind = eventKind(max(slices.Index(claudeEvents, ev.name), 0))
-	}
-	if !filepath.IsAbs(ev.cwd) {
-		if ev.cwd, err = filepath.Abs(ev.cwd); err != nil {
-			return ev, err
-		}
-	}
-	switch p.String("source") {
-	case "resume":
-		ev.start = resumed
-	case "compact":
-		ev.start = compacted
-	}
-
+	ev.launchDir, ev.promptID = os.Getenv("CLAUDE_PROJECT_DIR"), p.String("prompt_id")
+	ev.slash, ev.slashArgs, ev.slashFrom = p.String("command_name"), p.String("command_args"), p.String("command_source")
+	ev.attended = os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"
+	// Only the client itself sets this, and only "stet claude" wires
+	// PostToolBatch; the original tool's wiring names the event instead.
+	ev.batches = named == unknownEvent && strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness")
 	ev.clientPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	mode := p.String("permission_mode")
 	ev.canAsk = mode != "bypassPermissions" && mode != "dontAsk"
@@ -91,7 +66,6 @@ func (claude) decode(payload []byte, named eventKind) (event, error) {
 		ev.result, ev.interrupted = p.Raw("error"), p.Bool("is_interrupt")
 	}
 	ev.took, _ = time.ParseDuration(string(p.Raw("duration_ms")) + "ms")
-	ev.input = p.Raw("tool_input")
 	decodeClaudeCall(&ev, p.Object("tool_input"))
 	ev.loads = claudeLoads
 	return ev, nil
@@ -121,16 +95,12 @@ func decodeClaudeCall(ev *event, input jsonpick.Object) {
 		ev.does.Opaque = true
 	case tool == "CronCreate" || tool == "ScheduleWakeup":
 		ev.scheduled = []string{input.String("prompt")}
-	case strings.HasPrefix(tool, "mcp__") && strings.Contains(tool, "stet__stet_"):
-		ev.ownCall = ev.callID
 	case strings.HasPrefix(tool, "mcp__"):
-		ev.does = foreignCall(tool[strings.LastIndex(tool, "__"):], input, ev.cwd)
-	case path == "":
+		ev.callsServer(tool[strings.LastIndex(tool, "__")+2:], strings.Contains(tool, "stet__stet_"), input)
 	case slices.Contains(claudeReaders, tool):
-		ev.does.Reads = []string{absolute(path, ev.cwd)}
+		ev.reads(path)
 	case slices.Contains(claudeWriters, tool):
-		ev.does.Writes = []shell.Write{{Path: absolute(path, ev.cwd)}}
-		ev.text = func() *shell.Text { return claudeText(tool, input) }
+		ev.writes(path, func() *shell.Text { return claudeText(tool, input) })
 	}
 }
 

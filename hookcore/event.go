@@ -50,8 +50,9 @@ const (
 
 // An event is what any client's payload comes down to.
 type event struct {
-	kind eventKind
-	name string // as the client calls it
+	client string // as named by --client
+	kind   eventKind
+	name   string // as the client calls it
 
 	session, agent string
 	cwd, launchDir string
@@ -72,9 +73,10 @@ type event struct {
 	does         shell.Effects      // for a shell call, only once the turn has read its command
 	text         func() *shell.Text // what a file tool writes; it may be large, and is seldom needed
 	took         time.Duration
+	noStatus     bool   // the result does not say whether a command failed
 	interrupted  bool   // the person stopped the call
 	canAsk       bool   // the client would put a call to the person
-	ownCall      string // the id of a call to stet's MCP server
+	ownTool      string // of stet's MCP server, without "stet_"
 	input        []byte // the tool's arguments, to recognise a repeat
 
 	result []byte // of a finished call, as JSON
@@ -85,6 +87,14 @@ type event struct {
 	// batches says that the client sends batchEnd once the model has the
 	// results of its calls. Without it, a reply counts as received at once.
 	batches bool
+	// batch stands in for batchEnd: it differs for each reply of the model that makes calls.
+	batch string
+
+	// mute says that nothing but a denial would reach the agent from this reply.
+	mute bool
+	// late says that the client takes a call's context only with its result, and
+	// may start or compact a context with no event that could carry the brief.
+	late bool
 }
 
 // output returns the text in a finished call's result.
@@ -97,26 +107,4 @@ type reply struct {
 	block   string // the answer to a typed command, in place of a model turn
 	context string // for the agent
 	notice  string // for the person
-}
-
-// A dialect is one client's way of sending events and reading replies.
-type dialect interface {
-	// decode reads a payload; named is the event from the command line, if any.
-	decode(payload []byte, named eventKind) (event, error)
-	// encode returns nothing for an empty reply.
-	encode(event, reply) []byte
-}
-
-func dialectOf(client string) dialect {
-	if client == "claude" || client == "claude-code" {
-		return claude{}
-	}
-	return nil
-}
-
-// A Subscription is an event that a client must send to the hook.
-type Subscription struct {
-	Event   string // the client's name for it
-	Matcher string // the tools it is wanted for; empty for all
-	Refresh bool   // it only starts the refresh, and leaves no trace while that is off
 }

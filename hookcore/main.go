@@ -14,6 +14,8 @@ import (
 	"io"
 	"os"
 	"time"
+
+	"stet/internal/jsonpick"
 )
 
 const (
@@ -80,7 +82,7 @@ func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
 	if r.turn.afterDeadline != nil {
 		r.turn.afterDeadline()
 	}
-	if out := opts.dialect.encode(r.turn.event, r.turn.reply()); len(out) > 0 {
+	if out := dialectOf(r.turn.client).encode(r.turn.event, r.turn.reply()); len(out) > 0 {
 		if _, err := stdout.Write(out); err != nil {
 			return
 		}
@@ -110,6 +112,7 @@ func answer(opts options, stdin io.Reader) (*turn, error) {
 	if !t.precedesCommand() {
 		t.decide()
 		t.catchUp()
+		t.passOn()
 	}
 	return t, nil
 }
@@ -124,7 +127,11 @@ func readEvent(opts options, stdin io.Reader) (event, error) {
 	if payload.Len() == limit {
 		return event{}, errors.New("the event is over 64 MB")
 	}
-	ev, err := opts.dialect.decode(payload.Bytes(), opts.event)
+	var ev event
+	fields, err := jsonpick.Parse(payload.Bytes())
+	if err == nil {
+		ev, err = opts.dialect.decode(fields, opts.event)
+	}
 	if err != nil {
 		return event{}, fmt.Errorf("cannot read the event: %w", err)
 	}

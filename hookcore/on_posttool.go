@@ -19,6 +19,7 @@ func (t *turn) onPostTool() {
 			t.trackStruggle(p)
 		}
 	}
+	t.deliverLate()
 }
 
 // onBatchEnd notes that the model now has everything sent during its batch of calls.

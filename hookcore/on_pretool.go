@@ -25,21 +25,14 @@ func (t *turn) onPreTool() {
 		return
 	}
 
-	var written, edited, read []string
+	var edited []string
 	for _, w := range t.does.Writes {
-		if w.Kind != shell.MakeDir {
-			written = append(written, w.Path)
-		}
 		// A program's output, such as a log, is not a revision.
 		if w.Text != nil || w.Kind == shell.Rework || w.Kind != shell.MakeDir && w.Kind != shell.Remove && w.Program != "" && w.Program != "tee" {
 			edited = append(edited, w.Path)
 		}
 	}
-	read = append(read, t.does.Reads...)
-	for _, pattern := range t.does.ReadGlobs {
-		read = append(read, expand(pattern)...)
-	}
-	writes, reads := t.nearest(written[:min(len(written), maxFiles)]), t.nearest(read[:min(len(read), maxFiles)])
+	writes, reads := t.touched()
 	t.deliver(writes, reads)
 	if t.deny {
 		t.sendVerdicts(writes[0].project) // no PostToolUse follows a denial
@@ -49,21 +42,39 @@ func (t *turn) onPreTool() {
 		t.logWrites(t.nearest(edited[:min(len(edited), maxFiles)]))
 	}
 	t.watch()
-	if t.ownCall != "" {
+	if t.ownTool != "" && t.callID != "" {
 		if p := t.home(); p != nil && p.Root() != t.launchDir {
-			t.onCommit = append(t.onCommit, func() { _ = journal.LeaveCaller(p.StateDir(), t.ownCall, p.Root()) })
+			t.onCommit = append(t.onCommit, func() { _ = journal.LeaveCaller(p.StateDir(), t.callID, p.Root()) })
 		}
 	}
+}
+
+// touched returns the files that the call writes and reads.
+func (t *turn) touched() (writes, reads []file) {
+	var written, read []string
+	for _, w := range t.does.Writes {
+		if w.Kind != shell.MakeDir {
+			written = append(written, w.Path)
+		}
+	}
+	read = append(read, t.does.Reads...)
+	for _, pattern := range t.does.ReadGlobs {
+		read = append(read, expand(pattern)...)
+	}
+	return t.nearest(written[:min(len(written), maxFiles)]), t.nearest(read[:min(len(read), maxFiles)])
 }
 
 // deliver sends the rules of the files, holding a write that lacks one, then their notes.
 func (t *turn) deliver(writes, reads []file) {
 	all := slices.Concat(writes, reads)
-	if len(all) > 0 && len(all) <= filesWithNotes {
+	if len(all) > 0 && len(all) <= filesWithNotes && !t.mute {
 		all[0].ahead = readAhead(all[0])
 	}
 	for _, f := range merged(writes) {
 		t.sendFileRules(f, true)
+	}
+	if !t.heard() {
+		return
 	}
 	for _, f := range merged(reads) {
 		t.sendFileRules(f, false)

@@ -7,9 +7,11 @@ func (t *turn) onPrompt() {
 		return
 	}
 	p.told.Land()
-	if p.told.Get(keyBriefed) == "" && p.told.Former(keyBriefed) != "" { // compacted, and not briefed since
+	switch {
+	case !t.heard():
+	case t.needsBrief(p):
 		t.brief(p)
-	} else {
+	default:
 		t.sendChanges(p)
 		t.sendVerdicts(p)
 	}

@@ -19,7 +19,9 @@ func (t *turn) onStart() {
 	if home == nil {
 		return
 	}
-	t.brief(home)
+	if t.heard() {
+		t.brief(home)
+	}
 	if t.kind == sessionStart {
 		t.onCommit = append(t.onCommit, func() { journal.Sweep(home.StateDir()) })
 	}

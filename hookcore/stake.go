@@ -21,8 +21,8 @@ func (t *turn) asks() bool {
 	verb := func(word string) bool {
 		return word == "ask" || word == "await" || word == "capture" || word == "propose"
 	}
-	if _, name, own := strings.Cut(t.tool, "stet__stet_"); own {
-		return verb(name)
+	if t.ownTool != "" {
+		return verb(t.ownTool)
 	}
 	return strings.Contains(t.command, "stet") && slices.ContainsFunc(bareWords(t.command), verb)
 }

@@ -12,13 +12,13 @@ const failuresForNote = 2
 
 // trackStruggle asks for a note, once, when a command that kept failing passes after an edit.
 func (t *turn) trackStruggle(p *project) {
-	if t.ownCall != "" && strings.HasSuffix(t.tool, "stet_note") {
+	if t.ownTool == "note" {
 		p.told.Set(keyReminded, "1")
 	}
 	if t.command == "" || t.does.Background || t.interrupted || p.told.Get(keyReminded) != "" {
 		return
 	}
-	failed := t.kind == toolFailed || strings.ContainsAny(t.command, "|;") && looksFailed(t.output())
+	failed := t.kind == toolFailed || (t.noStatus || strings.ContainsAny(t.command, "|;")) && looksFailed(t.output())
 	if !failed && len(p.told.Current(keyFailed)) == 0 {
 		return
 	}

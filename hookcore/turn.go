@@ -64,6 +64,7 @@ const (
 	keyAlso      = "also:"      // by root: another project that this session has a journal in
 	keyVisiting  = "visiting"   // the session began in another project
 	keyBatched   = "batched"    // the end of a batch has been reported
+	keyBatch     = "batch"      // the last that a call came in
 	keyRepeats   = "repeats"    // a mark for each held call that was repeated with no such report
 	keyWatch     = "watch:"     // by call and root: whose call is being watched
 	keyEscaped   = "escaped:"   // by digest: a change to claimed files that has been told
@@ -119,6 +120,10 @@ func (t *turn) open(s *canon.Store) *project {
 	}
 	if p.told = journal.Open(s.StateDir(), t.session, t.agent); p.told.Kept(keySince) == "" {
 		p.told.Keep(keySince, strconv.FormatInt(time.Now().UnixNano(), 10))
+	}
+	if t.batch != "" && p.told.Kept(keyBatch) != t.batch {
+		p.told.Land()
+		p.told.Keep(keyBatch, t.batch)
 	}
 	// Compaction is reported in one project only, and must reach this one too.
 	if !p.told.Exists() && t.kind != sessionStart {
@@ -242,7 +247,7 @@ func (t *turn) commit() {
 		if len(p.used) > 0 {
 			_ = journal.AddUsage(p.StateDir(), p.used)
 		}
-		journal.MarkFired(p.StateDir(), t.name)
+		journal.MarkFired(p.StateDir(), journal.ClientEvent(t.client, t.name))
 	}
 	for _, fn := range t.onCommit {
 		fn()

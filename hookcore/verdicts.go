@@ -48,7 +48,7 @@ func (t *turn) catchUp() {
 			t.noteAsked(p)
 		}
 		// Calls overlap, and would each say it. The end of their batch comes once, and as soon.
-		if t.kind != userPrompt && t.kind != batchEnd && t.batches && p.told.Kept(keyBatched) != "" {
+		if !t.heard() || t.kind != userPrompt && t.kind != batchEnd && t.batches && !t.late && p.told.Kept(keyBatched) != "" {
 			continue
 		}
 		if i == 0 || p.told == t.projects[0].told || len(p.told.AllKept(keyStake)) > 0 {

@@ -119,10 +119,6 @@ func (t *turn) reportEscapes() {
 				t.endAudit(t.open(s), key, runsOn)
 			}
 		}
-		if untold := p.told.Kept(keyUntold); untold != "" && t.kind == userPrompt {
-			t.message.add(untold)
-			p.told.Keep(keyUntold, "")
-		}
 	}
 }
 
@@ -181,7 +177,7 @@ func (t *turn) reportChanges(p *project, c *claim, changes []survey.Change) {
 func (t *turn) tellBoth(p *project, text, advice string) {
 	t.notices = append(t.notices, "stet: "+text+".")
 	if line := "stet: " + text + ". " + advice; t.kind == stop {
-		p.told.Keep(keyUntold, plain.Clip(strings.TrimSpace(p.told.Kept(keyUntold)+" "+line), 2000))
+		p.putOff(line)
 	} else {
 		t.message.add(plain.Clip(line, max(200, maxMessage-t.message.size)))
 	}

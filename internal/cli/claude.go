@@ -169,7 +169,7 @@ func (w *wiring) status(ctx context.Context, c *console, asJSON bool) error {
 	s := w.client.Inspect(ctx, w.opts)
 	if store, err := w.project.Store(); err == nil {
 		for i, e := range s.Events {
-			if at, ok := journal.LastFired(store.StateDir(), e.Name); ok {
+			if at, ok := journal.LastFired(store.StateDir(), journal.ClientEvent(s.Client, e.Name)); ok {
 				s.Events[i].LastFired = &at
 			}
 		}

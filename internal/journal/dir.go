@@ -50,6 +50,9 @@ func Sweep(state string) {
 // AgentDeed is the event of a command for people being run from an agent's shell.
 const AgentDeed = "agent-deed"
 
+// ClientEvent names an event for [MarkFired], since clients share some names.
+func ClientEvent(client, event string) string { return client + "-" + event }
+
 func firedFile(state, event string) string { return filepath.Join(dir(state), ".fired-"+event) }
 
 // MarkFired records that a client's event has just reached the hook.

@@ -87,7 +87,7 @@ func openClaudeSettings(p *Plan, path string) (*document, error) {
 		return nil, err
 	}
 	lists := []place{enabledPlace, allowPlace}
-	for _, s := range hookcore.ClaudeHooks() {
+	for _, s := range hookcore.Hooks("claude") {
 		lists = append(lists, hooksPlace.with(s.Event))
 	}
 	return d, d.expect('[', lists...)
@@ -192,7 +192,7 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 		run.Command, path = path, ""
 	}
 	run.Type, run.Timeout = "command", claudeTimeout
-	for _, s := range hookcore.ClaudeHooks() {
+	for _, s := range hookcore.Hooks("claude") {
 		wanted = append(wanted, wantedHook{s.Event, s.Matcher, run})
 	}
 	return append(wanted, wantedHook{wakeEvent, "", run.waker()}), path, nil

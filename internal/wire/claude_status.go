@@ -9,7 +9,7 @@ import (
 )
 
 func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
-	for _, sub := range hookcore.ClaudeHooks() {
+	for _, sub := range hookcore.Hooks("claude") {
 		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
 	}
 	c, err := openClaude(p)
@@ -61,7 +61,7 @@ func (c *claudeFiles) personal(ctx context.Context, d *document) bool {
 // checkEvents looks for events that would reach stet never, partly or twice.
 func checkEvents(s *Status, hooks []hook) {
 	var missing, doubled []string
-	for i, sub := range hookcore.ClaudeHooks() {
+	for i, sub := range hookcore.Hooks("claude") {
 		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != sub.Event })
 		if len(mine) == 0 {
 			missing = append(missing, sub.Event)
@@ -114,7 +114,7 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 
 func hasAllHooks(d *document) bool {
 	hooks := d.hooks()
-	for _, sub := range hookcore.ClaudeHooks() {
+	for _, sub := range hookcore.Hooks("claude") {
 		if !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && !h.isWaker() && h.covers(sub.Matcher) }) {
 			return false
 		}
