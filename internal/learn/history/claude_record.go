@@ -57,14 +57,19 @@ func (r claudeReader) read(line []byte) {
 	}
 }
 
-// claudeSkips spots, unparsed, the progress and tool output that are most of a
-// history. Quotes inside a JSON string are escaped, so nobody's words match.
+// claudeSkips spots, unparsed, the progress, thoughts, calls and output that are
+// most of a history. Quotes inside a JSON string are escaped, so nobody's words match.
 func claudeSkips(line []byte) bool {
 	head := line[:min(len(line), 640)]
 	if lineHas(head, `"type":"progress"`, 2) {
 		return true
 	}
-	return lineHas(head, `"type":"tool_result"`, 12) && !lineHas(line, `"text"`, 3) && !lineHas(line, "want to proceed", 0)
+	if lineHas(head, `"type":"tool_result"`, 12) {
+		return !lineHas(line, `"text"`, 3) && !lineHas(line, "want to proceed", 0)
+	}
+	working := lineHas(head, `[{"type":"tool_use"`, 0) || lineHas(head, `[{"type":"thinking"`, 0)
+	return working && lineHas(head, `"role":"assistant"`, 3) &&
+		!lineHas(line, `"Write"`, 1) && !lineHas(line, `Edit"`, 0) && !lineHas(line, `"text"`, 3)
 }
 
 func (r claudeReader) locate(record jsonpick.Object) {

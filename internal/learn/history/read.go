@@ -121,7 +121,8 @@ func (l *lineReader) next() ([]byte, error) {
 	if l.long == nil {
 		l.long = make([]byte, 0, maxLine) // its pages cost nothing until they are used
 	}
-	long, size := append(l.long, line...), len(line)
+	long, size := l.long, len(line)
+	long = append(long, line...)
 	for errors.Is(err, bufio.ErrBufferFull) {
 		line, err = l.in.ReadSlice('\n')
 		if size += len(line); size <= maxLine {

@@ -129,7 +129,9 @@ func TestWhatCountsAsThePersons(t *testing.T) {
 
 func TestATurnKnowsWhatItAnswers(t *testing.T) {
 	for _, lines := range [][]string{{
-		`{"type":"assistant","cwd":"/p","message":{"content":[` + textBlock("Editing.") + `,{"name":"Edit","input":{"file_path":"/p/a.go"}}]}}`,
+		`{"type":"assistant","message":{"role":"assistant","content":[{"type":"thinking"},` + textBlock("Editing.") + `]}}`,
+		`{"type":"assistant","message":{"role":"assistant","content":[{"type":"tool_use","name":"Edit","input":{"file_path":"/p/a.go"}}]}}`,
+		`{"type":"assistant","message":{"role":"assistant","content":[{"type":"tool_use","name":"Read","input":{"file_path":"/p/b.go"}}]}}`,
 		typed("[Request interrupted by user]"), typed("no"), typed("and"),
 	}, {
 		`{"type":"session_meta","payload":{"cwd":"/p"}}`, event(`{"type":"agent_message","message":"Editing."}`),

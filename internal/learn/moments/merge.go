@@ -50,7 +50,8 @@ func (s *Store) merge(read []history.Conversation) error {
 	for _, key := range keys {
 		sum.Write(key[:])
 	}
-	s.turns, s.body = append(distinct, copies...), nil
+	copy(turns[len(distinct):], copies)
+	s.turns, s.body = turns, nil
 	s.header.Stamp, s.header.Count = hex.EncodeToString(sum.Sum(nil)[:12]), len(distinct)
 	return nil
 }
