@@ -37,13 +37,7 @@ func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 	payload := hookPayload(ts, args[0], args[1], strings.Join(args[2:], " "))
 	input, err := json.Marshal(payload)
 	ts.Check(err)
-	cmd := exec.Command("stet-hook")
-	cmd.Dir, cmd.Stdin = ts.MkAbs("."), bytes.NewReader(input)
-	for _, name := range []string{"PATH", "CLAUDE_PROJECT_DIR", "AI_AGENT", "GOCOVERDIR", "GORACE"} {
-		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
-	}
-	out, err := cmd.Output()
-	ts.Check(err)
+	out := runHook(ts, input)
 
 	var reply struct {
 		SystemMessage      string
@@ -126,4 +120,15 @@ func cmdEntries(ts *testscript.TestScript, neg bool, args []string) {
 		}
 	}
 	cmdUnescape(ts, false, []string{args[0], strings.Trim(strconv.Quote(b.String()), `"`)})
+}
+
+func runHook(ts *testscript.TestScript, input []byte, args ...string) []byte {
+	cmd := exec.Command("stet-hook", args...)
+	cmd.Dir, cmd.Stdin = ts.MkAbs("."), bytes.NewReader(input)
+	for _, name := range []string{"PATH", "CLAUDE_PROJECT_DIR", "AI_AGENT", "GEMINI_SESSION_ID", "GOCOVERDIR", "GORACE"} {
+		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
+	}
+	out, err := cmd.Output()
+	ts.Check(err)
+	return out
 }

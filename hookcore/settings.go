@@ -11,7 +11,10 @@ import (
 )
 
 // settingsFiles are where clients are told to run stet, in a project or a home.
-var settingsFiles = []string{".claude/settings.json", ".claude/settings.local.json", ".mcp.json"}
+var settingsFiles = []string{
+	".claude/settings.json", ".claude/settings.local.json", ".mcp.json",
+	".codex/hooks.json", ".codex/config.toml", ".gemini/settings.json", ".cursor/hooks.json", ".cursor/mcp.json",
+}
 
 func isSettingsDir(dir string) bool {
 	return slices.ContainsFunc(settingsFiles, func(name string) bool { return filepath.Dir(name) == filepath.Base(dir) })
@@ -37,6 +40,10 @@ func (t *turn) unwires(w target, takesTree bool) bool {
 		if !known {
 			after = ""
 		}
+		wiringIn := wiringInJSON
+		if strings.HasSuffix(name, ".toml") {
+			wiringIn = wiringInTOML
+		}
 		had, hadOff := wiringIn(before)
 		has, hasOff := wiringIn([]byte(after))
 		if hasOff > hadOff || !known && strings.Contains(string(t.input), "disableAllHooks") ||
@@ -49,10 +56,10 @@ func (t *turn) unwires(w target, takesTree bool) bool {
 
 func hasName(path, name string) bool { return strings.HasSuffix(filepath.ToSlash(path), "/"+name) }
 
-// wiringIn returns each thing in settings that runs stet, however the file is
+// wiringInJSON returns each thing in settings that runs stet, however the file is
 // laid out, and the number of switches that could turn stet off.
-func wiringIn(settings []byte) (parts []string, off int) {
-	top, _ := jsonpick.Parse(settings)
+func wiringInJSON(settings []byte) (parts []string, off int) {
+	top, _ := jsonpick.Parse(jsonpick.WithoutComments(settings))
 	names := func(raw []byte, word string) bool {
 		return slices.ContainsFunc(jsonpick.Strings(raw), func(s string) bool { return strings.Contains(strings.ToLower(s), word) })
 	}
@@ -65,7 +72,7 @@ func wiringIn(settings []byte) (parts []string, off int) {
 	hooks := top.Object("hooks")
 	for _, event := range hooks.Keys() {
 		for _, group := range hooks.Objects(event) {
-			for _, call := range group.Objects("hooks") {
+			for _, call := range append(group.Objects("hooks"), group) { // Cursor has no groups
 				add(event+" "+group.String("matcher"), call)
 			}
 		}
@@ -81,9 +88,28 @@ func wiringIn(settings []byte) (parts []string, off int) {
 	}
 	for _, isOff := range []bool{
 		top.Bool("disableAllHooks"), names(top.Raw("disabledMcpjsonServers"), "stet"), names(top.Object("permissions").Raw("deny"), "mcp__stet"),
+		string(top.Object("hooksConfig").Raw("enabled")) == "false", names(top.Object("hooksConfig").Raw("disabled"), "stet"), names(top.Object("mcp").Raw("excluded"), "stet"),
 	} {
 		if isOff {
 			off++
+		}
+	}
+	return parts, off
+}
+
+// wiringInTOML is [wiringInJSON] for Codex's configuration, which also holds its trust in hooks.
+func wiringInTOML(settings []byte) (parts []string, off int) {
+	table := ""
+	for line := range strings.Lines(string(settings)) {
+		line, _, _ = strings.Cut(strings.Join(strings.Fields(line), ""), "#")
+		if strings.HasPrefix(line, "[") {
+			table = line
+		}
+		switch ours := table == "[mcp_servers.stet]" || strings.HasPrefix(table, "[hooks.state"); {
+		case strings.HasSuffix(line, "hooks=false"), ours && line == "enabled=false":
+			off++
+		case ours && (strings.HasPrefix(line, "command=") || strings.HasPrefix(line, "trusted_hash=")):
+			parts = append(parts, table+line)
 		}
 	}
 	return parts, off
