@@ -19,7 +19,6 @@ import (
 const (
 	timeoutEnv     = "STET_BRAIN_TIMEOUT"
 	defaultTimeout = 3 * time.Minute
-	maxOutput      = 1 << 20
 )
 
 // Ask sends prompt and returns the model's words, which may be anything: the
@@ -33,15 +32,19 @@ func (b *Brain) Ask(ctx context.Context, prompt string) (reply string, err error
 		fmt.Errorf("%s did not answer within %v; allow longer with: %s=%v stet learn --brain %[1]s", b.Name, limit, timeoutEnv, 3*limit))
 	defer cancel()
 
-	args := b.client.args
-	if b.client.moreArgs != nil {
-		more, err := b.client.moreArgs(ctx, b.run)
-		if err != nil {
+	dir, err := os.MkdirTemp("", "stet-brain-")
+	if err != nil {
+		return "", fmt.Errorf("cannot make a directory to run %s in: %w", b.Name, err)
+	}
+	defer os.RemoveAll(dir)
+
+	c := call{dir: dir, args: slices.Clone(b.client.args), stdin: prompt, megabytes: 1}
+	if b.client.prepare != nil {
+		if err := b.client.prepare(ctx, b.run, &c); err != nil {
 			return "", err
 		}
-		args = slices.Concat(args, more)
 	}
-	out, err := b.run(ctx, prompt, args...)
+	out, err := b.run(ctx, c)
 	if err != nil {
 		return "", err
 	}
@@ -78,28 +81,29 @@ func explain(name, login, failure string) error {
 }
 
 // A runner runs the client once. Its error is for a run that did not finish.
-type runner func(ctx context.Context, stdin string, args ...string) (output, error)
+type runner func(context.Context, call) (output, error)
+
+type call struct {
+	args      []string
+	stdin     string
+	dir       string
+	megabytes int // the most that it may print
+}
 
 type output struct {
 	stdout  []byte
 	failure string // empty after exit 0
 }
 
-func (b *Brain) run(ctx context.Context, stdin string, args ...string) (output, error) {
-	dir, err := os.MkdirTemp("", "stet-brain-")
-	if err != nil {
-		return output{}, fmt.Errorf("cannot make a directory to run %s in: %w", b.Name, err)
-	}
-	defer os.RemoveAll(dir)
-
+func (b *Brain) run(ctx context.Context, c call) (output, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	stdout := &bounded{full: func() {
-		stop(fmt.Errorf("%s printed more than 1 MB; try again with: stet learn --brain %[1]s", b.Name))
+	stdout := &bounded{limit: c.megabytes << 20, full: func() {
+		stop(fmt.Errorf("%s printed more than %d MB; try again with: stet learn --brain %[1]s", b.Name, c.megabytes))
 	}}
-	stderr := &bounded{full: func() {}}
-	cmd := exec.CommandContext(ctx, b.program, args...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(stdin), stdout, stderr
+	stderr := &bounded{limit: 1 << 20, full: func() {}}
+	cmd := exec.CommandContext(ctx, b.program, c.args...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, strings.NewReader(c.stdin), stdout, stderr
 	inherited := slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(b.client.unset, name)
@@ -107,7 +111,7 @@ func (b *Brain) run(ctx context.Context, stdin string, args ...string) (output, 
 	cmd.Env = slices.Concat(inherited, b.client.env, []string{"STET_BRAIN=1"})
 	cmd.WaitDelay = time.Second // a child of the client may hold its output open
 
-	err = runInGroup(cmd)
+	err := runInGroup(cmd)
 	out := output{stdout: stdout.data}
 	var exit *exec.ExitError
 	switch {
@@ -132,14 +136,15 @@ func complaint(stderr []byte) string {
 	return lines[len(lines)-1]
 }
 
-// bounded keeps the first maxOutput bytes, and calls full when more arrive.
+// bounded keeps the first limit bytes, and calls full when more arrive.
 type bounded struct {
-	data []byte
-	full func()
+	limit int
+	data  []byte
+	full  func()
 }
 
 func (w *bounded) Write(p []byte) (int, error) {
-	room := maxOutput - len(w.data)
+	room := w.limit - len(w.data)
 	if len(p) > room {
 		w.full()
 	}

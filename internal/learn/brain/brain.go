@@ -1,9 +1,9 @@
 // Package brain borrows a model from a client that the person already has.
 //
 // Start with [Find], then [Brain.Ask]. The client runs once, with the person's
-// own login, in an empty directory, and with no tools, hooks, MCP servers,
-// project instructions or saved session. A client is one file and one entry in
-// the registry.
+// own login, in a temporary directory, and with no tools, hooks, MCP servers,
+// project instructions or saved session. Codex still adds the AGENTS.md in its
+// own home. A client is one file and one entry in the registry.
 package brain
 
 import (
@@ -23,8 +23,8 @@ type client struct {
 	env   []string // added to the environment
 	// unset lists what an enclosing session leaves in the environment.
 	unset []string
-	// moreArgs, if set, finds the arguments that depend on the person's settings.
-	moreArgs func(ctx context.Context, run runner) ([]string, error)
+	// prepare, if set, adds to a call what depends on the person's settings.
+	prepare func(ctx context.Context, run runner, c *call) error
 	// read finds the model's reply in stdout, or the failure that the client reports.
 	read func(stdout []byte) (reply, failure string)
 }

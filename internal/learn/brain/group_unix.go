@@ -11,7 +11,7 @@ import (
 // own misses the terminal's Ctrl-C, so its leader is a shell that waits on a
 // pipe from this process, and ends the group however this process dies.
 func runInGroup(cmd *exec.Cmd) error {
-	leader := exec.Command("/bin/sh", "-c", `read -r line; rmdir "$1"; kill -KILL 0`, "sh", cmd.Dir)
+	leader := exec.Command("/bin/sh", "-c", `read -r line; rm -r -- "$1"; kill -KILL 0`, "sh", cmd.Dir)
 	leader.Dir, leader.Env = "/", []string{"PATH=/usr/bin:/bin"}
 	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := leader.StdinPipe(); err != nil {
