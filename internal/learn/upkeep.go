@@ -89,9 +89,11 @@ func Forget(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A refresh that is under way would write everything again.
-	lock := filepath.Join(dir, refreshLock)
-	if _, err := os.Lstat(lock); err == nil {
+	// A run that is under way would write everything again.
+	for _, lock := range []string{filepath.Join(dir, refreshLock), filepath.Join(dir, profile.Store, "run.lock")} {
+		if _, err := os.Lstat(lock); err != nil {
+			continue
+		}
 		unlock, err := safefile.Lock(ctx, lock)
 		if err != nil {
 			return lines, err
