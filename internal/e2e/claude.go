@@ -3,6 +3,7 @@ package e2e
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -99,7 +100,7 @@ func (c Claude) Run(r *Repo) *Session {
 	for id := 0; ; id++ {
 		select {
 		case x := <-exchanges:
-			reply := c.answer(s, x.request)
+			reply := c.answer(s, x.request.(*apiRequest))
 			reply.id = id
 			x.reply <- reply
 		case <-ended:
@@ -130,12 +131,20 @@ func (c Claude) command(r *Repo, args []string) (*exec.Cmd, <-chan exchange) {
 	r.t.Cleanup(model.Close) // after the test's context has ended the client
 
 	cmd := r.Command(program, slices.Concat(args, []string{"--permission-mode", "acceptEdits"}, c.Args)...)
-	cmd.Env = append(cmd.Env,
-		"ANTHROPIC_BASE_URL="+model.URL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_TMPDIR="+r.tmp(),
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1",
-		"DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
+	cmd.Env = slices.Concat(cmd.Env, claudeEnv(r, model.URL), []string{claudeKey})
 	cmd.WaitDelay = 5 * time.Second // a child of the client may hold its stderr open
 	return cmd, exchanges
+}
+
+const claudeKey = "ANTHROPIC_API_KEY=dummy"
+
+// claudeEnv points the client at the model on url, and at nothing else.
+func claudeEnv(r *Repo, url string) []string {
+	return []string{
+		"ANTHROPIC_BASE_URL=" + url, "CLAUDE_CODE_TMPDIR=" + r.tmp(),
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1",
+		"DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
+	}
 }
 
 func (c Claude) prompts() []string {
@@ -212,5 +221,5 @@ func play(steps []Step, n int) apiReply {
 	if step.Before != nil {
 		step.Before(&step)
 	}
-	return apiReply{text: "Done.", step: step}
+	return apiReply{text: cmp.Or(step.Text, "Done."), step: step}
 }

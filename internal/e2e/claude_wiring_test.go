@@ -82,6 +82,7 @@ func TestClaudeStatusShowsThatEveryEventFired(t *testing.T) {
 	if names, of := silent(); len(names) != of || of == 0 {
 		t.Fatalf("before any session, %q of %d events are silent", names, of)
 	}
+	turnRefreshOn(t, r)
 	Claude{
 		Prompts:   []string{"Write it.", "/stet", "/compact"},
 		Steps:     []Step{Do(Write(r.Path("a.txt"), "a\n")), Do(Agent("Look around")), bash("ls no-such-file")},

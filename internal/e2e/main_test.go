@@ -8,7 +8,12 @@ import (
 	"stet/internal/agenttext"
 )
 
-func TestMain(m *testing.M) { os.Exit(Main(m)) }
+func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == askArg {
+		os.Exit(askMain(os.Args[2]))
+	}
+	os.Exit(Main(m))
+}
 
 const (
 	taxFile   = "billing/tax.go"

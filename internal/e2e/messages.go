@@ -87,45 +87,12 @@ func (r *apiRequest) summarize() Request {
 	return req
 }
 
-// An exchange is a request that waits for the test to choose the reply.
-type exchange struct {
-	request *apiRequest
-	reply   chan<- apiReply
-}
-
-type apiReply struct {
-	id   int
-	text string // said when the step has no calls
-	step Step
-}
-
 // messagesAPI hands each request to exchanges and sends the reply that comes back.
 func messagesAPI(exchanges chan<- exchange) http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/messages", func(w http.ResponseWriter, r *http.Request) {
-		var req apiRequest
-		if err := json.NewDecoder(r.Body).Decode(&req); err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-			return
-		}
-		replies := make(chan apiReply, 1)
-		select {
-		case exchanges <- exchange{&req, replies}:
-		case <-r.Context().Done():
-			return
-		}
-		select {
-		case reply := <-replies:
-			reply.send(w, &req)
-		case <-r.Context().Done():
-		}
-	})
-	return mux
+	return modelAPI("POST /v1/messages", func() modelRequest { return &apiRequest{} }, exchanges)
 }
 
-type object = map[string]any
-
-func (a apiReply) send(w http.ResponseWriter, req *apiRequest) {
+func (r *apiRequest) send(w http.ResponseWriter, a apiReply) {
 	blocks, stop := []object{{"type": "text", "text": a.text}}, "end_turn"
 	if len(a.step.Calls) > 0 {
 		blocks, stop = nil, "tool_use"
@@ -140,19 +107,15 @@ func (a apiReply) send(w http.ResponseWriter, req *apiRequest) {
 	}
 	message := object{
 		"id": fmt.Sprintf("msg_%d", a.id), "type": "message", "role": "assistant",
-		"model": req.Model, "content": blocks, "stop_reason": stop, "usage": usage,
+		"model": r.Model, "content": blocks, "stop_reason": stop, "usage": usage,
 	}
-	if !req.Stream {
+	if !r.Stream {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(message)
 		return
 	}
 
-	w.Header().Set("Content-Type", "text/event-stream")
-	emit := func(kind string, event object) {
-		event["type"] = kind
-		_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, encode(event))
-	}
+	emit := eventStream(w)
 	message["content"], message["stop_reason"] = []object{}, nil
 	emit("message_start", object{"message": message})
 	for i, b := range blocks {
@@ -168,12 +131,4 @@ func (a apiReply) send(w http.ResponseWriter, req *apiRequest) {
 	}
 	emit("message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage})
 	emit("message_stop", object{})
-}
-
-func encode(v any) string {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic(err) // a script holds a value that JSON cannot
-	}
-	return string(data)
 }

@@ -76,6 +76,15 @@ func (r *Repo) Write(name, text string) {
 	check(r.t, os.WriteFile(r.Path(name), []byte(text), 0o666))
 }
 
+// WriteHome creates or replaces a file in the person's home.
+func (r *Repo) WriteHome(name, text string) {
+	r.t.Helper()
+	r.home().Write(name, text)
+}
+
+// home reads and writes the person's home as r does the repository.
+func (r *Repo) home() *Repo { return &Repo{Root: r.Home, t: r.t} }
+
 // Absent is what [Repo.Read] returns for a file that does not exist.
 const Absent = "(no such file)"
 

@@ -14,6 +14,12 @@ type Step struct {
 	Before func(*Step)
 	// Calls are sent as one batch.
 	Calls []Call
+	// Text is what a step with no calls says. The default is "Done."
+	Text string
+	// Status, if set, is the HTTP error to answer with. Text is its message.
+	Status int
+	// Hangs leaves the request of a [Codex] or a [Loan] unanswered.
+	Hangs bool
 	// FillsContext reports a full context window, so that the client compacts.
 	FillsContext bool
 }
@@ -26,6 +32,9 @@ type Call struct {
 
 // Do returns a step that makes calls in one batch.
 func Do(calls ...Call) Step { return Step{Calls: calls} }
+
+// Say returns a step that ends the turn with text.
+func Say(text string) Step { return Step{Text: text} }
 
 // After returns the step, with f to run before it is sent.
 func (s Step) After(f func()) Step {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"testing"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -43,17 +44,9 @@ func (c Claude) Open(r *Repo) *Terminal {
 		"projects":               object{r.Root: object{"hasTrustDialogAccepted": true}},
 	})), 0o600))
 
-	fd, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
-	check(t, err)
-	term := &Terminal{script: c, repo: r, client: cmd, keyboard: os.NewFile(uintptr(fd), "terminal"), exchanges: exchanges}
+	keyboard, screen := openTerminal(t)
+	term := &Terminal{script: c, repo: r, client: cmd, keyboard: keyboard, exchanges: exchanges}
 	term.Subagents = map[string]Conversation{}
-	t.Cleanup(func() { _ = term.keyboard.Close() })
-	n, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
-	check(t, err)
-	check(t, unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))
-	check(t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 60, Col: 200}))
-	screen, err := os.OpenFile(fmt.Sprintf("/dev/pts/%d", n), os.O_RDWR|unix.O_NOCTTY, 0)
-	check(t, err)
 	defer screen.Close()
 
 	cmd.Env = append(cmd.Env, "TERM=xterm")
@@ -64,6 +57,22 @@ func (c Claude) Open(r *Repo) *Terminal {
 	go term.record()
 	term.See("accept edits on")
 	return term
+}
+
+// openTerminal returns the person's end of a new pseudo-terminal, and the program's.
+func openTerminal(t testing.TB) (keyboard, screen *os.File) {
+	t.Helper()
+	fd, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
+	check(t, err)
+	keyboard = os.NewFile(uintptr(fd), "terminal")
+	t.Cleanup(func() { _ = keyboard.Close() })
+	n, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
+	check(t, err)
+	check(t, unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))
+	check(t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 60, Col: 200}))
+	screen, err = os.OpenFile(fmt.Sprintf("/dev/pts/%d", n), os.O_RDWR|unix.O_NOCTTY, 0)
+	check(t, err)
+	return keyboard, screen
 }
 
 func (term *Terminal) record() {
@@ -116,7 +125,7 @@ func (term *Terminal) Until(what string, done func() bool) {
 	for end := time.Now().Add(hung / 2); !done(); {
 		select {
 		case x := <-term.exchanges:
-			reply := term.script.answer(&term.Session, x.request)
+			reply := term.script.answer(&term.Session, x.request.(*apiRequest))
 			reply.id = term.answered
 			term.answered++
 			x.reply <- reply
