@@ -2,6 +2,7 @@ package sift
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -22,9 +23,8 @@ const maxBrief = 120
 
 type candidate struct {
 	Draft
+	claim
 	firm     firmness
-	gist     gist
-	purpose  string
 	sessions map[string]bool
 	reversed bool
 }
@@ -67,43 +67,54 @@ type pool struct {
 // maxRelated bounds how many of the latest candidates one stem brings up.
 const maxRelated = 32
 
-func (p *pool) hear(index int, t history.Turn) {
-	sp := parse(t.Text)
-	if sp.headings > 0 || sp.words > maxBrief {
-		return
-	}
-	for i, s := range sp.sentences {
-		text, firm := ruleIn(s, t.Channel == history.Rejection)
-		if firm != noRule && !ownAndWhole(sp.sentences, i) {
-			continue
+// A hearing is a sentence's claim, with its wording if it states a rule.
+type hearing struct {
+	claim
+	text string
+	firm firmness
+}
+
+// hearings yields the claims of those sentences of t whose text is wanted.
+func hearings(t history.Turn, wanted func(string) bool) iter.Seq[hearing] {
+	return func(yield func(hearing) bool) {
+		sp := parse(t.Text)
+		if sp.headings > 0 || sp.words > maxBrief {
+			return
 		}
-		if firm == noRule {
-			// It makes no rule, but may take one back.
-			if r := read(s.words); len(p.all) > 0 && !s.question && !r.cues.has(oneOff) && (r.commands || r.cues.has(deontic|standing|taste|approval) || permits(s.words)) {
-				g := gistOf(s.words)
-				for _, c := range p.related(g) {
-					c.reversed = c.reversed || g.reverses(c.gist)
-				}
+		for i, s := range sp.sentences {
+			if !wanted(s.text) {
+				continue
 			}
-			continue
+			var h hearing
+			h.claim = claimOf(s)
+			if h.text, h.firm = ruleIn(s, t.Channel == history.Rejection); h.firm != noRule && h.stance <= ruling {
+				h.claim = ruleClaim(h.text)
+			}
+			if h.stance != noStance && ownAndWhole(sp.sentences, i) && !yield(h) {
+				return
+			}
 		}
-		var rule speech
-		rule.addLine(text)
-		words := rule.sentences[0].words
-		p.add(&candidate{Draft: Draft{Text: text, Score: Score(t)}, firm: firm, gist: gistOf(words), purpose: purposeOf(words)}, index, t.Session)
 	}
 }
 
-func (p *pool) add(c *candidate, index int, session string) {
-	var same *candidate
-	for _, old := range p.related(c.gist) {
-		switch {
-		case c.gist.restates(old.gist) && old.gist.restates(c.gist) && !replaces(c.gist, old.gist):
-			same = old
-		case c.gist.reverses(old.gist), c.purpose != "" && c.purpose == old.purpose:
-			old.reversed = true
+func (p *pool) hear(index int, t history.Turn) {
+	for h := range hearings(t, func(string) bool { return true }) {
+		var same *candidate
+		for _, old := range p.related(h.gist) {
+			if h.stance == ruling && h.repeats(old.claim) {
+				same = old
+			} else if h.cancels(old.claim) {
+				old.reversed = true
+			}
+		}
+		if h.firm != noRule {
+			p.add(&candidate{Draft: Draft{Text: h.text, Score: Score(t)}, firm: h.firm, claim: ruleClaim(h.text)}, same, index, t.Session)
 		}
 	}
+}
+
+// add counts c as evidence for same, or with none as a new candidate.
+func (p *pool) add(c, same *candidate, index int, session string) {
 	if same == nil {
 		same, c.sessions = c, map[string]bool{}
 		p.all = append(p.all, c)
@@ -120,10 +131,10 @@ func (p *pool) add(c *candidate, index int, session string) {
 	}
 }
 
-// related returns the standing candidates that share a stem with g, in a fixed order.
+// related returns the standing candidates that share a topic with g, in a fixed order.
 func (p *pool) related(g gist) []*candidate {
 	var found []*candidate
-	for s := range g {
+	for _, s := range g.topics() {
 		list := p.byStem[s]
 		for _, c := range list[max(0, len(list)-maxRelated):] {
 			if !c.reversed {
@@ -135,39 +146,6 @@ func (p *pool) related(g gist) []*candidate {
 		return cmp.Or(a.Evidence[0]-b.Evidence[0], strings.Compare(a.Text, b.Text))
 	})
 	return slices.Compact(found)
-}
-
-// reverses reports whether g takes the other side on what rule is about.
-func (g gist) reverses(rule gist) bool {
-	agree, differ := g.compare(rule)
-	shared := agree + differ
-	return differ > 0 && (shared*3 >= len(rule)*2 || shared == len(g) && shared*2 >= len(rule))
-}
-
-// replaces reports whether each gist has a stem that the other lacks.
-func replaces(a, b gist) bool {
-	agree, _ := a.compare(b)
-	return agree < len(a) && agree < len(b)
-}
-
-// purposeOf returns the Y of "use X for Y", which only one X can fill.
-func purposeOf(words []word) string {
-	if !oneOf(words[0].text, "use", "prefer") && (words[0].text != "always" || words[1].text != "use") {
-		return ""
-	}
-	at := slices.IndexFunc(words, func(w word) bool { return w.text == "for" })
-	if at < 0 {
-		return ""
-	}
-	var stems []string
-	for _, w := range words[at+1:] {
-		stems = append(stems, stem(w.text))
-	}
-	return strings.Join(stems, " ")
-}
-
-func permits(words []word) bool {
-	return slices.ContainsFunc(words, func(w word) bool { return oneOf(w.text, "can", "may", "fine", "allowed", "free") })
 }
 
 // ownAndWhole reports whether sentence i is neither an item under a heading or
