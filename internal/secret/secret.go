@@ -1,7 +1,7 @@
 // Package secret finds credentials in text, so that stet neither commits nor logs them.
 //
 // Start with [Find] and [Mask]. Both take one pass, and allocate nothing for
-// text that holds none. They go by shape: a short password in a plain sentence is missed.
+// text that holds none. They go by shape, and Mask also by what a value is called.
 package secret
 
 import "strings"
@@ -11,19 +11,20 @@ const Masked = "[masked]"
 
 // Find names the kind of the first credential in text, such as "a GitHub
 // token", or returns "" if there is none.
-func Find(text string) string { return next(text, 0).kind }
+func Find(text string) string { return next(text, 0, false).kind }
 
-// Mask replaces each credential in text with [Masked]. Mask before clipping,
+// Mask replaces each credential in text with [Masked], and also what is only
+// called a password, which [Find] lets pass. Mask before clipping,
 // since half a key may no longer look like one.
 func Mask(text string) string {
-	m := next(text, 0)
+	m := next(text, 0, true)
 	if m.kind == "" {
 		return text
 	}
 	var b strings.Builder
 	b.Grow(len(text))
 	done := 0
-	for ; m.kind != ""; m = next(text, done) {
+	for ; m.kind != ""; m = next(text, done, true) {
 		b.WriteString(text[done:m.start])
 		b.WriteString(Masked)
 		done = m.end
@@ -40,7 +41,7 @@ type match struct {
 
 // next returns the first credential at or after from. It looks closer only at
 // a long word, a flag, "is", or a word that is followed by a sign.
-func next(text string, from int) match {
+func next(text string, from int, eager bool) match {
 	for i := from; i < len(text); {
 		start := i
 		for i < len(text) && inWord[text[i]] == 'w' {
@@ -74,6 +75,9 @@ func next(text string, from int) match {
 			case c == '=' || c == ':' || c == ' ' || c == '"' || c == '\'' || c == '\\':
 				m = assignment(text, start, i)
 			}
+		}
+		if m.kind == "" && eager {
+			m = plainPassword(text, start, i)
 		}
 		if m.kind != "" {
 			return m

@@ -128,8 +128,8 @@ func TestAnyTextIsSafeToMask(t *testing.T) {
 			text += pieces[r.IntN(len(pieces))]
 		}
 		changed := Mask(text) != text
-		if changed != (Find(text) != "") {
-			t.Fatalf("Find and Mask disagree on %q", text)
+		if !changed && Find(text) != "" {
+			t.Fatalf("Mask left what Find found in %q", text)
 		} else if changed {
 			masked++
 		}

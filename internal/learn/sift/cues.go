@@ -31,6 +31,7 @@ const (
 	approval
 	hedge
 	objection
+	ourProject
 	verb   // can open an instruction
 	filler // can precede an instruction
 	empty  // carries no subject
@@ -46,6 +47,7 @@ var phrases = [...]struct {
 	{deontic, "should,shouldnt,must,mustnt,ought,supposed to,have to,has to,make sure,ensure,be sure,not allowed,needs to be,need to be,dont forget"},
 	{taste, "prefer,preferred,preferably,preference,id rather,would rather,i like,i dont like,i do not like,i hate,dislike,not a fan,i dont want,we dont want,i do not want,i want you to,i expect,i care,favor,favour,annoying"},
 	{convention, "convention,conventions,idiomatic,best practice,best practices,practice,style,pattern,patterns,standard,standards,policy,guideline,guidelines,consistent,consistently,consistency,principle,we use,we dont,we do not,we never,we always,we only,this repo,this project,this codebase,the codebase,our codebase,like the other,like the rest,elsewhere,existing"},
+	{ourProject, "in this repo,in this repository,in this project,in this codebase"},
 	{we, "we,our,ours,us,weve"},
 	{contrast, "instead,rather than,in favor of,in favour of"},
 	{reason, "because,since,otherwise,so that,so we,that way,as it,or else"},
@@ -131,6 +133,9 @@ func read(words []word) reading {
 	opening := true
 	for i, w := range words {
 		c := cuesAt(words[i:])
+		if w.text == "for" && namesProject(wordAt(words, i+2)) {
+			c &^= oneOff
+		}
 		r.cues |= c
 		before, after := wordAt(words, i-1), wordAt(words, i+1)
 		opening = opening || w.opens || before == "and" || before == "but" || before == "lets" || before == "please"
@@ -149,7 +154,7 @@ func read(words []word) reading {
 		if oneOf(w.text, "when", "before", "after", "while") && strings.HasSuffix(after, "ing") {
 			r.cues |= habitual
 		}
-		if w.text == "not" && w.opens {
+		if w.text == "not" && (w.opens || oneOf(wordAt(words, i-2), "use", "prefer")) {
 			r.cues |= contrast
 		}
 		switch {
@@ -181,7 +186,7 @@ func forbids(words []word) bool {
 		return strings.HasSuffix(next, "ing")
 	case "no":
 		// "No emojis" forbids, and "no rows are shown" reports.
-		return len(words) > 1 && !words[1].opens && (next == "more" || next == "need" || isPlural(next)) &&
+		return len(words) > 1 && !words[1].opens && (next == "more" || next == "need" || isPlural(next) || words[len(words)-1].text == "ever") &&
 			!slices.ContainsFunc(words, func(w word) bool { return oneOf(w.text, "is", "are", "was", "were", "found") })
 	}
 	return false
@@ -190,13 +195,17 @@ func forbids(words []word) bool {
 // describes reports whether the word after "always" or "never" makes a report
 // of it, as in "always returns nil" and "never heard of Zig".
 func describes(next string) bool {
-	return isPlural(next) || strings.HasSuffix(next, "ed") && next != "embed" || strings.HasSuffix(next, "ing") ||
-		oneOf(next, "", "mind", "seen", "heard", "got", "had", "been", "saw", "thought", "knew", "said", "works", "the", "a", "null", "nil", "true", "false", "empty")
+	return isPlural(next) || strings.HasSuffix(next, "ed") && !oneOf(next, "embed", "seed", "exceed", "proceed", "feed") || strings.HasSuffix(next, "ing") ||
+		oneOf(next, "", "mind", "seen", "heard", "got", "had", "been", "saw", "thought", "knew", "said", "works", "the", "a", "null", "nil", "true", "false", "empty",
+			"understood", "took", "made", "did", "went", "ran", "wrote", "felt", "found", "meant", "kept", "lost", "forgot", "gave", "came", "told", "built", "broke", "was", "has",
+			"done", "gotten", "written", "known", "forget", "wonder", "struggle", "seem", "feel", "understand", "happen", "so", "too")
 }
+
+func namesProject(s string) bool { return oneOf(s, "repo", "repository", "project", "codebase") }
 
 func isPlural(s string) bool {
 	n := len(s)
-	return n > 3 && s[n-1] == 's' && !strings.ContainsRune("sui", rune(s[n-2])) && !oneOf(s, "does", "lets", "thats", "whats", "theres", "looks", "works", "needs")
+	return oneOf(s, "emojis", "apis", "uris") || n > 3 && s[n-1] == 's' && !strings.ContainsRune("sui", rune(s[n-2])) && !oneOf(s, "does", "lets", "thats", "whats", "theres", "looks", "works", "needs")
 }
 
 func wordAt(words []word, i int) string {

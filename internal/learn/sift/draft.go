@@ -90,6 +90,9 @@ func hearings(t history.Turn, wanted func(string) bool) iter.Seq[hearing] {
 			if h.text, h.firm = ruleIn(s, t.Channel == history.Rejection); h.firm != noRule && h.stance <= ruling {
 				h.claim = ruleClaim(h.text)
 			}
+			if h.firm != noRule && disowned(sp.sentences, i) {
+				continue
+			}
 			if h.stance != noStance && ownAndWhole(sp.sentences, i) && !yield(h) {
 				return
 			}
@@ -161,4 +164,34 @@ func ownAndWhole(sentences []sentence, i int) bool {
 		}
 	}
 	return true
+}
+
+// disowned reports whether the rest of the turn shows sentence i to be
+// mentioned and not meant: another's words, a joke, or text to work on.
+func disowned(sentences []sentence, i int) bool {
+	for j, s := range sentences {
+		words := s.words
+		text := hasWord(words, "rule", "rules", "line", "sentence", "instruction", "advice", "motto", "saying") || read(words).cues.has(memory)
+		switch {
+		case j >= i && (hasWord(words, "kidding", "joking", "jk", "sarcasm") || strings.HasSuffix(s.text, " /s")),
+			j < i && attributes(words),
+			j != i && text && hasWord(words, "remove", "delete", "drop", "reword", "rewrite", "translate", "had", "outdated", "obsolete"),
+			j > i && hasWord(words, "nonsense", "disagree", "rubbish", "supposedly", "apparently"),
+			j > i && oneOf(words[0].text, "what", "whats", "who", "is", "where", "do", "does") && hasWord(words, "mean", "means", "true", "wrote", "agree", "advice"),
+			j == i+1 && hasWord(words, "thats", "that") && !hasWord(words, "i") && attributes(words):
+			return true
+		}
+	}
+	return false
+}
+
+// attributes reports whether words bring in what somebody else said.
+func attributes(words []word) bool {
+	for i, w := range words {
+		if oneOf(w.text, "said", "says", "say", "wrote", "writes", "printed", "prints", "told", "tells", "reads", "claims", "suggests", "suggested", "recommends", "insists", "warns", "warned", "commented") &&
+			i > 0 && !hasWord(words[max(0, i-2):i], "i", "ive", "we") {
+			return true
+		}
+	}
+	return hasWord(words, "according") || hasWord(words, "found", "saw", "read", "got", "copied") && hasWord(words, "this")
 }

@@ -35,17 +35,17 @@ func firmnessOf(words []word, said reading, ofProgram bool) firmness {
 		!r.decrees && !r.cues.has(habitual) && holdsOff(words):
 		return noRule
 	case oneOf(first, "always", "never"):
-		if describes(second) {
+		if befalls(words[1:]) {
 			return noRule
 		}
 		// "Always show the banner" may specify a feature.
 		return firmIf(!ofProgram && (declared || r.cues.has(process) || !hasWord(words, "the") || !behaves(second)))
-	case oneOf(first, "whenever", "when", "each", "every") && hasWord(words[1:3], "you") || oneOf(first, "when", "whenever") && strings.HasSuffix(second, "ing"):
+	case oneOf(first, "whenever", "when", "each", "every") && oneOf("you", second, wordAt(words, 2)) || oneOf(first, "when", "whenever") && strings.HasSuffix(second, "ing"):
 		if !slices.ContainsFunc(words[2:], func(w word) bool { return w.opens }) && !r.commands {
 			return noRule
 		}
 		return firmIf(r.decrees || declared || first != "when" || !hasWord(words, "the") && r.cues.has(process) && r.generic > 0)
-	case words[0].is(verb) || forbids(words):
+	case words[0].is(verb) || forbids(words) || first == "no" && declared && !words[1].opens:
 		return ofInstruction(words, r, said)
 	}
 	return ofStatement(words, r, said)
@@ -62,7 +62,9 @@ func ofInstruction(words []word, r, said reading) firmness {
 		return firmIf(!said.cues.has(record) || chooses || r.cues.has(habitual|taste))
 	case (r.decrees || forbids(words) && hasWord(words, "ever")) && !behaves(first),
 		chooses && general && (statesCustom(words) || said.cues.has(repeated)),
-		first == "stop" && r.generic > 0 && !oneOf(wordAt(words, 2), "the", "all"),
+		forbids(words) && awaitsWord(words) && !hasWord(words[:min(len(words), 4)], "the", "my"),
+		first == "use" && general && chooses && hasWord(words, "everywhere"),
+		first == "stop" && r.generic > 0 && (general || hasWord(words, "code")) && !oneOf(wordAt(words, 2), "the", "all"),
 		oneOf(first, "use", "match", "follow", "stick", "reuse") && r.specific == 0 && appealsToCustom(words),
 		first == "prefer" && !oneOf(second, "to", "the") && (r.generic > 0 || hasWord(words, "over")):
 		return plain
@@ -74,7 +76,7 @@ func ofInstruction(words []word, r, said reading) firmness {
 
 // ofStatement judges a sentence that says how things are, or are to be.
 func ofStatement(words []word, r, said reading) firmness {
-	first, second, third := words[0].text, words[1].text, words[2].text
+	first, second, third := words[0].text, words[1].text, wordAt(words, 2)
 	ofKind := !oneOf(first, "the", "i", "you")
 	switch {
 	case first == "we" && (words[1].is(absolute) || second == "dont"):
@@ -82,7 +84,8 @@ func ofStatement(words []word, r, said reading) firmness {
 			return noRule
 		}
 		return firmIf(second != "dont" || third == "use" && !hasWord(words, "the"))
-	case first == "we" && (second == "prefer" || second == "use" && (r.cues.has(contrast|absolute) || said.cues.has(standing))):
+	case first == "we" && (second == "prefer" || second == "use" && (r.cues.has(contrast|absolute) || said.cues.has(standing) ||
+		said.cues.has(ourProject) && len(words) <= 6 && !r.commands)):
 		return firmIf(!hasWord(words, "the"))
 	case first == "i" && (words[1].is(absolute) && oneOf(third, "want", "use") || r.cues.has(taste) && hasWord(words, "ever")),
 		first == "our" && oneOf(second, "convention", "rule", "policy", "style") && third == "is",
@@ -97,12 +100,41 @@ func ofStatement(words []word, r, said reading) firmness {
 	return noRule
 }
 
+// befalls reports whether the words after "always" or "never" tell what happens
+// to the speaker, who left out the "I".
+func befalls(words []word) bool {
+	verb, next := words[0].text, wordAt(words, 1)
+	switch verb {
+	case "get", "receive":
+		return !hasWord(words, "approval", "permission", "confirmation", "review", "sign-off")
+	case "run", "end", "wind", "mix", "mess", "trip", "bump", "time":
+		return oneOf(next, "out", "into", "up", "over")
+	case "have", "need", "manage", "tend":
+		return oneOf(next, "to", "trouble", "problems", "issues", "time")
+	case "remember", "know":
+		return oneOf(next, "how", "which", "what", "where", "why", "whether")
+	case "see", "hit", "lose", "miss", "find", "confuse", "hate", "love", "like":
+		return !words[0].opens && !hasWord(words, "you", "tests", "before")
+	case "on", "in", "at", "gonna":
+		return true
+	case "really", "quite", "even", "actually":
+		return len(words) == 1 || befalls(words[1:])
+	}
+	return describes(verb)
+}
+
+// awaitsWord spots "unless I ask" and "without asking", which leave a ban standing.
+func awaitsWord(words []word) bool {
+	at := slices.IndexFunc(words, func(w word) bool { return oneOf(w.text, "unless", "without") })
+	return at > 0 && hasWord(words[at:], "ask", "asked", "asking", "say", "tell", "told", "request", "requested", "permission", "approval")
+}
+
 // holdsOff spots "don't change anything" and its kin, which people repeat
 // often and mean for one turn.
 func holdsOff(words []word) bool {
 	g := gistOf(words)
 	for s, wanted := range g {
-		if !wanted && (oneOf(s, "anyth", "chang", "edit", "implement") || len(g) <= 2 && oneOf(s, "cod", "commit", "push", "fix")) {
+		if !wanted && (oneOf(s, "anyth", "chang", "edit", "implement") || len(g) <= 2 && !hasWord(words, "commits") && oneOf(s, "cod", "commit", "push", "fix")) {
 			return true
 		}
 	}
@@ -114,7 +146,7 @@ func holdsOff(words []word) bool {
 func statesCustom(words []word) bool {
 	for i, w := range words {
 		next := wordAt(words, i+1)
-		if w.text == "we" && next == "use" && w.opens || w.text == "this" && oneOf(next, "repo", "repository", "project", "codebase") {
+		if w.text == "we" && next == "use" && w.opens || w.text == "this" && namesProject(next) {
 			return true
 		}
 	}

@@ -24,6 +24,7 @@ func gistOf(words []word) gist {
 			return g
 		case oneOf(w.text, "when", "whenever", "before", "after", "unless", "if", "without", "until"):
 			wanted, occasion = true, true
+		case before == "this" && namesProject(w.text):
 		case after == "forget" || w.text == "forget" || before == "did" || before == "why":
 			// "Don't forget to" and "you did not" both ask for the thing.
 		case oneOf(w.text, "not", "dont", "never", "avoid", "stop", "shouldnt", "mustnt", "over", "hate"),

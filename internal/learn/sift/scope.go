@@ -50,6 +50,7 @@ func scopeOf(texts []string, turns []history.Turn, evidence []int, root string) 
 	says := func(list ...string) bool {
 		return slices.ContainsFunc(words, func(w word) bool { return slices.Contains(list, w.text) })
 	}
+	languages := namedLanguages(texts)
 	switch {
 	case len(words) == 0, says("commit", "commits", "committing", "push", "pushing", "pr", "prs", "git", "rebase", "branch", "branches",
 		"ask", "asking", "tell", "reply", "replies", "answer", "answers", "respond", "explain", "summary", "summaries", "plan", "me",
@@ -57,6 +58,15 @@ func scopeOf(texts []string, turns []history.Turn, evidence []int, root string) 
 		return nil
 	case len(places) > 0:
 		return unique(places)
+	case says("secret", "secrets", "credentials", "password", "passwords", "token", "tokens", "keys", "pii", "rm", "sudo", "chmod", "curl", "command", "commands",
+		"dependency", "dependencies", "production", "prod", "emoji", "emojis", "everywhere", "anywhere", "english", "spelling") && len(languages) == 0,
+		slices.ContainsFunc(texts, func(t string) bool { return strings.Contains(t, " -") && !strings.Contains(t, " - ") }):
+		return nil // it crosses files, or is about a command
+	case len(languages) > 0:
+		if says("outside", "except", "instead", "not", "over", "rather", "but") && len(languages) > 1 || says("outside", "except") {
+			return nil
+		}
+		return languages
 	case says("test", "tests") && !says("add", "write", "include", "without", "update") || says("assertions", "mocks", "fixtures"):
 		return kinds(files, testKind)
 	case says("test", "tests"):
@@ -76,6 +86,12 @@ func scopeOf(texts []string, turns []history.Turn, evidence []int, root string) 
 		base := strings.ToLower(path.Base(d))
 		if says(base, base+"s", strings.TrimSuffix(base, "s")) {
 			return []string{d + "/**"}
+		}
+	}
+	// The words are about a kind of file, which the ones at hand may not be.
+	for _, w := range words {
+		if isFileKind(w.text) || strings.HasPrefix(w.text, "dockerfile") || w.name && extensionsOf(path.Ext(w.text)) != nil {
+			return nil
 		}
 	}
 	// Different files of one directory, in separate conversations, are no accident.
