@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // plainPassword reads on from a word that may name a password, for a value that
 // a person chose. Such a value may be any word, so only [Mask] asks.
@@ -8,7 +11,7 @@ func plainPassword(text string, start, end int) match {
 	name := text[start:end]
 	variable := strings.HasPrefix(text[end:], "=") && !strings.HasPrefix(text[end:], "==")
 	switch last := name[len(name)-1] | 0x20; {
-	case variable && name == strings.ToUpper(name) && (name == "PASS" || classify(name) == credential):
+	case variable && !strings.ContainsFunc(name, unicode.IsLower) && (name == "PASS" || classify(name) == credential):
 	case last != 'd' && last != 'e' && last != 's' && last != 'w':
 		return match{}
 	case classify(name) != password && !strings.EqualFold(name, "pw") && !strings.EqualFold(name, "passcode"):
@@ -29,7 +32,7 @@ func plainPassword(text string, start, end int) match {
 		ends = "\r\n\\" + text[from-1:from]
 	}
 	to := from
-	for to < len(text) && strings.IndexByte(ends, text[to]) < 0 {
+	for to < min(len(text), from+longestKey) && strings.IndexByte(ends, text[to]) < 0 {
 		to++
 	}
 	if !quoted {

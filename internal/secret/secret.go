@@ -1,6 +1,6 @@
 // Package secret finds credentials in text, so that stet neither commits nor logs them.
 //
-// Start with [Find] and [Mask]. Both take one pass, and allocate nothing for
+// Start with [Find] and [Mask]. Both take one pass, and seldom allocate for
 // text that holds none. They go by shape, and Mask also by what a value is called.
 package secret
 
