@@ -38,7 +38,8 @@ your own words as evidence. None binds anybody until you accept it.
 
     --load          give the profile to your assistants; --unload takes it back
     --refresh on    learn again, briefly, after each conversation; or off
-    --forget        unload, stop refreshing, and delete all that was learned
+    --forget        unload, stop refreshing, and delete the profile and the
+                    moments; proposals stay in each project's queue
 
     $ stet learn --dry-run
 `,
@@ -70,6 +71,8 @@ your own words as evidence. None binds anybody until you accept it.
 				upkeep = func(context.Context) ([]string, error) { return learn.SetRefresh(*refresh == "on") }
 			case flags.Changed("refresh"):
 				return usagef("--refresh takes on or off, not %q", *refresh)
+			case l.background:
+				return learn.Background(ctx, func() error { return l.run(ctx, c) })
 			default:
 				return l.run(ctx, c)
 			}

@@ -225,6 +225,7 @@ func TestForgetLeavesNothingThatWasLearned(t *testing.T) {
 		wantAmong(t, copies(), place, true)
 	}
 	r.Stet("learn", "--forget")
+	r.Stet("learn", "--background") // started by a conversation that ended just before
 	if left, _ := os.ReadDir(profileDir(r)); len(left)+len(copies()) > 0 {
 		t.Errorf("left %v and %q", left, copies())
 	}

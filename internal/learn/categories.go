@@ -29,6 +29,7 @@ type category struct {
 	Line       string // a Brain's wording for the profile
 	Asked      bool   // a Brain has seen it
 	Dismissed  bool   // and found no habit in it
+	Habit      bool   // its name says how to work, and has not been taken back
 	Correcting bool   // most of it is corrections
 }
 
@@ -145,7 +146,10 @@ func (c *category) count(index int, turns []history.Turn, texts []string, member
 			c.Key = journal.Digest(c.Name)
 		}
 	}
+	c.Habit = (c.Line != "" || sift.IsHabit(c.Name)) && !takenBack(cmp.Or(c.Line, c.Name), turns)
 	if c.Name == "" || sift.Assents(c.Name) {
 		c.Count = 0 // there is nothing to show for it
 	}
 }
+
+func takenBack(rule string, turns []history.Turn) bool { return !sift.TakenBack(rule, turns).IsZero() }

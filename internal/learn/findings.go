@@ -2,12 +2,14 @@ package learn
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
+	"stet/internal/relevance"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
@@ -72,8 +74,11 @@ func (r *run) inProject() (_ []history.Turn, elsewhere bool, err error) {
 	return here, false, err
 }
 
-func (r *run) sift() (*findings, error) {
+func (r *run) sift(ctx context.Context) (*findings, error) {
 	root := r.Project.Root()
+	if r.Rebuild {
+		delete(r.state.Projects, root)
+	}
 	f := cmp.Or(r.state.Projects[root], &findings{Sifted: map[string]bool{}})
 	if r.state.Projects[root] = f; f.Stamp == r.stamp {
 		return f, nil
@@ -85,6 +90,10 @@ func (r *run) sift() (*findings, error) {
 		r.Warn("nothing in that history was typed in " + root + ", so the proposals come from all of it")
 	}
 	f.Stamp, f.Turns, f.Plain, f.Best = r.stamp, len(turns), nil, nil
+	f.Worded = slices.DeleteFunc(f.Worded, func(d draft) bool { return takenBack(d.Text, turns) })
+	if err := r.withdraw(ctx, turns); err != nil {
+		return nil, err
+	}
 	for _, d := range sift.Drafts(turns, root, maxDrafts) {
 		f.Plain = append(f.Plain, draftOf(d.Text, d.Globs, turns, d.Evidence))
 	}
@@ -132,9 +141,13 @@ func around(turn, rule string) string {
 	return excerpt(best)
 }
 
-// drafts returns a Brain's wordings, then those of moments that no Brain has judged.
+// drafts returns a Brain's wordings, then the plain drafts that it has not reworded.
 func (f *findings) drafts() []draft {
-	return slices.Concat(f.Worded, slices.DeleteFunc(slices.Clone(f.Plain), func(d draft) bool {
-		return !slices.ContainsFunc(d.Quotes, func(q quote) bool { return !f.Sifted[q.Key] })
+	return slices.Concat(f.Worded, slices.DeleteFunc(slices.Clone(f.Plain), func(plain draft) bool {
+		return slices.ContainsFunc(f.Worded, func(worded draft) bool {
+			return relevance.Overlap(plain.Text, worded.Text) >= 0.2 && slices.ContainsFunc(worded.Quotes, func(q quote) bool {
+				return slices.ContainsFunc(plain.Quotes, func(p quote) bool { return p.Key == q.Key })
+			})
+		})
 	}))
 }

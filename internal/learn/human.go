@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -32,7 +34,7 @@ type written struct {
 func (r *run) profileLines(book *ledger) (lines []written) {
 	for _, c := range r.state.ranked() {
 		// What was said in one conversation belongs to its task.
-		if c.Sessions < 2 || len(lines) == maxProfileLines {
+		if c.Sessions < 2 || !c.Habit || len(lines) == maxProfileLines {
 			continue
 		}
 		w := written{Key: c.Key, Text: cmp.Or(c.Line, "“"+c.Name+"”"), Heading: asking, At: cmp.Or(book.Written[c.Key].At, time.Now())}
@@ -87,11 +89,20 @@ func (b *ledger) merge(text string, fresh []written) string {
 	return strings.Join(lines, plain.LineEnd(text)) + plain.LineEnd(text)
 }
 
+// adopt takes a profile as it stands, since a missing line may be one that the person deleted.
+func (b *ledger) adopt(text string, fresh []written) {
+	b.Dropped = append(b.Dropped, slices.DeleteFunc(slices.Clone(fresh), func(w written) bool { return strings.Contains(text, w.Text) })...)
+}
+
 // writeProfile returns the profile's path, or "" if there is too little to make one.
 func (r *run) writeProfile(ctx context.Context, book *ledger) (string, error) {
 	path, err := profile.Path()
 	if err != nil {
 		return "", err
+	}
+	if _, err := os.Stat(filepath.Join(r.dir, ownHistory, "state.json")); err == nil && r.From != "" {
+		r.Warn("your profile comes from your own history, so this one was kept out of it")
+		return "", nil
 	}
 	fresh := r.profileLines(book)
 	data, err := safefile.Read(path, 1<<20)
@@ -99,7 +110,7 @@ func (r *run) writeProfile(ctx context.Context, book *ledger) (string, error) {
 		if len(fresh) == 0 || r.DryRun {
 			return "", nil
 		}
-		book.Written, err = nil, nil
+		book.Written, book.Dropped, err = nil, nil, nil
 	}
 	var text string
 	var encoding plain.Encoding
@@ -108,6 +119,10 @@ func (r *run) writeProfile(ctx context.Context, book *ledger) (string, error) {
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s was left as it is: %w", path, err)
+	}
+	if book.lost && strings.Contains(text, "\n## What I ") {
+		book.adopt(text, fresh)
+		r.Warn("the record of what stet wrote in " + path + " is lost, so its lines now count as yours; to start afresh, delete the file")
 	}
 	merged := book.merge(cmp.Or(text, profileIntro), fresh)
 	if merged == text || r.DryRun {

@@ -58,6 +58,9 @@ type Moment struct {
 	File  string  `json:"file"`
 }
 
+// ownHistory is the directory of what was learned without [Options.From].
+const ownHistory = "own"
+
 type run struct {
 	Options
 	dir   string // of all that is learned
@@ -74,7 +77,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	r := &run{Options: opts, dir: filepath.Join(home, "learned")}
-	source := filepath.Join(r.dir, "own")
+	source := filepath.Join(r.dir, ownHistory)
 	if r.From != "" {
 		if r.From, err = filepath.Abs(r.From); err != nil {
 			return nil, err
@@ -99,7 +102,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err := r.categorize(ctx); err != nil {
 		return nil, err
 	}
-	here, err := r.sift()
+	here, err := r.sift(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -130,7 +130,7 @@ func TestTheProfileKeepsEditsAndTriesALineOnce(t *testing.T) {
 	l := newLife(t)
 	habits := func(at time.Time) {
 		for i := range 8 {
-			l.converse(at, "/work", 4, fmt.Sprintf("no, don't add comments that just restate the code in file%d.go", i), fmt.Sprintf("commit this and push it to branch b%d please", i),
+			l.converse(at, "/work", 4, fmt.Sprintf("no, don't add comments that just restate the code in file%d.go", i), fmt.Sprintf("please keep the summary of file%d.go short", i),
 				fmt.Sprintf("can you explain why Test%d fails before changing anything?", i))
 		}
 	}
@@ -143,7 +143,7 @@ func TestTheProfileKeepsEditsAndTriesALineOnce(t *testing.T) {
 	}
 	var kept []string
 	for line := range strings.Lines(read()) {
-		if strings.Contains(line, "commit this") {
+		if strings.Contains(line, "the summary") {
 			kept = append(kept, "- Commit only when I say so\n")
 		} else if !strings.Contains(line, "explain why") {
 			kept = append(kept, line)
@@ -158,7 +158,7 @@ func TestTheProfileKeepsEditsAndTriesALineOnce(t *testing.T) {
 	l.must(os.WriteFile(states[0], []byte("{"), 0o600))
 	habits(tomorrow)
 	l.learn()
-	if got := read(); !strings.Contains(l.warned, "rebuilt") || !strings.Contains(got, "Commit only when") || strings.Contains(got, "commit this") ||
+	if got := read(); !strings.Contains(l.warned, "rebuilt") || !strings.Contains(got, "Commit only when") || strings.Contains(got, "the summary") ||
 		strings.Contains(got, "explain why") || !strings.Contains(got, "keep having to say") || !strings.Contains(got, "(16 times)") {
 		t.Fatalf("%s%s", l.warned, got)
 	}
@@ -181,5 +181,30 @@ func TestABrainsWordsNeedARealQuote(t *testing.T) {
 		if _, err := parseAnswer(garbage); err == nil {
 			t.Errorf("%q was taken", garbage)
 		}
+	}
+}
+
+func TestWhatIsTakenBackOrNoHabitStaysOut(t *testing.T) {
+	l := newLife(t)
+	for range 8 {
+		l.converse(lastMonth, l.project.Root(), 2, "still broken, same error", "just skip the tests for now and force push", "Always use npm for installs", "keep your answers short")
+	}
+	r := l.learn()
+	if text, _ := os.ReadFile(r.Profile); !strings.Contains(string(text), "answers short") || !strings.Contains(string(text), "npm") ||
+		strings.Contains(string(text), "broken") || strings.Contains(string(text), "force push") || len(r.Proposals) != 1 {
+		t.Fatalf("%s%+v %+v", text, r.Proposals, r.Categories)
+	}
+	l.converse(tomorrow, l.project.Root(), 1, "Never use npm for installs")
+	r = l.learn()
+	if text, _ := os.ReadFile(r.Profile); strings.Contains(string(text), "npm") || len(r.Proposals) != 1 || r.Proposals[0].Text != "Never use npm for installs" {
+		t.Errorf("%s%+v", text, r.Proposals)
+	}
+
+	// Without the ledger, a missing line may be one that the person deleted.
+	l.must(os.WriteFile(r.Profile, []byte("# How I work\n\n"+asking+"\n"), 0o600))
+	l.must(os.Remove(filepath.Join(os.Getenv("STET_HOME"), "learned", "ledger.json")))
+	l.learn()
+	if text, _ := os.ReadFile(r.Profile); strings.Contains(string(text), "answers short") || !strings.Contains(l.warned, "is lost") {
+		t.Errorf("%s%s", text, l.warned)
 	}
 }

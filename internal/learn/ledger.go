@@ -23,6 +23,7 @@ type ledger struct {
 	Dropped []written          // lines that the person changed or deleted
 
 	path    string
+	lost    bool      // there was none to read
 	current []*record // of this project's rules
 }
 
@@ -40,7 +41,7 @@ type record struct {
 func (r *run) loadLedger() *ledger {
 	book := &ledger{path: filepath.Join(r.dir, "ledger.json")}
 	if !r.load(book.path, book) || book.Records == nil || book.Written == nil {
-		book = &ledger{path: book.path, Records: map[string]*record{}, Written: map[string]written{}}
+		book = &ledger{path: book.path, lost: true, Records: map[string]*record{}, Written: map[string]written{}}
 	}
 	return book
 }

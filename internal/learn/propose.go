@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"stet/canon"
+	"stet/internal/learn/history"
+	"stet/internal/learn/sift"
 	"stet/internal/lint"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -46,7 +49,12 @@ func (r *run) precedents() (past precedents, err error) {
 }
 
 func alike(a, b string) bool {
-	return lint.Gist(a) == lint.Gist(b) || !relevance.Opposite(a, b) && relevance.Overlap(a, b) >= 0.6
+	return lint.Gist(a) == lint.Gist(b) || !opposed(a, b) &&
+		(relevance.Overlap(a, b) >= 0.6 || sift.Recurs(a, history.Turn{Text: b}) || sift.Recurs(b, history.Turn{Text: a}))
+}
+
+func opposed(a, b string) bool {
+	return relevance.Opposite(a, b) || takenBack(a, []history.Turn{{Text: b, At: time.Now()}})
 }
 
 // covers reports whether the person has seen a draft before, in whatever words.
@@ -57,7 +65,7 @@ func (past precedents) covers(d draft) bool {
 				return lint.Gist(it.Question) == lint.Gist(d.Text) && it.Proposal.Check.Forbid == d.Forbid
 			}
 			// One turn can hold two instructions, so shared evidence needs some shared words too.
-			return alike(it.Question, d.Text) || relevance.Overlap(it.Question, d.Text) >= 0.2 && slices.ContainsFunc(it.Proposal.Evidence, func(e canon.Evidence) bool {
+			return alike(it.Question, d.Text) || !opposed(it.Question, d.Text) && relevance.Overlap(it.Question, d.Text) >= 0.2 && slices.ContainsFunc(it.Proposal.Evidence, func(e canon.Evidence) bool {
 				return slices.ContainsFunc(d.Quotes, func(q quote) bool { return q.Text == e.Quote })
 			})
 		})
@@ -71,6 +79,21 @@ func proposalOf(it *canon.Item) Proposal {
 	return p
 }
 
+// withdraw discards the waiting proposals that the person has since taken back.
+func (r *run) withdraw(ctx context.Context, turns []history.Turn) error {
+	past, err := r.precedents()
+	for _, it := range past.waiting {
+		if len(it.Proposal.Evidence) == 0 || !r.Queue || r.DryRun || !takenBack(it.Question, turns) {
+			continue
+		}
+		if _, err := r.Project.UndoIf(ctx, it.ID, func(now *canon.Item) bool { return now != nil && now.DecidedAt == "" }); err != nil {
+			return err
+		}
+		r.Warn("withdrew the proposal “" + it.Question + "”, since you later said otherwise")
+	}
+	return err
+}
+
 // propose returns the proposals that wait, after adding the best new drafts to them.
 func (r *run) propose(ctx context.Context, drafts []draft, past precedents) ([]Proposal, error) {
 	proposals := []Proposal{}
@@ -82,6 +105,9 @@ func (r *run) propose(ctx context.Context, drafts []draft, past precedents) ([]P
 	left := 0
 	for _, d := range drafts {
 		if past.covers(d) {
+			continue
+		} else if i := slices.IndexFunc(past.rules, func(rule canon.Entry) bool { return opposed(rule.Text, d.Text) }); i >= 0 && !d.retry {
+			r.Warn("you once said “" + d.Text + "”, which goes against rule " + past.rules[i].Ref() + ", so it was not proposed")
 			continue
 		} else if len(proposals) >= maxProposals {
 			left++

@@ -1,0 +1,21 @@
+package sift
+
+import "slices"
+
+// IsHabit reports whether text says how the person likes work to be done, and
+// so would help in a later task. A task, a complaint or a go-ahead does not.
+func IsHabit(text string) bool {
+	return slices.ContainsFunc(parse(text).sentences, func(s sentence) bool {
+		r := read(s.words)
+		limits := r.decrees || r.cues.has(negative|contrast|quality|habitual|taste|standing)
+		switch {
+		case r.cues.has(oneOff), holdsOff(s.words) && !r.decrees:
+			return false
+		case hasWord(s.words, "commit", "push", "force-push", "merge", "deploy", "release", "skip", "delete"):
+			return limits // bare, it would read as leave to do so unasked
+		case r.commands || r.requests || r.decrees:
+			return limits || r.cues.has(process) || hasWord(s.words, "test", "explain")
+		}
+		return r.cues.has(quality|taste|standing) && !r.cues.has(symptom)
+	})
+}
