@@ -66,7 +66,7 @@ func TestExceptionsNameTheRuleAndGiveAReason(t *testing.T) {
 		"log() <!-- stet-allow 12: -->":                        "",
 		"log() // stet-allow 12: REASON":                       "",
 		"log() // stet-allow 1: another rule":                  "",
-		`log("a-b stet-allow 12: not a comment")`:                  "",
+		`log("a-b stet-allow 12: not a comment")`:              "",
 	} {
 		if found := c.Find(NewText("first\n" + line)); len(found) != 2 || found[0].Excused != want || found[1].Excused != want {
 			t.Errorf("%s: got %+v, want %q", line, found, want)

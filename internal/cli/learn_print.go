@@ -68,6 +68,8 @@ func (c *console) printLearned(r *learn.Result, opts learn.Options) {
 	}
 	if r.Profile != "" {
 		c.printf("\nYour profile, which you may edit, is %s\n", r.Profile)
+	} else if len(r.Categories) > 0 && opts.From == "" && !opts.DryRun {
+		c.printf("\nThere is no profile yet: none of that says how you like work done.\n")
 	}
 
 	switch {

@@ -20,7 +20,7 @@ func gistOf(words []word) gist {
 			wanted, occasion = true, false
 		}
 		switch {
-		case oneOf(w.text, "because", "since", "otherwise") && len(g) > 0:
+		case oneOf(w.text, "because", "since", "otherwise", "so") && len(g) > 0:
 			return g
 		case oneOf(w.text, "when", "whenever", "before", "after", "unless", "if", "without", "until"):
 			wanted, occasion = true, true

@@ -200,7 +200,8 @@ func (g gist) reverses(rule gist) bool {
 		return false
 	}
 	shared := agree + differ
-	return differ > 0 && (shared*3 >= len(rule)*2 || shared == len(g) && shared*2 >= len(rule))
+	// A much narrower remark is an exception to the rule.
+	return differ > 0 && shared*2 >= len(g) && (shared*3 >= len(rule)*2 || shared == len(g) && shared*2 >= len(rule))
 }
 
 // replaces reports whether each gist has a stem that the other lacks.
