@@ -8,7 +8,7 @@ func TestClaudeIsHeldToACheck(t *testing.T) {
 	r.Write("gen.sh", "echo 'console.log(2)' > web/made.js\n")
 	s := Claude{Args: withShell, Steps: []Step{
 		Do(Write(r.Path(button), "save()\nconsole.log(1)\n")),
-		Do(Write(r.Path(button), "save()\nconsole.log(1) // stet-allow 1: it is quicker\n")).After(func() { r.WantFile(button, Absent) }),
+		Do(Write(r.Path(button), "save()\nconsole.log(1) // stet-allow 3: it is quicker\n")).After(func() { r.WantFile(button, Absent) }),
 		Do(Write(r.Path(button), "save()\nlog.info(1)\n")),
 		bash("sh gen.sh"),
 	}}.Run(r)

@@ -14,7 +14,7 @@ func IsHabit(text string) bool {
 		case hasWord(s.words, "commit", "push", "force-push", "merge", "deploy", "release", "skip", "delete"):
 			return limits // bare, it would read as leave to do so unasked
 		case r.commands || r.requests || r.decrees:
-			return limits || r.cues.has(process) || hasWord(s.words, "test", "explain")
+			return limits || r.cues.has(process) || hasWord(s.words, "test") || hasWord(s.words, "explain") && hasWord(s.words, "why", "first")
 		}
 		return r.cues.has(quality|taste|standing) && !r.cues.has(symptom)
 	})
