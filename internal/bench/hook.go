@@ -1,15 +1,11 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
-
-	"stet/canon"
 )
 
 // A hookCall is a row of the table. Each run has a session of its own, so
@@ -33,45 +29,60 @@ var hookCalls = []hookCall{
 	{"after a write", "PostToolUse", "Write", "src/area2/file.go", ""},
 }
 
+// A canonSize is a number of entries, and how many empty programs a call may take with it.
+type canonSize struct {
+	entries  int
+	limit    float64
+	original bool
+}
+
+var canonSizes = []canonSize{{80, 2, false}, {1000, 2.5, false}, {10000, 4, false}}
+
+const hookHeading = "hook call\tentries\tformat\tms\tempty ms\tratio\tlimit\tMB (limit 15)"
+
 func hookSuite(b *bench) error {
-	fmt.Fprintln(b.table, "hook call\tentries\tformat\tms\tempty ms\tratio\tlimit\tMB (limit 15)")
-	for _, size := range []struct {
-		entries  int
-		limit    float64
-		original bool
-	}{{80, 2, false}, {1000, 2.5, false}, {10000, 4, false}, {10000, 4, true}} {
-		format := map[bool]string{false: "own", true: "original"}[size.original]
-		root := filepath.Join(b.scratch, fmt.Sprint(format, size.entries))
-		if err := makeCanon(root, size.entries, size.original); err != nil {
+	fmt.Fprintln(b.table, hookHeading)
+	for _, size := range append(canonSizes, canonSize{10000, 4, true}) {
+		if err := b.timeCalls(size, hookCalls, hookCall.payload, "claude"); err != nil {
 			return err
 		}
-		var empty []time.Duration
-		samples := make([][]time.Duration, len(hookCalls))
-		for run := range b.runs {
-			for i, call := range hookCalls {
-				payload := call.payload(root, fmt.Sprint("session-", run))
-				yardstick, _, err := b.timed(payload, b.binary("empty"))
-				if err != nil {
-					return err
-				}
-				took, out, err := b.timed(payload, b.binary("stet-hook"))
-				if err != nil {
-					return err
-				}
-				if !strings.Contains(out, call.expect) || call.expect == "" && out != "" || strings.Contains(out, "systemMessage") {
-					return fmt.Errorf("%s: unexpected reply %q", call.name, out)
-				}
-				empty, samples[i] = append(empty, yardstick), append(samples[i], took)
-			}
-		}
-		for i, call := range hookCalls {
-			peak, err := b.peak(call.payload(root, fmt.Sprint("peak-", i)), b.binary("stet-hook"))
+	}
+	return nil
+}
+
+func (b *bench) timeCalls(size canonSize, calls []hookCall, payloadOf func(c hookCall, root, session string) string, client string) error {
+	format := map[bool]string{false: "own", true: "original"}[size.original]
+	root := filepath.Join(b.scratch, fmt.Sprint(client, format, size.entries))
+	if err := makeCanon(root, size.entries, size.original); err != nil {
+		return err
+	}
+	hook := []string{b.binary("stet-hook"), "--client", client}
+	var empty []time.Duration
+	samples := make([][]time.Duration, len(calls))
+	for run := range b.runs {
+		for i, call := range calls {
+			payload := payloadOf(call, root, fmt.Sprint("session-", run))
+			yardstick, _, err := b.timed(payload, b.binary("empty"))
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(b.table, "%s\t%d\t%s\t%.2f\t%.2f\t%s\t%.1fx\t%s\n", call.name, size.entries, format, median(samples[i]), median(empty),
-				b.against(median(samples[i])/median(empty), size.limit, "%.2fx"), size.limit, b.against(peak, 15, "%.1f"))
+			took, out, err := b.timed(payload, hook...)
+			if err != nil {
+				return err
+			}
+			if !strings.Contains(out, call.expect) || call.expect == "" && out != "" || strings.Contains(out, "systemMessage") {
+				return fmt.Errorf("%s: unexpected reply %q", call.name, out)
+			}
+			empty, samples[i] = append(empty, yardstick), append(samples[i], took)
 		}
+	}
+	for i, call := range calls {
+		peak, err := b.peak(payloadOf(call, root, fmt.Sprint("peak-", i)), hook...)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(b.table, "%s\t%d\t%s\t%.2f\t%.2f\t%s\t%.1fx\t%s\n", call.name, size.entries, format, median(samples[i]), median(empty),
+			b.against(median(samples[i])/median(empty), size.limit, "%.2fx"), size.limit, b.against(peak, 15, "%.1f"))
 	}
 	return nil
 }
@@ -91,86 +102,4 @@ func (c hookCall) payload(root, session string) string {
 	}
 	data, _ := json.Marshal(p)
 	return string(data)
-}
-
-// makeCanon writes a project whose entries are half rules and half notes, with
-// five of each for an area, and ten unscoped rules. A fifth of the
-// notes have anchors. One question is open.
-func makeCanon(root string, entries int, original bool) error {
-	store, _, err := canon.Init(context.Background(), root)
-	if err != nil {
-		return err
-	}
-	for _, kind := range []canon.Kind{canon.Rule, canon.Note} {
-		var text strings.Builder
-		for n := 1; n <= entries/2; n++ {
-			area := n % (entries / 10)
-			globs := [][]string{
-				{fmt.Sprintf("src/area%d/**", area)},
-				{fmt.Sprintf("src/area%d/file.go", area)},
-				{fmt.Sprintf("src/area%d/**/*.go", area), fmt.Sprintf("test/area%d", area)},
-				{fmt.Sprintf("src/area%d/*.{go,proto}", area)},
-				{fmt.Sprintf("**/*.ext%d", area)},
-			}[(n-1)/(entries/10)]
-			source := "Learned 2026-03-14."
-			if kind == canon.Rule {
-				source = "Earned from a correction, 2026-03-14."
-			}
-			heading := fmt.Sprintf("## %d — Totals in area %d are cached for a minute, so clear the cache before test %d", n, area, n)
-			if kind == canon.Rule && n > entries/2-10 {
-				globs = nil
-			}
-			text.WriteString(entryText(heading, source, globs, n, original))
-			if kind == canon.Note && !original && strings.HasSuffix(globs[0], "file.go") {
-				fmt.Fprintf(&text, "\nAnchor: `func total%d(cart Cart)` <!-- id:b%05d -->\n", area, n)
-			}
-		}
-		if err := appendFile(store.File(kind), text.String()); err != nil {
-			return err
-		}
-	}
-	for _, dir := range []string{".git", "src/area1", "src/area2", "src/area3", "docs", "claimed"} {
-		if err := os.MkdirAll(filepath.Join(root, dir), 0o777); err != nil {
-			return err
-		}
-	}
-	for area, dir := range []string{"claimed", "src/area1", "src/area2", "src/area3"} {
-		code := strings.Repeat("\tsum += line.Price * line.Count\n", 200) + fmt.Sprintf("func total%d(cart Cart) {}\n", area)
-		if err := os.WriteFile(filepath.Join(root, dir, "file.go"), []byte(code), 0o600); err != nil {
-			return err
-		}
-	}
-	return claim(store, "claimed/**")
-}
-
-func claim(store *canon.Store, glob string) error {
-	stage, err := store.Stage()
-	if err != nil {
-		return err
-	}
-	return store.Update(context.Background(), func(tx *canon.Tx) error {
-		return tx.Enqueue(&canon.Item{ID: "open", Question: "Which?", Globs: []string{glob}, Variants: []canon.Variant{{Label: "A"}}}, stage)
-	})
-}
-
-func entryText(heading, source string, globs []string, n int, original bool) string {
-	quote, marker := "`", fmt.Sprintf(" <!-- id:b%05d -->", n)
-	if original {
-		quote, marker = "", ""
-	}
-	if len(globs) > 0 {
-		source += " Globs: " + quote + strings.Join(globs, quote+", "+quote) + quote + "."
-	}
-	if original {
-		source = "*" + source + "*"
-	}
-	return "\n" + heading + marker + "\n\n" + source + marker + "\n"
-}
-
-func appendFile(path, text string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, append(data, text...), 0o600)
 }

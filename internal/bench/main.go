@@ -27,6 +27,7 @@ var suites = []struct {
 	run  func(*bench) error
 }{
 	{"hook", hookSuite},
+	{"dialects", dialectSuite},
 	{"enforce", enforceSuite},
 	{"watch", watchSuite},
 	{"judge", judgeSuite},

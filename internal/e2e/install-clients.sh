@@ -23,3 +23,4 @@ install() {
 
 install claude-code @anthropic-ai/claude-code 2.1.358 claude
 install codex @openai/codex 0.177.3 codex
+install mcp-sdk @modelcontextprotocol/sdk 1.32.3 node-which
