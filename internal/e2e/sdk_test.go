@@ -20,7 +20,7 @@ func TestTheOfficialSDKsClientUsesTheServer(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for step, want := range map[string]string{
-		"tools": "stet_await", "note": "noted", "notes": "prices are in cents", "ask": `"status":"pending"`, "await": `"status":"pending"`,
+		"tools": "stet_await", "note": "Kept as note 1", "notes": "prices are in cents", "ask": `"status":"pending"`, "await": `"status":"pending"`,
 		"propose": "buttons-start", "rules": "Round once", "refused": "words", "resources": "stet://canon", "templates": "stet://path/", "path": "Which label?",
 	} {
 		if reply := string(got[step]); !strings.Contains(reply, want) || strings.Contains(reply, `"isError":true`) != (step == "refused") {
