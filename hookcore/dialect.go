@@ -25,6 +25,8 @@ func dialectOf(client string) dialect {
 	switch client {
 	case "claude", "claude-code":
 		return claude{}
+	case "gemini":
+		return gemini{}
 	case "cursor":
 		return cursor{}
 	}
