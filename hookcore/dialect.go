@@ -27,6 +27,8 @@ func dialectOf(client string) dialect {
 		return claude{}
 	case "gemini":
 		return gemini{}
+	case "codex":
+		return codex{}
 	case "cursor":
 		return cursor{}
 	}
