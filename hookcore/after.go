@@ -42,6 +42,10 @@ func (t *turn) afterWrites(writes []shell.Write, path, text string, removals boo
 			}
 		case w.Text == nil:
 			known = known && (w.Program == "touch" || w.Program == "chmod")
+		case w.Text.Hunks:
+			var fits bool
+			text, fits = w.Text.Patched(text)
+			known = known && fits
 		case len(w.Text.Edits) > 0:
 			var applied bool
 			text, applied = edited(text, w.Text.Edits)

@@ -76,6 +76,7 @@ type event struct {
 	noStatus     bool   // the result does not say whether a command failed
 	interrupted  bool   // the person stopped the call
 	canAsk       bool   // the client would put a call to the person
+	guessed      bool   // the file to write is not there, and the client would choose another
 	ownTool      string // of stet's MCP server, without "stet_"
 	input        []byte // the tool's arguments, to recognise a repeat
 
@@ -89,6 +90,11 @@ type event struct {
 	batches bool
 	// batch stands in for batchEnd: it differs for each reply of the model that makes calls.
 	batch string
+	// mayHideDenial says that the model's own code stands between a denial and the model.
+	mayHideDenial bool
+
+	// compactedSince stands in for preCompact. It is given the mark that it last returned.
+	compactedSince func(mark string) (compacted bool, next string)
 
 	// mute says that nothing but a denial would reach the agent from this reply.
 	mute bool

@@ -14,7 +14,7 @@ func (t *turn) sendFileRules(f file, write bool) {
 	p := f.project
 	// Unscoped rules come with the brief, so here only those made since are due.
 	told := p.told
-	started := told.Get(keyBriefed) != "" || told.Former(keyBriefed) != "" || told.Get(keyChecked) != "" || told.Kept(keyVisiting) != ""
+	started := told.Get(keyBriefed) != "" || told.Former(keyBriefed) != "" || told.Get(keyChecked) != "" || told.Kept(keyVisiting) != "" || t.needsBrief(p)
 	stamp := p.rulesStamp()
 	unscoped := write && started && told.Get(keyChecked) != stamp
 	if told.Get(keyChecked) != stamp && len(told.Current(keyRule))+len(told.AllKept(keyQuoted)) == 0 {
@@ -64,7 +64,7 @@ func (t *turn) hold(f file, rules []canon.Entry) []canon.Entry {
 	case t.deny: // for another file of this call
 	case told.Get(heldKey) == heldFor && !inFlight(heldKey): // more rules than one delivery holds
 		return nil
-	case inFlight(callKey) && (told.Kept(keyBatched) == "" || len(told.Get(callKey)) > 1):
+	case inFlight(callKey) && (told.Kept(keyBatched) == "" && t.batch == "" || len(told.Get(callKey)) > 1):
 		// The same call again, and no batch has ended. Either the model sent it
 		// twice or that event is not wired; if it is not, waiting for it would
 		// keep the write out for ever. The second time, stop waiting for it.

@@ -82,6 +82,7 @@ func newTurn(ev event, opts options) *turn {
 }
 
 func (t *turn) decide() {
+	t.noticeCompaction()
 	switch t.kind {
 	case sessionStart, subagentStart:
 		t.onStart()
@@ -124,6 +125,9 @@ func (t *turn) open(s *canon.Store) *project {
 	if t.batch != "" && p.told.Kept(keyBatch) != t.batch {
 		p.told.Land()
 		p.told.Keep(keyBatch, t.batch)
+		if p.told.Kept(keyRepeats) != "" {
+			p.told.KeepForSession(keyRepeats, "")
+		}
 	}
 	// Compaction is reported in one project only, and must reach this one too.
 	if !p.told.Exists() && t.kind != sessionStart {

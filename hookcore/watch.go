@@ -64,6 +64,9 @@ func (t *turn) watch() {
 		if len(claims) > 0 && t.does.BadPatch {
 			t.listClaims("stet: this patch was not checked, because its files could not be made out. It must leave alone the paths of", t.claims(p))
 		}
+		if t.does.BadPatch && t.command == "" {
+			t.notify(p, "a patch was not checked before it ran, because its files could not be made out")
+		}
 		watched := len(claims) > 0 && t.keepWatch(p, key, claims, t.surveyed(p, claims))
 		if t.startAudit(p, key) || watched {
 			p.told.KeepForSession(keyWatch+key, owner)

@@ -8,7 +8,7 @@ import (
 )
 
 // ReadPatch works out the effects of applying a unified diff, or a patch that
-// starts with "*** Begin Patch". If it can make out no file, BadPatch is set.
+// starts with "*** Begin Patch". If there may be a file that it cannot make out, BadPatch is set.
 func ReadPatch(patch string, env Env) (effects Effects) {
 	r := newReader(env)
 	defer r.finish(&effects)
@@ -33,6 +33,7 @@ type filePatch struct {
 	moves    bool
 	copies   bool
 	partial  bool // edits are not the whole change
+	envelope bool // a hunk that changes nothing still says where the next one goes
 }
 
 // A hunk collects the two sides of an edit.
@@ -63,7 +64,7 @@ func (h *hunk) dropNewline() {
 }
 
 func (h *hunk) flush(f *filePatch) {
-	if before, after := string(h.sides[0]), string(h.sides[1]); before != after {
+	if before, after := string(h.sides[0]), string(h.sides[1]); before != after || f.envelope && before != "" {
 		f.edits = append(f.edits, Edit{Old: before, New: after})
 	}
 	*h = hunk{}
@@ -98,7 +99,7 @@ func (r *reader) patch(text string, o patchOptions) {
 	} else {
 		files = parseUnified(lines, o.strip)
 	}
-	if len(files) == 0 {
+	if len(files) == 0 || slices.ContainsFunc(files, func(f *filePatch) bool { return f.envelope && f.from == "" && f.to == "" }) {
 		r.opaque()
 		r.out.BadPatch = r.out.BadPatch || o.inline && known(text)
 	}
@@ -119,7 +120,7 @@ func (r *reader) patchFile(f *filePatch, o patchOptions) {
 		o.dir = below(root, o.dir)
 	}
 	source, dest := below(o.dir, f.from), below(o.dir, f.to)
-	text := &Text{Edits: f.edits}
+	text := &Text{Edits: f.edits, Hunks: f.envelope}
 	for _, e := range f.edits {
 		f.partial = f.partial || !exact(e.Old) || !exact(e.New)
 	}
@@ -167,7 +168,7 @@ func parseEnvelope(lines []string) []*filePatch {
 		switch {
 		case header == "*** Add File", header == "*** Update File", header == "*** Delete File":
 			h.flush(f)
-			f = &filePatch{from: name, to: name}
+			f = &filePatch{from: name, to: name, envelope: true}
 			files = append(files, f)
 			switch header[4] {
 			case 'A':
@@ -177,8 +178,24 @@ func parseEnvelope(lines []string) []*filePatch {
 			}
 		case header == "*** Move to":
 			f.to, f.moves = name, true
-		case strings.HasPrefix(line, "@@"), strings.HasPrefix(header, "***"):
+		case strings.HasPrefix(line, "@@"):
 			h.flush(f)
+			if after := strings.TrimPrefix(line[2:], " "); strings.TrimSpace(after) != "" {
+				h.add(" " + after)
+				h.flush(f)
+			}
+		case strings.HasPrefix(header, "***"):
+			h.flush(f)
+			switch strings.TrimSpace(header) {
+			case "*** Begin Patch", "*** End Patch", "*** Environment ID":
+			case "*** End of File":
+				if len(f.edits) > 0 {
+					f.edits[len(f.edits)-1].AtEnd = true
+				}
+			default: // it may name a file
+				f = &filePatch{envelope: true}
+				files = append(files, f)
+			}
 		case line == "" && f.from == "":
 		case line == "" || strings.IndexByte(" +-", line[0]) >= 0:
 			h.add(line)

@@ -60,12 +60,14 @@ type Text struct {
 	Whole  string
 	Append bool   // Whole goes after what is there
 	Edits  []Edit // if there are any, they apply in order and Whole is unused
+	Hunks  bool   // the Edits are those of apply_patch; see [Text.Patched]
 }
 
 // An Edit replaces the first Old, or all of them, with New. A hunk of a patch is one.
 type Edit struct {
 	Old, New string
 	All      bool
+	AtEnd    bool // the hunk ends the file
 }
 
 // A Call is one program that a command starts, with any wrappers taken off.

@@ -192,11 +192,12 @@ func TestWriteDetails(t *testing.T) {
 }
 
 func TestReadPatch(t *testing.T) {
+	hunks := []Edit{{Old: "k\nx\n", New: "k\ny\n"}, {Old: "z\n"}}
 	want := []Write{
 		{Path: "/repo/new", Text: &Text{Whole: "one\n"}},
 		{Path: "/repo/a", Kind: Remove},
 		{Path: "/repo/b", Kind: Place, From: "/repo/a"},
-		{Path: "/repo/b", Text: &Text{Edits: []Edit{{Old: "k\nx\n", New: "k\ny\n"}, {Old: "z\n"}}}},
+		{Path: "/repo/b"},
 		{Path: "/repo/old", Kind: Remove},
 	}
 	for i := range want {
@@ -208,6 +209,11 @@ func TestReadPatch(t *testing.T) {
 		"--- /dev/null\n+++ b/new\n@@ -0,0 +1 @@\n+one\ndiff --git a/a b/b\nrename from a\nrename to b\n--- a/a\n+++ b/b\n" +
 			"@@ -1,2 +1,2 @@\n k\n-x\n+y\n@@ -9 +8,0 @@\n-z\n--- a/old\n+++ /dev/null\n@@ -1 +0,0 @@\n-o\n",
 	} {
+		if strings.HasPrefix(patch, "***") {
+			want[3].Text = &Text{Hunks: true, Edits: []Edit{{Old: "f\n", New: "f\n"}, hunks[0], {Old: "z\n", AtEnd: true}}}
+		} else {
+			want[3].Text = &Text{Edits: hunks}
+		}
 		if e := ReadPatch(patch, testEnv(t)); !reflect.DeepEqual(e, Effects{Writes: want}) {
 			t.Errorf("%s\ngot %+v", patch, e)
 		}

@@ -1,4 +1,4 @@
 package history
 
 // Codex's [history] settings govern its list of prompts, and not the sessions that stet reads.
-var codexRhythm = Rhythm{Expiry: func() string { return "" }}
+var codexRhythm = Rhythm{Wiring: "stet codex", Expiry: func() string { return "" }}

@@ -1,0 +1,58 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Patched returns what apply_patch makes of a file's text, given a Text with
+// Hunks set. It reports false if some hunk does not fit.
+func (t *Text) Patched(before string) (after string, fits bool) {
+	lines, next := splitLines(before), 0
+	var done, added []string
+	for _, e := range t.Edits {
+		old := splitLines(e.Old)
+		if len(old) == 0 { // with no context, it goes at the end
+			added = append(added, splitLines(e.New)...)
+			continue
+		}
+		from := next
+		if e.AtEnd {
+			from = max(next, len(lines)-len(old))
+		}
+		i := findLines(lines, old, from)
+		if i < 0 {
+			return "", false
+		}
+		done, next = append(done, lines[next:i]...), i+len(old)
+		if e.Old == e.New {
+			done = append(done, lines[i:next]...)
+		} else {
+			done = append(done, splitLines(e.New)...)
+		}
+	}
+	return strings.Join(slices.Concat(done, lines[next:], added, []string{""}), "\n"), true
+}
+
+func splitLines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
+}
+
+// findLines prefers an exact match, then one but for trailing space, then one but for any outer space.
+func findLines(lines, want []string, from int) int {
+	for _, same := range []func(a, b string) bool{
+		func(a, b string) bool { return a == b },
+		func(a, b string) bool { return strings.TrimRight(a, " \t") == strings.TrimRight(b, " \t") },
+		func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) },
+	} {
+		for i := from; i+len(want) <= len(lines); i++ {
+			if slices.EqualFunc(lines[i:i+len(want)], want, same) {
+				return i
+			}
+		}
+	}
+	return -1
+}
