@@ -1,5 +1,7 @@
 package cli
 
+import "slices"
+
 // A section is commands that help lists under one title.
 type section struct {
 	title    string
@@ -9,13 +11,7 @@ type section struct {
 // table lists every command, in the order of the help.
 func table() []section {
 	return []section{
-		{"Set up", []command{
-			initCommand,
-			claudeCommand,
-			syncCommand,
-			importCommand,
-			methodCommand,
-		}},
+		{"Set up", slices.Concat([]command{initCommand}, clientCommands(), []command{syncCommand, importCommand, methodCommand})},
 		{"Rules and notes", []command{
 			ruleCommand,
 			rulesCommand,

@@ -17,7 +17,7 @@ import (
 
 // A call is how settings start a hook or a server.
 type call struct {
-	Type    string `json:"type"`
+	Type    string `json:"type,omitempty"`
 	Command string `json:"command"`
 	// Args, even when empty, make Command a program's name and not a line for the
 	// shell, which saves starting one on every event.
@@ -38,16 +38,27 @@ func (c call) waker() call {
 	} else if c.Command = line + " " + hookcore.WakeFlag; marked {
 		c.Command += ownerMark
 	}
-	c.Timeout = int(hookcore.WakeLimit.Seconds()) + claudeTimeout
+	c.Timeout = int(hookcore.WakeLimit.Seconds()) + hookTimeout
 	c.Rewake, c.RewakeMessage, c.RewakeSummary = true, "A question that you waited for is settled.", "stet: a question was settled"
 	return c
 }
 
 func (c call) isWaker() bool { return slices.Contains(c.argv(noEnv), hookcore.WakeFlag) }
 
-// plainArgv is argv without what makes a hook the waker.
+// plainArgv is argv without what makes a hook the waker, or names its client.
 func (c call) plainArgv(env func(string) string) []string {
-	return slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == hookcore.WakeFlag })
+	argv := slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == hookcore.WakeFlag })
+	if i := slices.Index(argv, clientFlag); i >= 0 {
+		return slices.Delete(argv, i, min(i+2, len(argv)))
+	}
+	return argv
+}
+
+const clientFlag = "--client"
+
+// speaks reports whether the hook is told that its payloads are from client.
+func (c call) speaks(client string) bool {
+	return strings.Contains(strings.Join(c.argv(noEnv), " ")+" ", " "+clientFlag+" "+client+" ")
 }
 
 // same reports whether a client takes two hooks for one and runs it once.
@@ -57,11 +68,14 @@ func (c call) same(other call) bool {
 
 var reference = regexp.MustCompile(`\$\{(\w+)(?::-([^}]*))?\}`)
 
+// forgiving matches the end of a hook that exits 0 whatever becomes of stet.
+var forgiving = regexp.MustCompile(`( --client .*?)\s*(\|\| true|; exit 0)(` + ownerMark + `)?$`)
+
 // argv returns the program and its arguments. It runs nothing, and returns nil
 // for a shell line that is more than one plain command.
 func (c call) argv(env func(string) string) []string {
 	if c.Args == nil {
-		words, _ := shell.Fields(c.Command, env)
+		words, _ := shell.Fields(forgiving.ReplaceAllString(c.Command, "$1"), env)
 		return words
 	}
 	words := append([]string{c.Command}, c.Args...)
@@ -119,8 +133,8 @@ func hookQuestion(argv []string) []string {
 }
 
 // commandCall runs the hook through a shell command that starts stet.
-func commandCall(command string) call {
-	c := call{Command: shellCommand(command) + " hook"}
+func commandCall(command, tail string) call {
+	c := call{Command: shellCommand(command) + " hook" + tail}
 	if !c.isHook() {
 		c.Command += ownerMark
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"stet/hookcore"
-	"stet/internal/safefile"
 )
 
 // Claude is Claude Code. docs/claude-code.md says what goes in which file.
@@ -23,9 +22,9 @@ const (
 	serverName  = "stet"
 	serverTools = "mcp__" + serverName // as a permission, every tool of the server
 
-	// claudeTimeout, in seconds, replaces a default of ten minutes.
-	claudeTimeout = 10
-	wakeEvent     = "Stop"
+	// hookTimeout, in seconds, replaces defaults of up to ten minutes.
+	hookTimeout = 10
+	wakeEvent   = "Stop"
 )
 
 var (
@@ -75,9 +74,8 @@ func openClaude(p *Plan) (*claudeFiles, error) {
 }
 
 func openClaudeSettings(p *Plan, path string) (*document, error) {
-	if home, err := os.UserHomeDir(); err == nil && sameFile(filepath.Join(home, ".claude"), filepath.Dir(safefile.Resolve(path))) {
-		return nil, problemf("replace the link with a file or directory of the project's own",
-			"%s leads to the settings in your home, which apply to every project", p.relative(path))
+	if err := p.checkOwn(path, inHome(".claude")); err != nil {
+		return nil, err
 	}
 	d, err := p.openJSON(path)
 	if err != nil {
@@ -97,11 +95,7 @@ func openClaudeSettings(p *Plan, path string) (*document, error) {
 func (c *claudeFiles) settings() []*document { return append(slices.Clone(c.locals), c.shared) }
 
 // server returns how the MCP server is started, and whether it is listed.
-func (c *claudeFiles) server() (call, bool) {
-	server := get[call](c.servers, serverPlace)
-	server.Args = append([]string{}, server.Args...) // never a line for the shell
-	return server, c.servers.find(serverPlace) != nil
-}
+func (c *claudeFiles) server() (call, bool) { return jsonServers{c.servers}.server() }
 
 // serverArgv returns what an entry in .mcp.json ends up running.
 func (c *claudeFiles) serverArgv(server call, root string) []string {
@@ -113,6 +107,10 @@ func (c *claudeFiles) serverArgv(server call, root string) []string {
 
 func isServer(c call) bool {
 	return c.same(portableServer) || slices.ContainsFunc(c.argv(noEnv), serverBinary.is)
+}
+
+func nameTaken(file string) error {
+	return problemf("rename that server, then run the command again", "%s has a server called %q that does not run %s", file, serverName, serverBinary.name)
 }
 
 // isWired reports whether d has stet's hooks, other than those that 0.37 wrote.
@@ -185,13 +183,13 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 	run := call{Command: hookBinary.name, Args: []string{}}
 	switch {
 	case command != "" && path == "":
-		run = commandCall(command)
+		run = commandCall(command, "")
 	case shared && path != "", slices.ContainsFunc(teamHooks, func(h hook) bool { return h.same(portableHook) }):
 		run = portableHook
 	case path != "":
 		run.Command, path = path, ""
 	}
-	run.Type, run.Timeout = "command", claudeTimeout
+	run.Type, run.Timeout = "command", hookTimeout
 	for _, s := range hookcore.Hooks("claude") {
 		wanted = append(wanted, wantedHook{s.Event, s.Matcher, run})
 	}
@@ -203,8 +201,7 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 func (c *claudeFiles) addServer(ctx context.Context, p *Plan, first bool) (string, error) {
 	server, listed := c.server()
 	if listed && !isServer(server) {
-		return "", problemf("rename that server, then run the command again",
-			"%s has a server called %q that does not run %s", c.servers.name, serverName, serverBinary.name)
+		return "", nameTaken(c.servers.name)
 	}
 	if listed && first {
 		c.servers.found[theirs] = ""
@@ -279,12 +276,10 @@ func removeClaude(ctx context.Context, p *Plan, o Options) error {
 		return err
 	}
 	keep := func(d *document, wired bool) bool {
-		if _, inherited := d.found[theirs]; inherited && wired && !o.Shared {
-			p.Notes = append(p.Notes, d.name+" had stet in it before, and still has; take that out too with: stet claude remove --project")
-			return true
+		if !wired {
+			delete(d.found, theirs)
 		}
-		delete(d.found, theirs)
-		return false
+		return p.keeps(d.file, theirs, "claude", o)
 	}
 	server, _ := c.server()
 	dropServer := !keep(c.servers, isServer(server)) && isServer(server)

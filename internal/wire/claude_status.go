@@ -3,15 +3,11 @@ package wire
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"stet/hookcore"
 )
 
 func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
-	for _, sub := range hookcore.Hooks("claude") {
-		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
-	}
 	c, err := openClaude(p)
 	if err != nil {
 		return err
@@ -43,7 +39,7 @@ func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 	}
 	server, _ := c.server()
 	if !isServer(server) {
-		return problemf(s.rewire(), "%s does not list stet's MCP server, so agents cannot use its tools", c.servers.name)
+		return s.lacksServer(c.servers.name)
 	}
 	s.Files = append(s.Files, c.servers.name)
 	s.verify(ctx, p.root, probe{serverBinary, append(c.serverArgv(server, p.root), serverBinary.ask), c.personal(ctx, c.servers)})
@@ -56,36 +52,6 @@ func (c *claudeFiles) personal(ctx context.Context, d *document) bool {
 		steers := other == d || other.find(envPlace.with(hookBinary.variable)) != nil || other.find(envPlace.with(serverBinary.variable)) != nil
 		return steers && tracked(ctx, other.path)
 	})
-}
-
-// checkEvents looks for events that would reach stet never, partly or twice.
-func checkEvents(s *Status, hooks []hook) {
-	var missing, doubled []string
-	for i, sub := range hookcore.Hooks("claude") {
-		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != sub.Event })
-		if len(mine) == 0 {
-			missing = append(missing, sub.Event)
-			continue
-		}
-		h := mine[0]
-		s.Events[i].Wired = slices.ContainsFunc(mine, func(h hook) bool { return h.covers(sub.Matcher) })
-		switch {
-		case s.Events[i].Wired:
-		case h.hobbled:
-			s.fail(s.rewire(), `the %s hook in %s has "if", "async" or "asyncRewake" set, so it can miss a call`, h.event, h.doc.name)
-		default:
-			s.fail(s.rewire(), "the %s matcher in %s misses %s", h.event, h.doc.name, strings.Join(h.misses(sub.Matcher), ", "))
-		}
-		if slices.ContainsFunc(mine, func(other hook) bool { return !other.same(h.call) }) {
-			doubled = append(doubled, sub.Event)
-		}
-	}
-	if len(missing) > 0 {
-		s.fail(s.rewire(), "there is no hook for %s", strings.Join(missing, ", "))
-	}
-	if len(doubled) > 0 {
-		s.fail(s.rewire(), "two different hooks call stet for %s", strings.Join(doubled, ", "))
-	}
 }
 
 // checkWaker looks at the hook that brings a verdict to an idle session.

@@ -17,9 +17,16 @@ const byteOrderMark = "\ufeff"
 // A document is a JSON settings file. This file reads it; splice.go edits it.
 type document struct {
 	*file
+	format
 	bom  string
 	text string // what root's offsets refer to
 	root hujson.Value
+}
+
+// A format is how a client's JSON differs from Claude Code's.
+type format struct {
+	comments bool // are allowed
+	flat     bool // hooks are listed under their event, with no groups
 }
 
 // A place is the way to a value: object keys and array indexes, from the root.
@@ -36,12 +43,24 @@ func (at place) String() string {
 }
 
 // openJSON reads a document. A missing or blank file reads as an empty object.
-func (p *Plan) openJSON(path string) (*document, error) {
+func (p *Plan) openJSON(path string) (*document, error) { return p.openAs(path, format{}) }
+
+func (p *Plan) openAs(path string, as format) (*document, error) {
 	f, err := p.open(path)
 	if err != nil {
 		return nil, err
 	}
-	d := &document{file: f}
+	d := &document{file: f, format: as}
+	return d, d.load()
+}
+
+// consult reads a document outside the project, which is never written.
+func consult(path string, as format) (*document, error) {
+	f, err := readFile(path, path)
+	if err != nil {
+		return nil, err
+	}
+	d := &document{file: f, format: as}
 	return d, d.load()
 }
 
@@ -57,9 +76,10 @@ func (d *document) load() error {
 		text = "{}" + plain.LineEnd(text)
 	}
 	d.text = text
+	text = d.strict(text)
 
-	// hujson would take comments and trailing commas, but a client that finds
-	// one ignores the whole file, and our hooks with it.
+	// hujson would take any comment or trailing comma, but a client that does
+	// not expect one ignores the whole file, and our hooks with it.
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		at := max(int(syntax.Offset)-1, 0)
 		return d.problemAt(at, "not valid JSON: %s", explainSyntax(text, at, syntax))
@@ -164,7 +184,7 @@ func (d *document) source(v *hujson.Value) string { return d.text[v.StartOffset:
 func get[T any](d *document, at place) T {
 	var value T
 	if v := d.find(at); v != nil {
-		_ = json.Unmarshal([]byte(d.source(v)), &value)
+		_ = json.Unmarshal([]byte(d.strict(d.source(v))), &value)
 	}
 	return value
 }

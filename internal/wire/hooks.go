@@ -36,9 +36,8 @@ func (d *document) hooks() []hook {
 		}
 		for _, group := range items(event.value) {
 			groupAt := hooksPlace.with(name, group.step)
-			for _, handler := range items(d.find(groupAt.with("hooks"))) {
-				at := groupAt.with("hooks", handler.step)
-				if c := get[call](d, at); c.Type == "command" && c.isHook() {
+			for _, at := range d.handlers(groupAt) {
+				if c := get[call](d, at); (c.Type == "command" || d.flat && c.Type == "") && c.isHook() {
 					found = append(found, hook{
 						call: c, doc: d, at: at, event: name,
 						matcher: get[string](d, groupAt.with("matcher")),
@@ -50,6 +49,23 @@ func (d *document) hooks() []hook {
 	}
 	return found
 }
+
+// handlers returns the place of each call in a group.
+func (d *document) handlers(group place) []place {
+	if d.flat {
+		return []place{group}
+	}
+	var places []place
+	for _, handler := range items(d.find(group.with("hooks"))) {
+		places = append(places, group.with("hooks", handler.step))
+	}
+	return places
+}
+
+// group returns the place of the entry in its event's list that holds h.
+func (h hook) group() place { return h.at[:len(hooksPlace)+2] }
+
+func (h hook) isAlone() bool { return len(h.doc.handlers(h.group())) == 1 }
 
 // covers reports whether h hears of all that the matcher want selects.
 func (h hook) covers(want string) bool { return !h.hobbled && len(h.misses(want)) == 0 }
@@ -78,6 +94,17 @@ func (w wantedHook) satisfiedBy(h hook) bool {
 	return h.event == w.event && h.same(w.call) && h.covers(w.matcher)
 }
 
+// entry returns what goes in the event's list.
+func (d *document) entry(w wantedHook) any {
+	if !d.flat {
+		return hookGroup{w.matcher, []call{w.call}}
+	}
+	return struct {
+		call
+		Matcher string `json:"matcher,omitempty"`
+	}{w.call, w.matcher}
+}
+
 // setHooks leaves the document with one hook for each of wanted, and no other
 // of stet's. A hook that does the job already is not touched.
 func (d *document) setHooks(wanted []wantedHook) {
@@ -85,7 +112,7 @@ func (d *document) setHooks(wanted []wantedHook) {
 	// becomes empty and keeps its position.
 	for _, w := range wanted {
 		if !slices.ContainsFunc(d.hooks(), w.satisfiedBy) {
-			d.push(hooksPlace.with(w.event), hookGroup{w.matcher, []call{w.call}})
+			d.push(hooksPlace.with(w.event), d.entry(w))
 		}
 	}
 	hooks := d.hooks()
@@ -94,8 +121,8 @@ func (d *document) setHooks(wanted []wantedHook) {
 		hooks = slices.Delete(hooks, i, i+1)
 	}
 	for _, h := range slices.Backward(hooks) { // backward keeps the earlier indexes true
-		if siblings := h.at[:len(h.at)-1]; len(items(d.find(siblings))) == 1 {
-			d.delete(siblings[:len(siblings)-1])
+		if h.isAlone() {
+			d.delete(h.group())
 		} else {
 			d.delete(h.at)
 		}

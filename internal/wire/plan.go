@@ -18,6 +18,8 @@ const maxFileSize = 8 << 20
 type Plan struct {
 	// Notes are for the person: what the plan leaves undone, and why.
 	Notes []string
+	// Shareable are the changed files that hold no path, and so suit the whole team.
+	Shareable []string
 
 	root    string
 	repo    repo
@@ -59,18 +61,27 @@ func (p *Plan) open(path string) (*file, error) {
 	if i := slices.IndexFunc(p.files, func(f *file) bool { return f.path == path }); i >= 0 {
 		return p.files[i], nil
 	}
-	f := &file{path: path, name: p.relative(path)}
+	f, err := readFile(path, p.relative(path))
+	if err != nil {
+		return nil, err
+	}
+	f.found = p.receipt.of(f.name)
+	if !f.old.exists {
+		clear(f.found)
+	}
+	p.files = append(p.files, f)
+	return f, nil
+}
+
+// readFile reads a file that need not exist. Messages call it name.
+func readFile(path, name string) (*file, error) {
+	f := &file{path: path, name: name}
 	data, err := safefile.Read(path, maxFileSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, problemf("make it a readable file, then run the command again", "cannot read %s: %v", f.name, cause(err))
 	}
 	f.old = contents{string(data), err == nil}
 	f.new = f.old
-	f.found = p.receipt.of(f.name)
-	if !f.old.exists {
-		clear(f.found)
-	}
-	p.files = append(p.files, f)
 	return f, nil
 }
 

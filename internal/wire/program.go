@@ -130,3 +130,12 @@ func (b *firstBytes) Write(p []byte) (int, error) {
 	*b = append(*b, p[:min(len(p), limit-len(*b))]...)
 	return len(p), nil
 }
+
+// program returns what settings call the binary: its name, or else its path.
+func (b binary) program(ctx context.Context, shared bool) (string, error) {
+	path, err := b.locate(ctx)
+	if path == "" || shared {
+		return b.name, err
+	}
+	return path, nil
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"stet/internal/safefile"
 )
@@ -86,4 +87,16 @@ func (r receipt) save() error {
 		return err
 	}
 	return safefile.Write(r.path, data, 0o666)
+}
+
+// keeps reports whether removal leaves the wiring that the receipt has under key.
+func (p *Plan) keeps(f *file, key, client string, o Options) bool {
+	if _, inherited := f.found[key]; !inherited || o.Shared {
+		delete(f.found, key)
+		return false
+	}
+	if note := f.name + " had stet in it before, and still has; take that out too with: stet " + client + " remove --project"; !slices.Contains(p.Notes, note) {
+		p.Notes = append(p.Notes, note)
+	}
+	return true
 }

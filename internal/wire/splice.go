@@ -42,8 +42,11 @@ func (d *document) insert(at place, label string, value any) {
 	container := d.find(at)
 	list := items(container)
 	eol := plain.LineEnd(d.text)
+	if d.insertAfterComment(container, label, value) {
+		return
+	}
 	if len(list) == 0 {
-		if len(at) == 0 {
+		if len(at) == 0 && !d.hasComment(0, len(d.text)) {
 			d.noteEmpty()
 		} else {
 			d.found[at.String()] = d.source(container)
@@ -72,10 +75,17 @@ func (d *document) delete(at place) {
 	container := d.find(parent)
 	list := items(container)
 	switch i := index(list, at[len(at)-1]); {
+	case d.deleteAmongComments(container, i):
 	case i > 0:
 		d.splice(list[i-1].value.EndOffset, list[i].value.EndOffset, "")
 	case len(list) > 1:
 		d.splice(list[0].start, list[1].start, "")
+	case len(parent) == 0 && (d.hasComment(0, container.StartOffset) || d.hasComment(container.EndOffset, len(d.text))):
+		text := d.found[""]
+		if delete(d.found, ""); !strings.HasPrefix(text, "{") {
+			text = "{}"
+		}
+		d.splice(container.StartOffset, container.EndOffset, text)
 	case len(parent) == 0:
 		d.vacate("{}\n")
 		d.text, d.root = "{}", hujson.Value{Value: &hujson.Object{}, EndOffset: len("{}")}
@@ -114,7 +124,7 @@ func (d *document) delist(at place, value string) {
 func (d *document) splice(start, end int, text string) {
 	d.text = d.text[:start] + text + d.text[end:]
 	d.new = contents{d.bom + d.text, true}
-	root, err := hujson.Parse([]byte(d.text))
+	root, err := hujson.Parse([]byte(d.strict(d.text)))
 	if err != nil {
 		panic("wire: an edit broke " + d.name + ": " + err.Error()) // before anything is written
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"stet/hookcore"
 	"stet/internal/buildinfo"
 	"stet/internal/plain"
 )
@@ -27,6 +28,10 @@ type Status struct {
 	// Problems keep stet from doing its job; warnings only limit it.
 	Problems []Problem `json:"problems"`
 	Warnings []Problem `json:"warnings"`
+	// Limits are what stet cannot do in this client, however it is wired.
+	Limits []string `json:"limits"`
+
+	glance bool
 }
 
 // A Program is a binary that the settings start, and what running it showed.
@@ -51,6 +56,10 @@ type Event struct {
 // wrong, unreadable settings included, is among the status's problems.
 func (c Client) Inspect(ctx context.Context, o Options) *Status {
 	s := &Status{Client: c.Name, Files: []string{}, Programs: []Program{}, Events: []Event{}, Commands: []string{}, Problems: []Problem{}, Warnings: []Problem{}}
+	s.Limits, s.glance = append([]string{}, c.limits...), o.Glance
+	for _, sub := range hookcore.Hooks(c.Name) {
+		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
+	}
 	p, err := c.newPlan(ctx, o.Root)
 	if err == nil {
 		err = c.inspect(ctx, p, o, s)
@@ -65,15 +74,55 @@ func (c Client) Inspect(ctx context.Context, o Options) *Status {
 }
 
 func (s *Status) fail(fix, format string, args ...any) {
-	s.Problems = append(s.Problems, Problem{plain.Line(fmt.Sprintf(format, args...)), fix})
+	s.Problems = append(s.Problems, Problem{Message: plain.Line(fmt.Sprintf(format, args...)), Fix: fix})
+}
+
+// await is fail for a step that only the person may take.
+func (s *Status) await(fix, format string, args ...any) {
+	s.fail(fix, format, args...)
+	s.Problems[len(s.Problems)-1].Step = true
 }
 
 func (s *Status) warn(fix, format string, args ...any) {
-	s.Warnings = append(s.Warnings, Problem{plain.Line(fmt.Sprintf(format, args...)), fix})
+	s.Warnings = append(s.Warnings, Problem{Message: plain.Line(fmt.Sprintf(format, args...)), Fix: fix})
 }
 
 // rewire is the fix for most problems.
 func (s *Status) rewire() string { return "run: stet " + s.Client }
+
+// checkEvents looks for events that would reach stet never, partly or twice.
+func checkEvents(s *Status, hooks []hook) {
+	var missing, doubled []string
+	for i, sub := range hookcore.Hooks(s.Client) {
+		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != sub.Event })
+		if len(mine) == 0 {
+			missing = append(missing, sub.Event)
+			continue
+		}
+		h := mine[0]
+		s.Events[i].Wired = slices.ContainsFunc(mine, func(h hook) bool { return h.covers(sub.Matcher) })
+		switch {
+		case s.Events[i].Wired:
+		case h.hobbled:
+			s.fail(s.rewire(), `the %s hook in %s has "if", "async" or "asyncRewake" set, so it can miss a call`, h.event, h.doc.name)
+		default:
+			s.fail(s.rewire(), "the %s matcher in %s misses %s", h.event, h.doc.name, strings.Join(h.misses(sub.Matcher), ", "))
+		}
+		if slices.ContainsFunc(mine, func(other hook) bool { return !other.same(h.call) }) {
+			doubled = append(doubled, sub.Event)
+		}
+	}
+	if len(missing) > 0 {
+		s.fail(s.rewire(), "there is no hook for %s", strings.Join(missing, ", "))
+	}
+	if len(doubled) > 0 {
+		s.fail(s.rewire(), "two different hooks call stet for %s", strings.Join(doubled, ", "))
+	}
+}
+
+func (s *Status) lacksServer(file string) error {
+	return problemf(s.rewire(), "%s does not list stet's MCP server, so agents cannot use its tools", file)
+}
 
 // A probe is one program to run, as the settings would.
 type probe struct {
@@ -91,6 +140,9 @@ func (s *Status) verify(ctx context.Context, root string, pr probe) {
 	program := &s.Programs[len(s.Programs)-1]
 	if err != nil {
 		s.fail(s.rewire(), "the settings start a program that cannot run: %v", err)
+		return
+	}
+	if s.glance {
 		return
 	}
 	installed := (pr.binary.is(path) || programName(path) == "stet") && (!inside(root, path) || inside(ownDir(), path) && inside(root, ownDir()))

@@ -1,0 +1,287 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"stet/internal/journal"
+	"stet/internal/ops"
+	"stet/internal/plain"
+	"stet/internal/wire"
+)
+
+// clientCommands returns a command for each client.
+func clientCommands() (commands []command) {
+	for _, client := range wire.Clients {
+		if client.Name == claudeCommand.name {
+			commands = append(commands, claudeCommand)
+			continue
+		}
+		commands = append(commands, command{
+			name:    client.Name,
+			summary: "wire " + client.Title + " to this project, check the wiring, or remove it",
+			help:    fmt.Sprintf(clientHelp, client.Name, client.Title),
+			setup:   clientSetup(client),
+		})
+	}
+	return commands
+}
+
+const clientHelp = `Usage: stet %[1]s [--project] [--command COMMAND]
+       stet %[1]s status [--project] [--json]
+       stet %[1]s remove [--project]
+
+Add stet's hooks and its MCP server to this project's %[2]s settings, and
+start a project if there is none. Trusting them is left to you. "status" runs the
+programs that the settings name, lists what this client cannot do, and exits 1 if
+the wiring is missing, broken or skipped. "remove" puts each file back as it was.
+
+    --project          write no path on this machine, so that the team can commit
+                       the files; with remove, take out what the team committed
+    --command COMMAND  what the hooks run: the path of stet-hook, or a command
+                       that runs stet
+    --remove           the same as remove
+    --json             print {client, wired, verified, files, programs, events,
+                       commands, problems, warnings, limits}
+
+    $ stet %[1]s && stet %[1]s status
+`
+
+// clientSetup is the whole of a command that wires a client.
+func clientSetup(client wire.Client) func(*pflag.FlagSet) runFunc {
+	return func(flags *pflag.FlagSet) runFunc {
+		w := wiring{client: client}
+		flags.BoolVar(&w.opts.Shared, "project", false, "")
+		flags.StringVar(&w.opts.Command, "command", "", "")
+		flags.Bool("remove", false, "")
+		asJSON := flags.Bool("json", false, "")
+		return func(ctx context.Context, c *console, args []string) error {
+			action, err := w.action(flags, args)
+			if err != nil {
+				return err
+			}
+			if w.project, err = c.project(); err != nil {
+				return err
+			}
+			w.opts.Root = wiringRoot(w.project)
+			switch action {
+			case "status":
+				return w.status(ctx, c, *asJSON)
+			case "remove":
+				return withFix(w.remove(ctx, c))
+			}
+			return withFix(w.add(ctx, c))
+		}
+	}
+}
+
+func wiringRoot(p *ops.Project) string {
+	if store, err := p.Store(); err == nil {
+		return filepath.Dir(store.Dir()) // a worktree may be using the main checkout's
+	}
+	return p.Root()
+}
+
+type wiring struct {
+	client  wire.Client
+	opts    wire.Options
+	project *ops.Project
+}
+
+// action returns "status", "remove" or, to wire, "".
+func (w *wiring) action(flags *pflag.FlagSet, args []string) (string, error) {
+	if err := atMost(1, args); err != nil {
+		return "", err
+	}
+	action := strings.Join(args, "")
+	if len(args) == 1 && action != "status" && action != "remove" {
+		err := usagef("unknown subcommand %q", action)
+		if near := nearest(action, []string{"status", "remove"}); near != "" {
+			err = withHint(err, "did you mean: stet %s %s", w.client.Name, near)
+		}
+		return "", err
+	}
+	if remove, _ := flags.GetBool("remove"); remove && action == "status" {
+		return "", usagef("--remove does not go with status")
+	} else if remove {
+		action = "remove"
+	}
+	switch {
+	case flags.Changed("json") && action != "status":
+		return "", usagef("--json goes only with status")
+	case flags.Changed("command") && action != "":
+		return "", usagef("--command does not go with %s", action)
+	case flags.Changed("command") && strings.TrimSpace(w.opts.Command) == "":
+		return "", usagef("--command needs a value")
+	}
+	return action, nil
+}
+
+func (w *wiring) add(ctx context.Context, c *console) error {
+	plan, err := w.client.Add(ctx, w.opts)
+	if err != nil {
+		return err
+	}
+	changed, err := c.applyPlan(plan)
+	if err != nil {
+		return err
+	}
+	if !w.project.Exists() { // after the settings, so that a failure there changes nothing
+		p, err := ops.Open(w.opts.Root, func(warning string) { c.warnf("%s", warning) })
+		if err != nil {
+			return err
+		}
+		_, synced, err := p.Init(ctx)
+		if err != nil {
+			return syncHint(err)
+		}
+		c.printf("started a project in %s\n", p.Root())
+		c.printSynced(synced)
+		changed = true
+	}
+	s := w.client.Inspect(ctx, w.opts)
+	var steps []wire.Problem
+	if !slices.ContainsFunc(s.Problems, func(p wire.Problem) bool { return !p.Step }) {
+		steps, s.Problems = s.Problems, nil
+	}
+	if err := c.printProblems(s); err != nil {
+		return err
+	}
+	if len(plan.Shareable) > 0 {
+		c.printf("commit %s to share the wiring; it has no path on this machine\n", strings.Join(plan.Shareable, " and "))
+	}
+	switch {
+	case len(steps) > 0:
+		c.printf("%s is wired, but not yet at work\n", w.client.Title)
+	case changed:
+		c.printf("%s is wired, from its next launch\n", w.client.Title)
+	default:
+		c.printf("%s is already wired\n", w.client.Title)
+	}
+	for _, step := range steps {
+		c.printf("    %s\n    next: %s\n", step.Message, step.Fix)
+	}
+	return nil
+}
+
+func (w *wiring) remove(ctx context.Context, c *console) error {
+	plan, err := w.client.Remove(ctx, w.opts)
+	if err != nil {
+		return err
+	}
+	changed, err := c.applyPlan(plan)
+	if err == nil && !changed {
+		c.printf("nothing to remove\n")
+	}
+	return err
+}
+
+func (c *console) applyPlan(plan *wire.Plan) (changed bool, err error) {
+	changes, err := plan.Apply()
+	if err != nil {
+		return false, err
+	}
+	for _, change := range changes {
+		c.printf("%-9s %s\n", change.Action, change.Path)
+	}
+	for _, note := range plan.Notes {
+		c.warnf("%s", note)
+	}
+	return len(changes) > 0, nil
+}
+
+func (w *wiring) status(ctx context.Context, c *console, asJSON bool) error {
+	s := w.client.Inspect(ctx, w.opts)
+	if store, err := w.project.Store(); err == nil {
+		for i, e := range s.Events {
+			if at, ok := journal.LastFired(store.StateDir(), journal.ClientEvent(s.Client, e.Name)); ok {
+				s.Events[i].LastFired = &at
+			}
+		}
+	} else if s.Wired {
+		s.Problems = append(s.Problems, wire.Problem{Message: "there is no .stet here, so the hooks do nothing", Fix: "run: stet " + s.Client})
+	}
+	if asJSON {
+		if err := c.printJSON(s); err != nil {
+			return err
+		}
+	} else if s.Wired {
+		c.printWiring(s)
+	}
+	return c.printProblems(s)
+}
+
+func (c *console) printWiring(s *wire.Status) {
+	c.printf("wired       %s\n", strings.Join(s.Files, ", "))
+	for _, p := range s.Programs {
+		if p.Verified {
+			c.printf("verified    %s %s, at %s\n", p.Name, p.Version, p.Path)
+		} else {
+			c.printf("%s  %s\n", c.paint(red, "unverified"), p.Name)
+		}
+	}
+	if len(s.Commands) > 0 {
+		c.printf("commands    %s\n", strings.Join(s.Commands, ", "))
+	}
+	c.printf("\n%s\n", c.paint(bold, "last fired"))
+	for _, e := range s.Events {
+		when := "never"
+		if e.LastFired != nil {
+			when = ago(time.Since(*e.LastFired))
+		} else if e.Refresh {
+			when = "not yet with the refresh on"
+		}
+		if !e.Wired {
+			when += " (not wired)"
+		}
+		c.printf("    %-20s %s\n", e.Name, when)
+	}
+	if len(s.Limits) > 0 {
+		c.printf("\n%s\n    %s\n", c.paint(bold, "limits"), strings.Join(s.Limits, "\n    "))
+	}
+}
+
+func ago(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Minute:
+		return "just now"
+	case d < time.Hour:
+		return plain.Count(int(d/time.Minute), "minute") + " ago"
+	case d < day:
+		return plain.Count(int(d/time.Hour), "hour") + " ago"
+	}
+	return plain.Count(int(d/day), "day") + " ago"
+}
+
+// printProblems ends the command with status 1 if the wiring is broken.
+func (c *console) printProblems(s *wire.Status) error {
+	for _, p := range s.Warnings {
+		c.warnf("warning: %s", p.Message)
+		c.hintf("%s", p.Fix)
+	}
+	for i, p := range s.Problems {
+		c.warnf("%s", p.Message)
+		if last := i == len(s.Problems)-1; last || s.Problems[i+1].Fix != p.Fix {
+			c.hintf("%s", p.Fix)
+		}
+	}
+	if len(s.Problems) > 0 {
+		return exitStatus(1)
+	}
+	return nil
+}
+
+func withFix(err error) error {
+	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+		return withHint(err, "%s", problem.Fix)
+	}
+	return err
+}
