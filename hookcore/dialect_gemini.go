@@ -2,9 +2,12 @@ package hookcore
 
 import (
 	"cmp"
-	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 
+	"stet/internal/geminitext"
 	"stet/internal/jsonpick"
 	"stet/internal/shell"
 )
@@ -12,14 +15,19 @@ import (
 // gemini is Gemini CLI.
 type gemini struct{}
 
+// PreCompress is of no use: it comes before every request, a subagent's too.
 var geminiEvents = []string{
-	userPrompt: "BeforeAgent", preTool: "BeforeTool", postTool: "AfterTool", stop: "AfterAgent",
+	sessionStart: "SessionStart", userPrompt: "BeforeAgent", preTool: "BeforeTool", postTool: "AfterTool",
+	stop: "AfterAgent", sessionEnd: "SessionEnd",
 }
 
 func (gemini) hooks() (hooks []Subscription) {
-	for _, name := range geminiEvents {
-		if name != "" {
-			hooks = append(hooks, Subscription{Event: name})
+	for kind, name := range geminiEvents {
+		switch {
+		case eventKind(kind) == preTool: // a read is answered afterwards
+			hooks = append(hooks, Subscription{Event: name, Matcher: "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*"})
+		case name != "":
+			hooks = append(hooks, Subscription{Event: name, Refresh: eventKind(kind) == sessionEnd})
 		}
 	}
 	return hooks
@@ -30,38 +38,109 @@ func (gemini) decode(p jsonpick.Object, named eventKind) (event, error) {
 	if err != nil {
 		return ev, err
 	}
-	ev.launchDir = os.Getenv("GEMINI_PROJECT_DIR")
-	if ev.kind == postTool && p.Object("tool_response").Raw("error") != nil {
-		ev.kind = toolFailed
+	ev.launchDir, ev.late = ev.cwd, true
+	ev.loads = func(_, name string) bool { return name == "GEMINI.md" }
+	switch ev.kind {
+	case userPrompt:
+		ev.prompt = geminitext.Typed(ev.prompt)
+		ev.automatic = ev.prompt == ""
+	case postTool:
+		decodeGeminiResult(&ev, p.Object("tool_response"))
+	case stop:
+		ev.mute = p.Bool("stop_hook_active")
+	default: // context at a session's start would make the client drop the prompt on resuming
+		ev.mute = true
 	}
-	ev.late, ev.mute = true, ev.kind != userPrompt && ev.kind != postTool
 	decodeGeminiCall(&ev, p.Object("tool_input"), p.Object("mcp_context"))
+	if ev.tool != "" || ev.kind == userPrompt {
+		readGeminiChats(&ev, p.String("transcript_path"))
+	}
 	return ev, nil
 }
 
+func decodeGeminiResult(ev *event, response jsonpick.Object) {
+	if ev.result = response.Raw("llmContent"); strings.HasPrefix(ev.tool, "mcp_") {
+		ev.result = response.Raw("returnDisplay") // the same text, with no tags around it
+	}
+	switch {
+	case response.Object("error").Raw("message") != nil: // the model gets the error alone
+		ev.kind, ev.mute = toolFailed, true
+	case ev.tool == "complete_task": // a subagent's last word
+		ev.mute = true
+	case ev.tool == "run_shell_command":
+		if output := ev.output(); strings.Contains(output[max(0, len(output)-200):], "\nExit Code: ") {
+			ev.kind = toolFailed
+		}
+	}
+}
+
 func decodeGeminiCall(ev *event, input, server jsonpick.Object) {
-	path := input.String("file_path")
+	path := geminiPath(input.String("file_path"), ev.cwd)
 	switch tool := ev.tool; {
 	case strings.HasPrefix(tool, "mcp_"):
-		ev.callsServer(cmp.Or(server.String("tool_name"), tool), server.String("server_name") == "stet", input)
+		name, own := strings.CutPrefix(tool, "mcp_stet_")
+		ev.callsServer(cmp.Or(server.String("tool_name"), name), own || strings.HasSuffix(server.String("server_name"), "stet"), input)
+	case strings.HasPrefix(tool, "discovered_tool_"), tool == "run_shell_command" && runtime.GOOS == "windows": // PowerShell
+		ev.does.Opaque = true
 	case tool == "run_shell_command":
-		ev.command, ev.cwd = input.String("command"), absolute(input.String("dir_path"), ev.cwd)
+		ev.command, ev.does.Background = input.String("command"), input.Bool("is_background")
+		ev.cwd = geminiResolve(input.String("dir_path"), ev.cwd)
 	case tool == "read_file":
 		ev.reads(path)
+	case tool == "read_many_files":
+		for _, pattern := range jsonpick.Strings(input.Raw("include")) {
+			ev.does.ReadGlobs = append(ev.does.ReadGlobs, geminiResolve(pattern, ev.cwd))
+		}
 	case tool == "write_file":
-		ev.writes(path, func() *shell.Text { return claudeText("Write", input) })
+		ev.writes(path, func() *shell.Text { return &shell.Text{Whole: input.String("content")} })
 	case tool == "replace":
-		ev.writes(path, func() *shell.Text { return claudeText("Edit", input) })
+		edit := shell.Edit{Old: input.String("old_string"), All: input.Bool("allow_multiple")}
+		ev.writes(path, func() *shell.Text {
+			edit.New = input.String("new_string")
+			return &shell.Text{Edits: []shell.Edit{edit}}
+		})
+		// The client would look through the tree for a file whose path ends so.
+		ev.guessed = edit.Old != "" && path != "" && !filepath.IsAbs(input.String("file_path")) && !exists(path)
 	}
+}
+
+// geminiPath finds a file as the client's tools do: they forgive a leading @, and undo %-escapes.
+func geminiPath(path, dir string) string {
+	if path = strings.ReplaceAll(path, "\x00", ""); path == "" {
+		return ""
+	}
+	if rest, marked := strings.CutPrefix(path, "@"); marked && !exists(geminiResolve(path, dir)) {
+		if first, _, _ := strings.Cut(filepath.ToSlash(rest), "/"); first == "" || !exists(geminiResolve("@"+first, dir)) {
+			path = cmp.Or(strings.TrimLeft(rest, `/\`), path)
+		}
+	}
+	path = geminiResolve(path, dir)
+	pieces := strings.Split(path, "%")
+	for i, piece := range pieces[1:] {
+		b, err := strconv.ParseUint(piece[:min(len(piece), 2)], 16, 8)
+		if err != nil || len(piece) < 2 {
+			return path
+		}
+		pieces[i+1] = string([]byte{byte(b)}) + piece[2:]
+	}
+	return filepath.Clean(strings.Join(pieces, ""))
+}
+
+// geminiResolve differs from [absolute] as the client does from a shell: ".." undoes a name, and "~" is one.
+func geminiResolve(path, dir string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
 }
 
 func (gemini) encode(ev event, r reply) []byte {
 	var out jsonpick.Writer
-	if r.denial != "" {
+	switch {
+	case r.denial != "", r.context != "" && ev.kind == stop: // there the reason is the next prompt
 		out.String("decision", "deny")
-		out.String("reason", r.denial)
-	}
-	if r.context != "" {
+		out.String("reason", r.denial+r.context)
+	case r.context != "":
 		var specific jsonpick.Writer
 		specific.String("hookEventName", ev.name)
 		specific.String("additionalContext", r.context)

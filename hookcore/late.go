@@ -15,7 +15,7 @@ func (t *turn) heard() bool { return !t.mute || t.deny }
 
 // needsBrief reports a context whose start or compaction could not carry the brief.
 func (t *turn) needsBrief(p *project) bool {
-	return p.told.Get(keyBriefed) == "" && (p.told.Former(keyBriefed) != "" || t.late && t.kind == userPrompt)
+	return p.told.Get(keyBriefed) == "" && (p.told.Former(keyBriefed) != "" || t.late && (t.kind == userPrompt || t.agent != ""))
 }
 
 // deliverLate sends with a call's result what could not be sent before it.

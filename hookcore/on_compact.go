@@ -7,3 +7,27 @@ func (t *turn) onCompact() {
 		p.told.Forget(true)
 	}
 }
+
+const keyCompactMark = "compact-mark" // see event.compactedSince
+
+// noticeCompaction catches up with a compaction that had no event.
+func (t *turn) noticeCompaction() {
+	if t.compactedSince == nil {
+		return
+	}
+	p := t.home()
+	if p == nil {
+		return
+	}
+	mark := p.told.Kept(keyCompactMark)
+	compacted, next := t.compactedSince(mark)
+	if compacted {
+		t.onCompact()
+	}
+	if next == mark {
+		return
+	}
+	for _, p := range t.everywhere() {
+		p.told.Keep(keyCompactMark, next)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stet/internal/journal"
+	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/shell"
 )
@@ -22,6 +23,11 @@ func (t *turn) onPreTool() {
 		t.written = append(t.written, t.targets(w)...)
 	}
 	if slices.ContainsFunc(t.written, t.gate) || t.guard(t.written) {
+		return
+	}
+	if t.guessed && t.home() != nil {
+		t.deny = true
+		t.message.add("stet: nothing was written: there is no file " + plain.Clip(plain.Line(t.does.Writes[0].Path), 200) + ". Repeat the call with the file's absolute path.")
 		return
 	}
 
