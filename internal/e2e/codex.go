@@ -38,6 +38,15 @@ func Patch(lines ...string) Call {
 // JavaScript runs source in Codex's script runner, where "tools" holds the rest.
 func JavaScript(source string) Call { return Call{"exec", object{"input": source}} }
 
+// CodexAgent starts a subagent with an empty context, and waits while it takes
+// the next steps up to one that ends its turn.
+func CodexAgent(task string) Step {
+	return Do(
+		Call{"spawn_agent", object{"task_name": "task", "message": task, "fork_turns": "none"}},
+		Call{"wait_agent", object{"timeout_ms": hung.Milliseconds()}},
+	)
+}
+
 // Run plays the script in r, and fills in the session's Main and Shown. It fails
 // the test unless the client asks for every step and exits cleanly.
 func (c Codex) Run(r *Repo) *Session {
@@ -81,6 +90,9 @@ requires_openai_auth = true
 wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
+# The sandbox makes an empty .git in each writable root, and may leave it there.
+[sandbox_workspace_write]
+exclude_slash_tmp = true
 [analytics]
 enabled = false
 [projects.%s]

@@ -80,9 +80,12 @@ func (r *responsesRequest) send(w http.ResponseWriter, a apiReply) {
 		}})
 	}
 	for i, call := range a.step.Calls {
-		emit("response.output_item.done", object{"item": object{
-			"type": "custom_tool_call", "name": "exec", "call_id": fmt.Sprintf("call_%d_%d", a.id, i), "input": call.script(),
-		}})
+		item := object{"type": "custom_tool_call", "name": "exec", "input": call.script()}
+		if strings.HasSuffix(call.Tool, "_agent") { // a script cannot reach these
+			item = object{"type": "function_call", "namespace": "collaboration", "name": call.Tool, "arguments": encode(call.Input)}
+		}
+		item["call_id"] = fmt.Sprintf("call_%d_%d", a.id, i)
+		emit("response.output_item.done", object{"item": item})
 	}
 	tokens := 100
 	if a.step.FillsContext {
