@@ -2,7 +2,7 @@
 // that talk to a scripted model on loopback.
 //
 // Call [Main] from TestMain, make a scratch repository with [NewRepo], and play
-// a session in it with [Claude.Run] or [Codex.Run]; [Loan.Run] is for a program
+// a session in it with [Claude.Run], [Codex.Run] or [Gemini.Run]; [Loan.Run] is for a program
 // that starts a client itself. Every program gets a scratch home and a
 // cleared environment and, where the system allows it, no network but loopback.
 // install-clients.sh installs the clients.
