@@ -14,6 +14,7 @@ func Assistants() []Assistant {
 	return []Assistant{
 		{"claude", "Claude Code", claudeRecord, claudeRhythm, claudeLoad},
 		{"codex", "Codex", codexRecord, codexRhythm, codexLoad},
+		{"gemini", "Gemini CLI", geminiRecord, geminiRhythm, geminiLoad},
 	}
 }
 
