@@ -2,14 +2,12 @@ package hookcore
 
 import (
 	"bytes"
-	"math"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"stet/internal/jsonpick"
-	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -66,15 +64,9 @@ func (codex) decode(p jsonpick.Object, named eventKind) (event, error) {
 // the place of the last count is the name. It is empty if there is no transcript.
 func codexBatch(transcript string) (name string, since []byte) {
 	const count, furthest = `"type":"token_count"`, 32 << 20
-	f, info, err := safefile.Open(transcript, math.MaxInt64)
-	if err != nil {
-		return "", nil
-	}
-	defer f.Close()
 	for window := int64(8 << 10); window <= furthest; window *= 8 {
-		start := max(0, info.Size()-window)
-		tail := make([]byte, info.Size()-start)
-		if _, err := f.ReadAt(tail, start); err != nil {
+		tail, start := tailOf(transcript, 0, window)
+		if len(tail) == 0 {
 			break
 		}
 		if i := bytes.LastIndex(tail, []byte(count)); i >= 0 || start == 0 {
