@@ -155,7 +155,7 @@ func (w *wiring) add(ctx context.Context, c *console) error {
 		return err
 	}
 	if len(plan.Shareable) > 0 {
-		c.printf("commit %s to share the wiring; it has no path on this machine\n", strings.Join(plan.Shareable, " and "))
+		c.printf("the wiring has no path on this machine; to share it, commit %s\n", strings.Join(plan.Shareable, " and "))
 	}
 	switch {
 	case len(steps) > 0:

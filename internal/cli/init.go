@@ -14,7 +14,8 @@ var initCommand = command{
 	help: `Usage: stet init
 
 Make this directory a stet project, even inside another one, and add stet's
-block to AGENTS.md. In an existing project, add only what is missing.
+block to AGENTS.md. In an existing project, add only what is missing. Then
+say which agent clients are here, and how to wire each.
 
     $ stet init
 `,
@@ -42,6 +43,9 @@ func runInit(ctx context.Context, c *console, args []string) error {
 	}
 	if err == nil && !changed {
 		c.printf("%s is already a stet project\n", p.Root())
+	}
+	if err == nil {
+		c.offerClients(clientStates(ctx, p))
 	}
 	return syncHint(err)
 }

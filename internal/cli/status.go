@@ -18,12 +18,13 @@ var statusCommand = command{
 	help: `Usage: stet status [--json]
 
 Show the open questions and the paths they claim, the proposals, the size of
-the canon, and anything damaged or discarded. It also tries each open question's
-loopback URLs, and says if nothing is listening there.
+the canon, anything damaged or discarded, and which clients are wired. It also
+tries each open question's loopback URLs, and says if nothing is listening there.
 
     --json  print {version, root, pending: [{id, question, globs, labels}],
-            broken: [{id, error}], rules, scoped}; a proposal is pending too,
-            with "proposal": true, and its globs claim nothing
+            broken: [{id, error}], rules, scoped, clients: [{client, found,
+            wired, problems}]}; a proposal is pending too, with "proposal": true,
+            and its globs claim nothing
 
     $ stet status
 `,
@@ -42,9 +43,13 @@ loopback URLs, and says if nothing is listening there.
 			case err != nil:
 				return err
 			case *asJSON:
-				return c.printJSON(status)
+				return c.printJSON(struct {
+					ops.Status
+					Clients []clientState `json:"clients"`
+				}{status, clientStates(ctx, p)})
 			case p.Exists():
 				c.printStatus(status, ops.DeadURLs(ctx, status.Pending))
+				c.printClients(clientStates(ctx, p))
 			}
 			return nil
 		}

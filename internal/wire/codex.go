@@ -15,7 +15,7 @@ var codex = layout{
 	name: "codex", title: "Codex",
 	hooksFile: ".codex/hooks.json", serversFile: ".codex/config.toml",
 	openServers: func(f *file) (serverList, error) { return openTOML(f) },
-	second:      1, timeouts: map[string]int{"SessionEnd": 3}, positional: true,
+	second:      1, timeouts: map[string]int{"SessionEnd": 3}, positional: true, mainHooks: true,
 	check: checkCodex,
 	limits: []string{
 		noAsk,
@@ -32,6 +32,9 @@ var serverEnv = []string{
 }
 
 func checkCodex(p *Plan, c *settings, s *Status) {
+	if c.hooks.bom != "" {
+		s.fail("save it as UTF-8 without one", "Codex ignores %s, which starts with a byte order mark", c.hooks.name)
+	}
 	path := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), inHome(".codex")), "config.toml")
 	f, err := readFile(path, path)
 	var user *tomlFile

@@ -6,25 +6,19 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"stet/internal/jsonpick"
 	"stet/internal/plain"
 )
 
 // This file has the cases of splice.go in which a comment is in the way. No edit
 // drops a comment, or parts it from the line that it is about.
 
-var stringOrComment = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|//[^\r\n]*|(?s:/\*.*?\*/)`)
-
 // strict blanks the comments that the format allows, keeping every offset.
 func (f format) strict(text string) string {
 	if !f.comments {
 		return text
 	}
-	return stringOrComment.ReplaceAllStringFunc(text, func(token string) string {
-		if token[0] == '"' {
-			return token
-		}
-		return strings.Repeat(" ", len(token))
-	})
+	return string(jsonpick.WithoutComments([]byte(text)))
 }
 
 func (d *document) hasComment(start, end int) bool {

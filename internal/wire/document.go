@@ -105,7 +105,11 @@ func explainSyntax(text string, at int, err error) string {
 
 func (d *document) problemAt(offset int, format string, args ...any) *Problem {
 	line := 1 + max(strings.Count(d.text[:offset], "\n"), strings.Count(d.text[:offset], "\r"))
-	return problemf("correct that line, then run the command again", "%s:%d: %s", d.name, line, fmt.Sprintf(format, args...))
+	return d.problemOn(line, fmt.Sprintf(format, args...))
+}
+
+func (f *file) problemOn(line int, what string) *Problem {
+	return &Problem{Message: fmt.Sprintf("%s:%d: %s", f.name, line, what), Fix: "correct that line, then run the command again", file: f}
 }
 
 // expect checks that each place, if it has a value, has an object or an array.

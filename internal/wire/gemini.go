@@ -17,7 +17,7 @@ var gemini = layout{
 		noAsk,
 		"notes arrive with a call's result, not before the call",
 		"a file named with @ in a prompt fires no hook, so its notes do not come with it",
-		"a subagent looks like its parent, so it gets no brief and nothing that the parent was told",
+		"no event names a subagent, so it gets no brief",
 		"AGENTS.md is not read by default, so rules arrive only through the hooks",
 		noWake,
 	},

@@ -9,6 +9,7 @@ import (
 
 // A repo is the git repository around a project. Outside one it is zero.
 type repo struct {
+	top     string // the checkout that the project is in
 	main    string // the main checkout, also when the project is in a linked worktree
 	exclude string // the ignore file that is not committed
 }
@@ -24,13 +25,23 @@ func findRepo(ctx context.Context, root string) repo {
 	if !ok {
 		return repo{}
 	}
+	own := filepath.Clean(top)
 	if filepath.Base(common) == ".git" { // not so in a submodule or beside a bare repository
 		top = filepath.Dir(common)
 	}
 	if isHome(top) {
 		return repo{}
 	}
-	return repo{main: filepath.Clean(top), exclude: filepath.Join(common, "info", "exclude")}
+	return repo{top: own, main: filepath.Clean(top), exclude: filepath.Join(common, "info", "exclude")}
+}
+
+// inMain returns the directory in the main checkout that answers to dir.
+func (r repo) inMain(dir string) string {
+	rel, err := filepath.Rel(r.top, dir)
+	if r.main == "" || err != nil {
+		return dir
+	}
+	return filepath.Join(r.main, rel)
 }
 
 // tracked reports whether git has the file at path under version control.

@@ -28,6 +28,8 @@ type layout struct {
 	fragile bool
 	// positional is set if trust in a hook is tied to its position in the file.
 	positional bool
+	// mainHooks is set if a linked worktree uses the hooks of the main checkout.
+	mainHooks bool
 	// check looks for missing trust, and for switches that turn stet off.
 	check func(*Plan, *settings, *Status)
 }
@@ -43,36 +45,17 @@ type settings struct {
 	serversFile *file
 }
 
-// A serverList is the settings that name MCP servers.
-type serverList interface {
-	// server returns how the one called stet is started, and whether it is listed.
-	server() (call, bool)
-	setServer(command string) error
-	dropServer() error
-}
-
-type jsonServers struct{ *document }
-
-func (d jsonServers) server() (call, bool) {
-	server := get[call](d.document, serverPlace)
-	server.Args = append([]string{}, server.Args...) // never a line for the shell
-	return server, d.find(serverPlace) != nil
-}
-
-func (d jsonServers) setServer(command string) error {
-	d.set(serverPlace.with("command"), command)
-	return nil
-}
-
-func (d jsonServers) dropServer() error {
-	d.delete(serverPlace)
-	return nil
+func (l layout) hooksRoot(p *Plan) string {
+	if l.mainHooks {
+		return p.repo.inMain(p.root)
+	}
+	return p.root
 }
 
 // open reads the settings. It returns those that it got to, even with an error.
 func (l layout) open(p *Plan) (c *settings, err error) {
 	c = &settings{}
-	hooksPath, serversPath := filepath.Join(p.root, l.hooksFile), filepath.Join(p.root, l.serversFile)
+	hooksPath, serversPath := filepath.Join(l.hooksRoot(p), l.hooksFile), filepath.Join(p.root, l.serversFile)
 	for _, path := range []string{hooksPath, serversPath} {
 		if err := p.checkOwn(path, inHome("."+l.name)); err != nil {
 			return c, err
@@ -141,12 +124,12 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	server, _ := c.servers.server()
 	hookPath, serverPath := filepath.IsAbs(run.argv(noEnv)[0]), filepath.IsAbs(server.Command)
 	if d.file == c.serversFile {
-		return p.advise(ctx, d.file, hookPath || serverPath)
+		return p.advise(ctx, d.file, l.hooksFile, hookPath || serverPath)
 	}
-	if err := p.advise(ctx, d.file, hookPath); err != nil {
+	if err := p.advise(ctx, d.file, l.hooksFile, hookPath); err != nil {
 		return err
 	}
-	return p.advise(ctx, c.serversFile, serverPath)
+	return p.advise(ctx, c.serversFile, l.serversFile, serverPath)
 }
 
 func (l layout) hookCall(ctx context.Context, p *Plan, command string, shared bool, found []hook) (call, error) {
@@ -231,32 +214,9 @@ func (d *document) otherHooks() (places []string) {
 	return places
 }
 
-// addServer lists the MCP server. An entry that works is left as the person wrote it.
-func (c *settings) addServer(ctx context.Context, p *Plan, shared, inherited bool) error {
-	server, listed := c.servers.server()
-	switch {
-	case !listed:
-		delete(c.serversFile.found, theirServer)
-	case !isServer(server):
-		return nameTaken(c.serversFile.name)
-	case inherited:
-		c.serversFile.found[theirServer] = ""
-	}
-	if listed && !serverBinary.is(server.Command) {
-		return nil
-	}
-	want, err := serverBinary.program(ctx, shared)
-	if err != nil || want == server.Command {
-		return err
-	}
-	if _, err := resolve(p.root, server.Command); listed && err == nil && !shared && server.Command != serverBinary.name && want != serverBinary.name {
-		return nil
-	}
-	return c.servers.setServer(want)
-}
-
-// advise says whether to commit f. One that stet made, with a path in it, is hidden from git.
-func (p *Plan) advise(ctx context.Context, f *file, hasPath bool) error {
+// advise says whether to commit f, which its checkout calls name. One that stet
+// made, with a path in it, is hidden from git.
+func (p *Plan) advise(ctx context.Context, f *file, name string, hasPath bool) error {
 	const share = "to share it, put stet on PATH and wire again with --project"
 	switch {
 	case p.repo.main == "":
@@ -265,12 +225,12 @@ func (p *Plan) advise(ctx context.Context, f *file, hasPath bool) error {
 		if f.new != f.old {
 			p.Shareable = append(p.Shareable, f.name)
 		}
-		return p.unhide(f.name)
+		return p.unhide(name)
 	case f.new == f.old:
 		return nil
 	case !f.old.exists && !tracked(ctx, f.path):
 		p.Notes = append(p.Notes, f.name+" has a path on this machine, so git ignores it; "+share)
-		return p.hide(ctx, f.name, []string{p.root})
+		return p.hide(ctx, name, []string{p.root})
 	}
 	p.Notes = append(p.Notes, f.name+" now has a path on this machine, so do not commit that; "+share)
 	return nil

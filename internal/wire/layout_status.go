@@ -14,7 +14,7 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 		hooks = c.hooks.hooks()
 	}
 	if s.Wired = len(hooks) > 0; s.Wired {
-		s.Files = append(s.Files, l.hooksFile)
+		s.Files = append(s.Files, c.hooks.name)
 		checkEvents(s, hooks)
 	}
 	if err != nil {
@@ -47,7 +47,7 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 func (l layout) checkCalls(hooks []hook, o Options, s *Status) {
 	report := func(wrong func(hook) bool, fix, what string) {
 		if i := slices.IndexFunc(hooks, wrong); i >= 0 {
-			s.fail(fix, "the %s hook in %s %s", hooks[i].event, l.hooksFile, what)
+			s.fail(fix, "the %s hook in %s %s", hooks[i].event, hooks[i].doc.name, what)
 		}
 	}
 	report(func(h hook) bool { return !h.speaks(l.name) }, s.rewire(), "lacks "+clientFlag+" "+l.name)

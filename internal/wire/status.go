@@ -31,6 +31,9 @@ type Status struct {
 	// Limits are what stet cannot do in this client, however it is wired.
 	Limits []string `json:"limits"`
 
+	// Damaged is set if settings that mention stet cannot be understood.
+	Damaged bool `json:"-"`
+
 	glance bool
 }
 
@@ -66,6 +69,7 @@ func (c Client) Inspect(ctx context.Context, o Options) *Status {
 	}
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		s.Problems = append(s.Problems, *problem)
+		s.Damaged = problem.file != nil && strings.Contains(strings.ToLower(problem.file.old.text), "stet")
 	} else if err != nil {
 		s.fail(s.rewire(), "%v", err)
 	}

@@ -38,7 +38,7 @@ func openTOML(f *file) (*tomlFile, error) {
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ = syntax.Position()
 	}
-	return nil, problemf("correct that line, then run the command again", "%s:%d: not valid TOML: %s", f.name, line, strings.TrimPrefix(err.Error(), "toml: "))
+	return nil, f.problemOn(line, "not valid TOML: "+strings.TrimPrefix(err.Error(), "toml: "))
 }
 
 // get returns the value under keys, or nil. A list or a table is never equal to

@@ -53,6 +53,8 @@ type Problem struct {
 	Fix     string `json:"fix"`
 	// Step marks what wiring leaves to the person, such as giving trust.
 	Step bool `json:"step,omitempty"`
+
+	file *file // that cannot be parsed, if that is the problem
 }
 
 func (p *Problem) Error() string { return p.Message }
