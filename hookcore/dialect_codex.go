@@ -20,7 +20,9 @@ var codexEvents = []string{
 
 func (codex) hooks() (hooks []Subscription) {
 	for kind, name := range codexEvents {
-		if name != "" {
+		if eventKind(kind) == preTool {
+			hooks = append(hooks, Subscription{Event: name, Matcher: "apply_patch|Bash|mcp__.*"})
+		} else if name != "" {
 			hooks = append(hooks, Subscription{Event: name, Refresh: eventKind(kind) == sessionEnd})
 		}
 	}

@@ -125,6 +125,7 @@ func (w *wiring) action(flags *pflag.FlagSet, args []string) (string, error) {
 }
 
 func (w *wiring) add(ctx context.Context, c *console) error {
+	w.project.WarnIfOutside()
 	plan, err := w.client.Add(ctx, w.opts)
 	if err != nil {
 		return err

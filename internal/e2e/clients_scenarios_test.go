@@ -93,11 +93,14 @@ func briefing(p *sitting) func() string {
 	p.do(p.shell("true"))
 	subagent := p.subagent
 	return func() string {
-		first := p.session.Main[0]
+		requests := p.session.Main
 		if subagent {
-			first = p.session.Subagents[delegatedTask][0]
+			requests = p.session.Subagents[delegatedTask]
 		}
-		return ifSo(first.says(brief) && first.says(globalRule), "at the start")
+		if requests[0].says(brief) && requests[0].says(globalRule) {
+			return "at the start"
+		}
+		return ifSo(requests[1].says(brief) && requests[1].says(globalRule), "with the first result")
 	}
 }
 

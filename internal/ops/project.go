@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"stet/canon"
 	"stet/internal/plain"
@@ -31,6 +32,8 @@ type Project struct {
 	dir   string
 	store *canon.Store // nil until there is one
 	warn  func(string)
+
+	saidOutside bool
 }
 
 // Open finds the project around dir, which need not be in one. Whatever the
@@ -72,6 +75,7 @@ func (p *Project) Store() (*canon.Store, error) {
 // at [Project.Root], and says so; it writes nothing outside .stet.
 func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
 	if p.store != nil {
+		p.WarnIfOutside()
 		return p.store, nil
 	}
 	store, written, err := canon.Init(ctx, p.Root())
@@ -82,6 +86,16 @@ func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
 		p.warnf("started a project in %s", store.Dir())
 	}
 	return store, nil
+}
+
+// WarnIfOutside says, once, that the project lies above the git checkout in
+// which the command runs. That suits a workspace, but may be a stray .stet.
+func (p *Project) WarnIfOutside() {
+	root, top := p.Root(), safefile.CheckoutTop(p.dir)
+	if top != root && strings.HasPrefix(top, root) && !p.saidOutside {
+		p.saidOutside = true
+		p.warnf("using the project at %s, which is outside this repository; for one of its own, run in %s: stet init", root, top)
+	}
 }
 
 // Init makes the directory itself a project, even inside another, or completes
