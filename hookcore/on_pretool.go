@@ -73,7 +73,7 @@ func (t *turn) touched() (writes, reads []file) {
 // deliver sends the rules of the files, holding a write that lacks one, then their notes.
 func (t *turn) deliver(writes, reads []file) {
 	all := slices.Concat(writes, reads)
-	if len(all) > 0 && len(all) <= filesWithNotes && !t.mute {
+	if len(all) > 0 && len(all) <= filesWithNotes {
 		all[0].ahead = readAhead(all[0])
 	}
 	for _, f := range merged(writes) {
