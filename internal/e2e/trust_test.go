@@ -64,7 +64,7 @@ func TestCodexTrustInEditedHooks(t *testing.T) {
 	for _, edit := range [][]string{
 		{},
 		{`"timeout"`, `"statusMessage": "<é & \u2603>", "timeout"`},
-		{`"hooks": [`, `"matcher": ".*", "hooks": [`},
+		{`"matcher": "apply_patch|Bash|mcp__.*",`, ``, `"hooks": [`, `"matcher": ".*", "hooks": [`},
 		{`"timeout": 10`, `"async": false`, `"timeout": 3`, `"async": false`},
 		{`"timeout": 3`, `"timeout": 30`},
 	} {
@@ -116,6 +116,37 @@ func TestCodexSkipsHooksAfterAByteOrderMark(t *testing.T) {
 		t.Errorf("Codex found %d hooks", len(hooks))
 	}
 	wantStatus(t, r, "codex", "byte order mark")
+}
+
+// Status must fail for just those files of which the client reads no hook.
+func TestCodexSkipsAFileWithAFault(t *testing.T) {
+	t.Parallel()
+	program := installedClient(t, "codex", "codex")
+	r := NewRepo(t, nil)
+	r.Stet("codex")
+	configureCodex(r, program, "http://127.0.0.1:1", "", true)
+	wired := r.Read(".codex/hooks.json")
+	top := func(member string) string { return "{" + member + "," + wired[1:] }
+	event := func(member string) string { return strings.Replace(wired, `"hooks": {`, `"hooks": {`+member+",", 1) }
+	hook := func(members string) string { return event(`"PostCompact": [{"hooks": [{` + members + `}]}]`) }
+	const command = `"type": "command", "command": "true", `
+	for _, text := range []string{
+		top(`"$schema": "x"`), top(`"description": "x"`), top(`"description": 1`), top(`"hooks": {}`),
+		event(`"Notification": 3`), event(`"Stop": []`), event(`"SubagentStop": null`), event(`"PermissionRequest": [1]`),
+		event(`"PostCompact": [{"command": "x"}]`), event(`"PostCompact": [{"matcher": ["x"]}]`),
+		hook(`"command": "x"`), hook(`"type": "http"`), hook(`"type": "prompt"`), hook(`"type": "command"`),
+		hook(command + `"timeout": "5"`), hook(command + `"timeout": 1.5`), hook(command + `"async": "no"`),
+		hook(command + `"timeout": null, "statusMessage": null, "mine": 1`),
+	} {
+		r.Write(".codex/hooks.json", text)
+		want := ""
+		if len(codexHooks(r, program)) == 0 {
+			want = "skips every hook in the file"
+		}
+		if wantStatus(t, r, "codex", want); t.Failed() {
+			t.Fatal(text)
+		}
+	}
 }
 
 func TestGeminiStatusFollowsTrust(t *testing.T) {

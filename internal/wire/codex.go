@@ -35,6 +35,9 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	if c.hooks.bom != "" {
 		s.fail("save it as UTF-8 without one", "Codex ignores %s, which starts with a byte order mark", c.hooks.name)
 	}
+	if fault := codexHooksFile(c.hooks, nil); fault != nil {
+		s.fail("correct that line", "%s, so Codex skips every hook in the file", fault.Message)
+	}
 	path := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), inHome(".codex")), "config.toml")
 	f, err := readFile(path, path)
 	var user *tomlFile
