@@ -41,12 +41,14 @@ func splitLines(text string) []string {
 	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 }
 
-// findLines prefers an exact match, then one but for trailing space, then one but for any outer space.
+// findLines prefers an exact match, then one but for trailing space, then one but
+// for any outer space, then one but for typographic dashes, quotes and spaces.
 func findLines(lines, want []string, from int) int {
 	for _, same := range []func(a, b string) bool{
 		func(a, b string) bool { return a == b },
 		func(a, b string) bool { return strings.TrimRight(a, " \t") == strings.TrimRight(b, " \t") },
 		func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) },
+		func(a, b string) bool { return typed(a) == typed(b) },
 	} {
 		for i := from; i+len(want) <= len(lines); i++ {
 			if slices.EqualFunc(lines[i:i+len(want)], want, same) {
@@ -55,4 +57,21 @@ func findLines(lines, want []string, from int) int {
 		}
 	}
 	return -1
+}
+
+// typed returns a line as it would be typed in ASCII.
+func typed(line string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r >= '\u2010' && r <= '\u2015', r == '\u2212':
+			return '-'
+		case r >= '\u2018' && r <= '\u201b':
+			return '\''
+		case r >= '\u201c' && r <= '\u201f':
+			return '"'
+		case r >= '\u2002' && r <= '\u200a', r == '\u00a0', r == '\u202f', r == '\u205f', r == '\u3000':
+			return ' '
+		}
+		return r
+	}, strings.TrimSpace(line))
 }

@@ -11,6 +11,7 @@ import (
 // starts with "*** Begin Patch". If there may be a file that it cannot make out, BadPatch is set.
 func ReadPatch(patch string, env Env) (effects Effects) {
 	r := newReader(env)
+	defer func() { effects.BadPatch = effects.BadPatch || effects.Opaque && known(patch) }() // it is too large to read whole
 	defer r.finish(&effects)
 	r.program = "apply_patch"
 	r.patch(patch, patchOptions{strip: -1, inline: true})
