@@ -1,7 +1,6 @@
 package hookcore
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -112,9 +111,15 @@ func isCursors(p jsonpick.Object) bool { return p.Raw("cursor_version") != nil }
 // viaClaudeHooks decodes such a payload, as nothing if Cursor's own hook gets it too.
 func viaClaudeHooks(p jsonpick.Object, named eventKind) (event, error) {
 	ev, err := cursor{}.decode(p, named)
-	own, _ := safefile.Read(filepath.Join(cmp.Or(ev.launchDir, ev.cwd), ".cursor", "hooks.json"), 8<<20)
-	if bytes.Contains(own, []byte("--client cursor")) {
-		return event{client: ev.client}, nil
+	if int(ev.kind) >= len(cursorEvents) {
+		return ev, err
+	}
+	text, _ := safefile.Read(filepath.Join(cmp.Or(ev.launchDir, ev.cwd), ".cursor", "hooks.json"), 8<<20)
+	own, _ := jsonpick.Parse(text)
+	for _, hook := range own.Object("hooks").Objects(cursorEvents[ev.kind]) {
+		if strings.Contains(strings.ReplaceAll(hook.String("command"), "=", " "), "--client cursor") {
+			return event{client: ev.client}, nil
+		}
 	}
 	return ev, err
 }
