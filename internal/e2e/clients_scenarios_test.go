@@ -100,7 +100,8 @@ func briefing(p *sitting) func() string {
 		if requests[0].says(brief) && requests[0].says(globalRule) {
 			return "at the start"
 		}
-		return ifSo(requests[1].says(brief) && requests[1].says(globalRule), "with the first result")
+		ran := slices.IndexFunc(requests, func(r Request) bool { return len(r.Results) > 0 && !r.Results[0].Failed })
+		return ifSo(ran > 0 && requests[ran].says(brief) && requests[ran].says(globalRule), "after the first call that succeeds")
 	}
 }
 

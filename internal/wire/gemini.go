@@ -16,7 +16,7 @@ var gemini = layout{
 		"started in a subdirectory, Gemini CLI ignores these settings, and nothing is gated",
 		noAsk,
 		"notes arrive with a call's result, not before the call",
-		"a subagent, or a context after compaction, gets the brief only with its first result",
+		"a subagent, or a context after compaction, gets the brief only with the first call that succeeds",
 		"AGENTS.md is not read by default, so rules arrive only through the hooks",
 		noWake,
 	},
