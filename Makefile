@@ -10,9 +10,11 @@ BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell $(GO) env GOBIN),$(shell $(G
 build:
 	$(BUILD) -o bin/ ./cmd/...
 
+# A copy starts faster than the linker's own file, which Linux caches in smaller pieces.
 install:
+	$(BUILD) -o bin/install/ ./cmd/...
 	@mkdir -p '$(BINDIR)'
-	$(BUILD) -o '$(BINDIR)/' ./cmd/...
+	install -m 755 bin/install/* '$(BINDIR)/'
 	@echo 'Installed stet, stet-hook and stet-mcp in $(BINDIR).'
 	@case ":$$PATH:" in *:'$(BINDIR)':*) ;; *) echo 'That is not on your PATH; add it with: export PATH="$(BINDIR):$$PATH"' ;; esac
 
@@ -36,7 +38,9 @@ lint:
 
 bench:
 	$(BUILD) -o bin/bench/ ./cmd/... ./internal/bench/...
-	bin/bench/bench -bin bin/bench $(BENCHFLAGS)
+	@mkdir -p bin/bench-installed
+	install -m 755 bin/bench/* bin/bench-installed/
+	bin/bench/bench -bin bin/bench-installed $(BENCHFLAGS)
 
 clean:
 	rm -rf bin .tools
