@@ -11,6 +11,8 @@ import (
 	"stet/internal/sweep"
 )
 
+var checkFormats = []string{"text", "github", "sarif"}
+
 var checkCommand = command{
 	name:    "check",
 	summary: "find the lines that break a rule's check, for CI",
@@ -36,7 +38,7 @@ does at a write. Exit 1 if a rule is broken, or if anything could not be checked
 				return usagef("--base needs a branch or a commit, and it is empty")
 			case *base != "" && *staged:
 				return usagef("give --base or --staged, not both")
-			case !slices.Contains([]string{"text", "github", "sarif"}, *format):
+			case !slices.Contains(checkFormats, *format):
 				return usagef("--format is text, github or sarif, not %q", *format)
 			case *asJSON && flags.Changed("format"):
 				return usagef("give --json or --format, not both")

@@ -31,6 +31,8 @@ type command struct {
 	setup func(*pflag.FlagSet) runFunc
 	// raw replaces setup in a command that reads its own arguments.
 	raw runFunc
+	// verbatim gives raw even --help and --version.
+	verbatim bool
 }
 
 // A runFunc gets the arguments that are not flags.
@@ -70,7 +72,7 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 			return err
 		}
 		args = flags.Args()
-	} else {
+	} else if !cmd.verbatim {
 		*help = slices.Contains(args, "-h") || slices.Contains(args, "--help")
 		*version = slices.Contains(args, "-v") || slices.Contains(args, "--version")
 	}

@@ -35,11 +35,11 @@ and holds their writes while a person decides a question of taste.
 	for _, s := range table() {
 		c.printf("\n%s\n", c.paint(bold, s.title))
 		for _, cmd := range s.commands {
-			c.printf("    %-9s %s\n", cmd.name, cmd.summary)
+			c.printf("    %-10s %s\n", cmd.name, cmd.summary)
 		}
 	}
 	c.printf(`
-With no command, stet prints the status. Every command takes --help.
+With no command, stet opens the judge. Every command takes --help.
 
     $ stet claude
     $ stet rule "Buttons start with a verb" --globs 'web/**'

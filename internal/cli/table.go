@@ -42,6 +42,7 @@ func table() []section {
 			schemaCommand,
 			demoCommand,
 			hookCommand,
+			completionCommand,
 			helpCommand(),
 			versionCommand,
 		}},
@@ -49,8 +50,10 @@ func table() []section {
 }
 
 func lookup(name string) (command, error) {
-	if name == mergeDriverCommand.name {
-		return mergeDriverCommand, nil
+	for _, unlisted := range []command{mergeDriverCommand, completeCommand()} {
+		if name == unlisted.name {
+			return unlisted, nil
+		}
 	}
 	var names []string
 	for _, s := range table() {
