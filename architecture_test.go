@@ -1,0 +1,74 @@
+package stet_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+type goPackage struct {
+	Name, ImportPath, Dir string
+	GoFiles, Imports      []string
+}
+
+// packages lists the module's packages.
+func packages(t *testing.T) (all []goPackage) {
+	t.Helper()
+	out, err := exec.Command("go", "list", "-json=Name,ImportPath,Dir,GoFiles,Imports", "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for dec := json.NewDecoder(bytes.NewReader(out)); dec.More(); {
+		var p goPackage
+		if err := dec.Decode(&p); err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range p.GoFiles {
+			_, _ = os.Stat(filepath.Join(p.Dir, name)) // so that go test's cache notices a change
+		}
+		all = append(all, p)
+	}
+	return all
+}
+
+// The table in docs/architecture.md is the rule: a package imports only from its
+// own folder and from the layers below it.
+func TestImportsRunOneWay(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join("docs", "architecture.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	layers := map[string]int{}
+	for _, row := range regexp.MustCompile(`(?m)^\| (\d+) \|.*`).FindAllStringSubmatch(string(page), -1) {
+		for _, name := range regexp.MustCompile("`(\\w+)`").FindAllStringSubmatch(row[0], -1) {
+			layers[name[1]], _ = strconv.Atoi(row[1])
+		}
+	}
+	folder := func(path string) string {
+		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(path, "stet/"), "internal/"), "/")
+		return name
+	}
+	exists := map[string]bool{}
+	for _, p := range packages(t) {
+		from := folder(p.ImportPath)
+		if exists[from] = true; len(p.GoFiles) > 0 && layers[from] == 0 {
+			t.Errorf("docs/architecture.md lacks %s", p.ImportPath)
+		}
+		for _, path := range p.Imports {
+			if to := folder(path); strings.HasPrefix(path, "stet/") && to != from && layers[to] >= layers[from] {
+				t.Errorf("%s, in layer %d, imports %s, in layer %d", p.ImportPath, layers[from], path, layers[to])
+			}
+		}
+	}
+	for name := range layers {
+		if !exists[name] {
+			t.Errorf("docs/architecture.md lists %s, which is no package", name)
+		}
+	}
+}
