@@ -7,7 +7,7 @@ import (
 	"github.com/gobwas/glob"
 )
 
-// Matching backtracks, so its cost grows steeply with each wildcard.
+// Limits on one glob, which bound the cost of matching it.
 const (
 	maxLength       = 1000
 	maxWildcards    = 8
@@ -141,6 +141,7 @@ func compileOne(g string) (p pattern, why string) {
 	if isDir {
 		b.WriteString("/**")
 	}
+	p.wildcards, p.linear = wildcards, linearMatcher(b.String())
 	var err error
 	if p.glob, err = (glob.Compiler{Separators: []rune{'/'}, Globstar: true}).Compile(b.String()); err != nil {
 		return p, err.Error()

@@ -31,6 +31,9 @@ type pattern struct {
 	glob    *glob.Pattern // nil for a plain path
 	base    string        // the longest fixed path at or above all that it covers
 	weight  int
+
+	wildcards int
+	linear    func() func(string) bool // see matchGlob
 }
 
 // Compile builds the scope of globs in the project at root; fold ignores case.
@@ -105,7 +108,7 @@ func (s *Scope) Within(dir string) bool {
 const exactWeight = 1 << 30
 
 func (p pattern) match(path string) bool {
-	return p.literal != "" && Under(path, p.literal) || p.glob != nil && p.glob.Match(path)
+	return p.literal != "" && Under(path, p.literal) || p.glob != nil && p.matchGlob(path)
 }
 
 // Under reports whether path is dir or lies below it. Every path is below "".
