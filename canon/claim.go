@@ -25,13 +25,13 @@ type Claim struct {
 
 func writeClaim(dir string, it *Item) error {
 	if it.Proposal != nil {
-		return safefile.Write(filepath.Join(dir, claimFile), []byte(noClaim), 0o666)
+		return safefile.WriteOwn(filepath.Join(dir, claimFile), []byte(noClaim), 0o666)
 	}
 	text := "question: " + plain.Clip(plain.Line(it.Question), maxTextChars) + "\n"
 	for _, g := range it.Globs {
 		text += "glob: " + g + "\n"
 	}
-	return safefile.Write(filepath.Join(dir, claimFile), []byte(text+"end\n"), 0o666)
+	return safefile.WriteOwn(filepath.Join(dir, claimFile), []byte(text+"end\n"), 0o666)
 }
 
 // Claims returns a claim for every open question, by id, and none for a proposal.
@@ -74,7 +74,7 @@ func (s *Store) Proposed() []string {
 }
 
 func readClaim(dir string) (c Claim, proposal, ok bool) {
-	data, err := safefile.Read(filepath.Join(dir, claimFile), 1<<20)
+	data, err := safefile.ReadOwn(filepath.Join(dir, claimFile), 1<<20)
 	if err != nil {
 		return c, false, false
 	}

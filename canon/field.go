@@ -139,7 +139,7 @@ func (s *Store) SaidIn(file string, e Entry) bool {
 	source, ok := s.sources.Load(file)
 	if !ok {
 		var text string
-		if names := s.Names(file); len(names) > 0 {
+		if names := s.Names(file); len(names) > 0 && !safefile.LeadsOut(s.root, s.root+"/"+names[0]) {
 			data, _ := safefile.Read(s.root+"/"+names[0], 1<<20)
 			text, _, _ = plain.Decode(data)
 			// A generated block repeats rules, and is not the source of any.

@@ -90,7 +90,7 @@ func CheckID(id string) error {
 }
 
 func readItemText(dir string) ([]byte, error) {
-	data, err := safefile.Read(filepath.Join(dir, itemFile), maxItemBytes)
+	data, err := safefile.ReadOwn(filepath.Join(dir, itemFile), maxItemBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func writeItem(dir string, it *Item) error {
 	if err := json.Indent(&out, compact.Bytes(), "", "  "); err != nil {
 		return err
 	}
-	return safefile.Write(filepath.Join(dir, itemFile), out.Bytes(), 0o666)
+	return safefile.WriteOwn(filepath.Join(dir, itemFile), out.Bytes(), 0o666)
 }
 
 // isItemKey reports whether [Item] has a field for a quoted JSON key.

@@ -65,5 +65,5 @@ func seclude(dir string, it *Item) error {
 	if it.Proposal == nil || len(it.Proposal.Evidence) == 0 {
 		return nil
 	}
-	return errors.Join(os.Chmod(dir, 0o700), safefile.Write(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666))
+	return errors.Join(os.Chmod(dir, 0o700), safefile.WriteOwn(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666))
 }

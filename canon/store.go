@@ -50,11 +50,13 @@ func Open(path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	stores := Enclosing(abs)
-	if len(stores) == 0 {
-		stores = Enclosing(safefile.Resolve(abs))
+	stores, err := Enclosing(abs)
+	if len(stores) == 0 && err == nil {
+		stores, err = Enclosing(safefile.Resolve(abs))
 	}
-	if len(stores) == 0 {
+	if err != nil {
+		return nil, err
+	} else if len(stores) == 0 {
 		return nil, fmt.Errorf("%w: no %s at or above %s", ErrNoProject, dirName, abs)
 	}
 	return stores[0], nil
@@ -62,7 +64,19 @@ func Open(path string) (*Store, error) {
 
 // Enclosing returns every project around an absolute path, nearest first.
 // The search ends at the top of a linked worktree, wherever that is kept.
-func Enclosing(path string) []*Store {
+// A project with an unsafe link is left out; if it is the nearest, that is [ErrLink].
+func Enclosing(path string) (stores []*Store, err error) {
+	for i, s := range candidates(path) {
+		if unsafe := s.checkLinks(); unsafe == nil {
+			stores = append(stores, s)
+		} else if i == 0 {
+			err = unsafe
+		}
+	}
+	return stores, err
+}
+
+func candidates(path string) []*Store {
 	var dirs []string
 	var top, mainTop string
 	for dir := filepath.Clean(path); mainTop == ""; dir = filepath.Dir(dir) {
@@ -173,13 +187,19 @@ type Tx struct {
 	s *Store
 }
 
+func (s *Store) lockFile() string { return filepath.Join(s.state, "write.lock") }
+
 // Update runs fn as the clone's only writer. Calls must not nest.
 func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
-	unlock, err := safefile.Lock(ctx, filepath.Join(s.state, "write.lock"))
+	unlock, err := safefile.Lock(ctx, s.lockFile())
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	safefile.Sweep(s.dir)
-	return fn(&Tx{s})
+	tx := &Tx{s}
+	for _, id := range s.marked(Pending) {
+		tx.finish(id)
+	}
+	return fn(tx)
 }

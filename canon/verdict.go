@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"stet/internal/plain"
+	"stet/internal/safefile"
 )
 
 // A Verdict is a person's answer to a question.
@@ -72,14 +73,16 @@ func (tx *Tx) Decide(id string, v Verdict) (*Item, *Entry, error) {
 		it.Revealed = strings.Join(parts, ", ")
 	}
 
+	if err := tx.begin(id); err != nil {
+		return nil, nil, err
+	}
+	defer tx.finish(id)
+	tx.s.sweepDrafts()
 	rule, err := tx.word(it, Pending, v.Wording)
 	if err != nil {
 		return nil, nil, err
 	}
 	if _ = os.Remove(tx.s.draftFile(id)); v.Draft {
-		if _, err := tx.s.QueueDirs(); err != nil {
-			return nil, nil, err
-		}
 		if err := os.WriteFile(tx.s.draftFile(id), nil, 0o666); err != nil {
 			return nil, nil, err
 		}
@@ -194,18 +197,33 @@ func (tx *Tx) Reopen(id string) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	rule, err := tx.dropRule(it, Decided)
-	if err != nil {
+	if err := tx.nameRule(it); err != nil {
 		return nil, err
 	}
+	if err := tx.begin(id); err != nil {
+		return nil, err
+	}
+	defer tx.finish(id)
 	if err := tx.conclude(id, Decided, Pending); err != nil {
 		return nil, err
 	}
-	_ = os.Remove(tx.s.draftFile(id))
-	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
-	it.Repeats = false
-	dir := tx.s.ItemDir(Pending, id)
-	return rule, errors.Join(writeItem(dir, it), writeClaim(dir, it))
+	rule, err := tx.dropRule(it, Pending)
+	if err != nil { // the rule stays, so its verdict does
+		return nil, errors.Join(err, tx.s.move(tx.s.ItemDir(Pending, id), Decided, id))
+	}
+	_ = tx.s.forgetVerdict(it) // the verdict in an open item is never read
+	return rule, nil
+}
+
+// nameRule gives a decided item of the original tool's the id of its rule,
+// which could not otherwise be found once the item is open.
+func (tx *Tx) nameRule(it *Item) error {
+	rule, err := tx.s.RuleOf(it)
+	if rule == nil || it.RuleID != "" {
+		return err
+	}
+	it.RuleID = rule.ID
+	return writeItem(tx.s.ItemDir(Decided, it.ID), it)
 }
 
 func (tx *Tx) item(id string, want Status) (*Item, error) {
@@ -216,13 +234,14 @@ func (tx *Tx) item(id string, want Status) (*Item, error) {
 	return it, err
 }
 
-func (s *Store) draftFile(id string) string {
-	return s.ItemDir(Decided, "."+filepath.Base(id)+".lock")
-}
+func (s *Store) draftFile(id string) string { return s.markFile(Decided, id) }
 
 // KeepDraft renews the lease of a draft verdict. It fails if there is no draft.
 func (s *Store) KeepDraft(id string) error {
 	now := time.Now()
+	if safefile.IsLink(s.draftFile(id)) {
+		return os.ErrNotExist
+	}
 	return os.Chtimes(s.draftFile(id), now, now)
 }
 
@@ -254,6 +273,9 @@ func (s *Store) Outcome(id string) (Outcome, error) {
 		}
 	} else if absent {
 		out.Rule = it.Rule
+	} else if now, _ := s.Status(id); now == Pending { // an undo took the rule since the item was read
+		status = now
+		return undecided(), nil
 	}
 	return out, nil
 }

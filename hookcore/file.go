@@ -54,7 +54,13 @@ func (t *turn) locateAs(path, resolved string) []file {
 func (t *turn) enclosing(dir string) []*canon.Store {
 	stores, known := t.around[dir]
 	if !known {
-		stores = canon.Enclosing(dir)
+		var err error
+		if stores, err = canon.Enclosing(dir); err != nil {
+			// With no journal to remember it in, this is said on every call.
+			if notice := "stet: " + plain.Line(err.Error()); !slices.Contains(t.notices, notice) {
+				t.notices = append(t.notices, notice)
+			}
+		}
 		t.around[dir] = stores
 	}
 	return stores

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"stet/internal/jsonpick"
+	"stet/internal/plain"
 )
 
 const (
@@ -73,7 +74,7 @@ func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
 		r.err = fmt.Errorf("it took more than %v", limit)
 	}
 	if r.err != nil {
-		notice := "stet: this call was not checked: " + r.err.Error() + "; see: stet status"
+		notice := "stet: this call was not checked: " + plain.Line(r.err.Error()) + "; see: stet status"
 		_, _ = stdout.Write(opts.dialect.encode(event{}, reply{notice: notice}))
 		return
 	}

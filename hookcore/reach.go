@@ -57,7 +57,7 @@ func projectsBelow(dir string) (stores []*canon.Store) {
 	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || filepath.Base(dir) == "node_modules" {
 		return nil
 	}
-	if around := canon.Enclosing(dir); len(around) > 0 && around[0].Root() == dir {
+	if around, _ := canon.Enclosing(dir); len(around) > 0 && around[0].Root() == dir {
 		stores = around[:1] // a worktree may have no .stet of its own
 	}
 	queue := []string{dir}

@@ -44,7 +44,7 @@ func NewFinder(store *canon.Store) *Finder { return &Finder{store, map[string]*T
 // Text returns the text of a file, by its name from the root.
 func (f *Finder) Text(name string) *Text {
 	if f.texts[name] == nil {
-		f.texts[name] = In(filepath.Join(f.store.Root(), name))
+		f.texts[name] = In(f.store.Root(), name)
 	}
 	return f.texts[name]
 }

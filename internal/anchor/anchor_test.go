@@ -37,7 +37,7 @@ func TestLocateAgreesWithAPlainSearch(t *testing.T) {
 			notes = append(notes, canon.Entry{ID: fmt.Sprint(n), Globs: []string{glob}, Anchor: fmt.Sprintf("func piece%d(x)", n%80)})
 		}
 		places := Locate(t.Context(), store, notes, func() []string { return slices.Collect(maps.Keys(files)) })
-		text := In(filepath.Join(store.Root(), "d0/f0"))
+		text := In(store.Root(), "d0/f0")
 		for n, note := range notes {
 			written, want, holders := fmt.Sprintf("piece%d ", n%80), Place{Stale: true}, 0
 			for _, name := range slices.Sorted(maps.Keys(files)) {

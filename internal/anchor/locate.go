@@ -76,7 +76,7 @@ func sweep(ctx context.Context, root string, files []string, missing []*wanted) 
 	var mu sync.Mutex
 	var workers sync.WaitGroup
 	search := func(name string) {
-		text := In(root + "/" + name)
+		text := In(root, name)
 		text.load()
 		found := func(w *wanted) {
 			mu.Lock()

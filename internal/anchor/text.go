@@ -3,6 +3,7 @@ package anchor
 import (
 	"bytes"
 	"encoding/binary"
+	"path/filepath"
 
 	"stet/internal/plain"
 	"stet/internal/safefile"
@@ -16,7 +17,7 @@ const (
 
 // A Text is a file in which anchors are looked for. It is read when first needed.
 type Text struct {
-	path          string
+	root, path    string
 	read          bool
 	raw, squeezed []byte
 	unknown       bool // it is there, but cannot be searched
@@ -26,14 +27,18 @@ type Text struct {
 	scratch []byte
 }
 
-// In returns the text of the file at path.
-func In(path string) *Text { return &Text{path: path} }
+// In returns the text of a file, by its name from a project's root.
+func In(root, name string) *Text { return &Text{root: root, path: filepath.Join(root, name)} }
 
 func (t *Text) load() {
 	if t.read {
 		return
 	}
 	t.read = true
+	if safefile.LeadsOut(t.root, t.path) {
+		t.unknown = true
+		return
+	}
 	data, err := safefile.Read(t.path, maxFileBytes)
 	t.unknown = err != nil && isFile(t.path)
 	if bytes.IndexByte(data[:min(len(data), 1024)], 0) >= 0 {

@@ -21,7 +21,7 @@ func LeaveCaller(state, callID, root string) error {
 
 // TakeCaller returns what [LeaveCaller] recorded, once, or "".
 func TakeCaller(state, callID string) string {
-	data, err := safefile.Read(callFile(state, callID), 1<<16)
+	data, err := safefile.ReadOwn(callFile(state, callID), 1<<16)
 	if err != nil || len(data) == 0 {
 		return ""
 	}

@@ -10,11 +10,16 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"stet/internal/safefile"
 )
 
 const keepFor = 24 * time.Hour
 
 func dir(state string) string { return filepath.Join(state, "sessions") }
+
+// Dirs returns the directories in which this package writes and deletes.
+func Dirs(state string) []string { return []string{dir(state), filepath.Join(dir(state), newsDir)} }
 
 // MakeDir creates and returns the journals' directory in a store's state directory.
 func MakeDir(state string) (string, error) {
@@ -58,6 +63,9 @@ func firedFile(state, event string) string { return filepath.Join(dir(state), ".
 // MarkFired records that a client's event has just reached the hook.
 func MarkFired(state, event string) {
 	now := time.Now()
+	if safefile.IsLink(firedFile(state, event)) {
+		_ = os.Remove(firedFile(state, event))
+	}
 	if os.Chtimes(firedFile(state, event), now, now) == nil {
 		return
 	}
@@ -70,7 +78,7 @@ func MarkFired(state, event string) {
 
 // LastFired returns when [MarkFired] last recorded an event.
 func LastFired(state, event string) (time.Time, bool) {
-	info, err := os.Stat(firedFile(state, event))
+	info, err := os.Lstat(firedFile(state, event))
 	if err != nil {
 		return time.Time{}, false
 	}

@@ -51,7 +51,7 @@ func Open(state, session, agent string) *Journal {
 		return j
 	}
 	j.path = toldFile(state, session)
-	data, err := safefile.Read(j.path, maxJournalBytes)
+	data, err := safefile.ReadOwn(j.path, maxJournalBytes)
 	j.exists = err == nil
 	for line := range strings.Lines(string(data)) {
 		line, whole := strings.CutSuffix(line, "\n")

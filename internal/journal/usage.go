@@ -36,7 +36,7 @@ func Usage(state string) map[string]Use { return readUsage(usageFile(state)) }
 
 func readUsage(path string) map[string]Use {
 	uses := map[string]Use{}
-	data, _ := safefile.Read(path, maxJournalBytes)
+	data, _ := safefile.ReadOwn(path, maxJournalBytes)
 	for line := range strings.Lines(string(data)) {
 		id, rest, _ := strings.Cut(line, " ")
 		var numbers [3]int64

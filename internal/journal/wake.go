@@ -21,7 +21,7 @@ func vigilFile(state, client string) string {
 // BeginVigil takes the right to wake a client from whoever had it.
 func BeginVigil(state, client string) (Vigil, error) {
 	v := Vigil{vigilFile(state, client), strconv.Itoa(os.Getpid()) + " " + strconv.FormatInt(time.Now().UnixNano(), 10)}
-	return v, safefile.Write(v.path, []byte(v.token), 0o600)
+	return v, safefile.WriteOwn(v.path, []byte(v.token), 0o600)
 }
 
 // EndVigil tells whoever would wake a client that there is no need.
@@ -29,7 +29,7 @@ func EndVigil(state, client string) { _ = os.Remove(vigilFile(state, client)) }
 
 // Holds reports whether the vigil has been neither ended nor replaced.
 func (v Vigil) Holds() bool {
-	data, _ := safefile.Read(v.path, 1<<10)
+	data, _ := safefile.ReadOwn(v.path, 1<<10)
 	return string(data) == v.token
 }
 

@@ -19,7 +19,7 @@ func LeaveWatch(state, key string, data []byte) error {
 
 // TakeWatch returns what [LeaveWatch] kept, once.
 func TakeWatch(state, key string) (data string, ok bool) {
-	read, err := safefile.Read(watchFile(state, key), 1<<30)
+	read, err := safefile.ReadOwn(watchFile(state, key), 1<<30)
 	if err != nil || len(read) == 0 || os.Remove(watchFile(state, key)) != nil {
 		return "", false
 	}
@@ -36,6 +36,6 @@ func LeaveAudit(state, root string, data []byte) {
 
 // LastAudit returns what [LeaveAudit] kept, or "".
 func LastAudit(state, root string) string {
-	data, _ := safefile.Read(watchFile(state, root), 1<<30)
+	data, _ := safefile.ReadOwn(watchFile(state, root), 1<<30)
 	return strings.TrimPrefix(string(data), "\n")
 }

@@ -67,7 +67,7 @@ func AllChurn(state string, threshold int) []Churn {
 }
 
 func tally(file string, byPath map[string][]string) {
-	data, _ := safefile.Read(file, maxJournalBytes)
+	data, _ := safefile.ReadOwn(file, maxJournalBytes)
 	type use struct {
 		prompt int
 		path   string

@@ -12,7 +12,10 @@ func (p *Project) Claims(path string) ([]canon.Claim, error) {
 	var stores []*canon.Store
 	if path != "" {
 		path = p.locate(path)
-		stores = canon.Enclosing(path)
+		var err error
+		if stores, err = canon.Enclosing(path); err != nil {
+			p.warnf("%v", err)
+		}
 	}
 	if len(stores) == 0 && p.store != nil {
 		stores = []*canon.Store{p.store}

@@ -103,7 +103,7 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 		return listed{store, nil, all.Entries, all.Entries}, err
 	}
 
-	if outer := canon.Enclosing(path); len(outer) > 1 {
+	if outer, _ := canon.Enclosing(path); len(outer) > 1 {
 		p.warnf("the project at %s also covers this path; its %ss are not listed", outer[1].Root(), kind)
 	}
 	names := store.Names(path)

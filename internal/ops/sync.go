@@ -47,7 +47,11 @@ func (p *Project) Sync(ctx context.Context, opts surface.Options) (results []sur
 func writeBlocks(ctx context.Context, store *canon.Store, list canon.Listing, opts *surface.Options) ([]surface.Result, error) {
 	// Without the driver, as where .git is read-only, git merges the blocks as text.
 	_ = surface.InstallDriver(ctx, surfaceRoot(store))
-	return surface.Sync(surfaceRoot(store), blockRules(store, list), opts)
+	results, err := surface.Sync(surfaceRoot(store), blockRules(store, list), opts)
+	if err == nil {
+		_ = os.Remove(unsyncedFile(store))
+	}
+	return results, err
 }
 
 // CheckSync returns what bringing the blocks up to date would do to each file,
@@ -85,7 +89,7 @@ func (p *Project) Unsync(ctx context.Context) (results []surface.Result, err err
 		if results, err = p.removeBlocks(ctx, surfaceRoot(p.store)); err != nil || exists(noSyncFile(p.store)) {
 			return err
 		}
-		return safefile.Write(noSyncFile(p.store), []byte(noSyncText), 0o666)
+		return safefile.WriteOwn(noSyncFile(p.store), []byte(noSyncText), 0o666)
 	})
 	return results, err
 }
@@ -109,8 +113,26 @@ func refresh(store *canon.Store) ([]surface.Result, error) {
 	return writeBlocks(context.Background(), store, list, nil)
 }
 
+// unsyncedFile exists from just before a change to the rules until the blocks have followed.
+func unsyncedFile(store *canon.Store) string { return filepath.Join(store.Dir(), "unsynced.lock") }
+
+// expectChange is called under the lock before rules may change, and done
+// after. That syncs if they did change, or if an earlier writer never got so
+// far: a repeat then finishes the job, even though it is refused.
+func (p *Project) expectChange(store *canon.Store) (done func(changed bool)) {
+	owed := exists(unsyncedFile(store))
+	if f, err := safefile.OpenToAppend(unsyncedFile(store)); err == nil { // without it, doctor still finds a stale block
+		_ = f.Close()
+	}
+	return func(changed bool) {
+		if !changed && !owed || p.resync(store) {
+			_ = os.Remove(unsyncedFile(store))
+		}
+	}
+}
+
 // resync is refresh after a change to a rule. That change stands, so a failure is only a warning.
-func (p *Project) resync(store *canon.Store) {
+func (p *Project) resync(store *canon.Store) (ok bool) {
 	results, err := refresh(store)
 	for _, r := range results {
 		if r.Change == surface.Created {
@@ -123,4 +145,5 @@ func (p *Project) resync(store *canon.Store) {
 		}
 		p.warnf("the change is stored in .stet/RULES.md; put the above right, then run: stet sync")
 	}
+	return err == nil
 }

@@ -90,7 +90,7 @@ func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanat
 	p.attribute(ctx, store, canon.Note, why.Notes)
 
 	// Rules and notes come from the nearest project, but any around it can claim the path.
-	stores := canon.Enclosing(path)
+	stores, _ := canon.Enclosing(path) // Open has checked the nearest
 	if len(stores) == 0 { // it is reached through a link
 		stores = append(stores, store)
 	}

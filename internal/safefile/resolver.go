@@ -1,8 +1,6 @@
 package safefile
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 )
@@ -18,16 +16,11 @@ func (r Resolver) Resolve(path string) string {
 	}
 	if dir := filepath.Dir(path); dir == path {
 		resolved = path
-	} else if runtime.GOOS == "windows" || filepath.Clean(path) != path || isLink(path) {
+	} else if runtime.GOOS == "windows" || filepath.Clean(path) != path || IsLink(path) {
 		resolved = Resolve(path)
 	} else {
 		resolved = filepath.Join(r.Resolve(dir), filepath.Base(path))
 	}
 	r[path] = resolved
 	return resolved
-}
-
-func isLink(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"stet/internal/gitcmd"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -88,7 +88,7 @@ func (c clone) name(path string) (string, bool) {
 }
 
 func (c clone) git(ctx context.Context, args ...string) (string, error) {
-	out, err := exec.CommandContext(ctx, "git", append([]string{"-C", c.top}, args...)...).Output()
+	out, err := gitcmd.In(ctx, c.top, args...).Output()
 	return string(out), err
 }
 

@@ -139,9 +139,8 @@ func (p pass) run(root string) ([]Result, error) {
 }
 
 func (p pass) rewrite(root string, t target) (Result, error) {
-	// A cloned repository chooses where its links lead.
-	rel, err := filepath.Rel(safefile.Resolve(root), t.path)
-	if top, _, _ := strings.Cut(filepath.ToSlash(rel), "/"); err != nil || !filepath.IsLocal(rel) || strings.EqualFold(top, ".git") || strings.EqualFold(top, ".stet") {
+	rel, _ := filepath.Rel(safefile.Resolve(root), t.path)
+	if top, _, _ := strings.Cut(filepath.ToSlash(rel), "/"); !safefile.Within(root, t.path) || safefile.Resolve(t.path) != t.path || strings.EqualFold(top, ".stet") {
 		return Result{}, errors.New("it is a link that leads out of the project's files")
 	}
 	data, err := safefile.Read(t.path, maxFileBytes)

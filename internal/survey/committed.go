@@ -2,11 +2,12 @@ package survey
 
 import (
 	"context"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"stet/internal/gitcmd"
 )
 
 // Committed returns the text at HEAD of those files that are there. It reports
@@ -18,8 +19,8 @@ func Committed(root string, names []string, limit time.Duration) (texts map[stri
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	git := exec.CommandContext(ctx, "git", "cat-file", "--batch=%(objectsize)")
-	git.Dir, git.Stdin = root, strings.NewReader("HEAD:./"+strings.Join(names, "\nHEAD:./")+"\n")
+	git := gitcmd.In(ctx, root, "cat-file", "--batch=%(objectsize)")
+	git.Stdin = strings.NewReader("HEAD:./" + strings.Join(names, "\nHEAD:./") + "\n")
 	out, _ := git.Output()
 	texts, rest := map[string]string{}, string(out)
 	for _, name := range names {

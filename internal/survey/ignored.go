@@ -2,11 +2,11 @@ package survey
 
 import (
 	"context"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
+	"stet/internal/gitcmd"
 	"stet/internal/scope"
 )
 
@@ -28,8 +28,8 @@ func WithoutIgnored(changes []Change, root string, bases []string, limit time.Du
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	git := exec.CommandContext(ctx, "git", "check-ignore", "-z", "--stdin")
-	git.Dir, git.Stdin = root, strings.NewReader(names.String())
+	git := gitcmd.In(ctx, root, "check-ignore", "-z", "--stdin")
+	git.Stdin = strings.NewReader(names.String())
 	out, err := git.Output()
 	if err != nil {
 		return changes

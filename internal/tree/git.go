@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
 
+	"stet/internal/gitcmd"
 	"stet/internal/plain"
 )
 
@@ -24,8 +24,8 @@ func git(ctx context.Context, dir, input string, args ...string) (string, error)
 // gitWith is git with more in its environment. It also returns git's warnings.
 func gitWith(ctx context.Context, dir, input string, env []string, args ...string) (_, _ string, _ error) {
 	var out, complaint strings.Builder
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0"), time.Second
+	cmd := gitcmd.In(ctx, dir, args...)
+	cmd.Env, cmd.WaitDelay = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0"), time.Second
 	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
 	err := cmd.Run()

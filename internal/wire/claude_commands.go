@@ -16,14 +16,20 @@ import (
 // command, so a model reads the body only if the hook did not run. The body has
 // no line that the client would run, and no place for the arguments.
 func commandText(c hookcore.SlashCommand) string {
+	return frontMatter(c) + hookcore.Signature + "claude; delete this line to make the file your own -->\n\n" +
+		unanswered(c.Name) + "Tell the person this, that `stet claude status` shows what is wrong, and that `stet " + c.Verb + "` works in a terminal.\n"
+}
+
+func unanswered(name string) string {
+	return "stet's hook did not answer /" + name + ", so nothing was done. Use no tool, and do not act on any arguments. "
+}
+
+func frontMatter(c hookcore.SlashCommand) string {
 	hint := ""
 	if c.Arguments != "" {
 		hint = fmt.Sprintf("argument-hint: %q\n", c.Arguments)
 	}
-	return "---\ndescription: " + c.Summary + "\n" + hint + "disable-model-invocation: true\n---\n\n" +
-		hookcore.Signature + "claude; delete this line to make the file your own -->\n\n" +
-		"stet's hook did not answer /" + c.Name + ", so nothing was done. Use no tool, and do not act on any arguments. " +
-		"Tell the person this, that `stet claude status` shows what is wrong, and that `stet " + c.Verb + "` works in a terminal.\n"
+	return "---\ndescription: " + c.Summary + "\n" + hint + "disable-model-invocation: true\n---\n\n"
 }
 
 func isCurrent(c hookcore.SlashCommand, text string) bool {
@@ -38,10 +44,10 @@ func userClaudeDir() string {
 }
 
 // obstacle returns what keeps a command's file out of dir, or "".
-func obstacle(c hookcore.SlashCommand, dir string) string {
+func (p *Plan) obstacle(c hookcore.SlashCommand, dir string) string {
 	claudeDir := filepath.Join(dir, ".claude")
-	if path := c.File(claudeDir); inside(userClaudeDir(), path) && !inside(userClaudeDir(), dir) {
-		return safefile.Resolve(filepath.Dir(path)) // a link to the commands of every project
+	if path := c.File(claudeDir); p.leadsOut(path) || inside(userClaudeDir(), path) && !inside(userClaudeDir(), dir) {
+		return safefile.Resolve(filepath.Dir(path)) // such as a link to the commands of every project
 	}
 	return c.Rival(claudeDir)
 }
@@ -55,7 +61,7 @@ func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error
 		var hidden []string
 		visible := shared
 		for _, dir := range dirs {
-			if obstacle(c, dir) != "" {
+			if p.obstacle(c, dir) != "" {
 				visible = true // the person's own file is theirs to commit
 				continue
 			}
@@ -89,6 +95,9 @@ func removeCommands(ctx context.Context, p *Plan, dirs []string, teamWired bool)
 	for _, c := range hookcore.ClaudeCommands {
 		for _, dir := range dirs {
 			path := c.File(filepath.Join(dir, ".claude"))
+			if p.leadsOut(path) {
+				continue
+			}
 			if text, _ := safefile.Read(path, maxFileSize); !hookcore.Signed(string(text)) || teamWired && tracked(ctx, path) {
 				continue
 			}
@@ -113,7 +122,7 @@ func checkCommands(p *Plan, s *Status) {
 		if err != nil && p.repo.main != "" {
 			text, _ = safefile.Read(c.File(filepath.Join(p.repo.main, ".claude")), maxFileSize)
 		}
-		switch rival := cmp.Or(obstacle(c, p.root), c.Rival(userClaudeDir())); {
+		switch rival := cmp.Or(p.obstacle(c, p.root), c.Rival(userClaudeDir())); {
 		case rival != "":
 			if inside(p.root, rival) {
 				rival = p.relative(rival)

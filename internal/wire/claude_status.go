@@ -20,7 +20,7 @@ func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 		}
 	}
 	if s.Wired = len(hooks) > 0; !s.Wired {
-		return problemf(s.rewire(), "Claude Code is not wired to stet in this project")
+		return c.inspectPlugin(ctx, p, o, s)
 	}
 	checkEvents(s, slices.DeleteFunc(slices.Clone(hooks), hook.isWaker))
 	checkWaker(s, hooks)
@@ -50,7 +50,7 @@ func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 func (c *claudeFiles) personal(ctx context.Context, d *document) bool {
 	return !slices.ContainsFunc(append(c.settings(), c.servers), func(other *document) bool {
 		steers := other == d || other.find(envPlace.with(hookBinary.variable)) != nil || other.find(envPlace.with(serverBinary.variable)) != nil
-		return steers && tracked(ctx, other.path)
+		return steers && cloned(ctx, other.path)
 	})
 }
 
@@ -91,13 +91,9 @@ func hasAllHooks(d *document) bool {
 // checkSwitches looks for settings that turn the wiring off. They are someone's
 // choice, so wiring again does not override them.
 func (c *claudeFiles) checkSwitches(s *Status) {
-	disable := place{"disableAllHooks"}
-	var decided, enabled, allowed bool
+	c.checkHooksOn(s)
+	var enabled, allowed bool
 	for _, d := range c.settings() {
-		if !decided && get[bool](d, disable) {
-			s.fail(`take out "disableAllHooks", or set it to false in `+claudeLocal, `%s turns every hook off with "disableAllHooks"`, d.name)
-		}
-		decided = decided || d.find(disable) != nil
 		if d.lists(place{"disabledMcpjsonServers"}, serverName) {
 			s.fail(`take "stet" out of that list`, `%s turns the MCP server off in "disabledMcpjsonServers"`, d.name)
 		}
@@ -109,5 +105,12 @@ func (c *claudeFiles) checkSwitches(s *Status) {
 	}
 	if _, listed := c.server(); listed && (!enabled || !allowed) {
 		s.warn(s.rewire(), "Claude Code will ask before it uses stet's MCP server")
+	}
+}
+
+func (c *claudeFiles) checkHooksOn(s *Status) {
+	disable, all := place{"disableAllHooks"}, c.settings()
+	if i := slices.IndexFunc(all, func(d *document) bool { return d.find(disable) != nil }); i >= 0 && get[bool](all[i], disable) {
+		s.fail(`take out "disableAllHooks", or set it to false in `+claudeLocal, `%s turns every hook off with "disableAllHooks"`, all[i].name)
 	}
 }

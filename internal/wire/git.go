@@ -2,9 +2,11 @@ package wire
 
 import (
 	"context"
-	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"stet/internal/gitcmd"
+	"stet/internal/safefile"
 )
 
 // A repo is the git repository around a project. Outside one it is zero.
@@ -15,7 +17,7 @@ type repo struct {
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, bool) {
-	out, err := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...).Output()
+	out, err := gitcmd.In(ctx, dir, args...).Output()
 	return strings.TrimRight(string(out), "\r\n"), err == nil
 }
 
@@ -49,6 +51,17 @@ func tracked(ctx context.Context, path string) bool {
 	dir, name := filepath.Split(path)
 	_, ok := git(ctx, dir, "ls-files", "--error-unmatch", "--", name)
 	return ok
+}
+
+// cloned reports whether the file at path may have come with a clone: git has
+// it, in any case of letters and behind any link, or cannot say.
+func cloned(ctx context.Context, path string) bool {
+	dir, name := filepath.Split(safefile.Resolve(path))
+	if safefile.CheckoutTop(filepath.Clean(dir)) == "" {
+		return false
+	}
+	listed, ok := git(ctx, dir, "ls-files", "--", ":(icase,literal)"+name)
+	return !ok || listed != ""
 }
 
 // exclusion goes at the top of the file, where it needs no line end before it.

@@ -68,7 +68,7 @@ func (s *Status) verifyIn(ctx context.Context, p *Plan, f *file, b binary, quest
 			return
 		}
 	}
-	s.verify(ctx, p.root, probe{b, question, !s.glance && !tracked(ctx, f.path)})
+	s.verify(ctx, p.root, probe{b, question, !s.glance && !cloned(ctx, f.path)})
 }
 
 // noAsk is a limit of every client but Claude Code.

@@ -61,6 +61,9 @@ func (p *Plan) open(path string) (*file, error) {
 	if i := slices.IndexFunc(p.files, func(f *file) bool { return f.path == path }); i >= 0 {
 		return p.files[i], nil
 	}
+	if path != p.repo.exclude && p.leadsOut(path) {
+		return nil, problemf("replace the link with a file or directory of the project's own", "%s leads out of the project's files, through a link", p.relative(path))
+	}
 	f, err := readFile(path, p.relative(path))
 	if err != nil {
 		return nil, err
@@ -71,6 +74,12 @@ func (p *Plan) open(path string) (*file, error) {
 	}
 	p.files = append(p.files, f)
 	return f, nil
+}
+
+// leadsOut reports whether a link, which may have come with a clone, takes path
+// out of this checkout and the main one.
+func (p *Plan) leadsOut(path string) bool {
+	return !safefile.Within(safefile.Bounds(p.root), path) && (p.repo.main == "" || !safefile.Within(p.repo.main, path))
 }
 
 // readFile reads a file that need not exist. Messages call it name.
@@ -121,8 +130,16 @@ func (p *Plan) Apply() ([]Change, error) {
 		for _, f := range slices.Backward(done) {
 			_ = p.put(f.path, f.old) // the first error is the one to report
 		}
+		if p.receipt.saved == "" {
+			clear(p.receipt.files)
+			_ = p.receipt.save()
+		}
 	}
 	p.noteEmptyDirs()
+	if p.receipt.saved == "" {
+		// Were we killed among the edits, a second run could not see what had been there.
+		_ = p.receipt.save() // the one below reports a failure
+	}
 	for _, f := range p.files {
 		if f.new == f.old {
 			continue
