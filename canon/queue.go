@@ -138,6 +138,7 @@ func (s *Store) Stage() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	journal.Sweep(s.state) // a project with no hook has nobody else to clear up after a killed ask
 	dir := filepath.Join(sessions, "stage-"+randomID()+randomID())
 	return dir, os.Mkdir(dir, 0o777)
 }

@@ -9,9 +9,9 @@ import (
 	"stet/internal/plain"
 )
 
-// word makes the canon and the stored item agree with w. The item is written
-// first, naming its rule, so that a writer killed in between leaves nothing
-// that the next verdict cannot find.
+// word makes the canon and the stored item agree with w. In case the writer is
+// killed, an open item names its rule before the rule is written, so that
+// [Tx.finish] can find it, and a decided one only after, so that it never lacks it.
 func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	home, dir := &Tx{tx.s.CheckoutOf(it)}, tx.s.ItemDir(status, it.ID)
 	if strings.TrimSpace(w.Text) == "" {
@@ -54,7 +54,7 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	if gains {
 		it.AddedCheck = e.Check
 	}
-	if own != nil && (twin != nil || status != Decided) {
+	if own != nil && status != Decided {
 		if _, err := home.Remove(Rule, own.ID); err != nil {
 			return nil, err
 		}
@@ -68,12 +68,14 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	default:
 		it.RuleID = randomID()
 	}
-	if err := writeItem(dir, it); err != nil {
-		return nil, err
+	if status != Decided {
+		if err := writeItem(dir, it); err != nil {
+			return nil, err
+		}
 	}
 	switch e.ID = it.RuleID; {
 	case twin != nil && !gains && !slices.ContainsFunc(e.Tags, func(tag string) bool { return !slices.Contains(twin.Tags, tag) }):
-		return twin, nil
+		e = *twin
 	case twin != nil:
 		e, err = home.Edit(Rule, e.ID, func(old *Entry) {
 			if old.Tags = slices.Concat(old.Tags, e.Tags); gains {
@@ -84,6 +86,12 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 		e, err = home.Edit(Rule, e.ID, func(old *Entry) { old.Text, old.Body, old.Globs, old.Check = e.Text, e.Body, e.Globs, e.Check })
 	default:
 		e, err = home.add(Rule, e)
+	}
+	if err != nil || status != Decided {
+		return &e, err
+	}
+	if err = writeItem(dir, it); err == nil && own != nil && twin != nil {
+		_, err = home.Remove(Rule, own.ID)
 	}
 	return &e, err
 }

@@ -71,13 +71,10 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 		if err != nil && status == canon.Pending {
 			return err
 		}
-		if r.Item, r.Rule, err = tx.Decide(id, v); err != nil {
-			return err
-		}
-		if r.Rule != nil || it.RuleID != "" { // an interrupted verdict may have left a rule
-			p.resync(store.CheckoutOf(it))
-		}
-		return nil
+		done := p.expectChange(store.CheckoutOf(it))
+		r.Item, r.Rule, err = tx.Decide(id, v)
+		done(err == nil && (r.Rule != nil || it.RuleID != "")) // an interrupted verdict may have left a rule
+		return err
 	})
 	switch {
 	case err != nil || r.Rule == nil:
@@ -198,9 +195,9 @@ func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule
 				return err
 			}
 		}
-		if rule, err = tx.Settle(id, w); err == nil && w != nil && (rule != nil || it.RuleID != "") {
-			p.resync(store.CheckoutOf(it))
-		}
+		done := p.expectChange(store.CheckoutOf(it))
+		rule, err = tx.Settle(id, w)
+		done(err == nil && w != nil && (rule != nil || it.RuleID != ""))
 		if now, _, _ := store.Item(id); rule != nil && now != nil && now.Repeats && now.RuleID != it.RuleID {
 			p.warnRepeated(rule)
 		}

@@ -173,11 +173,13 @@ func (p *Project) Remove(ctx context.Context, kind canon.Kind, ref string) (e ca
 
 // update runs fn under the lock and, after a change to rules, syncs under the same lock.
 func (p *Project) update(ctx context.Context, store *canon.Store, kind canon.Kind, fn func(*canon.Tx) error) error {
+	if kind != canon.Rule {
+		return store.Update(ctx, fn)
+	}
 	return store.Update(ctx, func(tx *canon.Tx) error {
+		done := p.expectChange(store)
 		err := fn(tx)
-		if err == nil && kind == canon.Rule {
-			p.resync(store)
-		}
+		done(err == nil)
 		return err
 	})
 }

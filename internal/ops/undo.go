@@ -35,24 +35,28 @@ func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.I
 	err = store.Update(ctx, func(tx *canon.Tx) error {
 		if id == "" {
 			if id, err = p.latestVerdict(); err != nil {
+				p.expectChange(store)(false) // the last verdict may have gone with a killed undo
 				return err
 			}
 		}
 		it, status, err := store.Item(id)
+		home := store
+		if it != nil {
+			home = store.CheckoutOf(it)
+		}
+		done := p.expectChange(home)
 		switch {
 		case status != "" && !unchanged(it):
-			return fmt.Errorf("that question changed while you looked at it: %w", canon.ErrWrongStatus)
+			err = fmt.Errorf("that question changed while you looked at it: %w", canon.ErrWrongStatus)
 		case status == canon.Discarded:
-			return fmt.Errorf("%s %s is already discarded", it.Noun(), id)
+			err = fmt.Errorf("%s %s is already discarded", it.Noun(), id)
 		case status == canon.Pending, status == canon.Decided && err != nil:
 			u, err = Undone{ID: id, Status: canon.Discarded}, tx.Discard(id)
 		case err == nil:
 			u = Undone{ID: id, Status: canon.Pending}
 			u.Rule, err = tx.Reopen(id)
 		}
-		if err == nil && it != nil && (u.Rule != nil || it.RuleID != "") {
-			p.resync(store.CheckoutOf(it))
-		}
+		done(err == nil && it != nil && (u.Rule != nil || it.RuleID != ""))
 		return err
 	})
 	return u, err

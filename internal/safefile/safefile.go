@@ -80,9 +80,15 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 
 	dir, name := filepath.Split(target)
 	tmp := filepath.Join(dir, "."+name+"."+strconv.FormatUint(rand.Uint64(), 36)+tempSuffix)
-	err = writeNew(tmp, data, perm, exists)
-	if err == nil {
-		err = Rename(tmp, target)
+	// A writer that finishes sweeps up after killed ones. It cannot tell them
+	// from a live one, which therefore starts again if its file has gone.
+	for range maxRivals {
+		if err = writeNew(tmp, data, perm, exists); err != nil {
+			break
+		}
+		if err = Rename(tmp, target); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
 	}
 	if err != nil {
 		_ = os.Remove(tmp)
@@ -91,6 +97,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 		}
 		return &fs.PathError{Op: "write", Path: path, Err: err}
 	}
+	sweep(filepath.Dir(target), "."+name+".")
 	return nil
 }
 
@@ -124,14 +131,19 @@ func Rename(from, to string) error {
 	return nil
 }
 
-const tempSuffix = ".stet-tmp"
+const (
+	tempSuffix = ".stet-tmp"
+	maxRivals  = 1000 // writers of one file that can finish while another tries to
+)
 
 // Sweep removes what killed writers left in dir. The caller must hold the lock
 // that every writer of that directory takes.
-func Sweep(dir string) {
+func Sweep(dir string) { sweep(dir, ".") }
+
+func sweep(dir, prefix string) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), ".") && strings.HasSuffix(e.Name(), tempSuffix) {
+		if strings.HasPrefix(e.Name(), prefix) && strings.HasSuffix(e.Name(), tempSuffix) {
 			_ = os.Remove(filepath.Join(dir, e.Name()))
 		}
 	}
