@@ -1,0 +1,8 @@
+// Package soak holds only a test, in which 32 simulated agents and a person work
+// on one repository through the real binaries. A ledger records all that stet
+// acknowledged, and is compared with the files afterwards.
+//
+// It runs for a few seconds by default. For longer, and to see the figures:
+//
+//	go test ./internal/soak -soak 5m -v
+package soak
