@@ -10,8 +10,8 @@ import (
 	"stet/internal/buildinfo"
 )
 
-const usage = `Usage: stet-hook [EVENT] [--client NAME] [--budget TOKENS] < PAYLOAD
-       stet-hook --wake < PAYLOAD
+const usage = `Usage: stet-hook [EVENT] [--client NAME] [--budget TOKENS] [--plugin] < PAYLOAD
+       stet-hook --wake [--plugin] < PAYLOAD
        stet-hook events
 
 Answer one event from an agent's client. "stet claude" wires this up, and
@@ -21,6 +21,8 @@ Answer one event from an agent's client. "stet claude" wires this up, and
     --client NAME     whose payload it is: claude (the default), codex, gemini
                       or cursor
     --budget TOKENS   of rules in one delivery (default 1500)
+    --plugin          the caller is the Claude Code plugin; if the project's own
+                      hook gets the same event, only one of the two answers
     --wake            after a Stop, wait for the verdict on a question of this
                       session; then print it on stderr and exit 2
 
@@ -38,7 +40,7 @@ type options struct {
 // parseArgs is written out because a flag package would slow every start.
 func parseArgs(args []string) (options, error) {
 	opts := options{dialect: claude{}, budget: agenttext.RuleBudget}
-	listing := false
+	listing, plugin := false, false
 	for i := 0; i < len(args); i++ {
 		arg, value, hasValue := strings.Cut(args[i], "=")
 		if (arg == "--client" || arg == "--budget") && !hasValue {
@@ -51,11 +53,13 @@ func parseArgs(args []string) (options, error) {
 		case "-h", "--help":
 			return options{print: usage}, nil
 		case "-v", "--version":
-			return options{print: buildinfo.Version + "\n"}, nil
+			return options{print: buildinfo.Version() + "\n"}, nil
 		case "events":
 			listing = true
 		case WakeFlag:
 			opts.wake = true
+		case "--plugin":
+			plugin = true
 		case "--client":
 			if opts.dialect = dialectOf(value); opts.dialect == nil {
 				return opts, fmt.Errorf("unknown client %q", value)
@@ -71,12 +75,15 @@ func parseArgs(args []string) (options, error) {
 			}
 		}
 	}
+	if _, ok := opts.dialect.(claude); ok {
+		opts.dialect = claude{plugin: plugin, waker: opts.wake}
+	}
 	if listing {
 		names := slices.Clone(eventNames[1:])
 		for _, s := range opts.dialect.hooks() {
 			names = append(names, s.Event)
 		}
-		opts.print = `{"version":` + strconv.Quote(buildinfo.Version) + `,"events":["` + strings.Join(names, `","`) + `"]}` + "\n"
+		opts.print = `{"version":` + strconv.Quote(buildinfo.Version()) + `,"events":["` + strings.Join(names, `","`) + `"]}` + "\n"
 	}
 	return opts, nil
 }

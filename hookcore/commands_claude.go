@@ -31,6 +31,9 @@ const Signature = "<!-- written by stet "
 // Signed reports whether the text of a command file is stet's.
 func Signed(text string) bool { return strings.Contains(text, "\n"+Signature) }
 
+// InPlugin returns the name that the plugin gives the command.
+func (c SlashCommand) InPlugin() string { return "stet:" + c.Verb }
+
 // File returns where the command goes in a .claude directory.
 func (c SlashCommand) File(claudeDir string) string {
 	return filepath.Join(claudeDir, "commands", c.Name+".md")
@@ -63,7 +66,7 @@ func skillName(text string) string {
 
 func commandNamed(name string) (SlashCommand, bool) {
 	for _, c := range ClaudeCommands {
-		if name == c.Name || name == "stet:"+c.Verb {
+		if name == c.Name || name == c.InPlugin() {
 			return c, true
 		}
 	}

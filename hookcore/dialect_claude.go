@@ -13,7 +13,10 @@ import (
 	"stet/internal/shell"
 )
 
-type claude struct{}
+type claude struct {
+	plugin bool // started by the plugin, not by settings
+	waker  bool
+}
 
 var claudeEvents = []string{
 	sessionStart: "SessionStart", subagentStart: "SubagentStart", userPrompt: "UserPromptSubmit",
@@ -41,7 +44,7 @@ func (claude) hooks() []Subscription {
 	return hooks
 }
 
-func (claude) decode(p jsonpick.Object, named eventKind) (event, error) {
+func (c claude) decode(p jsonpick.Object, named eventKind) (event, error) {
 	if isCursors(p) {
 		return viaClaudeHooks(p, named)
 	}
@@ -52,9 +55,9 @@ func (claude) decode(p jsonpick.Object, named eventKind) (event, error) {
 	ev.launchDir, ev.promptID = os.Getenv("CLAUDE_PROJECT_DIR"), p.String("prompt_id")
 	ev.slash, ev.slashArgs, ev.slashFrom = p.String("command_name"), p.String("command_args"), p.String("command_source")
 	ev.attended = os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"
-	// Only the client itself sets this, and only "stet claude" wires
-	// PostToolBatch; the original tool's wiring names the event instead.
-	ev.batches = named == unknownEvent && strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness")
+	byClient := strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness") // only the client itself sets this
+	// The original tool's wiring names the event, and has no PostToolBatch.
+	ev.batches = byClient && named == unknownEvent
 	ev.clientPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	mode := p.String("permission_mode")
 	ev.canAsk = mode != "bypassPermissions" && mode != "dontAsk"
@@ -68,6 +71,9 @@ func (claude) decode(p jsonpick.Object, named eventKind) (event, error) {
 	ev.took, _ = time.ParseDuration(string(p.Raw("duration_ms")) + "ms")
 	decodeClaudeCall(&ev, p.Object("tool_input"))
 	ev.loads = claudeLoads
+	if byClient {
+		ev = c.once(ev, p, named)
+	}
 	return ev, nil
 }
 

@@ -6,6 +6,7 @@
 package mcpserver
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +52,8 @@ type service struct {
 	watcher watch.Watcher
 	waiting chan struct{} // holds a token for each waiting call
 
-	offering sync.Mutex // see offerProfile
+	offering sync.Mutex // see offer
+	dormant  bool       // no tool is listed until there is a project
 }
 
 // Main runs the stet-mcp command until its client goes, and returns its exit
@@ -63,7 +65,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case "":
 		err = serve(stdin, stdout, logger)
 	case "--version", "-v", "version":
-		_, err = fmt.Fprintln(stdout, buildinfo.Version)
+		_, err = fmt.Fprintln(stdout, buildinfo.Version())
 	case "--help", "-h", "help":
 		_, err = io.WriteString(stdout, usage)
 	default:
@@ -81,15 +83,21 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 func newService(stdout io.Writer) *service {
 	s := &service{out: &outbox{w: stdout}, waiting: make(chan struct{}, maxWaiting)}
 	hooks := s.subscriptionHooks()
-	hooks.AddBeforeAny(func(context.Context, any, mcp.MCPMethod, any) { s.offerProfile() })
-	s.mcp = server.NewMCPServer("stet", buildinfo.Version,
-		server.WithInstructions(instructions),
+	hooks.AddBeforeAny(func(context.Context, any, mcp.MCPMethod, any) { s.offer() })
+	s.dormant = isPlugins() && !inProject()
+	told := instructions
+	if s.dormant {
+		told = ""
+	}
+	s.mcp = server.NewMCPServer("stet", buildinfo.Version(),
+		server.WithInstructions(told),
 		server.WithToolCapabilities(true),
 		server.WithResourceCapabilities(true, true),
 		server.WithHooks(hooks))
-	s.mcp.AddTools(s.askTool(), s.awaitTool(), noteTool(), s.proposeTool(), s.rulesTool(), notesTool())
-	s.addResources()
-	s.offerProfile()
+	if !s.dormant {
+		s.offerProject()
+	}
+	s.offer()
 	return s
 }
 
@@ -104,14 +112,16 @@ func serve(stdin io.Reader, stdout io.Writer, logger *log.Logger) error {
 
 	s := newService(stdout)
 	defer s.watcher.Close()
-	go s.followProfile(ctx)
+	go s.followOffer(ctx)
 	stdio := server.NewStdioServer(s.mcp)
 	stdio.SetErrorLogger(logger)
 	server.WithWorkerPoolSize(workers)(stdio)
 	server.WithQueueSize(queueSize)(stdio)
 
 	done := make(chan error, 1)
-	go func() { done <- stdio.Listen(ctx, stdin, s.out) }()
+	go func() {
+		done <- stdio.Listen(ctx, &inbox{lines: bufio.NewReaderSize(stdin, 64<<10), out: s.out}, s.out)
+	}()
 	select {
 	case err := <-done:
 		if errors.Is(err, context.Canceled) {

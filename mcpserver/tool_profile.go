@@ -45,8 +45,6 @@ func readProfile() (string, error) {
 
 // offerProfile lists the profile's tool and resource exactly while there is one.
 func (s *service) offerProfile() {
-	s.offering.Lock()
-	defer s.offering.Unlock()
 	switch offered := s.mcp.GetTool(profileName) != nil; {
 	case offered == profile.Exists():
 	case offered:
@@ -56,18 +54,5 @@ func (s *service) offerProfile() {
 		s.mcp.AddTools(profileTool())
 		s.mcp.AddResource(mcp.NewResource(profileURI, "profile", mcp.WithMIMEType(textType),
 			mcp.WithResourceDescription("How the person likes to work, in every project.")), serveResource)
-	}
-}
-
-// followProfile is for clients that list tools again only when told to. It
-// polls, since the profile's directory need not exist.
-func (s *service) followProfile(ctx context.Context) {
-	for tick := time.Tick(profilePoll); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-			s.offerProfile()
-		}
 	}
 }

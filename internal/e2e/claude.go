@@ -44,6 +44,8 @@ type Session struct {
 	// "PreToolUse:Read" and so on. HookErrors has the output of those that failed.
 	HookRuns   map[string]int
 	HookErrors []string
+	// HookReplies is the output of the hooks that succeeded and had any.
+	HookReplies []string
 }
 
 // Read calls Claude Code's Read tool.
@@ -185,6 +187,8 @@ func listen(s *Session, stdout io.Reader, ended chan<- struct{}) {
 			s.HookRuns[event.Hook]++
 		case event.Subtype == "hook_response" && event.Outcome != "success":
 			s.HookErrors = append(s.HookErrors, event.Hook+": "+event.Output)
+		case event.Subtype == "hook_response" && event.Output != "":
+			s.HookReplies = append(s.HookReplies, event.Output)
 		}
 	}
 }

@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -105,5 +108,75 @@ func TestClaudeHearsNothingAfterRemove(t *testing.T) {
 	}
 	if slices.Contains(s.Main[0].Tools, "mcp__stet__stet_note") {
 		t.Error("the MCP server is still offered")
+	}
+}
+
+// originalSettings is the wiring of stet 0.37, started by program, after a hook of the person's own.
+func originalSettings(program string) string {
+	const writers = "Write|Edit|MultiEdit|NotebookEdit"
+	group := func(matcher, command string) object {
+		return object{"matcher": matcher, "hooks": []object{{"type": "command", "command": command, "timeout": 10}}}
+	}
+	hook := program + " hook "
+	return encode(object{"hooks": object{
+		"SessionStart":     []object{group("", hook+"session-start")},
+		"UserPromptSubmit": []object{group("", hook+"user-prompt")},
+		"PreToolUse":       []object{group(writers+"|Read|NotebookRead", hook+"pre-tool-use")},
+		"PostToolUse":      []object{group("Read", "echo ran >> own-hook.log"), group(writers, hook+"post-tool-use")},
+		"PreCompact":       []object{group("", hook+"pre-compact")},
+		"Stop":             []object{group("", hook+"stop")},
+	}})
+}
+
+func TestClaudeTakesOverTheOriginalsWiring(t *testing.T) {
+	for file, program := range map[string]string{"settings.local.json": "stet", "settings.json": `node "/opt/my tools/stet.js"`} {
+		t.Run(file, func(t *testing.T) {
+			r := newShop(t)
+			r.Stet("claude", "remove")
+			r.Write(".claude/"+file, originalSettings(program))
+			r.Stet("claude")
+			wantWired(t, r)
+			r.WantFile("own-hook.log", "ran\n")
+		})
+	}
+}
+
+// STET_ORIGINAL names a repository that stet 0.37 wrote, with "dot-" for each leading dot.
+func TestClaudeTakesOverARepositoryOfTheOriginal(t *testing.T) {
+	t.Parallel()
+	sample := os.DirFS(cmp.Or(os.Getenv("STET_ORIGINAL"), "../../../shared/original/repo"))
+	if _, err := fs.Stat(sample, "dot-stet"); err != nil {
+		t.Skip("set STET_ORIGINAL to a repository of stet 0.37")
+	}
+	files := map[string]string{}
+	check(t, fs.WalkDir(sample, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(sample, name)
+		files[strings.NewReplacer("dot-", ".", ".md.txt", ".md").Replace(name)] = string(data)
+		return err
+	}))
+	r := NewRepo(t, files)
+	r.Stet("claude")
+	r.Stet("claude", "status")
+	for name, text := range files {
+		if !strings.HasPrefix(name, ".claude/") {
+			r.WantFile(name, text)
+		}
+	}
+	settings := r.Read(".claude/settings.local.json")
+	if strings.Contains(settings, "stet hook") || !strings.Contains(settings, "npm run --silent format") || !strings.Contains(settings, "Bash(npm test:*)") {
+		t.Errorf("the settings are:\n%s", settings)
+	}
+
+	s := Claude{Prompts: []string{"Go ahead.", "/stet"}, Steps: []Step{
+		Do(Write(r.Path("src/api/orders.ts"), "")),
+		Do(MCP("stet_rules", object{"path": "package.json"})),
+	}}.Run(r)
+	s.Main.WantDenied(t, 0, "order-paging")
+	s.Main.WantDone(t, 1, "Handlers return problem+json")
+	if s.HookRuns["SessionStart:startup"] != 1 || s.HookRuns["PreToolUse:Write"] != 1 || len(s.Main) != 3 || !strings.Contains(s.Shown[1], "phone-menu") {
+		t.Errorf("hooks ran %v, and the person saw %q", s.HookRuns, s.Shown)
 	}
 }

@@ -123,6 +123,11 @@ func addClaude(ctx context.Context, p *Plan, o Options) error {
 	if err != nil {
 		return err
 	}
+	for _, d := range c.settings() {
+		if d.adoptOriginals() {
+			p.Notes = append(p.Notes, "the hooks in "+d.name+" had a --budget; the new ones use the default")
+		}
+	}
 	// On a first wiring, whatever of stet's is there was put there by someone else.
 	first := !isWired(c.locals[0])
 	teamHooks := c.shared.hooks()
@@ -189,11 +194,16 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 	case path != "":
 		run.Command, path = path, ""
 	}
+	return everyClaudeHook(run), path, nil
+}
+
+// everyClaudeHook returns run as the hook of each event, and as the waker.
+func everyClaudeHook(run call) (wanted []wantedHook) {
 	run.Type, run.Timeout = "command", hookTimeout
 	for _, s := range hookcore.Hooks("claude") {
 		wanted = append(wanted, wantedHook{s.Event, s.Matcher, run})
 	}
-	return append(wanted, wantedHook{wakeEvent, "", run.waker()}), path, nil
+	return append(wanted, wantedHook{wakeEvent, "", run.waker()})
 }
 
 // addServer lists the MCP server, and returns the path that its variable must
@@ -297,6 +307,7 @@ func removeClaude(ctx context.Context, p *Plan, o Options) error {
 			d.delist(allowPlace, serverTools)
 			d.delist(enabledPlace, serverName)
 		}
+		d.adoptOriginals()
 		d.setHooks(nil)
 	}
 	if err := removeCommands(ctx, p, c.dirs, isWired(c.shared)); err != nil {

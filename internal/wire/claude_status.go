@@ -14,6 +14,7 @@ func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 	}
 	var hooks []hook
 	for _, d := range c.settings() {
+		d.adoptOriginals()
 		if found := d.hooks(); len(found) > 0 {
 			hooks = append(hooks, found...)
 			s.Files = append(s.Files, d.name)
