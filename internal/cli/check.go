@@ -70,7 +70,7 @@ func (c *console) printSweep(r *sweep.Report, format string) error {
 		return c.printJSON(r)
 	case "sarif":
 		c.warnf("%s", r.Summary())
-		return c.printJSON(r.SARIF(buildinfo.Version))
+		return c.printJSON(r.SARIF(buildinfo.Version()))
 	case "github":
 		for _, line := range r.GitHub() {
 			c.printf("%s\n", line)

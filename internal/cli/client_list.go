@@ -14,7 +14,7 @@ type clientState struct {
 	// Found is set if it is on PATH or has a folder.
 	Found bool `json:"found"`
 	Wired bool `json:"wired"`
-	// Problems are those that show without running anything.
+	// Problems are those that show without running any program but stet's own.
 	Problems []wire.Problem `json:"problems"`
 
 	title string

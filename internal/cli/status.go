@@ -49,7 +49,11 @@ tries each open question's loopback URLs, and says if nothing is listening there
 				}{status, clientStates(ctx, p)})
 			case p.Exists():
 				c.printStatus(status, ops.DeadURLs(ctx, status.Pending))
-				c.printClients(clientStates(ctx, p))
+				states := clientStates(ctx, p)
+				c.printClients(states)
+				if !slices.ContainsFunc(states, func(s clientState) bool { return s.Wired }) {
+					c.warnOfCompanions(ctx) // no wiring says which programs matter
+				}
 			}
 			return nil
 		}

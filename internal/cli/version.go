@@ -6,24 +6,58 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/internal/buildinfo"
+	"stet/internal/wire"
 )
 
 var versionCommand = command{
 	name:    "version",
 	summary: "print the version",
-	help: `Usage: stet version
+	help: `Usage: stet version [--json]
 
-Print the version.
+Print the version: the tag that this stet was built from, or else the commit,
+with "-dirty" if there were uncommitted changes. It warns if stet-hook or
+stet-mcp, beside stet or on PATH, is missing or of another version.
+
+    --json  print {version, tag, commit, dirty, programs: [{name, path,
+            version, verified}], problems: [{message, fix}]}
 
     $ stet version
 `,
-	setup: func(*pflag.FlagSet) runFunc { return runVersion },
+	setup: func(flags *pflag.FlagSet) runFunc {
+		asJSON := flags.Bool("json", false, "")
+		return func(ctx context.Context, c *console, args []string) error {
+			if !*asJSON {
+				return runVersion(ctx, c, args)
+			}
+			if err := atMost(0, args); err != nil {
+				return err
+			}
+			programs, problems := wire.Companions(ctx)
+			return c.printJSON(struct {
+				buildinfo.Info
+				Programs []wire.Program `json:"programs"`
+				Problems []wire.Problem `json:"problems"`
+			}{buildinfo.Read(), programs, problems})
+		}
+	},
 }
 
-func runVersion(_ context.Context, c *console, args []string) error {
+func runVersion(ctx context.Context, c *console, args []string) error {
 	if err := atMost(0, args); err != nil {
 		return err
 	}
-	c.printf("stet %s\n", buildinfo.Version)
+	c.printf("stet %s\n", buildinfo.Version())
+	c.warnOfCompanions(ctx)
 	return nil
+}
+
+// warnOfCompanions says if the other two binaries do not match this one.
+func (c *console) warnOfCompanions(ctx context.Context) {
+	_, problems := wire.Companions(ctx)
+	for i, p := range problems {
+		c.warnf("%s", p.Message)
+		if i+1 == len(problems) || problems[i+1].Fix != p.Fix {
+			c.hintf("%s", p.Fix)
+		}
+	}
 }

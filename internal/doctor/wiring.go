@@ -11,8 +11,10 @@ import (
 // checkWiring finds a client that is wired, but not so that it works.
 func checkWiring(ctx context.Context, x *exam) {
 	root := filepath.Dir(x.store.Dir()) // a worktree may be using the main checkout's
+	wired := false
 	for _, client := range wire.Clients {
 		status := client.Inspect(ctx, wire.Options{Root: root})
+		wired = wired || status.Wired
 		for _, p := range status.Problems {
 			if !status.Wired && !status.Damaged {
 				continue
@@ -25,5 +27,12 @@ func checkWiring(ctx context.Context, x *exam) {
 				x.add(Problem{Kind: "broken-wiring", Fix: "stet " + client.Name}, "%s: %s; before the fix, %s", client.Title, p.Message, p.Fix)
 			}
 		}
+	}
+	if wired { // then the programs that matter have been run
+		return
+	}
+	_, problems := wire.Companions(ctx)
+	for _, p := range problems {
+		x.add(Problem{Kind: "broken-install", Fix: "stet version"}, "%s; %s", p.Message, p.Fix)
 	}
 }

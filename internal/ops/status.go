@@ -43,7 +43,7 @@ type Question struct {
 // Status counts the canon and lists the queue, oldest first. A canon file that
 // cannot be read is a warning, so that the queue still shows.
 func (p *Project) Status() (Status, error) {
-	s := Status{Version: buildinfo.Version, Root: p.Root(), Pending: []Question{}, Broken: []canon.Broken{}}
+	s := Status{Version: buildinfo.Version(), Root: p.Root(), Pending: []Question{}, Broken: []canon.Broken{}}
 	if p.store == nil {
 		p.warnNoProject()
 		return s, nil

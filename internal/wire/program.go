@@ -38,23 +38,25 @@ func programName(path string) string {
 // locate returns the absolute path to wire, or "" if the bare name will do. The
 // name is better, since it survives an upgrade, but not if it finds another version.
 func (b binary) locate(ctx context.Context) (string, error) {
-	beside, besideErr := exec.LookPath(filepath.Join(ownDir(), b.name))
-	onPath, err := exec.LookPath(b.name)
+	beside, onPath := b.copies()
 	switch {
-	case err != nil && besideErr != nil:
-		return "", problemf(reinstall, "%s is neither on PATH nor beside stet", b.name)
-	case err != nil:
+	case onPath == "" && beside == "":
+		return "", problemf(reinstall, notInstalled, b.name)
+	case onPath == "":
 		return beside, nil
-	case besideErr != nil || sameFile(onPath, beside):
+	case beside == "" || sameFile(onPath, beside):
 		return "", nil
 	}
-	if id, err := b.identify(ctx, "", []string{onPath, b.ask}); err == nil && id.Version == buildinfo.Version {
+	if id, err := b.identify(ctx, "", []string{onPath, b.ask}); err == nil && id.Version == buildinfo.Version() {
 		return "", nil
 	}
 	return beside, nil
 }
 
-const reinstall = "install stet, stet-hook and stet-mcp together, with: make install"
+const (
+	notInstalled = "%s is neither on PATH nor beside stet"
+	reinstall    = "install stet, stet-hook and stet-mcp together, from one archive or package, or with: make install"
+)
 
 func ownDir() string {
 	self, _ := os.Executable()

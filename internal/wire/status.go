@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"stet/hookcore"
-	"stet/internal/buildinfo"
 	"stet/internal/plain"
+	"stet/internal/safefile"
 )
 
 // A Status says whether a client is wired, and whether that wiring works.
@@ -137,6 +138,25 @@ type probe struct {
 	personal bool
 }
 
+// installed reports whether the probe only asks a copy of stet about itself, and
+// one that did not come with the clone. Its program was found at path.
+func (pr probe) installed(root, path string) bool {
+	isStet := func(path string) bool { return pr.binary.is(path) || programName(path) == "stet" }
+	args := pr.question[1:]
+	if !slices.Equal(args, []string{pr.binary.ask}) && !slices.Equal(args, []string{"hook", pr.binary.ask}) {
+		return false
+	}
+	// A name on PATH may be a version manager's link; a path may be the clone's link to anything.
+	if !isStet(path) || strings.ContainsAny(pr.question[0], `/\`) && !isStet(safefile.Resolve(path)) {
+		return false
+	}
+	clone := safefile.Bounds(root)
+	if isHome(clone) {
+		clone = root
+	}
+	return !inside(clone, path) || inside(ownDir(), path) && inside(clone, ownDir())
+}
+
 // verify runs a program and compares its answer with this binary's.
 func (s *Status) verify(ctx context.Context, root string, pr probe) {
 	path, err := resolve(root, pr.question[0])
@@ -146,27 +166,20 @@ func (s *Status) verify(ctx context.Context, root string, pr probe) {
 		s.fail(s.rewire(), "the settings start a program that cannot run: %v", err)
 		return
 	}
-	if s.glance {
+	if s.glance && (!pr.binary.is(path) || !pr.installed(root, path)) {
 		return
 	}
-	installed := (pr.binary.is(path) || programName(path) == "stet") && (!inside(root, path) || inside(ownDir(), path) && inside(root, ownDir()))
-	if !installed && !pr.personal {
+	if !pr.personal && !pr.installed(root, path) {
 		s.warn("read the command, and check it yourself with: "+plain.Line(strings.Join(pr.question, " ")),
 			"did not run %s, which a committed file names", path)
 		return
 	}
 	fix := reinstall
-	if pr.question[0] != pr.binary.name {
+	if pr.question[0] != pr.binary.name && filepath.Dir(path) != ownDir() {
 		fix = "repair that program, or go back to the installed one with: stet " + s.Client
 	}
-	id, err := pr.binary.identify(ctx, root, pr.question)
-	if err != nil {
-		s.fail(fix, "%v", err)
-		return
-	}
-	program.Version = id.Version
-	if id.Version != buildinfo.Version {
-		s.fail(fix, "%s is version %s, but this stet is %s", path, id.Version, buildinfo.Version)
+	id, ok := s.compare(ctx, pr.binary, root, path, pr.question, fix)
+	if program.Version = id.Version; !ok {
 		return
 	}
 	var unknown []string

@@ -43,7 +43,7 @@ type Options struct {
 	// Command replaces the hook's program: a path to stet-hook, or a shell
 	// command that runs stet.
 	Command string
-	// Glance makes [Client.Inspect] look for the programs without running them.
+	// Glance makes [Client.Inspect] run no program but stet's own, as installed.
 	Glance bool
 }
 
