@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // ErrBinary reports bytes that are not text in any encoding that [Decode] knows.
-var ErrBinary = errors.New("it holds NUL bytes, so it is not text; save it as UTF-8")
+var ErrBinary = errors.New("it holds NUL bytes, so it is UTF-16 with no byte-order mark, or not text; save it as UTF-8")
 
 // An Encoding is how a file was saved. The zero value is plain UTF-8.
 type Encoding int
@@ -38,17 +39,17 @@ func Decode(data []byte) (string, Encoding, error) {
 	if enc < utf16Little {
 		text = string(data)
 	} else {
-		if len(data)%2 != 0 {
-			return "", enc, ErrBinary
-		}
 		units := make([]uint16, len(data)/2)
 		for i := range units {
 			units[i] = enc.order().Uint16(data[2*i:])
 		}
 		text = string(utf16.Decode(units))
+		if len(data)%2 != 0 {
+			return "", enc, fmt.Errorf("it starts as UTF-16, but is cut short or in another encoding from line %d; save it as UTF-8", 1+strings.Count(text, "\n"))
+		}
 	}
-	if strings.IndexByte(text, 0) >= 0 {
-		return "", enc, ErrBinary
+	if before, _, found := strings.Cut(text, "\x00"); found {
+		return "", enc, fmt.Errorf("%w (see line %d)", ErrBinary, 1+strings.Count(before, "\n"))
 	}
 	return text, enc, nil
 }

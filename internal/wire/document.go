@@ -69,8 +69,8 @@ func (d *document) load() error {
 	if marked {
 		d.bom = byteOrderMark
 	}
-	if strings.Contains(text, "\x00") {
-		return problemf("save it as UTF-8, then run the command again", "%s is not UTF-8 text; it may be UTF-16", d.name)
+	if err := d.checkUTF8(); err != nil {
+		return err
 	}
 	if strings.Trim(text, " \t\r\n") == "" {
 		text = "{}" + plain.LineEnd(text)
@@ -82,7 +82,7 @@ func (d *document) load() error {
 	// not expect one ignores the whole file, and our hooks with it.
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		at := max(int(syntax.Offset)-1, 0)
-		return d.problemAt(at, "not valid JSON: %s", explainSyntax(text, at, syntax))
+		return d.problemAt(at, "not valid JSON: %s", plain.JSONSyntax(text, syntax))
 	}
 	var err error
 	if d.root, err = hujson.Parse([]byte(text)); err != nil {
@@ -91,16 +91,12 @@ func (d *document) load() error {
 	return d.expect('{', nil)
 }
 
-func explainSyntax(text string, at int, err error) string {
-	switch rest := text[at:]; {
-	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
-		return "comments are not allowed"
-	case strings.ContainsAny(rest[:1], "}]") && strings.HasSuffix(strings.TrimSpace(text[:at]), ","):
-		return "a comma comes before the closing " + rest[:1]
-	case strings.HasPrefix(rest, "<<<<<<<"):
-		return "a merge conflict is unresolved"
+// checkUTF8 refuses the one other encoding that editors offer, which no client reads.
+func (f *file) checkUTF8() error {
+	if strings.Contains(f.new.text, "\x00") {
+		return problemf("save it as UTF-8, then run the command again", "%s is not UTF-8 text; it may be UTF-16", f.name)
 	}
-	return err.Error()
+	return nil
 }
 
 func (d *document) problemAt(offset int, format string, args ...any) *Problem {

@@ -30,6 +30,9 @@ func parseTOML(text string) (map[string]any, error) {
 }
 
 func openTOML(f *file) (*tomlFile, error) {
+	if err := f.checkUTF8(); err != nil {
+		return nil, err
+	}
 	values, err := parseTOML(f.new.text)
 	if err == nil {
 		return &tomlFile{f, values}, nil
