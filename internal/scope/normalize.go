@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"stet/internal/plain"
 	"stet/internal/safefile"
@@ -16,6 +17,22 @@ func Split(list string) []string {
 	var globs []string
 	for _, g := range splitOutsideBraces(list) {
 		if g = strings.TrimSpace(g); g != "" {
+			globs = append(globs, g)
+		}
+	}
+	return globs
+}
+
+// SplitTyped is [Split] for a list in a file that a person typed, who may have
+// used quotation marks, semicolons or JSON's brackets.
+func SplitTyped(list string) []string {
+	const quotes = "\"'`“”‘’"
+	if rest, ok := strings.CutPrefix(list, "["); ok && strings.IndexAny(strings.TrimSpace(rest), quotes) == 0 {
+		list = strings.TrimSuffix(rest, "]")
+	}
+	var globs []string
+	for _, g := range Split(strings.ReplaceAll(list, "; ", ",")) {
+		if g = strings.TrimSpace(strings.Trim(g, quotes)); g != "" {
 			globs = append(globs, g)
 		}
 	}
@@ -76,12 +93,19 @@ func normalize(root, typed string) (string, error) {
 	if strings.ContainsAny(typed, "\t\n`") || strings.ContainsFunc(typed, plain.IsControl) {
 		return "", invalid(typed, "it holds a backtick or a control character")
 	}
+	if !utf8.ValidString(typed) {
+		return "", invalid(typed, "it holds bytes that are not UTF-8; write * in their place")
+	}
 	g, negated := strings.CutPrefix(typed, "!")
 	g = strings.ReplaceAll(strings.TrimSpace(g), `\`, "/")
-	if strings.HasPrefix(g, "~/") || outside(root, g) {
+	if outside(root, g) {
 		return "", invalid(typed, "it is outside the project at "+root)
 	}
 	g = clean(root, g)
+	// Stored as "!a", "./!a" would be read as an exclusion.
+	if g != "" && (g[0] == '!' || outside(root, g) || !slices.Equal(Split(g), []string{g})) {
+		return "", invalid(typed, "it would be read differently once stored; write ? for its odd character")
+	}
 	if _, why := compile(g, false); why != "" {
 		return "", invalid(typed, why)
 	}
@@ -96,7 +120,7 @@ func outside(root, g string) bool {
 	if _, ok := relativize(root, g); ok {
 		return false
 	}
-	if len(g) > 2 && g[1:3] == ":/" {
+	if len(g) > 2 && g[1:3] == ":/" || strings.HasPrefix(g, "~/") {
 		return true
 	}
 	if !strings.HasPrefix(g, "/") {
