@@ -65,7 +65,12 @@ func (d *document) gather() {
 	byID, at := d.gatherHeadings()
 	var current, previous *group // by position; of the line before
 	var currentID string         // as written in the current heading
+	buried := false              // below a tombstone, where a merge may leave a removed entry's lines
 	for i, l := range d.lines {
+		why := nearHeading(l)
+		if why != "" {
+			d.report(i, "%s", why)
+		}
 		g := current
 		if l.id != "" && l.id != currentID {
 			g = byID[l.id]
@@ -75,7 +80,7 @@ func (d *document) gather() {
 			current, currentID = at[i], cmp.Or(l.id, at[i].id)
 			g = current
 		case lineTombstone, lineBreak:
-			current, currentID = nil, ""
+			current, currentID, buried = nil, "", l.kind == lineTombstone
 			continue
 		case lineIgnored:
 			if rest, ok := strings.CutPrefix(l.text, formatPrefix); ok {
@@ -87,8 +92,12 @@ func (d *document) gather() {
 			g = previous
 		}
 		if previous = g; g == nil {
-			if l.id != "" && l.kind != lineWrapped && l.kind != lineBlank {
+			switch {
+			case why != "", l.kind == lineWrapped, l.kind == lineBlank:
+			case l.id != "":
 				d.report(i, "this line has the id %s, but no heading does, so it is ignored", l.id)
+			case l.kind == lineProvenance && !buried && len(parseProvenance(l.text).globs) > 0:
+				d.report(i, `these globs are under no "## " heading, so they are ignored`)
 			}
 			continue
 		}

@@ -42,6 +42,7 @@ type line struct {
 	kind    lineKind
 
 	conflict bool // a conflict's marker, or its base
+	quoted   bool // in a code fence or a comment
 }
 
 // splitLines cuts text, which starts at line number first, into lines.
@@ -186,7 +187,7 @@ func cutNumber(s string) (n int, text string) {
 		return 0, s
 	}
 	trimmed := strings.TrimSpace(rest)
-	for _, separator := range []string{"—", "–", "―", "−", "---", "--", "-", ".", ":", ")"} {
+	for _, separator := range []string{"—", "–", "―", "−", "\u2010", "\u2011", "\u2012", "\uff0d", "---", "--", "-", ".", ":", ")"} {
 		after, ok := strings.CutPrefix(trimmed, separator)
 		text := strings.TrimSpace(after)
 		if ok && (text != after || text == "" || separator == "—") {
@@ -207,6 +208,7 @@ func markContext(lines []line) {
 			}
 			for ; i <= end; i++ {
 				lines[i].kind, lines[i].text = kind, strings.TrimRight(plain.Repair(lines[i].raw), " \t\r\n")
+				lines[i].quoted = true
 			}
 			i--
 		} else if !joinMarked(lines[i:]) && lines[i].kind == lineProvenance {

@@ -200,7 +200,7 @@ func trimEmphasis(s string) string {
 // splitList reads "`a`, `b`" or "a, b".
 func splitList(value string) []string {
 	if !strings.Contains(value, "`") {
-		return scope.Split(value)
+		return scope.SplitTyped(value)
 	}
 	var items []string
 	for i, part := range strings.Split(value, "`") {

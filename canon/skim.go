@@ -284,6 +284,7 @@ func (k *skimmer) wants(list []byte) bool {
 			g = bytes.TrimSuffix(g[1:], []byte("`"))
 		}
 		if len(g) == 0 || !isGraphic(g[0]) || !isGraphic(g[len(g)-1]) || bytes.IndexByte(g, '`') >= 0 || bytes.IndexByte(g, ' ') >= 0 ||
+			isQuote(g[0]) || isQuote(g[len(g)-1]) ||
 			k.filter.BadGlobs && scope.MayBeInvalid(g) {
 			return true
 		}
@@ -298,6 +299,8 @@ func (k *skimmer) wants(list []byte) bool {
 
 // isGraphic reports whether c is surely not part of any white space.
 func isGraphic(c byte) bool { return c > ' ' && c < 0x7f }
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
 // finish closes a section. One with no provenance line has no scope.
 func (k *skimmer) finish() {

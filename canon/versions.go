@@ -141,6 +141,9 @@ func (d *document) resolve(g *group) {
 		}
 		g.versions = append(g.versions, e)
 	}
+	if len(g.versions) == 1 && len(g.versions[0].Globs) == 0 {
+		d.reportNearScope(g)
+	}
 	if len(g.versions) > 1 {
 		d.report(g.headings[0], "%s %s has %d versions and all apply; delete the lines that are wrong", d.kind, g.ref(), len(g.versions))
 	}

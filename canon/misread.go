@@ -1,0 +1,47 @@
+package canon
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file finds hand-typed lines that were probably meant as a heading or a
+// scope and are not read as one. They are reported, not guessed at.
+
+// nearHeading says why a line that looks like an entry's heading is not one, or returns "".
+func nearHeading(l line) string {
+	if strings.Contains(l.text, "\r## ") {
+		return "some lines here end in CR alone, which hides a heading; save the file with LF or CRLF"
+	}
+	text := strings.TrimSpace(l.text)
+	rest := strings.TrimLeft(text, "#")
+	if l.quoted || l.kind != lineText && l.kind != lineBreak || rest == text || rest == "" {
+		return ""
+	}
+	n, words := cutNumber(strings.TrimSpace(rest))
+	if n > 0 && strings.Contains(strings.TrimSuffix(rest, words), "—") || text == "##"+rest && rest[0] > ' ' {
+		return `this is not read as an entry; start the line with "## "`
+	}
+	return ""
+}
+
+// otherScopeKeys are what other tools call globs, and the word itself before a full-width colon.
+var otherScopeKeys = []string{"path", "paths", "files", "scope", "applyto", "applies to", "glob", "globs"}
+
+// reportNearScope looks in an entry that has no globs for a line that tries to give some.
+func (d *document) reportNearScope(g *group) {
+	for _, i := range slices.Concat(g.sources, g.body) {
+		l := d.lines[i]
+		if l.quoted || strings.HasPrefix(l.text, ">") {
+			continue
+		}
+		for sentence := range strings.SplitSeq(strings.ReplaceAll(l.text, "：", ":"), ". ") {
+			key, value, _ := strings.Cut(trimDecoration(sentence), ":")
+			first, _, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(value, "** ")), " ")
+			if strings.ContainsAny(first, "*/") && slices.Contains(otherScopeKeys, strings.ToLower(strings.TrimRight(key, "*_ "))) {
+				d.report(i, "%s %s applies to every file; if this line is its scope, write \"Globs:\" before the paths", d.kind, g.ref())
+				return
+			}
+		}
+	}
+}
