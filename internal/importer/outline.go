@@ -27,7 +27,7 @@ type node struct {
 
 var (
 	headingLine   = pattern(`^(#{1,6})\s+(.*?)(\s+#+)?$`)
-	itemLine      = pattern(`^(?:[-*+•–]|(\d{1,3}[.)]))\s+(?:\[ \]\s+|(\[[xX]\])\s+)?(.*)$`)
+	itemLine      = pattern(`^(?:[-*+•–—]|(\d{1,3}[.)]))\s+(?:\[ \]\s+|(\[[xX]\])\s+)?(.*)$`)
 	breakLine     = pattern(`^([-*_=]\s*){3,}$`)
 	tagLine       = pattern(`^<(/?)([A-Za-z][\w-]*)[^<>]*>$|^\[![A-Z]+\]$|^<summary>.*</summary>$`)
 	tableRule     = pattern(`^[-: ]*\|[-:| ]*$`)

@@ -172,7 +172,7 @@ func (s source) globs(root string, file surface.RuleFile) ([]string, error) {
 	written := slices.Concat(file.List("paths"), file.List("applyto"))
 	anyDepth := len(written) == 0 // "globs" is Cursor's and Windsurf's key, where *.ts matches in every directory
 	if anyDepth {
-		written = file.List("globs")
+		written = slices.Concat(file.List("globs"), file.List("glob"))
 	}
 	switch alwaysApply, trigger := file.Word("alwaysapply"), file.Word("trigger"); {
 	case trigger == "manual", trigger == "model_decision":

@@ -2,7 +2,9 @@ package surface
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"stet/internal/scope"
@@ -23,7 +25,7 @@ var (
 )
 
 // ReadRuleFile splits text, whose lines end in line feeds. It fails if a
-// marker of stet's has lost its partner, or the front matter its end.
+// marker of stet's has lost its partner, or the front matter its end or its place.
 func ReadRuleFile(text string) (RuleFile, error) {
 	spans, err := findBlocks(text)
 	if err != nil {
@@ -37,6 +39,9 @@ func ReadRuleFile(text string) (RuleFile, error) {
 	}
 	lines := strings.Split(b.String()+text[from:], "\n")
 	fields, length, err := readFields(lines)
+	if n := strayScope(lines); err == nil && length == 0 && n > 0 {
+		err = fmt.Errorf("line %d gives a scope, but not in front matter; put the keys at the very top, between two lines of ---", n)
+	}
 	clear(lines[:length])
 	return RuleFile{Body: strings.Join(lines, "\n"), fields: fields}, err
 }
@@ -78,6 +83,33 @@ scan:
 	return nil, 0, nil // any dashes were a horizontal rule
 }
 
+// strayScope returns the line, or 0, of a scope in what was meant as front matter
+// but has a title above it, other dashes or none. Its rules are not for every file.
+func strayScope(lines []string) int {
+	amongKeys, prose := true, 0
+	for i, raw := range lines {
+		line := strings.TrimSpace(raw)
+		switch field := fieldKey.FindStringSubmatch(line); {
+		case line == "":
+		case prose > 3 || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
+			return 0
+		case strings.Trim(line, "-–—") == "":
+			amongKeys = true
+		case field == nil:
+			amongKeys, prose = false, prose+1
+		case amongKeys && slices.Contains([]string{"globs", "paths", "applyto"}, strings.ToLower(field[1])):
+			value := field[2]
+			if value == "" && i+1 < len(lines) {
+				value = strings.TrimPrefix(strings.TrimSpace(lines[i+1]), "- ")
+			}
+			if words := strings.Fields(value); len(words) > 0 && strings.ContainsAny(words[0], "*/") {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
+
 // List returns the values of a key in the front matter, given in lower case,
 // whether they are a YAML list or separated by commas.
 func (f RuleFile) List(key string) []string {
@@ -93,7 +125,7 @@ func (f RuleFile) List(key string) []string {
 	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
 		list = list[1 : len(list)-1]
 	}
-	return scope.Split(strings.NewReplacer(`"`, "", "'", "").Replace(list))
+	return scope.SplitTyped(list)
 }
 
 // Word returns the single value of a key in lower case, or "".
