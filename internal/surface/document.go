@@ -178,10 +178,11 @@ func (d *document) cut() {
 	if d.block == "" {
 		return
 	}
+	cr := strings.TrimSuffix(plain.LineEnd(d.block), "\n") // any other is the person's
 	d.block = ""
 	for range d.pad {
 		if rest, ok := strings.CutSuffix(d.before, "\n"); ok {
-			d.before = strings.TrimSuffix(rest, "\r")
+			d.before = strings.TrimSuffix(rest, cr)
 		}
 	}
 	for range d.tail {
