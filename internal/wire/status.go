@@ -143,6 +143,9 @@ type probe struct {
 func (pr probe) installed(root, path string) bool {
 	isStet := func(path string) bool { return pr.binary.is(path) || programName(path) == "stet" }
 	args := pr.question[1:]
+	if n := len(args) - 2; n >= 0 && args[n] == clientFlag {
+		args = args[:n]
+	}
 	if !slices.Equal(args, []string{pr.binary.ask}) && !slices.Equal(args, []string{"hook", pr.binary.ask}) {
 		return false
 	}
