@@ -1,11 +1,18 @@
-GO      ?= go
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-BUILD    = CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w -X stet/internal/buildinfo.Version=$(VERSION)'
+GO ?= go
+
+# The go command does not see the commit of a linked worktree, so git is asked here.
+GIT      = test -e .git && git 2>/dev/null
+VERSION ?= $(shell $(GIT) describe --tags --exact-match --match 'v[0-9]*')
+STAMP    = tag=$(VERSION) commit=$(shell $(GIT) rev-parse --verify -q HEAD) dirty=$(if $(shell $(GIT) status --porcelain),true)
+BUILD    = CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=false -ldflags '-s -w $(addprefix -X stet/internal/buildinfo.,$(STAMP))'
+
+FUZZTIME ?= 30s
+SOAKTIME ?= 5m
 
 # Where "make install" puts the binaries: PREFIX/bin if given, else where "go install" would.
 BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell $(GO) env GOBIN),$(shell $(GO) env GOPATH)/bin))
 
-.PHONY: build install demo test clients lint bench clean
+.PHONY: build install demo test clients race fuzz soak lint bench completions snapshot test-snapshot clean
 
 build:
 	$(BUILD) -o bin/ ./cmd/...
@@ -29,6 +36,15 @@ test: clients
 clients:
 	@sh internal/e2e/install-clients.sh
 
+race:
+	@GO='$(GO)' sh scripts/race.sh $(TESTFLAGS)
+
+fuzz:
+	@GO='$(GO)' sh scripts/fuzz.sh '$(FUZZTIME)' $(PACKAGES)
+
+soak:
+	$(GO) test -count=1 -timeout 0 -v ./internal/soak -soak $(SOAKTIME)
+
 lint:
 	$(GO) vet ./...
 	GOOS=darwin $(GO) vet ./...
@@ -42,5 +58,18 @@ bench:
 	install -m 755 bin/bench/* bin/bench-installed/
 	bin/bench/bench -bin bin/bench-installed $(BENCHFLAGS)
 
+completions:
+	@mkdir -p bin/completions
+	$(BUILD) -o bin/ ./cmd/stet
+	bin/stet completion bash >bin/completions/stet.bash
+	bin/stet completion zsh >bin/completions/_stet
+	bin/stet completion fish >bin/completions/stet.fish
+
+snapshot:
+	goreleaser release --snapshot --clean
+
+test-snapshot: snapshot
+	$(GO) test -count=1 $(TESTFLAGS) ./internal/install -run Snapshot -dist '$(CURDIR)/dist'
+
 clean:
-	rm -rf bin .tools
+	rm -rf bin dist .tools
