@@ -106,6 +106,9 @@ func readItem(dir string) (*Item, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", itemFile, err)
 	}
+	if plain.CrowdedJSON(data) {
+		return nil, errors.New(itemFile + " has over 100,000 values")
+	}
 	var it Item
 	if err := json.Unmarshal(data, &it); err != nil {
 		return nil, fmt.Errorf("%s: %w", itemFile, plain.JSONError(data, err))

@@ -13,6 +13,7 @@ import (
 // really been written, which mcp-go does only after the tool has returned.
 type outbox struct {
 	w        io.Writer
+	writing  sync.Mutex // the inbox writes too
 	mu       sync.Mutex
 	receipts []receipt
 }
@@ -36,7 +37,9 @@ func (o *outbox) afterSending(ctx context.Context, text string, sent func()) {
 
 // Write takes one whole message.
 func (o *outbox) Write(message []byte) (int, error) {
+	o.writing.Lock()
 	n, err := o.w.Write(message)
+	o.writing.Unlock()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.receipts = slices.DeleteFunc(o.receipts, func(r receipt) bool {

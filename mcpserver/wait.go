@@ -10,6 +10,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/plain"
 )
 
 const (
@@ -75,6 +76,7 @@ func (s *service) structuredResult(ctx context.Context, c *call, out canon.Outco
 		Warnings []string `json:"warnings,omitempty"`
 	}{out, agenttext.Inert(out.Scope), next, c.shownWarnings()}
 	result.Rule, result.Revealed = agenttext.Enclosed(out.Rule), agenttext.Inert(out.Revealed)
+	result.Verdict, result.Because = plain.Text(out.Verdict), plain.Text(out.Because)
 	text := c.text(words)
 	s.heardOnceSent(ctx, c, text, out)
 	return mcp.NewToolResultStructured(result, text)

@@ -41,6 +41,9 @@ func Parse(r io.Reader) (Request, error) {
 		return Request{}, ErrNoInput
 	}
 	data = []byte(plain.Repair(text))
+	if plain.CrowdedJSON(data) {
+		return Request{}, Refusal{"the item has over 100,000 values, and the limit is 8 variants of 64 blocks: show only the part that differs"}
+	}
 
 	var item struct {
 		ID       string            `json:"id"`
