@@ -36,6 +36,7 @@ var suites = []struct {
 	{"check", checkSuite},
 	{"mirror", mirrorSuite},
 	{"learn", learnSuite},
+	{"scale", scaleSuite},
 }
 
 func main() {

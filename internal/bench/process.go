@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,12 +34,10 @@ func (b *bench) timed(input string, argv ...string) (time.Duration, string, erro
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Dir = in, out, os.Stderr, b.dir
 	cmd.Env = append([]string{"STET_NO_OPEN=1", "PATH=" + os.Getenv("PATH")}, b.env...)
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		return 0, "", err
-	}
+	ended := cmd.Run()
 	took := time.Since(start)
 	printed, err := os.ReadFile(outPath)
-	return took, string(printed), err
+	return took, string(printed), cmp.Or(ended, err)
 }
 
 func median(samples []time.Duration) float64 {
