@@ -126,18 +126,21 @@ func (f *file) vacate(blank string) {
 func (p *Plan) Apply() ([]Change, error) {
 	changes := []Change{}
 	var done []*file
+	// Were we killed among the edits, a second run could not see what had been
+	// there. So a first receipt goes ahead of them, unless it would start a project.
+	_, noProject := os.Stat(filepath.Join(p.root, ".stet"))
+	early := p.receipt.saved == "" && noProject == nil
 	undo := func() {
 		for _, f := range slices.Backward(done) {
 			_ = p.put(f.path, f.old) // the first error is the one to report
 		}
-		if p.receipt.saved == "" {
+		if early {
 			clear(p.receipt.files)
 			_ = p.receipt.save()
 		}
 	}
 	p.noteEmptyDirs()
-	if p.receipt.saved == "" {
-		// Were we killed among the edits, a second run could not see what had been there.
+	if early {
 		_ = p.receipt.save() // the one below reports a failure
 	}
 	for _, f := range p.files {
