@@ -107,7 +107,9 @@ func (p *person) decide() {
 		return
 	}
 	if route == 2 { // the agent must not hear the first wording
-		var seen struct{ Ruling struct{ ID, DecidedAt string } }
+		var seen struct {
+			Ruling struct{ ID, DecidedAt string }
+		}
 		_ = json.Unmarshal([]byte(out), &seen)
 		for settled := false; !settled && !p.Failed(); {
 			_, settled = p.post("settle", map[string]any{"id": seen.Ruling.ID, "decidedAt": seen.Ruling.DecidedAt, "text": v.Rule})
