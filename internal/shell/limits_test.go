@@ -101,6 +101,8 @@ func FuzzRead(f *testing.F) {
 	for _, c := range cases(f) {
 		f.Add(c.command)
 	}
+	f.Add("fs.writeFileSync('a\x00b', '')")
+	f.Add("--- \"a/\\000\"\n+++ \"b/\\000\"\n@@ -1 +1 @@\n-a\n+b\n")
 	f.Fuzz(func(t *testing.T, command string) {
 		r := unguarded(command, testEnv(t))
 		r.patch(command, patchOptions{strip: -1})

@@ -25,6 +25,9 @@ func isAbs(name string) bool { return strings.HasPrefix(name, "/") || filepath.I
 
 // abs returns the absolute form of name, with slashes, or "" if it is not known.
 func (r *reader) abs(name string) string {
+	if strings.Contains(name, "\x00") { // an escape can spell it, but no file has it
+		return ""
+	}
 	if strings.HasPrefix(name, scratch) && !strings.Contains(name, "..") {
 		return strings.ReplaceAll(name, hole, "")
 	}
