@@ -148,13 +148,13 @@ func canonLimit(c capped) {
 	c.expect("canon", c.judge()("GET", "/api/canon", nil), "32 MB")
 }
 
-func textItem(question string, texts ...string) string {
+func textItem(texts ...string) string {
 	var variants, names []string
 	for i, text := range texts {
 		variants = append(variants, fmt.Sprintf(`{"label":"%c","blocks":[{"kind":"text","text":%q}]}`, 'A'+i, text))
 		names = append(names, fmt.Sprintf(`"%c":"take %d"`, 'A'+i, i))
 	}
-	return fmt.Sprintf(`{"question":%q,"map":{%s},"variants":[%s]}`, question, strings.Join(names, ","), strings.Join(variants, ","))
+	return fmt.Sprintf(`{"question":"By input?","map":{%s},"variants":[%s]}`, strings.Join(names, ","), strings.Join(variants, ","))
 }
 
 func options(texts ...string) string {
@@ -166,8 +166,8 @@ func variantLimit(c capped) {
 	nine := strings.Fields("a b c d e f g h i")
 	c.run("0", nil, append([]string{"stet", "ask", "By flags?"}, nine[:8]...)...)
 	c.run("[12] .*8", nil, append([]string{"stet", "ask", "By flags?"}, nine...)...)
-	c.run("0", strings.NewReader(textItem("By input?", nine[:8]...)), "stet", "ask")
-	c.run("[12] .*8", strings.NewReader(textItem("By input?", nine...)), "stet", "ask")
+	c.run("0", strings.NewReader(textItem(nine[:8]...)), "stet", "ask")
+	c.run("[12] .*8", strings.NewReader(textItem(nine...)), "stet", "ask")
 	c.call("pending", "stet_ask", options(nine[:8]...))
 	c.call("8.*"+refused, "stet_ask", options(nine...))
 	// As many as a message can hold.
@@ -189,8 +189,8 @@ func itemTextLimit(c capped) {
 		c.run("[12] .*1 MB", nil, "stet", "ask", "By flags?", "--code", file, "--code", "b.txt")
 		c.call("1 MB.*"+refused, "stet_ask", `{"question":"By server?","code":["`+file+`","b.txt"]}`)
 	}
-	c.run("0", strings.NewReader(textItem("By input?", under, "b")), "stet", "ask")
-	c.run("[12] .*1 MB", strings.NewReader(textItem("By input?", over, "b")), "stet", "ask")
+	c.run("0", strings.NewReader(textItem(under, "b")), "stet", "ask")
+	c.run("[12] .*1 MB", strings.NewReader(textItem(over, "b")), "stet", "ask")
 	c.run("[12] .*1 MB", filler{}, "stet", "ask")
 	c.call("pending", "stet_ask", options(under, "b"))
 	c.call("1 MB.*"+refused, "stet_ask", options(over, "b"))
