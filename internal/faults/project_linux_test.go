@@ -83,13 +83,12 @@ func (p project) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (p project) run(program string, args ...string) string {
+func (p project) run(program string, args ...string) {
 	p.Helper()
 	out, err := p.command(program, args...).CombinedOutput()
 	if err != nil {
 		p.Fatalf("%s %q: %v\n%s", program, args, err, out)
 	}
-	return string(out)
 }
 
 // hook prepares the event of an agent about to write a file.

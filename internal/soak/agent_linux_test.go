@@ -66,7 +66,8 @@ func (a *agent) hook(name string, event map[string]any) (reply string, checked b
 
 // tool sends the event before a read or a write, as the agent's client words it.
 func (a *agent) tool(use, name string) (reply string, checked bool) {
-	event, tool := "PreToolUse", ""
+	var tool string
+	event := "PreToolUse"
 	input := map[string]any{"file_path": filepath.Join(a.dir, name), "content": "x"}
 	switch a.client + " " + use {
 	case "claude read":

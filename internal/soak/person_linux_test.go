@@ -96,7 +96,8 @@ func (p *person) decide() {
 	}
 	p.ledger.deciding(q, v)
 
-	out, ok := "", false
+	var out string
+	var ok bool
 	if route == 0 {
 		_, ok = p.stet(p.dir, "decide", q.id, v.Verdict, "--because", v.Because)
 	} else {
