@@ -14,7 +14,7 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=auto] # whatever GOFLAGS says
     # A snapshot has no tag of its own, and reports what the go command recorded.
     ldflags: ["-s -w {{ if not .IsSnapshot }}-X stet/internal/buildinfo.tag={{ .Tag }}{{ end }}"]
   - <<: *build

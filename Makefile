@@ -4,7 +4,11 @@ GO ?= go
 GIT      = test -e .git && git 2>/dev/null
 VERSION ?= $(shell $(GIT) describe --tags --exact-match --match 'v[0-9]*')
 STAMP    = tag=$(VERSION) commit=$(shell $(GIT) rev-parse --verify -q HEAD) dirty=$(if $(shell $(GIT) status --porcelain),true)
-BUILD    = CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=false -ldflags '-s -w $(addprefix -X stet/internal/buildinfo.,$(STAMP))'
+BUILD    = $(GO) build -buildvcs=false -ldflags '-s -w $(addprefix -X stet/internal/buildinfo.,$(STAMP))'
+
+# Tests, vet and every build then share one cache of compiled packages.
+export CGO_ENABLED = 0
+export GOFLAGS := $(shell $(GO) env GOFLAGS) -trimpath
 
 FUZZTIME ?= 30s
 SOAKTIME ?= 5m

@@ -23,6 +23,9 @@ import (
 // PluginEvent is recorded with [journal.MarkFired] when the plugin's hook runs in a project.
 const PluginEvent = "claude-plugin"
 
+// secondHook is recorded in the same way by any hook that is not the settings'.
+const secondHook = "claude-second-hook"
+
 // The ways in which a hook is wired, as the register has them. A key has no capitals.
 const (
 	bySettings = 'S'
@@ -47,6 +50,12 @@ func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
 		}
 	} else if named != unknownEvent {
 		source = byOriginal
+	}
+	// Calls are many, and most projects have one hook: spare them the register.
+	if source != bySettings {
+		journal.MarkFired(state, secondHook)
+	} else if _, seen := journal.LastFired(state, secondHook); !seen && ev.callID != "" {
+		return ev
 	}
 	// Events need not differ in these, provided that every hook gets all that are alike.
 	key := journal.Digest(strings.Join([]string{

@@ -86,6 +86,14 @@ func wiringInJSON(settings []byte) (parts []string, off int) {
 	if names(top.Raw("enabledMcpjsonServers"), "stet") {
 		parts = append(parts, "enabled")
 	}
+	plugins := top.Object("enabledPlugins")
+	for _, name := range plugins.Keys() {
+		if ours := strings.HasPrefix(name, "stet@"); ours && plugins.Bool(name) {
+			parts = append(parts, name)
+		} else if ours {
+			off++
+		}
+	}
 	for _, isOff := range []bool{
 		top.Bool("disableAllHooks"), names(top.Raw("disabledMcpjsonServers"), "stet"), names(top.Object("permissions").Raw("deny"), "mcp__stet"),
 		string(top.Object("hooksConfig").Raw("enabled")) == "false", names(top.Object("hooksConfig").Raw("disabled"), "stet"), names(top.Object("mcp").Raw("excluded"), "stet"),

@@ -41,6 +41,8 @@ var canonSizes = []canonSize{{80, 2, false}, {1000, 2.5, false}, {10000, 4, fals
 const hookHeading = "hook call\tentries\tformat\tms\tempty ms\tratio\tlimit\tMB (limit 15)"
 
 func hookSuite(b *bench) error {
+	b.env = []string{"AI_AGENT=claude-code_harness"} // as the client sets it
+	defer func() { b.env = nil }()
 	fmt.Fprintln(b.table, hookHeading)
 	for _, size := range append(canonSizes, canonSize{10000, 4, true}) {
 		if err := b.timeCalls(size, hookCalls, hookCall.payload, "claude"); err != nil {
@@ -89,6 +91,9 @@ func (b *bench) timeCalls(size canonSize, calls []hookCall, payloadOf func(c hoo
 
 func (c hookCall) payload(root, session string) string {
 	p := map[string]any{"session_id": session, "cwd": root, "hook_event_name": c.event, "prompt_id": "p1"}
+	if c.tool != "" {
+		p["tool_use_id"] = fmt.Sprint("call-", len(c.path))
+	}
 	switch {
 	case c.tool == "Bash":
 		p["tool_name"], p["tool_input"] = c.tool, map[string]string{"command": c.path}
