@@ -112,8 +112,11 @@ func (p *person) decide() {
 			Ruling struct{ ID, DecidedAt string }
 		}
 		_ = json.Unmarshal([]byte(out), &seen)
-		for settled := false; !settled && !p.Failed(); {
-			_, settled = p.post("settle", map[string]any{"id": seen.Ruling.ID, "decidedAt": seen.Ruling.DecidedAt, "text": v.Rule})
+		for { // again after a lock timeout
+			_, settled := p.post("settle", map[string]any{"id": seen.Ruling.ID, "decidedAt": seen.Ruling.DecidedAt, "text": v.Rule})
+			if settled || p.Failed() {
+				break
+			}
 		}
 	}
 	p.ledger.replace(canon.Rule, q.dir, "", v.Rule)
