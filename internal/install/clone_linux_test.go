@@ -43,7 +43,7 @@ func TestClone(t *testing.T) {
 	}
 	goInstall := func() string {
 		bin := filepath.Join(t.TempDir(), "Ann's go bin")
-		s.run("env", "GOBIN="+bin, "go", "install", "./cmd/...")
+		s.run("env", "GOBIN="+bin, "go", "install", "-buildvcs=auto", "./cmd/...") // the default, unless GOFLAGS has changed it
 		return bin
 	}
 
