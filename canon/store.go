@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -65,9 +66,13 @@ func Open(path string) (*Store, error) {
 // Enclosing returns every project around an absolute path, nearest first.
 // The search ends at the top of a linked worktree, wherever that is kept.
 // A project with an unsafe link is left out; if it is the nearest, that is [ErrLink].
-func Enclosing(path string) (stores []*Store, err error) {
+// One that is among known is not checked for links again.
+func Enclosing(path string, known ...*Store) (stores []*Store, err error) {
 	for i, s := range candidates(path) {
-		if unsafe := s.checkLinks(); unsafe == nil {
+		same := func(k *Store) bool { return k.root == s.root && k.dir == s.dir && k.state == s.state }
+		if at := slices.IndexFunc(known, same); at >= 0 {
+			stores = append(stores, known[at])
+		} else if unsafe := s.checkLinks(); unsafe == nil {
 			stores = append(stores, s)
 		} else if i == 0 {
 			err = unsafe

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"stet/canon"
 	"stet/internal/jsonpick"
 	"stet/internal/shell"
 )
@@ -81,6 +82,8 @@ type event struct {
 	input        []byte // the tool's arguments, to recognise a repeat
 
 	result []byte // of a finished call, as JSON
+
+	stores []*canon.Store // the projects that have been opened so far
 
 	// loads reports whether the client gives its model a project's file by itself.
 	loads func(root, name string) bool

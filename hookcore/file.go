@@ -55,13 +55,18 @@ func (t *turn) enclosing(dir string) []*canon.Store {
 	stores, known := t.around[dir]
 	if !known {
 		var err error
-		if stores, err = canon.Enclosing(dir); err != nil {
+		if stores, err = canon.Enclosing(dir, t.stores...); err != nil {
 			// With no journal to remember it in, this is said on every call.
 			if notice := "stet: " + plain.Line(err.Error()); !slices.Contains(t.notices, notice) {
 				t.notices = append(t.notices, notice)
 			}
 		}
 		t.around[dir] = stores
+		for _, s := range stores {
+			if !slices.Contains(t.stores, s) {
+				t.stores = append(t.stores, s)
+			}
+		}
 	}
 	return stores
 }

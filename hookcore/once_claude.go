@@ -38,10 +38,12 @@ const registerTail = 8 << 10
 
 // once returns ev if this process is to answer it, and else an event that asks for nothing.
 func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
-	state := stateFor(ev)
-	if state == "" {
+	store := storeFor(ev)
+	if store == nil {
 		return ev
 	}
+	state := store.StateDir()
+	ev.stores = append(ev.stores, store)
 	source := byte(bySettings)
 	if c.plugin {
 		source = byPlugin
@@ -72,10 +74,10 @@ func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
 	return ev
 }
 
-// stateFor returns the state directory of a project that the event concerns, or "".
-func stateFor(ev event) string {
+// storeFor returns a project that the event concerns, or nil.
+func storeFor(ev event) *canon.Store {
 	if s, err := canon.Open(cmp.Or(ev.launchDir, ev.cwd)); err == nil {
-		return s.StateDir()
+		return s
 	}
 	t := turn{event: ev}
 	t.readCommand()
@@ -86,10 +88,10 @@ func stateFor(ev event) string {
 	dirs = slices.Concat([]string{ev.cwd}, dirs, t.does.Reads, t.does.ReadGlobs)
 	for _, dir := range dirs[:min(len(dirs), maxFiles)] {
 		if s, err := canon.Open(dir); err == nil {
-			return s.StateDir()
+			return s
 		}
 	}
-	return ""
+	return nil
 }
 
 // sign adds a line to a client's register, and returns the last of what was there
