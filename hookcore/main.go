@@ -46,62 +46,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return 0
 }
 
-// run decides, replies, and only then records what was sent.
 func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
-	type result struct {
-		turn *turn
-		err  error
-	}
-	done := make(chan result, 1)
-	go func() {
-		var r result
-		defer func() {
-			if p := recover(); p != nil {
-				r = result{err: fmt.Errorf("internal error: %v", p)}
-			}
-			done <- r
-		}()
-		growStack(0)
-		r.turn, r.err = answer(opts, stdin)
-	}()
-
-	var r result
-	timer := time.NewTimer(limit)
-	defer timer.Stop()
-	select {
-	case r = <-done:
-	case <-timer.C:
-		r.err = fmt.Errorf("it took more than %v", limit)
-	}
-	if r.err != nil {
-		notice := "stet: this call was not checked: " + plain.Line(r.err.Error()) + "; see: stet status"
-		_, _ = stdout.Write(opts.dialect.encode(event{}, reply{notice: notice}))
-		return
-	}
-
-	defer func() { _ = recover() }() // the reply stands, whatever happens to the journals
-	if r.turn.afterDeadline != nil {
-		r.turn.afterDeadline()
-	}
-	if out := dialectOf(r.turn.client).encode(r.turn.event, r.turn.reply()); len(out) > 0 {
-		if _, err := stdout.Write(out); err != nil {
-			return
-		}
-	}
-	r.turn.commit()
-}
-
-// growStack makes the runtime enlarge the stack once, while it is shallow. Doing
-// so step by step, from deep calls, took a twentieth of the hook's time.
-//
-//go:noinline
-func growStack(zero int) byte {
-	if zero > 0 {
-		var room [24 << 10]byte
-		room[zero] = 1
-		return room[zero/2]
-	}
-	return 0
+	inTime(opts.dialect, stdout, limit, func() (*turn, error) { return answer(opts, stdin) })
 }
 
 func answer(opts options, stdin io.Reader) (*turn, error) {

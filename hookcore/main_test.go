@@ -82,6 +82,18 @@ func TestUndecidedCallsGoThrough(t *testing.T) {
 	}
 }
 
+func TestAStalledJournalHoldsNobodyUp(t *testing.T) {
+	stalled := make(chan struct{})
+	defer close(stalled)
+	var out bytes.Buffer
+	inTime(claude{}, &out, time.Second, func() (*turn, error) {
+		return &turn{event: event{client: "claude"}, notices: []string{"decided"}, onCommit: []func(){func() { <-stalled }}}, nil
+	})
+	if got := out.String(); got != `{"systemMessage":"decided"}`+"\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLargestPayload(t *testing.T) {
 	store := newProject(t, canon.Rule, canon.Entry{Text: "Keep it short", Globs: []string{"a"}})
 	if got := send(payload(store, "PreToolUse", "Write", "a", strings.Repeat("x", maxPayload)), time.Minute); !strings.Contains(got, "Keep it short") {
