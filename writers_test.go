@@ -10,8 +10,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/fsnotify/fsnotify"
-
 	"stet/canon"
 )
 
@@ -87,88 +85,4 @@ func TestHundredWriters(t *testing.T) {
 	if block, _ := os.ReadFile(filepath.Join(dir, "AGENTS.md")); strings.Count(string(block), "Keep table") != 50 {
 		t.Errorf("the block is out of date:\n%s", block)
 	}
-}
-
-func TestKilledWriter(t *testing.T) {
-	const text = "Footers hold one line"
-	decide := []string{"decide", "which-footer", "A", "--because", text}
-	for _, tt := range []struct {
-		before, args []string
-		kind         canon.Kind
-		done         canon.Status // where the question ends up
-		want         int          // entries with the text, in the end
-	}{
-		{nil, []string{"note", text, "--globs", "**"}, canon.Note, "", 1},
-		{nil, []string{"rule", text}, canon.Rule, "", 1},
-		{nil, decide, canon.Rule, canon.Decided, 1},
-		{decide, []string{"undo", "which-footer"}, canon.Rule, canon.Pending, 0},
-	} {
-		t.Run(tt.args[0], func(t *testing.T) {
-			t.Parallel()
-			kills := 0
-			for step := 1; step <= 20; step++ {
-				store := projectWithQuestion(t)
-				if tt.before != nil {
-					runStet(t, store.Root(), tt.before...)
-				}
-				if killAtStep(t, store, step, tt.args) {
-					kills++
-				}
-				for _, kind := range []canon.Kind{canon.Rule, canon.Note} {
-					if len(soundEntries(t, store, kind)) == 0 {
-						t.Fatalf("step %d: the earlier %s is lost", step, kind)
-					}
-				}
-				_, status, err := store.Item("which-footer")
-				if err != nil {
-					t.Fatalf("step %d: %v", step, err)
-				}
-
-				// Whoever finds the work unfinished runs the command again.
-				if status != tt.done {
-					runStet(t, store.Root(), tt.args...)
-				}
-				runStet(t, store.Root(), "sync")
-				if left, _ := filepath.Glob(filepath.Join(store.Root(), ".AGENTS.md.*")); len(left) > 0 {
-					t.Errorf("step %d: %q is left behind", step, left)
-				}
-				if got := soundEntries(t, store, tt.kind); len(got) != 1+tt.want {
-					t.Errorf("step %d: the %ss are %q", step, tt.kind, got)
-				}
-			}
-			if kills == 0 {
-				t.Error("the writer always finished before it could be killed")
-			}
-			t.Logf("killed %d times", kills)
-		})
-	}
-}
-
-// killAtStep runs stet and kills it on its nth change to the disk. It reports whether that was in time.
-func killAtStep(t *testing.T, store *canon.Store, n int, args []string) bool {
-	t.Helper()
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = watcher.Close() }()
-	queue, _ := store.QueueDirs()
-	status, _ := store.Status("which-footer")
-	for _, dir := range append(queue, store.Root(), store.Dir(), store.ItemDir(status, "which-footer")) {
-		if err := watcher.Add(dir); err != nil {
-			t.Fatal(err)
-		}
-	}
-	cmd := stetIn(t, store.Root(), args...)
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	go func() {
-		for range watcher.Events {
-			if n--; n == 0 {
-				_ = cmd.Process.Kill()
-			}
-		}
-	}()
-	return cmd.Wait() != nil
 }

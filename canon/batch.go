@@ -62,16 +62,3 @@ func (tx *Tx) EditAll(kind Kind, fn func(*Entry) bool) error {
 	}
 	return err
 }
-
-// WasRemoved returns the ids that have a tombstone.
-func (s *Store) WasRemoved(kind Kind) map[string]bool {
-	removed := map[string]bool{}
-	if d, _, err := s.load(kind); err == nil {
-		for _, g := range d.groups {
-			if g.removed {
-				removed[g.id] = true
-			}
-		}
-	}
-	return removed
-}

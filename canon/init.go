@@ -6,23 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"stet/internal/plain"
 	"stet/internal/safefile"
 )
-
-// gitFiles are the lines that git needs in .stet, by file.
-var gitFiles = []struct {
-	name, comment string
-	lines         []string
-}{
-	{".gitattributes", "# Entries carry ids, so both sides of a merge can be kept.",
-		[]string{"RULES.md merge=union", "NOTES.md merge=union"}},
-	{".gitignore", "# The queue and the journals belong to this clone.",
-		[]string{"sessions/", "pending/", "decided/", "discarded/", "*.lock", "*.stet-tmp"}},
-}
 
 // Init makes dir a project, or adds what an existing one there lacks.
 // It returns the files that it wrote, relative to dir.
@@ -60,36 +46,9 @@ func Init(ctx context.Context, dir string) (s *Store, written []string, err erro
 	return s, written, err
 }
 
-// ensureGitFiles adds stet's lines to the git files in dir that never had
-// them. Once they have, a missing line is the person's choice, and only [Init] restores it.
-func ensureGitFiles(dir string) error {
-	for _, f := range gitFiles {
-		path := filepath.Join(dir, f.name)
-		if data, _ := safefile.Read(path, 1<<20); !strings.Contains(string(data), f.comment) {
-			if _, err := addLines(path, f.comment, f.lines); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// addLines appends the lines that a file lacks.
-func addLines(path, comment string, lines []string) (changed bool, err error) {
-	data, err := safefile.Read(path, 1<<20)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, err
-	}
-	text := string(data)
-	have := strings.Split(strings.ReplaceAll(text, "\r", ""), "\n")
-	missing := slices.DeleteFunc(slices.Clone(lines), func(l string) bool { return slices.Contains(have, l) })
-	if len(missing) == 0 {
-		return false, nil
-	}
-	eol := plain.LineEnd(text)
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += eol
-	}
-	text += comment + eol + strings.Join(missing, eol) + eol
-	return true, safefile.Write(path, []byte(text), 0o666)
+// Unstarted returns the project that [Init] would make at root, so that input
+// can be checked against it first. It is only for reading, and holds nothing.
+func Unstarted(root string) *Store {
+	dir := filepath.Join(root, dirName)
+	return &Store{root: root, dir: dir, state: dir}
 }

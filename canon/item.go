@@ -80,6 +80,11 @@ func (it *Item) Labels() []string {
 	return labels
 }
 
+func (it *Item) clearVerdict() {
+	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
+	it.Repeats = false
+}
+
 // CheckID refuses an id that is unfit to name an item's directory.
 func CheckID(id string) error {
 	if id == "" || len(id) > 64 || strings.ContainsRune("._-", rune(id[0])) || strings.HasSuffix(id, ".") ||

@@ -62,14 +62,10 @@ func (p provenance) meaning() string {
 
 func trimDecoration(s string) string { return strings.TrimLeft(s, "*_-+ \t") }
 
-func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
-}
-
 // namesSource reports whether s opens as a whole provenance line does.
 func namesSource(s string) bool {
 	s = trimDecoration(s)
-	return hasPrefixFold(s, "earned ") || hasPrefixFold(s, "learned ")
+	return plain.HasPrefixFold(s, "earned ") || plain.HasPrefixFold(s, "learned ")
 }
 
 // isProvenance tells a provenance line from a body that opens "Learned the hard way".
@@ -94,7 +90,7 @@ func isProvenance(s string, hasID bool) bool {
 // keyAt recognises "Globs:", "tags :" or "**Globs:**" at the start of s.
 func keyAt(s string) (key string, length int) {
 	for _, name := range []string{"globs", "glob", "tags", "tag", "hits"} {
-		if !hasPrefixFold(s, name) {
+		if !plain.HasPrefixFold(s, name) {
 			continue
 		}
 		rest, ok := strings.CutPrefix(strings.TrimLeft(s[len(name):], "*_ "), ":")
@@ -137,7 +133,7 @@ func splitFields(s string) (head string, fields []field) {
 // splitSource reads "Earned from SOURCE, DATE." or "Learned DATE.".
 func splitSource(head string) (from, date string) {
 	_, rest, _ := strings.Cut(strings.Trim(head, "*_-+.,; \t"), " ")
-	if hasPrefixFold(rest, "from ") {
+	if plain.HasPrefixFold(rest, "from ") {
 		from, rest, _ = strings.Cut(rest[len("from "):], ",")
 	}
 	return plain.Line(unescape(from)), plain.Line(unescape(rest))

@@ -160,8 +160,8 @@ func (tx *Tx) Enqueue(it *Item, dir string) (err error) {
 	if status, err := s.Status(it.ID); err == nil && status != Discarded {
 		return errorf(ErrWrongStatus, "the id %s is taken by a %s question", it.ID, status)
 	}
-	it.Created, it.Checkout, it.Repeats = timestamp(), "", false
-	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
+	it.Created, it.Checkout = timestamp(), ""
+	it.clearVerdict()
 	if s.dir != s.state {
 		it.Checkout = s.root
 	}

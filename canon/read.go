@@ -43,6 +43,19 @@ func (s *Store) Find(kind Kind, ref string) (Entry, error) {
 	return g.versions[0], nil
 }
 
+// WasRemoved returns the ids that have a tombstone.
+func (s *Store) WasRemoved(kind Kind) map[string]bool {
+	removed := map[string]bool{}
+	if d, _, err := s.load(kind); err == nil {
+		for _, g := range d.groups {
+			if g.removed {
+				removed[g.id] = true
+			}
+		}
+	}
+	return removed
+}
+
 // A Filter selects entries by scope.
 type Filter struct {
 	Names    []string // entries whose globs cover one of these; see [Store.Names]

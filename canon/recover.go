@@ -72,8 +72,7 @@ func (tx *Tx) finish(id string) {
 
 // forgetVerdict rewrites an open item as one that never had a verdict.
 func (s *Store) forgetVerdict(it *Item) error {
-	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
-	it.Repeats = false
+	it.clearVerdict()
 	dir := s.ItemDir(Pending, it.ID)
 	return errors.Join(writeItem(dir, it), writeClaim(dir, it))
 }

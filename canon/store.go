@@ -7,11 +7,8 @@ package canon
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -19,9 +16,6 @@ import (
 )
 
 const dirName = ".stet"
-
-// ErrNoProject reports a path with no .stet directory at or above it.
-var ErrNoProject = errors.New("not in a stet project")
 
 // A Store is one project, as seen from one checkout.
 type Store struct {
@@ -44,104 +38,6 @@ func (s *Store) Dir() string { return s.dir }
 // StateDir returns the directory that holds the queue and the journals, which
 // all worktrees of a clone share.
 func (s *Store) StateDir() string { return s.state }
-
-// Open returns the nearest project at or above path, which need not exist.
-func Open(path string) (*Store, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	stores, err := Enclosing(abs)
-	if len(stores) == 0 && err == nil {
-		stores, err = Enclosing(safefile.Resolve(abs))
-	}
-	if err != nil {
-		return nil, err
-	} else if len(stores) == 0 {
-		return nil, fmt.Errorf("%w: no %s at or above %s", ErrNoProject, dirName, abs)
-	}
-	return stores[0], nil
-}
-
-// Enclosing returns every project around an absolute path, nearest first.
-// The search ends at the top of a linked worktree, wherever that is kept.
-// A project with an unsafe link is left out; if it is the nearest, that is [ErrLink].
-// One that is among known is not checked for links again.
-func Enclosing(path string, known ...*Store) (stores []*Store, err error) {
-	for i, s := range candidates(path) {
-		same := func(k *Store) bool { return k.root == s.root && k.dir == s.dir && k.state == s.state }
-		if at := slices.IndexFunc(known, same); at >= 0 {
-			stores = append(stores, known[at])
-		} else if unsafe := s.checkLinks(); unsafe == nil {
-			stores = append(stores, s)
-		} else if i == 0 {
-			err = unsafe
-		}
-	}
-	return stores, err
-}
-
-func candidates(path string) []*Store {
-	var dirs []string
-	var top, mainTop string
-	for dir := filepath.Clean(path); mainTop == ""; dir = filepath.Dir(dir) {
-		dirs = append(dirs, dir)
-		top, mainTop = dir, mainCheckout(dir)
-		if dir == filepath.Dir(dir) {
-			break
-		}
-	}
-	var stores []*Store
-	for _, dir := range dirs {
-		own := filepath.Join(dir, dirName)
-		shared := own
-		if mainTop != "" {
-			shared = filepath.Join(mainTop, strings.TrimPrefix(dir, top), dirName)
-		}
-		switch hasOwn, hasShared := isDir(own), shared != own && isDir(shared); {
-		case hasOwn && hasShared:
-			stores = append(stores, &Store{root: dir, dir: own, state: shared})
-		case hasOwn:
-			stores = append(stores, &Store{root: dir, dir: own, state: own})
-		case hasShared:
-			stores = append(stores, &Store{root: dir, dir: shared, state: shared})
-		}
-	}
-	return stores
-}
-
-// mainCheckout returns the main checkout if dir is the top of a linked
-// worktree. For the worktrees of a bare clone it returns the git directory.
-func mainCheckout(dir string) string {
-	follow := func(base, file, prefix string) string {
-		data, err := safefile.Read(filepath.Join(base, file), 4096)
-		target, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix)
-		if err != nil || !ok {
-			return ""
-		}
-		if !filepath.IsAbs(target) {
-			return filepath.Join(base, target)
-		}
-		return filepath.Clean(target)
-	}
-	if info, err := os.Stat(filepath.Join(dir, ".git")); err != nil || info.IsDir() {
-		return ""
-	}
-	gitDir := follow(dir, ".git", "gitdir: ")
-	if gitDir == "" {
-		return ""
-	}
-	common := follow(gitDir, "commondir", "") // a submodule has none
-	if filepath.Base(common) == ".git" {
-		return filepath.Dir(common)
-	}
-	return common
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
 
 // Rel returns path, which is absolute or relative to the root, in the form that
 // scopes are matched against. It reports false for a path outside the project.

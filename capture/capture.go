@@ -1,9 +1,9 @@
 // Package capture takes matched screenshots: every page at every view, in a
 // browser that is already on the machine.
 //
-// Start with [Take], or with [Ask] to queue the shots as a question. A set is
-// whole or it is an error, and a page that draws the same thing each time gives
-// the same bytes each time. docs/capture.md is the reference.
+// Start with [Take], then [Save]. A set is whole or it is an error, and a page
+// that draws the same thing each time gives the same bytes each time.
+// docs/capture.md is the reference.
 package capture
 
 import (
@@ -108,16 +108,12 @@ func Take(ctx context.Context, pages []Page, opts Options) (_ []Shot, err error)
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
-	for _, warning := range warnings(shots) {
-		opts.warn(warning)
+	if opts.Warn != nil {
+		for _, warning := range warnings(shots) {
+			opts.Warn(plain.Line(warning))
+		}
 	}
 	return shots, nil
-}
-
-func (o Options) warn(warning string) {
-	if o.Warn != nil {
-		o.Warn(plain.Line(warning))
-	}
 }
 
 // warnings words each doubt once for its page, and points out pages that came out alike.

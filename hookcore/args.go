@@ -8,6 +8,7 @@ import (
 
 	"stet/internal/agenttext"
 	"stet/internal/buildinfo"
+	"stet/internal/hookspec"
 )
 
 const usage = `Usage: stet-hook [EVENT] [--client NAME] [--budget TOKENS] [--plugin] < PAYLOAD
@@ -56,7 +57,7 @@ func parseArgs(args []string) (options, error) {
 			return options{print: buildinfo.Version() + "\n"}, nil
 		case "events":
 			listing = true
-		case WakeFlag:
+		case hookspec.WakeFlag:
 			opts.wake = true
 		case "--plugin":
 			plugin = true

@@ -43,7 +43,13 @@ type Subscription struct {
 }
 
 // Hooks returns the events that a client, as named by --client, must send to the hook.
-func Hooks(client string) []Subscription { return dialectOf(client).hooks() }
+// An unknown client has none.
+func Hooks(client string) []Subscription {
+	if d := dialectOf(client); d != nil {
+		return d.hooks()
+	}
+	return nil
+}
 
 // baseEvent reads what all clients send alike. events holds the client's name for each kind.
 func baseEvent(p jsonpick.Object, client string, events []string, named eventKind) (ev event, err error) {

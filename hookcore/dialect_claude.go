@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stet/internal/jsonpick"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -81,7 +82,7 @@ func (c claude) decode(p jsonpick.Object, named eventKind) (event, error) {
 func claudeLoads(root, name string) bool {
 	name = "/" + name
 	return strings.HasSuffix(name, "/CLAUDE.md") || strings.Contains(name, "/.claude/rules/") ||
-		strings.HasSuffix(name, "/AGENTS.md") && !exists(filepath.Join(root, filepath.Dir(name), "CLAUDE.md"))
+		strings.HasSuffix(name, "/AGENTS.md") && !safefile.Exists(filepath.Join(root, filepath.Dir(name), "CLAUDE.md"))
 }
 
 // isClaudeNotice recognises what the client sends in the person's place: text that is all in one tag.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stet/internal/jsonpick"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -54,7 +55,7 @@ func (codex) decode(p jsonpick.Object, named eventKind) (event, error) {
 	case ev.tool == "Bash":
 		ev.command = input.String("command")
 	case ev.tool == "apply_patch":
-		ev.does = shell.ReadPatch(input.String("command"), shell.Env{Dir: ev.cwd, IsDir: isDir})
+		ev.does = shell.ReadPatch(input.String("command"), shell.Env{Dir: ev.cwd, IsDir: safefile.IsDir})
 	case strings.HasPrefix(ev.tool, "mcp__"):
 		ev.callsServer(ev.tool[strings.LastIndex(ev.tool, "__")+2:], strings.Contains(ev.tool, "stet__stet_"), input)
 	}
@@ -80,7 +81,7 @@ func codexBatch(transcript string) (name string, since []byte) {
 
 // codexLoads reports the one file that Codex reads whole, wherever in the project it starts.
 func codexLoads(root, name string) bool {
-	if name != "AGENTS.md" || exists(filepath.Join(root, "AGENTS.override.md")) {
+	if name != "AGENTS.md" || safefile.Exists(filepath.Join(root, "AGENTS.override.md")) {
 		return false
 	}
 	info, err := os.Stat(filepath.Join(root, name))

@@ -9,6 +9,7 @@ import (
 
 	"stet/internal/geminitext"
 	"stet/internal/jsonpick"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -100,7 +101,7 @@ func decodeGeminiCall(ev *event, input, server jsonpick.Object) {
 			return &shell.Text{Edits: []shell.Edit{edit}}
 		})
 		// The client would look through the tree for a file whose path ends so.
-		ev.guessed = edit.Old != "" && path != "" && !filepath.IsAbs(input.String("file_path")) && !exists(path)
+		ev.guessed = edit.Old != "" && path != "" && !filepath.IsAbs(input.String("file_path")) && !safefile.Exists(path)
 	}
 }
 
@@ -109,8 +110,8 @@ func geminiPath(path, dir string) string {
 	if path = strings.ReplaceAll(path, "\x00", ""); path == "" {
 		return ""
 	}
-	if rest, marked := strings.CutPrefix(path, "@"); marked && !exists(geminiResolve(path, dir)) {
-		if first, _, _ := strings.Cut(filepath.ToSlash(rest), "/"); first == "" || !exists(geminiResolve("@"+first, dir)) {
+	if rest, marked := strings.CutPrefix(path, "@"); marked && !safefile.Exists(geminiResolve(path, dir)) {
+		if first, _, _ := strings.Cut(filepath.ToSlash(rest), "/"); first == "" || !safefile.Exists(geminiResolve("@"+first, dir)) {
 			path = cmp.Or(strings.TrimLeft(rest, `/\`), path)
 		}
 	}

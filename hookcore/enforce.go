@@ -10,6 +10,7 @@ import (
 	"stet/internal/check"
 	"stet/internal/journal"
 	"stet/internal/plain"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 	"stet/internal/survey"
 )
@@ -115,7 +116,7 @@ func (t *turn) breaches(w target, checks []*check.Check) (breaches []breach) {
 		return nil
 	}
 	var before, moved *check.Text
-	if text != "" || exists(w.real) {
+	if text != "" || safefile.Exists(w.real) {
 		before = check.NewText(text)
 	}
 	source := t.movedFrom(w.Path)

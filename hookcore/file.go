@@ -8,6 +8,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/plain"
+	"stet/internal/safefile"
 )
 
 // A file is a path as one project knows it.
@@ -83,11 +84,6 @@ func (t *turn) storeAt(dir string) *canon.Store {
 	return stores[0]
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // nearest returns the files at paths in the projects that give their rules and
 // notes. A directory is named with a closing slash, so that "dir/**" covers it.
 func (t *turn) nearest(paths []string) []file {
@@ -99,7 +95,7 @@ func (t *turn) nearest(paths []string) []file {
 		}
 		seen[path] = true
 		for _, f := range t.locate(path) {
-			if f.nearest && isDir(path) {
+			if f.nearest && safefile.IsDir(path) {
 				for i := range f.names {
 					f.names[i] += "/"
 				}
@@ -152,9 +148,4 @@ func absolute(path, dir string) string {
 		return path
 	}
 	return dir + string(filepath.Separator) + path
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stet/internal/journal"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -40,7 +41,7 @@ func (t *turn) sweepsQueue(call shell.Call) bool {
 		})
 		spared := has("-e", "--exclude") && strings.Contains(strings.Join(call.Args, " "), ".stet")
 		sweeps = !narrowed && !spared && (has("clean") && short("xX") && !short("n") && !has("--dry-run") || has("stash") && (short("a") || has("--all")))
-		sweeps = sweeps && (has("stash") || isDir(filepath.Join(call.Dir, ".stet")))
+		sweeps = sweeps && (has("stash") || safefile.IsDir(filepath.Join(call.Dir, ".stet")))
 	case "rm", "mv", "unlink", "find":
 		computed := call.Program != "find" && strings.Contains(strings.Join(call.Args, ""), shell.Unknown)
 		sweeps = t.does.Opaque && (computed || has("-delete")) && slices.ContainsFunc(t.does.Calls, func(c shell.Call) bool {

@@ -6,6 +6,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/journal"
+	"stet/internal/safefile"
 )
 
 // sendFileRules sends the rules on a file that the context lacks. Context
@@ -20,7 +21,7 @@ func (t *turn) sendFileRules(f file, write bool) {
 	if told.Get(keyChecked) != stamp && len(told.Current(keyRule))+len(told.AllKept(keyQuoted)) == 0 {
 		told.Set(keyWithdrawn, stamp) // nothing older can need withdrawing
 	}
-	opening := func() bool { return t.command == "" && (!write || exists(p.Root()+"/"+f.names[0])) }
+	opening := func() bool { return t.command == "" && (!write || safefile.Exists(p.Root()+"/"+f.names[0])) }
 	rules := t.rules(p, canon.Filter{Names: f.names, Unscoped: unscoped, UnscopedChecks: write})
 	var broken map[string]bool
 	if write {

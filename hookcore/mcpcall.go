@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"stet/internal/jsonpick"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -67,7 +68,7 @@ func foreignCall(tool string, input jsonpick.Object, dir string) (does shell.Eff
 		}
 	}
 	// "to" and "target" are as often a person or a ticket.
-	if moves := verb == "copy" || verb == "move" || verb == "rename"; !moves || !slices.ContainsFunc(slices.Concat(paths, sources), exists) {
+	if moves := verb == "copy" || verb == "move" || verb == "rename"; !moves || !slices.ContainsFunc(slices.Concat(paths, sources), safefile.Exists) {
 		sources, targets = nil, nil
 	}
 	switch {

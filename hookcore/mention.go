@@ -1,6 +1,10 @@
 package hookcore
 
-import "strings"
+import (
+	"strings"
+
+	"stet/internal/safefile"
+)
 
 // mentioned returns the files that a prompt names as @path or @"a path". The
 // client reads those itself, with no event of their own.
@@ -20,7 +24,7 @@ func mentioned(prompt, dir string) (paths []string) {
 		}
 		bare, _, _ := strings.Cut(name, "#") // as in @main.go#L10-20
 		for _, name := range []string{name, bare, strings.TrimRight(bare, `.,;:!?)]'"`), strings.TrimSuffix(bare, "'s")} {
-			if name != "" && exists(absolute(name, dir)) {
+			if name != "" && safefile.Exists(absolute(name, dir)) {
 				paths = append(paths, absolute(name, dir))
 				break
 			}

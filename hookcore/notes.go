@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	notesPerFile    = 4
 	notesPerContext = 20
 	filesWithNotes  = 4 // in one call
 )
@@ -115,7 +114,7 @@ func (t *turn) sendNotes(f file) {
 	if len(notes) == 0 {
 		return
 	}
-	room := max(0, min(len(notes), notesPerFile, notesPerContext-len(p.told.Current(keyNote))))
+	room := max(0, min(len(notes), agenttext.NotesPerFile, notesPerContext-len(p.told.Current(keyNote))))
 	var lines []string
 	for _, note := range notes[:room] {
 		lines = append(lines, agenttext.AnchoredNote(note, places[note.ID]))

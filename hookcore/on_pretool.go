@@ -95,7 +95,7 @@ func (t *turn) readCommand() {
 	}
 	home, _ := os.UserHomeDir()
 	background := t.does.Background
-	env := shell.Env{Dir: t.cwd, Home: home, IsDir: isDir}
+	env := shell.Env{Dir: t.cwd, Home: home, IsDir: safefile.IsDir}
 	if strings.Contains(t.command, "git") {
 		env.Root = safefile.CheckoutTop(t.cwd)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/hookspec"
 	"stet/internal/journal"
 	"stet/internal/jsonpick"
 	"stet/internal/safefile"
@@ -20,10 +21,7 @@ import (
 // same moment, and neither can know whether the other was loaded. So each signs
 // a register of the session, and the first to sign for an event answers it.
 
-// PluginEvent is recorded with [journal.MarkFired] when the plugin's hook runs in a project.
-const PluginEvent = "claude-plugin"
-
-// secondHook is recorded in the same way by any hook that is not the settings'.
+// secondHook is recorded with [journal.MarkFired] by any hook that is not the settings'.
 const secondHook = "claude-second-hook"
 
 // The ways in which a hook is wired, as the register has them. A key has no capitals.
@@ -48,7 +46,7 @@ func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
 	if c.plugin {
 		source = byPlugin
 		if ev.kind == sessionStart || ev.kind == userPrompt {
-			journal.MarkFired(state, PluginEvent)
+			journal.MarkFired(state, hookspec.PluginEvent)
 		}
 	} else if named != unknownEvent {
 		source = byOriginal

@@ -11,16 +11,14 @@ import (
 	"time"
 
 	"stet/canon"
+	"stet/internal/hookspec"
 	"stet/internal/journal"
 )
 
-const (
-	// WakeFlag makes the hook wait for a verdict and wake the client with it.
-	// The client must run that hook in the background.
-	WakeFlag = "--wake"
-	// WakeLimit is how long it waits.
-	WakeLimit = 8 * time.Hour
+// WakeLimit is how long the hook waits for a verdict.
+const WakeLimit = hookspec.WakeLimit
 
+const (
 	wakeStatus = 2
 	wakePoll   = 500 * time.Millisecond
 )

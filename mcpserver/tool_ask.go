@@ -13,6 +13,7 @@ import (
 	"stet/capture"
 	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/shots"
 )
 
 func (s *service) askTool() server.ServerTool {
@@ -84,7 +85,7 @@ func (s *service) ask(ctx context.Context, c *call, views []string, req intake.R
 	case <-ctx.Done():
 		return asked, context.Cause(ctx)
 	}
-	return capture.Ask(ctx, c.project, req, opts)
+	return shots.Ask(ctx, c.project, req, opts)
 }
 
 // browserTurn keeps a burst of calls from starting a browser each.

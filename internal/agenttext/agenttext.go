@@ -2,8 +2,9 @@
 // hook, the MCP server and the generated blocks all use it, so an agent reads
 // the same thing by every route.
 //
-// Each entry becomes one line, and an agent's words go through [Inert], so that
-// they cannot pass for a rule, for stet's own framing or for the client's.
+// Start with [Rule] and [Note]. Each entry becomes one line, and an agent's
+// words go through [Inert], so that they cannot pass for a rule, for stet's own
+// framing or for the client's.
 package agenttext
 
 import (
@@ -24,6 +25,9 @@ In a shell: stet ask, stet await, stet note, stet propose.`
 
 // RuleBudget is how many tokens of rules one delivery may hold.
 const RuleBudget = 1500
+
+// NotesPerFile is the most notes that one read or write of a file brings.
+const NotesPerFile = 4
 
 // shortDetail is how many characters of a rule's body are sent unasked.
 const shortDetail = 400

@@ -86,10 +86,6 @@ func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 func isWord(c byte) bool { return isLetter(c) || c >= '0' && c <= '9' }
 
-func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
-}
-
 // span counts the letters, digits and others that s starts with.
 func span(s, others string) int {
 	n := 0
@@ -105,11 +101,11 @@ func framingLength(s string) int {
 		rest, ok := strings.CutPrefix(strings.TrimLeft(s[n:], " *_]"), ":")
 		return ok && (rest == "" || rest[0] != '/' && (rest[0] < 'a' || rest[0] > 'z'))
 	}
-	if hasPrefixFold(s, RulesHeading) {
+	if plain.HasPrefixFold(s, RulesHeading) {
 		return len(RulesHeading)
 	}
 	for _, label := range [...]string{"stet", "from the person", "rules to follow"} {
-		if hasPrefixFold(s, label) && labelled(len(label)) {
+		if plain.HasPrefixFold(s, label) && labelled(len(label)) {
 			return len(label)
 		}
 	}
@@ -119,7 +115,7 @@ func framingLength(s string) int {
 		}
 	}
 	for _, label := range [...]string{"rule ", "note ", "verdict on "} {
-		if !hasPrefixFold(s, label) {
+		if !plain.HasPrefixFold(s, label) {
 			continue
 		}
 		// A number or an id has no vowels, so "note that:" is left alone.

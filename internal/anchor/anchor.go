@@ -1,10 +1,12 @@
 // Package anchor finds the piece of code that a note is tied to.
 //
-// [Locate] searches the whole project. [Near] is for the hook, and looks at a
-// bounded number of files. Neither calls a note stale on a search that was cut short.
+// [Locate] searches the whole project. [Finder.Near] is for the hook, and looks
+// at a bounded number of files. Neither calls a note stale on a search that was
+// cut short.
 package anchor
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -36,15 +38,19 @@ const (
 type Finder struct {
 	store *canon.Store
 	texts map[string]*Text
+	notes func() (fs.FileInfo, error) // of NOTES.md
 }
 
 // NewFinder returns a finder for a store's project.
-func NewFinder(store *canon.Store) *Finder { return &Finder{store, map[string]*Text{}} }
+func NewFinder(store *canon.Store) *Finder {
+	notes := sync.OnceValues(func() (fs.FileInfo, error) { return os.Stat(store.File(canon.Note)) })
+	return &Finder{store, map[string]*Text{}, notes}
+}
 
 // Text returns the text of a file, by its name from the root.
 func (f *Finder) Text(name string) *Text {
 	if f.texts[name] == nil {
-		f.texts[name] = In(f.store.Root(), name)
+		f.texts[name] = f.newText(name)
 	}
 	return f.texts[name]
 }
@@ -129,9 +135,4 @@ func (f *Finder) inScope(anchor string, covered *scope.Scope) (place Place, sure
 		sure = sure && !text.unknown
 	}
 	return Place{}, sure
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }

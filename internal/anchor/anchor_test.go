@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -37,7 +38,7 @@ func TestLocateAgreesWithAPlainSearch(t *testing.T) {
 			notes = append(notes, canon.Entry{ID: fmt.Sprint(n), Globs: []string{glob}, Anchor: fmt.Sprintf("func piece%d(x)", n%80)})
 		}
 		places := Locate(t.Context(), store, notes, func() []string { return slices.Collect(maps.Keys(files)) })
-		text := In(store.Root(), "d0/f0")
+		text := NewFinder(store).Text("d0/f0")
 		for n, note := range notes {
 			written, want, holders := fmt.Sprintf("piece%d ", n%80), Place{Stale: true}, 0
 			for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -53,6 +54,37 @@ func TestLocateAgreesWithAPlainSearch(t *testing.T) {
 			}
 			if text.Has([]byte(note.Anchor)) != strings.Contains(files["d0/f0"], written) {
 				t.Errorf("seed %d: Has is wrong about %s", seed, note.Anchor)
+			}
+		}
+	}
+}
+
+func TestALostAnchorIsNotFoundInItsOwnNote(t *testing.T) {
+	for link, quoted := range map[string]string{"": ".stet/NOTES.md", ".stet": "kept/NOTES.md", ".stet/NOTES.md": "kept"} {
+		store, _, err := canon.Init(t.Context(), t.TempDir())
+		if err != nil {
+			t.Fatal(err)
+		}
+		note := canon.Entry{Text: "prices are in cents", Globs: []string{"tax.go"}, Anchor: "func roundCents("}
+		if err := store.Update(t.Context(), func(tx *canon.Tx) (err error) {
+			note, err = tx.Add(canon.Note, note)
+			return err
+		}); err != nil {
+			t.Fatal(err)
+		}
+		if link != "" {
+			from, to := filepath.Join(store.Root(), link), filepath.Join(store.Root(), "kept")
+			if err := errors.Join(os.Rename(from, to), os.Symlink(to, from)); err != nil {
+				t.Skip(err)
+			}
+		}
+		for _, glob := range []string{"tax.go", "**"} {
+			note.Globs = []string{glob}
+			if got := Locate(t.Context(), store, []canon.Entry{note}, func() []string { return []string{quoted} })[note.ID]; !got.Stale {
+				t.Errorf("link %q, glob %s: Locate gives %+v", link, glob, got)
+			}
+			if got, _ := NewFinder(store).Near(note, []string{quoted}); got.File != "" {
+				t.Errorf("link %q, glob %s: Near gives %+v", link, glob, got)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"stet/canon"
+	"stet/internal/safefile"
 	"stet/internal/scope"
 )
 
@@ -34,7 +35,7 @@ func Locate(ctx context.Context, store *canon.Store, notes []canon.Entry, allFil
 		}
 		f := NewFinder(store) // one for each, so that no text is kept
 		w := &wanted{note: note, scope: f.scopeOf(note), squeezed: squeeze(nil, []byte(note.Anchor))}
-		if len(note.Globs) == 1 && isFile(filepath.Join(store.Root(), note.Globs[0])) {
+		if len(note.Globs) == 1 && safefile.IsFile(filepath.Join(store.Root(), note.Globs[0])) {
 			text := f.Text(note.Globs[0])
 			w.place.File, w.place.Line, w.unsure = note.Globs[0], text.line(note.Anchor), text.unknown
 		} else if walks++; walks <= maxWalks {
@@ -49,7 +50,7 @@ func Locate(ctx context.Context, store *canon.Store, notes []canon.Entry, allFil
 	if len(missing) == 0 {
 		return places
 	}
-	sweep(ctx, store.Root(), allFiles(), missing)
+	NewFinder(store).searchAll(ctx, allFiles(), missing)
 	for _, w := range missing {
 		w.place.Stale = w.place.File == "" && !w.unsure && ctx.Err() == nil
 		places[w.note.ID] = w.place
@@ -57,8 +58,8 @@ func Locate(ctx context.Context, store *canon.Store, notes []canon.Entry, allFil
 	return places
 }
 
-// sweep reads every file once, looking for all the anchors together.
-func sweep(ctx context.Context, root string, files []string, missing []*wanted) {
+// searchAll reads every file once, looking for all the anchors together.
+func (f *Finder) searchAll(ctx context.Context, files []string, missing []*wanted) {
 	var ends gramSet // an anchor's end says more than its start, which is often a keyword
 	byEnd := map[uint64][]*wanted{}
 	var short []*wanted
@@ -76,7 +77,7 @@ func sweep(ctx context.Context, root string, files []string, missing []*wanted) 
 	var mu sync.Mutex
 	var workers sync.WaitGroup
 	search := func(name string) {
-		text := In(root, name)
+		text := f.newText(name)
 		text.load()
 		found := func(w *wanted) {
 			mu.Lock()
@@ -102,7 +103,7 @@ func sweep(ctx context.Context, root string, files []string, missing []*wanted) 
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; int(i) < len(files) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				if !strings.Contains("/"+files[i], "/.stet/") { // a note quotes its own anchor
+				if !strings.Contains("/"+files[i], "/.stet/") { // questions and other projects' notes quote code
 					search(files[i])
 				}
 			}

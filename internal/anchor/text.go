@@ -3,6 +3,7 @@ package anchor
 import (
 	"bytes"
 	"encoding/binary"
+	"os"
 	"path/filepath"
 
 	"stet/internal/plain"
@@ -17,7 +18,8 @@ const (
 
 // A Text is a file in which anchors are looked for. It is read when first needed.
 type Text struct {
-	root, path    string
+	finder        *Finder
+	path          string
 	read          bool
 	raw, squeezed []byte
 	unknown       bool // it is there, but cannot be searched
@@ -27,20 +29,27 @@ type Text struct {
 	scratch []byte
 }
 
-// In returns the text of a file, by its name from a project's root.
-func In(root, name string) *Text { return &Text{root: root, path: filepath.Join(root, name)} }
+func (f *Finder) newText(name string) *Text {
+	return &Text{finder: f, path: filepath.Join(f.store.Root(), name)}
+}
 
 func (t *Text) load() {
 	if t.read {
 		return
 	}
 	t.read = true
-	if safefile.LeadsOut(t.root, t.path) {
+	if safefile.LeadsOut(t.finder.store.Root(), t.path) {
 		t.unknown = true
 		return
 	}
 	data, err := safefile.Read(t.path, maxFileBytes)
-	t.unknown = err != nil && isFile(t.path)
+	// A note quotes its own anchor, and a link can give NOTES.md any name.
+	if notes, missing := t.finder.notes(); missing == nil && (err != nil || notes.Size() == int64(len(data))) {
+		if info, err := os.Stat(t.path); err == nil && os.SameFile(info, notes) {
+			return
+		}
+	}
+	t.unknown = err != nil && safefile.IsFile(t.path)
 	if bytes.IndexByte(data[:min(len(data), 1024)], 0) >= 0 {
 		text, _, _ := plain.Decode(data) // UTF-16, or else not text
 		data = []byte(text)

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
-	"stet/capture"
 	"stet/internal/agenttext"
 	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/shots"
 )
 
 var askCommand = command{
@@ -99,7 +99,7 @@ func (a *asking) run(ctx context.Context, c *console, args []string) error {
 		asked, err = p.Ask(ctx, req)
 	} else {
 		err = withBrowser(ctx, c, func(ctx context.Context) (err error) {
-			asked, err = capture.Ask(ctx, p, req, opts)
+			asked, err = shots.Ask(ctx, p, req, opts)
 			return err
 		})
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
-	"stet/hookcore"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -41,7 +40,7 @@ was delivered, and whether it is stale or would be held back.
 			if err != nil {
 				return err
 			}
-			why, err := p.Why(ctx, args[0], hookcore.NotesPerFile)
+			why, err := p.Why(ctx, args[0], agenttext.NotesPerFile)
 			switch {
 			case err != nil:
 				return err
@@ -67,7 +66,7 @@ func (c *console) printWhy(why ops.Explanation) {
 		c.printf("%s\n    %s\n", agenttext.Claim(claim.Claim), c.paint(faint, facts+"; answer with: stet decide "+plain.ShellWord(claim.ID)))
 	}
 	c.printReasons(canon.Rule, agenttext.RulesHeading, why.Rules, fmt.Sprintf("a delivery holds %d tokens of rules", agenttext.RuleBudget))
-	c.printReasons(canon.Note, agenttext.NotesHeading, why.Notes, fmt.Sprintf("a file brings %d notes at a time", hookcore.NotesPerFile))
+	c.printReasons(canon.Note, agenttext.NotesHeading, why.Notes, fmt.Sprintf("a file brings %d notes at a time", agenttext.NotesPerFile))
 }
 
 func (c *console) printReasons(kind canon.Kind, heading string, reasons []ops.Reason, limit string) {
@@ -102,9 +101,9 @@ func whyItApplies(r ops.Reason) string {
 		text = "its code has moved here"
 	}
 	if r.Moved {
-		text += fmt.Sprintf("; its code has moved to %s:%d", r.AnchorFile, r.AnchorLine)
-	} else if r.AnchorFile != "" {
-		text += fmt.Sprintf("; anchored at %s:%d", r.AnchorFile, r.AnchorLine)
+		text += fmt.Sprintf("; its code has moved to %s:%d", r.File, r.Line)
+	} else if r.File != "" {
+		text += fmt.Sprintf("; anchored at %s:%d", r.File, r.Line)
 	}
 	return text
 }
@@ -139,7 +138,7 @@ func reasonUsage(r ops.Reason) string {
 	}
 	text := "delivered " + plain.Count(r.Delivered, "time")
 	if r.Denied > 0 {
-		text += ", held " + plain.Count(r.Denied, "write")
+		text += ", denied " + plain.Count(r.Denied, "write")
 	}
-	return text + ", last " + ago(time.Since(r.LastUsed))
+	return text + ", last used " + ago(time.Since(r.LastUsed))
 }

@@ -1,5 +1,7 @@
 // Package geminitext tells a person's words from what Gemini CLI adds to them
 // or says in their place. Its hooks and its history show both alike.
+//
+// Start with [Typed].
 package geminitext
 
 import (

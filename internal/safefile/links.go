@@ -55,9 +55,3 @@ func WriteOwn(path string, data []byte, perm fs.FileMode) error {
 }
 
 var errLink = errors.New("it is a link, which stet does not follow here")
-
-// IsLink reports whether path itself is a symlink.
-func IsLink(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
-}

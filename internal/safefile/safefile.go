@@ -148,37 +148,3 @@ func sweep(dir, prefix string) {
 		}
 	}
 }
-
-// Resolve returns where a write to path would land: every symlink is followed,
-// also when the file, its directory or a link's target does not exist yet.
-func Resolve(path string) string {
-	const maxLinks = 40
-	rest := ""
-	for links := 0; links < maxLinks; {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			return filepath.Join(resolved, rest)
-		}
-		// Split, unlike Dir, leaves "link/.." for the system to interpret.
-		dir, name := filepath.Split(trimSeparators(path))
-		if target, err := os.Readlink(path); err == nil {
-			if !filepath.IsAbs(target) {
-				target = dir + target
-			}
-			path = target
-			links++
-			continue
-		}
-		if dir == "" || dir == path {
-			break
-		}
-		path, rest = dir, filepath.Join(name, rest)
-		if trimmed := trimSeparators(dir); len(trimmed) > len(filepath.VolumeName(dir)) {
-			path = trimmed
-		}
-	}
-	return filepath.Join(path, rest)
-}
-
-func trimSeparators(path string) string {
-	return strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
-}

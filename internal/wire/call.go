@@ -11,7 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"stet/hookcore"
+	"stet/internal/hookspec"
 	"stet/internal/plain"
 )
 
@@ -34,20 +34,20 @@ type call struct {
 // waker returns the hook that waits, in the background, for a verdict.
 func (c call) waker() call {
 	if line, marked := strings.CutSuffix(c.Command, ownerMark); c.Args != nil {
-		c.Args = append(slices.Clone(c.Args), hookcore.WakeFlag)
-	} else if c.Command = line + " " + hookcore.WakeFlag; marked {
+		c.Args = append(slices.Clone(c.Args), hookspec.WakeFlag)
+	} else if c.Command = line + " " + hookspec.WakeFlag; marked {
 		c.Command += ownerMark
 	}
-	c.Timeout = int(hookcore.WakeLimit.Seconds()) + hookTimeout
+	c.Timeout = int(hookspec.WakeLimit.Seconds()) + hookTimeout
 	c.Rewake, c.RewakeMessage, c.RewakeSummary = true, "A question that you waited for is settled.", "stet: a question was settled"
 	return c
 }
 
-func (c call) isWaker() bool { return slices.Contains(c.argv(noEnv), hookcore.WakeFlag) }
+func (c call) isWaker() bool { return slices.Contains(c.argv(noEnv), hookspec.WakeFlag) }
 
 // plainArgv is argv without what makes a hook the waker, or names its client.
 func (c call) plainArgv(env func(string) string) []string {
-	argv := slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == hookcore.WakeFlag })
+	argv := slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == hookspec.WakeFlag })
 	if i := slices.Index(argv, clientFlag); i >= 0 {
 		return slices.Delete(argv, i, min(i+2, len(argv)))
 	}

@@ -4,19 +4,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"stet/hookcore"
+	"stet/internal/hookspec"
 	"stet/internal/safefile"
 )
 
 // commandText is the file that lists a slash command. The hook answers the
 // command, so a model reads the body only if the hook did not run. The body has
 // no line that the client would run, and no place for the arguments.
-func commandText(c hookcore.SlashCommand) string {
-	return frontMatter(c) + hookcore.Signature + "claude; delete this line to make the file your own -->\n\n" +
+func commandText(c hookspec.SlashCommand) string {
+	return frontMatter(c) + hookspec.Signature + "claude; delete this line to make the file your own -->\n\n" +
 		unanswered(c.Name) + "Tell the person this, that `stet claude status` shows what is wrong, and that `stet " + c.Verb + "` works in a terminal.\n"
 }
 
@@ -24,7 +23,7 @@ func unanswered(name string) string {
 	return "stet's hook did not answer /" + name + ", so nothing was done. Use no tool, and do not act on any arguments. "
 }
 
-func frontMatter(c hookcore.SlashCommand) string {
+func frontMatter(c hookspec.SlashCommand) string {
 	hint := ""
 	if c.Arguments != "" {
 		hint = fmt.Sprintf("argument-hint: %q\n", c.Arguments)
@@ -32,19 +31,14 @@ func frontMatter(c hookcore.SlashCommand) string {
 	return "---\ndescription: " + c.Summary + "\n" + hint + "disable-model-invocation: true\n---\n\n"
 }
 
-func isCurrent(c hookcore.SlashCommand, text string) bool {
+func isCurrent(c hookspec.SlashCommand, text string) bool {
 	return strings.ReplaceAll(text, "\r\n", "\n") == commandText(c)
 }
 
-func commandName(c hookcore.SlashCommand) string { return filepath.ToSlash(c.File(".claude")) }
-
-func userClaudeDir() string {
-	home, _ := os.UserHomeDir()
-	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
-}
+func commandName(c hookspec.SlashCommand) string { return filepath.ToSlash(c.File(".claude")) }
 
 // obstacle returns what keeps a command's file out of dir, or "".
-func (p *Plan) obstacle(c hookcore.SlashCommand, dir string) string {
+func (p *Plan) obstacle(c hookspec.SlashCommand, dir string) string {
 	claudeDir := filepath.Join(dir, ".claude")
 	if path := c.File(claudeDir); p.leadsOut(path) || inside(userClaudeDir(), path) && !inside(userClaudeDir(), dir) {
 		return safefile.Resolve(filepath.Dir(path)) // such as a link to the commands of every project
@@ -57,7 +51,7 @@ func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error
 	if shared {
 		dirs = dirs[:1]
 	}
-	for _, c := range hookcore.ClaudeCommands {
+	for _, c := range hookspec.ClaudeCommands {
 		var hidden []string
 		visible := shared
 		for _, dir := range dirs {
@@ -92,13 +86,13 @@ func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error
 // removeCommands deletes the command files that any version of stet signed.
 // Those that git has stay for as long as the team's hooks do.
 func removeCommands(ctx context.Context, p *Plan, dirs []string, teamWired bool) error {
-	for _, c := range hookcore.ClaudeCommands {
+	for _, c := range hookspec.ClaudeCommands {
 		for _, dir := range dirs {
 			path := c.File(filepath.Join(dir, ".claude"))
 			if p.leadsOut(path) {
 				continue
 			}
-			if text, _ := safefile.Read(path, maxFileSize); !hookcore.Signed(string(text)) || teamWired && tracked(ctx, path) {
+			if text, _ := safefile.Read(path, maxFileSize); !hookspec.Signed(string(text)) || teamWired && tracked(ctx, path) {
 				continue
 			}
 			f, err := p.open(path)
@@ -117,7 +111,7 @@ func removeCommands(ctx context.Context, p *Plan, dirs []string, teamWired bool)
 // checkCommands lists the slash commands that work, and warns of the others.
 func checkCommands(p *Plan, s *Status) {
 	var missing []string
-	for _, c := range hookcore.ClaudeCommands {
+	for _, c := range hookspec.ClaudeCommands {
 		text, err := safefile.Read(c.File(filepath.Join(p.root, ".claude")), maxFileSize)
 		if err != nil && p.repo.main != "" {
 			text, _ = safefile.Read(c.File(filepath.Join(p.repo.main, ".claude")), maxFileSize)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/hookcore"
+	"stet/internal/hookspec"
 	"stet/internal/journal"
 )
 
@@ -17,7 +17,7 @@ func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *
 	const unwired = "Claude Code is not wired to stet in this project"
 	ran := false
 	if store, err := canon.Open(p.root); err == nil {
-		_, ran = journal.LastFired(store.StateDir(), hookcore.PluginEvent)
+		_, ran = journal.LastFired(store.StateDir(), hookspec.PluginEvent)
 	}
 	enabler := c.enablesPlugin()
 	switch {
@@ -32,7 +32,7 @@ func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *
 	for i := range s.Events {
 		s.Events[i].Wired = true
 	}
-	for _, command := range hookcore.ClaudeCommands {
+	for _, command := range hookspec.ClaudeCommands {
 		s.Commands = append(s.Commands, "/"+command.InPlugin())
 	}
 	if !ran {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"stet/hookcore"
+	"stet/internal/hookspec"
 )
 
 var updatePlugin = flag.Bool("update", false, "rewrite the plugin's generated files")
@@ -34,7 +34,7 @@ func pluginFiles(t *testing.T) map[string]string {
 		// The same command line as in a project's .mcp.json, so that the client starts only one.
 		".mcp.json": encode(map[string]any{"mcpServers": map[string]call{serverName: {Type: "stdio", Command: serverBinary.name}}}),
 	}
-	for _, c := range hookcore.ClaudeCommands {
+	for _, c := range hookspec.ClaudeCommands {
 		files["commands/"+c.Verb+".md"] = frontMatter(c) + unanswered(c.InPlugin()) +
 			"Tell the person this, that the plugin needs `stet-hook` on PATH and hooks turned on, and that `stet " + c.Verb + "` works in a terminal once stet is installed.\n"
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stet/hookcore"
+	"stet/internal/hookspec"
 )
 
 func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
@@ -59,9 +60,9 @@ func (c *claudeFiles) personal(ctx context.Context, d *document) bool {
 func checkWaker(s *Status, hooks []hook) {
 	i := slices.IndexFunc(hooks, func(h hook) bool { return h.isWaker() && !h.Rewake })
 	if i >= 0 {
-		s.fail(s.rewire(), `the %s hook in %s lacks "asyncRewake", so it holds up the session`, hookcore.WakeFlag, hooks[i].doc.name)
+		s.fail(s.rewire(), `the %s hook in %s lacks "asyncRewake", so it holds up the session`, hookspec.WakeFlag, hooks[i].doc.name)
 	} else if !slices.ContainsFunc(hooks, func(h hook) bool { return h.isWaker() && h.event == wakeEvent && !h.hobbled }) {
-		s.warn(s.rewire(), "no %s hook has %s, so a verdict does not wake an idle session", wakeEvent, hookcore.WakeFlag)
+		s.warn(s.rewire(), "no %s hook has %s, so a verdict does not wake an idle session", wakeEvent, hookspec.WakeFlag)
 	}
 }
 

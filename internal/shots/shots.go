@@ -1,4 +1,8 @@
-package capture
+// Package shots asks a question whose variants are screenshots of pages.
+//
+// Start with [Ask]. It stands apart from ops, so that only the commands that
+// take screenshots link a browser's driver.
+package shots
 
 import (
 	"bytes"
@@ -12,6 +16,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/capture"
 	"stet/internal/intake"
 	"stet/internal/ops"
 	"stet/internal/safefile"
@@ -19,7 +24,7 @@ import (
 
 // Ask is [ops.Project.Ask] with each of the request's URLs replaced by its
 // shots. Only the capture heeds ctx's end: a question that is ready is worth queueing.
-func Ask(ctx context.Context, p *ops.Project, req intake.Request, opts Options) (ops.Asked, error) {
+func Ask(ctx context.Context, p *ops.Project, req intake.Request, opts capture.Options) (ops.Asked, error) {
 	if len(req.URLs) == 0 {
 		return ops.Asked{}, intake.Refusal{"views are for screenshots of urls, and there are none"}
 	}
@@ -27,14 +32,14 @@ func Ask(ctx context.Context, p *ops.Project, req intake.Request, opts Options) 
 	if err != nil {
 		return ops.Asked{}, err
 	}
-	pages, why := make([]Page, len(req.URLs)), make([]string, len(req.URLs))
+	pages, why := make([]capture.Page, len(req.URLs)), make([]string, len(req.URLs))
 	copy(why, req.Why)
 	for i, address := range req.URLs {
-		pages[i] = Page{Label: string(rune('A' + i)), Address: address, Dir: req.Dir}
+		pages[i] = capture.Page{Label: string(rune('A' + i)), Address: address, Dir: req.Dir}
 		why[i] = cmp.Or(strings.TrimSpace(why[i]), address)
 	}
-	shots, err := Take(ctx, pages, opts)
-	if errors.Is(err, ErrNoBrowser) {
+	shots, err := capture.Take(ctx, pages, opts)
+	if errors.Is(err, capture.ErrNoBrowser) {
 		err = fmt.Errorf("%w; or ask with no views, to show the pages live", err)
 	}
 	if err != nil {
@@ -48,21 +53,21 @@ func Ask(ctx context.Context, p *ops.Project, req intake.Request, opts Options) 
 	if dir, err = filepath.Abs(dir); err != nil {
 		return ops.Asked{}, err
 	}
-	if req.Variants, err = Save(dir, shots); err != nil {
+	if req.Variants, err = capture.Save(dir, shots); err != nil {
 		return ops.Asked{}, err
 	}
 	// By its pixels, a page that shows the time would be a new question each time.
-	views := slices.SortedFunc(slices.Values(opts.Views), func(a, b View) int { return cmp.Compare(a.Name, b.Name) })
+	views := slices.SortedFunc(slices.Values(opts.Views), func(a, b capture.View) int { return cmp.Compare(a.Name, b.Name) })
 	req.URLs, req.Why, req.Origin = nil, why, fmt.Sprint(live.Item.Fingerprint, views)
 	asked, err := p.Ask(context.WithoutCancel(ctx), req)
-	if err == nil && asked.Existed && !shows(p, asked.ID, shots) {
-		opts.warn("the pages look different now, and " + asked.ID + " keeps its earlier shots; to show these, ask in other words")
+	if err == nil && asked.Existed && opts.Warn != nil && !shows(p, asked.ID, shots) {
+		opts.Warn("the pages look different now, and " + asked.ID + " keeps its earlier shots; to show these, ask in other words")
 	}
 	return asked, err
 }
 
 // shows reports whether an open question has all of these shots.
-func shows(p *ops.Project, id string, shots []Shot) bool {
+func shows(p *ops.Project, id string, shots []capture.Shot) bool {
 	store, err := p.Store()
 	if err != nil {
 		return false
@@ -70,9 +75,10 @@ func shows(p *ops.Project, id string, shots []Shot) bool {
 	dir := store.ItemDir(canon.Pending, id)
 	files, _ := os.ReadDir(dir)
 	missing := slices.Clone(shots)
+	largest := slices.MaxFunc(shots, func(a, b capture.Shot) int { return len(a.PNG) - len(b.PNG) })
 	for _, f := range files {
-		kept, _ := safefile.Read(filepath.Join(dir, f.Name()), maxSide*maxSide*4)
-		missing = slices.DeleteFunc(missing, func(s Shot) bool { return bytes.Equal(s.PNG, kept) })
+		kept, _ := safefile.Read(filepath.Join(dir, f.Name()), int64(len(largest.PNG)))
+		missing = slices.DeleteFunc(missing, func(s capture.Shot) bool { return bytes.Equal(s.PNG, kept) })
 	}
 	return len(missing) == 0
 }

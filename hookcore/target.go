@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"stet/canon"
+	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/shell"
 	"stet/internal/survey"
@@ -92,8 +93,8 @@ func (t *turn) reachesAs(name string, w target, claimed *scope.Scope) (string, b
 	tree := w.isTree() && err == nil && info.IsDir()
 	switch {
 	case w.Kind == shell.MakeDir:
-		return name, !isDir(w.real) && (claimed.Match(name) || claimed.Match(name+"/"))
-	case w.Kind == shell.Place && w.From != "" && isDir(w.From) && !w.above:
+		return name, !safefile.IsDir(w.real) && (claimed.Match(name) || claimed.Match(name+"/"))
+	case w.Kind == shell.Place && w.From != "" && safefile.IsDir(w.From) && !w.above:
 		return t.firstBelow(w.From, []string{""}, func(below string) (string, bool) {
 			return path.Join(name, below), claimed.Match(path.Join(name, below))
 		})

@@ -6,6 +6,7 @@ import (
 
 	"stet/internal/detach"
 	"stet/internal/profile"
+	"stet/internal/safefile"
 )
 
 // onEnd starts the profile's refresh, if that is on. A Brain's conversation is
@@ -17,7 +18,7 @@ func (t *turn) onEnd() {
 	dir := t.cwd
 	if p := t.home(); p != nil {
 		dir = p.Root()
-	} else if !exists(dir) { // a worktree may go with its conversation
+	} else if !safefile.Exists(dir) { // a worktree may go with its conversation
 		dir = os.TempDir()
 	}
 	t.afterDeadline = func() {

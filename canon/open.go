@@ -1,0 +1,135 @@
+package canon
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/internal/journal"
+	"stet/internal/safefile"
+)
+
+// ErrNoProject reports a path with no .stet directory at or above it.
+var ErrNoProject = errors.New("not in a stet project")
+
+// Open returns the nearest project at or above path, which need not exist.
+func Open(path string) (*Store, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	stores, err := Enclosing(abs)
+	if len(stores) == 0 && err == nil {
+		stores, err = Enclosing(safefile.Resolve(abs))
+	}
+	if err != nil {
+		return nil, err
+	} else if len(stores) == 0 {
+		return nil, fmt.Errorf("%w: no %s at or above %s", ErrNoProject, dirName, abs)
+	}
+	return stores[0], nil
+}
+
+// Enclosing returns every project around an absolute path, nearest first.
+// The search ends at the top of a linked worktree, wherever that is kept.
+// A project with an unsafe link is left out; if it is the nearest, that is [ErrLink].
+// One that is among known is not checked for links again.
+func Enclosing(path string, known ...*Store) (stores []*Store, err error) {
+	for i, s := range candidates(path) {
+		same := func(k *Store) bool { return k.root == s.root && k.dir == s.dir && k.state == s.state }
+		if at := slices.IndexFunc(known, same); at >= 0 {
+			stores = append(stores, known[at])
+		} else if unsafe := s.checkLinks(); unsafe == nil {
+			stores = append(stores, s)
+		} else if i == 0 {
+			err = unsafe
+		}
+	}
+	return stores, err
+}
+
+func candidates(path string) []*Store {
+	var dirs []string
+	var top, mainTop string
+	for dir := filepath.Clean(path); mainTop == ""; dir = filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+		top, mainTop = dir, mainCheckout(dir)
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	var stores []*Store
+	for _, dir := range dirs {
+		own := filepath.Join(dir, dirName)
+		shared := own
+		if mainTop != "" {
+			shared = filepath.Join(mainTop, strings.TrimPrefix(dir, top), dirName)
+		}
+		switch hasOwn, hasShared := safefile.IsDir(own), shared != own && safefile.IsDir(shared); {
+		case hasOwn && hasShared:
+			stores = append(stores, &Store{root: dir, dir: own, state: shared})
+		case hasOwn:
+			stores = append(stores, &Store{root: dir, dir: own, state: own})
+		case hasShared:
+			stores = append(stores, &Store{root: dir, dir: shared, state: shared})
+		}
+	}
+	return stores
+}
+
+// mainCheckout returns the main checkout if dir is the top of a linked
+// worktree. For the worktrees of a bare clone it returns the git directory.
+func mainCheckout(dir string) string {
+	follow := func(base, file, prefix string) string {
+		data, err := safefile.Read(filepath.Join(base, file), 4096)
+		target, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix)
+		if err != nil || !ok {
+			return ""
+		}
+		if !filepath.IsAbs(target) {
+			return filepath.Join(base, target)
+		}
+		return filepath.Clean(target)
+	}
+	if info, err := os.Stat(filepath.Join(dir, ".git")); err != nil || info.IsDir() {
+		return ""
+	}
+	gitDir := follow(dir, ".git", "gitdir: ")
+	if gitDir == "" {
+		return ""
+	}
+	common := follow(gitDir, "commondir", "") // a submodule has none
+	if filepath.Base(common) == ".git" {
+		return filepath.Dir(common)
+	}
+	return common
+}
+
+// ErrLink reports a project that is not used, because of a symlink in its .stet.
+var ErrLink = errors.New("unsafe link")
+
+// checkLinks refuses a store whose links, which may have come with a clone,
+// would take stet out of the project. Directories that stet sweeps and moves
+// things in may not be links at all. The files in those are read and written
+// with [safefile.ReadOwn] and [safefile.WriteOwn].
+func (s *Store) checkLinks() error {
+	leadsOut := func(path string) bool {
+		within := func(root string) bool { return safefile.Within(safefile.Bounds(root), path) }
+		return safefile.IsLink(path) && !within(s.root) && !within(filepath.Dir(s.state))
+	}
+	for _, dir := range slices.Compact([]string{s.dir, s.state}) {
+		for _, name := range []string{"", Rule.file(), Note.file(), ".gitignore", ".gitattributes"} {
+			if path := filepath.Join(dir, name); leadsOut(path) {
+				return errorf(ErrLink, "%s is a link that leads out of the project's files, so the project is not used; remove the link, or put a copy in its place", path)
+			}
+		}
+	}
+	own := append(journal.Dirs(s.state), s.ItemDir(Pending, ""), s.ItemDir(Decided, ""), s.ItemDir(Discarded, ""), s.lockFile())
+	if i := slices.IndexFunc(own, safefile.IsLink); i >= 0 {
+		return errorf(ErrLink, "%s is a link, which stet never makes, so the project is not used; remove the link", own[i])
+	}
+	return nil
+}
