@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"stet/internal/jsonpick"
-	"stet/internal/plain"
 )
 
 const (

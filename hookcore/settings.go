@@ -1,6 +1,7 @@
 package hookcore
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,8 +45,9 @@ func (t *turn) unwires(w target, takesTree bool) bool {
 		if strings.HasSuffix(name, ".toml") {
 			wiringIn = wiringInTOML
 		}
-		had, hadOff := wiringIn(before)
-		has, hasOff := wiringIn([]byte(after))
+		const mark = "\ufeff"
+		had, hadOff := wiringIn(bytes.TrimPrefix(before, []byte(mark)))
+		has, hasOff := wiringIn([]byte(strings.TrimPrefix(after, mark)))
 		if hasOff > hadOff || !known && strings.Contains(string(t.input), "disableAllHooks") ||
 			slices.ContainsFunc(had, func(part string) bool { return !slices.Contains(has, part) }) {
 			return true

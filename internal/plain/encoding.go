@@ -39,12 +39,17 @@ func Decode(data []byte) (string, Encoding, error) {
 	if enc < utf16Little {
 		text = string(data)
 	} else {
+		// A heading that was appended as UTF-8 would read as Chinese, and be lost.
+		mixed := bytes.Index(data, []byte("## "))
+		if mixed >= 0 {
+			data = data[:mixed]
+		}
 		units := make([]uint16, len(data)/2)
 		for i := range units {
 			units[i] = enc.order().Uint16(data[2*i:])
 		}
 		text = string(utf16.Decode(units))
-		if len(data)%2 != 0 {
+		if len(data)%2 != 0 || mixed >= 0 {
 			return "", enc, fmt.Errorf("it starts as UTF-16, but is cut short or in another encoding from line %d; save it as UTF-8", 1+strings.Count(text, "\n"))
 		}
 	}
