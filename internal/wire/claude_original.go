@@ -11,15 +11,11 @@ var originalHook = regexp.MustCompile(`^[^&|;\n]*stet[^&|;\n]* (hook (?:session-
 // adoptOriginals rewords those lines, so that they count among the document's hooks.
 // It reports whether one had a --budget.
 func (d *document) adoptOriginals() (budget bool) {
-	for _, event := range items(d.find(hooksPlace)) {
-		for _, group := range items(event.value) {
-			for _, at := range d.handlers(hooksPlace.with(event.step, group.step)) {
-				c := get[call](d, at)
-				if m := originalHook.FindStringSubmatch(c.Command); m != nil && c.Type == "command" && c.Args == nil && !c.isHook() {
-					d.set(at.with("command"), "stet "+m[1])
-					budget = budget || m[2] != ""
-				}
-			}
+	for _, at := range d.everyHandler() {
+		c := get[call](d, at)
+		if m := originalHook.FindStringSubmatch(c.Command); m != nil && c.Type == "command" && c.Args == nil && !c.isHook() {
+			d.set(at.with("command"), "stet "+m[1])
+			budget = budget || m[2] != ""
 		}
 	}
 	return budget

@@ -10,7 +10,7 @@ var cursor = layout{
 			"Cursor skips the hooks of a workspace that you have not trusted, and stet cannot see whether you have")
 	},
 	limits: []string{
-		"not tested against the real client",
+		Untested,
 		noAsk,
 		"notes and verdicts arrive with a call's result, not before the call",
 		"notices reach you only beside a denial",

@@ -106,3 +106,25 @@ func (p *Plan) unhide(name string) error {
 	}
 	return nil
 }
+
+// advise says whether to commit f, which its checkout calls name. One that stet
+// made, with a path in it, is hidden from git.
+func (p *Plan) advise(ctx context.Context, f *file, name string, hasPath bool) error {
+	const share = "to share it, put stet on PATH and wire again with --project"
+	switch {
+	case p.repo.main == "":
+		return nil
+	case !hasPath:
+		if f.new != f.old {
+			p.Shareable = append(p.Shareable, f.name)
+		}
+		return p.unhide(name)
+	case f.new == f.old:
+		return nil
+	case !f.old.exists && !tracked(ctx, f.path):
+		p.Notes = append(p.Notes, f.name+" has a path on this machine, so git ignores it; "+share)
+		return p.hide(ctx, name, []string{p.root})
+	}
+	p.Notes = append(p.Notes, f.name+" now has a path on this machine, so do not commit that; "+share)
+	return nil
+}

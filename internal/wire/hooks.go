@@ -9,6 +9,9 @@ import (
 // Settings hold hooks as {"hooks": {EVENT: [{"matcher": …, "hooks": [CALL]}]}}.
 var hooksPlace = place{"hooks"}
 
+// hookTimeout, in seconds, replaces defaults of up to ten minutes.
+const hookTimeout = 10
+
 type hookGroup struct {
 	Matcher string `json:"matcher,omitempty"`
 	Hooks   []call `json:"hooks"`
@@ -58,6 +61,16 @@ func (d *document) handlers(group place) []place {
 	var places []place
 	for _, handler := range items(d.find(group.with("hooks"))) {
 		places = append(places, group.with("hooks", handler.step))
+	}
+	return places
+}
+
+// everyHandler returns the place of each call, stet's or not, in file order.
+func (d *document) everyHandler() (places []place) {
+	for _, event := range items(d.find(hooksPlace)) {
+		for _, group := range items(event.value) {
+			places = append(places, d.handlers(hooksPlace.with(event.step, group.step))...)
+		}
 	}
 	return places
 }

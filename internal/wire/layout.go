@@ -90,13 +90,6 @@ func (l layout) open(p *Plan) (c *settings, err error) {
 	return c, d.expect('{', serverPlace[:1], serverPlace)
 }
 
-// The receipt's keys, besides theirs.
-const (
-	theirServer  = "server"
-	theirVersion = "their version"
-	ourVersion   = "our version"
-)
-
 func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	c, err := l.open(p)
 	if err != nil {
@@ -202,38 +195,12 @@ func (l layout) setHooks(p *Plan, d *document, wanted []wantedHook) {
 
 // otherHooks returns the places of the hooks that are not stet's.
 func (d *document) otherHooks() (places []string) {
-	for _, event := range items(d.find(hooksPlace)) {
-		for _, group := range items(event.value) {
-			for _, at := range d.handlers(hooksPlace.with(event.step, group.step)) {
-				if !get[call](d, at).isHook() {
-					places = append(places, at.String())
-				}
-			}
+	for _, at := range d.everyHandler() {
+		if !get[call](d, at).isHook() {
+			places = append(places, at.String())
 		}
 	}
 	return places
-}
-
-// advise says whether to commit f, which its checkout calls name. One that stet
-// made, with a path in it, is hidden from git.
-func (p *Plan) advise(ctx context.Context, f *file, name string, hasPath bool) error {
-	const share = "to share it, put stet on PATH and wire again with --project"
-	switch {
-	case p.repo.main == "":
-		return nil
-	case !hasPath:
-		if f.new != f.old {
-			p.Shareable = append(p.Shareable, f.name)
-		}
-		return p.unhide(name)
-	case f.new == f.old:
-		return nil
-	case !f.old.exists && !tracked(ctx, f.path):
-		p.Notes = append(p.Notes, f.name+" has a path on this machine, so git ignores it; "+share)
-		return p.hide(ctx, name, []string{p.root})
-	}
-	p.Notes = append(p.Notes, f.name+" now has a path on this machine, so do not commit that; "+share)
-	return nil
 }
 
 var versionPlace = place{"version"}

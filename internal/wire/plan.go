@@ -29,8 +29,8 @@ type Plan struct {
 
 // A Change is one file that a plan created, updated or deleted.
 type Change struct {
-	Path   string `json:"path"` // from the project root
-	Action string `json:"action"`
+	Path   string // from the project root
+	Action string
 }
 
 // A file is the text of one file, as it was found and as it is to be.

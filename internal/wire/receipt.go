@@ -100,3 +100,11 @@ func (p *Plan) keeps(f *file, key, client string, o Options) bool {
 	}
 	return true
 }
+
+// The receipt's keys for what a client's settings held already.
+const (
+	theirs       = "wiring" // in a committed file
+	theirServer  = "server"
+	theirVersion = "their version"
+	ourVersion   = "our version" // they stated none
+)

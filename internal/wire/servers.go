@@ -1,6 +1,23 @@
 package wire
 
-import "context"
+import (
+	"context"
+	"slices"
+)
+
+// serverName is what every client's settings call stet's MCP server.
+const serverName = "stet"
+
+var serverPlace = place{"mcpServers", serverName}
+
+// isServer reports whether c starts stet's MCP server.
+func isServer(c call) bool {
+	return c.same(portableServer) || slices.ContainsFunc(c.argv(noEnv), serverBinary.is)
+}
+
+func nameTaken(file string) error {
+	return problemf("rename that server, then run the command again", "%s has a server called %q that does not run %s", file, serverName, serverBinary.name)
+}
 
 // A serverList is the settings that name MCP servers.
 type serverList interface {

@@ -63,6 +63,9 @@ func problemf(fix, format string, args ...any) *Problem {
 	return &Problem{Message: fmt.Sprintf(format, args...), Fix: fix}
 }
 
+// Untested is the limit of a client whose wiring follows only its documentation.
+const Untested = "not tested against the real client"
+
 // Found reports whether the client is on PATH, or has a folder in the project or the home.
 func (c Client) Found(root string) bool {
 	home, _ := os.UserHomeDir()
