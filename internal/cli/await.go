@@ -35,7 +35,7 @@ Exit 1 if there is no verdict.
 		a := newAwaiting(flags)
 		return func(ctx context.Context, c *console, args []string) error {
 			if len(args) == 0 {
-				return withHint(usagef("await needs a question's id"), openQuestionsHint)
+				return withHint(usagef("the question's id is missing"), openQuestionsHint)
 			}
 			if err := errors.Join(atMost(1, args), a.check()); err != nil {
 				return err

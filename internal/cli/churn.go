@@ -18,7 +18,7 @@ Count the separate instructions that you typed and under which each file was
 written, over the last day's sessions. A high count suggests a missing rule.
 
     --threshold N  show files with at least N (default 3)
-    --json         print {"files": [{path, count, instructions, glob}]}
+    --json         print {files: [{path, count, instructions, glob}]}
 
     $ stet churn --threshold 2
 `,
@@ -26,7 +26,7 @@ written, over the last day's sessions. A high count suggests a missing rule.
 		threshold, asJSON := flags.Int("threshold", journal.ChurnThreshold, ""), flags.Bool("json", false, "")
 		return func(_ context.Context, c *console, args []string) error {
 			if *threshold < 1 {
-				return usagef("--threshold must be at least 1")
+				return usagef("--threshold needs a number above 0")
 			} else if err := atMost(0, args); err != nil {
 				return err
 			}

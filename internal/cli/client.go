@@ -7,13 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
-	"stet/internal/journal"
 	"stet/internal/ops"
-	"stet/internal/plain"
 	"stet/internal/wire"
 )
 
@@ -82,6 +79,7 @@ func clientSetup(client wire.Client) func(*pflag.FlagSet) runFunc {
 	}
 }
 
+// wiringRoot returns the directory whose settings wire the project.
 func wiringRoot(p *ops.Project) string {
 	if store, err := p.Store(); err == nil {
 		return filepath.Dir(store.Dir()) // a worktree may be using the main checkout's
@@ -89,6 +87,7 @@ func wiringRoot(p *ops.Project) string {
 	return p.Root()
 }
 
+// A wiring is one run of a client's command.
 type wiring struct {
 	client  wire.Client
 	opts    wire.Options
@@ -135,7 +134,7 @@ func (w *wiring) add(ctx context.Context, c *console) error {
 		return err
 	}
 	if !w.project.Exists() { // after the settings, so that a failure there changes nothing
-		p, err := ops.Open(w.opts.Root, func(warning string) { c.warnf("%s", warning) })
+		p, err := c.projectAt(w.opts.Root)
 		if err != nil {
 			return err
 		}
@@ -198,88 +197,7 @@ func (c *console) applyPlan(plan *wire.Plan) (changed bool, err error) {
 	return len(changes) > 0, nil
 }
 
-func (w *wiring) status(ctx context.Context, c *console, asJSON bool) error {
-	s := w.client.Inspect(ctx, w.opts)
-	if store, err := w.project.Store(); err == nil {
-		for i, e := range s.Events {
-			if at, ok := journal.LastFired(store.StateDir(), journal.ClientEvent(s.Client, e.Name)); ok {
-				s.Events[i].LastFired = &at
-			}
-		}
-	} else if s.Wired {
-		s.Problems = append(s.Problems, wire.Problem{Message: "there is no .stet here, so the hooks do nothing", Fix: "run: stet " + s.Client})
-	}
-	if asJSON {
-		if err := c.printJSON(s); err != nil {
-			return err
-		}
-	} else if s.Wired {
-		c.printWiring(s)
-	}
-	return c.printProblems(s)
-}
-
-func (c *console) printWiring(s *wire.Status) {
-	c.printf("wired       %s\n", strings.Join(s.Files, ", "))
-	for _, p := range s.Programs {
-		if p.Verified {
-			c.printf("verified    %s %s, at %s\n", p.Name, p.Version, p.Path)
-		} else {
-			c.printf("%s  %s\n", c.paint(red, "unverified"), p.Name)
-		}
-	}
-	if len(s.Commands) > 0 {
-		c.printf("commands    %s\n", strings.Join(s.Commands, ", "))
-	}
-	c.printf("\n%s\n", c.paint(bold, "last fired"))
-	for _, e := range s.Events {
-		when := "never"
-		if e.LastFired != nil {
-			when = ago(time.Since(*e.LastFired))
-		} else if e.Refresh {
-			when = "not yet with the refresh on"
-		}
-		if !e.Wired {
-			when += " (not wired)"
-		}
-		c.printf("    %-20s %s\n", e.Name, when)
-	}
-	if len(s.Limits) > 0 {
-		c.printf("\n%s\n    %s\n", c.paint(bold, "limits"), strings.Join(s.Limits, "\n    "))
-	}
-}
-
-func ago(d time.Duration) string {
-	const day = 24 * time.Hour
-	switch {
-	case d < time.Minute:
-		return "just now"
-	case d < time.Hour:
-		return plain.Count(int(d/time.Minute), "minute") + " ago"
-	case d < day:
-		return plain.Count(int(d/time.Hour), "hour") + " ago"
-	}
-	return plain.Count(int(d/day), "day") + " ago"
-}
-
-// printProblems ends the command with status 1 if the wiring is broken.
-func (c *console) printProblems(s *wire.Status) error {
-	for _, p := range s.Warnings {
-		c.warnf("warning: %s", p.Message)
-		c.hintf("%s", p.Fix)
-	}
-	for i, p := range s.Problems {
-		c.warnf("%s", p.Message)
-		if last := i == len(s.Problems)-1; last || s.Problems[i+1].Fix != p.Fix {
-			c.hintf("%s", p.Fix)
-		}
-	}
-	if len(s.Problems) > 0 {
-		return exitStatus(1)
-	}
-	return nil
-}
-
+// withFix makes a hint of the fix that a wiring error carries.
 func withFix(err error) error {
 	if problem, ok := errors.AsType[*wire.Problem](err); ok {
 		return withHint(err, "%s", problem.Fix)

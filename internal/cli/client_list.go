@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"stet/internal/ops"
@@ -14,6 +15,8 @@ type clientState struct {
 	// Found is set if it is on PATH or has a folder.
 	Found bool `json:"found"`
 	Wired bool `json:"wired"`
+	// Tested is set if stet is tested against the real client.
+	Tested bool `json:"tested"`
 	// Problems are those that show without running any program but stet's own.
 	Problems []wire.Problem `json:"problems"`
 
@@ -25,6 +28,7 @@ func clientStates(ctx context.Context, p *ops.Project) (states []clientState) {
 	for _, client := range wire.Clients {
 		s := client.Inspect(ctx, wire.Options{Root: root, Glance: true})
 		state := clientState{Client: client.Name, Found: client.Found(root), Wired: s.Wired, Problems: []wire.Problem{}, title: client.Title}
+		state.Tested = !slices.Contains(s.Limits, wire.Untested)
 		if s.Wired || s.Damaged {
 			state.Problems = s.Problems
 		}
@@ -40,6 +44,8 @@ func (c *console) printClients(states []clientState) {
 		switch {
 		case len(s.Problems) > 0:
 			state = s.Problems[0].Message + "; see: stet " + s.Client + " status"
+		case s.Wired && !s.Tested:
+			state = "wired, but " + wire.Untested
 		case s.Wired:
 			state = "wired"
 		case s.Found:

@@ -27,7 +27,7 @@ not taken is listed with the reason. No source file changes, and a rule that
 you already have, reworded or removed is not added again.
 
     --dry-run  show every rule that would be added, and write nothing
-    --json     print {"rules": [{source, text, globs}], "skipped": [{source, why}]}
+    --json     print {rules: [{source, text, globs}], skipped: [{source, why}]}
 
     $ stet import --dry-run
 `,

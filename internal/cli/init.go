@@ -49,11 +49,3 @@ func runInit(ctx context.Context, c *console, args []string) error {
 	}
 	return syncHint(err)
 }
-
-// syncHint follows an error from writing the generated blocks.
-func syncHint(err error) error {
-	if surface.IsFileError(err) {
-		return withHint(err, "put that right, then run: stet sync")
-	}
-	return err
-}

@@ -18,7 +18,7 @@ Add eight working rules, each with its reason, tagged "method". They are added
 once: reword or remove any of them, and a second run leaves that as it is.
 
     --list  show the rules and add nothing
-    --json  print {"rules": [{id, n, text, body, globs, tags}]}
+    --json  print {rules: [{id, n, text, body, globs, tags}]}
 
     $ stet method --list
 `,
@@ -46,7 +46,8 @@ once: reword or remove any of them, and a second run leaves that as it is.
 			if *list || len(rules) == 0 {
 				return c.madeNoRule()
 			}
-			c.warnf("added %d rules; change one with: stet rule edit N, or stet rule remove N", len(rules))
+			c.warnf("added %d rules", len(rules))
+			c.hintf("change one with: stet rule edit N, or stet rule remove N")
 			return nil
 		}
 	},

@@ -25,7 +25,7 @@ files you argue over and the phrases you repeat. It uses no model, sends
 nothing and writes nothing.
 
     --from DIR  read the *.jsonl files below DIR, or one file, instead
-    --json      print {"sessions": [{file, typed}], "typed": N, …}
+    --json      print {sessions: [{file, typed}], typed, …}
 
     $ stet mirror
 `,

@@ -22,7 +22,7 @@ List the notes, or those that answer QUERY, best first. QUERY may be a pasted
 error message. Stale notes come last.
 
     --path FILE  only those about FILE or anchored in it, most specific first
-    --json       print {"notes": [{id, n, text, globs, stale}]}; an anchored
+    --json       print {notes: [{id, n, text, globs, stale}]}; an anchored
                  note also has anchor, and file and line if it is not stale
 
     $ stet notes --path billing/tax.go

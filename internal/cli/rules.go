@@ -26,7 +26,7 @@ clone, and which the budget of a delivery would hold back.
     --tag TAG        only those with TAG; repeat the flag or use commas for any
                      of several
     --budget TOKENS  try a budget of TOKENS (default 1500)
-    --json           print {"rules": [{id, n, text, globs, tags, delivered,
+    --json           print {rules: [{id, n, text, globs, tags, delivered,
                      denied, heldBack}]}; a rule with a check also has forbid,
                      require, bad, good and broken, where they are not empty
 

@@ -28,16 +28,16 @@ const (
 var serveCommand = command{
 	name:    "serve",
 	summary: "judge in the browser; the same as a bare \"stet\"",
-	help: `Usage: stet serve [--port N] [--no-open]
+	help: `Usage: stet serve [--port N] [--no-open] [--budget TOKENS]
 
 Open the judge, where you compare variants blind and edit the canon; a bare
 "stet" does the same. It prints the page's address, which holds a token: keep it
 to yourself. If a judge is already serving this project, stet opens that one.
 
-    --port N     listen on this loopback port or one of the next twelve
-                 (default 7838; 0 for any)
-    --no-open    do not start a browser
-    --budget N   also sync the generated blocks with this many tokens of rules
+    --port N         listen on this loopback port or one of the next twelve
+                     (default 7838; 0 for any)
+    --no-open        do not start a browser
+    --budget TOKENS  first do what stet sync --budget TOKENS does
 
     $ stet serve --no-open
 `,
@@ -53,8 +53,8 @@ to yourself. If a judge is already serving this project, stet opens that one.
 			if *background != "" {
 				return s.inBackground(ctx, c, *background)
 			}
-			if flags.Changed("budget") && *budget < 1 {
-				return usagef("--budget must be at least 1")
+			if err := checkBudget(*budget); flags.Changed("budget") && err != nil {
+				return err
 			}
 			store, err := prepareToServe(ctx, c, *budget)
 			if err != nil {
@@ -104,7 +104,7 @@ func newServing(flags *pflag.FlagSet) *serving {
 
 func (s *serving) check(args []string) error {
 	if s.port < 0 || s.port > 65535 {
-		return usagef("--port must be from 0 to 65535")
+		return usagef("--port needs a number, 0 to 65535")
 	}
 	return atMost(0, args)
 }

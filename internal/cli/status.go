@@ -22,9 +22,9 @@ the canon, anything damaged or discarded, and which clients are wired. It also
 tries each open question's loopback URLs, and says if nothing is listening there.
 
     --json  print {version, root, pending: [{id, question, globs, labels}],
-            broken: [{id, error}], rules, scoped, clients: [{client, found,
-            wired, problems}]}; a proposal is pending too, with "proposal": true,
-            and its globs claim nothing
+            broken: [{id, error}], rules, scoped, notes, discarded, clients:
+            [{client, found, wired, tested, problems}]}; a proposal is pending
+            too, with "proposal": true, and its globs claim nothing
 
     $ stet status
 `,

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/internal/agenttext"
+	"stet/internal/ops"
 	"stet/internal/plain"
 	"stet/internal/surface"
 )
@@ -17,7 +18,7 @@ var syncCommand = command{
 	name:    "sync",
 	summary: "write the rules into AGENTS.md and its kin, or take them out",
 	help: `Usage: stet sync [--all] [--budget TOKENS]
-       stet sync --check
+       stet sync --check [--json]
        stet sync --remove
 
 Write stet's block into AGENTS.md and, if they exist, CLAUDE.md, .cursorrules,
@@ -28,7 +29,9 @@ clone it also sets up a merge driver, so that the blocks do not conflict.
     --all            put scoped rules in AGENTS.md and CLAUDE.md as well; the
                      other files always get them
     --budget TOKENS  the most that one block's rules may cost (default 1500)
-    --check          write nothing, and exit 1 if a block is out of date
+    --check          write nothing; list each file as current, outdated or missing,
+                     by the flags in its block, and exit 1 unless all are current
+    --json           with --check, print {files: [{path, status}]}
     --remove         take the blocks out, and keep them out until the next
                      stet sync
 
@@ -39,6 +42,7 @@ clone it also sets up a merge driver, so that the blocks do not conflict.
 		flags.BoolVar(&opts.All, "all", false, "")
 		flags.IntVar(&opts.Budget, "budget", agenttext.RuleBudget, "")
 		remove, check := flags.Bool("remove", false, ""), flags.Bool("check", false, "")
+		asJSON := flags.Bool("json", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err
@@ -49,15 +53,18 @@ clone it also sets up a merge driver, so that the blocks do not conflict.
 			if *remove && flags.NFlag() > 1 {
 				return usagef("--remove takes no other flag")
 			}
-			if *check && flags.NFlag() > 1 {
-				return usagef("--check takes no other flag; each block is checked with the flags that wrote it")
+			if *asJSON && !*check {
+				return usagef("--json goes only with --check")
+			}
+			if *check && (flags.Changed("all") || flags.Changed("budget")) {
+				return usagef("--check takes neither --all nor --budget; each block is checked with the flags that wrote it")
 			}
 			p, err := c.project()
 			if err != nil {
 				return err
 			}
 			if *check {
-				return c.reportCheck(p.CheckSync())
+				return c.checkSync(p, *asJSON)
 			}
 			if !*remove {
 				results, err := p.Sync(ctx, opts)
@@ -74,25 +81,41 @@ clone it also sets up a merge driver, so that the blocks do not conflict.
 	},
 }
 
-func (c *console) reportCheck(results []surface.Result, err error) error {
-	var stale []surface.Result
+// checkSync is "stet sync --check".
+func (c *console) checkSync(p *ops.Project, asJSON bool) error {
+	type file struct {
+		Path   string `json:"path"`
+		Status string `json:"status"`
+	}
+	results, err := p.CheckSync()
+	if err != nil && !surface.IsFileError(err) {
+		return err
+	}
+	files, stale := []file{}, 0
 	for _, r := range results {
-		state := "current"
+		status := "current"
 		switch r.Change {
 		case surface.Unchanged:
 		case surface.Created:
-			state, stale = "missing", append(stale, r)
+			status, stale = "missing", stale+1
 		default:
-			state, stale = "outdated", append(stale, r)
+			status, stale = "outdated", stale+1
 		}
-		c.printf("%-9s %s\n", state, r.File)
+		files = append(files, file{r.File, status})
+	}
+	if !asJSON {
+		for _, f := range files {
+			c.printf("%-9s %s\n", f.Status, f.Path)
+		}
+	} else if err := c.printJSON(map[string][]file{"files": files}); err != nil {
+		return err
 	}
 	switch {
 	case err != nil:
 		return syncHint(err)
-	case len(results) == 0:
+	case len(results) == 0 && !asJSON:
 		c.printf("nothing to check: .stet/no-sync keeps the blocks out\n")
-	case len(stale) > 0:
+	case stale > 0:
 		existing := slices.IndexFunc(results, func(r surface.Result) bool { return r.Change != surface.Created })
 		command, opts := "stet sync", results[max(existing, 0)].Options
 		if opts.All {
@@ -101,7 +124,7 @@ func (c *console) reportCheck(results []surface.Result, err error) error {
 		if opts.Budget != agenttext.RuleBudget {
 			command += " --budget " + strconv.Itoa(opts.Budget)
 		}
-		return withHint(fmt.Errorf("out of date with .stet/RULES.md: %s", plain.Count(len(stale), "file")), "run this and commit the result: %s", command)
+		return withHint(fmt.Errorf("out of date with .stet/RULES.md: %s", plain.Count(stale, "file")), "run this and commit the result: %s", command)
 	}
 	return nil
 }
@@ -114,4 +137,12 @@ func (c *console) printSynced(results []surface.Result) {
 		}
 		c.printf("%-9s %s%s\n", r.Change, r.File, held)
 	}
+}
+
+// syncHint follows an error from writing the generated blocks.
+func syncHint(err error) error {
+	if surface.IsFileError(err) {
+		return withHint(err, "put that right, then run: stet sync")
+	}
+	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/ops"
+	"stet/internal/plain"
 )
 
 var undoCommand = command{
@@ -17,9 +18,9 @@ var undoCommand = command{
 	help: `Usage: stet undo [ID]
 
 Move a question one step back. A decided one is open again and loses its rule.
-An open or a damaged one is discarded, which frees its paths. With no
-ID, take back the latest verdict. An accepted or a rejected proposal is
-reopened in the same way.
+An open or a damaged one is discarded, which frees its paths, so a second undo
+of the same ID discards what the first reopened. With no ID, take back the latest
+verdict. An accepted or a rejected proposal is reopened in the same way.
 
     $ stet undo
 `,
@@ -48,12 +49,29 @@ func runUndo(ctx context.Context, c *console, args []string) error {
 	case err != nil:
 		return questionHint(p, id, err)
 	case undone.Status == canon.Discarded:
-		c.printf("discarded %s\n", undone.ID)
-	default:
-		c.printf("reopened %s\n", undone.ID)
+		return c.printDiscarded(p, undone.ID)
 	}
+	c.printf("reopened %s\n", undone.ID)
 	if undone.Rule != nil {
 		c.printEntry("removed ", canon.Rule, *undone.Rule)
+	}
+	c.hintf("answer it again with: stet decide %s; another stet undo %[1]s would discard it", plain.ShellWord(undone.ID))
+	return nil
+}
+
+// printDiscarded says how to get the item back, since one undo too many discards it.
+func (c *console) printDiscarded(p *ops.Project, id string) error {
+	c.printf("discarded %s\n", id)
+	store, err := p.Store()
+	if err != nil {
+		return err
+	}
+	kept := store.ItemDir(canon.Discarded, id)
+	if it, _, err := store.Item(id); err != nil {
+		c.warnf("it was damaged; its files are kept in %s", kept)
+	} else {
+		c.warnf("%s %s was open, with no verdict to take back, so it has left the queue", it.Noun(), id)
+		c.hintf("put it back with: mv %s %s", plain.ShellWord(kept), plain.ShellWord(store.ItemDir(canon.Pending, id)))
 	}
 	return nil
 }

@@ -54,10 +54,5 @@ func runVersion(ctx context.Context, c *console, args []string) error {
 // warnOfCompanions says if the other two binaries do not match this one.
 func (c *console) warnOfCompanions(ctx context.Context) {
 	_, problems := wire.Companions(ctx)
-	for i, p := range problems {
-		c.warnf("%s", p.Message)
-		if i+1 == len(problems) || problems[i+1].Fix != p.Fix {
-			c.hintf("%s", p.Fix)
-		}
-	}
+	c.warnOfProblems(problems)
 }

@@ -16,11 +16,11 @@ import (
 
 // A Category is something that the person keeps saying.
 type Category struct {
-	Name     string   `json:"name"`
-	Count    int      `json:"count"`
-	Quotes   []string `json:"quotes"`
-	Sessions int      `json:"sessions"`
-	NamedBy  string   `json:"namedBy,omitempty"` // a Brain; otherwise the name is the person's most typical sentence
+	Name          string   `json:"name"`
+	Count         int      `json:"count"`
+	Quotes        []string `json:"quotes"`
+	Conversations int      `json:"conversations"`
+	NamedBy       string   `json:"namedBy,omitempty"` // a Brain; otherwise the name is the person's most typical sentence
 }
 
 type category struct {
@@ -139,7 +139,7 @@ func (c *category) count(index int, turns []history.Turn, texts []string, member
 			corrections++
 		}
 	}
-	c.Sessions, c.Correcting = len(sessions), 2*corrections > c.Count
+	c.Conversations, c.Correcting = len(sessions), 2*corrections > c.Count
 	for _, i := range cluster.Typical(texts, members, index, quotes) {
 		if c.Quotes = append(c.Quotes, excerpt(texts[i])); c.Name == "" {
 			c.Name = plain.Clip(plain.Line(cluster.Sentence(texts[i])), 160)

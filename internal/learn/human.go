@@ -34,7 +34,7 @@ type written struct {
 func (r *run) profileLines(book *ledger) (lines []written) {
 	for _, c := range r.state.ranked() {
 		// What was said in one conversation belongs to its task.
-		if c.Sessions < 2 || !c.Habit || len(lines) == maxProfileLines {
+		if c.Conversations < 2 || !c.Habit || len(lines) == maxProfileLines {
 			continue
 		}
 		w := written{Key: c.Key, Text: cmp.Or(c.Line, "“"+c.Name+"”"), Heading: asking, At: cmp.Or(book.Written[c.Key].At, time.Now())}
@@ -131,7 +131,7 @@ func (r *run) writeProfile(ctx context.Context, book *ledger) (string, error) {
 	if err := safefile.Write(path, encoding.Encode(merged), 0o600); err != nil {
 		return "", err
 	}
-	if err := Reload(ctx); err != nil {
+	if err := reload(ctx); err != nil {
 		r.Warn(err.Error())
 	}
 	return path, nil

@@ -76,8 +76,8 @@ func Load(ctx context.Context) ([]string, error) {
 	return placeProfile(ctx, setups, text)
 }
 
-// Reload brings the profile up to date where it is loaded, and nowhere else.
-func Reload(ctx context.Context) error {
+// reload brings the profile up to date where it is loaded, and nowhere else.
+func reload(ctx context.Context) error {
 	setups, damage := userSetups()
 	if setups = slices.DeleteFunc(setups, func(s userSetup) bool { return !s.loaded() }); len(setups) == 0 {
 		return damage

@@ -91,7 +91,7 @@ func TestUnloadingRestoresTheBytes(t *testing.T) {
 func TestLoadFollowsTheProfileAndTheFileInForce(t *testing.T) {
 	h := newUpkeepHome(t)
 	h.write(codexMD, "Mine.\r\n")
-	h.ok(nil, Reload(t.Context()))
+	h.ok(nil, reload(t.Context()))
 	h.is(codexMD, "Mine.\r\n")
 	h.ok(Load(t.Context()))
 	h.has(claudeMD, "\n@~/data/HUMAN.md\n")
@@ -101,7 +101,7 @@ func TestLoadFollowsTheProfileAndTheFileInForce(t *testing.T) {
 	h.write(codexMD, h.read(codexMD)+"Later.\r\n")
 	h.write(overrideMD, "For now.")
 	h.write(humanMD, "Be kind.\n")
-	h.ok(nil, Reload(t.Context()))
+	h.ok(nil, reload(t.Context()))
 	h.is(codexMD, "Mine.\r\nLater.\r\n")
 	h.has(overrideMD, "Be kind.")
 	if since.IsZero() || !LoadedSince().Equal(since) {

@@ -29,7 +29,7 @@ type Imported struct {
 	Rules   []importer.Rule `json:"rules"`
 	Skipped []importer.Skip `json:"skipped"`
 	// HeldBack is the most rules that the budget leaves out of one delivery.
-	HeldBack int `json:"heldBack"`
+	HeldBack int `json:"mostHeldBack"`
 	// HeldBackAt is a file for which that happens, or "" for the unscoped rules.
 	HeldBackAt string `json:"-"`
 }

@@ -3,7 +3,6 @@ package ops
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -106,12 +105,7 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 	if outer, _ := canon.Enclosing(path); len(outer) > 1 {
 		p.warnf("the project at %s also covers this path; its %ss are not listed", outer[1].Root(), kind)
 	}
-	names := store.Names(path)
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		for _, name := range names {
-			names = append(names, name+"/") // what "dir/**" matches
-		}
-	}
+	names := namesOf(store, path)
 	picked, err := store.Select(kind, canon.Filter{Names: names, Unscoped: true})
 	numbers := map[string]int{} // Select cannot number a hand-typed entry
 	for _, e := range all.Entries {

@@ -109,10 +109,7 @@ func (p *Project) Init(ctx context.Context) (written []string, synced []surface.
 		return written, nil, err
 	}
 	p.store = store
-	err = store.Update(ctx, func(*canon.Tx) error {
-		synced, err = refresh(store)
-		return err
-	})
+	synced, err = p.Resync(ctx)
 	return written, synced, err
 }
 

@@ -249,6 +249,6 @@ func (p *Project) reportCheck(ctx context.Context, rule canon.Entry) {
 	}
 	p.warnf("rule %s %s; %s", rule.Ref(), state, p.today(ctx, &FileCache{}, c, rule.Globs, 3*time.Second))
 	if rule.Bad == "" {
-		p.warnf("prove it with: stet rule edit %s --bad TEXT --good TEXT", rule.Ref())
+		p.warnf("hint: prove it with: stet rule edit %s --bad TEXT --good TEXT", rule.Ref())
 	}
 }

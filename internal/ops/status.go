@@ -22,8 +22,8 @@ type Status struct {
 	Rules   int            `json:"rules"`
 	Scoped  int            `json:"scoped"` // rules with globs
 
-	Notes     int      `json:"-"`
-	Discarded []string `json:"-"` // ids, oldest first
+	Notes     int      `json:"notes"`
+	Discarded []string `json:"discarded"` // ids, oldest first
 }
 
 // A Question is an open item, without anything that tells its variants apart.
@@ -43,7 +43,7 @@ type Question struct {
 // Status counts the canon and lists the queue, oldest first. A canon file that
 // cannot be read is a warning, so that the queue still shows.
 func (p *Project) Status() (Status, error) {
-	s := Status{Version: buildinfo.Version(), Root: p.Root(), Pending: []Question{}, Broken: []canon.Broken{}}
+	s := Status{Version: buildinfo.Version(), Root: p.Root(), Pending: []Question{}, Broken: []canon.Broken{}, Discarded: []string{}}
 	if p.store == nil {
 		p.warnNoProject()
 		return s, nil

@@ -69,6 +69,20 @@ func (p *Project) CheckSync() ([]surface.Result, error) {
 	return surface.Check(surfaceRoot(store), blockRules(store, list))
 }
 
+// Resync does what [Project.CheckSync] foretells. Unlike [Project.Sync], it
+// leaves each block's options, and a choice to keep the blocks out, as they are.
+func (p *Project) Resync(ctx context.Context) (results []surface.Result, err error) {
+	store, err := p.Store()
+	if err != nil {
+		return nil, err
+	}
+	err = store.Update(ctx, func(*canon.Tx) error {
+		results, err = refresh(store)
+		return err
+	})
+	return results, err
+}
+
 func blockRules(store *canon.Store, list canon.Listing) surface.Rules {
 	return surface.Rules{Entries: list.Entries, SaidIn: store.SaidIn, LoadedFrom: func(e canon.Entry) string {
 		if !store.StillInSource(e) {

@@ -44,11 +44,11 @@ type Reason struct {
 	LastUsed  time.Time `json:"lastUsed,omitzero"`
 	HeldBack  bool      `json:"heldBack"` // from a context that has been told nothing yet
 
-	Anchor     string `json:"anchor,omitempty"`
-	AnchorFile string `json:"anchorFile,omitempty"`
-	AnchorLine int    `json:"anchorLine,omitempty"`
-	Moved      bool   `json:"moved,omitempty"`
-	Stale      bool   `json:"stale"`
+	Anchor string `json:"anchor,omitempty"`
+	File   string `json:"file,omitempty"` // where the anchor is
+	Line   int    `json:"line,omitempty"`
+	Moved  bool   `json:"moved,omitempty"`
+	Stale  bool   `json:"stale"`
 
 	Entry canon.Entry `json:"-"`
 }
@@ -91,7 +91,7 @@ func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanat
 
 	// Rules and notes come from the nearest project, but any around it can claim the path.
 	stores, _ := canon.Enclosing(path) // Open has checked the nearest
-	if len(stores) == 0 { // it is reached through a link
+	if len(stores) == 0 {              // it is reached through a link
 		stores = append(stores, store)
 	}
 	for _, s := range stores {
@@ -144,7 +144,7 @@ func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map
 		if place.File != names[0] {
 			place = far[e.ID]
 		}
-		r.AnchorFile, r.AnchorLine, r.Moved, r.Stale = place.File, place.Line, place.Moved, place.Stale
+		r.File, r.Line, r.Moved, r.Stale = place.File, place.Line, place.Moved, place.Stale
 		reasons = append(reasons, r)
 	}
 	return reasons, err
