@@ -84,7 +84,7 @@ func newService(stdout io.Writer) *service {
 	s := &service{out: &outbox{w: stdout}, waiting: make(chan struct{}, maxWaiting)}
 	hooks := s.subscriptionHooks()
 	hooks.AddBeforeAny(func(context.Context, any, mcp.MCPMethod, any) { s.offer() })
-	s.dormant = isPlugins() && !inProject()
+	s.dormant = startedByPlugin() && !inProject()
 	told := instructions
 	if s.dormant {
 		told = ""

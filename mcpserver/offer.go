@@ -8,10 +8,10 @@ import (
 	"stet/canon"
 )
 
-// isPlugins reports whether a Claude Code plugin started the server, as it does in
+// startedByPlugin reports whether a Claude Code plugin started the server, as it does in
 // every directory. A flag would not do: the client drops a plugin's server in
 // favour of the project's only if their command lines are the same.
-func isPlugins() bool { return os.Getenv("CLAUDE_PLUGIN_ROOT") != "" }
+func startedByPlugin() bool { return os.Getenv("CLAUDE_PLUGIN_ROOT") != "" }
 
 func inProject() bool {
 	_, err := canon.Open(startDir())

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// ErrNoDesktop reports that the person is not at this machine's screen.
-var ErrNoDesktop = errors.New("there is no desktop here")
+// errNoDesktop reports that the person is not at this machine's screen.
+var errNoDesktop = errors.New("there is no desktop here")
 
 func remote() bool { return os.Getenv("SSH_CONNECTION") != "" || os.Getenv("SSH_TTY") != "" }
 
@@ -20,7 +20,7 @@ func remote() bool { return os.Getenv("SSH_CONNECTION") != "" || os.Getenv("SSH_
 func Open(url string) error {
 	argv := opener(runtime.GOOS, os.Getenv)
 	if argv == nil {
-		return ErrNoDesktop
+		return errNoDesktop
 	}
 	// An opener may live as long as the browser, so only an early failure counts.
 	ctx, cancel := context.WithTimeout(context.Background(), 400*time.Millisecond)
@@ -53,7 +53,7 @@ func opener(goos string, getenv func(string) string) []string {
 
 func notify(ctx context.Context, question string) error {
 	if remote() {
-		return ErrNoDesktop
+		return errNoDesktop
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()

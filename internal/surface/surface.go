@@ -175,19 +175,5 @@ func (p pass) rewrite(root string, t target) (Result, error) {
 	case r.Change == Deleted:
 		return r, os.Remove(t.path)
 	}
-	sweep(t.path)
 	return r, safefile.Write(t.path, encoding.Encode(after), 0o666)
-}
-
-// sweep removes what a writer killed while replacing path left beside it.
-// Unlike [safefile.Sweep] it spares other files' temporaries, since not every
-// writer in a project's root holds the store's lock.
-func sweep(path string) {
-	dir, name := filepath.Split(path)
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), "."+name+".") && strings.HasSuffix(e.Name(), ".stet-tmp") {
-			_ = os.Remove(filepath.Join(dir, e.Name()))
-		}
-	}
 }

@@ -65,7 +65,7 @@ func TestAnotherEmbedderIsStale(t *testing.T) {
 	if m.Fits(lexical{}) || m.Fits(&endpoint{model: "large"}) {
 		t.Error("the model fits another embedder")
 	}
-	if _, err := m.Join(t.Context(), serve(t, dense(t, 32)), texts); !errors.Is(err, ErrStale) {
+	if _, err := m.Join(t.Context(), serve(t, dense(t, 32)), texts); !errors.Is(err, errStale) {
 		t.Errorf("vectors of another size: error %v", err)
 	}
 }

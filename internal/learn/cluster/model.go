@@ -23,8 +23,8 @@ const (
 	batchSize = 256  // texts embedded between reports of progress
 )
 
-// ErrStale means that a model must be built again before texts can join it.
-var ErrStale = errors.New("the categories are damaged or were built with another embedder")
+// errStale means that a model must be built again before texts can join it.
+var errStale = errors.New("the categories are damaged or were built with another embedder")
 
 // A Model is a frozen vocabulary and the centres of the categories in it.
 type Model struct {
@@ -81,7 +81,7 @@ func embed(ctx context.Context, e Embedder, texts []string, progress func(done, 
 		var shapes []string
 		var at []int
 		for i := start; i < end; i++ {
-			if shape := Shape(texts[i]); shape != "" {
+			if shape := shapeOf(texts[i]); shape != "" {
 				shapes, at = append(shapes, shape), append(at, i)
 			}
 		}
@@ -127,11 +127,11 @@ func (m *Model) checksum() uint32 {
 	return h.Sum32()
 }
 
-// Join places each text against the frozen centres. The error is [ErrStale]
+// Join places each text against the frozen centres. The error is errStale
 // if m does not fit e, or the size of e's vectors has changed.
 func (m *Model) Join(ctx context.Context, e Embedder, texts []string) ([]Member, error) {
 	if !m.Fits(e) {
-		return nil, ErrStale
+		return nil, errStale
 	}
 	members := make([]Member, len(texts))
 	for i := range members {

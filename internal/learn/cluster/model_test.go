@@ -159,7 +159,7 @@ func TestDamagedModelDoesNotFit(t *testing.T) {
 	} {
 		m, _ := buildAndJoin(t, lexical{}, texts)
 		damage(m)
-		if _, err := m.Join(t.Context(), lexical{}, texts); m.Fits(lexical{}) || !errors.Is(err, ErrStale) {
+		if _, err := m.Join(t.Context(), lexical{}, texts); m.Fits(lexical{}) || !errors.Is(err, errStale) {
 			t.Errorf("%s: still fits (error %v)", name, err)
 		}
 	}

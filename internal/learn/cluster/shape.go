@@ -11,10 +11,10 @@ const (
 	maxWords = 60       // people say what they want first
 )
 
-// Shape keeps a text's way of asking and drops its subject: paths, identifiers,
+// shapeOf keeps a text's way of asking and drops its subject: paths, identifiers,
 // code, URLs, numbers and pasted output. What is left is lower-case words, with
 // ".", "?" or "," standing alone after a clause. It is empty if there is no prose.
-func Shape(text string) string {
+func shapeOf(text string) string {
 	var out []string
 	for _, line := range prose(text) {
 		out = appendWords(out, line)

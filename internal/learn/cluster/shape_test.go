@@ -19,8 +19,8 @@ func TestShape(t *testing.T) {
 		"a.go:1:2: declared and not used\nagain?":               "again ?",
 		"$ make all\nfatal: bad tree object":                    "",
 	} {
-		if got := Shape(text); got != want {
-			t.Errorf("Shape(%q) = %q, want %q", text, got, want)
+		if got := shapeOf(text); got != want {
+			t.Errorf("shapeOf(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (s Space) place(v Vector) (Vector, error) {
 	}
 	if v.IDs == nil {
 		if len(v.Values) != len(s.Mean) {
-			return p, fmt.Errorf("%w: its vectors had %d dimensions and now have %d", ErrStale, len(s.Mean), len(v.Values))
+			return p, fmt.Errorf("%w: its vectors had %d dimensions and now have %d", errStale, len(s.Mean), len(v.Values))
 		}
 		p.Values = make([]float32, len(v.Values))
 		for i, x := range v.Values {

@@ -25,7 +25,7 @@ func Typical(texts []string, members []Member, category, n int) []int {
 		if m.Category != category || category < 0 {
 			continue
 		}
-		shape := Shape(texts[i])
+		shape := shapeOf(texts[i])
 		if shape == "" {
 			continue
 		}
@@ -54,7 +54,7 @@ func Sentence(text string) string {
 	var most, seen float64
 	for _, line := range prose(text) {
 		for _, s := range sentences(line) {
-			said := min(norm(terms(Shape(s)).Values), 1.5)
+			said := min(norm(terms(shapeOf(s)).Values), 1.5)
 			if score := said / (1 + seen/8); score > most {
 				best, most = s, score
 			}

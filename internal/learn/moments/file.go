@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"stet/internal/learn/history"
 	"stet/internal/safefile"
@@ -83,14 +81,6 @@ func (s *Store) save(path string) error {
 	}
 	data := out.Bytes()
 	copy(data, checksumLine(data[start:]))
-	// Not safefile.Sweep: other writers of this directory do not take our lock.
-	dir, name := filepath.Split(path)
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), "."+name+".") {
-			_ = os.Remove(dir + e.Name())
-		}
-	}
 	_ = os.Chmod(path, 0o600) // a write keeps the mode that it finds
 	return safefile.Write(path, data, 0o600)
 }
