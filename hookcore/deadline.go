@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"stet/internal/plain"
-
-	"stet/internal/plain"
 )
 
 // inTime decides, replies, and only then records what was sent. Deciding and
@@ -19,7 +17,7 @@ func inTime(d dialect, stdout io.Writer, limit time.Duration, decide func() (*tu
 	giveUp := func(cause error) bool {
 		first := answered.CompareAndSwap(false, true)
 		if first {
-			notice := "stet: this call was not checked: " + plain.Line(plain.Line(cause.Error())) + "; see: stet status"
+			notice := "stet: this call was not checked: " + plain.Line(cause.Error()) + "; see: stet status"
 			_, _ = stdout.Write(d.encode(event{}, reply{notice: notice}))
 		}
 		return first
