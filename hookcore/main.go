@@ -3,7 +3,7 @@
 // Start with [Main]. A dialect turns the client's payload into a neutral event,
 // one function per event decides, and the dialect words the reply. The hook
 // takes no lock and changes no canon file; for a slash command it runs stet.
-// Only with [WakeFlag] does it exit 2, which clients otherwise read as "block":
+// Only with --wake does it exit 2, which clients otherwise read as "block":
 // when it cannot decide, it lets the call through and tells the person.
 package hookcore
 
@@ -15,6 +15,7 @@ import (
 	"os"
 	"time"
 
+	"stet/internal/hookspec"
 	"stet/internal/jsonpick"
 )
 
@@ -39,7 +40,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 0
 	}
 	if opts.wake {
-		return wake(opts, stdin, stderr, WakeLimit)
+		return wake(opts, stdin, stderr, hookspec.WakeLimit)
 	}
 	run(opts, stdin, stdout, deadline)
 	return 0

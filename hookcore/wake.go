@@ -11,12 +11,8 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/hookspec"
 	"stet/internal/journal"
 )
-
-// WakeLimit is how long the hook waits for a verdict.
-const WakeLimit = hookspec.WakeLimit
 
 const (
 	wakeStatus = 2
