@@ -9,6 +9,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/journal"
+	"stet/internal/safefile"
 	"stet/internal/watch"
 )
 
@@ -36,7 +37,7 @@ func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon
 			out, err = store.Outcome(id)
 		}
 		switch {
-		case err != nil && !exists(store.StateDir()):
+		case err != nil && !safefile.Exists(store.StateDir()):
 			return out, fmt.Errorf("%s was deleted, and question %s with it", store.StateDir(), id)
 		case errors.Is(err, canon.ErrNotFound):
 			return out, fmt.Errorf("question %s was deleted without a verdict", id)

@@ -9,6 +9,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/safefile"
 )
 
 // A RuleList is rules that encode as {"rules":[{id,n,text,globs,tags}]}.
@@ -127,8 +128,8 @@ func (p *Project) locate(path string) string {
 		return path
 	}
 	if filepath.IsLocal(path) {
-		for part := filepath.Clean(path); part != "." && !exists(filepath.Join(p.dir, part)); part = filepath.Dir(part) {
-			if exists(filepath.Join(p.Root(), part)) {
+		for part := filepath.Clean(path); part != "." && !safefile.Exists(filepath.Join(p.dir, part)); part = filepath.Dir(part) {
+			if safefile.Exists(filepath.Join(p.Root(), part)) {
 				return filepath.Join(p.Root(), path)
 			}
 		}

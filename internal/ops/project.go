@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -119,11 +118,6 @@ func (p *Project) warnf(format string, args ...any) {
 
 func (p *Project) warnNoProject() {
 	p.warnf("%s is not in a stet project; start one with: stet init", p.dir)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // A refusal is a [canon.ErrInvalid] in its own words.

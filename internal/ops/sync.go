@@ -59,7 +59,7 @@ func writeBlocks(ctx context.Context, store *canon.Store, list canon.Listing, op
 // While the blocks are kept out there are no results.
 func (p *Project) CheckSync() ([]surface.Result, error) {
 	store, err := p.Store()
-	if err != nil || exists(noSyncFile(store)) {
+	if err != nil || safefile.Exists(noSyncFile(store)) {
 		return nil, err
 	}
 	list, err := store.Entries(canon.Rule)
@@ -100,7 +100,7 @@ func (p *Project) Unsync(ctx context.Context) (results []surface.Result, err err
 	}
 	err = p.store.Update(ctx, func(*canon.Tx) error {
 		// While a block remains, it must go on being checked.
-		if results, err = p.removeBlocks(ctx, surfaceRoot(p.store)); err != nil || exists(noSyncFile(p.store)) {
+		if results, err = p.removeBlocks(ctx, surfaceRoot(p.store)); err != nil || safefile.Exists(noSyncFile(p.store)) {
 			return err
 		}
 		return safefile.WriteOwn(noSyncFile(p.store), []byte(noSyncText), 0o666)
@@ -117,7 +117,7 @@ func (p *Project) removeBlocks(ctx context.Context, root string) ([]surface.Resu
 
 // refresh brings the blocks up to date, unless they were taken out. The caller holds the lock.
 func refresh(store *canon.Store) ([]surface.Result, error) {
-	if exists(noSyncFile(store)) {
+	if safefile.Exists(noSyncFile(store)) {
 		return nil, nil
 	}
 	list, err := store.Entries(canon.Rule)
@@ -134,7 +134,7 @@ func unsyncedFile(store *canon.Store) string { return filepath.Join(store.Dir(),
 // after. That syncs if they did change, or if an earlier writer never got so
 // far: a repeat then finishes the job, even though it is refused.
 func (p *Project) expectChange(store *canon.Store) (done func(changed bool)) {
-	owed := exists(unsyncedFile(store))
+	owed := safefile.Exists(unsyncedFile(store))
 	if f, err := safefile.OpenToAppend(unsyncedFile(store)); err == nil { // without it, doctor still finds a stale block
 		_ = f.Close()
 	}

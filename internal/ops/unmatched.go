@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"stet/internal/plain"
+	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/tree"
 )
@@ -26,7 +27,7 @@ func (p *Project) warnClaim(ctx context.Context, globs []string) {
 func (p *Project) warnUnmatched(ctx context.Context, globs []string, consequence string) {
 	var files *tree.Files
 	for _, g := range globs {
-		if strings.HasPrefix(g, "!") || g == "**" || exists(filepath.Join(p.Root(), g)) {
+		if strings.HasPrefix(g, "!") || g == "**" || safefile.Exists(filepath.Join(p.Root(), g)) {
 			continue
 		}
 		if files == nil {
@@ -49,7 +50,7 @@ func (p *Project) warnUnmatched(ctx context.Context, globs []string, consequence
 // ignoredMatches looks for g's files on disk, since git leaves out ignored ones.
 func (p *Project) ignoredMatches(g string) []string {
 	dir := fixedDir(g)
-	if dir == "." && !exists(filepath.Join(p.Root(), g)) {
+	if dir == "." && !safefile.Exists(filepath.Join(p.Root(), g)) {
 		return nil
 	}
 	below, _ := tree.Walk(p.Root(), dir, walkLimit)

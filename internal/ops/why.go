@@ -11,6 +11,7 @@ import (
 	"stet/internal/agenttext"
 	"stet/internal/anchor"
 	"stet/internal/journal"
+	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/tree"
 )
@@ -76,7 +77,7 @@ func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanat
 		return Explanation{}, refusef("%s is outside the project at %s", path, store.Root())
 	}
 	why := Explanation{Path: names[0], Claims: []ClaimReason{}}
-	if !exists(path) {
+	if !safefile.Exists(path) {
 		p.warnf("there is no %s; this is what would apply to it", why.Path)
 	}
 	usage := journal.Usage(store.StateDir())
