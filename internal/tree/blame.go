@@ -28,7 +28,7 @@ func Blame(ctx context.Context, file string, lines []int) (map[int]*Commit, erro
 	if safefile.CheckoutTop(dir) == "" {
 		return nil, errNoRepository
 	}
-	shallow, err := git(ctx, dir, "", "rev-parse", "--is-shallow-repository")
+	shallow, err := isShallow(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +42,11 @@ func Blame(ctx context.Context, file string, lines []int) (map[int]*Commit, erro
 		}
 	}
 	out, err := git(ctx, dir, "", append(args, "--", name)...)
+	return parseBlame(out, shallow), err
+}
+
+// parseBlame reads the output of git blame --line-porcelain.
+func parseBlame(out string, shallow bool) map[int]*Commit {
 	commits := map[int]*Commit{}
 	var c *Commit
 	for line := range strings.Lines(out) {
@@ -60,8 +65,8 @@ func Blame(ctx context.Context, file string, lines []int) (map[int]*Commit, erro
 			seconds, _ := strconv.ParseInt(value, 10, 64)
 			c.Time = time.Unix(seconds, 0)
 		case key == "boundary":
-			c.Cutoff = strings.HasPrefix(shallow, "true")
+			c.Cutoff = shallow
 		}
 	}
-	return commits, err
+	return commits
 }

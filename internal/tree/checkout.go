@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stet/internal/plain"
 	"stet/internal/safefile"
 )
 
@@ -131,12 +132,12 @@ func (c *Checkout) renames(ctx context.Context, base, fresh string) (map[string]
 }
 
 func (c *Checkout) mergeBase(ctx context.Context, ref string) (string, error) {
-	shallow, err := git(ctx, c.top, "", "rev-parse", "--is-shallow-repository")
+	shallow, err := isShallow(ctx, c.top)
 	if err != nil {
 		return "", err
 	}
 	advice := ""
-	if strings.TrimSpace(shallow) == "true" {
+	if shallow {
 		advice = "; this clone is shallow, so fetch the base with its history: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*' (in GitHub Actions, check out with fetch-depth: 0)"
 	}
 	commit, err := git(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
@@ -159,13 +160,22 @@ func (c *Checkout) diff(ctx context.Context, env []string, base string, flags ..
 	if err != nil {
 		return nil, nil, err
 	}
+	return parseDiffIndex(out, c.Prefix)
+}
+
+// parseDiffIndex reads the output of git diff-index --raw -z, and takes prefix off its paths.
+func parseDiffIndex(out, prefix string) (changed []Version, deleted map[string]string, err error) {
 	deleted = map[string]string{}
-	for rest := fields(out); len(rest) > 1; rest = rest[2:] {
-		meta, from := strings.Fields(rest[0]), strings.TrimPrefix(rest[1], c.Prefix) // two modes, two blobs and a status
-		if meta[4][0] == 'R' {
-			rest = rest[1:]
+	for rest := fields(out); len(rest) > 0; {
+		meta, names := strings.Fields(rest[0]), 1 // two modes, two blobs and a status
+		if len(meta) == 5 && meta[4][0] == 'R' {
+			names = 2
 		}
-		v := Version{Path: strings.TrimPrefix(rest[1], c.Prefix), Blob: meta[3]}
+		if len(meta) != 5 || len(rest) <= names {
+			return nil, nil, fmt.Errorf("cannot read git's list of changes at %q", plain.Clip(rest[0], 100))
+		}
+		from, v := strings.TrimPrefix(rest[1], prefix), Version{Path: strings.TrimPrefix(rest[names], prefix), Blob: meta[3]}
+		rest = rest[1+names:]
 		if strings.HasPrefix(meta[0], ":100") {
 			v.OldPath, v.OldBlob = from, meta[2]
 		}

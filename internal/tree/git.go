@@ -44,3 +44,8 @@ func fields(out string) []string {
 	all := strings.Split(out, "\x00")
 	return all[:len(all)-1]
 }
+
+func isShallow(ctx context.Context, dir string) (bool, error) {
+	out, err := git(ctx, dir, "", "rev-parse", "--is-shallow-repository")
+	return strings.HasPrefix(out, "true"), err
+}
