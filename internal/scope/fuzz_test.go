@@ -8,7 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// The quick tests never contradict the matcher, and a stored glob is stored the same again.
+// The quick tests never contradict the matcher, the linear matcher agrees with
+// the library, and a stored glob is stored the same again.
 func FuzzGlob(f *testing.F) {
 	for _, g := range []string{"src/**/*.{go,md}", `.\src\`, "app/[slug]/p?ge.tsx", "!**/*_test.go", "[!a-z]*", "{a,{b,c/}}d", "/project/src, É", "/ 0", "./!a"} {
 		f.Add(g, "src/a/b.go", false)
@@ -32,6 +33,11 @@ func FuzzGlob(f *testing.F) {
 		}
 		if s.Match(path) && !MayMatch([]byte(g), path, fold) {
 			t.Fatalf("%q covers %q, but the quick test says not", g, path)
+		}
+		for _, p := range slices.Concat(s.include, s.exclude) {
+			if p.glob != nil && len(path) <= 20 && p.linear()(path) != p.glob.Match(path) {
+				t.Fatalf("the two matchers of %q disagree on %q", g, path)
+			}
 		}
 		if !fold && s.Match(path) && !slices.ContainsFunc(s.Bases(), func(base string) bool { return Under(path, base) }) {
 			t.Fatalf("%q covers %q, which is not below %q", g, path, s.Bases())

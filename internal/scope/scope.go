@@ -13,10 +13,10 @@ import (
 	"github.com/gobwas/glob"
 )
 
-// ErrInvalid marks a glob that cannot be used.
-var ErrInvalid = errors.New("bad glob")
+// errInvalid marks a glob that cannot be used.
+var errInvalid = errors.New("bad glob")
 
-func invalid(g, why string) error { return fmt.Errorf("%w %q: %s", ErrInvalid, g, why) }
+func invalid(g, why string) error { return fmt.Errorf("%w %q: %s", errInvalid, g, why) }
 
 // A Scope is a compiled list of globs. With no globs it covers every path.
 type Scope struct {

@@ -61,7 +61,7 @@ func TestFoldIgnoresCase(t *testing.T) {
 
 func TestBadGlobNeverWidensAScope(t *testing.T) {
 	s, err := Compile("/", []string{"src/{a,b"}, false)
-	if !errors.Is(err, ErrInvalid) || s.Match("x") {
+	if !errors.Is(err, errInvalid) || s.Match("x") {
 		t.Errorf("err %v, match %v", err, s.Match("x"))
 	}
 }
@@ -88,7 +88,7 @@ func TestNormalize(t *testing.T) {
 		"", " , ", "!", "../x", "{a,../b}", "~/x", "C:/x", filepath.Dir(root), "a{b", "a[b", "a[]", "x[z-a]", "a`b", "a\x1bb",
 		strings.Repeat("*a", 9), strings.Repeat("{a,b}", 7), strings.Repeat("a", 1001),
 	} {
-		if _, err := Normalize(root, []string{bad}); !errors.Is(err, ErrInvalid) {
+		if _, err := Normalize(root, []string{bad}); !errors.Is(err, errInvalid) {
 			t.Errorf("%q: got %v", bad, err)
 		}
 	}
