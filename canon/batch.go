@@ -45,8 +45,7 @@ func (tx *Tx) EditAll(kind Kind, fn func(*Entry) bool) error {
 			if len(g.versions) != 1 {
 				continue
 			}
-			e := g.versions[0]
-			if e.Globs = slices.Clone(e.Globs); fn(&e) {
+			if e := g.editable(); fn(&e) {
 				if last, err = g.id, tx.planEdit(d, c, g, e); err != nil {
 					return "", err
 				}

@@ -21,12 +21,10 @@ func (d *document) bodyOf(g *group) (text string, repeats []int) {
 	for k, l := range lines {
 		if k > 0 && l.first > lines[k-1].last+1 {
 			for ; run < len(body); run++ {
-				if body[run] != "" && earlier == nil {
+				if earlier == nil {
 					earlier = map[string]bool{}
 				}
-				if body[run] != "" {
-					earlier[body[run]] = true
-				}
+				earlier[body[run]] = body[run] != ""
 			}
 		}
 		if !earlier[l.text] {

@@ -7,7 +7,6 @@ import (
 
 	"stet/internal/plain"
 	"stet/internal/safefile"
-	"stet/internal/scope"
 )
 
 const (
@@ -92,19 +91,4 @@ func readClaim(dir string) (c Claim, proposal, ok bool) {
 		}
 	}
 	return c, false, ok
-}
-
-// Covers reports whether globs cover any of names; see [Store.Names]. No globs
-// cover nothing. The error names the globs that cannot be used.
-func (s *Store) Covers(globs, names []string) (bool, error) {
-	if len(globs) == 0 {
-		return false, nil
-	}
-	compiled, err := scope.Compile(s.root, globs, s.IgnoresCase())
-	for _, name := range names {
-		if compiled.Match(name) {
-			return true, err
-		}
-	}
-	return false, err
 }

@@ -1,9 +1,7 @@
 package canon
 
 import (
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -28,26 +26,6 @@ const (
 	maxBodyChars  = 10000
 	maxGlobs      = 64
 )
-
-// Errors that callers can tell apart with [errors.Is].
-var (
-	ErrNotFound   = errors.New("not found")
-	ErrAmbiguous  = errors.New("ambiguous")
-	ErrInvalid    = errors.New("invalid")
-	ErrUnreadable = errors.New("unreadable")
-)
-
-// kindError carries one of the errors above without adding its words.
-type kindError struct {
-	error
-	kind error
-}
-
-func (e kindError) Unwrap() []error { return []error{e.error, e.kind} }
-
-func errorf(kind error, format string, args ...any) error {
-	return kindError{fmt.Errorf(format, args...), kind}
-}
 
 func (k Kind) file() string { return strings.ToUpper(string(k)) + "S.md" }
 
@@ -183,39 +161,4 @@ func cleanTags(lists []string) ([]string, error) {
 		}
 	}
 	return tags, nil
-}
-
-// Ids have no vowels, so they spell nothing, and open with a letter, so they
-// are never taken for a number.
-const (
-	idLength    = 6
-	maxIDLength = 32
-	idLetters   = "bcdfghjkmnpqrstvwxz"
-	idAlphabet  = idLetters + "23456789"
-)
-
-func encodeID(n uint64, length int) string {
-	id := make([]byte, length)
-	for i, from := 0, idLetters; i < length; i, from = i+1, idAlphabet {
-		id[i] = from[n%uint64(len(from))]
-		n /= uint64(len(from))
-	}
-	return string(id)
-}
-
-// IDFor returns the same id for the same text in every clone.
-func IDFor(text string) string { return digest(text, 8) }
-
-func randomID() string { return encodeID(rand.Uint64(), idLength) }
-
-// digest is part of the file format: it names entries that have no id yet.
-func digest(s string, length int) string { return encodeID(fnv(s), length) }
-
-// fnv is 64-bit FNV-1a, over strings or bytes without a copy.
-func fnv[T string | []byte](s T) uint64 {
-	h := uint64(14695981039346656037)
-	for i := range len(s) {
-		h = (h ^ uint64(s[i])) * 1099511628211
-	}
-	return h
 }

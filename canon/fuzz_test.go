@@ -79,3 +79,47 @@ func FuzzItemAndClaim(f *testing.F) {
 		}
 	})
 }
+
+// AfterUnion takes out only lines with an id that the base has and a side lacks,
+// among them every such heading, and a second run takes out no more.
+func FuzzAfterUnion(f *testing.F) {
+	const (
+		a = "## 1 — A <!-- id:aa -->\n\nLearned 2026-03-14. Globs: `a`. <!-- id:aa -->\n\n"
+		b = "## 2 — B <!-- id:bb -->\r\n\r\nLearned 2026-03-14.\r\nGlobs: `b`. <!-- id:bb -->\r\n> x <!-- id:bb -->\r\n"
+		c = "## Typed\n*Earned x.*## 3 — C <!-- id:cc -->\n<!-- removed 4 id:dd -->"
+	)
+	f.Add(a+b+c, a+b, a, a+b+c)
+	f.Add(a+b+c, a+b+c, b, c)
+	f.Add(c+"\n"+a, a+c, "", a)
+	f.Fuzz(func(t *testing.T, union, base, ours, theirs string) {
+		read := func(text string) []line {
+			return slices.DeleteFunc(splitLines(nil, text, 1), func(l line) bool { return strings.TrimSpace(l.raw) == "" })
+		}
+		same := func(a, b line) bool { return strings.TrimSpace(a.raw) == strings.TrimSpace(b.raw) }
+		in := func(text string, l line) bool {
+			return slices.ContainsFunc(read(text), func(other line) bool { return same(l, other) })
+		}
+		got := AfterUnion(union, base, ours, theirs)
+		kept := read(got)
+		for _, l := range read(union) {
+			stale := l.id != "" && in(base, l) && (!in(ours, l) || !in(theirs, l))
+			switch stays := len(kept) > 0 && same(kept[0], l); {
+			case stays && stale && l.kind == lineHeading && kept[0].kind == lineHeading:
+				t.Fatalf("kept %q in %q", l.raw, got)
+			case stays:
+				kept = kept[1:]
+			case !stale:
+				t.Fatalf("lost %q from %q", l.raw, got)
+			}
+		}
+		if len(kept) > 0 {
+			t.Fatalf("made up %q in %q", kept[0].raw, got)
+		}
+		if again := AfterUnion(got, base, ours, theirs); again != got {
+			t.Fatalf("%q became %q", got, again)
+		}
+		if alone := AfterUnion(union, base, base, base); alone != union {
+			t.Fatalf("with no change on either side, %q became %q", union, alone)
+		}
+	})
+}

@@ -30,7 +30,7 @@ func Init(ctx context.Context, dir string) (s *Store, written []string, err erro
 			if err := safefile.Write(s.File(kind), []byte(kind.intro()), 0o666); err != nil {
 				return err
 			}
-			written = append(written, dirName+"/"+kind.file())
+			written = append(written, kind.shown())
 		}
 		for _, f := range gitFiles {
 			changed, err := addLines(filepath.Join(s.dir, f.name), f.comment, f.lines)

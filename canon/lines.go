@@ -153,10 +153,6 @@ func cutStamp(lineage string, n int) (rest string, origin int) {
 	return lineage[:max(dot, 0)], origin
 }
 
-func isID(s string) bool {
-	return s != "" && len(s) <= maxIDLength && s[0] >= 'a' && strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
-}
-
 func marker(id, lineage string) string {
 	if lineage != "" {
 		id += "." + lineage

@@ -1,7 +1,6 @@
 package canon
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,9 +10,6 @@ import (
 	"stet/internal/journal"
 	"stet/internal/safefile"
 )
-
-// ErrNoProject reports a path with no .stet directory at or above it.
-var ErrNoProject = errors.New("not in a stet project")
 
 // Open returns the nearest project at or above path, which need not exist.
 func Open(path string) (*Store, error) {
@@ -35,7 +31,7 @@ func Open(path string) (*Store, error) {
 
 // Enclosing returns every project around an absolute path, nearest first.
 // The search ends at the top of a linked worktree, wherever that is kept.
-// A project with an unsafe link is left out; if it is the nearest, that is [ErrLink].
+// A project with an unsafe link is left out; if it is the nearest, that is the error.
 // One that is among known is not checked for links again.
 func Enclosing(path string, known ...*Store) (stores []*Store, err error) {
 	for i, s := range candidates(path) {
@@ -108,9 +104,6 @@ func mainCheckout(dir string) string {
 	return common
 }
 
-// ErrLink reports a project that is not used, because of a symlink in its .stet.
-var ErrLink = errors.New("unsafe link")
-
 // checkLinks refuses a store whose links, which may have come with a clone,
 // would take stet out of the project. Directories that stet sweeps and moves
 // things in may not be links at all. The files in those are read and written
@@ -123,13 +116,13 @@ func (s *Store) checkLinks() error {
 	for _, dir := range slices.Compact([]string{s.dir, s.state}) {
 		for _, name := range []string{"", Rule.file(), Note.file(), ".gitignore", ".gitattributes"} {
 			if path := filepath.Join(dir, name); leadsOut(path) {
-				return errorf(ErrLink, "%s is a link that leads out of the project's files, so the project is not used; remove the link, or put a copy in its place", path)
+				return fmt.Errorf("%s is a link that leads out of the project's files, so the project is not used; remove the link, or put a copy in its place", path)
 			}
 		}
 	}
 	own := append(journal.Dirs(s.state), s.ItemDir(Pending, ""), s.ItemDir(Decided, ""), s.ItemDir(Discarded, ""), s.lockFile())
 	if i := slices.IndexFunc(own, safefile.IsLink); i >= 0 {
-		return errorf(ErrLink, "%s is a link, which stet never makes, so the project is not used; remove the link", own[i])
+		return fmt.Errorf("%s is a link, which stet never makes, so the project is not used; remove the link", own[i])
 	}
 	return nil
 }

@@ -26,10 +26,6 @@ const (
 	Discarded Status = "discarded"
 )
 
-// ErrWrongStatus reports an item that is not where the operation needs it,
-// such as one that someone else has just decided.
-var ErrWrongStatus = errors.New("wrong status")
-
 // A Broken is an item whose directory exists but cannot be read.
 type Broken struct {
 	ID    string `json:"id"`

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"stet/internal/safefile"
+	"stet/internal/scope"
 )
 
 const dirName = ".stet"
@@ -25,7 +26,7 @@ type Store struct {
 
 	caseOnce    sync.Once
 	ignoresCase bool
-	sources     sync.Map // see StillInSource
+	sources     sync.Map // see SaidIn
 }
 
 // Root returns the directory that scopes are relative to.
@@ -103,4 +104,19 @@ func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
 		tx.finish(id)
 	}
 	return fn(tx)
+}
+
+// Covers reports whether globs cover any of names; see [Store.Names]. No globs
+// cover nothing. The error names the globs that cannot be used.
+func (s *Store) Covers(globs, names []string) (bool, error) {
+	if len(globs) == 0 {
+		return false, nil
+	}
+	compiled, err := scope.Compile(s.root, globs, s.IgnoresCase())
+	for _, name := range names {
+		if compiled.Match(name) {
+			return true, err
+		}
+	}
+	return false, err
 }

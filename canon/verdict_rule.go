@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ import (
 // killed, an open item names its rule before the rule is written, so that
 // [Tx.finish] can find it, and a decided one only after, so that it never lacks it.
 func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
-	home, dir := &Tx{tx.s.CheckoutOf(it)}, tx.s.ItemDir(status, it.ID)
+	home, dir := tx.home(it), tx.s.ItemDir(status, it.ID)
 	if strings.TrimSpace(w.Text) == "" {
 		if _, err := tx.dropRule(it, status); err != nil {
 			return nil, err
@@ -151,7 +152,7 @@ func (tx *Tx) takeCheck(it *Item) error {
 	}
 	rule, err := tx.s.RuleOf(it)
 	if rule != nil && rule.Check == added {
-		_, err = (&Tx{tx.s.CheckoutOf(it)}).Edit(Rule, rule.ID, func(e *Entry) { e.Check = Check{} })
+		_, err = tx.home(it).Edit(Rule, rule.ID, func(e *Entry) { e.Check = Check{} })
 	}
 	return err
 }
@@ -160,7 +161,91 @@ func (tx *Tx) takeCheck(it *Item) error {
 func (tx *Tx) dropRule(it *Item, status Status) (*Entry, error) {
 	rule, err := tx.takeRule(it, status)
 	if rule != nil && err == nil {
-		_, err = (&Tx{tx.s.CheckoutOf(it)}).Remove(Rule, rule.ID)
+		_, err = tx.home(it).Remove(Rule, rule.ID)
 	}
 	return rule, err
+}
+
+// CheckoutOf returns the store that holds an item's rule: that of the checkout
+// that asked or, if that is gone, the main one.
+func (s *Store) CheckoutOf(it *Item) *Store {
+	for _, root := range []string{it.Checkout, filepath.Dir(s.state)} {
+		if root == s.root {
+			return s
+		}
+		if other, err := Open(root); root != "" && err == nil && other.state == s.state {
+			return other
+		}
+	}
+	return s
+}
+
+// home writes where an item's rule is. The worktrees of a clone share one lock.
+func (tx *Tx) home(it *Item) *Tx { return &Tx{tx.s.CheckoutOf(it)} }
+
+// RuleOf returns the rule that a decided item left, as it now reads, or nil.
+func (s *Store) RuleOf(it *Item) (*Entry, error) {
+	rule, _, err := s.ruleOf(it)
+	return rule, err
+}
+
+// ruleOf also reports whether the rule is only absent, as on another branch, and not removed.
+func (s *Store) ruleOf(it *Item) (rule *Entry, absent bool, err error) {
+	if it.RuleID == "" && it.Rule == "" {
+		return nil, false, nil
+	}
+	d, _, err := s.CheckoutOf(it).load(Rule)
+	if err != nil {
+		return nil, true, err
+	}
+	for _, g := range slices.Backward(d.groups) {
+		// The original tool's items do not name their rule; the rule names the item.
+		if len(g.versions) > 0 && (g.id == it.RuleID || it.RuleID == "" && g.versions[0].From == it.ID) {
+			return &g.versions[0], false, nil
+		} else if g.id == it.RuleID {
+			return nil, false, nil
+		}
+	}
+	return nil, it.RuleID != "", nil
+}
+
+const (
+	askedPrefix   = "Asked: "
+	becausePrefix = "Because: "
+)
+
+// history tells a later reader where a rule came from.
+func history(it *Item, rule string) string {
+	reason := ""
+	if because := plain.Line(it.Because); because != "" && because != plain.Line(rule) {
+		reason = "\n" + becausePrefix + because
+	}
+	if it.Proposal != nil { // its first wording and its evidence are not for committing
+		return strings.TrimSpace(reason)
+	}
+	name := func(label string) string {
+		return plain.Line(label) + " (" + plain.Clip(plain.Line(it.Map[label]), 80) + ")"
+	}
+	text := askedPrefix + `"` + plain.Clip(plain.Line(it.Question), 300) + `" — `
+	if labels := it.Labels(); !slices.Contains(labels, it.Verdict) {
+		text += "verdict: " + strings.TrimSuffix(it.Verdict, ".")
+	} else {
+		text += "chose " + name(it.Verdict)
+		joint := " over "
+		for _, label := range labels {
+			if label != it.Verdict {
+				text, joint = text+joint+name(label), ", "
+			}
+		}
+	}
+	return text + "." + reason
+}
+
+// Detail returns the body on one line, without the record of the question
+// that a rule came from. It is what an agent is told besides the text.
+func (e Entry) Detail() string {
+	lines := slices.DeleteFunc(strings.Split(e.Body, "\n"), func(line string) bool {
+		return e.From != "" && e.From != correction && (strings.HasPrefix(line, askedPrefix) || strings.HasPrefix(line, becausePrefix))
+	})
+	return plain.Line(strings.Join(lines, " "))
 }

@@ -45,8 +45,8 @@ func entryLines(kind Kind, e Entry) []string {
 	return slices.Concat([]string{headingLine(e, ""), ""}, sourceLines(kind, e, ""), fieldLines(e), bodyLines(e))
 }
 
-// Edit lets fn change the text, body, tags and globs of the entry that ref
-// names. Only the lines that differ are rewritten. If a merge left two
+// Edit lets fn change the entry that ref names, all but its id and number.
+// Only the lines that differ are rewritten. If a merge left two
 // versions, fn starts from the first and the result replaces both.
 func (tx *Tx) Edit(kind Kind, ref string, fn func(*Entry)) (Entry, error) {
 	return tx.rewrite(kind, func(d *document, c *change) (string, error) {
@@ -54,10 +54,17 @@ func (tx *Tx) Edit(kind Kind, ref string, fn func(*Entry)) (Entry, error) {
 		if err != nil {
 			return "", err
 		}
-		e := g.versions[0]
+		e := g.editable()
 		fn(&e)
 		return g.id, tx.planEdit(d, c, g, e)
 	})
+}
+
+// editable returns a copy of an entry that can be changed in place and then compared with it.
+func (g *group) editable() Entry {
+	e := g.versions[0]
+	e.Globs = slices.Clone(e.Globs)
+	return e
 }
 
 func (tx *Tx) planEdit(d *document, c *change, g *group, e Entry) (err error) {
@@ -138,7 +145,7 @@ func (d *document) removable(g *group) []int {
 }
 
 // Check returns the entry as [Tx.Add] would store it, or the error that it would give.
-// The zero Store checks an entry for a project that does not exist yet.
+// For a project that does not exist yet, see [Unstarted].
 func (s *Store) Check(kind Kind, e Entry) (Entry, error) {
 	err := s.check(kind, &e)
 	return e, err

@@ -122,3 +122,15 @@ func TestSelectCrossesItsBuffer(t *testing.T) {
 	}
 	checkSkim(t, s, Note)
 }
+
+func TestGlobsEditedInPlaceAreChecked(t *testing.T) {
+	s := newStore(t)
+	rule := add(t, s, Rule, "Use tabs", "src/**")
+	err := s.Update(t.Context(), func(tx *Tx) error {
+		_, err := tx.Edit(Rule, rule.ID, func(e *Entry) { e.Globs[0] = "../outside" })
+		return err
+	})
+	if !errors.Is(err, ErrInvalid) {
+		t.Fatalf("got %v, and the file reads:\n%s", err, contents(t, s, Rule))
+	}
+}
