@@ -177,7 +177,7 @@ func (a *auditor) dropCommitted() {
 	for _, b := range a.fresh {
 		names = append(names, b.name)
 	}
-	committed, ok := survey.Committed(a.p.Root(), names, time.Until(a.began.Add(deadline*3/4)))
+	committed, ok := survey.Committed(a.p.Root(), names, time.Until(a.began.Add(committedTime)))
 	for i, b := range a.fresh {
 		if a.fresh[i].found = nil; ok {
 			a.fresh[i].found = b.found
@@ -222,7 +222,7 @@ func (a *auditor) added(before, now audit) (breaches, exceptions []breach) {
 		}
 	}
 	kept := map[string]bool{}
-	for _, c := range survey.WithoutIgnored(slices.Collect(maps.Values(names)), a.p.Root(), nil, time.Until(a.began.Add(deadline*85/100))) {
+	for _, c := range survey.WithoutIgnored(slices.Collect(maps.Values(names)), a.p.Root(), nil, time.Until(a.began.Add(ignoredTime))) {
 		kept[c.Name] = true
 	}
 	for _, b := range fresh {

@@ -3,11 +3,13 @@ package hookcore
 import (
 	"cmp"
 	"errors"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"stet/internal/jsonpick"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -49,6 +51,20 @@ func Hooks(client string) []Subscription {
 		return d.hooks()
 	}
 	return nil
+}
+
+// subscribe wants each of a client's events, and the one before a call only for some tools.
+func subscribe(events []string, tools string) (hooks []Subscription) {
+	for kind, name := range events {
+		hook := Subscription{Event: name, Refresh: eventKind(kind) == sessionEnd}
+		if eventKind(kind) == preTool {
+			hook.Matcher = tools
+		}
+		if name != "" && eventKind(kind) != postCompact { // a session's start follows every compaction
+			hooks = append(hooks, hook)
+		}
+	}
+	return hooks
 }
 
 // baseEvent reads what all clients send alike. events holds the client's name for each kind.
@@ -100,4 +116,20 @@ func (ev *event) writes(path string, text func() *shell.Text) {
 	if path != "" {
 		ev.does.Writes, ev.text = []shell.Write{{Path: absolute(path, ev.cwd)}}, text
 	}
+}
+
+// tailOf returns at most the last limit bytes of a file, none from before
+// offset unless the file has shrunk, and where they start.
+func tailOf(path string, offset, limit int64) (tail []byte, start int64) {
+	f, info, err := safefile.Open(path, math.MaxInt64)
+	if err != nil {
+		return nil, 0
+	}
+	defer f.Close()
+	if start = max(0, info.Size()-limit); offset <= info.Size() {
+		start = max(start, offset)
+	}
+	tail = make([]byte, info.Size()-start)
+	n, _ := f.ReadAt(tail, start)
+	return tail[:n], start
 }

@@ -32,17 +32,8 @@ var (
 )
 
 func (claude) hooks() []Subscription {
-	var hooks []Subscription
-	for kind, name := range claudeEvents {
-		switch eventKind(kind) {
-		case unknownEvent, postCompact: // SessionStart follows every compaction
-		case preTool:
-			hooks = append(hooks, Subscription{Event: name, Matcher: strings.Join(slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "Monitor", "PowerShell", "mcp__.*"}), "|")})
-		default:
-			hooks = append(hooks, Subscription{Event: name, Refresh: eventKind(kind) == sessionEnd})
-		}
-	}
-	return hooks
+	tools := slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "Monitor", "PowerShell", "mcp__.*"})
+	return subscribe(claudeEvents, strings.Join(tools, "|"))
 }
 
 func (c claude) decode(p jsonpick.Object, named eventKind) (event, error) {

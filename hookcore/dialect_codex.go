@@ -19,16 +19,7 @@ var codexEvents = []string{
 	preTool: "PreToolUse", postTool: "PostToolUse", preCompact: "PreCompact", stop: "Stop", sessionEnd: "SessionEnd",
 }
 
-func (codex) hooks() (hooks []Subscription) {
-	for kind, name := range codexEvents {
-		if eventKind(kind) == preTool {
-			hooks = append(hooks, Subscription{Event: name, Matcher: "apply_patch|Bash|mcp__.*"})
-		} else if name != "" {
-			hooks = append(hooks, Subscription{Event: name, Refresh: eventKind(kind) == sessionEnd})
-		}
-	}
-	return hooks
-}
+func (codex) hooks() []Subscription { return subscribe(codexEvents, "apply_patch|Bash|mcp__.*") }
 
 func (codex) decode(p jsonpick.Object, named eventKind) (event, error) {
 	ev, err := baseEvent(p, "codex", codexEvents, named)

@@ -22,14 +22,7 @@ var cursorEvents = []string{
 	preCompact: "preCompact", stop: "stop", toolFailed: "postToolUseFailure",
 }
 
-func (cursor) hooks() (hooks []Subscription) {
-	for _, name := range cursorEvents {
-		if name != "" {
-			hooks = append(hooks, Subscription{Event: name})
-		}
-	}
-	return hooks
-}
+func (cursor) hooks() []Subscription { return subscribe(cursorEvents, "") }
 
 func (cursor) decode(p jsonpick.Object, named eventKind) (event, error) {
 	ev, err := baseEvent(p, "cursor", cursorEvents, named)

@@ -22,16 +22,8 @@ var geminiEvents = []string{
 	stop: "AfterAgent", sessionEnd: "SessionEnd",
 }
 
-func (gemini) hooks() (hooks []Subscription) {
-	for kind, name := range geminiEvents {
-		switch {
-		case eventKind(kind) == preTool: // a read is answered afterwards
-			hooks = append(hooks, Subscription{Event: name, Matcher: "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*"})
-		case name != "":
-			hooks = append(hooks, Subscription{Event: name, Refresh: eventKind(kind) == sessionEnd})
-		}
-	}
-	return hooks
+func (gemini) hooks() []Subscription {
+	return subscribe(geminiEvents, "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*") // a read is answered afterwards
 }
 
 func (gemini) decode(p jsonpick.Object, named eventKind) (event, error) {

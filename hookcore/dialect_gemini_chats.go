@@ -2,7 +2,6 @@ package hookcore
 
 import (
 	"bytes"
-	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -11,7 +10,6 @@ import (
 
 	"stet/internal/journal"
 	"stet/internal/jsonpick"
-	"stet/internal/safefile"
 )
 
 // Gemini's events do not say which agent makes a call, which calls are one
@@ -122,20 +120,4 @@ func (c geminiChat) compactedSince(mark string) (compacted bool, next string) {
 		return false, mark
 	}
 	return compacted, file + strconv.FormatInt(start+int64(len(tail)), 10)
-}
-
-// tailOf returns at most the last limit bytes of a file, none from before
-// offset unless the file has shrunk, and where they start.
-func tailOf(path string, offset, limit int64) (tail []byte, start int64) {
-	f, info, err := safefile.Open(path, math.MaxInt64)
-	if err != nil {
-		return nil, 0
-	}
-	defer f.Close()
-	if start = max(0, info.Size()-limit); offset <= info.Size() {
-		start = max(start, offset)
-	}
-	tail = make([]byte, info.Size()-start)
-	n, _ := f.ReadAt(tail, start)
-	return tail[:n], start
 }

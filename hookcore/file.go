@@ -95,14 +95,15 @@ func (t *turn) nearest(paths []string) []file {
 		}
 		seen[path] = true
 		for _, f := range t.locate(path) {
-			if f.nearest && safefile.IsDir(path) {
+			if !f.nearest {
+				continue
+			}
+			if safefile.IsDir(path) {
 				for i := range f.names {
 					f.names[i] += "/"
 				}
 			}
-			if f.nearest {
-				files = append(files, f)
-			}
+			files = append(files, f)
 		}
 	}
 	return files

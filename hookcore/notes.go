@@ -19,8 +19,6 @@ const (
 
 const toldStale = "stale"
 
-func noteKey(note canon.Entry) string { return keyNote + note.ID + "." + note.Revision() }
-
 type selection struct {
 	list canon.Listing
 	err  error

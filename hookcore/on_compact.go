@@ -8,8 +8,6 @@ func (t *turn) onCompact() {
 	}
 }
 
-const keyCompactMark = "compact-mark" // see event.compactedSince
-
 // noticeCompaction catches up with a compaction that had no event.
 func (t *turn) noticeCompaction() {
 	if t.compactedSince == nil {

@@ -13,21 +13,12 @@ import (
 	"stet/internal/plain"
 )
 
-// Journal keys.
-const (
-	keyQuoted    = "quoted:"   // by id: how to name a rule that came inside a verdict
-	keyLoaded    = "loaded:"   // by name: a file of scoped rules that the client has loaded
-	keyWithdrawn = "withdrawn" // the state of RULES.md when withdrawals were last told
-)
-
 // sent reports whether the context has a rule in its present wording. A merge
 // can leave two wordings under one id, so each is recorded by itself.
 func (p *project) sent(rule canon.Entry) bool { return p.told.Get(ruleKey(rule)) != "" }
 
-func ruleKey(rule canon.Entry) string { return keyRule + rule.ID + "." + rule.Revision() }
-
 func ruleLabel(rule canon.Entry) string {
-	return "rule " + rule.Ref() + ": " + agenttext.Enclosed(agenttext.Enclosed(plain.Clip(plain.Line(rule.Text), 80)))
+	return "rule " + rule.Ref() + ": " + agenttext.Enclosed(plain.Clip(plain.Line(rule.Text), 80))
 }
 
 func (p *project) unsent(rules []canon.Entry) []canon.Entry {
@@ -67,7 +58,7 @@ func (t *turn) sendStanding(p *project, heading string, rules []canon.Entry) {
 	var counted strings.Builder
 	for _, rule := range t.sendRules(p, heading, "stet rules", t.notLoaded(p, rules, func() bool { return false })) {
 		if len(rule.Globs) == 0 {
-			counted.WriteString(" " + ruleKey(rule)[len(keyRule):])
+			counted.WriteString(" " + wording(rule))
 		}
 	}
 	if counted.Len() > 0 {
@@ -107,7 +98,7 @@ func (p *project) uncounted(rules []canon.Entry) []canon.Entry {
 				counted[key] = true
 			}
 		}
-		return counted[ruleKey(rule)[len(keyRule):]]
+		return counted[wording(rule)]
 	})
 }
 
@@ -152,7 +143,7 @@ func (t *turn) sendChanges(p *project) {
 			due = append(due, rule)
 		}
 		if hadID[rule.ID] {
-			delete(had, ruleKey(rule)[len(keyRule):])
+			delete(had, wording(rule))
 		}
 	}
 	for key := range had {

@@ -13,12 +13,6 @@ import (
 
 const verdictsPerDelivery = 5
 
-// Journal keys, by a question's id.
-const (
-	keyStake   = "stake:"   // the session asked it, awaited it or was denied by it
-	keyVerdict = "verdict:" // the stamp of the verdict that the context was given
-)
-
 // catchUp adds to any reply that can carry them the verdicts and the
 // withdrawals that the context has yet to hear of.
 func (t *turn) catchUp() {
@@ -56,17 +50,6 @@ func (t *turn) catchUp() {
 		}
 		t.sendWithdrawals(p)
 	}
-}
-
-// journals returns one project for each journal that the session has, home
-// first. Worktrees share theirs.
-func (t *turn) journals() (list []*project) {
-	for _, p := range append([]*project{t.home()}, t.everywhere()...) {
-		if p != nil && !slices.ContainsFunc(list, func(q *project) bool { return q.told == p.told }) {
-			list = append(list, p)
-		}
-	}
-	return list
 }
 
 // sendVerdicts tells the context what became of questions since it began, its

@@ -18,8 +18,12 @@ import (
 // A call whose writes cannot be foreseen is watched: the claimed files are
 // surveyed before it and after it. Nothing is ever put back.
 
-// searchTime is the share of the deadline that walking trees may take.
-const searchTime = deadline * 6 / 10
+// The shares of the deadline by which each step must be done.
+const (
+	searchTime    = deadline * 6 / 10   // walking trees
+	committedTime = deadline * 3 / 4    // asking git what HEAD has
+	ignoredTime   = deadline * 85 / 100 // asking git what it ignores
+)
 
 const inBackground = "&" // in place of the agent whose call is watched
 
@@ -155,7 +159,7 @@ func (t *turn) endWatch(p *project, key string, runsOn bool) {
 
 func (t *turn) reportChanges(p *project, c *claim, changes []survey.Change) {
 	const named = 6
-	changes = survey.WithoutIgnored(changes, p.Root(), c.scope.Bases(), time.Until(t.began.Add(deadline*85/100)))
+	changes = survey.WithoutIgnored(changes, p.Root(), c.scope.Bases(), time.Until(t.began.Add(ignoredTime)))
 	var list []string
 	var all strings.Builder
 	for i, change := range changes {
