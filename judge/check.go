@@ -28,7 +28,7 @@ func (s *server) try(c *call) (any, error) {
 	project := c.project
 	if in.ID != "" {
 		if it, _, err = s.find(in.ID); err == nil {
-			project, err = ops.Open(s.store.CheckoutOf(it).Root(), func(string) {})
+			project, err = s.projectOf(it)
 		}
 	} else if in.Rule != "" {
 		rule, err = s.store.Find(canon.Rule, in.Rule)

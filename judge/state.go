@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -31,26 +29,6 @@ type waiting struct {
 	Question string `json:"question"`
 	Variants int    `json:"variants"`
 	Proposal bool   `json:"proposal,omitempty"`
-}
-
-// handle names an item to the page. An id is the asker's choice and may name
-// the variants; it can also pass to a later question, and a handle cannot.
-func (s *server) handle(it *canon.Item) string {
-	sum := sha256.Sum256([]byte(it.ID + "\n" + it.Created))
-	handle := hex.EncodeToString(sum[:10])
-	s.known.Store(handle, it.ID)
-	return handle
-}
-
-// find returns the item with a handle, whether it is pending or decided.
-func (s *server) find(handle string) (*canon.Item, canon.Status, error) {
-	if id, ok := s.known.Load(handle); ok {
-		it, status, err := s.store.Item(id.(string))
-		if err != nil || status != canon.Discarded && s.handle(it) == handle {
-			return it, status, err
-		}
-	}
-	return nil, "", statusError{http.StatusNotFound, "that question is no longer in the queue"}
 }
 
 func (s *server) state(tab string) state {

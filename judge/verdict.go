@@ -168,7 +168,7 @@ func (s *server) preview(c *call) (any, error) {
 			return nil, err
 		}
 		s.tabs.touch(it.ID)
-		if project, err = ops.Open(s.store.CheckoutOf(it).Root(), func(string) {}); err != nil {
+		if project, err = s.projectOf(it); err != nil {
 			return nil, err
 		}
 	}

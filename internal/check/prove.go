@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp/syntax"
 	"slices"
-	"strings"
 
 	"stet/canon"
 	"stet/internal/plain"
@@ -75,47 +74,4 @@ func needsLineEnd(re *syntax.Regexp) bool {
 		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !needsLineEnd(sub) })
 	}
 	return false
-}
-
-// Excerpt returns text if it is short, and otherwise the few lines that bear on
-// the check: those that a pattern matches, or else the first that other lacks.
-func (c *Check) Excerpt(text, other string) string {
-	const maxLines, maxBytes, margin = 4, 400, 60
-	text = strings.Trim(NewText(text).s, "\n")
-	if len(text) <= maxBytes && strings.Count(text, "\n") < maxLines {
-		return text
-	}
-	var lines []string
-	if c.require != nil {
-		if at := c.require.FindStringIndex(text); at != nil {
-			lines = append(lines, around(text, at, margin))
-		}
-	}
-	if found := c.forbidden(NewText(text), 1); len(found) > 0 {
-		lines = append(lines, around(found[0].Text, c.forbid.FindStringIndex(found[0].Text), margin))
-	}
-	if len(lines) > 0 {
-		return strings.Join(lines, "\n")
-	}
-	shared := map[string]bool{"": true}
-	for line := range strings.Lines(other) {
-		shared[strings.TrimSpace(line)] = true
-	}
-	for line := range strings.SplitSeq(text, "\n") {
-		if !shared[strings.TrimSpace(line)] && len(lines) < maxLines {
-			lines = append(lines, plain.Clip(line, 200))
-		}
-	}
-	if len(lines) == 0 {
-		first, _, _ := strings.Cut(text, "\n")
-		return plain.Clip(first, 200)
-	}
-	return strings.Join(lines, "\n")
-}
-
-// around widens a match to its lines, but by no more than margin bytes each way.
-func around(text string, at []int, margin int) string {
-	before, after := text[max(0, at[0]-margin):at[0]], text[at[1]:min(len(text), at[1]+margin)]
-	after, _, _ = strings.Cut(after, "\n")
-	return strings.ToValidUTF8(before[strings.LastIndexByte(before, '\n')+1:]+text[at[0]:at[1]]+after, "")
 }

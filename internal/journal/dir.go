@@ -7,6 +7,8 @@
 package journal
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -83,4 +85,14 @@ func LastFired(state, event string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	return info.ModTime(), true
+}
+
+// Repeated reports whether another process has already been given the same event.
+func Repeated(state, eventID string) bool {
+	_, _ = MakeDir(state)
+	f, err := os.OpenFile(filepath.Join(dir(state), fileName(eventID)+".once"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		_ = f.Close()
+	}
+	return errors.Is(err, fs.ErrExist)
 }

@@ -3,7 +3,7 @@ package journal
 import (
 	"errors"
 	"hash/fnv"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -105,9 +105,7 @@ func (j *Journal) apply(op, key, value string) {
 	case opLanded:
 		clear(j.inFlight)
 	case opCompacted:
-		for k, v := range j.values {
-			j.former[k] = v
-		}
+		maps.Copy(j.former, j.values)
 		clear(j.values)
 		clear(j.inFlight)
 	case opCleared:
@@ -220,29 +218,4 @@ func (j *Journal) Commit() error {
 		return nil
 	}
 	return appendTo(j.state, j.path, records)
-}
-
-func appendTo(state, path string, records []byte) error {
-	f, err := openToAppend(state, path)
-	if err != nil {
-		return err
-	}
-	return appendAndClose(f, records)
-}
-
-func openToAppend(state, path string) (*os.File, error) {
-	f, err := safefile.OpenToAppend(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if _, err = MakeDir(state); err == nil {
-			f, err = safefile.OpenToAppend(path)
-		}
-	}
-	return f, err
-}
-
-// appendAndClose adds records in one write. The leading line end parts them from
-// anything that a full disk cut short.
-func appendAndClose(f *os.File, records []byte) error {
-	_, err := f.Write(append([]byte("\n"), records...))
-	return errors.Join(err, f.Close())
 }

@@ -1,8 +1,6 @@
 package journal
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -35,13 +33,3 @@ func (v Vigil) Holds() bool {
 
 // End ends the vigil, and reports whether it held until then.
 func (v Vigil) End() bool { return v.Holds() && os.Remove(v.path) == nil }
-
-// Repeated reports whether another process has already been given the same event.
-func Repeated(state, eventID string) bool {
-	_, _ = MakeDir(state)
-	f, err := os.OpenFile(filepath.Join(dir(state), fileName(eventID)+".once"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		_ = f.Close()
-	}
-	return errors.Is(err, fs.ErrExist)
-}

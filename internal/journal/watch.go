@@ -11,7 +11,7 @@ import (
 
 func watchFile(state, key string) string { return filepath.Join(dir(state), Digest(key)+".watch") }
 
-// LeaveWatch keeps what the claimed files were like before a call.
+// LeaveWatch keeps what the claimed or checked files were like before a call.
 func LeaveWatch(state, key string, data []byte) error {
 	_ = os.Remove(watchFile(state, key))
 	return appendTo(state, watchFile(state, key), data)

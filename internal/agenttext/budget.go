@@ -2,6 +2,7 @@ package agenttext
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"stet/canon"
 	"stet/internal/journal"
@@ -20,4 +21,34 @@ func Rank(rules []canon.Entry, budget int, usage map[string]journal.Use) []canon
 	rules = slices.Clone(rules)
 	slices.SortStableFunc(rules[min(keepPlace, fit/2):], func(a, b canon.Entry) int { return merit(b) - merit(a) })
 	return rules
+}
+
+// Tokens estimates what text costs a model. It errs high: prose runs nearer
+// four characters a token, while punctuation and other scripts cost more.
+func Tokens(text string) int {
+	twelfths := 0
+	for _, r := range text {
+		switch {
+		case r >= 0x2e80: // CJK and emoji
+			twelfths += 14
+		case r >= utf8.RuneSelf:
+			twelfths += 7
+		case r == ' ' || r|0x20 >= 'a' && r|0x20 <= 'z':
+			twelfths += 3
+		default:
+			twelfths += 9
+		}
+	}
+	return (twelfths + 11) / 12
+}
+
+// Fit returns how many of rules, taken in order, fit in a budget of tokens.
+// The first always does.
+func Fit(rules []canon.Entry, budget int) int {
+	for i, e := range rules {
+		if budget -= Tokens(Rule(e)) + 1; budget < 0 {
+			return max(i, 1)
+		}
+	}
+	return len(rules)
 }
