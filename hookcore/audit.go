@@ -131,11 +131,17 @@ func (t *turn) startAudit(p *project, key string) bool {
 	if a == nil {
 		return false
 	}
-	data := a.take(decodeAudit(journal.LastAudit(p.StateDir(), p.Root()))).encode()
-	if t.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !t.callsGit("commit") {
+	trusting := t.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !t.callsGit("commit")
+	return a.leave(key, a.take(decodeAudit(journal.LastAudit(p.StateDir(), p.Root()))), trusting)
+}
+
+// leave keeps an audit for the end of a call, and reports whether it could.
+func (a *auditor) leave(key string, state audit, trusting bool) bool {
+	data := state.encode()
+	if trusting {
 		data = append([]byte(trustHead), data...)
 	}
-	return journal.LeaveWatch(p.StateDir(), auditKey+t.session+key, data) == nil
+	return journal.LeaveWatch(a.p.StateDir(), auditKey+a.session+key, data) == nil
 }
 
 // trustHead marks the audit of a command that may bring in committed work, whose violations are not the agent's.
@@ -156,7 +162,7 @@ func (t *turn) endAudit(p *project, key string, runsOn bool) {
 	}
 	now := a.take(before)
 	if runsOn {
-		_ = journal.LeaveWatch(p.StateDir(), auditKey+t.session+key, now.encode())
+		a.leave(key, now, trusting)
 	}
 	if trusting {
 		a.dropCommitted()
