@@ -19,7 +19,8 @@ func nearHeading(l line) string {
 		return ""
 	}
 	n, words := cutNumber(strings.TrimSpace(rest))
-	if n > 0 && strings.Contains(strings.TrimSuffix(rest, words), "—") || text == "##"+rest && rest[0] > ' ' {
+	isTicket := text == "#"+rest && rest[0] > ' ' // such as #123
+	if n > 0 && !isTicket && strings.Contains(strings.TrimSuffix(rest, words), "—") || text == "##"+rest && rest[0] > ' ' {
 		return `this is not read as an entry; start the line with "## "`
 	}
 	return ""
@@ -37,11 +38,29 @@ func (d *document) reportNearScope(g *group) {
 		}
 		for sentence := range strings.SplitSeq(strings.ReplaceAll(l.text, "：", ":"), ". ") {
 			key, value, _ := strings.Cut(trimDecoration(sentence), ":")
-			first, _, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(value, "** ")), " ")
-			if strings.ContainsAny(first, "*/") && slices.Contains(otherScopeKeys, strings.ToLower(strings.TrimRight(key, "*_ "))) {
+			if slices.Contains(otherScopeKeys, strings.ToLower(strings.TrimRight(key, "*_ "))) && listsPaths(strings.TrimPrefix(value, "** ")) {
 				d.report(i, "%s %s applies to every file; if this line is its scope, write \"Globs:\" before the paths", d.kind, g.ref())
 				return
 			}
 		}
 	}
+}
+
+// listsPaths tells paths from a sentence that opens with one, or with emphasis.
+func listsPaths(value string) bool {
+	words := strings.Fields(value)
+	if len(words) == 0 {
+		return false
+	}
+	if strings.Contains(words[0], "*.") || strings.Contains(words[0], "/*") || strings.Contains(words[0], "*/") {
+		return true
+	}
+	for i, word := range words {
+		isItem := i > 0 && strings.HasSuffix(words[i-1], ",") && (i == len(words)-1 || strings.HasSuffix(word, ","))
+		isPath := strings.Contains(word, "/") || strings.Contains(word, "*") && !strings.HasPrefix(word, "*")
+		if !isPath && !isItem && word != "and" {
+			return false
+		}
+	}
+	return true
 }
