@@ -286,6 +286,7 @@ func TestClonedLinksLeadNowhere(t *testing.T) {
 				c.must(os.MkdirAll(filepath.Dir(filepath.Join(c.root, link)), 0o777))
 				c.must(os.Symlink(away(link), filepath.Join(c.root, link)))
 			}
+			c.must(exec.CommandContext(t.Context(), "git", append([]string{"-C", c.root, "add", "--force", "--"}, links...)...).Run())
 			before, said := c.outsideState(), c.walk()
 			for route, text := range said {
 				if strings.Contains(text, canary) || strings.Contains(text, "goroutine ") {

@@ -37,8 +37,8 @@ func runInit(ctx context.Context, c *console, args []string) error {
 	}
 	for _, r := range synced {
 		if r.Change != surface.Unchanged {
-			c.printf("%-9s %s\n", r.Change, r.File)
-			changed = true
+			c.printSynced([]surface.Result{r})
+			changed = changed || r.Change != surface.Skipped
 		}
 	}
 	if err == nil && !changed {

@@ -114,7 +114,7 @@ func (c *console) checkSync(p *ops.Project, asJSON bool) error {
 	case err != nil:
 		return syncHint(err)
 	case len(results) == 0 && !asJSON:
-		c.printf("nothing to check: .stet/no-sync keeps the blocks out\n")
+		c.printf("nothing to check: .stet/no-sync keeps the blocks out, or AGENTS.md links out of the project\n")
 	case stale > 0:
 		existing := slices.IndexFunc(results, func(r surface.Result) bool { return r.Change != surface.Created })
 		command, opts := "stet sync", results[max(existing, 0)].Options
@@ -131,11 +131,13 @@ func (c *console) checkSync(p *ops.Project, asJSON bool) error {
 
 func (c *console) printSynced(results []surface.Result) {
 	for _, r := range results {
-		held := ""
+		why := ""
 		if r.HeldBack > 0 {
-			held = " (" + plain.Count(r.HeldBack, "rule") + " held back by the budget)"
+			why = " (" + plain.Count(r.HeldBack, "rule") + " held back by the budget)"
+		} else if r.Change == surface.Skipped {
+			why = " (a link that leads out of the project's files)"
 		}
-		c.printf("%-9s %s%s\n", r.Change, r.File, held)
+		c.printf("%-9s %s%s\n", r.Change, r.File, why)
 	}
 }
 

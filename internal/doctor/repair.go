@@ -81,7 +81,7 @@ func repair(ctx context.Context, p *ops.Project, problems []Problem) (done []str
 	if has(kindSurface) {
 		results, err := p.Resync(ctx)
 		for _, r := range results {
-			if r.Change != surface.Unchanged {
+			if r.Change != surface.Unchanged && r.Change != surface.Skipped {
 				done = append(done, fmt.Sprint(r.Change, " ", r.File))
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"stet/canon"
@@ -37,6 +36,7 @@ const (
 	Removed   Change = "removed"
 	Deleted   Change = "deleted"
 	Absent    Change = "absent"
+	Skipped   Change = "skipped" // a link out of the project, which is someone else's file
 )
 
 // A Result reports on one file.
@@ -74,7 +74,7 @@ func Sync(root string, rules Rules, opts *Options) ([]Result, error) {
 	return pass{edit: fill(root, rules, opts), idle: Unchanged}.run(root)
 }
 
-// Check returns what [Sync] would do with nil options, and writes nothing.
+// Check returns what [Sync] would do with nil options, less what it would skip, and writes nothing.
 func Check(root string, rules Rules) ([]Result, error) {
 	return pass{edit: fill(root, rules, nil), idle: Unchanged, dry: true}.run(root)
 }
@@ -124,12 +124,15 @@ func (p pass) run(root string) ([]Result, error) {
 	var results []Result
 	var errs []error
 	for _, t := range targets(root) {
-		r, err := p.rewrite(root, t)
-		if err != nil {
-			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-				err = pathErr.Err
+		if t.leadsOut(root) {
+			if !p.dry {
+				results = append(results, Result{File: t.name, Change: Skipped})
 			}
-			errs = append(errs, fileError{fmt.Errorf("%s was left as it is: %w", t.name, err)})
+			continue
+		}
+		r, err := p.rewrite(t)
+		if err != nil {
+			errs = append(errs, fileError{fmt.Errorf("%s was left as it is: %w", t.name, safefile.Cause(err))})
 			continue
 		}
 		r.File = t.name
@@ -138,11 +141,7 @@ func (p pass) run(root string) ([]Result, error) {
 	return results, errors.Join(errs...)
 }
 
-func (p pass) rewrite(root string, t target) (Result, error) {
-	rel, _ := filepath.Rel(safefile.Resolve(root), t.path)
-	if top, _, _ := strings.Cut(filepath.ToSlash(rel), "/"); !safefile.Within(root, t.path) || safefile.Resolve(t.path) != t.path || strings.EqualFold(top, ".stet") {
-		return Result{}, errors.New("it is a link that leads out of the project's files")
-	}
+func (p pass) rewrite(t target) (Result, error) {
 	data, err := safefile.Read(t.path, maxFileBytes)
 	isNew := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !isNew {

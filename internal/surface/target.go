@@ -67,6 +67,13 @@ func targets(root string) []target {
 	return found
 }
 
+// leadsOut reports whether a link takes t out of root, or into git's or stet's own files.
+func (t target) leadsOut(root string) bool {
+	rel, _ := filepath.Rel(safefile.Resolve(root), t.path)
+	top, _, _ := strings.Cut(filepath.ToSlash(rel), "/")
+	return !safefile.Within(root, t.path) || safefile.Resolve(t.path) != t.path || strings.EqualFold(top, ".stet")
+}
+
 func readerOf(name string) reader {
 	base := path.Base(name)
 	under := func(dir string) bool { return strings.Contains("/"+name, "/"+dir+"/") }

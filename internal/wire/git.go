@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -62,6 +63,32 @@ func cloned(ctx context.Context, path string) bool {
 	}
 	listed, ok := git(ctx, dir, "ls-files", "--", ":(icase,literal)"+name)
 	return !ok || listed != ""
+}
+
+// ownLink reports whether the first link on the way to path points straight out
+// of the checkout and is not in git, so that no clone brought it.
+func (r repo) ownLink(ctx context.Context, path string) bool {
+	link := ""
+	for p := path; p != filepath.Dir(p); p = filepath.Dir(p) {
+		if safefile.IsLink(p) {
+			link = p
+		}
+	}
+	dir := filepath.Dir(link)
+	target, err := os.Readlink(link)
+	if err != nil || r.top == "" || !inside(r.top, dir) && !inside(r.main, dir) {
+		return false
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	if parent := filepath.Dir(filepath.Clean(target)); inside(r.top, parent) || inside(r.main, parent) {
+		return false
+	}
+	top := safefile.CheckoutTop(dir) // a submodule has its own
+	name, err := filepath.Rel(top, link)
+	listed, ok := git(ctx, top, "ls-files", "--", ":(icase,literal)"+filepath.ToSlash(name))
+	return err == nil && ok && listed == ""
 }
 
 // exclusion goes at the top of the file, where it needs no line end before it.

@@ -25,6 +25,8 @@ type Plan struct {
 	repo    repo
 	files   []*file
 	receipt receipt
+	// ownLink reports whether the person made the link that takes a path out of the checkout.
+	ownLink func(path string) bool
 }
 
 // A Change is one file that a plan created, updated or deleted.
@@ -52,6 +54,7 @@ func (c Client) newPlan(ctx context.Context, root string) (*Plan, error) {
 	}
 	root = safefile.Resolve(root) // as git reports its paths
 	p := &Plan{root: root, repo: findRepo(ctx, root)}
+	p.ownLink = func(path string) bool { return p.repo.ownLink(ctx, path) }
 	p.receipt = readReceipt(root, c.Name)
 	return p, nil
 }
@@ -61,7 +64,7 @@ func (p *Plan) open(path string) (*file, error) {
 	if i := slices.IndexFunc(p.files, func(f *file) bool { return f.path == path }); i >= 0 {
 		return p.files[i], nil
 	}
-	if path != p.repo.exclude && p.leadsOut(path) {
+	if path != p.repo.exclude && p.leadsOut(path) && !p.ownLink(path) {
 		return nil, problemf("replace the link with a file or directory of the project's own", "%s leads out of the project's files, through a link", p.relative(path))
 	}
 	f, err := readFile(path, p.relative(path))
@@ -87,7 +90,7 @@ func readFile(path, name string) (*file, error) {
 	f := &file{path: path, name: name}
 	data, err := safefile.Read(path, maxFileSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, problemf("make it a readable file, then run the command again", "cannot read %s: %v", f.name, cause(err))
+		return nil, problemf("make it a readable file, then run the command again", "cannot read %s: %v", f.name, safefile.Cause(err))
 	}
 	f.old = contents{string(data), err == nil}
 	f.new = f.old
@@ -149,7 +152,7 @@ func (p *Plan) Apply() ([]Change, error) {
 		}
 		if err := p.put(f.path, f.new); err != nil {
 			undo()
-			return nil, problemf("make it writable, then run the command again", "cannot write %s: %v; nothing was changed", f.name, cause(err))
+			return nil, problemf("make it writable, then run the command again", "cannot write %s: %v; nothing was changed", f.name, safefile.Cause(err))
 		}
 		done = append(done, f)
 		action := "updated"
@@ -201,14 +204,6 @@ func (p *Plan) put(path string, c contents) error {
 		}
 	}
 	return nil
-}
-
-// cause drops the operation and the absolute path from a file error.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
 
 // inside reports whether path is dir or lies below it, once links are followed.
