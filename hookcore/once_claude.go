@@ -31,8 +31,9 @@ const (
 	byOriginal = 'O' // stet 0.37, whose hooks name their event
 )
 
-// registerTail is how far back the register is read: some hundreds of events.
-const registerTail = 8 << 10
+// registerTail is how far back the register is read: more than a session's events,
+// since two hooks that see different parts of it can each yield to the other.
+const registerTail = 4 << 20
 
 // once returns ev if this process is to answer it, and else an event that asks for nothing.
 func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
