@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -144,7 +143,7 @@ func TestClaudeTakesOverTheOriginalsWiring(t *testing.T) {
 // STET_ORIGINAL names a repository that stet 0.37 wrote, with "dot-" for each leading dot.
 func TestClaudeTakesOverARepositoryOfTheOriginal(t *testing.T) {
 	t.Parallel()
-	sample := os.DirFS(cmp.Or(os.Getenv("STET_ORIGINAL"), "../../../shared/original/repo"))
+	sample := os.DirFS(os.Getenv("STET_ORIGINAL"))
 	if _, err := fs.Stat(sample, "dot-stet"); err != nil {
 		t.Skip("set STET_ORIGINAL to a repository of stet 0.37")
 	}

@@ -90,15 +90,15 @@ func TestCases(t *testing.T) {
 	}
 }
 
-// TestLabelled checks a file of labelled commands, if STET_SHELL_WRITES or the default names one.
+// TestLabelled checks a file of labelled commands, if STET_SHELL_WRITES names one.
 func TestLabelled(t *testing.T) {
 	name := os.Getenv("STET_SHELL_WRITES")
 	if name == "" {
-		name = "../../../shared/shell-writes.json"
+		t.Skip("set STET_SHELL_WRITES to a file of labelled commands")
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	var labelled []struct {
 		Command       string

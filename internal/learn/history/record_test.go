@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,10 +34,13 @@ func readLines(t *testing.T, lines ...string) Conversation {
 }
 
 func TestCountsOfRealHistory(t *testing.T) {
-	dir := cmp.Or(os.Getenv("STET_HISTORY"), "../../../../shared/history")
+	dir := os.Getenv("STET_HISTORY")
+	if dir == "" {
+		t.Skip("set STET_HISTORY to a directory of transcripts")
+	}
 	data, err := os.ReadFile(filepath.Join(dir, "expected.json"))
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	type counts struct {
 		Typed     int `json:"typed_turns"`

@@ -12,13 +12,16 @@ import (
 	"stet/internal/learn/moments"
 )
 
-// labelled returns the history in STET_HISTORY or the default place, and its
+// labelled returns the history in STET_HISTORY, and its
 // labels by turn. It skips the test if there are none.
 func labelled(tb testing.TB) ([]history.Turn, map[int]string) {
-	dir := cmp.Or(os.Getenv("STET_HISTORY"), "../../../../shared/history")
+	dir := os.Getenv("STET_HISTORY")
+	if dir == "" {
+		tb.Skip("set STET_HISTORY to a directory of labelled transcripts")
+	}
 	data, err := os.ReadFile(filepath.Join(dir, "labels.tsv"))
 	if err != nil {
-		tb.Skip(err)
+		tb.Fatal(err)
 	}
 	store, err := moments.Open(tb.Context(), tb.TempDir(), dir, moments.Options{ReadOnly: true})
 	if err != nil {
