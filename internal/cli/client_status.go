@@ -48,7 +48,7 @@ func (c *console) printWiring(s *wire.Status) {
 		if e.LastFired != nil {
 			when = ago(time.Since(*e.LastFired))
 		} else if e.Refresh {
-			when = "not yet with the refresh on"
+			when = "recorded only while the refresh is on"
 		}
 		if !e.Wired {
 			when += " (not wired)"
