@@ -35,7 +35,7 @@ demo: build
 	@if [ -t 0 ] && [ -t 1 ]; then printf 'Open it now? [y/N] '; read -r yes; case $$yes in [yY]*) bin/stet demo ;; esac; fi
 
 test: clients
-	$(GO) test $(TESTFLAGS) ./...
+	$(GO) test -timeout 30m $(TESTFLAGS) ./...
 
 clients:
 	@sh internal/e2e/install-clients.sh

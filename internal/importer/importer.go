@@ -6,7 +6,6 @@ package importer
 
 import (
 	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -96,11 +95,9 @@ func load(path string) (surface.RuleFile, error) {
 	data, err := safefile.Read(path, maxFileBytes)
 	if errors.Is(err, safefile.ErrTooLarge) {
 		err = errors.New("it is over 4 MB")
-	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
 	}
 	if err != nil {
-		return surface.RuleFile{}, err
+		return surface.RuleFile{}, safefile.Cause(err)
 	}
 	text, _, err := plain.Decode(data)
 	if err != nil {

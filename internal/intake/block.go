@@ -118,10 +118,7 @@ func (b *block) fileError(err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("there is no file %s", name)
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot read %s: %w", name, err)
+	return fmt.Errorf("cannot read %s: %w", name, safefile.Cause(err))
 }
 
 // load reads a block's file: code into the block, and an asset only to sum it.

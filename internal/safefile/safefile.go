@@ -148,3 +148,11 @@ func sweep(dir, prefix string) {
 		}
 	}
 }
+
+// Cause drops the operation and the absolute path from a file error.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
