@@ -43,7 +43,8 @@ func (s *Store) Find(kind Kind, ref string) (Entry, error) {
 	return g.versions[0], nil
 }
 
-// WasRemoved returns the ids that have a tombstone.
+// WasRemoved returns the ids that have a tombstone. A file that [Store.Entries]
+// cannot read has none.
 func (s *Store) WasRemoved(kind Kind) map[string]bool {
 	removed := map[string]bool{}
 	if d, _, err := s.load(kind); err == nil {

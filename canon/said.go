@@ -9,10 +9,6 @@ import (
 	"stet/internal/safefile"
 )
 
-// StillInSource reports whether the file that a rule was imported from still
-// says it. A tool that loads that file then has no need to be sent the rule.
-func (s *Store) StillInSource(e Entry) bool { return e.Source != "" && s.SaidIn(e.Source, e) }
-
 // SaidIn reports whether a file's own text, by its name from the root, holds a rule's words.
 // A Store reads each such file only once.
 func (s *Store) SaidIn(file string, e Entry) bool {

@@ -13,6 +13,6 @@ targets=$(printf '%s\n' "$listing" | awk '/^Fuzz/ { names[n++] = $1 } /^ok/ { fo
 failed=
 for target in $targets; do
 	echo "== $target"
-	"$go" test -run '^$' -fuzz "^${target#*:}\$" -fuzztime "$time" "${target%:*}" || failed="$failed $target"
+	"$go" test -run '^$' -fuzz "^${target#*:}\$" -fuzztime "$time" -fuzzminimizetime 200x "${target%:*}" || failed="$failed $target"
 done
 [ -z "$failed" ] || { echo "fuzz: failed:$failed" >&2 && exit 1; }

@@ -14,8 +14,8 @@ import (
 	"unicode/utf8"
 )
 
-// ErrSyntax reports input that is not a whole JSON object.
-var ErrSyntax = errors.New("it is not a JSON object")
+// errSyntax reports input that is not a whole JSON object.
+var errSyntax = errors.New("it is not a JSON object")
 
 // An Object is a JSON object whose members are still undecoded.
 type Object struct{ members []member }
@@ -52,7 +52,7 @@ func Parse(data []byte) (Object, error) {
 		}
 		o.members = append(o.members, member{unquote(key), raw})
 	}
-	return Object{}, ErrSyntax
+	return Object{}, errSyntax
 }
 
 // Raw returns a member's JSON text, or nil.

@@ -85,7 +85,7 @@ func (p *Project) Resync(ctx context.Context) (results []surface.Result, err err
 
 func blockRules(store *canon.Store, list canon.Listing) surface.Rules {
 	return surface.Rules{Entries: list.Entries, SaidIn: store.SaidIn, LoadedFrom: func(e canon.Entry) string {
-		if !store.StillInSource(e) {
+		if e.Source == "" || !store.SaidIn(e.Source, e) {
 			return ""
 		}
 		return e.Source
