@@ -31,7 +31,7 @@ func stetTools(request Request) []string {
 }
 
 // claudePlugin runs "claude plugin".
-func claudePlugin(r *Repo, args ...string) string {
+func claudePlugin(r *Repo, args ...string) {
 	r.t.Helper()
 	cmd, _ := Claude{}.command(r, nil)
 	cmd.Args = append([]string{cmd.Path, "plugin"}, args...)
@@ -39,7 +39,6 @@ func claudePlugin(r *Repo, args ...string) string {
 	if err != nil {
 		r.t.Fatalf("claude plugin %q: %v\n%s", args, err, out)
 	}
-	return string(out)
 }
 
 // wantLoopOnce plays the whole loop, in which exactly one server must offer the
