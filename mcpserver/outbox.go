@@ -35,11 +35,17 @@ func (o *outbox) afterSending(ctx context.Context, text string, sent func()) {
 	o.receipts = append(o.receipts, receipt{encoded, sent})
 }
 
+// settle waits for the receipts of any reply that the client may already have read.
+func (o *outbox) settle() {
+	o.writing.Lock()
+	defer o.writing.Unlock()
+}
+
 // Write takes one whole message.
 func (o *outbox) Write(message []byte) (int, error) {
 	o.writing.Lock()
+	defer o.writing.Unlock()
 	n, err := o.w.Write(message)
-	o.writing.Unlock()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.receipts = slices.DeleteFunc(o.receipts, func(r receipt) bool {

@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tiktoken-go/tokenizer"
 )
@@ -104,5 +106,22 @@ func TestOutboxCountsOnlyWhatWasWritten(t *testing.T) {
 		if _, _ = out.Write([]byte(c.message)); sent != c.want {
 			t.Errorf("%s: sent is %v", name, sent)
 		}
+	}
+}
+
+func TestOutboxSettlesWhatTheClientHasRead(t *testing.T) {
+	client, w := io.Pipe()
+	out := &outbox{w: w}
+	var sent atomic.Bool
+	out.afterSending(t.Context(), "verdict", func() {
+		time.Sleep(20 * time.Millisecond) // a slow disk
+		sent.Store(true)
+	})
+	go func() { _, _ = out.Write([]byte(`"verdict"`)) }()
+	if _, err := client.Read(make([]byte, 64)); err != nil {
+		t.Fatal(err)
+	}
+	if out.settle(); !sent.Load() {
+		t.Error("the next call would hear the verdict again")
 	}
 }

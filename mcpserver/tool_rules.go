@@ -33,6 +33,7 @@ func (s *service) rulesTool() server.ServerTool {
 				noted = plain.Count(len(notes), "note") + " on this path: call stet_notes."
 			}
 		}
+		s.out.settle()
 		news, told := verdictsSection(c.project.Unheard())
 		text := c.text(claimed, news, rulesSection(rules, a.Path, agenttext.RuleBudget), noted)
 		s.heardOnceSent(ctx, c, text, told...)
