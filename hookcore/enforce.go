@@ -55,7 +55,7 @@ func (t *turn) enforce(p *project, rules []canon.Entry) (broken map[string]bool)
 		}
 		seen[w.real] = true
 		found := t.breaches(w, checks)
-		if len(found) > 0 && len(survey.WithoutIgnored([]survey.Change{{Name: w.names[0]}}, p.Root(), nil, deadline/4)) == 0 {
+		if len(found) > 0 && survey.Ignores(p.Root(), w.names[0], deadline/4) {
 			continue
 		}
 		for _, b := range found {

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -43,8 +45,11 @@ func enforceSuite(b *bench) error {
 	if err := os.WriteFile(file, []byte(code.String()), 0o600); err != nil {
 		return err
 	}
+	if err := errors.Join(git(root, "init", "-q"), git(root, "add", ".")); err != nil {
+		return err
+	}
 	payload := func(session, tool string, input map[string]string) string {
-		input["file_path"] = file
+		input["file_path"] = cmp.Or(input["file_path"], file)
 		data, _ := json.Marshal(map[string]any{"session_id": session, "cwd": root, "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input})
 		return string(data)
 	}
@@ -58,6 +63,7 @@ func enforceSuite(b *bench) error {
 		{"edit that passes", "Edit", "", map[string]string{"old_string": old, "new_string": "cost(cart)"}},
 		{"edit that is denied", "Edit", "line 1000", map[string]string{"old_string": old, "new_string": "console.log(cart)"}},
 		{"the whole file written", "Write", "line 1000", map[string]string{"content": strings.Replace(code.String(), old, "console.log(cart)", 1)}},
+		{"a new file, denied", "Write", "line 2", map[string]string{"file_path": file + "x", "content": "// Copyright 2026\nconsole.log(cart)\n"}},
 	} {
 		var samples, empty []time.Duration
 		for run := range b.runs {
@@ -76,7 +82,12 @@ func enforceSuite(b *bench) error {
 			}
 			samples, empty = append(samples, took), append(empty, yardstick)
 		}
-		fmt.Fprintf(b.table, "%s\t%.2f\t%.2f\t%s\t%.1fx\n", row.name, median(samples), median(empty), b.against(median(samples)/median(empty), limit, "%.2fx"), float64(limit))
+		ratio := median(samples) / median(empty)
+		judged := fmt.Sprintf("%.2fx\tnone: it starts git", ratio)
+		if row.input["file_path"] == file {
+			judged = fmt.Sprintf("%s\t%dx", b.against(ratio, limit, "%.2fx"), limit)
+		}
+		fmt.Fprintf(b.table, "%s\t%.2f\t%.2f\t%s\n", row.name, median(samples), median(empty), judged)
 	}
 	return nil
 }

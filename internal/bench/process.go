@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,12 +31,22 @@ func (b *bench) timed(input string, argv ...string) (time.Duration, string, erro
 	}
 	defer out.Close()
 
+	warnings, err := os.OpenFile(filepath.Join(b.scratch, "stderr"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return 0, "", err
+	}
+	defer warnings.Close()
+
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Dir = in, out, os.Stderr, b.dir
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Dir = in, out, warnings, b.dir
 	cmd.Env = append([]string{"STET_NO_OPEN=1", "PATH=" + os.Getenv("PATH")}, b.env...)
 	start := time.Now()
 	ended := cmd.Run()
 	took := time.Since(start)
+	if ended != nil {
+		said, _ := os.ReadFile(warnings.Name())
+		ended = fmt.Errorf("%w\n%s", ended, said)
+	}
 	printed, err := os.ReadFile(outPath)
 	return took, string(printed), cmp.Or(ended, err)
 }

@@ -1,14 +1,32 @@
 package survey
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"stet/internal/gitcmd"
+	"stet/internal/safefile"
 	"stet/internal/scope"
 )
+
+// Ignores reports whether git ignores one file. Starting git would double the
+// hook's time, so it is not asked about a file that is plainly tracked.
+func Ignores(root, name string, limit time.Duration) bool {
+	top := safefile.CheckoutTop(root)
+	if top == "" {
+		return false
+	}
+	index, _ := safefile.Read(filepath.Join(top, ".git", "index"), 1<<20)
+	path, _ := filepath.Rel(top, filepath.Join(root, name))
+	// An entry ends with the length of its path in two bytes, the path and a NUL.
+	entry := append(binary.BigEndian.AppendUint16(nil, uint16(len(path))), filepath.ToSlash(path)+"\x00"...)
+	return !bytes.Contains(index, entry) && len(WithoutIgnored([]Change{{Name: name}}, root, nil, limit)) == 0
+}
 
 // WithoutIgnored drops the changes to files that git ignores, such as a build's
 // output, except at or below a base that is itself ignored: a scope that names
