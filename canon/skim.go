@@ -229,6 +229,9 @@ func (k *skimmer) source(l []byte) bool {
 		case len(before) >= 7 && string(before[len(before)-7:][:7]) == ". Globs" && globs == nil && len(after) > 1:
 			globs = after
 		case bytes.HasSuffix(before, []byte(". Hits")):
+			if bytes.IndexByte(after, ':') >= 0 { // it is regular only as the last key
+				return false
+			}
 			if globs != nil {
 				globs = globs[:len(globs)-len(after)-len(". Hits:")]
 			}
