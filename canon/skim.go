@@ -74,8 +74,8 @@ func (k *skimmer) scan(r io.ReaderAt, size int64) error {
 		} else if err != nil {
 			return err
 		}
-		if offset == 0 && bytes.IndexByte(buf[:n], '\n') < 0 {
-			return errIrregular
+		if offset == 0 && (bytes.IndexByte(buf[:n], '\n') < 0 || buf[0] >= 0xfe) {
+			return errIrregular // one line, or marked as UTF-16
 		}
 		chunk, last := buf[:n], int64(offset+n) == size
 		if offset == 0 && bytes.HasPrefix(chunk, []byte("\xef\xbb\xbf")) {
