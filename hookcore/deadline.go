@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"stet/internal/plain"
@@ -13,16 +12,15 @@ import (
 // inTime decides, replies, and only then records what was sent. Deciding and
 // recording each get limit, since a file system can stall.
 func inTime(d dialect, stdout io.Writer, limit time.Duration, decide func() (*turn, error)) {
-	var answered atomic.Bool
-	giveUp := func(cause error) bool {
-		first := answered.CompareAndSwap(false, true)
-		if first {
+	var replied sync.Once // a second caller waits until the first has written
+	giveUp := func(cause error) (first bool) {
+		replied.Do(func() {
+			first = true
 			notice := "stet: this call was not checked: " + plain.Line(cause.Error()) + "; see: stet status"
 			_, _ = stdout.Write(d.encode(event{}, reply{notice: notice}))
-		}
+		})
 		return first
 	}
-	var replying sync.Mutex
 	done, timer := make(chan struct{}), time.NewTimer(limit)
 	defer timer.Stop()
 	go func() {
@@ -34,14 +32,12 @@ func inTime(d dialect, stdout io.Writer, limit time.Duration, decide func() (*tu
 		}()
 		growStack(0)
 		t, err := decide()
-		sent := func() bool {
-			replying.Lock()
-			defer replying.Unlock()
-			if err != nil {
-				giveUp(err)
-			}
-			return answered.CompareAndSwap(false, true) && t.send(stdout)
-		}()
+		if err != nil {
+			giveUp(err)
+			return
+		}
+		sent := false
+		replied.Do(func() { sent = t.send(stdout) })
 		if sent {
 			t.commit()
 		}
@@ -52,10 +48,7 @@ func inTime(d dialect, stdout io.Writer, limit time.Duration, decide func() (*tu
 		return
 	case <-timer.C:
 	}
-	replying.Lock()
-	late := giveUp(fmt.Errorf("it took more than %v", limit))
-	replying.Unlock()
-	if !late {
+	if !giveUp(fmt.Errorf("it took more than %v", limit)) {
 		select {
 		case <-done:
 		case <-time.After(limit):
