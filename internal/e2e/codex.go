@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http/httptest"
+	"os/exec"
 	"slices"
 	"strings"
 )
@@ -59,25 +60,13 @@ func (c Codex) Run(r *Repo) *Session {
 	configureCodex(r, program, model.URL, c.Config, !c.Unreviewed)
 	logInToCodex(r)
 
-	s := &Session{}
 	args := slices.Concat([]string{"exec"}, c.Args)
-	for turn, prompt := range (Claude{Prompts: c.Prompts}).prompts() {
+	return serveTurns(t, "Codex", exchanges, c.Prompts, c.Steps, c.Idle, func(turn int, prompt string) *exec.Cmd {
 		if turn == 1 {
 			args = append(args, "resume", "--last")
 		}
-		out := serve(t, r.Command(program, append(slices.Clip(args), prompt)...), exchanges, c.Steps, s.Main)
-		s.Main, s.Shown = out.Requests, append(s.Shown, strings.TrimSpace(out.Stdout))
-		if out.Exit != 0 {
-			t.Fatalf("Codex: exit %d\n%s%s", out.Exit, out.Stderr, s.Main)
-		}
-		if c.Idle != nil {
-			c.Idle(turn)
-		}
-	}
-	if len(s.Main) < len(c.Steps) {
-		t.Fatalf("Codex asked for %d of %d steps\n%s", len(s.Main), len(c.Steps), s.Main)
-	}
-	return s
+		return r.Command(program, append(slices.Clip(args), prompt)...)
+	})
 }
 
 const codexConfig = `model_provider = "mock"

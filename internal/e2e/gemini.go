@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"net/http/httptest"
+	"os/exec"
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -79,25 +79,14 @@ func (g Gemini) Run(r *Repo) *Session {
 	r.WriteHome(".gemini/settings.json", geminiSettings)
 	r.WriteHome(".gemini/trustedFolders.json", encode(trusted))
 
-	s := &Session{}
-	for turn, prompt := range (Claude{Prompts: g.Prompts}).prompts() {
+	s := serveTurns(t, "Gemini CLI", exchanges, g.Prompts, g.Steps, g.Idle, func(turn int, prompt string) *exec.Cmd {
 		if turn == 1 {
 			args = append(args, "--resume", "latest")
 		}
 		cmd := r.Command(program, slices.Concat(args, g.Args, []string{"--prompt", prompt})...)
 		cmd.Env = append(cmd.Env, "GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL="+model.URL, "GEMINI_CLI_NO_RELAUNCH=true")
-		out := serve(t, cmd, exchanges, g.Steps, s.Main)
-		s.Main, s.Shown = out.Requests, append(s.Shown, strings.TrimSpace(out.Stdout))
-		if out.Exit != 0 {
-			t.Fatalf("Gemini CLI: exit %d\n%s%s", out.Exit, out.Stderr, s.Main)
-		}
-		if g.Idle != nil {
-			g.Idle(turn)
-		}
-	}
-	if len(s.Main) < len(g.Steps) {
-		t.Fatalf("Gemini CLI asked for %d of %d steps\n%s", len(s.Main), len(g.Steps), s.Main)
-	}
+		return cmd
+	})
 	s.Compactions = int(compactions.Load())
 	return s
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"stet/internal/profile"
 )
 
 // newGeminiShop is [newShop] for Gemini CLI.
@@ -113,20 +111,4 @@ func TestGeminiGoesOnToMendWhatABackgroundCommandBroke(t *testing.T) {
 	if got := r.Stet("mirror", "--json"); len(s.Main) != 3 || !strings.Contains(got, `"gemini": 1`) {
 		t.Errorf("want three requests and one typed turn\n%s%s", s.Main, got)
 	}
-}
-
-func TestGeminiReadsALoadedProfile(t *testing.T) {
-	t.Parallel()
-	const file, own = ".gemini/GEMINI.md", "# Mine\r\n- " + globalRule
-	r := NewRepo(t, nil)
-	r.WriteHome(file, own)
-	writeIn(t, profileDir(r), profile.File, habit)
-	r.Stet("learn", "--load")
-	s := Gemini{}.Run(r)
-	s.Main.WantCount(t, habit, 0, 1)
-	s.Main.WantCount(t, globalRule, 0, 1)
-
-	r.Stet("learn", "--unload")
-	r.home().WantFile(file, own)
-	Gemini{}.Run(r).Main.WantFirst(t, habit, Never)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 )
@@ -117,4 +118,25 @@ func encode(v any) string {
 		panic(err) // a script holds a value that JSON cannot
 	}
 	return string(data)
+}
+
+// serveTurns runs a client once for each prompt, against one script. It fails
+// the test unless the client asks for every step and exits cleanly.
+func serveTurns(t testing.TB, client string, exchanges <-chan exchange, prompts []string, steps []Step, idle func(turn int), command func(turn int, prompt string) *exec.Cmd) *Session {
+	t.Helper()
+	s := &Session{}
+	for turn, prompt := range (Claude{Prompts: prompts}).prompts() {
+		out := serve(t, command(turn, prompt), exchanges, steps, s.Main)
+		s.Main, s.Shown = out.Requests, append(s.Shown, strings.TrimSpace(out.Stdout))
+		if out.Exit != 0 {
+			t.Fatalf("%s: exit %d\n%s%s", client, out.Exit, out.Stderr, s.Main)
+		}
+		if idle != nil {
+			idle(turn)
+		}
+	}
+	if len(s.Main) < len(steps) {
+		t.Fatalf("%s asked for %d of %d steps\n%s", client, len(s.Main), len(steps), s.Main)
+	}
+	return s
 }

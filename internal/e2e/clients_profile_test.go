@@ -6,8 +6,10 @@ import (
 	"stet/internal/profile"
 )
 
-func TestCodexReadsALoadedProfile(t *testing.T) {
-	for _, file := range []string{".codex/AGENTS.md", ".codex/AGENTS.override.md"} {
+func TestClientsReadALoadedProfile(t *testing.T) {
+	for file, run := range map[string]func(*Repo) *Session{
+		".codex/AGENTS.md": Codex{}.Run, ".codex/AGENTS.override.md": Codex{}.Run, ".gemini/GEMINI.md": Gemini{}.Run,
+	} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			const own = "# Mine\r\n- " + globalRule
@@ -15,13 +17,13 @@ func TestCodexReadsALoadedProfile(t *testing.T) {
 			r.WriteHome(file, own)
 			writeIn(t, profileDir(r), profile.File, habit)
 			r.Stet("learn", "--load")
-			s := Codex{}.Run(r)
+			s := run(r)
 			s.Main.WantCount(t, habit, 0, 1)
 			s.Main.WantCount(t, globalRule, 0, 1)
 
 			r.Stet("learn", "--unload")
 			r.home().WantFile(file, own)
-			Codex{}.Run(r).Main.WantFirst(t, habit, Never)
+			run(r).Main.WantFirst(t, habit, Never)
 		})
 	}
 }
