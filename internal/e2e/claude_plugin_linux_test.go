@@ -62,5 +62,5 @@ func TestClaudeShowsThatATeammateLacksStet(t *testing.T) {
 	r := newShop(t, "--project").Clone()
 	r.OffPath = true
 	term := Claude{}.Open(r)
-	term.See(`not found in $PATH: "stet-hook"`)
+	term.See("stet-hook is missing")
 }

@@ -20,7 +20,8 @@ type call struct {
 	Type    string `json:"type,omitempty"`
 	Command string `json:"command"`
 	// Args, even when empty, make Command a program's name and not a line for the
-	// shell, which saves starting one on every event.
+	// shell, which saves starting one on every event. Not every client keeps
+	// them: see [call.needsArgs].
 	Args    []string `json:"args,omitzero"`
 	Timeout int      `json:"timeout,omitempty"`
 
@@ -33,11 +34,7 @@ type call struct {
 
 // waker returns the hook that waits, in the background, for a verdict.
 func (c call) waker() call {
-	if line, marked := strings.CutSuffix(c.Command, ownerMark); c.Args != nil {
-		c.Args = append(slices.Clone(c.Args), hookspec.WakeFlag)
-	} else if c.Command = line + " " + hookspec.WakeFlag; marked {
-		c.Command += ownerMark
-	}
+	c = c.inShell().then(" " + hookspec.WakeFlag)
 	c.Timeout = int(hookspec.WakeLimit.Seconds()) + hookTimeout
 	c.Rewake, c.RewakeMessage, c.RewakeSummary = true, "A question that you waited for is settled.", "stet: a question was settled"
 	return c
@@ -68,14 +65,11 @@ func (c call) same(other call) bool {
 
 var reference = regexp.MustCompile(`\$\{(\w+)(?::-([^}]*))?\}`)
 
-// forgiving matches the end of a hook that exits 0 whatever becomes of stet.
-var forgiving = regexp.MustCompile(`( --client .*?)\s*(\|\| true|; exit 0)(` + ownerMark + `)?$`)
-
 // argv returns the program and its arguments. It runs nothing, and returns nil
 // for a shell line that is more than one plain command.
 func (c call) argv(env func(string) string) []string {
 	if c.Args == nil {
-		words, _ := shell.Fields(forgiving.ReplaceAllString(c.Command, "$1"), env)
+		words, _ := shell.Fields(guardPattern.ReplaceAllString(c.Command, "$1"), env)
 		return words
 	}
 	words := append([]string{c.Command}, c.Args...)

@@ -2,7 +2,9 @@ package wire
 
 import (
 	"context"
+	"runtime"
 	"slices"
+	"strings"
 
 	"stet/hookcore"
 )
@@ -17,9 +19,17 @@ const wakeEvent = "Stop"
 // committed file suits every machine. Only a shell sees the variables in the
 // local settings: Claude Code expands each ${…} in .mcp.json before it has them.
 var (
-	portableHook   = call{Command: `"${STET_HOOK:-stet-hook}"`}
-	portableServer = call{Command: "sh", Args: []string{"-c", `[ -z "$STET_MCP" ] || exec "$STET_MCP"; exec stet-mcp`}}
+	portableHook = call{Command: `"${STET_HOOK:-stet-hook}"`}
+	// nice only starts the shell. Without its arguments it does nothing, where sh
+	// would run whatever the client sends.
+	portableServer = call{Command: "nice", Args: []string{"-n", "0", "sh", "-c", serverScript}}
+	// shellServer is the unsafe form, which earlier versions wrote.
+	shellServer = call{Command: "sh", Args: []string{"-c", serverScript}}
 )
+
+const serverScript = `[ -z "$STET_MCP" ] || exec "$STET_MCP"; exec stet-mcp`
+
+func isPortableServer(c call) bool { return c.same(portableServer) || c.same(shellServer) }
 
 // isWired reports whether d has stet's hooks, other than those that 0.37 wrote.
 func isWired(d *document) bool {
@@ -49,7 +59,7 @@ func addClaude(ctx context.Context, p *Plan, o Options) error {
 		c.shared.found[theirs] = ""
 	}
 
-	wanted, hookPath, err := claudeHooks(ctx, p, o.Command, shared, teamHooks)
+	wanted, hookPath, err := claudeHooks(ctx, p, o.Command, shared || tracked(ctx, c.locals[0].path), teamHooks)
 	if err != nil {
 		return err
 	}
@@ -94,12 +104,33 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 	switch {
 	case command != "" && path == "":
 		run = commandCall(command, "")
-	case shared && path != "", slices.ContainsFunc(teamHooks, func(h hook) bool { return h.same(portableHook) }):
+	case shared && path != "", slices.ContainsFunc(teamHooks, func(h hook) bool { return strings.HasPrefix(h.Command, portableHook.Command) }):
 		run = portableHook
 	case path != "":
 		run.Command, path = path, ""
 	}
-	return everyClaudeHook(run), path, nil
+	// Only a person's own hook, which needs no quotes, does without a shell.
+	if shared || run.needsArgs() && runtime.GOOS != "windows" {
+		run = run.inShell()
+	}
+	wanted = everyClaudeHook(run)
+	for i, w := range wanted {
+		wanted[i].call = w.call.then(claudeGuard(w, forPowerShell(teamHooks)))
+	}
+	return wanted, path, nil
+}
+
+// claudeGuard returns the guard for a hook, or "" if it can have none.
+func claudeGuard(w wantedHook, powerShell bool) string {
+	switch {
+	case w.call.Args != nil, w.call.Rewake && powerShell:
+		return ""
+	case w.call.Rewake:
+		return keepWake
+	case isStart(w.event) && !powerShell:
+		return orSay
+	}
+	return thenExit
 }
 
 // everyClaudeHook returns run as the hook of each event, and as the waker.

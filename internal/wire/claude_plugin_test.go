@@ -23,9 +23,9 @@ func pluginFiles(t *testing.T) map[string]string {
 		return string(data) + "\n"
 	}
 	hooks := map[string][]hookGroup{}
-	for _, w := range everyClaudeHook(call{Command: "sh", Args: []string{"${CLAUDE_PLUGIN_ROOT}/hooks/run.sh"}}) {
-		if w.event == "SessionStart" {
-			w.call.Args = []string{w.call.Args[0], "--say-missing"}
+	for _, w := range everyClaudeHook(call{Command: `sh "${CLAUDE_PLUGIN_ROOT}/hooks/run.sh"`}) {
+		if isStart(w.event) {
+			w.call = w.call.then(" --say-missing")
 		}
 		hooks[w.event] = append(hooks[w.event], hookGroup{w.matcher, []call{w.call}})
 	}

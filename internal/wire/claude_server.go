@@ -12,7 +12,7 @@ func (c *claudeFiles) server() (call, bool) { return jsonServers{c.servers}.serv
 
 // serverArgv returns what an entry in .mcp.json ends up running.
 func (c *claudeFiles) serverArgv(server call, root string) []string {
-	if server.same(portableServer) {
+	if isPortableServer(server) {
 		return []string{cmp.Or(c.env(root)(serverBinary.variable), serverBinary.name)}
 	}
 	return server.argv(os.Getenv)
@@ -28,7 +28,7 @@ func (c *claudeFiles) addServer(ctx context.Context, p *Plan, first bool) (strin
 	if listed && first {
 		c.servers.found[theirs] = ""
 	}
-	portable := server.same(portableServer)
+	portable := isPortableServer(server)
 	if listed && !portable {
 		program := server.argv(os.Getenv)[0]
 		_, err := resolve(p.root, program)

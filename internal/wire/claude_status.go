@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"runtime"
 	"slices"
 
 	"stet/hookcore"
@@ -26,6 +27,7 @@ func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 	}
 	checkEvents(s, slices.DeleteFunc(slices.Clone(hooks), hook.isWaker))
 	checkWaker(s, hooks)
+	c.checkSafety(ctx, s, hooks)
 	checkCommands(p, s)
 	c.checkReach(p, o, s)
 	c.checkSwitches(s)
@@ -63,6 +65,29 @@ func checkWaker(s *Status, hooks []hook) {
 		s.fail(s.rewire(), `the %s hook in %s lacks "asyncRewake", so it holds up the session`, hookspec.WakeFlag, hooks[i].doc.name)
 	} else if !slices.ContainsFunc(hooks, func(h hook) bool { return h.isWaker() && h.event == wakeEvent && !h.hobbled }) {
 		s.warn(s.rewire(), "no %s hook has %s, so a verdict does not wake an idle session", wakeEvent, hookspec.WakeFlag)
+	}
+}
+
+// checkSafety looks for entries that do harm in another client that reads these files.
+func (c *claudeFiles) checkSafety(ctx context.Context, s *Status, hooks []hook) {
+	const drops = `a client that drops "args", such as Copilot CLI,`
+	for _, d := range c.settings() {
+		has := func(wrong func(hook) bool) bool {
+			return slices.ContainsFunc(hooks, func(h hook) bool { return h.doc == d && wrong(h) })
+		}
+		// On Windows a path has no form that every shell reads.
+		changes := func(h hook) bool { return h.needsArgs() && (len(h.Args) > 0 || runtime.GOOS != "windows") }
+		if has(func(h hook) bool { return changes(h) && !h.isWaker() }) {
+			s.fail(s.rewire(), "in %s a hook in %s runs another command", drops, d.name)
+		} else if has(changes) {
+			s.warn(s.rewire(), "in %s the %s hook in %s is a second %s hook", drops, hookspec.WakeFlag, d.name, wakeEvent)
+		}
+		if has(func(h hook) bool { return !h.isGuarded() && !h.isWaker() }) && (d == c.shared || tracked(ctx, d.path)) {
+			s.fail(s.rewire(), "the hooks in %s fail wherever stet is missing, and Copilot CLI then denies every tool call", d.name)
+		}
+	}
+	if server, _ := c.server(); server.same(shellServer) {
+		s.fail(s.rewire(), "in %s the server in %s is a bare sh, which runs what it is sent", drops, c.servers.name)
 	}
 }
 

@@ -15,7 +15,7 @@ var codex = layout{
 	name: "codex", title: "Codex",
 	hooksFile: ".codex/hooks.json", serversFile: ".codex/config.toml",
 	openServers: func(f *file) (serverList, error) { return openTOML(f) },
-	second:      1, timeouts: map[string]int{"SessionEnd": 3}, positional: true, mainHooks: true,
+	second:      1, timeouts: map[string]int{"SessionEnd": 3}, positional: true, mainHooks: true, notices: true,
 	check: checkCodex,
 	limits: []string{
 		noAsk,

@@ -10,7 +10,7 @@ import (
 var gemini = layout{
 	name: "gemini", title: "Gemini CLI",
 	hooksFile: geminiSettings, serversFile: geminiSettings,
-	format: geminiFormat, second: 1000, fragile: true,
+	format: geminiFormat, second: 1000, fragile: true, notices: true,
 	check: checkGemini,
 	limits: []string{
 		"started in a subdirectory, Gemini CLI ignores these settings, and nothing is gated",

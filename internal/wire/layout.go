@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"stet/hookcore"
 	"stet/internal/plain"
@@ -26,6 +25,8 @@ type layout struct {
 	timeouts map[string]int // of events that may not have hookTimeout
 	// fragile is set if a hook that cannot start blocks the agent.
 	fragile bool
+	// notices is set if the client shows the person a hook's "systemMessage".
+	notices bool
 	// positional is set if trust in a hook is tied to its position in the file.
 	positional bool
 	// mainHooks is set if a linked worktree uses the hooks of the main checkout.
@@ -104,12 +105,19 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	}
 	// What the team has committed without a path does not get one now.
 	shared := o.Shared || committed && found[0].argv(noEnv)[0] == hookBinary.name
-	run, err := l.hookCall(ctx, p, o.Command, shared, found)
+	run, err := l.hookCall(ctx, p, o.Command, shared)
 	if err != nil {
 		return err
 	}
 	l.addVersion(d)
-	l.setHooks(p, d, l.wanted(run))
+	wanted := l.wanted(run)
+	// A changed hook must be trusted again, so a person's own stays bare where that blocks nothing.
+	if l.fragile || shared || len(found) == 0 || found[0].isGuarded() {
+		for i, w := range wanted {
+			wanted[i].call = w.call.then(l.guard(w.event, forPowerShell(found)))
+		}
+	}
+	l.setHooks(p, d, wanted)
 	if err := c.addServer(ctx, p, shared, len(found) == 0 || committed); err != nil {
 		return err
 	}
@@ -125,16 +133,8 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	return p.advise(ctx, c.serversFile, l.serversFile, serverPath)
 }
 
-func (l layout) hookCall(ctx context.Context, p *Plan, command string, shared bool, found []hook) (call, error) {
+func (l layout) hookCall(ctx context.Context, p *Plan, command string, shared bool) (call, error) {
 	tail := " " + clientFlag + " " + l.name
-	if l.fragile {
-		// PowerShell has no "true". Its form suits every shell, so it is kept once it is there.
-		if runtime.GOOS == "windows" || slices.ContainsFunc(found, func(h hook) bool { return strings.Contains(h.Command, "; exit 0") }) {
-			tail += "; exit 0"
-		} else {
-			tail += " || true"
-		}
-	}
 	var program string
 	var err error
 	if command == "" {
@@ -160,6 +160,16 @@ func (l layout) wanted(run call) (wanted []wantedHook) {
 		wanted = append(wanted, wantedHook{sub.Event, sub.Matcher, run})
 	}
 	return wanted
+}
+
+func (l layout) guard(event string, powerShell bool) string {
+	switch {
+	case powerShell:
+		return thenExit
+	case isStart(event) && l.notices:
+		return orSay
+	}
+	return orTrue
 }
 
 // hurried reports a timeout under a second, which was meant in another unit.

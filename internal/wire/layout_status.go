@@ -24,6 +24,9 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 		return problemf(s.rewire(), "%s is not wired to stet in this project", l.title)
 	}
 	l.checkCalls(hooks, o, s)
+	if !l.fragile && !hooks[0].isGuarded() && tracked(ctx, c.hooks.path) {
+		s.warn(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
+	}
 
 	var asked [][]string
 	for _, h := range hooks {
@@ -52,7 +55,7 @@ func (l layout) checkCalls(hooks []hook, o Options, s *Status) {
 	}
 	report(func(h hook) bool { return !h.speaks(l.name) }, s.rewire(), "lacks "+clientFlag+" "+l.name)
 	report(l.hurried, s.rewire(), "has a timeout of less than a second")
-	report(func(h hook) bool { return l.fragile && h.speaks(l.name) && !forgiving.MatchString(h.Command) },
+	report(func(h hook) bool { return l.fragile && h.speaks(l.name) && !h.isGuarded() },
 		s.rewire(), `lacks "|| true", so it blocks `+l.title+" wherever stet is missing")
 	report(func(h hook) bool { return o.Shared && o.Command == "" && filepath.IsAbs(h.argv(noEnv)[0]) },
 		s.rewire()+" --project", "has a path on this machine, so it does not work for the team")

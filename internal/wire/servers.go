@@ -12,7 +12,7 @@ var serverPlace = place{"mcpServers", serverName}
 
 // isServer reports whether c starts stet's MCP server.
 func isServer(c call) bool {
-	return c.same(portableServer) || slices.ContainsFunc(c.argv(noEnv), serverBinary.is)
+	return isPortableServer(c) || slices.ContainsFunc(c.argv(noEnv), serverBinary.is)
 }
 
 func nameTaken(file string) error {
