@@ -126,8 +126,7 @@ func (tx *Tx) Remove(kind Kind, ref string) (Entry, error) {
 			return "", err
 		}
 		removed = g.versions[0]
-		c.delete(d.removable(g)...)
-		c.insert(g.headings[0], []string{tombstone(removed.N, g.id)})
+		d.planRemoval(c, g)
 		return "", nil
 	})
 	return removed, err

@@ -25,7 +25,7 @@ func (t *turn) precedesCommand() bool {
 	if t.kind != userPrompt || !strings.HasPrefix(t.prompt, "/stet") {
 		return false
 	}
-	name, _ := nextWord(t.prompt[1:])
+	name, _ := hookspec.NextWord(t.prompt[1:])
 	c, ok := commandNamed(name)
 	return ok && (name != c.Name || t.listed(c, t.home()))
 }

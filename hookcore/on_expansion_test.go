@@ -11,32 +11,6 @@ import (
 	"stet/canon"
 )
 
-func TestRuleArgs(t *testing.T) {
-	for typed, want := range map[string]string{
-		"":                                      "",
-		" --globs web":                          "",
-		`Don't say "$5" \n`:                     `rule|--|Don't say "$5" \n`,
-		"--force is banned\nIt's unsafe":        "rule|--|--force is banned\nIt's unsafe",
-		"Be brief --globs web":                  "rule|--globs=web|--|Be brief",
-		"Be brief\n--globs='my web/**' --tag x": "rule|--globs=my web/**|--tag=x|--|Be brief",
-		"Be brief --globs a/**, *.{b,c}":        "rule|--globs=a/**|--globs=*.{b,c}|--|Be brief",
-		`Be brief --globs web\src`:              `rule|--globs=web\src|--|Be brief`,
-		"Be brief --globs":                      "rule|--globs=|--|Be brief",
-		"Give --globs to a note --globs docs":   "rule|--globs=docs|--|Give --globs to a note",
-		`"Be brief" --globs web`:                "rule|--globs=web|--|Be brief",
-		`"Always pass --globs web"`:             "rule|--|Always pass --globs web",
-		`"Save" beats "OK"`:                     `rule|--|"Save" beats "OK"`,
-		"Voilà--globs x":                        "rule|--|Voilà--globs x",
-		"remove 3":                              "rule|--|remove|3",
-		"remove 3 spaces":                       "rule|--|remove 3 spaces",
-		"edit 3 Don't shout":                    "rule|--|edit|3|Don't shout",
-	} {
-		if got := strings.Join(ruleArgs(typed), "|"); got != want {
-			t.Errorf("ruleArgs(%q) = %q, want %q", typed, got, want)
-		}
-	}
-}
-
 func TestSlowCommands(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in for stet is a shell script")

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
+	"stet/internal/hookspec"
 	"stet/internal/journal"
 )
 
@@ -29,6 +30,8 @@ type command struct {
 
 	// setup declares the flags and returns what runs once they are parsed.
 	setup func(*pflag.FlagSet) runFunc
+	// fromLine, if set, makes the arguments out of a line typed after a slash command.
+	fromLine func(c *console, flags *pflag.FlagSet, line string) ([]string, error)
 	// raw replaces setup in a command that reads its own arguments.
 	raw runFunc
 	// verbatim gives raw even --help and --version.
@@ -68,6 +71,12 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 	run := cmd.raw
 	if run == nil {
 		run = cmd.setup(flags)
+		if cmd.fromLine != nil && len(args) == 2 && args[0] == hookspec.LineFlag {
+			var err error
+			if args, err = cmd.fromLine(c, flags, args[1]); err != nil {
+				return err
+			}
+		}
 		if err := parse(flags, args); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -106,12 +107,16 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 }
 
 func (cmd *entryCommand) remove(ctx context.Context, c *console, p *ops.Project, args []string) error {
-	if len(args) != 1 || cmd.flags.NFlag() > 0 {
-		return usagef("%s remove takes one number or id, and no flags", cmd.kind)
+	refs := strings.Fields(strings.ReplaceAll(strings.Join(args, " "), ",", " "))
+	if len(refs) == 0 || cmd.flags.NFlag() > 0 {
+		return usagef("%s remove takes numbers, ids or ranges such as 3-7, and no flags", cmd.kind)
 	}
-	e, err := p.Remove(ctx, cmd.kind, args[0])
-	if err == nil {
+	removed, err := p.RemoveAll(ctx, cmd.kind, refs)
+	for _, e := range removed {
 		c.printEntry("removed ", cmd.kind, e)
+	}
+	if err != nil && len(refs) > 1 {
+		err = fmt.Errorf("%w; nothing was removed", err)
 	}
 	return err
 }

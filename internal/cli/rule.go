@@ -10,10 +10,11 @@ var ruleCommand = command{
 	name:     "rule",
 	summary:  "make, edit or remove a rule",
 	personal: true,
+	fromLine: ruleLineArgs,
 	help: `Usage: stet rule TEXT [--globs GLOB] [--tag TAG] [--forbid RE] [--require RE]
                  [--bad TEXT] [--good TEXT]
        stet rule edit N [TEXT] [the same flags]
-       stet rule remove N
+       stet rule remove N [N | FIRST-LAST]...
 
 Make a rule, which reaches an agent before it writes a matching file. The
 first line is the rule and any others explain it. N is a rule's number or id.

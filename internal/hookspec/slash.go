@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"stet/internal/safefile"
 )
@@ -22,6 +23,10 @@ var ClaudeCommands = []SlashCommand{
 	{"stet-undo", "undo", "[ID]", "Take back a verdict, or discard an open question"},
 	{"stet-rule", "rule", "TEXT [--globs GLOB]", "Make a rule"},
 }
+
+// LineFlag, as the first of two arguments to "stet rule", gives it the line that
+// followed the slash command. The hook knows none of that command's flags.
+const LineFlag = "--line"
 
 // Signature starts a line in each command file that stet wrote, in any version.
 const Signature = "<!-- written by stet "
@@ -60,4 +65,18 @@ func skillName(text string) string {
 	_, name, _ := strings.Cut(front, "\nname:")
 	name, _, _ = strings.Cut(name, "\n")
 	return strings.Trim(name, " \t\r\"'")
+}
+
+// NextWord cuts off a word, or a phrase in quotes. Nothing is escaped or expanded.
+func NextWord(text string) (word, rest string) {
+	text = strings.TrimSpace(text)
+	if text != "" && (text[0] == '"' || text[0] == '\'') {
+		if word, rest, closed := strings.Cut(text[1:], text[:1]); closed && (rest == "" || strings.ContainsAny(rest[:1], " \t\r\n")) {
+			return word, strings.TrimSpace(rest)
+		}
+	}
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		return text[:end], strings.TrimSpace(text[end:])
+	}
+	return text, ""
 }

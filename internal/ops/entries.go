@@ -171,6 +171,19 @@ func (p *Project) Remove(ctx context.Context, kind canon.Kind, ref string) (e ca
 	return e, err
 }
 
+// RemoveAll removes several rules or notes, or none; see [canon.Tx.RemoveAll].
+func (p *Project) RemoveAll(ctx context.Context, kind canon.Kind, refs []string) (removed []canon.Entry, err error) {
+	store, err := p.Store()
+	if err != nil {
+		return nil, err
+	}
+	err = p.update(ctx, store, kind, func(tx *canon.Tx) error {
+		removed, err = tx.RemoveAll(kind, refs)
+		return err
+	})
+	return removed, err
+}
+
 // update runs fn under the lock and, after a change to rules, syncs under the same lock.
 func (p *Project) update(ctx context.Context, store *canon.Store, kind canon.Kind, fn func(*canon.Tx) error) error {
 	if kind != canon.Rule {

@@ -1,0 +1,69 @@
+package canon
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// RemoveAll is [Tx.Remove] for several entries, in one write: if a ref names
+// nothing, none is removed. A ref may also be a range of numbers, such as "3-7".
+// Both its ends must exist, and numbers between them may be missing.
+func (tx *Tx) RemoveAll(kind Kind, refs []string) ([]Entry, error) {
+	var removed []Entry
+	_, err := tx.rewrite(kind, func(d *document, c *change) (string, error) {
+		seen := map[*group]bool{}
+		for _, ref := range refs {
+			groups, err := d.findRange(ref)
+			if err != nil {
+				return "", err
+			}
+			for _, g := range groups {
+				if !seen[g] {
+					seen[g], removed = true, append(removed, g.versions[0])
+					d.planRemoval(c, g)
+				}
+			}
+		}
+		return "", nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return removed, nil
+}
+
+// planRemoval replaces an entry with its tombstone.
+func (d *document) planRemoval(c *change, g *group) {
+	c.delete(d.removable(g)...)
+	c.insert(g.headings[0], []string{tombstone(g.versions[0].N, g.id)})
+}
+
+// findRange returns the groups that a number, an id or a range of numbers names.
+func (d *document) findRange(ref string) ([]*group, error) {
+	from, to, _ := strings.Cut(ref, "-")
+	first, errFirst := strconv.Atoi(from)
+	last, errLast := strconv.Atoi(to)
+	if errFirst != nil || errLast != nil {
+		g, err := d.find(ref)
+		return []*group{g}, err
+	} else if first > last {
+		return nil, errorf(ErrInvalid, "the range %d-%d runs backwards", first, last)
+	}
+	numbers := []int{first, last}
+	for _, g := range d.groups {
+		if len(g.versions) > 0 && first < g.versions[0].N && g.versions[0].N < last {
+			numbers = append(numbers, g.versions[0].N)
+		}
+	}
+	slices.Sort(numbers)
+	var groups []*group
+	for _, n := range numbers {
+		g, err := d.find(strconv.Itoa(n))
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, g)
+	}
+	return groups, nil
+}

@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/pflag"
+
+	"stet/internal/hookspec"
+	"stet/internal/ops"
+	"stet/internal/plain"
+)
+
+// A typedLine is what follows /stet-rule: the arguments of "stet rule", typed
+// with no shell, so that the text needs no quotes.
+type typedLine struct {
+	flags *pflag.FlagSet // the command's own, so that each new flag works here too
+	isID  func(word string) bool
+	warnf func(format string, args ...any)
+}
+
+// ruleLineArgs turns a typed line into the arguments of "stet rule".
+func ruleLineArgs(c *console, flags *pflag.FlagSet, line string) ([]string, error) {
+	if err := ops.RefuseCredentials("rule", line); err != nil { // a usage error would quote them
+		return nil, err
+	}
+	isID := func(word string) bool {
+		p, err := c.project()
+		if err != nil {
+			return false
+		}
+		rules, _ := p.Rules("")
+		for _, rule := range rules {
+			if rule.ID == word {
+				return true
+			}
+		}
+		return false
+	}
+	return typedLine{flags, isID, c.warnf}.args(line)
+}
+
+const quoteHint = "put a value of several words in quotes; if all this is the rule's text, put that in quotes"
+
+// args returns the flags that end the line, then "--", then any subcommand and the text as it stands.
+func (l typedLine) args(line string) ([]string, error) {
+	line = strings.TrimSpace(line)
+	if slices.Contains([]string{"-h", "--help", "-v", "--version"}, line) {
+		return []string{line}, nil
+	}
+	text, flags, err := l.cutFlags(line)
+	if err != nil {
+		return nil, withHint(err, quoteHint)
+	}
+	operands, text := l.cutSubcommand(text)
+	if name, isFlag := flagName(text); isFlag && l.flags.Lookup(name) == nil && plainWordsAfter(text) < 2 {
+		return nil, withHint(usagef("unknown flag: --%s", name), quoteHint)
+	}
+	if word, rest := hookspec.NextWord(text); rest == "" && text != "" {
+		operands = append(operands, word)
+	} else if text != "" {
+		operands = append(operands, text)
+	}
+	return slices.Concat(flags, []string{"--"}, operands), nil
+}
+
+// cutFlags parts the text from the flags that end the line. One of the
+// command's flags stays in the text only if a sentence goes on after it.
+func (l typedLine) cutFlags(line string) (text string, flags []string, err error) {
+	for rest := line; rest != ""; _, rest = hookspec.NextWord(rest) {
+		name, isFlag := flagName(rest)
+		if !isFlag || name == "help" || name == "version" {
+			continue
+		}
+		inSentence := plainWordsAfter(rest) >= 3
+		if l.flags.Lookup(name) == nil {
+			_, value := hookspec.NextWord(rest)
+			if near := l.nearestFlag(name); near != "" && !inSentence && (value != "" || strings.Contains(rest, "=")) {
+				return "", nil, usagef("unknown flag: --%s; did you mean --%s?", name, near)
+			}
+			continue
+		}
+		if flags, err = l.readFlags(rest); err == nil {
+			return strings.TrimSpace(strings.TrimSuffix(line, rest)), flags, nil
+		} else if !inSentence {
+			return "", nil, err
+		}
+		l.warnf("--%s is taken as part of the text; if it is a flag, put its value in quotes", name)
+	}
+	return line, nil, nil
+}
+
+// readFlags reads a line that should be nothing but flags and their values.
+func (l typedLine) readFlags(line string) (flags []string, err error) {
+	var list string // the flag that a further word could be another value of
+	for line != "" {
+		var value string
+		name, isFlag := flagName(line)
+		f := l.flags.Lookup(name)
+		switch after := strings.TrimPrefix(line, "--"+name); {
+		case !isFlag:
+			if value, line = hookspec.NextWord(line); list == "" || !strings.HasSuffix(flags[len(flags)-1], ",") && (list != "globs" || !strings.ContainsAny(value, "*/")) {
+				return nil, usagef("unexpected %q after a flag", plain.Clip(value, 60))
+			}
+			flags[len(flags)-1] = strings.TrimSuffix(flags[len(flags)-1], ",")
+			flags = append(flags, "--"+list+"="+value)
+			continue
+		case f == nil:
+			return nil, usagef("unknown flag: --%s", name)
+		case strings.HasPrefix(after, "="):
+			if line = strings.TrimSpace(after[1:]); strings.HasPrefix(after[1:], line) {
+				value, line = hookspec.NextWord(line)
+			}
+		case f.NoOptDefVal != "":
+			value, line = f.NoOptDefVal, strings.TrimSpace(after)
+		default:
+			line = strings.TrimSpace(after)
+			if next, isFlag := flagName(line); line == "" || isFlag && l.flags.Lookup(next) != nil {
+				return nil, usagef("--%s needs a value", name)
+			}
+			value, line = hookspec.NextWord(line)
+		}
+		if flags, list = append(flags, "--"+name+"="+value), ""; f.Value.Type() == "stringArray" {
+			list = name
+		}
+	}
+	return flags, nil
+}
+
+func (l typedLine) nearestFlag(name string) string {
+	var names []string
+	l.flags.VisitAll(func(f *pflag.Flag) {
+		if f.Name != "help" && f.Name != "version" {
+			names = append(names, f.Name)
+		}
+	})
+	return nearest(name, names)
+}
+
+// cutSubcommand takes "edit N" or "remove N M" off a text. It takes a likely
+// slip, such as "delete 7", too, so that the command refuses it and makes no rule of it.
+func (l typedLine) cutSubcommand(text string) (operands []string, rest string) {
+	words := strings.Fields(text)
+	if len(words) < 2 {
+		return nil, text
+	}
+	verb, refs := words[0], words[1:]
+	if _, known := guesses[strings.ToLower(verb)]; !known {
+		return nil, text
+	}
+	_, rest = hookspec.NextWord(text)
+	if len(refs) > 1 && (refs[0] == "rule" || refs[0] == "rules") {
+		refs = refs[1:]
+		_, rest = hookspec.NextWord(rest)
+	}
+	isText := func(word string) bool { return word != "and" && !l.isRef(word) }
+	switch names := l.isRef(refs[0]) || len(refs) == 1; {
+	case verb == "edit" && names:
+		return []string{verb, refs[0]}, strings.TrimSpace(strings.TrimPrefix(rest, refs[0]))
+	case verb == "remove" && names, !slices.ContainsFunc(refs, isText):
+		return append([]string{verb}, refs...), ""
+	}
+	return nil, text
+}
+
+// isRef reports whether a word names rules: numbers, a range or an id.
+func (l typedLine) isRef(word string) bool {
+	const idLength = 6
+	word = strings.TrimSuffix(word, ",")
+	if strings.ContainsAny(word, "0123456789") && (strings.Trim(word, "0123456789#,.:-–") == "" ||
+		len(word) == idLength && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789") == "") {
+		return true
+	}
+	return l.isID(word)
+}
+
+// flagName returns the name of the long flag that text starts with.
+func flagName(text string) (name string, ok bool) {
+	name, ok = strings.CutPrefix(text, "--")
+	if end := strings.IndexFunc(name, func(r rune) bool { return r == '=' || unicode.IsSpace(r) }); end >= 0 {
+		name = name[:end]
+	}
+	return name, ok && name != "" && name[0] != '-'
+}
+
+// plainWordsAfter counts the lower-case words that follow a text's first word, up to any other.
+func plainWordsAfter(text string) (n int) {
+	for _, word := range strings.Fields(text)[1:] {
+		if word = strings.TrimRight(word, ".,;:"); word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
+			break
+		}
+		n++
+	}
+	return n
+}
