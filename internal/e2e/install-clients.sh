@@ -23,5 +23,6 @@ install() {
 
 install claude-code @anthropic-ai/claude-code 2.1.358 claude
 install codex @openai/codex 0.177.3 codex
+install copilot @github/copilot 1.0.102 copilot
 install gemini @google/gemini-cli 0.72.0 gemini
 install mcp-sdk @modelcontextprotocol/sdk 1.32.3 node-which
