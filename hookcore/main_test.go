@@ -110,7 +110,10 @@ func TestHookLinksLittle(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		pkg, standard, _ := strings.Cut(strings.TrimSpace(line), " ")
 		allowed := standard == "true" && pkg != "net" && pkg != "net/http"
-		for _, prefix := range []string{"stet/", "github.com/gobwas/glob", "mvdan.cc/sh/v3/syntax", "mvdan.cc/sh/v3/fileutil"} {
+		for _, prefix := range []string{
+			"stet/", "github.com/gobwas/glob", "mvdan.cc/sh/v3/syntax", "mvdan.cc/sh/v3/fileutil",
+			"golang.org/x/text/", "github.com/gofrs/flock", "golang.org/x/sys/",
+		} {
 			allowed = allowed || strings.HasPrefix(pkg, prefix)
 		}
 		if !allowed {
