@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,16 +41,6 @@ func ReadOwn(path string, limit int64) ([]byte, error) {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: errLink}
 	}
 	return Read(path, limit)
-}
-
-// WriteOwn is [Write] for a file that only stet makes. It replaces a link.
-func WriteOwn(path string, data []byte, perm fs.FileMode) error {
-	if IsLink(path) {
-		if err := os.Remove(path); err != nil {
-			return err
-		}
-	}
-	return Write(path, data, perm)
 }
 
 var errLink = errors.New("it is a link, which stet does not follow here")

@@ -9,11 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 )
 
 // ErrTooLarge reports a file over the caller's limit.
@@ -58,95 +54,6 @@ func Read(path string, limit int64) ([]byte, error) {
 		err = nil // an editor shortened it meanwhile
 	}
 	return data[:n], err
-}
-
-// Write replaces the file at path with data. It writes through a symlink and
-// keeps an existing file's mode; perm applies to a new file. A file marked
-// read-only is refused, although a rename could replace it.
-func Write(path string, data []byte, perm fs.FileMode) error {
-	target := Resolve(path)
-	info, err := os.Stat(target)
-	exists := err == nil
-	switch {
-	case exists && !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a regular file", path)
-	case exists && info.Mode().Perm()&0o222 == 0:
-		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
-	case exists:
-		perm = info.Mode().Perm()
-	case !errors.Is(err, fs.ErrNotExist):
-		return err
-	}
-
-	dir, name := filepath.Split(target)
-	tmp := filepath.Join(dir, "."+name+"."+strconv.FormatUint(rand.Uint64(), 36)+tempSuffix)
-	// A writer that finishes sweeps up after killed ones. It cannot tell them
-	// from a live one, which therefore starts again if its file has gone.
-	for range maxRivals {
-		if err = writeNew(tmp, data, perm, exists); err != nil {
-			break
-		}
-		if err = Rename(tmp, target); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-	}
-	if err != nil {
-		_ = os.Remove(tmp)
-		if cause := errors.Unwrap(err); cause != nil {
-			err = cause // the temporary name means nothing to the reader
-		}
-		return &fs.PathError{Op: "write", Path: path, Err: err}
-	}
-	sweep(filepath.Dir(target), "."+name+".")
-	return nil
-}
-
-func writeNew(path string, data []byte, perm fs.FileMode, exactMode bool) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err == nil && exactMode {
-		err = f.Chmod(perm) // the umask may have narrowed it
-	}
-	if err == nil {
-		err = f.Sync()
-	}
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	return err
-}
-
-// Rename moves a file or directory and asks the system to make the move durable.
-func Rename(from, to string) error {
-	if err := rename(from, to); err != nil {
-		return err
-	}
-	if dir, err := os.Open(filepath.Dir(to)); err == nil {
-		_ = dir.Sync() // not every filesystem can, and the move has happened
-		_ = dir.Close()
-	}
-	return nil
-}
-
-const (
-	tempSuffix = ".stet-tmp"
-	maxRivals  = 1000 // writers of one file that can finish while another tries to
-)
-
-// Sweep removes what killed writers left in dir. The caller must hold the lock
-// that every writer of that directory takes.
-func Sweep(dir string) { sweep(dir, ".") }
-
-func sweep(dir, prefix string) {
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), prefix) && strings.HasSuffix(e.Name(), tempSuffix) {
-			_ = os.Remove(filepath.Join(dir, e.Name()))
-		}
-	}
 }
 
 // Cause drops the operation and the absolute path from a file error.

@@ -72,3 +72,36 @@ func TestLockExcludesGoroutines(t *testing.T) {
 	check(t, err)
 	unlock()
 }
+
+// Earlier releases call flock(2) themselves.
+func TestLockExcludesAnOlderStet(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "write.lock")
+	older, err := os.Create(path)
+	check(t, err)
+	unlock, err := Lock(t.Context(), path)
+	check(t, err)
+	take := func() error { return syscall.Flock(int(older.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) }
+	if err := take(); !errors.Is(err, syscall.EWOULDBLOCK) {
+		t.Fatalf("the older got in: %v", err)
+	}
+	unlock()
+	check(t, take())
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Lock(cancelled, path); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the newer got in: %v", err)
+	}
+	check(t, older.Close())
+}
+
+func TestOwnFilesFollowNoLink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.WriteFile("real", []byte("old"), 0o600), os.Symlink("real", "link"))
+	if _, err := Lock(t.Context(), "link"); err == nil {
+		t.Error("locked through a link")
+	}
+	check(t, WriteOwn("link", []byte("new"), 0o666))
+	if data, _ := os.ReadFile("real"); string(data) != "old" || IsLink("link") {
+		t.Errorf("wrote through the link: %q", data)
+	}
+}
