@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stet/internal/markdown"
 	"stet/internal/plain"
 )
 
@@ -36,7 +37,7 @@ func cutField(s string) (which int, rest string) {
 
 // fieldValue reads the code span that opens rest, and reports whether that is all there is.
 func fieldValue(rest string) (value string, ok bool) {
-	ticks, length := codeSpan(rest)
+	ticks, length := markdown.CodeSpan(rest)
 	if length == 0 {
 		return "", false
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stet/internal/markdown"
 	"stet/internal/plain"
 	"stet/internal/scope"
 )
@@ -30,11 +31,11 @@ func (e Entry) provenance() provenance {
 
 func (p provenance) render(kind Kind) string {
 	var parts []string
-	switch date := escape(p.date); {
+	switch date := markdown.Escape(p.date); {
 	case kind == Rule && p.from != "" && date != "":
-		parts = append(parts, "Earned from "+escape(p.from)+", "+date)
+		parts = append(parts, "Earned from "+markdown.Escape(p.from)+", "+date)
 	case kind == Rule && p.from != "":
-		parts = append(parts, "Earned from "+escape(p.from))
+		parts = append(parts, "Earned from "+markdown.Escape(p.from))
 	case kind == Rule && date != "":
 		parts = append(parts, "Earned "+date)
 	case date != "":
@@ -116,7 +117,7 @@ func splitFields(s string) (head string, fields []field) {
 	}
 	for i := 0; i < len(s); i++ {
 		if s[i] == '`' {
-			ticks, length := codeSpan(s[i:])
+			ticks, length := markdown.CodeSpan(s[i:])
 			i += max(length, ticks) - 1
 		} else if i == 0 || s[i-1] == ' ' || s[i-1] == '\t' {
 			if key, length := keyAt(s[i:]); key != "" {
@@ -136,7 +137,7 @@ func splitSource(head string) (from, date string) {
 	if plain.HasPrefixFold(rest, "from ") {
 		from, rest, _ = strings.Cut(rest[len("from "):], ",")
 	}
-	return plain.Line(unescape(from)), plain.Line(unescape(rest))
+	return plain.Line(markdown.Unescape(from)), plain.Line(markdown.Unescape(rest))
 }
 
 func parseProvenance(s string) provenance {
@@ -221,12 +222,12 @@ func splitSpaced(g string, quoted bool) []string {
 // stars, turns others into underscores, and turns __name__ into **name**.
 func unformat(s string) (globs string, guessed bool) {
 	word := func(i int) bool {
-		return i >= 0 && i < len(s) && (s[i] >= 0x80 || s[i] > ' ' && !isPunct(s[i]))
+		return i >= 0 && i < len(s) && (s[i] >= 0x80 || s[i] > ' ' && !markdown.IsPunct(s[i]))
 	}
 	var b strings.Builder
 	for i := 0; i < len(s); i++ {
 		switch {
-		case s[i] == '\\' && i+1 < len(s) && isPunct(s[i+1]):
+		case s[i] == '\\' && i+1 < len(s) && markdown.IsPunct(s[i+1]):
 			i++
 			b.WriteByte(s[i])
 		case s[i] == '_' && (!word(i-1) || !word(i+1)):

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stet/internal/markdown"
 	"stet/internal/plain"
 )
 
@@ -65,6 +66,9 @@ func literal(l line) string {
 	}
 	return plain.Text(l.text)
 }
+
+// readMarkdown returns the text that stet wrote as s.
+func readMarkdown(s string) string { return plain.Text(markdown.Unescape(s)) }
 
 func (d *document) sourceVersions(g *group) []version {
 	var versions []version

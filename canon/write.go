@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"stet/internal/markdown"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
@@ -234,7 +235,7 @@ func (d *document) placeFor(e Entry) int {
 }
 
 func headingLine(e Entry, lineage string) string {
-	return "## " + strconv.Itoa(e.N) + " — " + escape(e.Text) + marker(e.ID, lineage)
+	return "## " + strconv.Itoa(e.N) + " — " + markdown.Escape(e.Text) + marker(e.ID, lineage)
 }
 
 // sourceLines returns the provenance line and a blank one, or nothing.
@@ -253,7 +254,7 @@ func bodyLines(e Entry) []string {
 		if text = strings.TrimSuffix(text, "\n"); text == "" {
 			lines = append(lines, ">")
 		} else {
-			lines = append(lines, "> "+escape(text)+marker(e.ID, ""))
+			lines = append(lines, "> "+markdown.Escape(text)+marker(e.ID, ""))
 		}
 	}
 	return lines

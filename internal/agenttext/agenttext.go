@@ -31,6 +31,9 @@ const NotesPerFile = 4
 // shortDetail is how many characters of a rule's body are sent unasked.
 const shortDetail = 400
 
+// enforced follows a rule that has a check.
+const enforced = " (enforced)"
+
 // Headings for lists of entries.
 const (
 	RulesHeading = "a person decided these; follow them"
@@ -62,7 +65,7 @@ func scopeOf(e canon.Entry) string {
 func bareRule(e canon.Entry, detailLimit int) string {
 	text := "- rule " + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit))
 	if e.Enforced() {
-		text += " (enforced)"
+		text += enforced
 	}
 	return text
 }

@@ -12,10 +12,10 @@ import (
 // Inert returns an agent's words fit to show to another: on one line, with
 // nothing invisible, no tag that could end the client's wrapper, and quotation
 // marks around whatever reads as stet's own framing. Code stays as it is.
-func Inert(text string) string { return disarm(text, true) }
+func Inert(text string) string { return disarm(text, true, "&lt;") }
 
 // Enclosed is [Inert] for a person's words, which may speak as a rule does.
-func Enclosed(text string) string { return disarm(text, false) }
+func Enclosed(text string) string { return disarm(text, false, "&lt;") }
 
 // Visible returns text on one line, without the characters that a model reads
 // and a person cannot see.
@@ -39,7 +39,8 @@ func Visible(text string) string {
 	}, text))
 }
 
-func disarm(text string, framing bool) string {
+// disarm writes lessThan for the "<" of a dangerous tag.
+func disarm(text string, framing bool, lessThan string) string {
 	text = Visible(text)
 	folded := strings.Map(fold, text) // a byte for each character of text
 	if !strings.Contains(folded, "<") && (!framing || !strings.Contains(folded, ":") && !strings.Contains(folded, ";")) {
@@ -56,7 +57,7 @@ func disarm(text string, framing bool) string {
 			}
 		}
 		if folded[at] == '<' && opensWrapperTag(folded[at+1:], at > 0 && isWord(folded[at-1])) {
-			b.WriteString("&lt;")
+			b.WriteString(lessThan)
 		} else {
 			b.WriteRune(r)
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"stet/canon"
 	"stet/internal/agenttext"
@@ -79,7 +78,7 @@ func render(t target, d *document, rules []canon.Entry) block {
 		if !wanted(e) {
 			continue
 		}
-		it, _ := parseItem(defuse(agenttext.Rule(e)))
+		it, _ := parseItem(agenttext.MarkdownRule(e))
 		if len(e.Globs) == 0 {
 			it.text, it.scope = it.text+it.scope, ""
 		}
@@ -134,20 +133,4 @@ func parseBlock(text string) block {
 		}
 	}
 	return b
-}
-
-// defuse escapes what a reader of the file would act on: a comment, which
-// could pass for a marker or hide the rules below it, and an @path, which
-// Claude Code replaces with that file.
-func defuse(line string) string {
-	var b strings.Builder
-	previous, escaped := ' ', false
-	for _, r := range line {
-		if r == '@' && !escaped && !unicode.IsLetter(previous) && !unicode.IsDigit(previous) {
-			b.WriteByte('\\')
-		}
-		b.WriteRune(r)
-		previous, escaped = r, r == '\\' && !escaped
-	}
-	return strings.NewReplacer("<!--", "&lt;!--", "-->", "--&gt;").Replace(b.String())
 }

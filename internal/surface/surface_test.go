@@ -61,19 +61,6 @@ func TestUnpairedMarkers(t *testing.T) {
 	}
 }
 
-func TestDefuse(t *testing.T) {
-	for line, want := range map[string]string{
-		"read @a.md and *@b.md*": `read \@a.md and *\@b.md*`,
-		`read \@a and \\@b`:      `read \@a and \\\@b`,
-		"pin pkg@1.2":            "pin pkg@1.2",
-		"<!-- hidden -->":        "&lt;!-- hidden --&gt;",
-	} {
-		if got := defuse(line); got != want {
-			t.Errorf("defuse(%q) = %q, want %q", line, got, want)
-		}
-	}
-}
-
 func TestMayOverlap(t *testing.T) {
 	for _, tt := range []struct {
 		a, b string
