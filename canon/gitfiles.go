@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/gitcmd"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -58,6 +59,9 @@ func addLines(path, comment string, lines []string) (changed bool, err error) {
 		return false, err
 	}
 	text := string(data)
+	if gitcmd.IsUnmadeLink(path, text) {
+		return false, nil
+	}
 	have := strings.Split(strings.ReplaceAll(text, "\r", ""), "\n")
 	missing := slices.DeleteFunc(slices.Clone(lines), func(l string) bool { return slices.Contains(have, l) })
 	if len(missing) == 0 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/gitcmd"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
@@ -169,6 +170,9 @@ func (s *Store) load(kind Kind) (*document, fileStyle, error) {
 	}
 	if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
 		return nil, fileStyle{}, unreadable(kind, errors.New("its lines end in CR alone; save it with LF or CRLF"))
+	}
+	if gitcmd.IsUnmadeLink(s.File(kind), text) {
+		return nil, fileStyle{}, unreadable(kind, gitcmd.ErrUnmadeLink)
 	}
 	if text == "" {
 		text = kind.intro()

@@ -135,7 +135,7 @@ func (c *console) printSynced(results []surface.Result) {
 		if r.HeldBack > 0 {
 			why = " (" + plain.Count(r.HeldBack, "rule") + " held back by the budget)"
 		} else if r.Change == surface.Skipped {
-			why = " (a link that leads out of the project's files)"
+			why = " (" + r.Why + ")"
 		}
 		c.printf("%-9s %s%s\n", r.Change, r.File, why)
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/gitcmd"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -36,13 +37,14 @@ const (
 	Removed   Change = "removed"
 	Deleted   Change = "deleted"
 	Absent    Change = "absent"
-	Skipped   Change = "skipped" // a link out of the project, which is someone else's file
+	Skipped   Change = "skipped" // a link that stet does not write through
 )
 
 // A Result reports on one file.
 type Result struct {
 	File     string // from the root, with forward slashes
 	Change   Change
+	Why      string  // it was skipped
 	HeldBack int     // rules that the budget left out
 	Options  Options // those of its block
 }
@@ -107,10 +109,12 @@ func fill(root string, rules Rules, opts *Options) func(target, *document) Resul
 // Remove takes the block out of every surface under root. A file that stet
 // made is deleted, unless someone has written in it.
 func Remove(root string) ([]Result, error) {
-	return pass{idle: Absent, edit: func(_ target, d *document) Result {
-		d.cut()
-		return Result{Change: Removed}
-	}}.run(root)
+	return pass{idle: Absent, edit: cutBlock}.run(root)
+}
+
+func cutBlock(_ target, d *document) Result {
+	d.cut()
+	return Result{Change: Removed, Options: d.opts}
 }
 
 // A pass is one edit of every target.
@@ -124,24 +128,22 @@ func (p pass) run(root string) ([]Result, error) {
 	var results []Result
 	var errs []error
 	for _, t := range targets(root) {
-		if t.leadsOut(root) {
-			if !p.dry {
-				results = append(results, Result{File: t.name, Change: Skipped})
-			}
-			continue
-		}
-		r, err := p.rewrite(t)
+		r, err := p.rewrite(root, t)
 		if err != nil {
 			errs = append(errs, fileError{fmt.Errorf("%s was left as it is: %w", t.name, safefile.Cause(err))})
 			continue
 		}
-		r.File = t.name
-		results = append(results, r)
+		if r.File = t.name; r.Change != Skipped || !p.dry {
+			results = append(results, r)
+		}
 	}
 	return results, errors.Join(errs...)
 }
 
-func (p pass) rewrite(t target) (Result, error) {
+func (p pass) rewrite(root string, t target) (Result, error) {
+	if t.leadsOut(root) {
+		return Result{Change: Skipped, Why: "a link that leads out of the project's files"}, nil
+	}
 	data, err := safefile.Read(t.path, maxFileBytes)
 	isNew := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !isNew {
@@ -157,7 +159,14 @@ func (p pass) rewrite(t target) (Result, error) {
 	}
 	d.own = d.own || isNew
 
-	r := p.edit(t, d)
+	edit, bare := p.edit, *d
+	if bare.cut(); gitcmd.IsUnmadeLink(t.path, bare.String()) {
+		if d.block == "" {
+			return Result{Change: Skipped, Why: gitcmd.UnmadeLink}, nil
+		}
+		edit = cutBlock // an earlier release added it to the name of the link's target
+	}
+	r := edit(t, d)
 	after := d.String()
 	switch {
 	case after == before:

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/gitcmd"
 	"stet/internal/safefile"
 )
 
@@ -91,6 +92,9 @@ func readFile(path, name string) (*file, error) {
 	data, err := safefile.Read(path, maxFileSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, problemf("make it a readable file, then run the command again", "cannot read %s: %v", f.name, safefile.Cause(err))
+	}
+	if gitcmd.IsUnmadeLink(path, string(data)) {
+		return nil, problemf(gitcmd.MakeLinks+", then run the command again", "%s is %s", f.name, gitcmd.UnmadeLink)
 	}
 	f.old = contents{string(data), err == nil}
 	f.new = f.old
