@@ -30,7 +30,7 @@ func rendered(t *testing.T, text string, globs ...string) (line, seen string) {
 	_, seen, _ = strings.Cut(page.String(), "<li>rule 1: ")
 	seen, _, _ = strings.Cut(seen, "</li>")
 	seen = bareAddress.ReplaceAllStringFunc(seen, func(link string) string {
-		if m := bareAddress.FindStringSubmatch(link); strings.HasSuffix(unquote(m[1]), m[2]) {
+		if m := bareAddress.FindStringSubmatch(link); strings.HasSuffix(unquote(m[1]), html.UnescapeString(m[2])) {
 			return m[2]
 		}
 		return link
@@ -39,7 +39,7 @@ func rendered(t *testing.T, text string, globs ...string) (line, seen string) {
 }
 
 func unquote(address string) string {
-	address, _ = url.PathUnescape(address)
+	address, _ = url.PathUnescape(html.UnescapeString(address))
 	return address
 }
 
