@@ -4,8 +4,10 @@ package stet_test
 
 import (
 	"flag"
+	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -41,6 +43,12 @@ func TestScripts(t *testing.T) {
 		RequireUniqueNames:  true,
 		UpdateScripts:       *update,
 		Cmds:                commands,
+		Condition: func(name string) (bool, error) {
+			if name != "namespaces" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return exec.Command("unshare", "-rm", "mount", "--bind", ".", ".").Run() == nil, nil
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars,
 				"STET_NO_OPEN=1",

@@ -25,7 +25,11 @@ var gitFiles = []struct {
 }
 
 // MissingGitFiles returns which of .stet/.gitattributes and .stet/.gitignore are not there.
+// A checkout with no canon, such as a branch without stet, needs neither.
 func (s *Store) MissingGitFiles() []string {
+	if !hasCanon(s.dir) {
+		return nil
+	}
 	var missing []string
 	for _, f := range gitFiles {
 		if _, err := os.Lstat(filepath.Join(s.dir, f.name)); errors.Is(err, fs.ErrNotExist) {
@@ -41,6 +45,9 @@ func (tx *Tx) RestoreGitFiles() error { return ensureGitFiles(tx.s.dir) }
 // ensureGitFiles adds stet's lines to the git files in dir that never had
 // them. Once they have, a missing line is the person's choice, and only [Init] restores it.
 func ensureGitFiles(dir string) error {
+	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
 	for _, f := range gitFiles {
 		path := filepath.Join(dir, f.name)
 		if data, _ := safefile.Read(path, 1<<20); !strings.Contains(string(data), f.comment) {

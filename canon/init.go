@@ -16,12 +16,17 @@ func Init(ctx context.Context, dir string) (s *Store, written []string, err erro
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, nil, err
 	}
-	if err := os.MkdirAll(filepath.Join(dir, dirName), 0o777); err != nil {
+	own := filepath.Join(dir, dirName)
+	if err := Unstarted(dir).CheckedOut(); err != nil {
+		return nil, nil, err
+	}
+	if err := os.MkdirAll(own, 0o777); err != nil {
 		return nil, nil, err
 	}
 	if s, err = Open(dir); err != nil {
 		return nil, nil, err
 	}
+	s.dir = own // until it has a canon, a worktree uses the main checkout's
 	err = s.Update(ctx, func(*Tx) error {
 		for _, kind := range []Kind{Rule, Note} {
 			if _, err := os.Lstat(s.File(kind)); !errors.Is(err, fs.ErrNotExist) {

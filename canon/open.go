@@ -2,10 +2,8 @@ package canon
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"stet/internal/journal"
 	"stet/internal/safefile"
@@ -32,76 +30,20 @@ func Open(path string) (*Store, error) {
 // Enclosing returns every project around an absolute path, nearest first.
 // The search ends at the top of a linked worktree, wherever that is kept.
 // A project with an unsafe link is left out; if it is the nearest, that is the error.
-// One that is among known is not checked for links again.
+// One that is among known is not checked again. A queue that git work took away is put back.
 func Enclosing(path string, known ...*Store) (stores []*Store, err error) {
 	for i, s := range candidates(path) {
 		same := func(k *Store) bool { return k.root == s.root && k.dir == s.dir && k.state == s.state }
 		if at := slices.IndexFunc(known, same); at >= 0 {
 			stores = append(stores, known[at])
 		} else if unsafe := s.checkLinks(); unsafe == nil {
+			s.mend()
 			stores = append(stores, s)
 		} else if i == 0 {
 			err = unsafe
 		}
 	}
 	return stores, err
-}
-
-func candidates(path string) []*Store {
-	var dirs []string
-	var top, mainTop string
-	for dir := filepath.Clean(path); mainTop == ""; dir = filepath.Dir(dir) {
-		dirs = append(dirs, dir)
-		top, mainTop = dir, mainCheckout(dir)
-		if dir == filepath.Dir(dir) {
-			break
-		}
-	}
-	var stores []*Store
-	for _, dir := range dirs {
-		own := filepath.Join(dir, dirName)
-		shared := own
-		if mainTop != "" {
-			shared = filepath.Join(mainTop, strings.TrimPrefix(dir, top), dirName)
-		}
-		switch hasOwn, hasShared := safefile.IsDir(own), shared != own && safefile.IsDir(shared); {
-		case hasOwn && hasShared:
-			stores = append(stores, &Store{root: dir, dir: own, state: shared})
-		case hasOwn:
-			stores = append(stores, &Store{root: dir, dir: own, state: own})
-		case hasShared:
-			stores = append(stores, &Store{root: dir, dir: shared, state: shared})
-		}
-	}
-	return stores
-}
-
-// mainCheckout returns the main checkout if dir is the top of a linked
-// worktree. For the worktrees of a bare clone it returns the git directory.
-func mainCheckout(dir string) string {
-	follow := func(base, file, prefix string) string {
-		data, err := safefile.Read(filepath.Join(base, file), 4096)
-		target, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix)
-		if err != nil || !ok {
-			return ""
-		}
-		if !filepath.IsAbs(target) {
-			return filepath.Join(base, target)
-		}
-		return filepath.Clean(target)
-	}
-	if info, err := os.Stat(filepath.Join(dir, ".git")); err != nil || info.IsDir() {
-		return ""
-	}
-	gitDir := follow(dir, ".git", "gitdir: ")
-	if gitDir == "" {
-		return ""
-	}
-	common := follow(gitDir, "commondir", "") // a submodule has none
-	if filepath.Base(common) == ".git" {
-		return filepath.Dir(common)
-	}
-	return common
 }
 
 // checkLinks refuses a store whose links, which may have come with a clone,

@@ -26,6 +26,8 @@ const (
 	Discarded Status = "discarded"
 )
 
+var statuses = []Status{Pending, Decided, Discarded}
+
 // A Broken is an item whose directory exists but cannot be read.
 type Broken struct {
 	ID    string `json:"id"`
@@ -34,20 +36,24 @@ type Broken struct {
 
 // ItemDir returns the directory of an item with the given status.
 func (s *Store) ItemDir(status Status, id string) string {
-	return filepath.Join(s.state, string(status), id)
+	return filepath.Join(s.StateDir(), string(status), id)
 }
 
 // QueueDirs creates and returns the directories in which something changes
 // whenever an item is added, decided, settled, reopened or discarded.
 func (s *Store) QueueDirs() ([]string, error) {
 	dirs := []string{s.ItemDir(Pending, ""), s.ItemDir(Decided, "")}
-	return dirs, errors.Join(os.MkdirAll(dirs[0], 0o777), os.MkdirAll(dirs[1], 0o777))
+	s.mendIfSwept(statuses...)
+	return dirs, errors.Join(s.makeQueueDir(Pending), s.makeQueueDir(Decided))
 }
 
 // Status returns where an item is, even a damaged one, or [ErrNotFound].
 func (s *Store) Status(id string) (Status, error) {
 	// Readers take no lock, so an item may move while we look: look twice.
-	for _, status := range []Status{Pending, Decided, Discarded, Pending, Decided} {
+	for i, status := range []Status{Pending, Decided, Discarded, Pending, Decided, Discarded} {
+		if i == len(statuses) {
+			s.mendIfSwept(statuses...)
+		}
 		if filepath.IsLocal(id) && id[0] != '.' && !strings.ContainsAny(id, `/\`) && isItemDir(s.ItemDir(status, id)) {
 			return status, nil
 		}
@@ -114,7 +120,15 @@ func (s *Store) Items(status Status) ([]*Item, []Broken, error) {
 }
 
 func (s *Store) ids(status Status) ([]string, error) {
-	entries, err := os.ReadDir(s.ItemDir(status, ""))
+	ids, err := idsIn(s.ItemDir(status, ""))
+	if len(ids) == 0 && s.mendIfSwept(status) {
+		return idsIn(s.ItemDir(status, ""))
+	}
+	return ids, err
+}
+
+func idsIn(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, errorf(ErrUnreadable, "cannot read the queue: %w", err)
 	}
@@ -130,13 +144,13 @@ func (s *Store) ids(status Status) ([]string, error) {
 // Stage returns a new directory in which to gather an item's assets, without
 // the lock, for [Tx.Enqueue]. The caller removes it if the item is not queued.
 func (s *Store) Stage() (string, error) {
-	sessions, err := journal.MakeDir(s.state)
+	sessions, err := journal.MakeDir(s.StateDir())
 	if err != nil {
-		return "", err
+		return "", s.explainReadOnly(err)
 	}
-	journal.Sweep(s.state) // a project with no hook has nobody else to clear up after a killed ask
+	journal.Sweep(s.StateDir()) // a project with no hook has nobody else to clear up after a killed ask
 	dir := filepath.Join(sessions, "stage-"+randomID()+randomID())
-	return dir, os.Mkdir(dir, 0o777)
+	return dir, s.explainReadOnly(os.Mkdir(dir, 0o777))
 }
 
 // Enqueue opens a question, moving in the assets staged in dir. It checks the
@@ -161,7 +175,10 @@ func (tx *Tx) Enqueue(it *Item, dir string) (err error) {
 	if s.dir != s.state {
 		it.Checkout = s.root
 	}
-	if err := errors.Join(ensureGitFiles(s.state), seclude(dir, it), writeItem(dir, it), writeClaim(dir, it)); err != nil {
+	if hasCanon(s.state) { // elsewhere the files would be in the way of a checkout or a merge
+		err = ensureGitFiles(s.state)
+	}
+	if err := errors.Join(err, seclude(dir, it), writeItem(dir, it), writeClaim(dir, it)); err != nil {
 		return err
 	}
 	return s.move(dir, Pending, it.ID)
@@ -173,16 +190,20 @@ func timestamp() string { return time.Now().UTC().Format("2006-01-02T15:04:05.00
 // move renames an item's directory. An older item in the way is put among the discarded.
 func (s *Store) move(from string, to Status, id string) error {
 	target := s.ItemDir(to, id)
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+	if err := s.makeQueueDir(to); err != nil {
 		return err
 	}
 	if _, err := os.Lstat(target); err == nil {
-		aside := plain.Clip(id, 40) + "-" + strconv.FormatInt(time.Now().UnixNano(), 36)
-		if err := s.move(target, Discarded, aside); err != nil {
+		if err := s.setAside(to, id); err != nil {
 			return err
 		}
 	}
 	return safefile.Rename(from, target)
+}
+
+// setAside puts an item among the discarded, under a name that no other has.
+func (s *Store) setAside(status Status, id string) error {
+	return s.move(s.ItemDir(status, id), Discarded, plain.Clip(id, 40)+"-"+strconv.FormatInt(time.Now().UnixNano(), 36))
 }
 
 // Discard closes an open question without a verdict. It also clears away a
@@ -204,7 +225,7 @@ func (tx *Tx) Discard(id string) error {
 
 // conclude moves an item, and leaves word of that for the agents.
 func (tx *Tx) conclude(id string, from, to Status) error {
-	if err := journal.Announce(tx.s.state, id, string(to)); err != nil {
+	if err := journal.Announce(tx.s.StateDir(), id, string(to)); err != nil {
 		return err
 	}
 	return tx.s.move(tx.s.ItemDir(from, id), to, id)

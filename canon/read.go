@@ -161,7 +161,11 @@ type fileStyle struct {
 // load parses a whole file. One that is missing or empty reads as a new one.
 func (s *Store) load(kind Kind) (*document, fileStyle, error) {
 	data, err := safefile.Read(s.File(kind), maxFileBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := s.CheckedOut(); err != nil {
+			return nil, fileStyle{}, err
+		}
+	} else if err != nil {
 		return nil, fileStyle{}, unreadable(kind, err)
 	}
 	text, encoding, err := plain.Decode(data)

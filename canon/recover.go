@@ -61,8 +61,8 @@ func (tx *Tx) finish(id string) {
 		}
 	case status == Decided:
 		safefile.Sweep(tx.s.ItemDir(status, id))
-		if news, _ := journal.NewsOf(tx.s.state, id); news.Status != string(Decided) {
-			err = journal.Announce(tx.s.state, id, string(Decided))
+		if news, _ := journal.NewsOf(tx.s.StateDir(), id); news.Status != string(Decided) {
+			err = journal.Announce(tx.s.StateDir(), id, string(Decided))
 		}
 	}
 	if err == nil {

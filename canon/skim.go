@@ -43,6 +43,9 @@ var errIrregular = errors.New("the file needs a full parse")
 func (s *Store) skim(kind Kind, f Filter) (*document, error) {
 	file, info, err := safefile.Open(s.File(kind), maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
+		if f.Unscoped { // asked once a context, which can afford to start git
+			return nil, s.CheckedOut()
+		}
 		return nil, nil
 	} else if err != nil {
 		return nil, unreadable(kind, err)

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"stet/internal/safefile"
 	"stet/internal/scope"
@@ -20,9 +21,13 @@ const dirName = ".stet"
 
 // A Store is one project, as seen from one checkout.
 type Store struct {
-	root  string
-	dir   string
-	state string
+	root   string
+	dir    string
+	state  string
+	backup string // the queue's copy in the git directory; empty without git
+	git    safefile.Checkout
+
+	onBackup atomic.Bool // the queue is away, and its backup stands in
 
 	caseOnce    sync.Once
 	ignoresCase bool
@@ -33,12 +38,18 @@ type Store struct {
 func (s *Store) Root() string { return s.root }
 
 // Dir returns the directory that holds RULES.md and NOTES.md. For a linked
-// worktree with no .stet of its own, that is the main checkout's.
+// worktree with no canon of its own, that is the main checkout's.
 func (s *Store) Dir() string { return s.dir }
 
 // StateDir returns the directory that holds the queue and the journals, which
-// all worktrees of a clone share.
-func (s *Store) StateDir() string { return s.state }
+// all worktrees of a clone share. It is in the git directory if the clone is
+// bare, and while a stash holds the queue.
+func (s *Store) StateDir() string {
+	if s.onBackup.Load() {
+		return s.backup
+	}
+	return s.state
+}
 
 // Rel returns path, which is absolute or relative to the root, in the form that
 // scopes are matched against. It reports false for a path outside the project.
@@ -89,21 +100,26 @@ type Tx struct {
 	s *Store
 }
 
-func (s *Store) lockFile() string { return filepath.Join(s.state, "write.lock") }
-
 // Update runs fn as the clone's only writer. Calls must not nest.
 func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
-	unlock, err := safefile.Lock(ctx, s.lockFile())
+	unlock, withQueue, err := s.lock(ctx)
 	if err != nil {
-		return err
+		return s.explainReadOnly(err)
 	}
 	defer unlock()
 	safefile.Sweep(s.dir)
 	tx := &Tx{s}
-	for _, id := range s.marked(Pending) {
-		tx.finish(id)
+	if withQueue {
+		s.onBackup.Store(s.isStashed())
+		if !s.inStep() || len(s.swept(statuses...)) > 0 {
+			_ = s.syncQueue() // the copy is a safeguard, and no reason to refuse a write
+		}
+		defer func() { _ = s.syncQueue() }()
+		for _, id := range s.marked(Pending) {
+			tx.finish(id)
+		}
 	}
-	return fn(tx)
+	return s.explainReadOnly(fn(tx))
 }
 
 // Covers reports whether globs cover any of names; see [Store.Names]. No globs

@@ -167,13 +167,13 @@ func (tx *Tx) dropRule(it *Item, status Status) (*Entry, error) {
 }
 
 // CheckoutOf returns the store that holds an item's rule: that of the checkout
-// that asked or, if that is gone, the main one.
+// that asked or, if that is gone, the main one. If that has no canon, it is s.
 func (s *Store) CheckoutOf(it *Item) *Store {
 	for _, root := range []string{it.Checkout, filepath.Dir(s.state)} {
 		if root == s.root {
 			return s
 		}
-		if other, err := Open(root); root != "" && err == nil && other.state == s.state {
+		if other, err := Open(root); root != "" && err == nil && other.state == s.state && (root == it.Checkout || hasCanon(other.dir)) {
 			return other
 		}
 	}

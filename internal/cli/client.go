@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"stet/canon"
 	"stet/internal/ops"
 	"stet/internal/wire"
 )
@@ -125,6 +126,9 @@ func (w *wiring) action(flags *pflag.FlagSet, args []string) (string, error) {
 
 func (w *wiring) add(ctx context.Context, c *console) error {
 	w.project.WarnIfOutside()
+	if err := canon.Unstarted(w.opts.Root).CheckedOut(); err != nil {
+		return err
+	}
 	plan, err := w.client.Add(ctx, w.opts)
 	if err != nil {
 		return err

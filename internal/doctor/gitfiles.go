@@ -15,7 +15,7 @@ func checkGitFiles(_ context.Context, x *exam) {
 	for _, name := range x.store.MissingGitFiles() {
 		consequence := "two branches that add entries will conflict"
 		if strings.HasSuffix(name, "ignore") {
-			consequence = "the queue and the journals could be committed"
+			consequence = "files that a killed command leaves could be committed"
 		}
 		x.add(Problem{Kind: kindGitFile, Fix: fixAll, Safe: true}, "%s is missing, so %s", name, consequence)
 	}

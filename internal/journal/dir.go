@@ -26,10 +26,25 @@ func Dirs(state string) []string { return []string{dir(state), filepath.Join(dir
 // MakeDir creates and returns the journals' directory in a store's state directory.
 func MakeDir(state string) (string, error) {
 	err := os.Mkdir(dir(state), 0o700)
-	if os.IsExist(err) {
-		err = nil
+	if errors.Is(err, fs.ErrNotExist) { // only a linked worktree has stet so far
+		if err = os.MkdirAll(state, 0o777); err == nil {
+			err = os.Mkdir(dir(state), 0o700)
+		}
+	}
+	if err == nil || errors.Is(err, fs.ErrExist) {
+		err = HideFromGit(state)
 	}
 	return dir(state), err
+}
+
+// HideFromGit has the journals' directory, if there is one, ignore itself. That
+// holds on every branch, which .stet/.gitignore does not.
+func HideFromGit(state string) error {
+	ignore := filepath.Join(dir(state), ".gitignore")
+	if info, err := os.Lstat(ignore); err == nil && info.Size() > 0 || !safefile.IsDir(dir(state)) {
+		return nil
+	}
+	return appendTo(state, ignore, []byte("*\n"))
 }
 
 // Sweep removes the journals that have not changed for a day, and whatever else

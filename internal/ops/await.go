@@ -27,11 +27,11 @@ func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon
 	if err != nil || out.Status != canon.Pending || ctx.Err() != nil {
 		return out, err
 	}
-	dirs, _ := store.QueueDirs() // if they cannot be made, the watcher waits for them
-	dirs = append(dirs, store.StateDir())
+	_, _ = store.QueueDirs() // if they cannot be made, the watcher waits for them
 	for {
 		over := ctx.Err() != nil // read first, so that the last look comes after it
-		changed := w.Next(dirs...)
+		state := store.StateDir()
+		changed := w.Next(store.ItemDir(canon.Pending, ""), store.ItemDir(canon.Decided, ""), state)
 		if out, err = store.Outcome(id); err != nil {
 			time.Sleep(settleTime)
 			out, err = store.Outcome(id)
@@ -43,6 +43,8 @@ func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon
 			return out, fmt.Errorf("question %s was deleted without a verdict", id)
 		case err != nil || out.Status != canon.Pending || over:
 			return out, err
+		case store.StateDir() != state: // git stashed the queue, or gave it back
+			continue
 		}
 		var draftLapses <-chan time.Time
 		if !out.DraftUntil.IsZero() {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"stet/canon"
 	"stet/internal/detach"
 )
 
@@ -28,7 +29,7 @@ func (p *Post) ensure(ctx context.Context) (url string, err error) {
 		return "", err
 	}
 	defer r.Close()
-	cmd := detached(program, "serve", "--background", filepath.Dir(p.store.StateDir()))
+	cmd := detached(program, "serve", "--background", p.store.CheckoutOf(&canon.Item{}).Root())
 	cmd.Stdout, cmd.Stderr = w, w
 	err = cmd.Start()
 	_ = w.Close()

@@ -1,0 +1,59 @@
+package canon
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"stet/internal/gitcmd"
+	"stet/internal/plain"
+	"stet/internal/safefile"
+)
+
+// CheckedOut fails with [ErrUnreadable] if git tracks a canon here that it has
+// left out of the working tree. Such a canon is not empty, and a new one would
+// replace it at the next commit. Git is started only if a file is missing, and
+// the checkout is sparse or was never filled.
+func (s *Store) CheckedOut() error {
+	var missing []string
+	for _, kind := range []Kind{Rule, Note} {
+		if !safefile.Exists(s.File(kind)) {
+			missing = append(missing, s.File(kind))
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	top := safefile.CheckoutTop(s.dir)
+	if top == "" {
+		return nil
+	}
+	c, _ := safefile.CheckoutAt(top)
+	git := func(args ...string) string {
+		args = append(append([]string{"--literal-pathspecs", "-c", "core.fsmonitor="}, args...), missing...)
+		out, _ := gitcmd.In(context.Background(), top, args...).Output() // without git, nothing is committed either
+		return string(out)
+	}
+	rel, _ := filepath.Rel(top, s.dir)
+	rel = filepath.ToSlash(rel)
+	var cause, command string
+	switch {
+	case !safefile.Exists(filepath.Join(c.GitDir, "index")):
+		if hasCommits(c) && git("ls-tree", "HEAD", "--") != "" {
+			cause, command = "nothing is checked out yet", "checkout"
+		}
+	case safefile.Exists(filepath.Join(c.GitDir, "info", "sparse-checkout")):
+		if strings.Contains("\n"+git("ls-files", "-t", "--"), "\nS ") {
+			cause, command = "this sparse checkout leaves it out", "sparse-checkout add "+plain.ShellWord(rel)
+		}
+	}
+	if cause == "" {
+		return nil
+	}
+	return errorf(ErrUnreadable, "git tracks %s, but %s; for its rules and notes to apply, run at the top of the checkout: git %s", rel, cause, command)
+}
+
+// hasCommits tells a clone from a repository that was only initialised.
+func hasCommits(c safefile.Checkout) bool {
+	return c.Linked() || safefile.Exists(filepath.Join(c.Common, "packed-refs")) || safefile.Exists(filepath.Join(c.Common, "reftable"))
+}
