@@ -52,13 +52,9 @@ func parseDocument(kind Kind, lines []line) *document {
 	return d
 }
 
-func (d *document) report(lineIndex int, format string, args ...any) {
-	d.problems = append(d.problems, Problem{d.kind.shown(), d.lines[lineIndex].number, fmt.Sprintf(format, args...)})
-}
-
 // derivedID names an entry whose heading has no id. It is longer than a random
 // id, because it cannot be drawn again if it collides.
-func derivedID(l line) string { return digest(strconv.Itoa(l.n)+" "+l.text, 10) }
+func derivedID(l line) string { return digest(strconv.Itoa(l.n)+" "+l.text, derivedIDLength) }
 
 // gather sorts the lines into groups.
 func (d *document) gather() {
@@ -66,15 +62,23 @@ func (d *document) gather() {
 	var current, previous *group // by position; of the line before
 	var currentID string         // as written in the current heading
 	buried := false              // below a tombstone, where a merge may leave a removed entry's lines
+	begun := false               // past the introduction
+	headless := false            // right below a heading that is in a comment
 	for i, l := range d.lines {
 		why := nearHeading(l)
 		if why != "" {
-			d.report(i, "%s", why)
+			d.report(UnreadEntry, i, "%s", why)
 		}
+		d.reportStillOn(i)
 		g := current
 		if l.id != "" && l.id != currentID {
 			g = byID[l.id]
 		}
+		if headless && l.id == "" && (l.kind == lineProvenance || l.kind == lineField) {
+			current, currentID, buried, g = nil, "", false, nil
+		}
+		headless = headless && (l.kind == lineBlank || l.kind == lineIgnored)
+		begun = begun || l.kind == lineHeading || l.kind == lineTombstone
 		switch l.kind {
 		case lineHeading:
 			current, currentID = at[i], cmp.Or(l.id, at[i].id)
@@ -85,7 +89,10 @@ func (d *document) gather() {
 		case lineIgnored:
 			if rest, ok := strings.CutPrefix(l.text, formatPrefix); ok {
 				version, _ := strconv.Atoi(strings.TrimSuffix(rest, markerClose))
-				d.format = max(d.format, version)
+				d.format, begun = max(d.format, version), true
+			}
+			if l.off { // its number stays taken, and its scope must not pass to the entry above
+				d.highest, headless = max(d.highest, l.n), true
 			}
 			continue
 		case lineWrapped:
@@ -95,9 +102,13 @@ func (d *document) gather() {
 			switch {
 			case why != "", l.kind == lineWrapped, l.kind == lineBlank:
 			case l.id != "":
-				d.report(i, "this line has the id %s, but no heading does, so it is ignored", l.id)
+				d.report(StrayLine, i, "this line has the id %s, but no heading does, so it is ignored", l.id)
 			case l.kind == lineProvenance && !buried && len(parseProvenance(l.text).globs) > 0:
-				d.report(i, `these globs are under no "## " heading, so they are ignored`)
+				d.report(UnreadScope, i, `these globs are under no "## " heading, so they are ignored`)
+			case l.kind == lineField && !buried:
+				d.report(UnreadField, i, `this line is under no "## " heading, so it is ignored`)
+			case begun:
+				d.reportLoose(i)
 			}
 			continue
 		}

@@ -1,7 +1,6 @@
 package canon
 
 import (
-	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -88,15 +87,6 @@ func (e Entry) Ref() string {
 func (e Entry) Revision() string {
 	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor+e.Forbid+e.Require, idLength)
 }
-
-// A Problem is something in a canon file that a person should look at.
-type Problem struct {
-	File    string
-	Line    int
-	Message string
-}
-
-func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message) }
 
 // tidy trims an entry that is about to be written, and checks its limits.
 func (e *Entry) tidy(kind Kind) error {

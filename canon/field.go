@@ -78,17 +78,50 @@ func fieldLines(e Entry) (lines []string) {
 	return lines
 }
 
+// hasCheck reports whether a provenance line may have a check typed on it.
+func (l line) hasCheck() bool {
+	for text := l.text; text != ""; _, text, _ = strings.Cut(text, " ") {
+		if key, _ := checkKeyAt(text); key != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// keepUnread gives a line of its own, before the line at, to whatever a person
+// typed on a provenance line that was not read, since an edit writes that line again.
+func (d *document) keepUnread(c *change, g *group, at int) {
+	for _, i := range g.sources {
+		p := parseProvenance(d.lines[i].text)
+		if p.unread != "" {
+			c.insert(at, bodyLines(Entry{ID: g.id, Body: p.unread}))
+		}
+		for _, text := range p.fields {
+			if !isKnownField(text) {
+				c.insert(at, []string{text})
+			}
+		}
+	}
+}
+
 // fieldVersions returns the values that a group has for each field.
 func (d *document) fieldVersions(g *group) (all [len(fieldNames)][]version) {
-	for _, i := range g.fields {
-		which, rest := cutField(d.lines[i].text)
-		if which < 0 {
-			continue // of a later version
-		}
-		if value, ok := fieldValue(rest); ok {
+	read := func(i int, text string) {
+		which, rest := cutField(text)
+		if value, ok := fieldValue(rest); ok && which >= 0 {
 			all[which] = append(all[which], version{index: i, lineage: d.lines[i].lineage, meaning: value})
-		} else {
-			d.report(i, "the %s line of %s %s is ignored: it must hold one value in backticks", fieldNames[which], d.kind, g.ref())
+		} else if name, _, _ := strings.Cut(text, ":"); which >= 0 || d.lines[i].kind == lineProvenance { // any other is of a later version
+			d.reportOf(g, UnreadField, i, "has a %s that is ignored: it must hold one value in backticks", trimDecoration(name))
+		}
+	}
+	for _, i := range g.fields {
+		read(i, d.lines[i].text)
+	}
+	for _, i := range g.sources {
+		if d.lines[i].hasCheck() {
+			for _, text := range parseProvenance(d.lines[i].text).fields {
+				read(i, text)
+			}
 		}
 	}
 	for which := range all {
@@ -101,7 +134,10 @@ func (d *document) fieldVersions(g *group) (all [len(fieldNames)][]version) {
 func (d *document) editFields(c *change, g *group, e Entry, at int) {
 	for which, versions := range d.fieldVersions(g) {
 		value := *e.fields()[which]
-		if len(versions) == 1 && versions[0].meaning == value && d.lines[versions[0].index].id != "" {
+		if len(versions) > 0 && d.lines[versions[0].index].kind == lineProvenance {
+			versions[0].index = -1 // that line is written again without it
+		}
+		if len(versions) == 1 && versions[0].index >= 0 && versions[0].meaning == value && d.lines[versions[0].index].id != "" {
 			continue
 		}
 		for _, i := range g.fields {
@@ -111,7 +147,7 @@ func (d *document) editFields(c *change, g *group, e Entry, at int) {
 		}
 		switch {
 		case value == "":
-		case len(versions) == 0:
+		case len(versions) == 0 || versions[0].index < 0:
 			c.insert(at, []string{fieldLine(which, value, e.ID, "")})
 		case versions[0].meaning == value:
 			c.replace(versions[0].index, fieldLine(which, value, e.ID, versions[0].lineage))

@@ -8,10 +8,11 @@ import (
 // Ids have no vowels, so they spell nothing, and open with a letter, so they
 // are never taken for a number.
 const (
-	idLength    = 6
-	maxIDLength = 32
-	idLetters   = "bcdfghjkmnpqrstvwxz"
-	idAlphabet  = idLetters + "23456789"
+	idLength        = 6
+	derivedIDLength = 10
+	maxIDLength     = 32
+	idLetters       = "bcdfghjkmnpqrstvwxz"
+	idAlphabet      = idLetters + "23456789"
 )
 
 func encodeID(n uint64, length int) string {

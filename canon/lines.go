@@ -43,6 +43,8 @@ type line struct {
 
 	conflict bool // a conflict's marker, or its base
 	quoted   bool // in a code fence or a comment
+	off      bool // a heading in a comment
+	reported bool // as a problem
 }
 
 // splitLines cuts text, which starts at line number first, into lines.
@@ -197,16 +199,8 @@ func cutNumber(s string) (n int, text string) {
 func markContext(lines []line) {
 	markConflicts(lines)
 	for i := 0; i < len(lines); i++ {
-		if end := quotedUntil(lines, i); end > i {
-			kind := lineText
-			if strings.Contains(lines[i].text, "<!--") {
-				kind = lineIgnored
-			}
-			for ; i <= end; i++ {
-				lines[i].kind, lines[i].text = kind, strings.TrimRight(plain.Repair(lines[i].raw), " \t\r\n")
-				lines[i].quoted = true
-			}
-			i--
+		if n := markQuoted(lines[i:]); n > 0 {
+			i += n - 1
 		} else if !joinMarked(lines[i:]) && lines[i].kind == lineProvenance {
 			joinWrapped(lines[i:])
 		}
@@ -246,29 +240,4 @@ func markConflicts(lines []line) {
 		}
 		l.kind, l.conflict = lineIgnored, !inBase // a base that never ends may be someone's text
 	}
-}
-
-// quotedUntil returns the last line of the code fence or comment that line i
-// opens, or i. One that is not closed before a line with an id hides nothing.
-func quotedUntil(lines []line, i int) int {
-	if lines[i].kind != lineText || lines[i].id != "" {
-		return i
-	}
-	opener := strings.TrimSpace(lines[i].text)
-	var closes func(string) bool
-	switch {
-	case strings.HasPrefix(opener, "~~~"), strings.HasPrefix(opener, "```") && !strings.Contains(strings.TrimLeft(opener, "`"), "`"):
-		closes = func(s string) bool { return len(s) >= 3 && strings.Trim(s, opener[:1]) == "" }
-	case strings.HasPrefix(opener, "<!--") && !strings.Contains(opener, "-->"):
-		closes = func(s string) bool { return strings.HasSuffix(s, "-->") }
-	default:
-		return i
-	}
-	const longest = 500 // keeps a file of unclosed openers linear
-	for j := i + 1; j < min(len(lines), i+longest) && lines[j].id == ""; j++ {
-		if closes(strings.TrimSpace(lines[j].raw)) {
-			return j
-		}
-	}
-	return i
 }

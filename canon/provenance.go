@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,8 @@ type provenance struct {
 	hits        int
 	guessed     bool // a formatter rewrote the globs, and they were restored by guesswork
 	emptyGlobs  bool
+	unread      string   // words after the globs
+	fields      []string // that were typed on this line, each with its name
 }
 
 const correction = "a correction"
@@ -103,6 +106,17 @@ func keyAt(s string) (key string, length int) {
 	return "", 0
 }
 
+// checkKeyAt recognises "Forbid:" or "**Require:**" at the start of s.
+func checkKeyAt(s string) (key string, length int) {
+	for _, name := range []string{"Forbid", "Require"} {
+		if text := strings.TrimLeft(s[:min(len(s), 2)], "*") + s[min(len(s), 2):min(len(s), 16)]; plain.HasPrefixFold(text, name) &&
+			strings.HasPrefix(strings.TrimLeft(text[len(name):], "* "), ":") {
+			return name, strings.IndexByte(s, ':') + 1
+		}
+	}
+	return "", 0
+}
+
 type field struct{ key, value string }
 
 // splitFields cuts a provenance line at the keys outside its code spans.
@@ -120,7 +134,11 @@ func splitFields(s string) (head string, fields []field) {
 			ticks, length := markdown.CodeSpan(s[i:])
 			i += max(length, ticks) - 1
 		} else if i == 0 || s[i-1] == ' ' || s[i-1] == '\t' {
-			if key, length := keyAt(s[i:]); key != "" {
+			key, length := keyAt(s[i:])
+			if key == "" && i > 0 {
+				key, length = checkKeyAt(s[i:])
+			}
+			if key != "" {
 				flush(i)
 				fields, start = append(fields, field{key: key}), i+length
 				i = start - 1
@@ -146,6 +164,7 @@ func parseProvenance(s string) provenance {
 		s = strings.TrimPrefix(s, bullet)
 	}
 	formatted := strings.HasPrefix(s, "_") // Prettier's way of writing italics
+	original := strings.HasPrefix(s, "*") && namesSource(s)
 	head, fields := splitFields(trimEmphasis(s))
 
 	var p provenance
@@ -160,11 +179,14 @@ func parseProvenance(s string) provenance {
 		case "glob":
 			if formatted && !strings.Contains(value, "`") {
 				value, p.guessed = unformat(value)
+			} else if !original {
+				value, p.guessed = unformatTyped(value)
 			}
-			for _, g := range splitList(value) {
-				p.globs = appendNew(p.globs, splitSpaced(g, strings.Contains(value, "`"))...)
-			}
+			globs, rest := splitGlobs(value)
+			p.globs, p.unread = appendNew(p.globs, globs...), cmp.Or(p.unread, rest)
 			p.emptyGlobs = len(p.globs) == 0
+		default:
+			p.fields = append(p.fields, f.key+": "+strings.TrimRight(strings.TrimLeft(value, "*_ "), ",; "))
 		}
 	}
 	return p
@@ -207,41 +229,6 @@ func splitList(value string) []string {
 		items = append(items, scope.Split(part)...)
 	}
 	return items
-}
-
-// splitSpaced reads "src/** web/**" as two globs, and "docs/release notes.txt" as one.
-func splitSpaced(g string, quoted bool) []string {
-	words := strings.Fields(g)
-	if quoted || strings.Contains(g, "{") || slices.ContainsFunc(words, func(w string) bool { return !strings.ContainsAny(w, "*/") }) {
-		return []string{g}
-	}
-	return words
-}
-
-// unformat undoes what Prettier does to bare globs in italics: it escapes some
-// stars, turns others into underscores, and turns __name__ into **name**.
-func unformat(s string) (globs string, guessed bool) {
-	word := func(i int) bool {
-		return i >= 0 && i < len(s) && (s[i] >= 0x80 || s[i] > ' ' && !markdown.IsPunct(s[i]))
-	}
-	var b strings.Builder
-	for i := 0; i < len(s); i++ {
-		switch {
-		case s[i] == '\\' && i+1 < len(s) && markdown.IsPunct(s[i+1]):
-			i++
-			b.WriteByte(s[i])
-		case s[i] == '_' && (!word(i-1) || !word(i+1)):
-			b.WriteByte('*')
-			guessed = true
-		case strings.HasPrefix(s[i:], "**") && (word(i+2) || word(i-1)):
-			b.WriteString("__")
-			guessed = true
-			i++
-		default:
-			b.WriteByte(s[i])
-		}
-	}
-	return b.String(), guessed
 }
 
 func appendNew(list []string, items ...string) []string {

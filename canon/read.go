@@ -25,6 +25,7 @@ func (s *Store) Entries(kind Kind) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
+	d.reportTail()
 	list, _ := s.scoped(d)
 	slices.SortStableFunc(list.Entries, func(a, b Entry) int { return a.N - b.N })
 	return list, nil
@@ -128,7 +129,7 @@ func (s *Store) pick(d *document, f Filter) Listing {
 func (s *Store) scoped(d *document) (Listing, []*scope.Scope) {
 	list := Listing{d.entries(), d.problems}
 	if d.format > formatVersion {
-		list.Problems = append(list.Problems, Problem{d.kind.shown(), 1, "a newer stet wrote this file, so some of it may be missed; upgrade stet"})
+		list.Problems = append(list.Problems, Problem{File: d.kind.shown(), Line: 1, Kind: NewerFormat, Message: "a newer stet wrote this file, so some of it may be missed; upgrade stet"})
 	}
 	fold := len(list.Entries) > 0 && s.IgnoresCase()
 	type compiled struct {
@@ -146,7 +147,7 @@ func (s *Store) scoped(d *document) (Listing, []*scope.Scope) {
 		}
 		if scopes[i] = c.scope; c.err != nil {
 			list.Problems = append(list.Problems,
-				Problem{d.kind.shown(), e.Line, string(d.kind) + " " + e.Ref() + " has a " + plain.Clip(plain.Line(c.err.Error()), 200)})
+				Problem{File: d.kind.shown(), Line: e.Line, Kind: BadGlob, ID: e.ID, Message: string(d.kind) + " " + e.Ref() + " has a " + plain.Clip(plain.Line(c.err.Error()), 200)})
 		}
 	}
 	return list, scopes

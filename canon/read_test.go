@@ -116,6 +116,8 @@ func FuzzRead(f *testing.F) {
 	for _, tt := range readCases {
 		f.Add(strings.ReplaceAll(tt.file, "'", "`"))
 	}
+	f.Add(ticks("<!-- ## 1 — A <!-- id:bb -->\n\nLearned 2026. Globs: 'a'. <!-- id:bb --> -->\n## 2 — B <!-- id:cc -->\nLearned 2026. Globs: b/_.go, c/_. <!-- id:cc -->\n- c\n"))
+	f.Add(ticks("## 1 — A\n*Learned 2026. Globs: a (not b), c/**.*\n<!-- ## 2 — B -->\nGlobs: 'b' but 'c'. Forbid: 'x'\n"))
 	s, _, err := Init(f.Context(), f.TempDir())
 	must(s, err)(f)
 	f.Fuzz(func(t *testing.T, file string) {

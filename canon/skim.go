@@ -133,7 +133,7 @@ func (k *skimmer) line(l []byte, offset, number int) bool {
 	// These can change how the lines of other sections are read.
 	l = bytes.TrimSpace(l)
 	return !bytes.HasPrefix(l, []byte("```")) && !bytes.HasPrefix(l, []byte("~~~")) && !bytes.HasPrefix(l, []byte("<<<<<<<")) &&
-		(!bytes.HasPrefix(l, []byte("<!--")) || bytes.Contains(l, []byte("-->")))
+		(!bytes.HasPrefix(l, []byte("<!--")) || bytes.Contains(l, []byte("-->")) && !bytes.Contains(l, []byte(markerOpen)) && !bytes.Contains(l, []byte("##")))
 }
 
 // isProse reports whether a line can only be part of a body.
@@ -288,6 +288,8 @@ func (k *skimmer) wants(list []byte) bool {
 		}
 		if g = g[1:]; g[0] == '`' {
 			g = bytes.TrimSuffix(g[1:], []byte("`"))
+		} else if len(k.marker) > 0 {
+			return true // typed by hand, and perhaps formatted since
 		}
 		if len(g) == 0 || !isGraphic(g[0]) || !isGraphic(g[len(g)-1]) || bytes.IndexByte(g, '`') >= 0 || bytes.IndexByte(g, ' ') >= 0 ||
 			isQuote(g[0]) || isQuote(g[len(g)-1]) ||

@@ -82,8 +82,8 @@ func planTidy(d *document) *tidying {
 	return t
 }
 
-func (t *tidying) note(lineIndex int, problem, done string) {
-	t.problems = append(t.problems, Problem{t.d.kind.shown(), t.d.lines[lineIndex].number, problem})
+func (t *tidying) note(kind ProblemKind, lineIndex int, problem, done string) {
+	t.problems = append(t.problems, Problem{File: t.d.kind.shown(), Line: t.d.lines[lineIndex].number, Message: problem, Kind: kind})
 	t.done = append(t.done, done)
 }
 
@@ -98,7 +98,7 @@ func (t *tidying) dropConflicts() {
 	}
 	if len(found) > 0 {
 		t.delete(found...)
-		t.note(found[0], "a merge left conflict markers; both sides apply", "removed the conflict markers from "+t.d.kind.shown()+", keeping both sides")
+		t.note(ConflictMarkers, found[0], "a merge left conflict markers; both sides apply", "removed the conflict markers from "+t.d.kind.shown()+", keeping both sides")
 	}
 }
 
@@ -119,7 +119,7 @@ func (t *tidying) dropRepeatedTombstones() {
 		if seen[text] && !shields[i] {
 			name := fmt.Sprint(t.d.kind, " ", l.n)
 			t.delete(i)
-			t.note(i, "the removal of "+name+" is recorded twice", "removed a repeated record of the removal of "+name)
+			t.note(MergeLeftovers, i, "the removal of "+name+" is recorded twice", "removed a repeated record of the removal of "+name)
 		}
 		seen[text] = true
 	}
@@ -136,7 +136,7 @@ func (t *tidying) renumber() map[*group]int {
 	for i, g := range live {
 		if i > 0 && live[i-1].n == g.n {
 			fresh[g] = t.d.highest + 1 + len(fresh)
-			t.note(g.headings[0], fmt.Sprintf("%s (%s) shares its number with another", t.name(g), g.id),
+			t.note(SharedNumber, g.headings[0], fmt.Sprintf("%s (%s) shares its number with another", t.name(g), g.id),
 				fmt.Sprintf("%s (%s) is now %s %d", t.name(g), g.id, t.d.kind, fresh[g]))
 		}
 	}
@@ -158,7 +158,7 @@ func (t *tidying) bury(g *group) {
 			t.replace(t.under[i], tombstone(g.n, g.id))
 		}
 	}
-	t.note(gone[0], t.name(g)+" was removed, but a merge brought back lines of it", "deleted what a merge brought back of "+t.name(g))
+	t.note(MergeLeftovers, gone[0], t.name(g)+" was removed, but a merge brought back lines of it", "deleted what a merge brought back of "+t.name(g))
 }
 
 // deleteWithGaps also deletes the empty quoted lines, which have no id, below the given ones.
@@ -179,9 +179,9 @@ func (t *tidying) regather(g *group, n int) {
 	astray := slices.IndexFunc(g.owned, func(i int) bool { return !slices.Contains(g.headings, t.under[i]) })
 	switch {
 	case len(spare) > 0:
-		t.note(slices.Min(spare), t.name(g)+" has lines that are repeated or were replaced", "deleted the repeated and replaced lines of "+t.name(g))
+		t.note(MergeLeftovers, slices.Min(spare), t.name(g)+" has lines that are repeated or were replaced", "deleted the repeated and replaced lines of "+t.name(g))
 	case astray >= 0:
-		t.note(g.owned[astray], "this line of "+t.name(g)+" stands below another entry", "moved the lines of "+t.name(g)+" back below its heading")
+		t.note(MergeLeftovers, g.owned[astray], "this line of "+t.name(g)+" stands below another entry", "moved the lines of "+t.name(g)+" back below its heading")
 	case n == 0:
 		return
 	}

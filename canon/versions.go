@@ -76,12 +76,16 @@ func (d *document) sourceVersions(g *group) []version {
 	for _, i := range g.sources {
 		l := d.lines[i]
 		p := parseProvenance(l.text)
-		if p.guessed {
-			d.report(i, "a formatter rewrote the globs of %s %s; they are read as %s, so check them and put each in backticks",
+		switch {
+		case p.unread != "":
+			d.reportOf(g, UnreadScope, i, "has %q among its globs, which are read as %s; put each in backticks, with no other words, and write `!path` to leave one out",
+				plain.Clip(p.unread, 60), plain.Clip(strings.Join(p.globs, ", "), 200))
+		case p.guessed:
+			d.report(RewrittenGlobs, i, "a formatter rewrote the globs of %s %s; they are read as %s, so check them and put each in backticks",
 				d.kind, g.ref(), strings.Join(p.globs, ", "))
-		}
-		if p.emptyGlobs {
-			d.report(i, "%s %s has \"Globs:\" with none after it, so it applies to every file", d.kind, g.ref())
+			d.problems[len(d.problems)-1].ID = g.id
+		case p.emptyGlobs:
+			d.reportOf(g, UnreadScope, i, `has "Globs:" with none after it, so it applies to every file`)
 		}
 		if l.id == "" && !namesSource(l.text) { // a hand-typed "Globs: …" line
 			additions = append(additions, p)
@@ -96,7 +100,7 @@ func (d *document) sourceVersions(g *group) []version {
 				return d.lines[i].id != "" && parseProvenance(d.lines[i].text).meaning() == v.meaning
 			})
 			if !own {
-				d.report(v.index, "this line is ignored, because %s %s has a provenance line with its id; delete one of them", d.kind, g.ref())
+				d.report(StrayLine, v.index, "this line is ignored, because %s %s has a provenance line with its id; delete one of them", d.kind, g.ref())
 			}
 			return !own
 		})
@@ -131,7 +135,7 @@ func (d *document) resolve(g *group) {
 	for i := range count {
 		h, s := headings[min(i, len(headings)-1)], sources[min(i, len(sources)-1)].source
 		if h.meaning == "" {
-			d.report(h.index, "%s %s has no text, so it is ignored", d.kind, g.ref())
+			d.reportOf(g, UnreadEntry, h.index, "has no text, so it is ignored")
 			continue
 		}
 		e := Entry{
@@ -145,10 +149,15 @@ func (d *document) resolve(g *group) {
 		}
 		g.versions = append(g.versions, e)
 	}
-	if len(g.versions) == 1 && len(g.versions[0].Globs) == 0 {
-		d.reportNearScope(g)
+	if len(g.versions) == 0 {
+		return
+	}
+	d.reportNearKeys(g)
+	d.reportNearEntries(g)
+	if d.kind == Note && g.versions[0].Enforced() {
+		d.reportOf(g, UnreadField, g.headings[0], "has a check, and only a rule's is enforced; make it a rule")
 	}
 	if len(g.versions) > 1 {
-		d.report(g.headings[0], "%s %s has %d versions and all apply; delete the lines that are wrong", d.kind, g.ref(), len(g.versions))
+		d.reportOf(g, TwoVersions, g.headings[0], "has %d versions and all apply; delete the lines that are wrong", len(g.versions))
 	}
 }

@@ -107,6 +107,7 @@ func (d *document) edit(c *change, g *group, old, e Entry) {
 	}
 
 	d.editFields(c, g, e, after+1)
+	d.keepUnread(c, g, after+1)
 	for _, i := range slices.Concat(g.sources, g.fields) {
 		for k := 1; c.deleted[i] && k <= d.lines[i].more; k++ {
 			c.delete(i + k)

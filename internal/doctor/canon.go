@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"stet/canon"
 	"stet/internal/agenttext"
@@ -29,18 +28,20 @@ func checkCanon(_ context.Context, x *exam) {
 		untidy, _ := x.store.Untidy(kind) // it has just been read
 		for _, p := range untidy {
 			found := Problem{Kind: kindLeftovers, Fix: fixAll, Safe: true, tidy: kind}
-			if strings.Contains(p.Message, "conflict markers") {
+			if p.Kind == canon.ConflictMarkers {
 				found.Kind = kindMarkers
-			} else if strings.Contains(p.Message, "shares its number") {
+			} else if p.Kind == canon.SharedNumber {
 				found.Kind = kindNumber
 			}
 			x.add(found, "%s", p)
 		}
 		for _, p := range x.listings[kind].Problems {
 			tidied := slices.ContainsFunc(untidy, func(other canon.Problem) bool {
-				return other.Line == p.Line && strings.Contains(p.Message, "is ignored")
+				return other.Line == p.Line && (p.Kind == canon.StrayLine || p.Kind == canon.UnreadField)
 			})
-			if !tidied && !strings.Contains(p.Message, " versions and all apply") { // see checkEdits
+			if p.Kind == canon.RewrittenGlobs && !x.twoEdits[p.ID] {
+				x.addRewritten(kind, p)
+			} else if !tidied && p.Kind != canon.TwoVersions { // see checkEdits
 				x.add(Problem{Kind: "canon-problem", Fix: edit}, "%s", agenttext.Inert(p.String()))
 			}
 		}

@@ -48,3 +48,17 @@ func checkEdits(_ context.Context, x *exam) {
 		}
 	}
 }
+
+// addRewritten reports globs that a formatter changed. Writing them down as
+// they are read is safe if that reading finds files.
+func (x *exam) addRewritten(kind canon.Kind, found canon.Problem) {
+	for _, e := range x.entries(kind) {
+		if e.ID == found.ID {
+			p := x.rescoping("rewritten-globs", kind, e, e.Globs, x.files().First(e.Globs...) != "")
+			if p.rescope != nil {
+				p.rescope.rewrite = true
+			}
+			x.add(p, "%s", agenttext.Inert(found.String()))
+		}
+	}
+}

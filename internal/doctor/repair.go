@@ -17,6 +17,7 @@ type rescope struct {
 	kind     canon.Kind
 	revision string
 	globs    []string
+	rewrite  bool // write them even if they read the same
 }
 
 // rescoping returns a problem that new globs put right.
@@ -25,7 +26,7 @@ func (x *exam) rescoping(problem string, kind canon.Kind, e canon.Entry, globs [
 	revision := e.Revision()
 	e.Globs = globs
 	if checked, err := x.store.Check(kind, e); err == nil && sure {
-		p.Safe, p.rescope = true, &rescope{kind, revision, checked.Globs}
+		p.Safe, p.rescope = true, &rescope{kind: kind, revision: revision, globs: checked.Globs}
 	}
 	return p
 }
@@ -105,10 +106,14 @@ func applyScopes(tx *canon.Tx, kind canon.Kind, problems []Problem) (done []stri
 	}
 	err = tx.EditAll(kind, func(e *canon.Entry) bool {
 		r := byID[e.ID]
-		if r == nil || r.revision != e.Revision() || slices.Equal(e.Globs, r.globs) {
+		if r == nil || r.revision != e.Revision() || slices.Equal(e.Globs, r.globs) && !r.rewrite {
 			return false
 		}
-		done = append(done, fmt.Sprintf("%s %s had the scope [%s], and now has [%s]", kind, e.Ref(), agenttext.Globs(e.Globs), agenttext.Globs(r.globs)))
+		if r.rewrite {
+			done = append(done, fmt.Sprintf("%s %s has its scope [%s] in backticks, which formatters leave alone", kind, e.Ref(), agenttext.Globs(r.globs)))
+		} else {
+			done = append(done, fmt.Sprintf("%s %s had the scope [%s], and now has [%s]", kind, e.Ref(), agenttext.Globs(e.Globs), agenttext.Globs(r.globs)))
+		}
 		e.Globs = r.globs
 		return true
 	})

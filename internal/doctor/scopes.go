@@ -165,6 +165,13 @@ func rebased(g string, bases map[string]string) string {
 	return g
 }
 
+// isMisread reports whether an entry's globs are in doubt. That is reported with the canon, and is no reason to remove it.
+func (c *scopeCheck) isMisread(kind canon.Kind, e canon.Entry) bool {
+	return slices.ContainsFunc(c.listings[kind].Problems, func(p canon.Problem) bool {
+		return p.ID == e.ID && (p.Kind == canon.UnreadScope || p.Kind == canon.RewrittenGlobs)
+	})
+}
+
 // reportEmpty reports a scope that covers no file, or a part of one that names a place which is not there.
 func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 	if kind == canon.Rule && slices.ContainsFunc(e.Tags, func(tag string) bool { return strings.EqualFold(tag, "method") }) {
@@ -216,6 +223,8 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 	}
 	if live || len(meant) > 0 {
 		p.Fix = command(kind, "edit", e) + globsFlag(globs)
+	} else if c.isMisread(kind, e) {
+		return
 	}
 	c.add(p, "%s names %s, which matches no file%s", c.title(kind, e), agenttext.Globs(empty), advice)
 }
