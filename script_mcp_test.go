@@ -46,7 +46,8 @@ type mcpClientKey struct {
 var mcpClients sync.Map
 
 // cmdMCP drives a server, which starts on first use in the current directory.
-// With !, the reply must be an error. @NAME picks one of several servers.
+// With !, the reply must be an error. @NAME picks one of several servers;
+// @modern is not initialized, as from protocol 2026-07-28.
 //
 //	mcp [@NAME] call TOOL [ARGUMENTS]       print the text, then any structured content
 //	mcp [@NAME] rpc METHOD [PARAMS]         print the reply
@@ -54,7 +55,7 @@ var mcpClients sync.Map
 //	mcp [@NAME] listen PARAMS               the same for subscriptions/listen
 //	mcp [@NAME] wait | cancel               for all that were started
 //	mcp [@NAME] notices COUNT               wait for so many, and print all that came
-//	mcp [@NAME] close                       end its input, and expect exit 0
+//	mcp [@NAME] close                       end its input, expect exit 0, and print what is unread
 func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 	key := mcpClientKey{ts: ts}
 	if len(args) > 0 && strings.HasPrefix(args[0], "@") {
@@ -62,7 +63,7 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	known, ok := mcpClients.Load(key)
 	if !ok {
-		known = startMCP(ts)
+		known = startMCP(ts, key.name != "@modern")
 		mcpClients.Store(key, known)
 		ts.Defer(func() { mcpClients.Delete(key) })
 	}
@@ -102,6 +103,13 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 		ts.Check(c.stdin.Close())
 		overdue := time.AfterFunc(patience, func() { _ = c.cmd.Process.Kill() })
 		defer overdue.Stop()
+		for line := range c.incoming {
+			c.notices = append(c.notices, line)
+		}
+		for _, id := range c.started {
+			c.notices = append(c.notices, c.replies[id])
+		}
+		_, _ = out.Write(slices.Concat(c.notices...))
 		ts.Check(c.cmd.Wait())
 		mcpClients.Delete(key)
 	default:
@@ -109,7 +117,7 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 	}
 }
 
-func startMCP(ts *testscript.TestScript) *mcpClient {
+func startMCP(ts *testscript.TestScript, initialize bool) *mcpClient {
 	c := &mcpClient{ts: ts, cmd: exec.Command("stet-mcp"), incoming: make(chan []byte, 4096), replies: map[int][]byte{}}
 	c.cmd.Dir, c.cmd.Stderr = ts.MkAbs("."), os.Stderr
 	for _, name := range []string{"PATH", "HOME", "SYSTEMROOT", "GOCOVERDIR", "STET_NO_OPEN", "STET_HOME", "CHROME_PATH", "CLAUDE_PROJECT_DIR"} {
@@ -134,8 +142,10 @@ func startMCP(ts *testscript.TestScript) *mcpClient {
 			c.incoming <- line
 		}
 	}()
-	c.reply(c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"0"}}`))
-	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	if initialize {
+		c.reply(c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"0"}}`))
+		c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	}
 	return c
 }
 

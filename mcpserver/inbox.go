@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 
 	"stet/internal/plain"
@@ -18,7 +17,7 @@ const maxMessageBytes = 8 << 20
 // without keeping it, since mcp-go would hold a line of any length.
 type inbox struct {
 	lines *bufio.Reader
-	out   io.Writer
+	out   *outbox
 	rest  []byte // of the message being handed on
 	err   error  // that follows it
 }
@@ -47,6 +46,7 @@ func (in *inbox) next() (message []byte, err error) {
 		tail = append(tail[max(0, len(tail)-edge):], piece[max(0, len(piece)-edge):]...)
 	}
 	if len(message) <= maxMessageBytes && !plain.CrowdedJSON(message) {
+		in.out.exchange.received(message)
 		return message, err
 	}
 	_, writeErr := fmt.Fprintf(in.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`+"\n", requestID(message[:edge], tail),

@@ -13,6 +13,7 @@ import (
 // really been written, which mcp-go does only after the tool has returned.
 type outbox struct {
 	w        io.Writer
+	exchange exchange
 	writing  sync.Mutex // the inbox writes too
 	mu       sync.Mutex
 	receipts []receipt
@@ -45,7 +46,11 @@ func (o *outbox) settle() {
 func (o *outbox) Write(message []byte) (int, error) {
 	o.writing.Lock()
 	defer o.writing.Unlock()
-	n, err := o.w.Write(message)
+	allowed := o.exchange.toSend(message)
+	if allowed == nil {
+		return len(message), nil
+	}
+	_, err := o.w.Write(allowed)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.receipts = slices.DeleteFunc(o.receipts, func(r receipt) bool {
@@ -55,5 +60,8 @@ func (o *outbox) Write(message []byte) (int, error) {
 		}
 		return due
 	})
-	return n, err
+	if err != nil {
+		return 0, err
+	}
+	return len(message), nil
 }

@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"stet/canon"
 )
 
 const (
@@ -30,8 +33,28 @@ func (s *service) addResources() {
 		mcp.WithTemplateDescription("The claims, rules and notes for one path, from the repo root.")), serveResource)
 }
 
+var errNoResource = errors.New("no resource")
+
+// A uriError is the client's mistake. mcp-go would report it as the server's.
+type uriError struct {
+	error
+	code int
+	uri  string
+}
+
+func (e uriError) JSONRPCError() mcp.JSONRPCError {
+	return mcp.JSONRPCError{Error: mcp.JSONRPCErrorDetails{Code: e.code, Message: e.Error(), Data: map[string]string{"uri": e.uri}}}
+}
+
 func serveResource(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	text, err := readResource(ctx, req.Params.URI)
+	if errors.Is(err, errNoResource) || errors.Is(err, canon.ErrInvalid) {
+		code := mcp.RESOURCE_NOT_FOUND
+		if server.IsModernRequest(ctx) {
+			code = mcp.INVALID_PARAMS
+		}
+		return nil, server.NewHandlerError(uriError{err, code, req.Params.URI})
+	}
 	return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: textType, Text: text}}, err
 }
 
@@ -52,7 +75,7 @@ func readResource(ctx context.Context, uri string) (string, error) {
 	case uri == canonURI:
 		return c.describe(ctx, "")
 	case !isPath || escaped == "":
-		return "", fmt.Errorf("no resource %q; there are %s, %s and %sPATH", uri, canonURI, pendingURI, pathURI)
+		return "", fmt.Errorf("%w %q; there are %s, %s and %sPATH", errNoResource, uri, canonURI, pendingURI, pathURI)
 	}
 	path, err := url.PathUnescape(escaped)
 	if err != nil {
