@@ -41,6 +41,7 @@ func (r *reader) run(words []string, stdin string) string {
 		r.called(name, words[1:])
 		if len(words) != 2 || words[1] != "--version" || !installed {
 			r.unknown(words, stdin)
+			r.guessWrapped(name, words[1:], stdin)
 		}
 		return hole
 	}
