@@ -91,7 +91,7 @@ func size(re *syntax.Regexp) int {
 
 // Find returns every violation in a text, by line.
 func (c *Check) Find(text *Text) []Violation {
-	return slices.Concat(c.missing(text), c.forbidden(text, 1))
+	return slices.Concat(c.missing(text), text.inFile(c.forbidden(text, 1)))
 }
 
 // Added returns the violations in after that before does not have. A nil before
@@ -111,7 +111,7 @@ func (c *Check) Added(before, after *Text) []Violation {
 		return found
 	}
 	was, is, first := after.changedFrom(before)
-	added := c.forbidden(is, first)
+	added := after.inFile(c.forbidden(is, first))
 	if len(added) == 0 {
 		return found
 	}

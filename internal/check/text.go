@@ -3,6 +3,7 @@ package check
 import (
 	"strings"
 
+	"stet/internal/notebook"
 	"stet/internal/plain"
 )
 
@@ -10,6 +11,7 @@ import (
 type Text struct {
 	s, lower string
 	binary   bool
+	lines    []int // for a notebook, the line of the file that each line comes from
 
 	// The last answer of changedFrom, which every check of a file asks for.
 	before, was, is *Text
@@ -17,6 +19,7 @@ type Text struct {
 }
 
 // NewText takes a file as it is stored: in any encoding that stet reads, and with any line ends.
+// A notebook's cells are read as they were typed, not as JSON strings.
 func NewText(data string) *Text {
 	const sniffed = 8000 // as git does
 	if strings.HasPrefix(data, "\xff\xfe") || strings.HasPrefix(data, "\xfe\xff") {
@@ -27,7 +30,22 @@ func NewText(data string) *Text {
 	if strings.IndexByte(data[:min(len(data), sniffed)], 0) >= 0 {
 		return &Text{binary: true}
 	}
-	return &Text{s: strings.ReplaceAll(strings.TrimPrefix(data, "\ufeff"), "\r\n", "\n")}
+	t := &Text{s: strings.TrimPrefix(data, "\ufeff")}
+	if n, ok := notebook.Parse(t.s); ok {
+		t.s, t.lines = n.Readable()
+	}
+	t.s = strings.ReplaceAll(t.s, "\r\n", "\n")
+	return t
+}
+
+// inFile gives violations the numbers of their lines in the file.
+func (t *Text) inFile(found []Violation) []Violation {
+	for i, v := range found {
+		if v.Line <= len(t.lines) {
+			found[i].Line = t.lines[v.Line-1]
+		}
+	}
+	return found
 }
 
 // Binary reports whether the file is not text, and so has no violations.

@@ -61,6 +61,8 @@ type Text struct {
 	Append bool   // Whole goes after what is there
 	Edits  []Edit // if there are any, they apply in order and Whole is unused
 	Hunks  bool   // the Edits are those of apply_patch; see [Text.Patched]
+	// Apply, if set, works out the new content from the old, as one client's tool does.
+	Apply func(before string) (after string, known bool)
 }
 
 // An Edit replaces the first Old, or all of them, with New. A hunk of a patch is one.
