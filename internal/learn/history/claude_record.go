@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stet/internal/jsonpick"
+	"stet/internal/machinetext"
 )
 
 var claudeRecord = Record{
@@ -16,15 +17,6 @@ var claudeRecord = Record{
 		return kind == "queue-operation" || (kind == "user" || kind == "assistant") && line.Raw("message") != nil
 	},
 	reader: func(t *transcript) func([]byte) { return claudeReader{t}.read },
-}
-
-const claudeInterrupt = "[Request interrupted by user"
-
-// claudeNotTyped starts the text that the client writes in the person's name.
-var claudeNotTyped = []string{
-	"<command-", "<local-command-", "<bash-", "<task-notification>", "<teammate-message", "<user-prompt-submit-hook>",
-	claudeInterrupt, "Operation stopped by hook:", "Stop hook feedback:", "Implement the following plan:",
-	"This session is being continued from", "Unknown skill:", "Unknown slash command:",
 }
 
 var claudeSlashCommand = regexp.MustCompile(`^/[\w:-]+(\s|$)`)
@@ -48,7 +40,8 @@ func (r claudeReader) read(line []byte) {
 		r.locate(record)
 		r.assistant(record.Object("message"))
 	case "user":
-		if !record.Bool("isMeta") && !record.Bool("isCompactSummary") {
+		origin := record.Object("origin").String("kind")
+		if !record.Bool("isMeta") && !record.Bool("isCompactSummary") && (origin == "" || origin == "human") {
 			r.locate(record)
 			r.user(record)
 		}
@@ -113,12 +106,12 @@ func (r claudeReader) user(record jsonpick.Object) {
 		}
 	}
 	for _, text := range claudeTexts(message) {
-		r.interrupted = r.interrupted || strings.HasPrefix(text, claudeInterrupt)
-		if channel == Typed || text[0] != '<' && claudeTyped(text) {
+		r.interrupted = r.interrupted || strings.HasPrefix(text, machinetext.ClaudeInterrupt)
+		if text = machinetext.Typed(r.Assistant, text); text != "" && (channel == Typed || text[0] != '<') {
 			words = append(words, text)
 		}
 	}
-	if text := strings.Join(words, "\n"); text != "" && claudeTyped(text) {
+	if text := strings.Join(words, "\n"); text != "" {
 		r.unqueue(text)
 		r.say(channel, id, at, text)
 	}
@@ -140,11 +133,10 @@ func claudeRefusal(result jsonpick.Object) (said string, refused bool) {
 	return strings.TrimSpace(said), true
 }
 
-// claudeTexts returns the texts in a holder's content, without the context that the client adds.
+// claudeTexts returns the texts in a holder's content.
 func claudeTexts(holder jsonpick.Object) (texts []string) {
 	add := func(text string) {
-		if text = strings.TrimSpace(text); text != "" && !strings.HasPrefix(text, "<ide_") && !strings.HasPrefix(text, "<system-reminder>") {
-			text, _, _ = strings.Cut(text, "\n<system-reminder>")
+		if text = strings.TrimSpace(text); text != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -157,15 +149,11 @@ func claudeTexts(holder jsonpick.Object) (texts []string) {
 	return texts
 }
 
-func claudeTyped(text string) bool {
-	return !slices.ContainsFunc(claudeNotTyped, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
 func (r claudeReader) queue(record jsonpick.Object) {
-	text := strings.Join(claudeTexts(record), "\n")
+	text := machinetext.Typed(r.Assistant, strings.Join(claudeTexts(record), "\n"))
 	switch record.String("operation") {
 	case "enqueue":
-		if claudeTyped(text) && !claudeSlashCommand.MatchString(text) {
+		if !claudeSlashCommand.MatchString(text) {
 			r.say(Queued, "", record.String("timestamp"), text)
 		}
 	case "popAll": // taken back into the editor

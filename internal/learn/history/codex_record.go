@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stet/internal/jsonpick"
+	"stet/internal/machinetext"
 )
 
 var codexRecord = Record{
@@ -80,10 +81,7 @@ func (r *codexReader) event(payload jsonpick.Object, at string) {
 }
 
 func (r *codexReader) user(form, id, at, text string) {
-	if _, request, fromEditor := strings.Cut(text, "## My request for Codex:"); fromEditor {
-		text = request
-	}
-	text = strings.TrimSpace(text)
+	text = machinetext.Typed(r.Assistant, text)
 	if n := len(r.Turns); n > 0 && r.lastForm != "" && r.lastForm != form && r.Turns[n-1].Text == safeExcerpt(text, maxTurnText) {
 		r.lastForm = "" // one message, written in both forms
 		return

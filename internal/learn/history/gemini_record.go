@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/geminitext"
 	"stet/internal/jsonpick"
+	"stet/internal/machinetext"
 	"stet/internal/safefile"
 )
 
@@ -81,9 +81,9 @@ func (r *geminiReader) user(record jsonpick.Object) {
 		dir, _, _ := strings.Cut(dirs, "\n")
 		r.dir = strings.Clone(dir)
 	}
-	channel, text := Typed, geminitext.Typed(sent)
+	channel, text := Typed, machinetext.Typed(r.Assistant, sent)
 	shown, _, _ := geminiText(record, "displayContent")
-	shown = geminitext.Typed(shown)
+	shown = machinetext.Typed(r.Assistant, shown)
 	// Another hook's reason to go on is sent as a prompt, but shown as the one before it or not at all.
 	switch hint, steers := strings.CutPrefix(text, "User steering update:\n<user_input>"); {
 	case steers:

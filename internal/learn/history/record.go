@@ -12,12 +12,10 @@ import (
 	"time"
 
 	"stet/internal/jsonpick"
+	"stet/internal/machinetext"
 	"stet/internal/plain"
 	"stet/internal/secret"
 )
-
-// ownMark starts whatever stet itself says to an assistant. Such text is never a turn.
-const ownMark = "stet: "
 
 // Limits on what one turn keeps.
 const (
@@ -47,9 +45,9 @@ type transcript struct {
 	delegated   bool // some lines were a subagent's
 }
 
-// say adds the person's words, unless there are none or they are stet's.
+// say adds the person's words in text, if there are any.
 func (t *transcript) say(channel Channel, id, timestamp, text string) {
-	if text = strings.TrimSpace(text); text == "" || strings.HasPrefix(text, ownMark) {
+	if text = machinetext.Typed(t.Assistant, text); text == "" {
 		return
 	}
 	if id == "" {
