@@ -3,9 +3,9 @@ package hookcore
 import (
 	"errors"
 	"io/fs"
-	"strings"
 
 	"stet/internal/check"
+	"stet/internal/edits"
 	"stet/internal/safefile"
 	"stet/internal/shell"
 )
@@ -42,13 +42,17 @@ func (t *turn) afterWrites(writes []shell.Write, path, text string, removals boo
 			}
 		case w.Text == nil:
 			known = known && (w.Program == "touch" || w.Program == "chmod")
+		case w.Text.Apply != nil:
+			var applied bool
+			text, applied = w.Text.Apply(text)
+			known = known && applied
 		case w.Text.Hunks:
 			var fits bool
 			text, fits = w.Text.Patched(text)
 			known = known && fits
 		case len(w.Text.Edits) > 0:
 			var applied bool
-			text, applied = edited(text, w.Text.Edits)
+			text, applied = edits.Exact(text, w.Text.Edits)
 			known = known && applied
 		case w.Text.Append:
 			text += w.Text.Whole
@@ -59,18 +63,14 @@ func (t *turn) afterWrites(writes []shell.Write, path, text string, removals boo
 	return text, known
 }
 
-// edited applies edits as clients do: to the text with its line ends made LF.
-func edited(text string, edits []shell.Edit) (_ string, applied bool) {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	for _, e := range edits {
-		old, count := strings.ReplaceAll(e.Old, "\r\n", "\n"), 1
-		if e.All && old != "" {
-			count = -1
-		}
-		if !strings.Contains(text, old) {
-			return "", false
-		}
-		text = strings.Replace(text, old, e.New, count)
+// roughly stands in for [turn.after] when a file tool's edit does not fit the file as given.
+func (t *turn) roughly(before string) (text string, ok bool) {
+	if t.text == nil || before == "" {
+		return "", false
 	}
-	return text, true
+	given := t.text()
+	if given == nil || len(given.Edits) == 0 {
+		return "", false
+	}
+	return edits.Rough(check.NewText(before).String(), given.Edits), true
 }

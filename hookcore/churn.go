@@ -11,8 +11,8 @@ import (
 
 // logPrompt records a prompt for churn, with its words if a person typed them.
 func (t *turn) logPrompt(p *project) {
-	text := plain.Clip(plain.Line(plain.Clip(secret.Mask(t.prompt), 1000)), 160)
-	if t.automatic || p.told.Kept(scheduledKey(t.prompt)) != "" {
+	text := plain.Clip(plain.Line(plain.Clip(secret.Mask(t.typed), 1000)), 160)
+	if p.told.Kept(scheduledKey(t.prompt)) != "" {
 		text = ""
 	}
 	for _, p := range t.everywhere() {

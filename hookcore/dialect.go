@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"stet/internal/jsonpick"
+	"stet/internal/machinetext"
 	"stet/internal/safefile"
 	"stet/internal/shell"
 )
@@ -82,11 +84,15 @@ func baseEvent(p jsonpick.Object, client string, events []string, named eventKin
 	default:
 		ev.kind = eventKind(max(slices.Index(events, ev.name), 0))
 	}
+	ev.typed = machinetext.Typed(client, ev.prompt)
 	switch p.String("source") {
 	case "resume":
 		ev.start = resumed
 	case "compact":
 		ev.start = compacted
+	case "fork":
+		ev.start = forked
+		ev.idle, _ = time.ParseDuration(string(p.Raw("seconds_since_last_response")) + "s")
 	}
 	if !filepath.IsAbs(ev.cwd) {
 		ev.cwd, err = filepath.Abs(ev.cwd)

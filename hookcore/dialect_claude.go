@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"stet/internal/edits"
 	"stet/internal/jsonpick"
 	"stet/internal/safefile"
 	"stet/internal/shell"
@@ -53,7 +54,6 @@ func (c claude) decode(p jsonpick.Object, named eventKind) (event, error) {
 	ev.clientPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	mode := p.String("permission_mode")
 	ev.canAsk = mode != "bypassPermissions" && mode != "dontAsk"
-	ev.automatic = isClaudeNotice(ev.prompt)
 	for _, cron := range p.Objects("session_crons") {
 		ev.scheduled = append(ev.scheduled, cron.String("prompt"))
 	}
@@ -76,14 +76,6 @@ func claudeLoads(root, name string) bool {
 		strings.HasSuffix(name, "/AGENTS.md") && !safefile.Exists(filepath.Join(root, filepath.Dir(name), "CLAUDE.md"))
 }
 
-// isClaudeNotice recognises what the client sends in the person's place: text that is all in one tag.
-func isClaudeNotice(prompt string) bool {
-	rest, opens := strings.CutPrefix(strings.TrimSpace(prompt), "<")
-	tag := rest[:max(0, strings.IndexAny(rest, " >"))]
-	return opens && strings.ContainsAny(tag, "-_") && strings.Contains(rest, "</"+tag+">") &&
-		(strings.HasSuffix(rest, ">") || tag == "task-notification")
-}
-
 func decodeClaudeCall(ev *event, input jsonpick.Object) {
 	path := cmp.Or(input.String("file_path"), input.String("notebook_path"), input.String("path"))
 	switch tool := ev.tool; {
@@ -103,19 +95,31 @@ func decodeClaudeCall(ev *event, input jsonpick.Object) {
 }
 
 func claudeText(tool string, input jsonpick.Object) *shell.Text {
-	edits := input.Objects("edits")
 	switch tool {
 	case "Write":
 		return &shell.Text{Whole: input.String("content")}
-	case "Edit":
-		edits = []jsonpick.Object{input}
+	case "NotebookEdit":
+		return &shell.Text{Apply: edits.Cell{ID: input.String("cell_id"), Mode: input.String("edit_mode"), New: input.String("new_source")}.Apply}
+	}
+	text := editsIn(input)
+	if text != nil {
+		text.Apply = func(before string) (string, bool) { return edits.Claude(before, text.Edits) }
+	}
+	return text
+}
+
+// editsIn reads a tool's one edit or its list of them, and returns nil if there is none.
+func editsIn(input jsonpick.Object) *shell.Text {
+	list := input.Objects("edits")
+	if input.Raw("new_string") != nil || input.Raw("old_string") != nil {
+		list = []jsonpick.Object{input}
+	}
+	if len(list) == 0 {
+		return nil
 	}
 	var text shell.Text
-	for _, e := range edits {
+	for _, e := range list {
 		text.Edits = append(text.Edits, shell.Edit{Old: e.String("old_string"), New: e.String("new_string"), All: e.Bool("replace_all")})
-	}
-	if len(edits) == 0 {
-		return nil
 	}
 	return &text
 }

@@ -27,7 +27,9 @@ func (codex) decode(p jsonpick.Object, named eventKind) (event, error) {
 		return ev, err
 	}
 	ev.launchDir, ev.promptID = p.String("workspace_cwd"), p.String("turn_id")
-	ev.automatic = ev.agent != "" || isClaudeNotice(ev.prompt)
+	if ev.agent != "" { // its parent wrote the prompt
+		ev.typed = ""
+	}
 	ev.noStatus, ev.batches, ev.loads = true, true, codexLoads
 	if ev.tool == "" {
 		return ev, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"stet/internal/edits"
 	"stet/internal/jsonpick"
 	"stet/internal/safefile"
 	"stet/internal/shell"
@@ -73,14 +74,18 @@ func decodeCursorCall(ev *event, input jsonpick.Object) {
 		ev.does.Opaque = true
 	case name == "Delete":
 		ev.does.Writes = []shell.Write{{Path: absolute(path, ev.cwd), Kind: shell.Remove}}
+	case name == "EditNotebook":
+		cell := edits.Cell{ID: "cell-" + string(input.Raw("cell_idx")), Old: input.String("old_string"), New: input.String("new_string")}
+		if input.Bool("is_new_cell") {
+			cell.Mode = "insert"
+		}
+		ev.writes(path, func() *shell.Text { return &shell.Text{Apply: cell.Apply} })
 	default:
 		ev.writes(path, func() *shell.Text {
-			if input.Raw("old_string") != nil {
-				return claudeText("Edit", input)
-			} else if whole := cmp.Or(input.String("content"), input.String("contents")); whole != "" {
+			if whole := cmp.Or(input.String("content"), input.String("contents")); whole != "" && input.Raw("old_string") == nil {
 				return &shell.Text{Whole: whole}
 			}
-			return claudeText("MultiEdit", input)
+			return editsIn(input)
 		})
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"stet/internal/geminitext"
 	"stet/internal/jsonpick"
 	"stet/internal/safefile"
 	"stet/internal/shell"
@@ -34,9 +33,7 @@ func (gemini) decode(p jsonpick.Object, named eventKind) (event, error) {
 	ev.launchDir, ev.late = ev.cwd, true
 	ev.loads = func(_, name string) bool { return name == "GEMINI.md" }
 	switch ev.kind {
-	case userPrompt:
-		ev.prompt = geminitext.Typed(ev.prompt)
-		ev.automatic = ev.prompt == ""
+	case userPrompt: // its reply is heard
 	case postTool:
 		decodeGeminiResult(&ev, p.Object("tool_response"))
 	case stop:

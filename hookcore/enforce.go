@@ -111,6 +111,10 @@ func (t *turn) breaches(w target, checks []*check.Check) (breaches []breach) {
 	}
 	text, readable := onDisk(w.real)
 	result, known := t.after(w.real, text)
+	if !known {
+		t.unforeseen = true
+		result, known = t.roughly(text)
+	}
 	if !readable || !known || result == "" && w.Program != "" {
 		t.unforeseen = true
 		return nil
@@ -202,6 +206,7 @@ func (t *turn) askForException(exceptions []breach) {
 	text := "stet: this call adds an exception to " + plain.Clip(strings.Join(list, "; and to "), 2000) + ". That needs a person's yes"
 	if t.canAsk {
 		t.ask = strings.TrimSpace(t.ask + " " + text + ".")
+		t.askedTo = append(t.askedTo, "add an exception to "+strings.Join(list, "; and to "))
 		return
 	}
 	t.deny = true

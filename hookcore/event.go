@@ -47,6 +47,7 @@ const (
 	freshStart startKind = iota
 	resumed
 	compacted
+	forked
 )
 
 // An event is what any client's payload comes down to.
@@ -58,9 +59,10 @@ type event struct {
 	session, agent string
 	cwd, launchDir string
 	start          startKind
+	idle           time.Duration // how long a resumed or forked conversation has rested
 	promptID       string
 	prompt         string
-	automatic      bool     // no person typed the prompt
+	typed          string   // what a person typed of the prompt
 	scheduled      []string // prompts that the agent has set for later
 
 	slash, slashArgs string // a command that the person typed

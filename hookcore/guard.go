@@ -46,6 +46,7 @@ func (t *turn) guard(targets []target) bool {
 			instead + " If the person wants it done, ask them to do it themselves.")
 	} else {
 		t.ask = "stet: this call would " + deed + ", which needs a person's yes." + instead
+		t.askedTo = append(t.askedTo, deed)
 	}
 	return t.deny
 }

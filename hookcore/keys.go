@@ -23,6 +23,7 @@ const (
 	keyWatch     = "watch:"     // by call and root: whose call is being watched
 	keyEscaped   = "escaped:"   // by digest: a change to claimed files that has been told
 	keyDeed      = "deed"       // when an agent's shell last did what is a person's, once told
+	keyAsked     = "asked:"     // by call: what it was put to the person for
 	keyBroke     = "broke:"     // by rule and path: a mark for each denial
 	keyUntold    = "untold"     // what the agent must be told at the next prompt
 	keyFailed    = "failed:"    // by the digest of a command: its failures, and the edits between
@@ -30,7 +31,7 @@ const (
 	keyScheduled = "scheduled:" // by digest: a prompt that the agent set for later
 	keyChurned   = "churned:"   // by path: the person has been told
 
-	keyQuoted      = "quoted:"      // by id: how to name a rule that came inside a verdict
+	keyQuoted      = "quoted:"      // by id: how to name a rule that came inside a verdict, or before a fork
 	keyLoaded      = "loaded:"      // by name: a file of scoped rules that the client has loaded
 	keyWithdrawn   = "withdrawn"    // the state of RULES.md when withdrawals were last told
 	keyStake       = "stake:"       // by question: the session asked it, awaited it or was denied by it

@@ -19,6 +19,7 @@ func (t *turn) onPostTool() {
 			t.trackStruggle(p)
 		}
 	}
+	t.reportAllowed()
 	t.deliverLate()
 }
 

@@ -16,8 +16,8 @@ func (t *turn) onPrompt() {
 		t.sendVerdicts(p)
 	}
 	t.reportEscapes()
-	if !t.automatic {
-		t.deliver(nil, t.nearest(mentioned(t.prompt, t.cwd)))
+	if t.typed != "" {
+		t.deliver(nil, t.nearest(mentioned(t.typed, t.cwd)))
 	}
 	t.logPrompt(p)
 }

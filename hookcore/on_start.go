@@ -23,6 +23,9 @@ func (t *turn) onStart() {
 		t.brief(home)
 	}
 	if t.kind == sessionStart {
+		if t.start == forked || t.start == resumed && !home.told.Exists() {
+			t.inherit(home)
+		}
 		t.onCommit = append(t.onCommit, func() { journal.Sweep(home.StateDir()) })
 	}
 }

@@ -24,6 +24,7 @@ type turn struct {
 	message  message
 	deny     bool
 	ask      string
+	askedTo  []string // what the person is asked to allow
 	block    string
 	notices  []string
 	projects []*project
@@ -49,6 +50,7 @@ func (t *turn) decide() {
 		t.onPrompt()
 	case preTool:
 		t.onPreTool()
+		t.rememberAsk()
 	case expansion:
 		t.onExpansion()
 	case postTool, toolFailed:

@@ -16,7 +16,8 @@ import (
 	"stet/internal/safefile"
 )
 
-const keepFor = 24 * time.Hour
+// KeepFor is how long a journal outlives its last change.
+const KeepFor = 24 * time.Hour
 
 func dir(state string) string { return filepath.Join(state, "sessions") }
 
@@ -63,7 +64,7 @@ func Sweep(state string) {
 		if name := e.Name(); name == newsDir || name[0] == '.' {
 			continue
 		}
-		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > keepFor {
+		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > KeepFor {
 			_ = os.RemoveAll(filepath.Join(dir(state), e.Name()))
 		}
 	}

@@ -51,7 +51,12 @@ func Open(state, session, agent string) *Journal {
 		return j
 	}
 	j.path = toldFile(state, session)
-	data, err := safefile.ReadOwn(j.path, maxJournalBytes)
+	j.read(j.path)
+	return j
+}
+
+func (j *Journal) read(path string) {
+	data, err := safefile.ReadOwn(path, maxJournalBytes)
 	j.exists = err == nil
 	for line := range strings.Lines(string(data)) {
 		line, whole := strings.CutSuffix(line, "\n")
@@ -62,7 +67,6 @@ func Open(state, session, agent string) *Journal {
 			j.apply(op, key, value)
 		}
 	}
-	return j
 }
 
 // Has reports whether a session has a journal in a project.

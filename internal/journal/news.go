@@ -59,7 +59,7 @@ func NewsOf(state, id string) (News, bool) {
 // Announce replaces the news of a question, and drops news that is too old to matter.
 func Announce(state, id, status string) error {
 	for _, n := range Recent(state) {
-		if age := time.Since(n.At); n.ID == id || n.Heard && age > keepFor || age > keepUnheardFor {
+		if age := time.Since(n.At); n.ID == id || n.Heard && age > KeepFor || age > keepUnheardFor {
 			_ = os.Remove(n.path(state))
 		}
 	}
