@@ -99,3 +99,15 @@ func TestCodexIsToldAtStopOfAViolationTypedIntoAShell(t *testing.T) {
 	r.WantFile("web/a.js", "console.log\n")
 	s.Main.WantFirst(t, rule, 2)
 }
+
+func TestCodexStillLoadsItsFallbackFile(t *testing.T) {
+	t.Parallel()
+	const own, config = "Indent every table with two tabs", `project_doc_fallback_filenames = ["CLAUDE.md"]`
+	r := NewRepo(t, map[string]string{"CLAUDE.md": own + "\n"})
+	r.WriteHome(".codex/config.toml", config)
+	r.Stet("codex")
+	r.Stet("rule", globalRule)
+	s := Codex{Config: config}.Run(r)
+	s.Main.WantFirst(t, own, 0)
+	s.Main.WantFirst(t, globalRule, 0)
+}

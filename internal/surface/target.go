@@ -39,6 +39,9 @@ func known(root string) []target {
 		{name: ".windsurfrules", hookless: true},
 		{name: ".github/copilot-instructions.md", hookless: true},
 	}
+	if name := codexFallback(root); path.Ext(name) == ".md" && !safefile.Exists(filepath.Join(root, "AGENTS.md")) {
+		all = append(all, target{name: name})
+	}
 	entries, _ := os.ReadDir(filepath.Join(root, ".cursor", "rules"))
 	for _, e := range entries {
 		if strings.HasSuffix(e.Name(), ".mdc") {
@@ -51,7 +54,8 @@ func known(root string) []target {
 	return all
 }
 
-// targets returns AGENTS.md and the other surfaces that exist, each real file once.
+// targets returns the surfaces that exist, each real file once, and AGENTS.md
+// unless a new one would hide other instructions from Codex.
 func targets(root string) []target {
 	var found []target
 	for i, t := range known(root) {
@@ -60,7 +64,7 @@ func targets(root string) []target {
 			if found[same].reader != t.reader {
 				found[same].reader = unknown
 			}
-		} else if info, err := os.Stat(t.path); i == 0 || err == nil && !info.IsDir() {
+		} else if info, err := os.Stat(t.path); i == 0 && codexFallback(root) == "" || err == nil && !info.IsDir() {
 			found = append(found, t)
 		}
 	}

@@ -1,0 +1,53 @@
+package surface
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"stet/internal/safefile"
+)
+
+// codexFallback returns the name of the file in root that Codex loads for as
+// long as there is no AGENTS.md, or "".
+func codexFallback(root string) string {
+	for _, name := range codexFallbackNames(root) {
+		if info, err := os.Stat(filepath.Join(root, name)); err == nil && info.Mode().IsRegular() && filepath.IsLocal(name) && name != "AGENTS.md" {
+			return filepath.ToSlash(name)
+		}
+	}
+	return ""
+}
+
+// codexFallbackNames reads the setting from the nearest configuration that has it.
+func codexFallbackNames(root string) []string {
+	dirs := []string{filepath.Join(root, ".codex")}
+	for dir, top := root, safefile.CheckoutTop(root); top != "" && dir != top; {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, filepath.Join(dir, ".codex"))
+	}
+	home, _ := os.UserHomeDir()
+	for _, dir := range append(dirs, cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))) {
+		var config struct {
+			Names *[]string `toml:"project_doc_fallback_filenames"`
+		}
+		text := strings.TrimPrefix(readSmall(filepath.Join(dir, "config.toml")), "\ufeff")
+		if toml.Unmarshal([]byte(text), &config) == nil && config.Names != nil {
+			return *config.Names
+		}
+	}
+	return nil
+}
+
+// HiddenFromCodex returns the file of instructions that Codex would load but for
+// an AGENTS.md that stet made and nobody else has written in, or "".
+func HiddenFromCodex(root string) string {
+	d, err := parse(readSmall(filepath.Join(root, "AGENTS.md")))
+	if err != nil || !d.own || strings.TrimSpace(d.before+d.after) != "" {
+		return ""
+	}
+	return codexFallback(root)
+}
