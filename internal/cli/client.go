@@ -181,7 +181,7 @@ func (w *wiring) remove(ctx context.Context, c *console) error {
 		return err
 	}
 	changed, err := c.applyPlan(plan)
-	if err == nil && !changed {
+	if err == nil && !changed && len(plan.Notes) == 0 {
 		c.printf("nothing to remove\n")
 	}
 	return err

@@ -54,6 +54,14 @@ func tracked(ctx context.Context, path string) bool {
 	return ok
 }
 
+// wiredIn reports whether d has stet's hooks in a commit, or with "" in the index.
+func (d *document) wiredIn(ctx context.Context, commit string) bool {
+	dir, name := filepath.Split(safefile.Resolve(d.path))
+	text, ok := git(ctx, dir, "cat-file", "blob", commit+":./"+name)
+	then := &document{file: &file{new: contents{text, true}}, format: d.format}
+	return ok && then.load() == nil && len(then.hooks()) > 0
+}
+
 // cloned reports whether the file at path may have come with a clone: git has
 // it, in any case of letters and behind any link, or cannot say.
 func cloned(ctx context.Context, path string) bool {

@@ -97,14 +97,14 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 		return err
 	}
 	d, found := c.hooks, c.hooks.hooks()
-	committed := len(found) > 0 && tracked(ctx, d.path)
+	committed := len(found) > 0 && d.wiredIn(ctx, "HEAD")
 	if committed {
 		d.found[theirs] = ""
 	} else {
 		delete(d.found, theirs)
 	}
 	// What the team has committed without a path does not get one now.
-	shared := o.Shared || committed && found[0].argv(noEnv)[0] == hookBinary.name
+	shared := o.Shared || len(found) > 0 && found[0].argv(noEnv)[0] == hookBinary.name && (committed || d.wiredIn(ctx, ""))
 	run, err := l.hookCall(ctx, p, o.Command, shared)
 	if err != nil {
 		return err
@@ -239,10 +239,15 @@ func (l layout) removeVersion(d *document) {
 	}
 }
 
-func (l layout) remove(_ context.Context, p *Plan, o Options) error {
+func (l layout) remove(ctx context.Context, p *Plan, o Options) error {
 	c, err := l.open(p)
 	if err != nil {
 		return err
+	}
+	// Earlier versions took their own wiring for the team's, in any file that git tracked.
+	if _, inherited := c.hooks.found[theirs]; inherited && !c.hooks.wiredIn(ctx, "HEAD") {
+		delete(c.hooks.found, theirs)
+		delete(c.serversFile.found, theirServer)
 	}
 	if server, _ := c.servers.server(); isServer(server) && !p.keeps(c.serversFile, theirServer, l.name, o) {
 		if err := c.servers.dropServer(); err != nil {

@@ -24,7 +24,7 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 		return problemf(s.rewire(), "%s is not wired to stet in this project", l.title)
 	}
 	l.checkCalls(hooks, o, s)
-	if !l.fragile && !hooks[0].isGuarded() && tracked(ctx, c.hooks.path) {
+	if !l.fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {
 		s.warn(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
 	}
 
