@@ -33,6 +33,8 @@ func gitWith(ctx context.Context, dir, input string, env []string, args ...strin
 	case err == nil:
 	case ctx.Err() != nil:
 		err = errors.New("git took too long")
+	case gitcmd.Refused(complaint.String()):
+		err = gitcmd.ErrOtherOwner
 	case line != "":
 		err = fmt.Errorf("git said: %s", plain.Clip(plain.Line(line), 200))
 	}

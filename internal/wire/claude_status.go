@@ -98,6 +98,7 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 	}
 	main := c.locals[len(c.locals)-1]
 	switch {
+	case p.refusal != nil:
 	case p.repo.main == "":
 		s.warn("start Claude Code in "+p.root+", or run: git init", "outside a git repository, a launch in a subdirectory loads no hooks")
 	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired }):

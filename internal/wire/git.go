@@ -2,11 +2,14 @@ package wire
 
 import (
 	"context"
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"stet/internal/gitcmd"
+	"stet/internal/plain"
 	"stet/internal/safefile"
 )
 
@@ -22,20 +25,28 @@ func git(ctx context.Context, dir string, args ...string) (string, bool) {
 	return strings.TrimRight(string(out), "\r\n"), err == nil
 }
 
-func findRepo(ctx context.Context, root string) repo {
-	out, ok := git(ctx, root, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
-	top, common, _ := strings.Cut(out, "\n")
-	if !ok {
-		return repo{}
+// findRepo fails only if git refuses the repository, which must not pass for there being none.
+func findRepo(ctx context.Context, root string) (repo, *Problem) {
+	out, err := gitcmd.In(ctx, root, "rev-parse", "--show-toplevel", "--git-common-dir").Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && gitcmd.Refused(string(exit.Stderr)) {
+		return repo{}, problemf("if you trust it, run: git config --global --add safe.directory "+plain.ShellWord(safefile.CheckoutTop(root)), "%v", gitcmd.ErrOtherOwner)
 	}
+	top, common, found := strings.Cut(strings.TrimRight(string(out), "\r\n"), "\n")
+	if err != nil || !found {
+		return repo{}, nil
+	}
+	if !filepath.IsAbs(common) {
+		common = filepath.Join(root, common)
+	}
+	common = safefile.Resolve(common)
 	own := filepath.Clean(top)
 	if filepath.Base(common) == ".git" { // not so in a submodule or beside a bare repository
 		top = filepath.Dir(common)
 	}
 	if isHome(top) {
-		return repo{}
+		return repo{}, nil
 	}
-	return repo{top: own, main: filepath.Clean(top), exclude: filepath.Join(common, "info", "exclude")}
+	return repo{top: own, main: filepath.Clean(top), exclude: filepath.Join(common, "info", "exclude")}, nil
 }
 
 // inMain returns the directory in the main checkout that answers to dir.

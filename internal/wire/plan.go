@@ -24,6 +24,7 @@ type Plan struct {
 
 	root    string
 	repo    repo
+	refusal *Problem // git's, to work in the repository
 	files   []*file
 	receipt receipt
 	// ownLink reports whether the person made the link that takes a path out of the checkout.
@@ -54,7 +55,8 @@ func (c Client) newPlan(ctx context.Context, root string) (*Plan, error) {
 		return nil, err
 	}
 	root = safefile.Resolve(root) // as git reports its paths
-	p := &Plan{root: root, repo: findRepo(ctx, root)}
+	p := &Plan{root: root}
+	p.repo, p.refusal = findRepo(ctx, root)
 	p.ownLink = func(path string) bool { return p.repo.ownLink(ctx, path) }
 	p.receipt = readReceipt(root, c.Name)
 	return p, nil

@@ -74,6 +74,9 @@ func (c Client) Inspect(ctx context.Context, o Options) *Status {
 	} else if err != nil {
 		s.fail(s.rewire(), "%v", err)
 	}
+	if p != nil && p.refusal != nil {
+		s.Problems = append(s.Problems, *p.refusal)
+	}
 	s.Verified = len(s.Programs) > 0 && !slices.ContainsFunc(s.Programs, func(p Program) bool { return !p.Verified })
 	return s
 }

@@ -84,6 +84,9 @@ func (c Client) Add(ctx context.Context, o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.refusal != nil {
+		return nil, p.refusal
+	}
 	return p, c.add(ctx, p, o)
 }
 
@@ -93,6 +96,9 @@ func (c Client) Remove(ctx context.Context, o Options) (*Plan, error) {
 	p, err := c.newPlan(ctx, o.Root)
 	if err != nil {
 		return nil, err
+	}
+	if p.refusal != nil {
+		return nil, p.refusal
 	}
 	return p, c.remove(ctx, p, o)
 }
