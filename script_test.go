@@ -52,6 +52,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars,
 				"STET_NO_OPEN=1",
+				"STET_CLAUDE_MANAGED_DIR="+filepath.Join(env.WorkDir, "managed"),
 				"GIT_CONFIG_NOSYSTEM=1",
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",
 				"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stet/internal/edits"
+	"stet/internal/hookspec"
 	"stet/internal/jsonpick"
 	"stet/internal/safefile"
 	"stet/internal/shell"
@@ -25,6 +26,7 @@ var claudeEvents = []string{
 	preTool: "PreToolUse", postTool: "PostToolUse", batchEnd: "PostToolBatch",
 	preCompact: "PreCompact", postCompact: "PostCompact", stop: "Stop",
 	toolFailed: "PostToolUseFailure", expansion: "UserPromptExpansion", sessionEnd: "SessionEnd",
+	configChange: hookspec.ConfigEvent,
 }
 
 var (
@@ -47,6 +49,7 @@ func (c claude) decode(p jsonpick.Object, named eventKind) (event, error) {
 	}
 	ev.launchDir, ev.promptID = os.Getenv("CLAUDE_PROJECT_DIR"), p.String("prompt_id")
 	ev.slash, ev.slashArgs, ev.slashFrom = p.String("command_name"), p.String("command_args"), p.String("command_source")
+	ev.settingsChanged = ev.kind == configChange && strings.HasSuffix(p.String("source"), "_settings")
 	ev.attended = os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"
 	byClient := strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness") // only the client itself sets this
 	// The original tool's wiring names the event, and has no PostToolBatch.

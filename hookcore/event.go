@@ -26,6 +26,7 @@ const (
 	toolFailed
 	expansion
 	sessionEnd
+	configChange
 )
 
 // eventNames are the names that the command line takes, besides Claude Code's.
@@ -34,6 +35,7 @@ var eventNames = []string{
 	preTool: "pre-tool-use", postTool: "post-tool-use", batchEnd: "post-tool-batch",
 	preCompact: "pre-compact", postCompact: "post-compact", stop: "stop",
 	toolFailed: "post-tool-use-failure", expansion: "user-prompt-expansion", sessionEnd: "session-end",
+	configChange: "config-change",
 }
 
 func eventNamed(name string) eventKind {
@@ -67,6 +69,8 @@ type event struct {
 
 	slash, slashArgs string // a command that the person typed
 	slashFrom        string // where the client found it
+
+	settingsChanged bool // what changed is settings, and not a skill
 
 	attended  bool // the client stays open for a person, and can be woken
 	clientPID int
@@ -115,7 +119,7 @@ func (ev *event) output() string { return strings.Join(jsonpick.Strings(ev.resul
 type reply struct {
 	denial  string // why the call must not run, for the agent
 	ask     string // why the person must allow the call first
-	block   string // the answer to a typed command, in place of a model turn
+	block   string // the answer to a typed command, in place of a model turn; or why changed settings must not apply
 	context string // for the agent
 	notice  string // for the person
 }

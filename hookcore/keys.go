@@ -36,6 +36,7 @@ const (
 	keyWithdrawn   = "withdrawn"    // the state of RULES.md when withdrawals were last told
 	keyStake       = "stake:"       // by question: the session asked it, awaited it or was denied by it
 	keyVerdict     = "verdict:"     // by question: the stamp of the verdict that the context was given
+	keyTurnedOff   = "turned-off"   // settings without stet were blocked, and the person has not been told
 	keyCompactMark = "compact-mark" // see event.compactedSince
 )
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -21,12 +22,13 @@ import (
 // same moment, and neither can know whether the other was loaded. So each signs
 // a register of the session, and the first to sign for an event answers it.
 
-// secondHook is recorded with [journal.MarkFired] by any hook that is not the settings'.
+// secondHook is recorded with [journal.MarkFired] by any hook that is not the settings', or that yields.
 const secondHook = "claude-second-hook"
 
 // The ways in which a hook is wired, as the register has them. A key has no capitals.
 const (
 	bySettings = 'S'
+	byShell    = 'H' // settings too, but through a shell: the team's beside a person's older ones
 	byPlugin   = 'P'
 	byOriginal = 'O' // stet 0.37, whose hooks name their event
 )
@@ -51,9 +53,11 @@ func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
 		}
 	} else if named != unknownEvent {
 		source = byOriginal
+	} else if ev.clientPID != 0 && ev.clientPID != os.Getppid() {
+		source = byShell
 	}
 	// Calls are many, and most projects have one hook: spare them the register.
-	if source != bySettings {
+	if source == byPlugin || source == byOriginal {
 		journal.MarkFired(state, secondHook)
 	} else if _, seen := journal.LastFired(state, secondHook); !seen && ev.callID != "" {
 		return ev
@@ -64,12 +68,13 @@ func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
 	}, "\n"))
 	earlier := sign(state, ev.session+" "+strconv.Itoa(ev.clientPID), key, source)
 	if !isFirst(earlier, key, source) {
+		journal.MarkFired(state, secondHook)
 		return event{client: ev.client}
 	}
 	// The plugin was there before the project, if the start brought no brief.
 	ev.late = c.plugin && ev.kind == userPrompt && ev.cwd == ev.launchDir
 	// The original's wiring lacks PostToolBatch, but the other hooks bring it.
-	ev.batches = ev.batches || bytes.ContainsAny(earlier, string(bySettings)+string(byPlugin))
+	ev.batches = ev.batches || bytes.ContainsAny(earlier, string(bySettings)+string(byShell)+string(byPlugin))
 	return ev
 }
 
@@ -129,7 +134,7 @@ func signature(key string, source byte) []byte { return append([]byte(key), sour
 // this one had. Counting, and not a mark, lets an event come again.
 func isFirst(earlier []byte, key string, source byte) bool {
 	own := bytes.Count(earlier, signature(key, source))
-	return !slices.ContainsFunc([]byte{bySettings, byPlugin, byOriginal}, func(other byte) bool {
+	return !slices.ContainsFunc([]byte{bySettings, byShell, byPlugin, byOriginal}, func(other byte) bool {
 		return bytes.Count(earlier, signature(key, other)) > own
 	})
 }

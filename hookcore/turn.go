@@ -63,7 +63,10 @@ func (t *turn) decide() {
 		t.onStop()
 	case sessionEnd:
 		t.onEnd()
+	case configChange:
+		t.onConfigChange()
 	}
+	t.tellTurnedOff()
 }
 
 // mark records something that this reply tells the agent.

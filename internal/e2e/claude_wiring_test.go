@@ -90,7 +90,7 @@ func TestClaudeStatusShowsThatEveryEventFired(t *testing.T) {
 		Steps:     []Step{Do(Write(r.Path("a.txt"), "a\n")), Do(Agent("Look around")), bash("ls no-such-file")},
 		Subagents: map[string][]Step{"Look around": nil},
 	}.Run(r)
-	if names, _ := silent(); names != nil {
+	if names, _ := silent(); !slices.Equal(names, []string{"ConfigChange"}) { // which has tests of its own
 		t.Errorf("%q never fired", names)
 	}
 }

@@ -148,6 +148,7 @@ func (r *Repo) Command(program string, args ...string) *exec.Cmd {
 		"PATH=" + strings.Join(path, string(filepath.ListSeparator)),
 		"HOME=" + r.Home, "TMPDIR=" + r.tmp(), "XDG_RUNTIME_DIR=" + r.tmp(),
 		"SHELL=/bin/bash", "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1", "STET_NO_OPEN=1",
+		"STET_CLAUDE_MANAGED_DIR=" + filepath.Join(r.Home, "managed"),
 	}
 	return cmd
 }

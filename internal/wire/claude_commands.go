@@ -40,7 +40,7 @@ func commandName(c hookspec.SlashCommand) string { return filepath.ToSlash(c.Fil
 // obstacle returns what keeps a command's file out of dir, or "".
 func (p *Plan) obstacle(c hookspec.SlashCommand, dir string) string {
 	claudeDir := filepath.Join(dir, ".claude")
-	if path := c.File(claudeDir); p.leadsOut(path) || inside(userClaudeDir(), path) && !inside(userClaudeDir(), dir) {
+	if path := c.File(claudeDir); p.leadsOut(path) || inside(hookspec.UserClaudeDir(), path) && !inside(hookspec.UserClaudeDir(), dir) {
 		return safefile.Resolve(filepath.Dir(path)) // such as a link to the commands of every project
 	}
 	return c.Rival(claudeDir)
@@ -116,7 +116,7 @@ func checkCommands(p *Plan, s *Status) {
 		if err != nil && p.repo.main != "" {
 			text, _ = safefile.Read(c.File(filepath.Join(p.repo.main, ".claude")), maxFileSize)
 		}
-		switch rival := cmp.Or(p.obstacle(c, p.root), c.Rival(userClaudeDir())); {
+		switch rival := cmp.Or(p.obstacle(c, p.root), c.Rival(hookspec.UserClaudeDir())); {
 		case rival != "":
 			if inside(p.root, rival) {
 				rival = p.relative(rival)

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,9 +87,4 @@ func (c *claudeFiles) env(root string) func(string) string {
 		}
 		return os.Getenv(name)
 	}
-}
-
-func userClaudeDir() string {
-	home, _ := os.UserHomeDir()
-	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 }

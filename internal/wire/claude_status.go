@@ -14,6 +14,7 @@ func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
 	if err != nil {
 		return err
 	}
+	checkInstalledPlugin(s)
 	var hooks []hook
 	for _, d := range c.settings() {
 		d.adoptOriginals()
@@ -101,7 +102,7 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 	case p.refusal != nil:
 	case p.repo.main == "":
 		s.warn("start Claude Code in "+p.root+", or run: git init", "outside a git repository, a launch in a subdirectory loads no hooks")
-	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired }):
+	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired && e.Name != hookspec.ConfigEvent }):
 		s.warn(s.rewire(), "a launch in a subdirectory loads only %s, which lacks hooks", main.name)
 	}
 }
@@ -109,36 +110,9 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 func hasAllHooks(d *document) bool {
 	hooks := d.hooks()
 	for _, sub := range hookcore.Hooks("claude") {
-		if !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && !h.isWaker() && h.covers(sub.Matcher) }) {
+		if sub.Event != hookspec.ConfigEvent && !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && !h.isWaker() && h.covers(sub.Matcher) }) {
 			return false
 		}
 	}
 	return true
-}
-
-// checkSwitches looks for settings that turn the wiring off. They are someone's
-// choice, so wiring again does not override them.
-func (c *claudeFiles) checkSwitches(s *Status) {
-	c.checkHooksOn(s)
-	var enabled, allowed bool
-	for _, d := range c.settings() {
-		if d.lists(place{"disabledMcpjsonServers"}, serverName) {
-			s.fail(`take "stet" out of that list`, `%s turns the MCP server off in "disabledMcpjsonServers"`, d.name)
-		}
-		if d.lists(place{"permissions", "deny"}, serverTools, serverTools+"__*") {
-			s.fail(`take "`+serverTools+`" out of that list`, `%s forbids stet's tools in "permissions.deny"`, d.name)
-		}
-		enabled = enabled || d.lists(enabledPlace, serverName) || get[bool](d, place{"enableAllProjectMcpServers"})
-		allowed = allowed || d.lists(allowPlace, serverTools, serverTools+"__*")
-	}
-	if _, listed := c.server(); listed && (!enabled || !allowed) {
-		s.warn(s.rewire(), "Claude Code will ask before it uses stet's MCP server")
-	}
-}
-
-func (c *claudeFiles) checkHooksOn(s *Status) {
-	disable, all := place{"disableAllHooks"}, c.settings()
-	if i := slices.IndexFunc(all, func(d *document) bool { return d.find(disable) != nil }); i >= 0 && get[bool](all[i], disable) {
-		s.fail(`take out "disableAllHooks", or set it to false in `+claudeLocal, `%s turns every hook off with "disableAllHooks"`, all[i].name)
-	}
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -21,7 +22,7 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 		return err
 	}
 	if !s.Wired {
-		return problemf(s.rewire(), "%s is not wired to stet in this project", l.title)
+		return cmp.Or[error](s.lost(p.root), problemf(s.rewire(), "%s is not wired to stet in this project", l.title))
 	}
 	l.checkCalls(hooks, o, s)
 	if !l.fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {

@@ -139,12 +139,14 @@ func (p *Plan) Apply() ([]Change, error) {
 	// there. So a first receipt goes ahead of them, unless it would start a project.
 	_, noProject := os.Stat(filepath.Join(p.root, ".stet"))
 	early := p.receipt.saved == "" && noProject == nil
+	marked := safefile.Exists(p.receipt.mark)
 	undo := func() {
 		for _, f := range slices.Backward(done) {
 			_ = p.put(f.path, f.old) // the first error is the one to report
 		}
 		if early {
 			clear(p.receipt.files)
+			p.receipt.wired = marked
 			_ = p.receipt.save()
 		}
 	}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 
+	"stet/internal/hookspec"
 	"stet/internal/safefile"
 )
 
@@ -21,10 +23,13 @@ type receipt struct {
 	path  string
 	files map[string]map[string]string // file, then place in it, to the text found
 	saved string
+
+	mark  string // see [hookspec.WiredMark]
+	wired bool   // whether the mark is to exist
 }
 
 func readReceipt(root, client string) receipt {
-	r := receipt{path: filepath.Join(root, ".stet", "wired", client+".json")}
+	r := receipt{path: filepath.Join(root, ".stet", "wired", client+".json"), mark: hookspec.WiredMark(root, client)}
 	data, _ := safefile.Read(r.path, maxFileSize)
 	r.saved = string(data)
 	if json.Unmarshal(data, &r.files) != nil || r.files == nil || r.linked() {
@@ -44,7 +49,7 @@ var holdsNothing = regexp.MustCompile(`^\x{feff}?[ \t\r\n]*(\{[ \t\r\n]*\}|\[[ \
 // one, so it came with a clone, and could point anywhere.
 func (r receipt) linked() bool {
 	dir := filepath.Dir(r.path)
-	for _, path := range []string{dir, r.path, filepath.Join(dir, ".gitignore")} {
+	for _, path := range []string{dir, r.path, r.mark, filepath.Join(dir, ".gitignore")} {
 		if _, err := os.Readlink(path); err == nil {
 			return true
 		}
@@ -66,27 +71,34 @@ func (r receipt) save() error {
 	if r.linked() {
 		return nil
 	}
-	if len(r.files) == 0 {
-		if err := os.Remove(r.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	var data []byte
+	if len(r.files) > 0 {
+		data, _ = json.MarshalIndent(r.files, "", "  ") // strings always encode
+	}
+	keep := func(path string, text []byte, wanted bool) error {
+		old, err := safefile.Read(path, maxFileSize)
+		switch {
+		case !wanted && errors.Is(err, fs.ErrNotExist), wanted && err == nil && bytes.Equal(old, text):
+			return nil
+		case !wanted:
+			return os.Remove(path)
+		}
+		if err := os.MkdirAll(dir, 0o777); err != nil {
 			return err
 		}
-		if others, _ := os.ReadDir(dir); len(others) == 1 {
-			_ = os.Remove(ignore)
-			_ = os.Remove(dir)
+		if err := safefile.Write(ignore, []byte("*\n"), 0o666); err != nil {
+			return err
 		}
-		return nil
+		return safefile.Write(path, text, 0o666)
 	}
-	data, err := json.MarshalIndent(r.files, "", "  ")
-	if err != nil || string(data) == r.saved {
+	if err := errors.Join(keep(r.path, data, data != nil), keep(r.mark, nil, r.wired)); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
+	if others, _ := os.ReadDir(dir); len(others) == 1 {
+		_ = os.Remove(ignore)
+		_ = os.Remove(dir)
 	}
-	if err := safefile.Write(ignore, []byte("*\n"), 0o666); err != nil {
-		return err
-	}
-	return safefile.Write(r.path, data, 0o666)
+	return nil
 }
 
 // keeps reports whether removal leaves the wiring that the receipt has under key.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stet/hookcore"
+	"stet/internal/hookspec"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -32,7 +33,7 @@ type Status struct {
 	// Limits are what stet cannot do in this client, however it is wired.
 	Limits []string `json:"limits"`
 
-	// Damaged is set if settings that mention stet cannot be understood.
+	// Damaged is set if settings that mention stet cannot be understood, or have lost its hooks.
 	Damaged bool `json:"-"`
 
 	glance bool
@@ -77,6 +78,7 @@ func (c Client) Inspect(ctx context.Context, o Options) *Status {
 	if p != nil && p.refusal != nil {
 		s.Problems = append(s.Problems, *p.refusal)
 	}
+	s.Damaged = s.Damaged || p != nil && !s.Wired && hookspec.WasWired(p.root, c.Name)
 	s.Verified = len(s.Programs) > 0 && !slices.ContainsFunc(s.Programs, func(p Program) bool { return !p.Verified })
 	return s
 }
@@ -95,6 +97,14 @@ func (s *Status) warn(fix, format string, args ...any) {
 	s.Warnings = append(s.Warnings, Problem{Message: plain.Line(fmt.Sprintf(format, args...)), Fix: fix})
 }
 
+// lost returns the problem of hooks that something other than stet took out, or nil.
+func (s *Status) lost(root string) error {
+	if !hookspec.WasWired(root, s.Client) {
+		return nil
+	}
+	return problemf(s.rewire(), "stet's hooks were in the settings, but are gone, so nothing is gated (if you meant that, run: stet %s remove)", s.Client)
+}
+
 // rewire is the fix for most problems.
 func (s *Status) rewire() string { return "run: stet " + s.Client }
 
@@ -103,7 +113,10 @@ func checkEvents(s *Status, hooks []hook) {
 	var missing, doubled []string
 	for i, sub := range hookcore.Hooks(s.Client) {
 		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != sub.Event })
-		if len(mine) == 0 {
+		if len(mine) == 0 && sub.Event == hookspec.ConfigEvent {
+			s.warn(s.rewire(), "there is no hook for %s, so a script can take stet out of a session unseen", sub.Event)
+			continue
+		} else if len(mine) == 0 {
 			missing = append(missing, sub.Event)
 			continue
 		}

@@ -87,6 +87,7 @@ func (c Client) Add(ctx context.Context, o Options) (*Plan, error) {
 	if p.refusal != nil {
 		return nil, p.refusal
 	}
+	p.receipt.wired = true
 	return p, c.add(ctx, p, o)
 }
 
@@ -100,6 +101,7 @@ func (c Client) Remove(ctx context.Context, o Options) (*Plan, error) {
 	if p.refusal != nil {
 		return nil, p.refusal
 	}
+	p.receipt.wired = false
 	return p, c.remove(ctx, p, o)
 }
 
