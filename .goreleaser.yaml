@@ -5,6 +5,7 @@ project_name: stet
 before:
   hooks:
     - make completions
+    - make marketplace PLUGIN_VERSION={{ .Version }}
 
 builds:
   - &build
@@ -36,7 +37,8 @@ archives:
       - LICENSE
       - README.md
       - docs
-      - plugin
+      - { src: bin/marketplace/plugin, dst: plugin }
+      - { src: bin/marketplace/.claude-plugin, dst: .claude-plugin }
       - src: bin/completions/*
         dst: completions
         strip_parent: true
@@ -56,7 +58,7 @@ nfpms:
       - { src: bin/completions/stet.bash, dst: /usr/share/bash-completion/completions/stet }
       - { src: bin/completions/_stet, dst: /usr/share/zsh/vendor-completions/_stet }
       - { src: bin/completions/stet.fish, dst: /usr/share/fish/vendor_completions.d/stet.fish }
-      - { src: plugin, dst: /usr/share/stet/plugin, type: tree }
+      - { src: bin/marketplace, dst: /usr/share/stet, type: tree }
 
 checksum:
   name_template: checksums.txt

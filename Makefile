@@ -16,7 +16,7 @@ SOAKTIME ?= 5m
 # Where "make install" puts the binaries: PREFIX/bin if given, else where "go install" would.
 BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell $(GO) env GOBIN),$(shell $(GO) env GOPATH)/bin))
 
-.PHONY: build install demo test clients race fuzz soak lint bench completions snapshot test-snapshot clean
+.PHONY: build install demo test clients race fuzz soak lint bench completions marketplace snapshot test-snapshot clean
 
 build:
 	$(BUILD) -o bin/ ./cmd/...
@@ -68,6 +68,13 @@ completions:
 	bin/stet completion bash >bin/completions/stet.bash
 	bin/stet completion zsh >bin/completions/_stet
 	bin/stet completion fish >bin/completions/stet.fish
+
+# The plugin and its listing as a release ships them, with the release's version.
+marketplace:
+	rm -rf bin/marketplace
+	mkdir -p bin/marketplace
+	cp -R .claude-plugin plugin bin/marketplace
+	sed 's/"version": "[^"]*"/"version": "$(PLUGIN_VERSION)"/' plugin/.claude-plugin/plugin.json >bin/marketplace/plugin/.claude-plugin/plugin.json
 
 snapshot:
 	goreleaser release --snapshot --clean

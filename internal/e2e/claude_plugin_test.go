@@ -105,6 +105,31 @@ func TestClaudePluginInstallsFromAClone(t *testing.T) {
 	}
 }
 
+func TestClaudePluginUpdatesFromAnArchive(t *testing.T) {
+	r := newPluginShop(t)
+	// An archive is no git checkout, so only the version says that it is new.
+	unpacked := filepath.Join(r.Home, "unpacked")
+	unpack := func() {
+		check(t, os.RemoveAll(unpacked))
+		for _, name := range []string{".claude-plugin", "plugin"} {
+			check(t, os.CopyFS(filepath.Join(unpacked, name), os.DirFS(filepath.Join(moduleRoot(), name))))
+		}
+	}
+	unpack()
+	r.WriteHome("unpacked/plugin/.claude-plugin/plugin.json", `{"name": "stet", "version": "0.1.0"}`)
+	r.WriteHome("unpacked/plugin/hooks/hooks.json", oldHooks(object{"command": "sh", "args": []string{"${CLAUDE_PLUGIN_ROOT}/hooks/run.sh"}}))
+	claudePlugin(r, "marketplace", "add", unpacked)
+	claudePlugin(r, "install", "stet@stet")
+	if out, err := r.Command(Binary("stet"), "doctor").CombinedOutput(); err == nil || !strings.Contains(string(out), "claude plugin update stet@stet") {
+		t.Errorf("with the old plugin, doctor said: %s", out)
+	}
+
+	unpack()
+	claudePlugin(r, "update", "stet@stet")
+	r.Stet("claude", "status")
+	wantLoopOnce(t, r, pluginServer, "--allowedTools", pluginServer)
+}
+
 func TestClaudePluginAndSettingsAnswerOnce(t *testing.T) {
 	const projectServer = "mcp__stet"
 	for name, c := range map[string]struct {

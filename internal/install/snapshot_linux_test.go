@@ -3,6 +3,7 @@ package install
 import (
 	"archive/zip"
 	"debug/buildinfo"
+	"encoding/json"
 	"flag"
 	"io/fs"
 	"os"
@@ -41,7 +42,7 @@ func TestSnapshotArchives(t *testing.T) {
 				dir := unpack(t, system, arch)
 				expectBinaries(t, dir, system, arch)
 				expectCopy(t, "LICENSE", dir+"/LICENSE")
-				expectCopy(t, "plugin", dir+"/plugin")
+				expectMarketplace(t, dir)
 				if system == runtime.GOOS && arch == runtime.GOARCH {
 					expectWorking(t, dir, dir+"/completions", "stet.bash", "_stet", "stet.fish")
 				}
@@ -77,7 +78,7 @@ func TestSnapshotPackages(t *testing.T) {
 			bin, share := s.dir+"/usr/bin", s.dir+"/usr/share"
 			expectBinaries(t, bin, "linux", arch)
 			expectCopy(t, "LICENSE", share+"/doc/stet/copyright")
-			expectCopy(t, "plugin", share+"/stet/plugin")
+			expectMarketplace(t, share+"/stet")
 			if arch == runtime.GOARCH {
 				expectWorking(t, bin, share, "bash-completion/completions/stet", "zsh/vendor-completions/_stet", "fish/vendor_completions.d/stet.fish")
 			}
@@ -94,6 +95,19 @@ func expectBinaries(t *testing.T, dir, system, arch string) {
 		info, err := buildinfo.ReadFile(path)
 		check(t, err)
 		builder(t, dir).expect(info.String(), "stet/cmd/"+name+"\n", "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0")
+	}
+}
+
+// expectMarketplace checks that dir lists the plugin, and holds it with the release's version.
+func expectMarketplace(t *testing.T, dir string) {
+	for _, name := range []string{".claude-plugin", "plugin/hooks", "plugin/commands", "plugin/.mcp.json"} {
+		expectCopy(t, name, dir+"/"+name)
+	}
+	var release, plugin struct{ Version string }
+	check(t, json.Unmarshal([]byte(builder(t, *dist).read("metadata.json")), &release))
+	check(t, json.Unmarshal([]byte(builder(t, dir).read("plugin/.claude-plugin/plugin.json")), &plugin))
+	if plugin.Version != release.Version || plugin.Version == "" {
+		t.Errorf("release %q ships the plugin as version %q", release.Version, plugin.Version)
 	}
 }
 

@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +14,17 @@ import (
 )
 
 var updatePlugin = flag.Bool("update", false, "rewrite the plugin's generated files")
+
+const pluginDir = "../../plugin"
+
+const pluginManifest = `{
+  "name": "stet",
+  "version": "0.2.0-h%x",
+  "description": "Gives agents a repository's rules and notes, and holds writes that wait for your verdict. Needs the stet binaries on PATH; start a project with: stet init",
+  "author": { "name": "stet" },
+  "license": "MIT"
+}
+`
 
 // pluginFiles makes the plugin's files from the tables that "stet claude" uses.
 func pluginFiles(t *testing.T) map[string]string {
@@ -38,14 +51,20 @@ func pluginFiles(t *testing.T) map[string]string {
 		files["commands/"+c.Verb+".md"] = frontMatter(c) + unanswered(c.InPlugin()) +
 			"Tell the person this, that the plugin needs `stet-hook` on PATH and hooks turned on, and that `stet " + c.Verb + "` works in a terminal once stet is installed.\n"
 	}
+	// Claude Code updates a plugin only if its version differs, so that follows the contents.
+	script, err := os.ReadFile(filepath.Join(pluginDir, "hooks", "run.sh"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	digest := sha256.Sum256([]byte(pluginManifest + encode(files) + string(script)))
+	files[".claude-plugin/plugin.json"] = fmt.Sprintf(pluginManifest, digest[:6])
 	return files
 }
 
 func TestPluginMatchesTheWiring(t *testing.T) {
-	const dir = "../../plugin"
 	files := pluginFiles(t)
 	for name, want := range files {
-		path := filepath.Join(dir, name)
+		path := filepath.Join(pluginDir, name)
 		if *updatePlugin {
 			if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
 				t.Fatal(err)
@@ -55,7 +74,7 @@ func TestPluginMatchesTheWiring(t *testing.T) {
 			t.Errorf("plugin/%s is out of date; run: go test ./internal/wire -run Plugin -update", name)
 		}
 	}
-	commands, _ := os.ReadDir(filepath.Join(dir, "commands"))
+	commands, _ := os.ReadDir(filepath.Join(pluginDir, "commands"))
 	for _, c := range commands {
 		if files["commands/"+c.Name()] == "" {
 			t.Errorf("plugin/commands/%s is no command of the hook's", c.Name())
