@@ -1,6 +1,8 @@
 package sweep
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -46,32 +48,69 @@ func (r *Report) Summary() string {
 	return text
 }
 
+// GitHub's limits: the errors that it annotates for a step, and the results that it takes in a SARIF run.
+const (
+	maxAnnotations = 10
+	maxResults     = 25_000
+)
+
 // GitHub returns the report as workflow commands, with paths from the top of the checkout.
 func (r *Report) GitHub() (lines []string) {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	separators := strings.NewReplacer(":", "%3A", ",", "%2C")
 	property := func(s string) string { return separators.Replace(data.Replace(s)) }
-	for _, v := range r.Violations {
-		lines = append(lines, fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", property(r.prefix+v.Path), v.Line, property("stet rule "+v.Ref), data.Replace(v.explain())))
-	}
 	for _, text := range r.Errors {
 		lines = append(lines, "::error title=stet check::"+data.Replace(text))
 	}
+	for _, v := range r.Violations {
+		// The log shows only the message, and for most that is all there is.
+		text := fmt.Sprintf("%s\nrule %s, at %s:%d", v.explain(), v.Ref, Show(r.prefix+v.Path), v.Line)
+		lines = append(lines, fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", property(r.prefix+v.Path), v.Line, property("stet rule "+v.Ref), data.Replace(text)))
+	}
+	if len(lines) > maxAnnotations {
+		lines = append(lines, fmt.Sprintf("::notice title=stet check::GitHub annotates only %d of these %d errors; the step's log has them all", maxAnnotations, len(lines)))
+	}
 	return lines
+}
+
+// LeftOutOfSARIF says what [Report.SARIF] has no room for, or returns "".
+func (r *Report) LeftOutOfSARIF() string {
+	if len(r.Violations) <= maxResults {
+		return ""
+	}
+	return fmt.Sprintf("the SARIF log holds the first %d of %d violations, since GitHub refuses more; see them all with: stet check", maxResults, len(r.Violations))
+}
+
+// sarifMessage keeps text from being read as a placeholder or a link.
+func sarifMessage(text string) map[string]any {
+	if strings.Contains(text, "](") {
+		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+	}
+	return map[string]any{"text": strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")}
+}
+
+// fingerprint stays the same while a violation only moves within its file. Equal lines are counted in seen.
+func (v Violation) fingerprint(seen map[string]int) string {
+	sum := sha256.Sum256([]byte(v.Rule + "\x00" + v.Path + "\x00" + strings.TrimSpace(v.Text)))
+	key := hex.EncodeToString(sum[:12])
+	seen[key]++
+	return key + ":" + strconv.Itoa(seen[key])
 }
 
 // SARIF returns the report as a SARIF 2.1.0 log to encode as JSON, with paths from the top of the checkout.
 func (r *Report) SARIF(version string) any {
 	type object = map[string]any
 	rules, results, notifications, index := []object{}, []object{}, []object{}, map[string]int{}
-	for _, v := range r.Violations {
+	seen := map[string]int{}
+	for _, v := range r.Violations[:min(len(r.Violations), maxResults)] {
 		if _, listed := index[v.Rule]; !listed {
 			index[v.Rule] = len(rules)
-			rules = append(rules, object{"id": v.Rule, "shortDescription": object{"text": v.Message}})
+			rules = append(rules, object{"id": v.Rule, "shortDescription": sarifMessage(v.Message)})
 		}
 		uri := strings.NewReplacer("%2F", "/", ":", "%3A").Replace(url.PathEscape(r.prefix + v.Path))
 		results = append(results, object{
-			"ruleId": v.Rule, "ruleIndex": index[v.Rule], "level": "error", "message": object{"text": v.explain()},
+			"ruleId": v.Rule, "ruleIndex": index[v.Rule], "level": "error", "message": sarifMessage(v.explain()),
+			"partialFingerprints": object{"stetLine/v1": v.fingerprint(seen)},
 			"locations": []object{{"physicalLocation": object{
 				"artifactLocation": object{"uri": uri, "uriBaseId": "%SRCROOT%"},
 				"region":           object{"startLine": v.Line},
@@ -79,7 +118,10 @@ func (r *Report) SARIF(version string) any {
 		})
 	}
 	for _, text := range r.Errors {
-		notifications = append(notifications, object{"level": "error", "message": object{"text": text}})
+		notifications = append(notifications, object{"level": "error", "message": sarifMessage(text)})
+	}
+	if text := r.LeftOutOfSARIF(); text != "" {
+		notifications = append(notifications, object{"level": "warning", "message": sarifMessage(text)})
 	}
 	return object{
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
