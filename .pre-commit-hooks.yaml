@@ -1,9 +1,9 @@
 - id: stet-check
   name: stet check
   description: Refuse a commit that adds a line which breaks a rule. Needs stet on PATH.
-  entry: stet check --staged
+  entry: stet check --pre-commit
+  args: ["--"]
   language: system
-  pass_filenames: false
-  always_run: true
-  stages: [pre-commit]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"stet/canon"
 	"stet/internal/safefile"
-	"stet/internal/scope"
 	"stet/internal/tree"
 )
 
@@ -107,6 +107,13 @@ func (s *sweep) narrow(versions []tree.Version, opts Options) ([]tree.Version, e
 		key = func(name string) string { return strings.ToLower(filepath.ToSlash(name)) }
 	}
 	root, named := safefile.Resolve(s.root), make([]bool, len(versions))
+	below := map[string][]int{} // the versions at or below each path
+	for i, v := range versions {
+		for place := key(v.Path); place != "."; place = path.Dir(place) {
+			below[place] = append(below[place], i)
+		}
+		below["."] = append(below["."], i)
+	}
 	for _, given := range opts.Paths {
 		abs, err := filepath.Abs(given)
 		if err != nil {
@@ -116,11 +123,9 @@ func (s *sweep) narrow(versions []tree.Version, opts Options) ([]tree.Version, e
 		if err != nil || !filepath.IsLocal(rel) {
 			return nil, fmt.Errorf("%s is outside the project at %s", Show(given), s.root)
 		}
-		rel, listed := key(rel), false
-		for i, v := range versions {
-			if rel == "." || scope.Under(key(v.Path), rel) {
-				named[i], listed = true, true
-			}
+		listed := len(below[key(rel)]) > 0
+		for _, i := range below[key(rel)] {
+			named[i] = true
 		}
 		if _, err := os.Lstat(given); err != nil && (!listed || !opts.Staged) {
 			return nil, fmt.Errorf("there is no file or directory %s", Show(given))

@@ -31,7 +31,9 @@ import (
 type Options struct {
 	Paths  []string // from the working directory
 	Base   string   // only what was added since the merge base with this
-	Staged bool     // only what the index adds to HEAD
+	Staged bool     // only what the index adds to HEAD, and to the commits being merged or picked
+	// PreCommit says that the pre-commit framework named the paths, and leaves the rest to its mode.
+	PreCommit bool
 }
 
 // A Violation is one place that breaks a rule.
@@ -73,6 +75,12 @@ type sweep struct {
 // Run checks the files under root, each against the rules of its nearest project.
 func Run(ctx context.Context, root string, opts Options) (*Report, error) {
 	s := &sweep{root: root, projects: map[string]*project{}, Report: Report{Violations: []Violation{}, Errors: []string{}}}
+	opts, warning, err := forPreCommit(ctx, opts)
+	if err != nil {
+		return nil, err
+	} else if warning != "" {
+		s.Warnings = append(s.Warnings, warning)
+	}
 	versions, err := s.choose(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -138,7 +146,7 @@ func (s *sweep) examine(v tree.Version, blobs map[string]string) {
 		if v.OldBlob != "" && s.projectOf(v.OldPath) == p && p.covers(c, v.OldPath) {
 			before = old
 		}
-		for _, added := range c.Added(before, after) {
+		for _, added := range withoutIncoming(c.Added(before, after), c.Check, after, v.Incoming, blobs) {
 			switch {
 			case !added.Missing && generated()(added.Line):
 			case added.Excused != "":
@@ -151,6 +159,25 @@ func (s *sweep) examine(v tree.Version, blobs map[string]string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.Files, s.Exceptions, s.Violations = s.Files+1, s.Exceptions+excused, append(s.Violations, found...)
+}
+
+// withoutIncoming drops the violations that come with a commit being merged or picked.
+func withoutIncoming(added []check.Violation, c *check.Check, after *check.Text, incoming []tree.Incoming, blobs map[string]string) []check.Violation {
+	for _, in := range incoming {
+		if len(added) == 0 {
+			break
+		}
+		theirs := check.NewText(blobs[in.Blob])
+		var base *check.Text
+		if in.BaseBlob != "" {
+			base = check.NewText(blobs[in.BaseBlob])
+		}
+		// Both sides may have added the same line, and then neither alone has them all.
+		added = check.Without(added, c.Added(base, theirs), check.Violation.Key)
+		theyHave := check.Without(slices.Clone(added), c.Added(theirs, after), check.Violation.Key)
+		added = check.Without(added, theyHave, check.Violation.Key)
+	}
+	return added
 }
 
 // read returns a regular file, up to a byte more than can be checked. One that is gone is no error.

@@ -26,8 +26,9 @@ type Checkout struct {
 
 // A Version is a file as it is now, and where it came from. Paths are from the directory.
 type Version struct {
-	Path, Blob       string // no blob stands for what is on disk
-	OldPath, OldBlob string // empty for a new file
+	Path, Blob       string     // no blob stands for what is on disk
+	OldPath, OldBlob string     // empty for a new file
+	Incoming         []Incoming // during a merge, a cherry-pick or a rebase
 }
 
 // OpenCheckout fails if dir is not in a checkout.
@@ -71,7 +72,16 @@ func (c *Checkout) Staged(ctx context.Context) ([]Version, error) {
 		}
 	}
 	changed, _, err := c.diff(ctx, nil, strings.TrimSpace(base), "--cached", "--ita-invisible-in-index", "-M")
-	return changed, err
+	if err != nil {
+		return nil, err
+	}
+	return changed, c.addIncoming(ctx, changed)
+}
+
+// StagedNames returns every name that the next commit changes, from the top.
+func (c *Checkout) StagedNames(ctx context.Context) ([]string, error) {
+	out, err := git(ctx, c.top, "", "diff", "--cached", "--name-only", "--no-ext-diff", "--no-renames", "-z")
+	return fields(out), err
 }
 
 // Since returns the files on disk that may differ from the merge base of ref and HEAD.
@@ -196,7 +206,11 @@ func (c *Checkout) Blobs(ctx context.Context, versions []Version) (map[string]st
 	var ids []string
 	for _, v := range versions {
 		ids = append(ids, strings.Fields(v.Blob+" "+v.OldBlob)...)
+		for _, in := range v.Incoming {
+			ids = append(ids, strings.Fields(in.Blob+" "+in.BaseBlob)...)
+		}
 	}
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	blobs := map[string]string{}
 	if len(ids) == 0 {
 		return blobs, nil

@@ -3,6 +3,7 @@ package tree
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -54,12 +55,13 @@ func FuzzDiffIndex(f *testing.F) {
 		}
 		out := record(":100644 100755 a b R090", from, to) + record(":000000 120000 0 c A", to) + record(":100644 000000 d 0 D", to) +
 			record(":120000 100644 e f T", from) + record(":100644 100644 g h M", to)
-		want := []Version{{to, "b", from, "a"}, {Path: from, Blob: "f"}, {to, "h", to, "g"}}
+		want := []Version{{Path: to, Blob: "b", OldPath: from, OldBlob: "a"}, {Path: from, Blob: "f"}, {Path: to, Blob: "h", OldPath: to, OldBlob: "g"}}
+		same := func(a, b Version) bool { return reflect.DeepEqual(a, b) }
 		changed, deleted, err := parseDiffIndex(out, "sub/")
-		if err != nil || !slices.Equal(changed, want) || !maps.Equal(deleted, map[string]string{to: "d"}) {
+		if err != nil || !slices.EqualFunc(changed, want, same) || !maps.Equal(deleted, map[string]string{to: "d"}) {
 			t.Fatalf("got %q and %q (%v), want %q", changed, deleted, err, want)
 		}
-		if changed, _, _ := parseDiffIndex(out[:int(cut)%len(out)], "sub/"); !slices.Equal(changed, want[:len(changed)]) {
+		if changed, _, _ := parseDiffIndex(out[:int(cut)%len(out)], "sub/"); !slices.EqualFunc(changed, want[:len(changed)], same) {
 			t.Fatalf("cut short, got %q", changed)
 		}
 		if _, _, err := parseDiffIndex(out+record(":000000 000000 0 0 U", from), "sub/"); err == nil {
