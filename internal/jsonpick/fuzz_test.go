@@ -2,6 +2,7 @@ package jsonpick
 
 import (
 	"bytes"
+	"encoding/json"
 	"testing"
 
 	"github.com/tailscale/hujson"
@@ -31,3 +32,18 @@ func FuzzWithoutComments(f *testing.F) {
 
 // endsList finds where hujson has also blanked a trailing comma.
 func endsList(rest []byte) bool { return bytes.IndexAny(bytes.TrimSpace(rest), "]}") == 0 }
+
+// An object cut anywhere keeps the text members that came before the cut, and makes none up.
+func FuzzParseStart(f *testing.F) {
+	f.Add("a,}\"", "[{\\", 40)
+	f.Fuzz(func(t *testing.T, first, second string, at int) {
+		data, _ := json.Marshal(map[string]any{"a": []int{1}, "in": map[string]string{"x": first, "y": second}, "z": 1})
+		whole, _ := Parse(data)
+		ParseStart([]byte(first))
+		start := data[:min(max(at, 0), len(data))]
+		got, want := ParseStart(start).Object("in"), whole.Object("in")
+		if bytes.Contains(start, []byte(`,"y":`)) && got.String("x") != want.String("x") || got.Raw("y") != nil && got.String("y") != want.String("y") {
+			t.Errorf("%s gave %q and %q", start, got.Raw("x"), got.Raw("y"))
+		}
+	})
+}
