@@ -222,16 +222,20 @@ func assetLimit(c capped) {
 func payloadLimit(c capped) {
 	c.run("0", nil, "stet", "ask", "Which?", "one", "two", "--globs", "claimed")
 	write := c.event(`"PreToolUse","tool_name":"Write","tool_input":{"file_path":"claimed/a","content":"`)
+	const denied = `0 .*"deny".*claimed/a was not written`
 	for _, hook := range [][]string{{"stet-hook"}, {"stet", "hook"}} {
-		// From a file, which is quicker. A busy machine may still meet the hook's deadline first.
+		// From a file, which is quicker.
 		file, err := os.Create(filepath.Join(c.home, "payload"))
 		c.must(err)
 		_, err = io.Copy(file, around(write, 64<<20, `"}}`))
 		c.must(err)
 		_, err = file.Seek(0, io.SeekStart)
 		c.must(err)
-		c.run(`0 .*("deny"|it took more than)`, file, hook...)
+		c.run(denied, file, hook...)
 		c.must(file.Close())
-		c.run("0 .*not checked: (the event is over 64 MB|it took more than)", io.MultiReader(strings.NewReader(write), filler{}), hook...)
+		endless := func(start string) io.Reader { return io.MultiReader(strings.NewReader(start), filler{}) }
+		c.run(denied, endless(write), hook...)
+		c.run(`0 .*"deny".*may write a path`, endless(strings.Replace(write, `"file_path":"claimed/a",`, "", 1)), hook...)
+		c.run(`0 {"systemMessage":"stet: this call was not checked: (the event is over 64 MB|it took more than)`, endless(strings.Replace(write, "claimed/a", "free/a", 1)), hook...)
 	}
 }

@@ -1,240 +1,318 @@
 package hookcore
 
 import (
-	"maps"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+	"sync"
 
 	"stet/canon"
 	"stet/internal/check"
 	"stet/internal/journal"
+	"stet/internal/plain"
+	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/survey"
 )
 
-// An audit lists the violations in the files that checks govern. One is taken
-// before a call whose writes cannot be foreseen and one after, and each reads
-// only the files that have changed since the last.
-type audit struct {
-	checks   string // a digest of them; an audit under others says nothing
-	complete bool
-	files    map[string]audited
-}
-
-type audited struct{ stamp, violations string } // the latter as keys, each after a space
-
-func (a audit) encode() []byte {
-	data := []byte(a.checks + "\x00")
-	for name, f := range a.files {
-		data = append(data, name+"\x00"+f.stamp+"\x00"+f.violations+"\x00"...)
-	}
-	return strconv.AppendBool(data, a.complete)
-}
-
-func decodeAudit(data string) audit {
-	fields := strings.Split(data, "\x00")
-	a := audit{checks: fields[0], complete: fields[len(fields)-1] == "true", files: make(map[string]audited, len(fields)/3)}
-	for fields = fields[1:]; len(fields) > 3; fields = fields[3:] {
-		a.files[fields[0]] = audited{fields[1], fields[2]}
-	}
-	return a
-}
-
-// An auditor takes audits of one project.
+// An auditor finds the violations that a watched call added. Beforehand it notes
+// the violations of the files that git has no copy of. Afterwards it reads the
+// files that changed, and asks git for the old text of those that break a rule.
 type auditor struct {
 	*turn
 	p      *project
-	rules  []canon.Entry
-	scopes []*scope.Scope
-	digest string
-	checks []*check.Check // compiled when a file has to be read
-	fresh  []breach       // in the files that were
+	area   *survey.Area
+	checks map[int][]func() *check.Check // by the area's number for their scope; each compiles on first use
+	digest string                        // of the checks; notes made under others say nothing
 }
 
-// auditorOf returns nil for a project with no checks.
-func (t *turn) auditorOf(p *project) *auditor {
-	a := &auditor{turn: t, p: p, rules: t.rules(p, canon.Filter{Checks: true})}
-	for _, rule := range a.rules {
-		compiled, _ := scope.Compile(p.Root(), rule.Globs, p.IgnoresCase())
-		a.scopes, a.digest = append(a.scopes, compiled), journal.Digest(a.digest+ruleKey(rule)+rule.Ref())
-	}
-	if len(a.rules) == 0 {
+// auditorOf adds the files that checks govern to an area. It returns nil for a project with no checks.
+func (t *turn) auditorOf(p *project, area *survey.Area) *auditor {
+	rules := t.rules(p, canon.Filter{Checks: true})
+	if len(rules) == 0 {
 		return nil
 	}
+	a := &auditor{turn: t, p: p, area: area, checks: map[int][]func() *check.Check{}}
+	var all strings.Builder
+	var compiling sync.Mutex // it may add a notice
+	numbers := map[string]int{}
+	for i := range rules {
+		rule := &rules[i]
+		globs := strings.Join(rule.Globs, "\n")
+		if _, known := numbers[globs]; !known {
+			compiled, _ := scope.Compile(p.Root(), rule.Globs, p.IgnoresCase())
+			numbers[globs] = area.Add(compiled)
+		}
+		a.checks[numbers[globs]] = append(a.checks[numbers[globs]], sync.OnceValue(func() *check.Check {
+			compiling.Lock()
+			defer compiling.Unlock()
+			return t.compiled(p, rules[i:i+1])[0]
+		}))
+		for _, field := range [...]string{rule.ID, rule.Ref(), rule.Forbid, rule.Require, globs} {
+			all.WriteString(field)
+			all.WriteByte(0)
+		}
+	}
+	a.digest = journal.Digest(all.String())
 	return a
+}
+
+func (a *auditor) governs(name string) bool {
+	for number := range a.area.Covering(name) {
+		if a.checks[number] != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// find returns the violations in a file's text.
+func (a *auditor) find(name, data string) (breaches []breach) {
+	text := check.NewText(data)
+	for number := range a.area.Covering(name) {
+		for _, compiled := range a.checks[number] {
+			if found := compiled().Find(text); len(found) > 0 {
+				breaches = append(breaches, breach{compiled(), name, found})
+			}
+		}
+	}
+	return breaches
+}
+
+// read returns the violations in a file on disk, unless it may be text and cannot be read whole.
+func (a *auditor) read(name string) (breaches []breach, ok bool) {
+	path := filepath.Join(a.p.Root(), name)
+	data, err := safefile.Read(path, check.MaxFileBytes)
+	switch {
+	case err == nil:
+		return a.find(name, string(data)), true
+	case errors.Is(err, safefile.ErrTooLarge):
+		return nil, isBinary(path)
+	}
+	return nil, !errors.Is(err, fs.ErrPermission) // or else it is gone, or no regular file
+}
+
+func isBinary(path string) bool {
+	f, _, err := safefile.Open(path, math.MaxInt64)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, 8<<10))
+	return check.NewText(string(start)).Binary()
 }
 
 func violationKey(c *check.Check, v check.Violation) string {
 	return journal.Digest(c.Rule.ID + v.Key())
 }
 
-func (a *auditor) take(last audit) audit {
-	until := a.began.Add(searchTime)
-	state := survey.Take(a.p.Root(), a.scopes, until)
-	now := audit{checks: a.digest, complete: state.Complete, files: map[string]audited{}}
-	var changed []survey.Change
-	for name, stamp := range state.All() {
-		if old := last.files[name]; last.checks == a.digest && old.stamp == stamp {
-			now.files[name] = old
-		} else {
-			now.files[name], changed = audited{stamp: stamp}, append(changed, survey.Change{Name: name})
+// noteOf lists the keys of a file's violations. It is never empty, as the note of an unread file is.
+func noteOf(breaches []breach) string {
+	var note strings.Builder
+	note.WriteByte(' ')
+	for _, b := range breaches {
+		for _, v := range b.found {
+			note.WriteString(violationKey(b.check, v) + " ")
 		}
 	}
-	unchanged := len(changed) == 0 && len(now.files) == len(last.files)
-	if len(changed) > 50 { // most likely a build's output
-		changed = survey.WithoutIgnored(changed, a.p.Root(), nil, time.Until(until))
-	}
-	for _, c := range changed {
-		if time.Now().After(until) {
-			delete(now.files, c.Name)
-			now.complete = false
-		} else {
-			now.files[c.Name] = audited{now.files[c.Name].stamp, a.read(c.Name)}
-		}
-	}
-	if !now.complete {
-		a.notify(a.p, "the files that checks govern could not all be read in time, so a violation that a command adds may be missed; find any with: stet check")
-	}
-	if !unchanged {
-		a.onCommit = append(a.onCommit, func() { journal.LeaveAudit(a.p.StateDir(), a.p.Root(), now.encode()) })
-	}
-	return now
+	return note.String()
 }
 
-func (a *auditor) read(name string) (keys string) {
-	if a.checks == nil {
-		a.checks = a.compiled(a.p, a.rules)
-	}
-	data, _ := onDisk(filepath.Join(a.p.Root(), name))
-	text := check.NewText(data)
-	var all strings.Builder
-	for i, c := range a.checks {
-		if !a.scopes[i].Match(name) {
+// noteViolations gives a note to each listed file that git has no copy of, and reports
+// whether it had the time. It reads only those that have changed since it last did.
+func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
+	last := sync.OnceValue(func() survey.Snapshot {
+		if data, ok := strings.CutPrefix(journal.LastAudit(a.p.StateDir(), a.p.Root()), a.digest+"\n"); ok {
+			return survey.Decode(data)
+		}
+		return survey.Snapshot{}
+	})
+	var unread []*survey.File
+	var names []string
+	for i := range state.Files {
+		f := &state.Files[i]
+		if f.Blob != "" || f.Stamp == "" || !a.governs(f.Name) {
 			continue
 		}
-		if found := c.Find(text); len(found) > 0 {
-			a.fresh = append(a.fresh, breach{c, name, found})
-			for _, v := range found {
-				all.WriteString(" " + violationKey(c, v))
-			}
+		if old, _ := last().Find(f.Name); old.Same(*f) && old.Note != "" {
+			f.Note = old.Note
+		} else {
+			unread, names = append(unread, f), append(names, f.Name)
 		}
 	}
-	return all.String()
-}
-
-// startAudit reports whether the project has checks, and so an audit to end.
-func (t *turn) startAudit(p *project, key string) bool {
-	a := t.auditorOf(p)
-	if a == nil {
-		return false
+	if len(unread) == 0 {
+		return true
 	}
-	trusting := t.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !t.callsGit("commit")
-	return a.leave(key, a.take(decodeAudit(journal.LastAudit(p.StateDir(), p.Root()))), trusting)
-}
-
-// leave keeps an audit for the end of a call, and reports whether it could.
-func (a *auditor) leave(key string, state audit, trusting bool) bool {
-	data := state.encode()
-	if trusting {
-		data = append([]byte(trustHead), data...)
+	var ignored map[string]bool
+	if len(unread) > 50 { // they may be a build's output
+		ignored = survey.Ignored(a.p.Root(), names, a.began.Add(listTime))
 	}
-	return journal.LeaveWatch(a.p.StateDir(), auditKey+a.session+key, data) == nil
-}
-
-// trustHead marks the audit of a command that may bring in committed work, whose violations are not the agent's.
-const trustHead = "HEAD "
-
-const auditKey = "audit "
-
-// endAudit tells the agent of the violations that a call added. At Stop, that gives it another turn.
-func (t *turn) endAudit(p *project, key string, runsOn bool) {
-	data, ok := journal.TakeWatch(p.StateDir(), auditKey+t.session+key)
-	if !ok {
-		return
-	}
-	data, trusting := strings.CutPrefix(data, trustHead)
-	before, a := decodeAudit(data), t.auditorOf(p)
-	if a == nil || a.digest != before.checks {
-		return
-	}
-	now := a.take(before)
-	if runsOn {
-		a.leave(key, now, trusting)
-	}
-	if trusting {
-		a.dropCommitted()
-	}
-	breaches, exceptions := a.added(before, now)
-	for _, b := range exceptions[:min(len(exceptions), 3)] {
-		t.notify(p, "a command added an exception to "+ruleLabel(b.check.Rule)+", at "+b.name+":"+strconv.Itoa(b.found[0].Line)+"; take it out unless you agree")
-	}
-	if len(breaches) > 0 {
-		t.message.add("stet: a command changed files in a way that breaks a rule. Nothing was reverted; fix it now.")
-		t.describeBreaches(breaches)
-	}
-}
-
-// dropCommitted keeps, of the violations just read, those that HEAD does not have.
-func (a *auditor) dropCommitted() {
-	var names []string
-	for _, b := range a.fresh {
-		names = append(names, b.name)
-	}
-	committed, ok := survey.Committed(a.p.Root(), names, time.Until(a.began.Add(committedTime)))
-	for i, b := range a.fresh {
-		if a.fresh[i].found = nil; ok {
-			a.fresh[i].found = b.found
+	done := survey.InParallel(len(unread), a.began.Add(readTime), func(i int) {
+		if ignored[names[i]] {
+			unread[i].Note = noteOf(nil)
+		} else if breaches, ok := a.read(names[i]); ok {
+			unread[i].Note = noteOf(breaches)
 		}
-		if text, known := committed[b.name]; known {
-			a.fresh[i].found = check.Without(b.found, b.check.Find(check.NewText(text)), check.Violation.Key)
-		}
-	}
+	})
+	a.onCommit = append(a.onCommit, func() {
+		journal.LeaveAudit(a.p.StateDir(), a.p.Root(), append([]byte(a.digest+"\n"), state.Encode()...))
+	})
+	return done == len(unread)
 }
 
-// added returns what is new in the files that were read, unless it has been told.
-func (a *auditor) added(before, now audit) (breaches, exceptions []breach) {
-	moved := map[string]int{} // the violations of files that are gone, which may have been renamed
-	for name, f := range before.files {
-		if _, still := now.files[name]; !still {
-			for key := range strings.FieldsSeq(f.violations) {
-				moved[key]++
-			}
-		}
-	}
-	var fresh []breach
-	names := map[string]survey.Change{}
-	for _, b := range a.fresh {
-		old, known := before.files[b.name]
-		had := map[string]int{}
-		for key := range strings.FieldsSeq(old.violations) {
-			had[key]++
-		}
-		b.found = slices.DeleteFunc(b.found, func(v check.Violation) bool {
+// A suspect is a changed file that has violations.
+type suspect struct {
+	survey.Change
+	breaches []breach
+}
+
+// drop takes out one violation for each count of its key, and uses up that count.
+func (s *suspect) drop(counts map[string]int) {
+	for i, b := range s.breaches {
+		s.breaches[i].found = slices.DeleteFunc(b.found, func(v check.Violation) bool {
 			key := violationKey(b.check, v)
-			if had[key]--; had[key] >= 0 {
-				return true
-			}
-			moved[key]--
-			return moved[key] >= 0
+			counts[key]--
+			return counts[key] >= 0
 		})
-		told := keyEscaped + journal.Digest(b.check.Rule.ID+b.name+now.files[b.name].stamp) // calls may overlap
-		own := a.storeAt(filepath.Join(a.p.Root(), filepath.Dir(b.name)))
-		if len(b.found) > 0 && (known || before.complete) && a.p.told.Kept(told) == "" && own != nil && own.Root() == a.p.Root() {
-			a.p.told.KeepForSession(told, "1")
-			fresh, names[b.name] = append(fresh, b), survey.Change{Name: b.name}
+	}
+	s.breaches = slices.DeleteFunc(s.breaches, func(b breach) bool { return len(b.found) == 0 })
+}
+
+func countKeys(notes ...string) map[string]int {
+	counts := map[string]int{}
+	for _, note := range notes {
+		for key := range strings.FieldsSeq(note) {
+			counts[key]++
 		}
 	}
-	kept := map[string]bool{}
-	for _, c := range survey.WithoutIgnored(slices.Collect(maps.Values(names)), a.p.Root(), nil, time.Until(a.began.Add(ignoredTime))) {
-		kept[c.Name] = true
+	return counts
+}
+
+// report tells the agent of the violations that the changes added. At Stop, that gives it another turn.
+// If trustsHead, those that HEAD has are not the agent's.
+func (a *auditor) report(changes []survey.Change, trustsHead bool) {
+	var written []survey.Change
+	var removed []survey.File
+	for _, c := range changes {
+		if c.What == survey.Removed {
+			removed = append(removed, c.Before)
+		} else if !trustsHead || !c.Committed() {
+			written = append(written, c)
+		}
 	}
-	for _, b := range fresh {
-		if kept[b.name] {
+	suspects, unchecked := a.suspects(written)
+	before := func(s *suspect) survey.File { return s.Before }
+	atHead := func(s *suspect) survey.File { return survey.File{Name: s.Name, Blob: survey.AtHead(s.Name)} }
+	suspects, unknown := a.without(suspects, before)
+	unchecked = append(unchecked, unknown...)
+	if trustsHead && safefile.CheckoutTop(a.p.Root()) != "" {
+		suspects, unknown = a.without(suspects, atHead)
+		unchecked = append(unchecked, unknown...)
+	}
+	if len(suspects) > 0 {
+		moved := countKeys(a.notes(removed)...) // a file that is gone may have been renamed
+		for _, s := range suspects {
+			s.drop(moved)
+		}
+	}
+	if len(unchecked) > 0 {
+		what := plain.Clip(plain.Line(unchecked[0]), 100)
+		if len(unchecked) > 1 {
+			what += " and " + plain.Count(len(unchecked)-1, "more file")
+		}
+		a.gaveUp("a command changed " + what + ", which could not be checked: too large, unreadable, or out of time" + findViolations)
+	}
+	a.tell(suspects)
+}
+
+// suspects reads the files, and also returns the names of those that it could not.
+func (a *auditor) suspects(changes []survey.Change) (suspects []*suspect, unread []string) {
+	found, read := make([][]breach, len(changes)), make([]bool, len(changes))
+	survey.InParallel(len(changes), a.began.Add(readTime), func(i int) { found[i], read[i] = a.read(changes[i].Name) })
+	for i, c := range changes {
+		if !read[i] {
+			unread = append(unread, c.Name)
+		} else if len(found[i]) > 0 {
+			suspects = append(suspects, &suspect{c, found[i]})
+		}
+	}
+	return suspects, unread
+}
+
+// without takes from each suspect the violations in another version of it. It
+// returns those that have some left, and the names of those for which that is not known.
+func (a *auditor) without(suspects []*suspect, version func(*suspect) survey.File) (left []*suspect, unknown []string) {
+	files := make([]survey.File, len(suspects))
+	for i, s := range suspects {
+		files[i] = version(s)
+	}
+	for i, note := range a.notes(files) {
+		s := suspects[i]
+		s.drop(countKeys(note))
+		if note == "" {
+			unknown = append(unknown, s.Name)
+		} else if len(s.breaches) > 0 {
+			left = append(left, s)
+		}
+	}
+	return left, unknown
+}
+
+// notes returns the note of each file, asking git for those that are known by a blob.
+func (a *auditor) notes(files []survey.File) []string {
+	notes := make([]string, len(files))
+	var blobs []string
+	var owners []int
+	for i, f := range files {
+		switch {
+		case f.Blob != "":
+			blobs, owners = append(blobs, f.Blob), append(owners, i)
+		case f.Stamp == "": // it was not there
+			notes[i] = noteOf(nil)
+		default:
+			notes[i] = f.Note
+		}
+	}
+	survey.ReadBlobs(a.p.Root(), blobs, check.MaxFileBytes, a.began.Add(gitTime), func(i int, data string, found bool) {
+		notes[owners[i]] = noteOf(nil)
+		if found {
+			notes[owners[i]] = noteOf(a.find(files[owners[i]].Name, data))
+		}
+	})
+	return notes
+}
+
+// tell words what is new in the suspects, unless it has been told.
+func (a *auditor) tell(suspects []*suspect) {
+	const maxExceptions = 3
+	var breaches, exceptions []breach
+	for _, s := range suspects {
+		if own := a.storeAt(filepath.Join(a.p.Root(), filepath.Dir(s.Name))); own == nil || own.Root() != a.p.Root() {
+			continue
+		}
+		told := keyEscaped + journal.Digest(s.Name+s.Now.Stamp) // calls may overlap
+		if len(s.breaches) == 0 || a.p.told.Kept(told) != "" {
+			continue
+		}
+		a.p.told.KeepForSession(told, "1")
+		for _, b := range s.breaches {
 			breaches, exceptions = b.sortInto(breaches, exceptions)
 		}
 	}
-	return breaches, exceptions
+	for i, b := range exceptions[:min(len(exceptions), maxExceptions)] {
+		text := "a command added an exception to " + ruleLabel(b.check.Rule) + ", at " + b.name + ":" + strconv.Itoa(b.found[0].Line) + "; take it out unless you agree"
+		if rest := len(exceptions) - maxExceptions; rest > 0 && i == maxExceptions-1 {
+			text = plain.Count(rest, "more file") + " gained one too, and " + text
+		}
+		a.notify(a.p, text)
+	}
+	if len(breaches) > 0 {
+		a.message.add("stet: a command changed files in a way that breaks a rule. Nothing was reverted; fix it now.")
+		a.describeBreaches(breaches)
+	}
 }

@@ -4,25 +4,32 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
-
-	"stet/internal/plain"
 )
 
+// progress is how far deciding has come, for when it has to be given up.
+type progress struct {
+	received atomic.Pointer[[]byte] // the payload so far
+	event    atomic.Pointer[event]
+	gated    atomic.Bool // the call writes no claimed path that it shows
+	watching atomic.Bool // the files of an opaque call are being looked at
+}
+
 // inTime decides, replies, and only then records what was sent. Deciding and
-// recording each get limit, since a file system can stall.
-func inTime(d dialect, stdout io.Writer, limit time.Duration, decide func() (*turn, error)) {
+// recording each get limit, since a file system can stall; a watch gets it twice.
+func inTime(opts options, stdout io.Writer, limit time.Duration, decide func(*progress) (*turn, error)) {
 	var replied sync.Once // a second caller waits until the first has written
+	var reached progress
 	giveUp := func(cause error) (first bool) {
+		out := undecided(opts, &reached, cause)
 		replied.Do(func() {
 			first = true
-			notice := "stet: this call was not checked: " + plain.Line(cause.Error()) + "; see: stet status"
-			_, _ = stdout.Write(d.encode(event{}, reply{notice: notice}))
+			_, _ = stdout.Write(out)
 		})
 		return first
 	}
-	done, timer := make(chan struct{}), time.NewTimer(limit)
-	defer timer.Stop()
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		defer func() {
@@ -31,7 +38,7 @@ func inTime(d dialect, stdout io.Writer, limit time.Duration, decide func() (*tu
 			}
 		}()
 		growStack(0)
-		t, err := decide()
+		t, err := decide(&reached)
 		if err != nil {
 			giveUp(err)
 			return
@@ -43,16 +50,26 @@ func inTime(d dialect, stdout io.Writer, limit time.Duration, decide func() (*tu
 		}
 	}()
 
-	select {
-	case <-done:
-		return
-	case <-timer.C:
-	}
-	if !giveUp(fmt.Errorf("it took more than %v", limit)) {
+	finishes := func() bool {
 		select {
 		case <-done:
+			return true
 		case <-time.After(limit):
+			return false
 		}
+	}
+	waited := limit
+	if finishes() {
+		return
+	}
+	if reached.watching.Load() {
+		if finishes() {
+			return
+		}
+		waited += limit
+	}
+	if !giveUp(fmt.Errorf("it took more than %v", waited)) {
+		finishes()
 	}
 }
 

@@ -53,7 +53,7 @@ func FuzzPayload(f *testing.F) {
 			t.Fatal(err)
 		}
 		opts, _ := parseArgs([]string{"--client", clients[int(client)%len(clients)]})
-		if turn, err := answer(opts, strings.NewReader(payload)); err == nil { // run would hide a panic
+		if turn, err := answer(opts, strings.NewReader(payload), new(progress)); err == nil { // run would hide a panic
 			turn.commit()
 		}
 		var out bytes.Buffer

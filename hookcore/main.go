@@ -4,11 +4,11 @@
 // one function per event decides, and the dialect words the reply. The hook
 // takes no lock and changes no canon file; for a slash command it runs stet.
 // Only with --wake does it exit 2, which clients otherwise read as "block":
-// when it cannot decide, it lets the call through and tells the person.
+// when it cannot decide, it tells the person, and lets the call through unless
+// that may write a claimed path.
 package hookcore
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -47,15 +47,17 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
-	inTime(opts.dialect, stdout, limit, func() (*turn, error) { return answer(opts, stdin) })
+	inTime(opts, stdout, limit, func(reached *progress) (*turn, error) { return answer(opts, stdin, reached) })
 }
 
-func answer(opts options, stdin io.Reader) (*turn, error) {
-	ev, err := readEvent(opts, stdin)
+func answer(opts options, stdin io.Reader, reached *progress) (*turn, error) {
+	ev, err := readEvent(opts, stdin, reached)
 	if err != nil {
 		return nil, err
 	}
+	reached.event.Store(&ev)
 	t := newTurn(ev, opts)
+	t.progress = reached
 	if !t.precedesCommand() {
 		t.decide()
 		t.catchUp()
@@ -64,18 +66,37 @@ func answer(opts options, stdin io.Reader) (*turn, error) {
 	return t, nil
 }
 
-func readEvent(opts options, stdin io.Reader) (event, error) {
-	payload := bytes.NewBuffer(make([]byte, 0, 4096))
-	// The slack is for the envelope around a full-sized tool input.
-	const limit = maxPayload + 1<<20
-	if _, err := payload.ReadFrom(io.LimitReader(stdin, limit)); err != nil {
-		return event{}, fmt.Errorf("cannot read the event: %w", err)
+// readPayload reads all of stdin, and keeps what it has so far in reached.
+func readPayload(stdin io.Reader, reached *progress) ([]byte, error) {
+	const usual, limit = 1 << 20, maxPayload + 1<<20 // the slack is for the envelope around a full-sized tool input
+	payload := make([]byte, 0, 4096)
+	for len(payload) < limit {
+		if len(payload) == cap(payload) {
+			room := 4 * len(payload)
+			if room > usual { // memory costs nothing until it is used, and copying does
+				room = limit
+			}
+			payload = append(make([]byte, 0, room), payload...)
+		}
+		n, err := stdin.Read(payload[len(payload):cap(payload)])
+		payload = payload[:len(payload)+n]
+		reached.received.Store(new(payload))
+		if errors.Is(err, io.EOF) {
+			return payload, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot read the event: %w", err)
+		}
 	}
-	if payload.Len() == limit {
-		return event{}, errors.New("the event is over 64 MB")
+	return nil, errors.New("the event is over 64 MB")
+}
+
+func readEvent(opts options, stdin io.Reader, reached *progress) (event, error) {
+	payload, err := readPayload(stdin, reached)
+	if err != nil {
+		return event{}, err
 	}
 	var ev event
-	fields, err := jsonpick.Parse(payload.Bytes())
+	fields, err := jsonpick.Parse(payload)
 	if err == nil {
 		ev, err = opts.dialect.decode(fields, opts.event)
 	}

@@ -86,7 +86,7 @@ func TestAStalledJournalHoldsNobodyUp(t *testing.T) {
 	stalled := make(chan struct{})
 	defer close(stalled)
 	var out bytes.Buffer
-	inTime(claude{}, &out, time.Second, func() (*turn, error) {
+	inTime(options{dialect: claude{}}, &out, time.Second, func(*progress) (*turn, error) {
 		return &turn{event: event{client: "claude"}, notices: []string{"decided"}, onCommit: []func(){func() { <-stalled }}}, nil
 	})
 	if got := out.String(); got != `{"systemMessage":"decided"}`+"\n" {

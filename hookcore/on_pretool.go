@@ -25,6 +25,7 @@ func (t *turn) onPreTool() {
 	if slices.ContainsFunc(t.written, t.gate) || t.guard(t.written) {
 		return
 	}
+	t.progress.gated.Store(true)
 	if t.guessed && t.home() != nil {
 		t.deny = true
 		t.message.add("stet: nothing was written: there is no file " + plain.Clip(plain.Line(t.does.Writes[0].Path), 200) + ". Repeat the call with the file's absolute path.")

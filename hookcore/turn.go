@@ -15,8 +15,9 @@ import (
 // what to record; nothing is recorded until the reply is out.
 type turn struct {
 	event
-	began  time.Time
-	budget int // tokens of rules that this delivery may still hold
+	began    time.Time
+	progress *progress
+	budget   int // tokens of rules that this delivery may still hold
 
 	written    []target
 	unforeseen bool // a write that checks govern leaves text that the call does not show
@@ -38,7 +39,7 @@ type turn struct {
 }
 
 func newTurn(ev event, opts options) *turn {
-	return &turn{event: ev, budget: opts.budget, began: time.Now(), links: safefile.Resolver{}, around: map[string][]*canon.Store{}}
+	return &turn{event: ev, budget: opts.budget, began: time.Now(), progress: new(progress), links: safefile.Resolver{}, around: map[string][]*canon.Store{}}
 }
 
 func (t *turn) decide() {

@@ -23,7 +23,7 @@ const (
 // session has a stake in. It returns wakeStatus if it has written one to stderr.
 func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) (status int) {
 	defer func() { _ = recover() }() // a panic would exit with wakeStatus
-	ev, err := readEvent(opts, stdin)
+	ev, err := readEvent(opts, stdin, new(progress))
 	// A headless client would wait for this process, then drop what it said.
 	if err != nil || ev.kind != stop || !ev.attended || ev.agent != "" {
 		return 0

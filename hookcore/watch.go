@@ -1,11 +1,12 @@
 package hookcore
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"stet/canon"
 	"stet/internal/journal"
@@ -15,15 +16,18 @@ import (
 	"stet/internal/survey"
 )
 
-// A call whose writes cannot be foreseen is watched: the claimed files are
-// surveyed before it and after it. Nothing is ever put back.
+// A call whose writes cannot be foreseen is watched: one snapshot of the claimed
+// and the checked files is taken before it, and compared after it. Nothing is ever put back.
 
-// The shares of the deadline by which each step must be done.
+// When each step must be done, from the start of the event. A watch has twice the deadline.
 const (
-	searchTime    = deadline * 6 / 10   // walking trees
-	committedTime = deadline * 3 / 4    // asking git what HEAD has
-	ignoredTime   = deadline * 85 / 100 // asking git what it ignores
+	searchTime = deadline * 6 / 10  // looking below a directory that a call names
+	listTime   = deadline * 15 / 10 // finding the files that changed
+	readTime   = deadline * 17 / 10 // checking them
+	gitTime    = deadline * 19 / 10 // asking git what they held before
 )
+
+const findViolations = "; find any violation with: stet check"
 
 const inBackground = "&" // in place of the agent whose call is watched
 
@@ -34,11 +38,12 @@ func (t *turn) callKey() string {
 	return journal.Digest(t.callID)
 }
 
-// watch surveys the claimed files, and audits the checked ones, of each project that an opaque call works in.
+// watch takes a snapshot of each project that an opaque call works in.
 func (t *turn) watch() {
 	// A link that is made and then written through is not there to be resolved.
 	links := slices.ContainsFunc(t.does.Writes, func(w shell.Write) bool { return w.Program == "ln" })
-	if !t.does.Opaque && !links && !t.unforeseen {
+	// Only the checks of a call's first files are run before it.
+	if !t.does.Opaque && !links && !t.unforeseen && len(t.does.Writes) <= maxFiles {
 		return
 	}
 	t.home()
@@ -71,36 +76,98 @@ func (t *turn) watch() {
 		if t.does.BadPatch && t.command == "" {
 			t.notify(p, "a patch was not checked before it ran, because its files could not be made out")
 		}
-		watched := len(claims) > 0 && t.keepWatch(p, key, claims, t.surveyed(p, claims))
-		if t.startAudit(p, key) || watched {
+		trustsHead := t.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !t.callsGit("commit")
+		if w := t.watcherOf(p, claims); w != nil && w.keep(key, w.area.Take(t.began.Add(listTime)), trustsHead) {
 			p.told.KeepForSession(keyWatch+key, owner)
 		}
 	}
 }
 
-func (t *turn) keepWatch(p *project, key string, claims []*claim, state survey.Survey) bool {
-	var ids []string
-	for _, c := range claims {
-		ids = append(ids, c.ID)
-	}
-	if err := journal.LeaveWatch(p.StateDir(), t.session+key, append([]byte(strings.Join(ids, "/")+"\n"), state.Encode()...)); err != nil {
-		t.notify(p, "changes that commands make to claimed files will not be noticed: "+err.Error())
-		return false
-	}
-	return true
+// A watcher looks after the claimed and the checked files of one project.
+type watcher struct {
+	*turn
+	p      *project
+	area   *survey.Area
+	claims []*claim
+	audit  *auditor // nil if there are no checks
 }
 
-func (t *turn) surveyed(p *project, claims []*claim) survey.Survey {
-	var scopes []*scope.Scope
+// watcherOf returns nil if there is nothing to watch.
+func (t *turn) watcherOf(p *project, claims []*claim) *watcher {
+	w := &watcher{turn: t, p: p, area: survey.NewArea(p.Root(), p.IgnoresCase()), claims: claims}
 	for _, c := range claims {
-		scopes = append(scopes, c.scope)
+		w.area.AddExact(c.scope)
 	}
-	state := survey.Take(p.Root(), scopes, t.began.Add(searchTime))
-	const text = "the check of claimed files did not finish in time, so a change that a command makes to them may be missed"
-	if !state.Complete && t.notify(p, text) && t.kind != stop {
-		t.message.add("stet: " + text + ".")
+	if w.audit = t.auditorOf(p, w.area); w.audit == nil && len(claims) == 0 {
+		return nil
 	}
-	return state
+	t.progress.watching.Store(true)
+	return w
+}
+
+// A keptWatch is what the start of a call leaves for its end.
+type keptWatch struct {
+	claims     []string // by id
+	checks     string   // their digest, or "" for none
+	trustsHead bool     // the call may bring in committed work
+	files      survey.Snapshot
+}
+
+func (k keptWatch) encode() []byte {
+	return append([]byte(strings.Join(k.claims, "/")+"\n"+k.checks+" "+strconv.FormatBool(k.trustsHead)+"\n"), k.files.Encode()...)
+}
+
+func decodeWatch(data string) keptWatch {
+	ids, data, _ := strings.Cut(data, "\n")
+	audit, data, _ := strings.Cut(data, "\n")
+	checks, trustsHead, _ := strings.Cut(audit, " ")
+	return keptWatch{strings.FieldsFunc(ids, func(r rune) bool { return r == '/' }), checks, trustsHead == "true", survey.Decode(data)}
+}
+
+// keep leaves a snapshot for the end of a call, and reports whether it could.
+func (w *watcher) keep(key string, files survey.Snapshot, trustsHead bool) bool {
+	kept := keptWatch{trustsHead: trustsHead, files: files}
+	for _, c := range w.claims {
+		kept.claims = append(kept.claims, c.ID)
+	}
+	noted := true
+	if w.audit != nil {
+		kept.checks, noted = w.audit.digest, w.audit.noteViolations(files)
+	}
+	if !files.Complete {
+		w.unfinished()
+	} else if !noted {
+		w.gaveUp(auditUnfinished)
+	}
+	err := journal.LeaveWatch(w.p.StateDir(), w.session+key, kept.encode())
+	if err != nil {
+		w.gaveUp("what this command does to claimed or checked files will not be noticed: " + err.Error())
+	}
+	return err == nil
+}
+
+const auditUnfinished = "the files that checks govern could not all be read in time, so a violation that this command adds may be missed" + findViolations
+
+// unfinished says that a snapshot lacks some files.
+func (w *watcher) unfinished() {
+	const text = "the check of claimed files did not finish in time, so a change that this command makes to them may be missed"
+	if len(w.claims) > 0 && w.gaveUp(text) && w.kind != stop {
+		w.message.add("stet: " + text + ".")
+	}
+	if w.audit != nil {
+		w.gaveUp(auditUnfinished)
+	}
+}
+
+// gaveUp tells the person that something went unchecked: each time that it happens,
+// and ahead of other notices. It reports false if this reply says so already.
+func (t *turn) gaveUp(text string) bool {
+	notice := "stet: " + plain.Clip(plain.Line(text), 400)
+	if slices.Contains(t.notices, notice) {
+		return false
+	}
+	t.notices = slices.Insert(t.notices, 0, notice)
+	return true
 }
 
 // reportEscapes ends the watches that are over, and tells of what they saw.
@@ -123,48 +190,91 @@ func (t *turn) reportEscapes() {
 			}
 			if s, err := canon.Open(root); err == nil {
 				t.endWatch(t.open(s), key, runsOn)
-				t.endAudit(t.open(s), key, runsOn)
 			}
 		}
 	}
 }
 
-// endWatch compares the claimed files with how they were. If the call runs on, so does the watch.
+// endWatch compares the files with how they were. If the call runs on, so does the watch.
 func (t *turn) endWatch(p *project, key string, runsOn bool) {
 	data, ok := journal.TakeWatch(p.StateDir(), t.session+key)
 	if !ok {
 		return
 	}
-	ids, encoded, _ := strings.Cut(data, "\n")
+	kept := decodeWatch(data)
 	var claims []*claim // those that were open throughout
-	for id := range strings.SplitSeq(ids, "/") {
+	for _, id := range kept.claims {
 		if i := slices.IndexFunc(t.gating(p), func(c *claim) bool { return c.ID == id }); i >= 0 {
 			claims = append(claims, p.claims[i])
 		} else if _, err := p.Status(id); err != nil {
 			t.tellBoth(p, "question "+id+" was deleted while a command ran, and its paths are no longer protected", "Tell the person, and ask it again.")
 		}
 	}
-	if len(claims) == 0 {
+	w := t.watcherOf(p, claims)
+	if w == nil {
 		return
 	}
-	now := t.surveyed(p, claims)
+	now, changes := w.area.Since(kept.files, t.began.Add(listTime))
+	if !now.Complete || !kept.files.Complete {
+		w.unfinished()
+	}
+	w.report(kept, changes)
+	if !now.Complete {
+		now = kept.files // the next look may do better
+	}
 	if runsOn {
-		t.keepWatch(p, key, claims, now)
+		w.keep(key, now, kept.trustsHead)
 	}
-	changes := now.Since(survey.Decode(encoded), p.Root())
-	for _, c := range claims {
-		t.reportChanges(p, c, slices.DeleteFunc(slices.Clone(changes), func(change survey.Change) bool { return !c.scope.Match(change.Name) }))
+}
+
+// report tells of the changes that a claim or a check minds.
+func (w *watcher) report(kept keptWatch, changes []survey.Change) {
+	ignored := w.ignored(changes)
+	only := func(wanted func(name string) bool) []survey.Change {
+		return slices.DeleteFunc(slices.Clone(changes), func(c survey.Change) bool { return !wanted(c.Name) })
 	}
+	for _, c := range w.claims {
+		// A claim that names an ignored place means it.
+		named := slices.DeleteFunc(c.scope.Bases(), func(base string) bool { return !ignored[base] })
+		w.reportChanges(w.p, c, only(func(name string) bool {
+			return c.scope.Match(name) && (!ignored[name] || slices.ContainsFunc(named, func(base string) bool { return scope.Under(name, base) }))
+		}))
+	}
+	if w.audit == nil || kept.checks == "" {
+		return
+	}
+	governed := only(func(name string) bool { return !ignored[name] && w.audit.governs(name) })
+	if w.audit.digest == kept.checks {
+		w.audit.report(governed, kept.trustsHead)
+	} else if slices.ContainsFunc(governed, func(c survey.Change) bool { return !kept.trustsHead || !c.Committed() }) {
+		w.gaveUp("the rules' checks changed while a command ran, so what it wrote was not checked" + findViolations)
+	}
+}
+
+// ignored returns which of the changed files, and of the places that claims name, git ignores.
+func (w *watcher) ignored(changes []survey.Change) map[string]bool {
+	var names []string
+	for _, c := range changes {
+		if c.Before.Blob == "" && c.Now.Blob == "" { // or else it is tracked
+			names = append(names, c.Name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	for _, c := range w.claims {
+		names = append(names, slices.DeleteFunc(c.scope.Bases(), func(base string) bool { return base == "" })...)
+	}
+	return survey.Ignored(w.p.Root(), names, w.began.Add(readTime))
 }
 
 func (t *turn) reportChanges(p *project, c *claim, changes []survey.Change) {
 	const named = 6
-	changes = survey.WithoutIgnored(changes, p.Root(), c.scope.Bases(), time.Until(t.began.Add(ignoredTime)))
 	var list []string
 	var all strings.Builder
 	for i, change := range changes {
-		if all.WriteString(change.Name + change.What + change.State); i < named {
-			list = append(list, plain.Clip(plain.Line(change.Name), 100)+" was "+change.What)
+		if all.WriteString(change.Name + string(change.What) + cmp.Or(change.Now.Stamp, change.Before.Stamp, change.Before.Blob+t.callKey())); i < named {
+			list = append(list, plain.Clip(plain.Line(change.Name), 100)+" was "+string(change.What))
 		}
 	}
 	// Two calls that overlap see the same change.

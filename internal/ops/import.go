@@ -94,18 +94,12 @@ func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imp
 }
 
 // sharedFiles returns the files that git does not ignore, even where a walk stood in for its listing.
-func sharedFiles(root string, files *tree.Files) (names []string) {
+func sharedFiles(root string, files *tree.Files) []string {
 	if files.NoGit == nil || safefile.CheckoutTop(root) == "" {
 		return files.Paths()
 	}
-	var walked []survey.Change
-	for _, name := range files.Paths() {
-		walked = append(walked, survey.Change{Name: name})
-	}
-	for _, kept := range survey.WithoutIgnored(walked, root, nil, 10*time.Second) {
-		names = append(names, kept.Name)
-	}
-	return names
+	ignored := survey.Ignored(root, files.Paths(), time.Now().Add(10*time.Second))
+	return slices.DeleteFunc(slices.Clone(files.Paths()), func(name string) bool { return ignored[name] })
 }
 
 // importSources returns the files to read, from the root. A named directory stands for the rule files in it.

@@ -1,75 +1,128 @@
 package survey
 
 import (
-	"os"
+	"math"
 	"path/filepath"
-	"strconv"
-	"strings"
+	"slices"
+	"time"
 )
 
-// A Change is what happened to one file between two surveys.
+// A Change is what happened to one file between two snapshots.
 type Change struct {
-	Name  string
-	What  string // changed, created or removed
-	State string // tells this change from a later one
+	Name        string
+	What        Event
+	Before, Now File
 }
 
-// Since returns the changes from an earlier survey of root, by name. If either
-// is incomplete it may miss some, but it reports none that did not happen.
-func (s Survey) Since(before Survey, root string) (changes []Change) {
-	old, now := before.files, s.files
-	for len(old)+len(now) > 0 {
-		switch {
-		case len(now) == 0 || len(old) > 0 && old[0].name < now[0].name:
-			if s.Complete && !exists(filepath.Join(root, old[0].name)) {
-				changes = append(changes, Change{old[0].name, "removed", old[0].stat})
-			}
-			old = old[1:]
-		case len(old) == 0 || now[0].name < old[0].name:
-			if before.Complete {
-				changes = append(changes, Change{now[0].name, "created", now[0].stat})
-			}
-			now = now[1:]
-		default:
-			if old[0].differs(now[0]) {
-				changes = append(changes, Change{now[0].name, "changed", now[0].stat})
-			}
-			old, now = old[1:], now[1:]
+// An Event is a kind of change, as the word for it.
+type Event string
+
+// The kinds of change.
+const (
+	Changed Event = "changed"
+	Created Event = "created"
+	Removed Event = "removed"
+)
+
+// Committed reports whether the file is known to be as HEAD has it.
+func (c Change) Committed() bool { return c.Now.Blob != "" && c.Now.Blob == c.Now.head }
+
+// Since returns the state of the area now, and by name the changes from an earlier
+// one. If either is incomplete it may miss some, but it reports none that did not happen.
+func (a *Area) Since(before Snapshot, deadline time.Time) (now Snapshot, changes []Change) {
+	var moved map[string]blobPair // by a change of commit
+	if before.commit == "" {
+		now = a.walk(a.bases(), math.MaxInt, deadline)
+	} else {
+		var err error
+		if now, err = a.askGit(deadline); err == nil {
+			moved, err = a.between(before.commit, now.commit, deadline)
+		}
+		if err != nil {
+			return Snapshot{}, nil
 		}
 	}
-	return changes
-}
+	now = a.describe(now, deadline)
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func (s state) differs(other state) bool {
-	if s.sum != "" && other.sum != "" {
-		return s.sum != other.sum
-	}
-	return s.stat != other.stat
-}
-
-// Encode returns the survey in the form that [Decode] reads.
-func (s Survey) Encode() []byte {
-	data := make([]byte, 0, 16+80*len(s.files))
-	for _, f := range s.files {
-		for _, field := range [...]string{f.name, f.stat, f.sum} {
-			data = append(append(data, field...), 0)
+	compare := func(old, file File) {
+		if what := a.compare(old, &file); what != "" {
+			changes = append(changes, Change{file.Name, what, old, file})
 		}
 	}
-	return strconv.AppendBool(data, s.Complete) // last, so that one cut short is incomplete
+	// A file that a snapshot does not list is as that snapshot's commit has it.
+	for _, file := range now.Files {
+		old, listed := before.Find(file.Name)
+		if pair, ok := moved[file.Name]; ok && !listed {
+			old.Blob = pair.old
+		} else if !listed {
+			old.Blob = file.head
+		}
+		if delete(moved, file.Name); listed || before.Complete && old.Blob != unknownBlob {
+			compare(old, file)
+		}
+	}
+	if now.Complete {
+		for _, old := range before.Files {
+			if _, listed := now.Find(old.Name); listed || !a.covers(old.Name) {
+				continue
+			}
+			head := old.head
+			if pair, ok := moved[old.Name]; ok {
+				head = pair.now
+			} else if head == unknownBlob {
+				head = ""
+			}
+			delete(moved, old.Name)
+			compare(old, File{Name: old.Name, Blob: head, head: head})
+		}
+	}
+	if now.Complete && before.Complete {
+		for name, pair := range moved {
+			compare(File{Name: name, Blob: pair.old}, File{Name: name, Blob: pair.now, head: pair.now})
+		}
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return byName(a.Now, b.Now) })
+	return now, a.withoutRestaged(changes, deadline)
 }
 
-// Decode reads an encoded survey, or as much of it as there is.
-func Decode(data string) Survey {
-	fields := strings.Split(data, "\x00")
-	s := Survey{files: make([]state, 0, len(fields)/3)}
-	for ; len(fields) > 3; fields = fields[3:] {
-		s.files = append(s.files, state{fields[0], fields[1], fields[2]})
+// compare returns "" for no change. It stamps the file if that is needed to tell.
+func (a *Area) compare(old File, now *File) Event {
+	if old.Blob != "" && old.Blob == now.Blob {
+		return ""
 	}
-	s.Complete = len(fields) == 1 && fields[0] == "true"
-	return s
+	if now.Stamp == "" {
+		now.stamp(a.root)
+	}
+	existed := old.Blob != "" || old.Stamp != ""
+	switch {
+	case now.Stamp == "" && (!existed || now.Blob != ""): // the latter is left out by a sparse checkout
+		return ""
+	case now.Stamp == "":
+		return Removed
+	case !existed:
+		return Created
+	case old.sum != "":
+		if now.sum == "" {
+			now.sum = sum(filepath.Join(a.root, now.Name))
+		}
+		if old.sum == now.sum {
+			return ""
+		}
+	case old.Stamp == now.Stamp:
+		return ""
+	}
+	return Changed
+}
+
+// withoutRestaged drops the files that differ from git's index only because the
+// index changed, as after "git reset" or "git rm --cached".
+func (a *Area) withoutRestaged(changes []Change, deadline time.Time) []Change {
+	var doubtful []string
+	for _, c := range changes {
+		if c.What == Changed && c.Before.Blob != "" && c.Now.Blob == "" && c.Now.index != c.Before.Blob {
+			doubtful = append(doubtful, c.Name)
+		}
+	}
+	blobs := hashFiles(a.root, doubtful, deadline)
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.Before.Blob != "" && blobs[c.Name] == c.Before.Blob })
 }

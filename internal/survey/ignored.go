@@ -2,16 +2,12 @@ package survey
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"stet/internal/gitcmd"
 	"stet/internal/safefile"
-	"stet/internal/scope"
 )
 
 // Ignores reports whether git ignores one file. Starting git would double the
@@ -25,38 +21,36 @@ func Ignores(root, name string, limit time.Duration) bool {
 	path, _ := filepath.Rel(top, filepath.Join(root, name))
 	// An entry ends with the length of its path in two bytes, the path and a NUL.
 	entry := append(binary.BigEndian.AppendUint16(nil, uint16(len(path))), filepath.ToSlash(path)+"\x00"...)
-	return !bytes.Contains(index, entry) && len(WithoutIgnored([]Change{{Name: name}}, root, nil, limit)) == 0
+	return !bytes.Contains(index, entry) && Ignored(root, []string{name}, time.Now().Add(limit))[name]
 }
 
-// WithoutIgnored drops the changes to files that git ignores, such as a build's
-// output, except at or below a base that is itself ignored: a scope that names
-// such a place means it. If git does not answer in time, all are kept.
-func WithoutIgnored(changes []Change, root string, bases []string, limit time.Duration) []Change {
-	if len(changes) == 0 {
+// Ignored returns those of the names that git ignores, such as a build's output.
+// If git does not answer in time, there are none.
+func Ignored(root string, names []string, deadline time.Time) map[string]bool {
+	if len(names) == 0 || safefile.CheckoutTop(safefile.Resolve(root)) == "" {
 		return nil
 	}
-	var names strings.Builder
-	for _, base := range bases {
-		if base != "" {
-			names.WriteString("./" + base + "\x00")
+	// With the index, git would search all of it for each name.
+	out, err := git(root, "./"+strings.Join(names, "\x00./")+"\x00", deadline, "check-ignore", "-z", "--stdin", "--no-index")
+	if err != nil { // as it is if none matches
+		return nil
+	}
+	ignored, args := map[string]bool{}, []string{"--literal-pathspecs", "ls-files", "-z", "--"}
+	matched := strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+	for _, name := range matched {
+		ignored[strings.TrimPrefix(name, "./")] = true
+	}
+	if len(matched) <= maxPathspecs {
+		args = append(args, matched...)
+	}
+	tracked, err := git(root, "", deadline, args...)
+	if err != nil {
+		return nil
+	}
+	for name := range strings.SplitSeq(tracked, "\x00") {
+		for place := range upwards(name) {
+			delete(ignored, place)
 		}
 	}
-	for _, c := range changes {
-		names.WriteString("./" + c.Name + "\x00")
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	git := gitcmd.In(ctx, root, "check-ignore", "-z", "--stdin")
-	git.Stdin = strings.NewReader(names.String())
-	out, err := git.Output()
-	if err != nil {
-		return changes
-	}
-	ignored := map[string]bool{}
-	for name := range strings.SplitSeq(string(out), "\x00") {
-		ignored[strings.TrimPrefix(name, "./")] = name != ""
-	}
-	return slices.DeleteFunc(changes, func(c Change) bool {
-		return ignored[c.Name] && !slices.ContainsFunc(bases, func(base string) bool { return ignored[base] && scope.Under(c.Name, base) })
-	})
+	return ignored
 }

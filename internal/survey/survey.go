@@ -1,26 +1,27 @@
-// Package survey lists the files in a scope with their state, so that a later
-// list shows which were changed, created or removed.
+// Package survey finds which files a command changed, and what they held before.
 //
-// Start with [Take]. It stops at a deadline and says so, rather than be late.
+// Start with [Area.Take] before the command and [Area.Since] after it. A small
+// area is walked. In a large one git names the files that differ from a commit,
+// and the commit stands for all the rest, so nothing else is read or kept.
+// Everything here stops at a deadline and says so, rather than be late.
 package survey
 
 import (
 	"hash/fnv"
-	"io/fs"
-	"iter"
+	"math"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"stet/internal/safefile"
-	"stet/internal/scope"
 )
+
+// maxWalked is about how many files can be walked in the time that git takes to start and answer.
+const maxWalked = 1000
 
 // Small sets are also read, so that a file rewritten as it was is no change.
 const (
@@ -28,127 +29,111 @@ const (
 	maxSummedBytes = 1 << 20
 )
 
-// A Survey is the state of some files at one time.
-type Survey struct {
-	files    []state // by name
+// A Snapshot is the state of an area at one time.
+type Snapshot struct {
+	Files    []File // by name
 	Complete bool
+	commit   string // holds the files that are not listed; empty if the area was walked
 }
 
-type state struct{ name, stat, sum string }
+// A File is known by a blob, or else by a stamp. With neither, it is not there.
+type File struct {
+	Name  string
+	Blob  string // git's id for its contents
+	Stamp string // changes when the file does
+	Note  string // the caller's own, kept with the snapshot
 
-// Walk calls visit, perhaps from several goroutines, for each file at or below
-// the bases, which are slash paths from root. It stops when visit returns false
-// or at the deadline, and reports whether it saw them all. It leaves out git's
-// and stet's own files, installed packages and other worktrees.
-func Walk(root string, bases []string, deadline time.Time, visit func(name string) bool) (complete bool) {
-	w := walker{root: root, deadline: deadline, visit: visit, spare: make(chan struct{}, 3)}
-	bases = slices.Compact(slices.Sorted(slices.Values(bases)))
-	for _, base := range bases {
-		if slices.ContainsFunc(bases, func(other string) bool { return other != base && scope.Under(base, other) }) {
-			continue
-		}
-		if info, err := os.Stat(filepath.Join(root, base)); err == nil && info.IsDir() {
-			w.dir(base, true)
-		} else if err == nil && !visit(base) {
-			w.stopped.Store(true)
-		}
-	}
-	w.running.Wait()
-	return !w.stopped.Load()
+	sum   string // of its contents
+	head  string // its blob in the snapshot's commit
+	index string // its blob in git's index; not kept
+	size  int64  // not kept
 }
 
-type walker struct {
-	root     string
-	deadline time.Time
-	visit    func(string) bool
-	spare    chan struct{}
-	running  sync.WaitGroup
-	stopped  atomic.Bool
+// Find returns a file that the snapshot lists.
+func (s Snapshot) Find(name string) (File, bool) {
+	i, found := slices.BinarySearchFunc(s.Files, name, func(f File, name string) int { return strings.Compare(f.Name, name) })
+	if !found {
+		return File{Name: name}, false
+	}
+	return s.Files[i], true
 }
 
-func (w *walker) dir(name string, isBase bool) {
-	dir, err := os.Open(filepath.Join(w.root, name))
-	if err != nil {
-		return
-	}
-	entries, _ := dir.ReadDir(-1)
-	_ = dir.Close()
-	if !isBase && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) && isWorktree(dir.Name()) {
-		return
-	}
-	for i, e := range entries {
-		if i%64 == 0 && time.Now().After(w.deadline) {
-			w.stopped.Store(true)
-		}
-		switch child := path.Join(name, e.Name()); {
-		case w.stopped.Load():
-			return
-		case e.Name() == ".git" || e.Name() == ".stet" || e.Name() == "node_modules" || e.Name() == "__pycache__":
-		case !e.IsDir():
-			if !w.visit(child) {
-				w.stopped.Store(true)
-			}
-		case len(entries) < 8: // not worth a thread
-			w.dir(child, false)
-		default:
-			w.fork(child)
+// Take returns the state of the area now.
+func (a *Area) Take(deadline time.Time) Snapshot {
+	s := a.walk(a.bases(), maxWalked, deadline)
+	if !s.Complete {
+		var err error
+		if s, err = a.askGit(deadline); err != nil {
+			s = a.walk(a.bases(), math.MaxInt, deadline)
 		}
 	}
+	return a.describe(s, deadline)
 }
 
-func (w *walker) fork(name string) {
-	select {
-	case w.spare <- struct{}{}:
-		w.running.Go(func() {
-			w.dir(name, false)
-			<-w.spare
-		})
-	default:
-		w.dir(name, false)
-	}
-}
-
-func isWorktree(dir string) bool {
-	link, _ := safefile.Read(filepath.Join(dir, ".git"), 4096)
-	return strings.Contains(filepath.ToSlash(string(link)), "/worktrees/")
-}
-
-// Take surveys the files below root that any of the scopes covers.
-func Take(root string, scopes []*scope.Scope, deadline time.Time) Survey {
-	var bases []string
-	for _, s := range scopes {
-		bases = append(bases, s.Bases()...)
-	}
-	var s Survey
+// walk lists the area's files below the bases, unless there are more than limit in all.
+func (a *Area) walk(bases []string, limit int, deadline time.Time) (s Snapshot) {
 	var mu sync.Mutex
-	var size int64
-	s.Complete = Walk(root, bases, deadline, func(name string) bool {
-		if !slices.ContainsFunc(scopes, func(s *scope.Scope) bool { return s.Match(name) }) {
-			return true
+	var names []string
+	s.Complete = Walk(a.root, bases, deadline, func(name string) bool {
+		covered := a.covers(name)
+		mu.Lock()
+		defer mu.Unlock()
+		if covered {
+			names = append(names, name)
 		}
-		if info, err := os.Stat(root + "/" + name); err == nil {
-			found := state{name: name, stat: describe(info)}
-			mu.Lock()
-			s.files, size = append(s.files, found), size+info.Size()
-			mu.Unlock()
-		}
-		return true
+		limit--
+		return limit >= 0
 	})
-	slices.SortFunc(s.files, func(a, b state) int { return strings.Compare(a.name, b.name) })
-	if len(s.files) <= maxSummedFiles && size <= maxSummedBytes {
-		for i, f := range s.files {
-			s.files[i].sum = sum(filepath.Join(root, f.name))
-		}
+	slices.Sort(names)
+	s.Files = make([]File, len(names))
+	for i, name := range names {
+		s.Files[i].Name = name
 	}
 	return s
 }
 
-func describe(info fs.FileInfo) string {
+// describe stamps the files that have no blob, and drops those that it has no time for.
+func (a *Area) describe(s Snapshot, deadline time.Time) Snapshot {
+	done := InParallel(len(s.Files), deadline, func(i int) {
+		if s.Files[i].Blob == "" {
+			s.Files[i].stamp(a.root)
+		}
+	})
+	s.Files, s.Complete = s.Files[:done], s.Complete && done == len(s.Files)
+	if !a.sumIfFew(s.Files, func(string) bool { return true }) {
+		a.sumIfFew(s.Files, a.isExact)
+	}
+	return s
+}
+
+func (a *Area) sumIfFew(files []File, wanted func(name string) bool) (few bool) {
+	var chosen []*File
+	var size int64
+	for i, f := range files {
+		if f.Stamp == "" || !wanted(f.Name) {
+			continue
+		}
+		chosen, size = append(chosen, &files[i]), size+f.size
+		if len(chosen) > maxSummedFiles || size > maxSummedBytes {
+			return false
+		}
+	}
+	for _, f := range chosen {
+		f.sum = sum(filepath.Join(a.root, f.Name))
+	}
+	return true
+}
+
+func (f *File) stamp(root string) {
+	info, err := os.Stat(root + "/" + f.Name)
+	if err != nil || info.IsDir() {
+		return
+	}
 	text := make([]byte, 0, 48)
 	for _, n := range []int64{info.Size(), int64(info.Mode()), info.ModTime().UnixNano(), changeTime(info)} {
 		text = append(strconv.AppendInt(text, n, 32), '.')
 	}
-	return string(text)
+	f.Stamp, f.size = string(text), info.Size()
 }
 
 func sum(path string) string {
@@ -161,13 +146,31 @@ func sum(path string) string {
 	return strconv.FormatUint(h.Sum64(), 36)
 }
 
-// All yields each file's name, and a stamp that changes when the file does.
-func (s Survey) All() iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		for _, f := range s.files {
-			if !yield(f.name, f.stat+f.sum) {
-				return
-			}
+// Same reports whether two states of a file are surely of the same contents.
+func (f File) Same(other File) bool {
+	return f.Stamp == other.Stamp && f.sum == other.sum && f.Blob == other.Blob
+}
+
+const fieldsPerFile = 6
+
+// Encode returns the snapshot in the form that [Decode] reads.
+func (s Snapshot) Encode() []byte {
+	data := append(make([]byte, 0, 80+96*len(s.Files)), s.commit+"\x00"...)
+	for _, f := range s.Files {
+		for _, field := range [fieldsPerFile]string{f.Name, f.Blob, f.Stamp, f.Note, f.sum, f.head} {
+			data = append(append(data, field...), 0)
 		}
 	}
+	return strconv.AppendBool(data, s.Complete) // last, so that one cut short is incomplete
+}
+
+// Decode reads an encoded snapshot, or as much of it as there is.
+func Decode(data string) Snapshot {
+	fields := strings.Split(data, "\x00")
+	s := Snapshot{commit: fields[0], Files: make([]File, 0, len(fields)/fieldsPerFile)}
+	for fields = fields[1:]; len(fields) > fieldsPerFile; fields = fields[fieldsPerFile:] {
+		s.Files = append(s.Files, File{Name: fields[0], Blob: fields[1], Stamp: fields[2], Note: fields[3], sum: fields[4], head: fields[5]})
+	}
+	s.Complete = len(fields) == 1 && fields[0] == "true"
+	return s
 }

@@ -1,0 +1,230 @@
+package survey
+
+import (
+	"errors"
+	"math"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"stet/internal/safefile"
+	"stet/internal/scope"
+)
+
+// unknownBlob is the head of a tracked file that git was told not to look at.
+const unknownBlob = "?"
+
+// maxPathspecs is how many places git is given by name. It tries each on every file.
+const maxPathspecs = 16
+
+// A checkout is the git checkout around an area. Git runs at its top.
+type checkout struct {
+	top, prefix string // the prefix leads to the area's root; it is empty or ends in a slash
+	pathspecs   []string
+}
+
+func (a *Area) checkout() (checkout, error) {
+	root := safefile.Resolve(a.root)
+	c := checkout{top: safefile.CheckoutTop(root)}
+	if c.top == "" {
+		return c, errors.New("this is not a git repository")
+	}
+	rel, err := filepath.Rel(c.top, root)
+	c.prefix = strings.TrimPrefix(filepath.ToSlash(rel)+"/", "./")
+	bases, magic := a.bases(), ":(literal)"
+	if len(bases) > maxPathspecs {
+		bases = []string{""}
+	}
+	if a.fold {
+		magic = ":(literal,icase)"
+	}
+	for _, base := range bases {
+		if c.prefix+base != "" {
+			c.pathspecs = append(c.pathspecs, magic+c.prefix+base)
+		}
+	}
+	return c, err
+}
+
+func (c checkout) git(deadline time.Time, args ...string) (string, error) {
+	return git(c.top, "", deadline, slices.Concat(args, []string{"--"}, c.pathspecs)...)
+}
+
+// A listing is what git says of a checkout, by names from its top.
+type listing struct {
+	commit  string
+	files   map[string]File
+	nested  []string // other repositories, which git does not look into
+	ignored []string
+}
+
+// askGit lists the area's files that differ from HEAD, and walks the places that git does not see.
+func (a *Area) askGit(deadline time.Time) (Snapshot, error) {
+	c, err := a.checkout()
+	if err != nil {
+		return Snapshot{}, err
+	}
+	l, err := c.list(deadline, len(a.exact) > 0)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	s := a.walk(a.unseenBy(c, l), math.MaxInt, deadline)
+	s.commit = l.commit
+	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return l.files[c.prefix+f.Name].Name != "" })
+	for _, f := range l.files {
+		if name, ok := strings.CutPrefix(f.Name, c.prefix); ok && a.reaches(name) {
+			f.Name = name
+			s.Files = append(s.Files, f)
+		}
+	}
+	slices.SortFunc(s.Files, byName)
+	return s, nil
+}
+
+func byName(a, b File) int { return strings.Compare(a.Name, b.Name) }
+
+// unseenBy returns the area's places in other repositories or beyond a symlink,
+// and the ignored ones that an exact scope names.
+func (a *Area) unseenBy(c checkout, l listing) (places []string) {
+	bases := a.bases()
+	for _, dir := range l.nested {
+		name, ok := strings.CutPrefix(dir, c.prefix)
+		if ok && isWithin(a.key(name), bases) && !slices.ContainsFunc(strings.Split(name, "/"), isSkipped) && !isWorktree(filepath.Join(c.top, dir)) {
+			places = append(places, name)
+		}
+	}
+	links := safefile.Resolver{}
+	for _, base := range bases {
+		if place := filepath.Join(c.top, c.prefix, base); links.Resolve(place) != place || safefile.CheckoutTop(place) != c.top {
+			places = append(places, base)
+		}
+	}
+	for _, s := range a.exact {
+		for _, base := range s.Bases() {
+			if slices.ContainsFunc(l.ignored, func(dir string) bool { return scope.Under(a.key(c.prefix)+base, a.key(dir)) }) {
+				places = append(places, base)
+			}
+		}
+	}
+	return places
+}
+
+func (c checkout) list(deadline time.Time, withIgnored bool) (listing, error) {
+	statusArgs := []string{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"}
+	if withIgnored {
+		statusArgs = append(statusArgs, "--ignored=matching")
+	}
+	indexArgs, hasSubmodules := []string{"ls-files", "-z", "-v"}, safefile.Exists(filepath.Join(c.top, ".gitmodules"))
+	if hasSubmodules {
+		indexArgs = append(indexArgs, "--stage")
+	}
+	var index string
+	var indexErr error
+	var wg sync.WaitGroup
+	wg.Go(func() { index, indexErr = c.git(deadline, indexArgs...) })
+	status, err := c.git(deadline, statusArgs...)
+	wg.Wait()
+	if err = errors.Join(err, indexErr); err != nil {
+		return listing{}, err
+	}
+	l := parseStatus(status)
+	l.addUnwatched(c.top, index, hasSubmodules)
+	if l.commit == "" { // before the first commit
+		l.commit, err = git(c.top, "", deadline, "hash-object", "-t", "tree", "--stdin")
+		l.commit = strings.TrimSpace(l.commit)
+	}
+	return l, err
+}
+
+// parseStatus reads the output of git status --porcelain=v2 -z --no-renames.
+func parseStatus(out string) listing {
+	l := listing{files: map[string]File{}}
+	for record := range strings.SplitSeq(out, "\x00") {
+		switch kind, rest, _ := strings.Cut(record, " "); kind {
+		case "#":
+			if commit, ok := strings.CutPrefix(rest, "branch.oid "); ok && commit != "(initial)" {
+				l.commit = commit
+			}
+		case "1": // the two states, submodule, three modes, two blobs and the name
+			if f := strings.SplitN(rest, " ", 8); len(f) == 8 {
+				file := File{Name: f[7], head: blobID(f[5]), index: blobID(f[6])}
+				if strings.HasSuffix(f[0], ".") {
+					file.Blob = file.index
+				}
+				l.files[file.Name] = file
+			}
+		case "u": // a conflict: the same with four modes and three blobs, of which HEAD's is second
+			if f := strings.SplitN(rest, " ", 10); len(f) == 10 {
+				l.files[f[9]] = File{Name: f[9], head: blobID(f[7])}
+			}
+		case "?":
+			if dir, ok := strings.CutSuffix(rest, "/"); ok {
+				l.nested = append(l.nested, dir)
+			} else {
+				l.files[rest] = File{Name: rest, head: l.files[rest].head} // it may have left the index
+			}
+		case "!":
+			l.ignored = append(l.ignored, strings.TrimSuffix(rest, "/"))
+		}
+	}
+	return l
+}
+
+// blobID returns "" for the zeros that stand for no file.
+func blobID(id string) string {
+	if strings.Trim(id, "0") == "" {
+		return ""
+	}
+	return id
+}
+
+// addUnwatched adds, from git ls-files -v, what git status passes over: submodules,
+// and the files marked assume-unchanged or skip-worktree.
+func (l *listing) addUnwatched(top, index string, withStage bool) {
+	onDisk := map[string]bool{} // by directory; a sparse checkout leaves most out whole
+	for record := range strings.SplitSeq(index, "\x00") {
+		tag, name, _ := strings.Cut(record, " ")
+		if withStage {
+			var stage string
+			if stage, name, _ = strings.Cut(name, "\t"); strings.HasPrefix(stage, "160000") {
+				l.nested = append(l.nested, name)
+				continue
+			}
+		}
+		if tag != "S" && tag != "s" && tag != "h" {
+			continue
+		}
+		dir := path.Dir(name)
+		if _, known := onDisk[dir]; !known {
+			onDisk[dir] = safefile.IsDir(filepath.Join(top, dir))
+		}
+		if onDisk[dir] {
+			l.files[name] = File{Name: name, head: unknownBlob}
+		}
+	}
+}
+
+type blobPair struct{ old, now string }
+
+// between returns the area's files that differ between two commits.
+func (a *Area) between(old, now string, deadline time.Time) (map[string]blobPair, error) {
+	if old == now {
+		return map[string]blobPair{}, nil
+	}
+	c, err := a.checkout()
+	if err != nil {
+		return nil, err
+	}
+	out, err := c.git(deadline, "diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules", "--end-of-options", old, now)
+	pairs := map[string]blobPair{}
+	for rest := strings.Split(out, "\x00"); len(rest) > 2; rest = rest[2:] {
+		meta := strings.Fields(rest[0]) // two modes, two blobs and a status
+		if name, ok := strings.CutPrefix(rest[1], c.prefix); ok && len(meta) == 5 && a.reaches(name) {
+			pairs[name] = blobPair{blobID(meta[2]), blobID(meta[3])}
+		}
+	}
+	return pairs, err
+}
