@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"text/tabwriter"
+	"time"
 )
 
 // A bench is one run: where the binaries are, and the table of results.
@@ -20,6 +21,7 @@ type bench struct {
 	dir          string   // where they run
 	table        *tabwriter.Writer
 	missed       int
+	cpu          time.Duration // of the program last timed, with its children
 }
 
 var suites = []struct {

@@ -43,6 +43,9 @@ func (b *bench) timed(input string, argv ...string) (time.Duration, string, erro
 	start := time.Now()
 	ended := cmd.Run()
 	took := time.Since(start)
+	if cmd.ProcessState != nil {
+		b.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
 	if ended != nil {
 		said, _ := os.ReadFile(warnings.Name())
 		ended = fmt.Errorf("%w\n%s", ended, said)

@@ -10,12 +10,15 @@ import (
 const treeFiles = 100_000
 
 // bigTree returns a git repository of 100,000 committed files, which suites share.
-func (b *bench) bigTree() (string, error) {
-	root := filepath.Join(b.scratch, "tree")
+func (b *bench) bigTree() (string, error) { return b.treeOf(treeFiles) }
+
+// treeOf returns a git repository of so many committed files, with no canon. It makes each size once.
+func (b *bench) treeOf(files int) (string, error) {
+	root := filepath.Join(b.scratch, fmt.Sprint("tree-of-", files))
 	if _, err := os.Stat(root); err == nil {
 		return root, os.RemoveAll(filepath.Join(root, ".stet"))
 	}
-	for n := range treeFiles {
+	for n := range files {
 		dir := filepath.Join(root, fmt.Sprintf("src/area%d/part%d", n/100, n/20%5))
 		if n%20 == 0 {
 			if err := os.MkdirAll(dir, 0o777); err != nil {
