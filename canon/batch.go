@@ -31,6 +31,7 @@ func (tx *Tx) AddAll(kind Kind, entries []Entry) ([]Entry, error) {
 			}
 			taken[e.ID], e.N = true, d.highest+1+i
 			c.insert(len(d.lines), entryLines(kind, *e))
+			c.touched = append(c.touched, e.ID)
 		}
 		return entries[len(entries)-1].ID, nil
 	})

@@ -8,6 +8,7 @@ type change struct {
 	deleted  map[int]bool
 	replaced map[int]string
 	inserted map[int][][]string // paragraphs, before a line
+	touched  []string           // the ids of the entries that it adds, edits or removes
 }
 
 func (c *change) delete(indexes ...int) {

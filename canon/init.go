@@ -28,6 +28,7 @@ func Init(ctx context.Context, dir string) (s *Store, written []string, err erro
 	}
 	s.dir = own // until it has a canon, a worktree uses the main checkout's
 	err = s.Update(ctx, func(*Tx) error {
+		s.noticeLosses()
 		for _, kind := range []Kind{Rule, Note} {
 			if _, err := os.Lstat(s.File(kind)); !errors.Is(err, fs.ErrNotExist) {
 				continue

@@ -37,6 +37,7 @@ func (tx *Tx) RemoveAll(kind Kind, refs []string) ([]Entry, error) {
 func (d *document) planRemoval(c *change, g *group) {
 	c.delete(d.removable(g)...)
 	c.insert(g.headings[0], []string{tombstone(g.versions[0].N, g.id)})
+	c.touched = append(c.touched, g.id)
 }
 
 // findRange returns the groups that a number, an id or a range of numbers names.

@@ -43,8 +43,7 @@ func (tx *Tx) Tidy(kind Kind) (done []string, err error) {
 // meanings lists what a document says, apart from numbers, order and blank lines.
 func meanings(d *document) (all []string) {
 	for _, e := range d.entries() {
-		e.N, e.Line, e.unnumbered, e.Body = 0, 0, false, strings.ReplaceAll(e.Body, "\n\n", "\n")
-		all = append(all, fmt.Sprintf("%#v", e))
+		all = append(all, e.meaning())
 	}
 	slices.Sort(all)
 	return all

@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -131,15 +132,22 @@ func (tx *Tx) takeRule(it *Item, status Status) (*Entry, error) {
 		return nil, nil
 	}
 	rule, err := tx.s.RuleOf(it)
-	if rule == nil {
+	if err != nil || it.RuleID == "" && rule == nil {
 		return nil, err
+	}
+	id := it.RuleID
+	if rule != nil {
+		id = rule.ID
 	}
 	decided, _, err := tx.s.Items(Decided)
 	for _, heir := range decided {
-		if heir.ID != it.ID && heir.RuleID == rule.ID && heir.Checkout == it.Checkout {
+		if heir.ID != it.ID && heir.RuleID == id && heir.Checkout == it.Checkout {
 			heir.Repeats = false
 			return nil, writeItem(tx.s.ItemDir(Decided, heir.ID), heir)
 		}
+	}
+	if rule == nil { // if git work took it, it must not come back without its verdict
+		_ = ForgetLost(context.Background(), tx.s.root, id)
 	}
 	return rule, err
 }

@@ -30,6 +30,7 @@ func (tx *Tx) add(kind Kind, e Entry) (Entry, error) {
 		}
 		e.N = d.highest + 1
 		c.insert(d.placeFor(e), entryLines(kind, e))
+		c.touched = append(c.touched, e.ID)
 		return e.ID, nil
 	})
 }
@@ -83,6 +84,7 @@ func (tx *Tx) planEdit(d *document, c *change, g *group, e Entry) (err error) {
 		}
 	}
 	d.edit(c, g, old, e)
+	c.touched = append(c.touched, g.id)
 	return nil
 }
 
@@ -192,17 +194,26 @@ func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err err
 
 	// Reading the result back gives the caller what every later reader will see.
 	var stored Entry
+	var after *document
 	if id != "" {
-		g, err := parseDocument(kind, splitLines(nil, text, 1)).find(id)
+		after = parseDocument(kind, splitLines(nil, text, 1))
+		g, err := after.find(id)
 		if err != nil {
 			return Entry{}, errorf(ErrUnreadable, "%s would not read back with the %s in it; look there for an unfinished merge", kind.shown(), kind)
 		}
 		stored = g.versions[0]
 	}
+	record, done := tx.s.keepCopies()
+	defer done()
 	if err := ensureGitFiles(tx.s.dir); err != nil {
 		return Entry{}, err
 	}
-	return stored, safefile.Write(tx.s.File(kind), data, 0o666)
+	before, _ := safefile.Read(tx.s.File(kind), maxFileBytes)
+	if err := safefile.Write(tx.s.File(kind), data, 0o666); err != nil {
+		return Entry{}, err
+	}
+	record(kind, before, changesOf(c.touched, d, after))
+	return stored, nil
 }
 
 // placeFor returns the line before which a new entry goes. Notes are kept in

@@ -98,7 +98,7 @@ func deedOfCall(call shell.Call) string {
 	}
 	switch {
 	case name == "rule", name == "accept", strings.Contains(name, shell.Unknown),
-		name == "import" && !has("--dry-run"), name == "method" && !has("--list"),
+		name == "import" && !has("--dry-run"), name == "method" && !has("--list"), name == "doctor" && has("--forget"), name == "lost-entries",
 		name == "hook" && !has("events"): // given the event of a slash command
 		return changeRules
 	case name == "decide", name == "reject", name == "undo":

@@ -62,6 +62,7 @@ func answer(opts options, stdin io.Reader, reached *progress) (*turn, error) {
 		t.decide()
 		t.catchUp()
 		t.passOn()
+		t.reportLosses()
 	}
 	return t, nil
 }

@@ -25,6 +25,9 @@ func findStet() (string, error) {
 	return "", errors.New("stet is neither beside stet-hook nor on PATH")
 }
 
+// saidNothing is what runStet returns for a command that succeeded in silence.
+const saidNothing = "done"
+
 // runStet runs stet with no shell, and returns what to show the person.
 func runStet(dir string, args []string, limit time.Duration) string {
 	program, err := findStet()
@@ -44,7 +47,7 @@ func runStet(dir string, args []string, limit time.Duration) string {
 	case err != nil && (text == "" || exited && !exit.Exited()):
 		text += "\nstet: " + args[0] + " failed: " + err.Error()
 	case text == "":
-		text = "done"
+		text = saidNothing
 	}
 	return strings.TrimSpace(text)
 }

@@ -13,22 +13,30 @@ var doctorCommand = command{
 	name:    "doctor",
 	summary: "find what has gone out of date, and repair what is safe",
 	help: `Usage: stet doctor [--fix] [--json]
+       stet doctor --forget [ID...]
 
 Find scopes that match nothing, renamed files, stale notes, near-duplicates,
-what merges left behind, rules beyond the budget, old claims, out-of-date blocks
-and broken wiring. Each problem comes with a command that fixes it. Exit 1 if
-any remains.
+entries that git work took away, what merges left behind, rules beyond the
+budget, old claims, out-of-date blocks and broken wiring. Each problem comes
+with a command that fixes it. Exit 1 if any remains.
 
-    --fix   follow the renames and anchors that leave no doubt, tidy after
-            merges, and sync; it never removes an entry, picks between two
-            edits or lifts a claim
-    --json  print {problems: [{kind, message, fix, safe, id}], fixed, unchecked}
+    --fix     restore lost entries, follow the renames and anchors that leave no
+              doubt, tidy after merges, and sync; it never removes an entry,
+              picks between two edits or lifts a claim
+    --forget  give up the lost entries with these ids, or all of them
+    --json    print {problems: [{kind, message, fix, safe, id}], fixed, unchecked}
 
     $ stet doctor --fix
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		fix, asJSON := flags.Bool("fix", false, ""), flags.Bool("json", false, "")
+		forget := flags.Bool("forget", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
+			if *forget && (*fix || *asJSON) {
+				return usagef("--forget takes no other flag")
+			} else if *forget {
+				return c.forgetLost(ctx, args)
+			}
 			if len(args) == 1 && args[0] == "fix" {
 				return withHint(atMost(0, args), "did you mean: stet doctor --fix")
 			} else if err := atMost(0, args); err != nil {

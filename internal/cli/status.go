@@ -39,6 +39,8 @@ tries each open question's loopback URLs, and says if nothing is listening there
 				return err
 			}
 			status, err := p.Status()
+			losses, unchecked := p.Lost(ctx)
+			defer c.warnOfLosses(p, losses, unchecked)
 			switch {
 			case err != nil:
 				return err

@@ -50,7 +50,7 @@ func table() []section {
 }
 
 func lookup(name string) (command, error) {
-	for _, unlisted := range []command{mergeDriverCommand, completeCommand()} {
+	for _, unlisted := range []command{mergeDriverCommand, lostEntriesCommand, completeCommand()} {
 		if name == unlisted.name {
 			return unlisted, nil
 		}

@@ -22,6 +22,7 @@ import (
 
 // checks run in this order, which is that of the report.
 var checks = []func(context.Context, *exam){
+	checkLost,
 	checkCanon,
 	checkEdits,
 	checkPatterns,
@@ -49,6 +50,7 @@ type Problem struct {
 	Safe    bool   `json:"safe"`         // [Repair] would do it
 	ID      string `json:"id,omitempty"` // of the entry or question
 
+	loss    *canon.Loss
 	rescope *rescope
 	tidy    canon.Kind // the file that needs tidying
 }
@@ -74,19 +76,22 @@ type exam struct {
 	renamed   map[string]bool // by entry id: its scope is reported as renamed
 }
 
-// Examine runs every check, and changes nothing.
+// Examine runs every check, and changes nothing in the checkout.
 func Examine(ctx context.Context, p *ops.Project) (Report, error) {
 	const walkLimit = 500_000
 	store, err := p.Store()
-	if err != nil {
-		return Report{}, err
-	}
 	x := &exam{
 		Report:  Report{Problems: []Problem{}, Fixed: []string{}, Unchecked: []string{}},
 		project: p, store: store,
 		listings: map[canon.Kind]canon.Listing{}, failures: map[canon.Kind]error{},
 		files:    sync.OnceValue(func() *tree.Files { return tree.List(ctx, store.Root(), store.IgnoresCase(), walkLimit) }),
 		twoEdits: map[string]bool{}, sharedRef: map[string]bool{}, renamed: map[string]bool{},
+	}
+	if err != nil {
+		if checkLost(ctx, x); len(x.Problems) > 0 { // the project went with them
+			return x.Report, nil
+		}
+		return Report{}, err
 	}
 	var listing sync.WaitGroup
 	listing.Go(func() { x.files() }) // git works while the canon is parsed

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ func (x *exam) rescoping(problem string, kind canon.Kind, e canon.Entry, globs [
 // fails, the others are still made, and the report is still good.
 func Repair(ctx context.Context, p *ops.Project) (Report, error) {
 	// One repair can uncover another: an anchor is looked for once its scope has followed a rename.
-	const rounds = 4
+	const rounds = 5
 	fixed := []string{}
 	for round := 0; ; round++ {
 		report, err := Examine(ctx, p)
@@ -50,14 +51,19 @@ func Repair(ctx context.Context, p *ops.Project) (Report, error) {
 }
 
 func repair(ctx context.Context, p *ops.Project, problems []Problem) (done []string, err error) {
+	// The other problems were found without the lost entries, so they wait for the next round.
+	done, unrestored := restore(ctx, p, problems)
+	if len(done) > 0 {
+		return done, unrestored
+	}
 	store, err := p.Store()
 	if err != nil || !slices.ContainsFunc(problems, func(p Problem) bool { return p.Safe }) {
-		return nil, err
+		return nil, cmp.Or(unrestored, err)
 	}
 	has := func(kind string) bool {
 		return slices.ContainsFunc(problems, func(p Problem) bool { return p.Kind == kind })
 	}
-	var errs []error
+	errs := []error{unrestored}
 	err = store.Update(ctx, func(tx *canon.Tx) error {
 		if missing := store.MissingGitFiles(); has(kindGitFile) {
 			if err := tx.RestoreGitFiles(); err != nil {

@@ -1,0 +1,110 @@
+package canon
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"stet/internal/copies"
+	"stet/internal/plain"
+)
+
+// keepCopies readies the clone's copies for a write to one of the store's
+// files. Call record once the file is written, and done either way. A copy is a
+// safety net, so a write never fails for want of one.
+func (s *Store) keepCopies() (record func(Kind, []byte, []copies.Change), done func()) {
+	ctx := context.Background()
+	k, err := copies.Open(ctx, s.dir, parseCopies)
+	if err != nil {
+		return func(Kind, []byte, []copies.Change) {}, func() {}
+	}
+	_ = k.CatchUp(ctx)
+	return func(kind Kind, before []byte, changes []copies.Change) {
+		_ = k.Record(ctx, kind.file(), before, changes)
+	}, k.Close
+}
+
+// noticeLosses must come before a missing file is made again, which would pass for a hand edit.
+func (s *Store) noticeLosses() {
+	if copies.Exist(s.dir) {
+		_, done := s.keepCopies()
+		done()
+	}
+}
+
+// changesOf returns what a write did to the entries of some ids. After is nil for a removal.
+func changesOf(ids []string, before, after *document) []copies.Change {
+	changes := make([]copies.Change, len(ids))
+	byID := make(map[string]*copies.Change, len(ids))
+	for i, id := range ids {
+		changes[i].ID, byID[id] = id, &changes[i]
+	}
+	for _, g := range before.groups {
+		if change := byID[g.id]; change != nil {
+			for _, e := range g.versions {
+				change.Earlier = append(change.Earlier, e.wording())
+			}
+		}
+	}
+	if after != nil {
+		for _, g := range after.groups {
+			if change := byID[g.id]; change != nil && len(g.versions) > 0 {
+				change.Lines = after.linesOf(g)
+			}
+		}
+	}
+	return changes
+}
+
+// linesOf returns an entry as it stands in the file, so that a copy also has
+// the fields that this version does not know.
+func (d *document) linesOf(g *group) string {
+	var b strings.Builder
+	for n, i := range g.owned {
+		if n > 0 && d.lines[i-1].kind == lineBlank {
+			b.WriteString("\n")
+		}
+		b.WriteString(strings.TrimRight(d.lines[i].raw, "\r\n") + "\n")
+	}
+	return b.String()
+}
+
+// meaning is all that an entry says, apart from its number, its place and blank lines.
+func (e Entry) meaning() string {
+	e.N, e.Line, e.unnumbered, e.Body = 0, 0, false, strings.ReplaceAll(e.Body, "\n\n", "\n")
+	return fmt.Sprintf("%#v", e)
+}
+
+func (e Entry) wording() string { return digest(e.meaning(), 12) }
+
+// gist leaves out where an entry came from.
+func (e Entry) gist() string {
+	e.Text, e.Body = sentence(e.Text), e.Detail()
+	e.ID, e.From, e.Date, e.Source, e.Tags = "", "", "", "", nil
+	return e.wording()
+}
+
+func kindOf(file string) Kind {
+	if file == Rule.file() {
+		return Rule
+	}
+	return Note
+}
+
+func parseCopies(file string, data []byte) (map[string][]copies.Version, error) {
+	text, _, err := plain.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	d := parseDocument(kindOf(file), splitLines(nil, text, 1))
+	all := make(map[string][]copies.Version, len(d.groups))
+	for _, g := range d.groups {
+		if g.removed {
+			all[g.id] = nil
+		}
+		for _, e := range g.versions {
+			all[g.id] = append(all[g.id], copies.Version{Lines: d.linesOf(g), Wording: e.wording(), Gist: e.gist()})
+		}
+	}
+	return all, nil
+}

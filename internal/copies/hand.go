@@ -1,0 +1,144 @@
+package copies
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/internal/safefile"
+)
+
+// A sighting is how things stood when an entry was last known to be in its file.
+type sighting struct {
+	Time    int64 `json:"time"`    // the later of the file's and its directory's, in nanoseconds
+	DirTime int64 `json:"dirTime"` // the directory's
+	Reflog  int64 `json:"reflog"`  // the size of HEAD's
+}
+
+func modTime(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().UnixNano()
+}
+
+func (c clone) reflog(p Place) string { return filepath.Join(c.gitDir(p.Worktree), "logs", "HEAD") }
+
+func (c clone) sight(p Place, file string) (s sighting) {
+	dir := c.canonDir(p)
+	if dir == "" {
+		return s
+	}
+	path := safefile.Resolve(filepath.Join(dir, file))
+	s.DirTime = modTime(filepath.Dir(path))
+	s.Time = max(s.DirTime, modTime(path))
+	if info, err := os.Stat(c.reflog(p)); err == nil && c.common != "" {
+		s.Reflog = info.Size()
+	}
+	return s
+}
+
+// editedInPlace reports whether the file has changed well after its directory,
+// which has not since stet finished with it. Many editors save so. Git never does: it makes a new file.
+func (s sighting) editedInPlace(then sighting) bool {
+	const finishing, making = 2 * time.Second, 250 * time.Millisecond
+	return s.Time > then.Time && time.Duration(s.DirTime-then.DirTime) < finishing && time.Duration(s.Time-s.DirTime) > making
+}
+
+// byHand reports whether a person, and not git, took an entry out of a file
+// that is still there. The text alone cannot tell: deleting the one new entry
+// leaves just what was committed.
+func (g *history) byHand(w wanted) bool {
+	if g.common == "" || g.now().editedInPlace(w.Seen) {
+		return true
+	}
+	commits, moved := g.commitsSince(w.Seen.Reflog)
+	// The index has the time at which git last wrote the file, or took it as it was.
+	if indexed := g.indexTime(); indexed < w.Seen.Time {
+		return !g.wroteUnindexed(w, indexed == 0, moved) && g.err == nil
+	}
+
+	// Git has the file as it was left. It may have taken it from the person, by add or commit.
+	var steps []*version
+	for _, commit := range commits {
+		steps = append(steps, g.version(commit+":"))
+	}
+	if !moved {
+		if len(steps) == 0 {
+			steps = append(steps, g.version("HEAD:"))
+		}
+		if index := g.version(":"); !slices.Contains(g.branches(), index) {
+			steps = append(steps, index)
+		}
+	}
+	if len(steps) < 2 || g.err != nil {
+		return false
+	}
+	first, last := steps[0], steps[len(steps)-1]
+	if last.digest == "" || last.entries().has(w) {
+		return false
+	}
+	return last != first && !slices.Contains(w.Before, last.digest) || slices.ContainsFunc(steps, func(v *version) bool { return v.entries().has(w) })
+}
+
+// wroteUnindexed reports whether git wrote the file although the index does not
+// show it: "restore --source" leaves the index alone, and "stash pop" and "reset" clear its time.
+func (g *history) wroteUnindexed(w wanted, cleared, moved bool) bool {
+	switch text := g.onDisk(); {
+	case text == g.version(":").digest:
+		return cleared && moved
+	case text == g.version("HEAD:").digest && g.staged().has(w):
+		return false
+	case cleared:
+		return strings.Contains(g.run(g.run("", "hash-object", "--", g.path), "cat-file", "--batch-check"), " blob ")
+	default:
+		return slices.ContainsFunc(slices.Concat(g.branches(), g.stashes(), g.recent()), func(v *version) bool { return v.digest == text })
+	}
+}
+
+// commitsSince reads HEAD's reflog from an offset. It returns a run of commits
+// made here, after their parent, and whether HEAD then moved in a way that can discard changes.
+func (g *history) commitsSince(offset int64) (commits []string, moved bool) {
+	f, info, err := safefile.Open(g.reflog(g.at), maxLogBytes)
+	if err != nil {
+		return nil, false
+	}
+	defer f.Close()
+	if info.Size() < offset {
+		return nil, false
+	}
+	data, _ := io.ReadAll(io.NewSectionReader(f, offset, info.Size()-offset))
+	for line := range strings.Lines(string(data)) {
+		head, action, _ := strings.Cut(line, "\t")
+		ids := strings.Fields(head)
+		switch {
+		case len(ids) < 2:
+		case strings.HasPrefix(action, "commit"):
+			if len(commits) == 0 {
+				commits = append(commits, ids[0])
+			}
+			commits = append(commits, ids[1])
+		case strings.HasPrefix(action, "merge"), strings.HasPrefix(action, "pull"): // which overwrite no change
+			commits = nil
+		case ids[0] != ids[1] || !strings.HasPrefix(action, "checkout"): // a new branch moves nothing
+			return commits, true
+		}
+	}
+	return commits, false
+}
+
+// readIndexTime returns the modification time that the index has for the file, or 0.
+func (g *history) readIndexTime() int64 {
+	for line := range strings.Lines(g.run("", "ls-files", "--debug", "--", g.path)) {
+		var seconds, nanos int64
+		if n, _ := fmt.Sscanf(strings.TrimSpace(line), "mtime: %d:%d", &seconds, &nanos); n == 2 {
+			return seconds*1e9 + nanos
+		}
+	}
+	return 0
+}
