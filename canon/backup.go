@@ -337,7 +337,7 @@ func linkTree(from, to string, replace bool) error {
 			return os.Mkdir(target, info.Mode().Perm()|0o700)
 		case e.IsDir() && !had.IsDir():
 			return fs.SkipDir
-		case !e.Type().IsRegular():
+		case !e.Type().IsRegular(), filepath.Ext(path) == ".stet-tmp":
 			return nil
 		case had == nil:
 		case !replace, had.Size() == info.Size() && had.ModTime().Equal(info.ModTime()) && (os.SameFile(had, info) || time.Since(had.ModTime()) > 2*time.Second):

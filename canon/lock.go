@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"syscall"
 
 	"stet/internal/safefile"
@@ -50,29 +49,7 @@ func (s *Store) lockClone(ctx context.Context) (unlock func(), err error) {
 // lockIn locks a file in dir, and removes it on unlocking: on a branch without
 // stet, nothing would keep it from being committed.
 func lockIn(ctx context.Context, dir string) (unlock func(), err error) {
-	path := filepath.Join(dir, lockName)
-	if runtime.GOOS == "windows" { // where a file that the next holder has open cannot be removed
-		release, err := safefile.Lock(ctx, path)
-		return func() { release(); _ = os.Remove(path) }, err
-	}
-	for {
-		before, err := safefile.OpenToAppend(path)
-		if err != nil {
-			return nil, err
-		}
-		release, err := safefile.Lock(ctx, path)
-		// The lock counts only if no earlier holder has removed the file meanwhile.
-		was, _ := before.Stat()
-		now, _ := os.Lstat(path)
-		_ = before.Close()
-		if err != nil {
-			return nil, err
-		}
-		if os.SameFile(was, now) {
-			return func() { _ = os.Remove(path); release() }, nil
-		}
-		release()
-	}
+	return safefile.LockBriefly(ctx, filepath.Join(dir, lockName))
 }
 
 func isReadOnly(err error) bool {
