@@ -38,16 +38,18 @@ func builder(t *testing.T, dir string) shell {
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid"), time.Hour}
 }
 
-// user has a new repository and an empty home. PATH has git, sh and the given folders.
+// user has a new repository and an empty home. PATH has git, sh, nice and the given folders.
 func user(t *testing.T, path ...string) shell {
 	tools := t.TempDir()
-	git, err := exec.LookPath("git")
-	check(t, err)
-	check(t, os.Symlink(git, filepath.Join(tools, "git")))
+	for _, name := range []string{"git", "nice"} {
+		program, err := exec.LookPath(name)
+		check(t, err)
+		check(t, os.Symlink(program, filepath.Join(tools, name)))
+	}
 	check(t, os.Symlink("/bin/sh", filepath.Join(tools, "sh")))
 	s := shell{t, t.TempDir(), []string{"HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(),
 		"PATH=" + strings.Join(append(path, tools), ":"), "STET_NO_OPEN=1", "GIT_CONFIG_NOSYSTEM=1"}, 0}
-	s.run(git, "init", "-q")
+	s.run("git", "init", "-q")
 	return s
 }
 
