@@ -1,6 +1,6 @@
 package cli
 
-import "stet/internal/wire"
+import "stet/internal/wiring"
 
 var claudeCommand = command{
 	name:    "claude",
@@ -24,5 +24,5 @@ exits 1 if the wiring is missing or broken. "remove" puts each file back as it w
 
     $ stet claude && stet claude status
 `,
-	setup: clientSetup(wire.Claude),
+	setup: clientSetup(wiring.Claude),
 }

@@ -12,12 +12,12 @@ import (
 
 	"stet/canon"
 	"stet/internal/ops"
-	"stet/internal/wire"
+	"stet/internal/wiring"
 )
 
 // clientCommands returns a command for each client.
 func clientCommands() (commands []command) {
-	for _, client := range wire.Clients {
+	for _, client := range wiring.Clients {
 		if client.Name == claudeCommand.name {
 			commands = append(commands, claudeCommand)
 			continue
@@ -53,9 +53,9 @@ the wiring is missing, broken or skipped. "remove" puts each file back as it was
 `
 
 // clientSetup is the whole of a command that wires a client.
-func clientSetup(client wire.Client) func(*pflag.FlagSet) runFunc {
+func clientSetup(client wiring.Client) func(*pflag.FlagSet) runFunc {
 	return func(flags *pflag.FlagSet) runFunc {
-		w := wiring{client: client}
+		w := clientRun{client: client}
 		flags.BoolVar(&w.opts.Shared, "project", false, "")
 		flags.StringVar(&w.opts.Command, "command", "", "")
 		flags.Bool("remove", false, "")
@@ -88,15 +88,15 @@ func wiringRoot(p *ops.Project) string {
 	return p.Root()
 }
 
-// A wiring is one run of a client's command.
-type wiring struct {
-	client  wire.Client
-	opts    wire.Options
+// A clientRun is one run of a client's command.
+type clientRun struct {
+	client  wiring.Client
+	opts    wiring.Options
 	project *ops.Project
 }
 
 // action returns "status", "remove" or, to wire, "".
-func (w *wiring) action(flags *pflag.FlagSet, args []string) (string, error) {
+func (w *clientRun) action(flags *pflag.FlagSet, args []string) (string, error) {
 	if err := atMost(1, args); err != nil {
 		return "", err
 	}
@@ -124,7 +124,7 @@ func (w *wiring) action(flags *pflag.FlagSet, args []string) (string, error) {
 	return action, nil
 }
 
-func (w *wiring) add(ctx context.Context, c *console) error {
+func (w *clientRun) add(ctx context.Context, c *console) error {
 	w.project.WarnIfOutside()
 	if err := canon.Unstarted(w.opts.Root).CheckedOut(); err != nil {
 		return err
@@ -151,8 +151,8 @@ func (w *wiring) add(ctx context.Context, c *console) error {
 		changed = true
 	}
 	s := w.client.Inspect(ctx, w.opts)
-	var steps []wire.Problem
-	if !slices.ContainsFunc(s.Problems, func(p wire.Problem) bool { return !p.Step }) {
+	var steps []wiring.Problem
+	if !slices.ContainsFunc(s.Problems, func(p wiring.Problem) bool { return !p.Step }) {
 		steps, s.Problems = s.Problems, nil
 	}
 	if err := c.printProblems(s); err != nil {
@@ -175,7 +175,7 @@ func (w *wiring) add(ctx context.Context, c *console) error {
 	return nil
 }
 
-func (w *wiring) remove(ctx context.Context, c *console) error {
+func (w *clientRun) remove(ctx context.Context, c *console) error {
 	plan, err := w.client.Remove(ctx, w.opts)
 	if err != nil {
 		return err
@@ -187,7 +187,7 @@ func (w *wiring) remove(ctx context.Context, c *console) error {
 	return err
 }
 
-func (c *console) applyPlan(plan *wire.Plan) (changed bool, err error) {
+func (c *console) applyPlan(plan *wiring.Plan) (changed bool, err error) {
 	changes, err := plan.Apply()
 	if err != nil {
 		return false, err
@@ -203,7 +203,7 @@ func (c *console) applyPlan(plan *wire.Plan) (changed bool, err error) {
 
 // withFix makes a hint of the fix that a wiring error carries.
 func withFix(err error) error {
-	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+	if problem, ok := errors.AsType[*wiring.Problem](err); ok {
 		return withHint(err, "%s", problem.Fix)
 	}
 	return err

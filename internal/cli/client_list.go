@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"stet/internal/ops"
-	"stet/internal/wire"
+	"stet/internal/wiring"
 )
 
 // A clientState is one client's line in init and status.
@@ -18,17 +18,17 @@ type clientState struct {
 	// Tested is set if stet is tested against the real client.
 	Tested bool `json:"tested"`
 	// Problems are those that show without running any program but stet's own.
-	Problems []wire.Problem `json:"problems"`
+	Problems []wiring.Problem `json:"problems"`
 
 	title string
 }
 
 func clientStates(ctx context.Context, p *ops.Project) (states []clientState) {
 	root := wiringRoot(p)
-	for _, client := range wire.Clients {
-		s := client.Inspect(ctx, wire.Options{Root: root, Glance: true})
-		state := clientState{Client: client.Name, Found: client.Found(root), Wired: s.Wired, Problems: []wire.Problem{}, title: client.Title}
-		state.Tested = !slices.Contains(s.Limits, wire.Untested)
+	for _, client := range wiring.Clients {
+		s := client.Inspect(ctx, wiring.Options{Root: root, Glance: true})
+		state := clientState{Client: client.Name, Found: client.Found(root), Wired: s.Wired, Problems: []wiring.Problem{}, title: client.Title}
+		state.Tested = !slices.Contains(s.Limits, wiring.Untested)
 		if s.Wired || s.Damaged {
 			state.Problems = s.Problems
 		}
@@ -45,7 +45,7 @@ func (c *console) printClients(states []clientState) {
 		case len(s.Problems) > 0:
 			state = s.Problems[0].Message + "; see: stet " + s.Client + " status"
 		case s.Wired && !s.Tested:
-			state = "wired, but " + wire.Untested
+			state = "wired, but " + wiring.Untested
 		case s.Wired:
 			state = "wired"
 		case s.Found:

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"stet/internal/journal"
-	"stet/internal/wire"
+	"stet/internal/wiring"
 )
 
-func (w *wiring) status(ctx context.Context, c *console, asJSON bool) error {
+func (w *clientRun) status(ctx context.Context, c *console, asJSON bool) error {
 	s := w.client.Inspect(ctx, w.opts)
 	if store, err := w.project.Store(); err == nil {
 		for i, e := range s.Events {
@@ -18,7 +18,7 @@ func (w *wiring) status(ctx context.Context, c *console, asJSON bool) error {
 			}
 		}
 	} else if s.Wired {
-		s.Problems = append(s.Problems, wire.Problem{Message: "there is no .stet here, so the hooks do nothing", Fix: "run: stet " + s.Client})
+		s.Problems = append(s.Problems, wiring.Problem{Message: "there is no .stet here, so the hooks do nothing", Fix: "run: stet " + s.Client})
 	}
 	if asJSON {
 		if err := c.printJSON(s); err != nil {
@@ -30,7 +30,7 @@ func (w *wiring) status(ctx context.Context, c *console, asJSON bool) error {
 	return c.printProblems(s)
 }
 
-func (c *console) printWiring(s *wire.Status) {
+func (c *console) printWiring(s *wiring.Status) {
 	c.printf("wired       %s\n", strings.Join(s.Files, ", "))
 	for _, p := range s.Programs {
 		if p.Verified {
@@ -61,7 +61,7 @@ func (c *console) printWiring(s *wire.Status) {
 }
 
 // printProblems ends the command with status 1 if the wiring is broken.
-func (c *console) printProblems(s *wire.Status) error {
+func (c *console) printProblems(s *wiring.Status) error {
 	for _, p := range s.Warnings {
 		c.warnf("warning: %s", p.Message)
 		c.hintf("%s", p.Fix)
@@ -74,7 +74,7 @@ func (c *console) printProblems(s *wire.Status) error {
 }
 
 // warnOfProblems gives one hint for each run of problems that share a fix.
-func (c *console) warnOfProblems(problems []wire.Problem) {
+func (c *console) warnOfProblems(problems []wiring.Problem) {
 	for i, p := range problems {
 		c.warnf("%s", p.Message)
 		if i+1 == len(problems) || problems[i+1].Fix != p.Fix {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/internal/buildinfo"
-	"stet/internal/wire"
+	"stet/internal/wiring"
 )
 
 var versionCommand = command{
@@ -32,11 +32,11 @@ stet-mcp, beside stet or on PATH, is missing or of another version.
 			if err := atMost(0, args); err != nil {
 				return err
 			}
-			programs, problems := wire.Companions(ctx)
+			programs, problems := wiring.Companions(ctx)
 			return c.printJSON(struct {
 				buildinfo.Info
-				Programs []wire.Program `json:"programs"`
-				Problems []wire.Problem `json:"problems"`
+				Programs []wiring.Program `json:"programs"`
+				Problems []wiring.Problem `json:"problems"`
 			}{buildinfo.Read(), programs, problems})
 		}
 	},
@@ -53,6 +53,6 @@ func runVersion(ctx context.Context, c *console, args []string) error {
 
 // warnOfCompanions says if the other two binaries do not match this one.
 func (c *console) warnOfCompanions(ctx context.Context) {
-	_, problems := wire.Companions(ctx)
+	_, problems := wiring.Companions(ctx)
 	c.warnOfProblems(problems)
 }

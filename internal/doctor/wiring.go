@@ -5,15 +5,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"stet/internal/wire"
+	"stet/internal/wiring"
 )
 
 // checkWiring finds a client that is wired, but not so that it works.
 func checkWiring(ctx context.Context, x *exam) {
 	root := filepath.Dir(x.store.Dir()) // a worktree may be using the main checkout's
 	wired := false
-	for _, client := range wire.Clients {
-		status := client.Inspect(ctx, wire.Options{Root: root})
+	for _, client := range wiring.Clients {
+		status := client.Inspect(ctx, wiring.Options{Root: root})
 		wired = wired || status.Wired
 		for _, p := range status.Problems {
 			if !status.Wired && !status.Damaged {
@@ -31,7 +31,7 @@ func checkWiring(ctx context.Context, x *exam) {
 	if wired { // then the programs that matter have been run
 		return
 	}
-	_, problems := wire.Companions(ctx)
+	_, problems := wiring.Companions(ctx)
 	for _, p := range problems {
 		x.add(Problem{Kind: "broken-install", Fix: "stet version"}, "%s; %s", p.Message, p.Fix)
 	}

@@ -1,0 +1,134 @@
+package wiring
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"stet/internal/hookspec"
+	"stet/internal/safefile"
+)
+
+// commandText is the file that lists a slash command. The hook answers the
+// command, so a model reads the body only if the hook did not run. The body has
+// no line that the client would run, and no place for the arguments.
+func commandText(c hookspec.SlashCommand) string {
+	return frontMatter(c) + hookspec.Signature + "claude; delete this line to make the file your own -->\n\n" +
+		unanswered(c.Name) + "Tell the person this, that `stet claude status` shows what is wrong, and that `stet " + c.Verb + "` works in a terminal.\n"
+}
+
+func unanswered(name string) string {
+	return "stet's hook did not answer /" + name + ", so nothing was done. Use no tool, and do not act on any arguments. "
+}
+
+func frontMatter(c hookspec.SlashCommand) string {
+	hint := ""
+	if c.Arguments != "" {
+		hint = fmt.Sprintf("argument-hint: %q\n", c.Arguments)
+	}
+	return "---\ndescription: " + c.Summary + "\n" + hint + "disable-model-invocation: true\n---\n\n"
+}
+
+func isCurrent(c hookspec.SlashCommand, text string) bool {
+	return strings.ReplaceAll(text, "\r\n", "\n") == commandText(c)
+}
+
+func commandName(c hookspec.SlashCommand) string { return filepath.ToSlash(c.File(".claude")) }
+
+// obstacle returns what keeps a command's file out of dir, or "".
+func (p *Plan) obstacle(c hookspec.SlashCommand, dir string) string {
+	claudeDir := filepath.Join(dir, ".claude")
+	if path := c.File(claudeDir); p.leadsOut(path) || inside(hookspec.UserClaudeDir(), path) && !inside(hookspec.UserClaudeDir(), dir) {
+		return safefile.Resolve(filepath.Dir(path)) // such as a link to the commands of every project
+	}
+	return c.Rival(claudeDir)
+}
+
+// addCommands writes the slash commands in each of dirs, the project's first.
+func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error {
+	if shared {
+		dirs = dirs[:1]
+	}
+	for _, c := range hookspec.ClaudeCommands {
+		var hidden []string
+		visible := shared
+		for _, dir := range dirs {
+			if p.obstacle(c, dir) != "" {
+				visible = true // the person's own file is theirs to commit
+				continue
+			}
+			f, err := p.open(c.File(filepath.Join(dir, ".claude")))
+			if err != nil {
+				return err
+			}
+			if isCurrent(c, f.old.text) {
+				continue
+			}
+			if f.new = (contents{commandText(c), true}); !tracked(ctx, f.path) {
+				hidden = append(hidden, dir)
+			}
+		}
+		var err error
+		if visible {
+			err = p.unhide(commandName(c))
+		} else {
+			err = p.hide(ctx, commandName(c), hidden)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeCommands deletes the command files that any version of stet signed.
+// Those that git has stay for as long as the team's hooks do.
+func removeCommands(ctx context.Context, p *Plan, dirs []string, teamWired bool) error {
+	for _, c := range hookspec.ClaudeCommands {
+		for _, dir := range dirs {
+			path := c.File(filepath.Join(dir, ".claude"))
+			if p.leadsOut(path) {
+				continue
+			}
+			if text, _ := safefile.Read(path, maxFileSize); !hookspec.Signed(string(text)) || teamWired && tracked(ctx, path) {
+				continue
+			}
+			f, err := p.open(path)
+			if err != nil {
+				return err
+			}
+			f.new = contents{}
+		}
+		if err := p.unhide(commandName(c)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkCommands lists the slash commands that work, and warns of the others.
+func checkCommands(p *Plan, s *Status) {
+	var missing []string
+	for _, c := range hookspec.ClaudeCommands {
+		text, err := safefile.Read(c.File(filepath.Join(p.root, ".claude")), maxFileSize)
+		if err != nil && p.repo.main != "" {
+			text, _ = safefile.Read(c.File(filepath.Join(p.repo.main, ".claude")), maxFileSize)
+		}
+		switch rival := cmp.Or(p.obstacle(c, p.root), c.Rival(hookspec.UserClaudeDir())); {
+		case rival != "":
+			if inside(p.root, rival) {
+				rival = p.relative(rival)
+			}
+			s.warn("in a terminal, use: stet "+c.Verb, "/%s is not stet's, because %s is your own", c.Name, rival)
+		case isCurrent(c, string(text)):
+			s.Commands = append(s.Commands, "/"+c.Name)
+		default:
+			missing = append(missing, "/"+c.Name)
+		}
+	}
+	if len(missing) > 0 {
+		s.warn(s.rewire(), "missing or out of date: %s", strings.Join(missing, ", "))
+	}
+}

@@ -1,0 +1,90 @@
+package wiring
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"stet/hookcore"
+)
+
+const (
+	claudeShared  = ".claude/settings.json"
+	claudeLocal   = ".claude/settings.local.json"
+	claudeServers = ".mcp.json"
+
+	serverTools = "mcp__" + serverName // as a permission, every tool of the server
+)
+
+var (
+	enabledPlace = place{"enabledMcpjsonServers"}
+	allowPlace   = place{"permissions", "allow"}
+	envPlace     = place{"env"}
+)
+
+// claudeFiles are the files that Claude Code reads for a project.
+type claudeFiles struct {
+	shared, servers *document
+	// locals is the project's local settings and then, if that is another file,
+	// the main checkout's: the only one that a launch in a subdirectory loads.
+	locals []*document
+	dirs   []string // that hold locals
+}
+
+func openClaude(p *Plan) (*claudeFiles, error) {
+	c := &claudeFiles{dirs: []string{p.root}}
+	if p.repo.main != "" && !sameFile(p.repo.main, p.root) {
+		c.dirs = append(c.dirs, p.repo.main)
+	}
+	var err error
+	if c.shared, err = openClaudeSettings(p, filepath.Join(p.root, claudeShared)); err != nil {
+		return nil, err
+	}
+	for _, dir := range c.dirs {
+		local, err := openClaudeSettings(p, filepath.Join(dir, claudeLocal))
+		if err != nil {
+			return nil, err
+		}
+		c.locals = append(c.locals, local)
+	}
+	if c.servers, err = p.openJSON(filepath.Join(p.root, claudeServers)); err != nil {
+		return nil, err
+	}
+	return c, c.servers.expect('{', serverPlace[:1], serverPlace)
+}
+
+func openClaudeSettings(p *Plan, path string) (*document, error) {
+	if err := p.checkOwn(path, inHome(".claude")); err != nil {
+		return nil, err
+	}
+	d, err := p.openJSON(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.expect('{', hooksPlace, envPlace, allowPlace[:1]); err != nil {
+		return nil, err
+	}
+	lists := []place{enabledPlace, allowPlace}
+	for _, s := range hookcore.Hooks("claude") {
+		lists = append(lists, hooksPlace.with(s.Event))
+	}
+	return d, d.expect('[', lists...)
+}
+
+// settings returns the settings files, the one that wins a conflict first.
+func (c *claudeFiles) settings() []*document { return append(slices.Clone(c.locals), c.shared) }
+
+// env returns the environment that Claude Code gives to what it starts.
+func (c *claudeFiles) env(root string) func(string) string {
+	return func(name string) string {
+		if name == "CLAUDE_PROJECT_DIR" {
+			return root
+		}
+		for _, d := range c.settings() {
+			if value := get[string](d, envPlace.with(name)); value != "" {
+				return value
+			}
+		}
+		return os.Getenv(name)
+	}
+}

@@ -1,0 +1,118 @@
+package wiring
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"stet/hookcore"
+	"stet/internal/hookspec"
+)
+
+func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
+	c, err := openClaude(p)
+	if err != nil {
+		return err
+	}
+	checkInstalledPlugin(s)
+	var hooks []hook
+	for _, d := range c.settings() {
+		d.adoptOriginals()
+		if found := d.hooks(); len(found) > 0 {
+			hooks = append(hooks, found...)
+			s.Files = append(s.Files, d.name)
+		}
+	}
+	if s.Wired = len(hooks) > 0; !s.Wired {
+		return c.inspectPlugin(ctx, p, o, s)
+	}
+	checkEvents(s, slices.DeleteFunc(slices.Clone(hooks), hook.isWaker))
+	checkWaker(s, hooks)
+	c.checkSafety(ctx, s, hooks)
+	checkCommands(p, s)
+	c.checkReach(p, o, s)
+	c.checkSwitches(s)
+
+	env := c.env(p.root)
+	var asked [][]string
+	for _, h := range hooks {
+		question := hookQuestion(h.plainArgv(env))
+		if !slices.ContainsFunc(asked, func(q []string) bool { return slices.Equal(q, question) }) {
+			asked = append(asked, question)
+			s.verify(ctx, p.root, probe{hookBinary, question, c.personal(ctx, h.doc)})
+		}
+	}
+	server, _ := c.server()
+	if !isServer(server) {
+		return s.lacksServer(c.servers.name)
+	}
+	s.Files = append(s.Files, c.servers.name)
+	s.verify(ctx, p.root, probe{serverBinary, append(c.serverArgv(server, p.root), serverBinary.ask), c.personal(ctx, c.servers)})
+	return nil
+}
+
+// personal reports whether no committed file has a say in what d starts.
+func (c *claudeFiles) personal(ctx context.Context, d *document) bool {
+	return !slices.ContainsFunc(append(c.settings(), c.servers), func(other *document) bool {
+		steers := other == d || other.find(envPlace.with(hookBinary.variable)) != nil || other.find(envPlace.with(serverBinary.variable)) != nil
+		return steers && cloned(ctx, other.path)
+	})
+}
+
+// checkWaker looks at the hook that brings a verdict to an idle session.
+func checkWaker(s *Status, hooks []hook) {
+	i := slices.IndexFunc(hooks, func(h hook) bool { return h.isWaker() && !h.Rewake })
+	if i >= 0 {
+		s.fail(s.rewire(), `the %s hook in %s lacks "asyncRewake", so it holds up the session`, hookspec.WakeFlag, hooks[i].doc.name)
+	} else if !slices.ContainsFunc(hooks, func(h hook) bool { return h.isWaker() && h.event == wakeEvent && !h.hobbled }) {
+		s.warn(s.rewire(), "no %s hook has %s, so a verdict does not wake an idle session", wakeEvent, hookspec.WakeFlag)
+	}
+}
+
+// checkSafety looks for entries that do harm in another client that reads these files.
+func (c *claudeFiles) checkSafety(ctx context.Context, s *Status, hooks []hook) {
+	const drops = `a client that drops "args", such as Copilot CLI,`
+	for _, d := range c.settings() {
+		has := func(wrong func(hook) bool) bool {
+			return slices.ContainsFunc(hooks, func(h hook) bool { return h.doc == d && wrong(h) })
+		}
+		// On Windows a path has no form that every shell reads.
+		changes := func(h hook) bool { return h.needsArgs() && (len(h.Args) > 0 || runtime.GOOS != "windows") }
+		if has(func(h hook) bool { return changes(h) && !h.isWaker() }) {
+			s.fail(s.rewire(), "in %s a hook in %s runs another command", drops, d.name)
+		} else if has(changes) {
+			s.warn(s.rewire(), "in %s the %s hook in %s is a second %s hook", drops, hookspec.WakeFlag, d.name, wakeEvent)
+		}
+		if has(func(h hook) bool { return !h.isGuarded() && !h.isWaker() }) && (d == c.shared || tracked(ctx, d.path)) {
+			s.fail(s.rewire(), "the hooks in %s fail wherever stet is missing, and Copilot CLI then denies every tool call", d.name)
+		}
+	}
+	if server, _ := c.server(); server.same(shellServer) {
+		s.fail(s.rewire(), "in %s the server in %s is a bare sh, which runs what it is sent", drops, c.servers.name)
+	}
+}
+
+// checkReach looks for people and directories that the wiring leaves out.
+func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
+	if o.Shared && !hasAllHooks(c.shared) {
+		s.fail(s.rewire()+" --project", "%s lacks hooks, so the team does not get them", c.shared.name)
+	}
+	main := c.locals[len(c.locals)-1]
+	switch {
+	case p.refusal != nil:
+	case p.repo.main == "":
+		s.warn("start Claude Code in "+p.root+", or run: git init", "outside a git repository, a launch in a subdirectory loads no hooks")
+	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired && e.Name != hookspec.ConfigEvent }):
+		s.warn(s.rewire(), "a launch in a subdirectory loads only %s, which lacks hooks", main.name)
+	}
+}
+
+func hasAllHooks(d *document) bool {
+	hooks := d.hooks()
+	for _, sub := range hookcore.Hooks("claude") {
+		if sub.Event != hookspec.ConfigEvent && !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && !h.isWaker() && h.covers(sub.Matcher) }) {
+			return false
+		}
+	}
+	return true
+}

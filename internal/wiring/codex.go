@@ -1,0 +1,116 @@
+package wiring
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"stet/internal/surface"
+)
+
+// The server's tools need no approval mode: their hints let Codex run them.
+var codex = layout{
+	name: "codex", title: "Codex",
+	hooksFile: ".codex/hooks.json", serversFile: ".codex/config.toml",
+	openServers: func(f *file) (serverList, error) { return openTOML(f) },
+	second:      1, timeouts: map[string]int{"SessionEnd": 3}, positional: true, mainHooks: true, notices: true,
+	check: checkCodex,
+	limits: []string{
+		noAsk,
+		"files are read through the shell, so notes come only for a command that names the file",
+		"when the model calls tools from a script, notes arrive after the whole script",
+		noWake,
+	},
+}
+
+// serverEnv is what stet-mcp and the judge read. Codex passes a server little else.
+var serverEnv = []string{
+	"STET_NO_OPEN", "STET_HOME", "STET_JUDGE_IDLE", "CHROME_PATH", "BROWSER", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
+	"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "SSH_CONNECTION", "SSH_TTY",
+}
+
+func checkCodex(p *Plan, c *settings, s *Status) {
+	if c.hooks.bom != "" {
+		s.fail("save it as UTF-8 without one", "Codex ignores %s, which starts with a byte order mark", c.hooks.name)
+	}
+	if fault := codexHooksFile(c.hooks, nil); fault != nil {
+		s.fail("correct that line", "%s, so Codex skips every hook in the file", fault.Message)
+	}
+	if name := surface.HiddenFromCodex(p.root); name != "" {
+		s.await("delete AGENTS.md; stet will not make it again", "Codex does not load %s, because the AGENTS.md that stet made comes first", name)
+	}
+	path := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), inHome(".codex")), "config.toml")
+	f, err := readFile(path, path)
+	var user *tomlFile
+	if err == nil {
+		user, err = openTOML(f)
+	}
+	if err != nil {
+		s.await("correct that file", "cannot tell whether Codex trusts the hooks: %v", err)
+		return
+	}
+
+	var untrusted, disabled []string
+	for _, h := range c.hooks.hooks() {
+		switch key := codexKey(h); {
+		case user.get("hooks", "state", key, "enabled") == false:
+			disabled = append(disabled, h.event)
+		case user.get("hooks", "state", key, "trusted_hash") != codexHash(h):
+			untrusted = append(untrusted, h.event)
+		}
+	}
+	const review = "trust stet's hooks with /hooks"
+	switch level := cmp.Or(user.get("projects", p.root, "trust_level"), user.get("projects", p.repo.main, "trust_level")); {
+	case level != "trusted":
+		s.await("start codex in "+p.root+", trust the project, then "+review, "Codex skips the hooks and the MCP server until you trust this project")
+	case len(untrusted) > 0:
+		s.await("start codex in "+p.root+" and "+review, "Codex skips the hooks for %s until you trust them", strings.Join(untrusted, ", "))
+	}
+	if len(disabled) > 0 {
+		s.await("in Codex, turn them on with /hooks", "Codex skips the hooks for %s, which are turned off", strings.Join(disabled, ", "))
+	}
+
+	project, _ := c.servers.(*tomlFile)
+	for _, t := range []*tomlFile{project, user} {
+		if on := cmp.Or(t.get("features", "hooks"), t.get("features", "codex_hooks")); on == false {
+			s.fail("take that setting out", "%s turns every hook off in [features]", t.name)
+		} else if on == true {
+			break
+		}
+	}
+	if project.get(serversTable, serverName, "enabled") == false {
+		s.fail("take that setting out", `%s turns the MCP server off with "enabled = false"`, project.name)
+	}
+}
+
+var wordStart = regexp.MustCompile(`\B[A-Z]`)
+
+func snakeCase(name string) string { return strings.ToLower(wordStart.ReplaceAllString(name, "_$0")) }
+
+// codexKey is the name under which Codex keeps its trust in a hook.
+func codexKey(h hook) string {
+	return fmt.Sprintf("%s:%s:%d:%d", h.doc.path, snakeCase(h.event), h.at[2], h.at[4])
+}
+
+// codexHash is what Codex keeps there: a digest of the hook with its defaults
+// filled in, as compact JSON with sorted keys.
+func codexHash(h hook) string {
+	handler := map[string]any{"type": h.Type, "command": h.Command, "timeout": cmp.Or(h.Timeout, 600), "async": get[bool](h.doc, h.at.with("async"))}
+	if h.event == "SessionEnd" {
+		handler["timeout"] = min(max(h.Timeout, 1), 3)
+	}
+	for _, key := range []string{"statusMessage", "additionalContextLimit"} {
+		if value := get[any](h.doc, h.at.with(key)); value != nil {
+			handler[key] = value
+		}
+	}
+	identity := map[string]any{"event_name": snakeCase(h.event), "hooks": []any{handler}}
+	if matcher := get[any](h.doc, h.group().with("matcher")); matcher != nil && h.event != "UserPromptSubmit" && h.event != "Stop" {
+		identity["matcher"] = matcher
+	}
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(h.doc.encode(identity, "", false))))
+}

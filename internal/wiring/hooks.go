@@ -1,0 +1,143 @@
+package wiring
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Settings hold hooks as {"hooks": {EVENT: [{"matcher": …, "hooks": [CALL]}]}}.
+var hooksPlace = place{"hooks"}
+
+// hookTimeout, in seconds, replaces defaults of up to ten minutes.
+const hookTimeout = 10
+
+type hookGroup struct {
+	Matcher string `json:"matcher,omitempty"`
+	Hooks   []call `json:"hooks"`
+}
+
+// A hook is one of stet's hooks, as found in a document.
+type hook struct {
+	call
+	doc     *document
+	at      place
+	event   string
+	matcher string
+	// hobbled is set by options that skip the hook or discard its answer.
+	hobbled bool
+}
+
+// hooks returns stet's hooks in file order.
+func (d *document) hooks() []hook {
+	var found []hook
+	events := items(d.find(hooksPlace))
+	for i, event := range events {
+		name, named := event.step.(string)
+		if !named || index(events, name) != i {
+			continue
+		}
+		for _, group := range items(event.value) {
+			groupAt := hooksPlace.with(name, group.step)
+			for _, at := range d.handlers(groupAt) {
+				if c := get[call](d, at); (c.Type == "command" || d.flat && c.Type == "") && c.isHook() {
+					found = append(found, hook{
+						call: c, doc: d, at: at, event: name,
+						matcher: get[string](d, groupAt.with("matcher")),
+						hobbled: get[string](d, at.with("if")) != "" || c.Rewake != c.isWaker() || !c.Rewake && get[bool](d, at.with("async")),
+					})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// handlers returns the place of each call in a group.
+func (d *document) handlers(group place) []place {
+	if d.flat {
+		return []place{group}
+	}
+	var places []place
+	for _, handler := range items(d.find(group.with("hooks"))) {
+		places = append(places, group.with("hooks", handler.step))
+	}
+	return places
+}
+
+// everyHandler returns the place of each call, stet's or not, in file order.
+func (d *document) everyHandler() (places []place) {
+	for _, event := range items(d.find(hooksPlace)) {
+		for _, group := range items(event.value) {
+			places = append(places, d.handlers(hooksPlace.with(event.step, group.step))...)
+		}
+	}
+	return places
+}
+
+// group returns the place of the entry in its event's list that holds h.
+func (h hook) group() place { return h.at[:len(hooksPlace)+2] }
+
+func (h hook) isAlone() bool { return len(h.doc.handlers(h.group())) == 1 }
+
+// covers reports whether h hears of all that the matcher want selects.
+func (h hook) covers(want string) bool { return !h.hobbled && len(h.misses(want)) == 0 }
+
+// misses returns which of the alternatives in the matcher want h does not match.
+func (h hook) misses(want string) []string {
+	if h.matcher == "" || h.matcher == "*" || h.matcher == ".*" || h.matcher == want {
+		return nil
+	}
+	if want == "" || want == "*" {
+		return []string{"anything but " + h.matcher}
+	}
+	have, err := regexp.Compile("^(?:" + h.matcher + ")$")
+	return slices.DeleteFunc(strings.Split(want, "|"), func(name string) bool {
+		return err == nil && have.MatchString(name)
+	})
+}
+
+// A wantedHook is what one event should be wired to.
+type wantedHook struct {
+	event, matcher string
+	call           call
+}
+
+func (w wantedHook) satisfiedBy(h hook) bool {
+	return h.event == w.event && h.same(w.call) && h.covers(w.matcher)
+}
+
+// entry returns what goes in the event's list.
+func (d *document) entry(w wantedHook) any {
+	if !d.flat {
+		return hookGroup{w.matcher, []call{w.call}}
+	}
+	return struct {
+		call
+		Matcher string `json:"matcher,omitempty"`
+	}{w.call, w.matcher}
+}
+
+// setHooks leaves the document with one hook for each of wanted, and no other
+// of stet's. A hook that does the job already is not touched.
+func (d *document) setHooks(wanted []wantedHook) {
+	// Adding comes first, so that a list which is only being renewed never
+	// becomes empty and keeps its position.
+	for _, w := range wanted {
+		if !slices.ContainsFunc(d.hooks(), w.satisfiedBy) {
+			d.push(hooksPlace.with(w.event), d.entry(w))
+		}
+	}
+	hooks := d.hooks()
+	for _, w := range wanted {
+		i := slices.IndexFunc(hooks, w.satisfiedBy)
+		hooks = slices.Delete(hooks, i, i+1)
+	}
+	for _, h := range slices.Backward(hooks) { // backward keeps the earlier indexes true
+		if h.isAlone() {
+			d.delete(h.group())
+		} else {
+			d.delete(h.at)
+		}
+	}
+}

@@ -1,0 +1,265 @@
+package wiring
+
+import (
+	"context"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"stet/hookcore"
+	"stet/internal/plain"
+)
+
+// A layout describes a client that has one file of hooks for a project, with no
+// personal file beside it. Its wiring, removal and status follow from this.
+type layout struct {
+	name, title     string
+	aliases, limits []string
+
+	hooksFile, serversFile string // may be the same
+	format                 format
+	openServers            func(*file) (serverList, error) // nil if they are JSON
+	version                int                             // that the file of hooks must state, if any
+
+	second   int            // in the unit of a hook's timeout
+	timeouts map[string]int // of events that may not have hookTimeout
+	// fragile is set if a hook that cannot start blocks the agent.
+	fragile bool
+	// notices is set if the client shows the person a hook's "systemMessage".
+	notices bool
+	// positional is set if trust in a hook is tied to its position in the file.
+	positional bool
+	// mainHooks is set if a linked worktree uses the hooks of the main checkout.
+	mainHooks bool
+	// check looks for missing trust, and for switches that turn stet off.
+	check func(*Plan, *settings, *Status)
+}
+
+func (l layout) client() Client {
+	return Client{Name: l.name, Title: l.title, aliases: l.aliases, limits: l.limits, add: l.add, remove: l.remove, inspect: l.inspect}
+}
+
+// settings are the files of a layout in one project.
+type settings struct {
+	hooks       *document
+	servers     serverList
+	serversFile *file
+}
+
+func (l layout) hooksRoot(p *Plan) string {
+	if l.mainHooks {
+		return p.repo.inMain(p.root)
+	}
+	return p.root
+}
+
+// open reads the settings. It returns those that it got to, even with an error.
+func (l layout) open(p *Plan) (c *settings, err error) {
+	c = &settings{}
+	hooksPath, serversPath := filepath.Join(l.hooksRoot(p), l.hooksFile), filepath.Join(p.root, l.serversFile)
+	for _, path := range []string{hooksPath, serversPath} {
+		if err := p.checkOwn(path, inHome("."+l.name)); err != nil {
+			return c, err
+		}
+	}
+	d, err := p.openAs(hooksPath, l.format)
+	if err != nil {
+		return c, err
+	}
+	c.hooks = d
+	if err := d.expect('{', hooksPlace); err != nil {
+		return c, err
+	}
+	for _, sub := range hookcore.Hooks(l.name) {
+		if err := d.expect('[', hooksPlace.with(sub.Event)); err != nil {
+			return c, err
+		}
+	}
+	if c.serversFile, err = p.open(serversPath); err != nil {
+		return c, err
+	}
+	if l.openServers != nil {
+		c.servers, err = l.openServers(c.serversFile)
+		return c, err
+	}
+	if serversPath != hooksPath {
+		if d, err = p.openAs(serversPath, l.format); err != nil {
+			return c, err
+		}
+	}
+	c.servers = jsonServers{d}
+	return c, d.expect('{', serverPlace[:1], serverPlace)
+}
+
+func (l layout) add(ctx context.Context, p *Plan, o Options) error {
+	c, err := l.open(p)
+	if err != nil {
+		return err
+	}
+	d, found := c.hooks, c.hooks.hooks()
+	committed := len(found) > 0 && d.wiredIn(ctx, "HEAD")
+	if committed {
+		d.found[theirs] = ""
+	} else {
+		delete(d.found, theirs)
+	}
+	// What the team has committed without a path does not get one now.
+	shared := o.Shared || len(found) > 0 && found[0].argv(noEnv)[0] == hookBinary.name && (committed || d.wiredIn(ctx, ""))
+	run, err := l.hookCall(ctx, p, o.Command, shared)
+	if err != nil {
+		return err
+	}
+	l.addVersion(d)
+	wanted := l.wanted(run)
+	// A changed hook must be trusted again, so a person's own stays bare where that blocks nothing.
+	if l.fragile || shared || len(found) == 0 || found[0].isGuarded() {
+		for i, w := range wanted {
+			wanted[i].call = w.call.then(l.guard(w.event, forPowerShell(found)))
+		}
+	}
+	l.setHooks(p, d, wanted)
+	if err := c.addServer(ctx, p, shared, len(found) == 0 || committed); err != nil {
+		return err
+	}
+
+	server, _ := c.servers.server()
+	hookPath, serverPath := filepath.IsAbs(run.argv(noEnv)[0]), filepath.IsAbs(server.Command)
+	if d.file == c.serversFile {
+		return p.advise(ctx, d.file, l.hooksFile, hookPath || serverPath)
+	}
+	if err := p.advise(ctx, d.file, l.hooksFile, hookPath); err != nil {
+		return err
+	}
+	return p.advise(ctx, c.serversFile, l.serversFile, serverPath)
+}
+
+func (l layout) hookCall(ctx context.Context, p *Plan, command string, shared bool) (call, error) {
+	tail := " " + clientFlag + " " + l.name
+	var program string
+	var err error
+	if command == "" {
+		program, err = hookBinary.program(ctx, shared)
+	} else if program, err = checkCommand(ctx, p.root, command); err == nil && program == "" {
+		return commandCall(command, tail), nil
+	}
+	program = filepath.ToSlash(program)
+	if runtime.GOOS == "windows" && plain.ShellWord(program) != program { // its shells agree on no quoting
+		program = hookBinary.name
+	}
+	return call{Command: plain.ShellWord(program) + tail}, err
+}
+
+func (l layout) wanted(run call) (wanted []wantedHook) {
+	if !l.format.flat {
+		run.Type = "command"
+	}
+	for _, sub := range hookcore.Hooks(l.name) {
+		if run.Timeout = l.timeouts[sub.Event]; run.Timeout == 0 {
+			run.Timeout = hookTimeout * l.second
+		}
+		wanted = append(wanted, wantedHook{sub.Event, sub.Matcher, run})
+	}
+	return wanted
+}
+
+func (l layout) guard(event string, powerShell bool) string {
+	switch {
+	case powerShell:
+		return thenExit
+	case isStart(event) && l.notices:
+		return orSay
+	}
+	return orTrue
+}
+
+// hurried reports a timeout under a second, which was meant in another unit.
+func (l layout) hurried(h hook) bool { return h.Timeout > 0 && h.Timeout < l.second }
+
+// setHooks renews a hook where it stands, so that none of the person's moves.
+func (l layout) setHooks(p *Plan, d *document, wanted []wantedHook) {
+	for _, w := range wanted {
+		hooks := d.hooks()
+		i := slices.IndexFunc(hooks, w.satisfiedBy)
+		if i < 0 {
+			i = slices.IndexFunc(hooks, func(h hook) bool { return h.event == w.event })
+		}
+		switch {
+		case i < 0:
+		case hooks[i].covers(w.matcher):
+			if !hooks[i].same(w.call) {
+				d.set(hooks[i].at.with("command"), w.call.Command)
+			}
+			if l.hurried(hooks[i]) {
+				d.set(hooks[i].at.with("timeout"), w.call.Timeout)
+			}
+		case hooks[i].isAlone():
+			d.set(hooks[i].group(), d.entry(w))
+		}
+	}
+	before := d.otherHooks()
+	d.setHooks(wanted)
+	if l.positional && !slices.Equal(before, d.otherHooks()) {
+		p.Notes = append(p.Notes, "hooks of your own have moved up in "+d.name+", so "+l.title+" skips them until you trust them again with /hooks")
+	}
+}
+
+// otherHooks returns the places of the hooks that are not stet's.
+func (d *document) otherHooks() (places []string) {
+	for _, at := range d.everyHandler() {
+		if !get[call](d, at).isHook() {
+			places = append(places, at.String())
+		}
+	}
+	return places
+}
+
+var versionPlace = place{"version"}
+
+func (l layout) addVersion(d *document) {
+	switch stated := d.find(versionPlace) != nil; {
+	case l.version == 0:
+	case !stated:
+		if len(items(&d.root)) > 0 {
+			d.found[ourVersion] = ""
+		}
+		d.set(versionPlace, l.version)
+	case len(items(&d.root)) == 1:
+		d.found[theirVersion] = ""
+	}
+}
+
+func (l layout) removeVersion(d *document) {
+	_, ours := d.found[ourVersion]
+	_, theirs := d.found[theirVersion]
+	delete(d.found, ourVersion)
+	delete(d.found, theirVersion)
+	// Hooks that the person has added since may need it.
+	if l.version != 0 && !theirs && (ours || len(items(&d.root)) == 1) {
+		d.delete(versionPlace)
+	}
+}
+
+func (l layout) remove(ctx context.Context, p *Plan, o Options) error {
+	c, err := l.open(p)
+	if err != nil {
+		return err
+	}
+	// Earlier versions took their own wiring for the team's, in any file that git tracked.
+	if _, inherited := c.hooks.found[theirs]; inherited && !c.hooks.wiredIn(ctx, "HEAD") {
+		delete(c.hooks.found, theirs)
+		delete(c.serversFile.found, theirServer)
+	}
+	if server, _ := c.servers.server(); isServer(server) && !p.keeps(c.serversFile, theirServer, l.name, o) {
+		if err := c.servers.dropServer(); err != nil {
+			return err
+		}
+	}
+	if d := c.hooks; len(d.hooks()) > 0 && !p.keeps(d.file, theirs, l.name, o) {
+		l.setHooks(p, d, nil)
+		l.removeVersion(d)
+	}
+	if err := p.unhide(l.hooksFile); err != nil {
+		return err
+	}
+	return p.unhide(l.serversFile)
+}

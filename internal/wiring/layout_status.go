@@ -1,0 +1,82 @@
+package wiring
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
+	c, err := l.open(p)
+	var hooks []hook
+	if c.hooks != nil {
+		hooks = c.hooks.hooks()
+	}
+	if s.Wired = len(hooks) > 0; s.Wired {
+		s.Files = append(s.Files, c.hooks.name)
+		checkEvents(s, hooks)
+	}
+	if err != nil {
+		return err
+	}
+	if !s.Wired {
+		return cmp.Or[error](s.lost(p.root), problemf(s.rewire(), "%s is not wired to stet in this project", l.title))
+	}
+	l.checkCalls(hooks, o, s)
+	if !l.fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {
+		s.warn(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
+	}
+
+	var asked [][]string
+	for _, h := range hooks {
+		question := append(hookQuestion(h.plainArgv(os.Getenv)), clientFlag, l.name)
+		if !slices.ContainsFunc(asked, func(q []string) bool { return slices.Equal(q, question) }) {
+			asked = append(asked, question)
+			s.verifyIn(ctx, p, c.hooks.file, hookBinary, question)
+		}
+	}
+	if server, _ := c.servers.server(); isServer(server) {
+		s.Files = slices.Compact(append(s.Files, l.serversFile))
+		s.verifyIn(ctx, p, c.serversFile, serverBinary, append(server.argv(os.Getenv), serverBinary.ask))
+	} else {
+		err = s.lacksServer(l.serversFile)
+	}
+	l.check(p, c, s)
+	return err
+}
+
+// checkCalls looks for hooks that start, but would not do their job.
+func (l layout) checkCalls(hooks []hook, o Options, s *Status) {
+	report := func(wrong func(hook) bool, fix, what string) {
+		if i := slices.IndexFunc(hooks, wrong); i >= 0 {
+			s.fail(fix, "the %s hook in %s %s", hooks[i].event, hooks[i].doc.name, what)
+		}
+	}
+	report(func(h hook) bool { return !h.speaks(l.name) }, s.rewire(), "lacks "+clientFlag+" "+l.name)
+	report(l.hurried, s.rewire(), "has a timeout of less than a second")
+	report(func(h hook) bool { return l.fragile && h.speaks(l.name) && !h.isGuarded() },
+		s.rewire(), `lacks "|| true", so it blocks `+l.title+" wherever stet is missing")
+	report(func(h hook) bool { return o.Shared && o.Command == "" && filepath.IsAbs(h.argv(noEnv)[0]) },
+		s.rewire()+" --project", "has a path on this machine, so it does not work for the team")
+}
+
+// verifyIn runs a program that f names. A shared file has only the program's
+// name, and then it is for the person to put that on PATH.
+func (s *Status) verifyIn(ctx context.Context, p *Plan, f *file, b binary, question []string) {
+	if _, err := resolve(p.root, question[0]); err != nil && question[0] == b.name {
+		if path, err := b.locate(ctx); err == nil {
+			s.Programs = append(s.Programs, Program{Name: b.name})
+			s.await("add "+filepath.Dir(path)+" to PATH", "%s starts %s, which is not on PATH", f.name, b.name)
+			return
+		}
+	}
+	s.verify(ctx, p.root, probe{b, question, !s.glance && !cloned(ctx, f.path)})
+}
+
+// noAsk is a limit of every client but Claude Code.
+const noAsk = "a hook cannot ask you, so an agent's attempt to make a rule or a verdict is denied; use a terminal"
+
+// noWake is another.
+const noWake = "a verdict does not wake an idle session"

@@ -1,0 +1,122 @@
+package wiring
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"stet/internal/hookspec"
+	"stet/internal/safefile"
+)
+
+// A receipt records what was there before wiring and would otherwise look like
+// ours afterwards: an empty file, an empty "permissions" object, a teammate's
+// committed entry. Most projects need none. Removal works without it, and then
+// also takes out the containers that it leaves empty.
+type receipt struct {
+	path  string
+	files map[string]map[string]string // file, then place in it, to the text found
+	saved string
+
+	mark  string // see [hookspec.WiredMark]
+	wired bool   // whether the mark is to exist
+}
+
+func readReceipt(root, client string) receipt {
+	r := receipt{path: filepath.Join(root, ".stet", "wired", client+".json"), mark: hookspec.WiredMark(root, client)}
+	data, _ := safefile.Read(r.path, maxFileSize)
+	r.saved = string(data)
+	if json.Unmarshal(data, &r.files) != nil || r.files == nil || r.linked() {
+		r.files = map[string]map[string]string{}
+	}
+	for _, found := range r.files {
+		maps.DeleteFunc(found, func(_, text string) bool { return !holdsNothing.MatchString(text) })
+	}
+	return r
+}
+
+// holdsNothing matches all that a receipt may put back, so that a damaged or
+// planted one cannot add settings.
+var holdsNothing = regexp.MustCompile(`^\x{feff}?[ \t\r\n]*(\{[ \t\r\n]*\}|\[[ \t\r\n]*\])?[ \t\r\n]*$`)
+
+// linked reports a receipt that is reached through a symlink. We never make
+// one, so it came with a clone, and could point anywhere.
+func (r receipt) linked() bool {
+	dir := filepath.Dir(r.path)
+	for _, path := range []string{dir, r.path, r.mark, filepath.Join(dir, ".gitignore")} {
+		if _, err := os.Readlink(path); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (r receipt) of(name string) map[string]string {
+	if r.files[name] == nil {
+		r.files[name] = map[string]string{}
+	}
+	return r.files[name]
+}
+
+func (r receipt) save() error {
+	maps.DeleteFunc(r.files, func(_ string, found map[string]string) bool { return len(found) == 0 })
+	dir := filepath.Dir(r.path)
+	ignore := filepath.Join(dir, ".gitignore")
+	if r.linked() {
+		return nil
+	}
+	var data []byte
+	if len(r.files) > 0 {
+		data, _ = json.MarshalIndent(r.files, "", "  ") // strings always encode
+	}
+	keep := func(path string, text []byte, wanted bool) error {
+		old, err := safefile.Read(path, maxFileSize)
+		switch {
+		case !wanted && errors.Is(err, fs.ErrNotExist), wanted && err == nil && bytes.Equal(old, text):
+			return nil
+		case !wanted:
+			return os.Remove(path)
+		}
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return err
+		}
+		if err := safefile.Write(ignore, []byte("*\n"), 0o666); err != nil {
+			return err
+		}
+		return safefile.Write(path, text, 0o666)
+	}
+	if err := errors.Join(keep(r.path, data, data != nil), keep(r.mark, nil, r.wired)); err != nil {
+		return err
+	}
+	if others, _ := os.ReadDir(dir); len(others) == 1 {
+		_ = os.Remove(ignore)
+		_ = os.Remove(dir)
+	}
+	return nil
+}
+
+// keeps reports whether removal leaves the wiring that the receipt has under key.
+func (p *Plan) keeps(f *file, key, client string, o Options) bool {
+	if _, inherited := f.found[key]; !inherited || o.Shared {
+		delete(f.found, key)
+		return false
+	}
+	if note := f.name + " had stet in it before, and still has; take that out too with: stet " + client + " remove --project"; !slices.Contains(p.Notes, note) {
+		p.Notes = append(p.Notes, note)
+	}
+	return true
+}
+
+// The receipt's keys for what a client's settings held already.
+const (
+	theirs       = "wiring" // in a committed file
+	theirServer  = "server"
+	theirVersion = "their version"
+	ourVersion   = "our version" // they stated none
+)

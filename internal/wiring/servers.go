@@ -1,0 +1,71 @@
+package wiring
+
+import (
+	"context"
+	"slices"
+)
+
+// serverName is what every client's settings call stet's MCP server.
+const serverName = "stet"
+
+var serverPlace = place{"mcpServers", serverName}
+
+// isServer reports whether c starts stet's MCP server.
+func isServer(c call) bool {
+	return isPortableServer(c) || slices.ContainsFunc(c.argv(noEnv), serverBinary.is)
+}
+
+func nameTaken(file string) error {
+	return problemf("rename that server, then run the command again", "%s has a server called %q that does not run %s", file, serverName, serverBinary.name)
+}
+
+// A serverList is the settings that name MCP servers.
+type serverList interface {
+	// server returns how the one called stet is started, and whether it is listed.
+	server() (call, bool)
+	setServer(command string) error
+	dropServer() error
+}
+
+type jsonServers struct{ *document }
+
+func (d jsonServers) server() (call, bool) {
+	server := get[call](d.document, serverPlace)
+	server.Args = append([]string{}, server.Args...) // never a line for the shell
+	return server, d.find(serverPlace) != nil
+}
+
+func (d jsonServers) setServer(command string) error {
+	d.set(serverPlace.with("command"), command)
+	return nil
+}
+
+func (d jsonServers) dropServer() error {
+	d.delete(serverPlace)
+	return nil
+}
+
+// addServer lists the MCP server. An entry that works is left as the person wrote it.
+func (c *settings) addServer(ctx context.Context, p *Plan, shared, inherited bool) error {
+	server, listed := c.servers.server()
+	switch {
+	case !listed:
+		delete(c.serversFile.found, theirServer)
+	case !isServer(server):
+		return nameTaken(c.serversFile.name)
+	case inherited:
+		c.serversFile.found[theirServer] = ""
+	}
+	if listed && !serverBinary.is(server.Command) {
+		return nil
+	}
+	want, err := serverBinary.program(ctx, shared)
+	if err != nil || want == server.Command {
+		return err
+	}
+	_, handWritten := c.serversFile.found[theirServer]
+	if _, err := resolve(p.root, server.Command); listed && err == nil && handWritten && !shared {
+		return nil
+	}
+	return c.servers.setServer(want)
+}

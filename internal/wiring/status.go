@@ -1,0 +1,214 @@
+package wiring
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/hookcore"
+	"stet/internal/hookspec"
+	"stet/internal/plain"
+	"stet/internal/safefile"
+)
+
+// A Status says whether a client is wired, and whether that wiring works.
+type Status struct {
+	Client string `json:"client"`
+	// Wired is set if any of stet's hooks is in the settings.
+	Wired bool `json:"wired"`
+	// Verified is set if every program ran and is of this version.
+	Verified bool      `json:"verified"`
+	Files    []string  `json:"files"`
+	Programs []Program `json:"programs"`
+	Events   []Event   `json:"events"`
+	// Commands are the slash commands that work.
+	Commands []string `json:"commands"`
+	// Problems keep stet from doing its job; warnings only limit it.
+	Problems []Problem `json:"problems"`
+	Warnings []Problem `json:"warnings"`
+	// Limits are what stet cannot do in this client, however it is wired.
+	Limits []string `json:"limits"`
+
+	// Damaged is set if settings that mention stet cannot be understood, or have lost its hooks.
+	Damaged bool `json:"-"`
+
+	glance bool
+}
+
+// A Program is a binary that the settings start, and what running it showed.
+type Program struct {
+	Name     string `json:"name"`
+	Path     string `json:"path"`    // empty if it was not found
+	Version  string `json:"version"` // empty if it did not answer
+	Verified bool   `json:"verified"`
+}
+
+// An Event is one that stet needs to hear of.
+type Event struct {
+	Name  string `json:"name"`
+	Wired bool   `json:"wired"`
+	// Refresh marks an event that is recorded only while the profile's refresh is on.
+	Refresh bool `json:"refresh,omitempty"`
+	// LastFired is for the caller to fill in: settings do not know it.
+	LastFired *time.Time `json:"lastFired"`
+}
+
+// Inspect reads the wiring and runs the programs that it names. Whatever is
+// wrong, unreadable settings included, is among the status's problems.
+func (c Client) Inspect(ctx context.Context, o Options) *Status {
+	s := &Status{Client: c.Name, Files: []string{}, Programs: []Program{}, Events: []Event{}, Commands: []string{}, Problems: []Problem{}, Warnings: []Problem{}}
+	s.Limits, s.glance = append([]string{}, c.limits...), o.Glance
+	for _, sub := range hookcore.Hooks(c.Name) {
+		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
+	}
+	p, err := c.newPlan(ctx, o.Root)
+	if err == nil {
+		err = c.inspect(ctx, p, o, s)
+	}
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		s.Problems = append(s.Problems, *problem)
+		s.Damaged = problem.file != nil && strings.Contains(strings.ToLower(problem.file.old.text), "stet")
+	} else if err != nil {
+		s.fail(s.rewire(), "%v", err)
+	}
+	if p != nil && p.refusal != nil {
+		s.Problems = append(s.Problems, *p.refusal)
+	}
+	s.Damaged = s.Damaged || p != nil && !s.Wired && hookspec.WasWired(p.root, c.Name)
+	s.Verified = len(s.Programs) > 0 && !slices.ContainsFunc(s.Programs, func(p Program) bool { return !p.Verified })
+	return s
+}
+
+func (s *Status) fail(fix, format string, args ...any) {
+	s.Problems = append(s.Problems, Problem{Message: plain.Line(fmt.Sprintf(format, args...)), Fix: fix})
+}
+
+// await is fail for a step that only the person may take.
+func (s *Status) await(fix, format string, args ...any) {
+	s.fail(fix, format, args...)
+	s.Problems[len(s.Problems)-1].Step = true
+}
+
+func (s *Status) warn(fix, format string, args ...any) {
+	s.Warnings = append(s.Warnings, Problem{Message: plain.Line(fmt.Sprintf(format, args...)), Fix: fix})
+}
+
+// lost returns the problem of hooks that something other than stet took out, or nil.
+func (s *Status) lost(root string) error {
+	if !hookspec.WasWired(root, s.Client) {
+		return nil
+	}
+	return problemf(s.rewire(), "stet's hooks were in the settings, but are gone, so nothing is gated (if you meant that, run: stet %s remove)", s.Client)
+}
+
+// rewire is the fix for most problems.
+func (s *Status) rewire() string { return "run: stet " + s.Client }
+
+// checkEvents looks for events that would reach stet never, partly or twice.
+func checkEvents(s *Status, hooks []hook) {
+	var missing, doubled []string
+	for i, sub := range hookcore.Hooks(s.Client) {
+		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != sub.Event })
+		if len(mine) == 0 && sub.Event == hookspec.ConfigEvent {
+			s.warn(s.rewire(), "there is no hook for %s, so a script can take stet out of a session unseen", sub.Event)
+			continue
+		} else if len(mine) == 0 {
+			missing = append(missing, sub.Event)
+			continue
+		}
+		h := mine[0]
+		s.Events[i].Wired = slices.ContainsFunc(mine, func(h hook) bool { return h.covers(sub.Matcher) })
+		switch {
+		case s.Events[i].Wired:
+		case h.hobbled:
+			s.fail(s.rewire(), `the %s hook in %s has "if", "async" or "asyncRewake" set, so it can miss a call`, h.event, h.doc.name)
+		default:
+			s.fail(s.rewire(), "the %s matcher in %s misses %s", h.event, h.doc.name, strings.Join(h.misses(sub.Matcher), ", "))
+		}
+		if slices.ContainsFunc(mine, func(other hook) bool { return !other.same(h.call) }) {
+			doubled = append(doubled, sub.Event)
+		}
+	}
+	if len(missing) > 0 {
+		s.fail(s.rewire(), "there is no hook for %s", strings.Join(missing, ", "))
+	}
+	if len(doubled) > 0 {
+		s.fail(s.rewire(), "two different hooks call stet for %s", strings.Join(doubled, ", "))
+	}
+}
+
+func (s *Status) lacksServer(file string) error {
+	return problemf(s.rewire(), "%s does not list stet's MCP server, so agents cannot use its tools", file)
+}
+
+// A probe is one program to run, as the settings would.
+type probe struct {
+	binary   binary
+	question []string
+	// personal is set if the person named the program, and not a repository
+	// that they may only have cloned.
+	personal bool
+}
+
+// installed reports whether the probe only asks a copy of stet about itself, and
+// one that did not come with the clone. Its program was found at path.
+func (pr probe) installed(root, path string) bool {
+	isStet := func(path string) bool { return pr.binary.is(path) || programName(path) == "stet" }
+	args := pr.question[1:]
+	if n := len(args) - 2; n >= 0 && args[n] == clientFlag {
+		args = args[:n]
+	}
+	if !slices.Equal(args, []string{pr.binary.ask}) && !slices.Equal(args, []string{"hook", pr.binary.ask}) {
+		return false
+	}
+	// A name on PATH may be a version manager's link; a path may be the clone's link to anything.
+	if !isStet(path) || strings.ContainsAny(pr.question[0], `/\`) && !isStet(safefile.Resolve(path)) {
+		return false
+	}
+	clone := safefile.Bounds(root)
+	if isHome(clone) {
+		clone = root
+	}
+	return !inside(clone, path) || inside(ownDir(), path) && inside(clone, ownDir())
+}
+
+// verify runs a program and compares its answer with this binary's.
+func (s *Status) verify(ctx context.Context, root string, pr probe) {
+	path, err := resolve(root, pr.question[0])
+	s.Programs = append(s.Programs, Program{Name: pr.binary.name, Path: path})
+	program := &s.Programs[len(s.Programs)-1]
+	if err != nil {
+		s.fail(s.rewire(), "the settings start a program that cannot run: %v", err)
+		return
+	}
+	if s.glance && (!pr.binary.is(path) || !pr.installed(root, path)) {
+		return
+	}
+	if !pr.personal && !pr.installed(root, path) {
+		s.warn("read the command, and check it yourself with: "+plain.Line(strings.Join(pr.question, " ")),
+			"did not run %s, which a committed file names", path)
+		return
+	}
+	fix := reinstall
+	if pr.question[0] != pr.binary.name && filepath.Dir(path) != ownDir() {
+		fix = "repair that program, or go back to the installed one with: stet " + s.Client
+	}
+	id, ok := s.compare(ctx, pr.binary, root, path, pr.question, fix)
+	if program.Version = id.Version; !ok {
+		return
+	}
+	var unknown []string
+	for _, e := range s.Events {
+		if pr.binary == hookBinary && !slices.ContainsFunc(id.Events, func(name string) bool { return strings.EqualFold(name, e.Name) }) {
+			unknown = append(unknown, e.Name)
+		}
+	}
+	if len(unknown) > 0 {
+		s.fail(fix, "%s does not handle %s", path, strings.Join(unknown, ", "))
+	}
+	program.Verified = len(unknown) == 0
+}

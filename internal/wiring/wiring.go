@@ -1,0 +1,143 @@
+// Package wiring connects an agent's client to stet by editing the client's
+// settings in a project, and checks that the connection works.
+//
+// Start with a [Client], one of [Clients]. Its Add and Remove methods only read:
+// they return a [Plan], so a file that cannot be understood stops everything
+// before anything has changed. Edits splice text, leaving every other byte as it
+// was. A client's settings in the person's home are never written.
+package wiring
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"stet/internal/safefile"
+)
+
+// Clients are all that stet can be wired into.
+var Clients = []Client{Claude, codex.client(), gemini.client(), cursor.client()}
+
+// A Client is one agent program that stet can be wired into.
+type Client struct {
+	Name  string // as in "stet claude"
+	Title string // as its makers write it
+
+	aliases []string // its programs, other than Name
+	limits  []string // what stet cannot do there
+
+	add     func(context.Context, *Plan, Options) error
+	remove  func(context.Context, *Plan, Options) error
+	inspect func(context.Context, *Plan, Options, *Status) error
+}
+
+// Options says where and how to wire.
+type Options struct {
+	// Root is the project's root directory.
+	Root string
+	// Shared includes the settings that the team commits.
+	Shared bool
+	// Command replaces the hook's program: a path to stet-hook, or a shell
+	// command that runs stet.
+	Command string
+	// Glance makes [Client.Inspect] run no program but stet's own, as installed.
+	Glance bool
+}
+
+// A Problem is something wrong with the wiring, and what to do about it.
+type Problem struct {
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Step marks what wiring leaves to the person, such as giving trust.
+	Step bool `json:"step,omitempty"`
+
+	file *file // that cannot be parsed, if that is the problem
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+func problemf(fix, format string, args ...any) *Problem {
+	return &Problem{Message: fmt.Sprintf(format, args...), Fix: fix}
+}
+
+// Untested is the limit of a client whose wiring follows only its documentation.
+const Untested = "not tested against the real client"
+
+// Found reports whether the client is on PATH, or has a folder in the project or the home.
+func (c Client) Found(root string) bool {
+	home, _ := os.UserHomeDir()
+	return slices.ContainsFunc([]string{root, home}, func(dir string) bool {
+		info, err := os.Stat(filepath.Join(dir, "."+c.Name))
+		return dir != "" && err == nil && info.IsDir()
+	}) || slices.ContainsFunc(append([]string{c.Name}, c.aliases...), func(name string) bool {
+		_, err := exec.LookPath(name)
+		return err == nil
+	})
+}
+
+// Add plans the wiring. The plan is empty if the client is wired already.
+func (c Client) Add(ctx context.Context, o Options) (*Plan, error) {
+	p, err := c.newPlan(ctx, o.Root)
+	if err != nil {
+		return nil, err
+	}
+	if p.refusal != nil {
+		return nil, p.refusal
+	}
+	p.receipt.wired = true
+	return p, c.add(ctx, p, o)
+}
+
+// Remove plans to take the wiring out, including that of stet 0.37 and earlier.
+// What the team's files held before [Client.Add] stays, unless o.Shared is set.
+func (c Client) Remove(ctx context.Context, o Options) (*Plan, error) {
+	p, err := c.newPlan(ctx, o.Root)
+	if err != nil {
+		return nil, err
+	}
+	if p.refusal != nil {
+		return nil, p.refusal
+	}
+	p.receipt.wired = false
+	return p, c.remove(ctx, p, o)
+}
+
+// checkRoot refuses a root whose settings would be those of every project.
+func checkRoot(root string) error {
+	if isHome(root) {
+		return problemf("go to the project's own directory, and run: stet init", "%s is your home directory, whose settings apply to every project", root)
+	}
+	return nil
+}
+
+// checkOwn refuses settings that are a link into the client's folder in the home.
+func (p *Plan) checkOwn(path, homeFolder string) error {
+	if sameFile(homeFolder, filepath.Dir(safefile.Resolve(path))) {
+		return problemf("replace the link with a file or directory of the project's own",
+			"%s leads to the settings in your home, which apply to every project", p.relative(path))
+	}
+	return nil
+}
+
+// inHome returns a path in the person's home, or "" if they have none.
+func inHome(name string) string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, name)
+}
+
+func isHome(dir string) bool {
+	home, err := os.UserHomeDir()
+	return err == nil && sameFile(dir, home)
+}
+
+func sameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}
