@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"stet/internal/journal"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // Git work can take the queue away (clean, stash, sparse-checkout) and bring an
@@ -81,7 +81,7 @@ func (s *Store) inStep() bool {
 	case !stamp.IsZero():
 		return stamp.Equal(ownTime)
 	}
-	return !slices.ContainsFunc([]string{journal.Dirs(s.state)[0], s.lockFile(), s.ItemDir(Decided, "")}, safefile.Exists)
+	return !slices.ContainsFunc([]string{session.Dirs(s.state)[0], s.lockFile(), s.ItemDir(Decided, "")}, safefile.Exists)
 }
 
 // swept returns the statuses that have a backup, and whose witness is gone or was put there by git.
@@ -144,7 +144,7 @@ func (s *Store) canBackUp() bool {
 
 // hideAll is for private directories made by hand or by an earlier release.
 func (s *Store) hideAll() error {
-	err := journal.HideFromGit(s.state)
+	err := session.HideFromGit(s.state)
 	for _, status := range statuses {
 		if dir := s.ItemDir(status, ""); isItemDir(dir) {
 			err = errors.Join(err, hideFromGit(dir))

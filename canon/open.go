@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"stet/internal/journal"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // Open returns the nearest project at or above path, which need not exist.
@@ -62,7 +62,7 @@ func (s *Store) checkLinks() error {
 			}
 		}
 	}
-	own := append(journal.Dirs(s.state), s.ItemDir(Pending, ""), s.ItemDir(Decided, ""), s.ItemDir(Discarded, ""), s.lockFile())
+	own := append(session.Dirs(s.state), s.ItemDir(Pending, ""), s.ItemDir(Decided, ""), s.ItemDir(Discarded, ""), s.lockFile())
 	if i := slices.IndexFunc(own, safefile.IsLink); i >= 0 {
 		return fmt.Errorf("%s is a link, which stet never makes, so the project is not used; remove the link", own[i])
 	}

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // A Status is where an item stands. It is also the name of the directory that holds it.
@@ -144,11 +144,11 @@ func idsIn(dir string) ([]string, error) {
 // Stage returns a new directory in which to gather an item's assets, without
 // the lock, for [Tx.Enqueue]. The caller removes it if the item is not queued.
 func (s *Store) Stage() (string, error) {
-	sessions, err := journal.MakeDir(s.StateDir())
+	sessions, err := session.MakeDir(s.StateDir())
 	if err != nil {
 		return "", s.explainReadOnly(err)
 	}
-	journal.Sweep(s.StateDir()) // a project with no hook has nobody else to clear up after a killed ask
+	session.Sweep(s.StateDir()) // a project with no hook has nobody else to clear up after a killed ask
 	dir := filepath.Join(sessions, "stage-"+randomID()+randomID())
 	return dir, s.explainReadOnly(os.Mkdir(dir, 0o777))
 }
@@ -225,7 +225,7 @@ func (tx *Tx) Discard(id string) error {
 
 // conclude moves an item, and leaves word of that for the agents.
 func (tx *Tx) conclude(id string, from, to Status) error {
-	if err := journal.Announce(tx.s.StateDir(), id, string(to)); err != nil {
+	if err := session.Announce(tx.s.StateDir(), id, string(to)); err != nil {
 		return err
 	}
 	return tx.s.move(tx.s.ItemDir(from, id), to, id)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/journal"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // A verdict changes both an item and RULES.md, and the item's move decides
@@ -61,8 +61,8 @@ func (tx *Tx) finish(id string) {
 		}
 	case status == Decided:
 		safefile.Sweep(tx.s.ItemDir(status, id))
-		if news, _ := journal.NewsOf(tx.s.StateDir(), id); news.Status != string(Decided) {
-			err = journal.Announce(tx.s.StateDir(), id, string(Decided))
+		if news, _ := session.NewsOf(tx.s.StateDir(), id); news.Status != string(Decided) {
+			err = session.Announce(tx.s.StateDir(), id, string(Decided))
 		}
 	}
 	if err == nil {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/secret"
+	"stet/internal/session"
 	"stet/internal/shell"
 )
 
@@ -16,7 +16,7 @@ import (
 // call that was put to them and then ran.
 
 func (t *turn) askedKey() string {
-	return keyAsked + cmp.Or(t.callID, journal.Digest(t.tool+string(t.input)))
+	return keyAsked + cmp.Or(t.callID, session.Digest(t.tool+string(t.input)))
 }
 
 // rememberAsk records what a call is put to the person for. If the call may

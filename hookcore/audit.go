@@ -13,10 +13,10 @@ import (
 
 	"stet/canon"
 	"stet/internal/check"
-	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
+	"stet/internal/session"
 	"stet/internal/survey"
 )
 
@@ -58,7 +58,7 @@ func (t *turn) auditorOf(p *project, area *survey.Area) *auditor {
 			all.WriteByte(0)
 		}
 	}
-	a.digest = journal.Digest(all.String())
+	a.digest = session.Digest(all.String())
 	return a
 }
 
@@ -108,7 +108,7 @@ func isBinary(path string) bool {
 }
 
 func violationKey(c *check.Check, v check.Violation) string {
-	return journal.Digest(c.Rule.ID + v.Key())
+	return session.Digest(c.Rule.ID + v.Key())
 }
 
 // noteOf lists the keys of a file's violations. It is never empty, as the note of an unread file is.
@@ -127,7 +127,7 @@ func noteOf(breaches []breach) string {
 // whether it had the time. It reads only those that have changed since it last did.
 func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
 	last := sync.OnceValue(func() survey.Snapshot {
-		if data, ok := strings.CutPrefix(journal.LastAudit(a.p.StateDir(), a.p.Root()), a.digest+"\n"); ok {
+		if data, ok := strings.CutPrefix(session.LastAudit(a.p.StateDir(), a.p.Root()), a.digest+"\n"); ok {
 			return survey.Decode(data)
 		}
 		return survey.Snapshot{}
@@ -160,7 +160,7 @@ func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
 		}
 	})
 	a.onCommit = append(a.onCommit, func() {
-		journal.LeaveAudit(a.p.StateDir(), a.p.Root(), append([]byte(a.digest+"\n"), state.Encode()...))
+		session.LeaveAudit(a.p.StateDir(), a.p.Root(), append([]byte(a.digest+"\n"), state.Encode()...))
 	})
 	return done == len(unread)
 }
@@ -295,7 +295,7 @@ func (a *auditor) tell(suspects []*suspect) {
 		if own := a.storeAt(filepath.Join(a.p.Root(), filepath.Dir(s.Name))); own == nil || own.Root() != a.p.Root() {
 			continue
 		}
-		told := keyEscaped + journal.Digest(s.Name+s.Now.Stamp) // calls may overlap
+		told := keyEscaped + session.Digest(s.Name+s.Now.Stamp) // calls may overlap
 		if len(s.breaches) == 0 || a.p.told.Kept(told) != "" {
 			continue
 		}

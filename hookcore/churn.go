@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/secret"
+	"stet/internal/session"
 )
 
 // logPrompt records a prompt for churn, with its words if a person typed them.
@@ -16,12 +16,12 @@ func (t *turn) logPrompt(p *project) {
 		text = ""
 	}
 	for _, p := range t.everywhere() {
-		t.onCommit = append(t.onCommit, func() { _ = journal.LogPrompt(p.StateDir(), t.session, t.promptID, text) })
+		t.onCommit = append(t.onCommit, func() { _ = session.LogPrompt(p.StateDir(), t.session, t.promptID, text) })
 	}
 }
 
 func scheduledKey(prompt string) string {
-	return keyScheduled + journal.Digest(strings.TrimSpace(prompt))
+	return keyScheduled + session.Digest(strings.TrimSpace(prompt))
 }
 
 // rememberScheduled notes the prompts that the agent has set for later, which arrive looking typed.
@@ -37,15 +37,15 @@ func (t *turn) logWrites(files []file) {
 	for _, f := range files {
 		if name := f.names[0]; !strings.HasSuffix(name, "/") && !strings.HasPrefix(name, ".stet/") {
 			f.project.markEdited()
-			t.onCommit = append(t.onCommit, func() { _ = journal.LogWrite(f.project.StateDir(), t.session, t.promptID, name) })
+			t.onCommit = append(t.onCommit, func() { _ = session.LogWrite(f.project.StateDir(), t.session, t.promptID, name) })
 		}
 	}
 }
 
 // tellChurn tells the person, once a file, that they keep correcting it.
 func (t *turn) tellChurn(p *project) {
-	files := slices.DeleteFunc(journal.SessionChurn(p.StateDir(), t.session, journal.ChurnThreshold),
-		func(c journal.Churn) bool { return p.told.Kept(keyChurned+c.Path) != "" })
+	files := slices.DeleteFunc(session.SessionChurn(p.StateDir(), t.session, session.ChurnThreshold),
+		func(c session.Churn) bool { return p.told.Kept(keyChurned+c.Path) != "" })
 	if len(files) == 0 {
 		return
 	}

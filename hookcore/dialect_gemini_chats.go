@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/journal"
 	"stet/internal/jsonpick"
+	"stet/internal/session"
 )
 
 // Gemini's events do not say which agent makes a call, which calls are one
@@ -105,7 +105,7 @@ func lastGeminiReply(path string) (reply jsonpick.Object) {
 // compactedSince looks for the stock answer that the client puts after a
 // summary, and for turns taken back. The mark is how far it has looked.
 func (c geminiChat) compactedSince(mark string) (compacted bool, next string) {
-	file := journal.Digest(c.path) + " "
+	file := session.Digest(c.path) + " "
 	var from int64
 	if offset, ok := strings.CutPrefix(mark, file); ok {
 		from, _ = strconv.ParseInt(offset, 10, 64)

@@ -8,9 +8,9 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/check"
-	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/safefile"
+	"stet/internal/session"
 	"stet/internal/shell"
 	"stet/internal/survey"
 )
@@ -72,7 +72,7 @@ func (t *turn) enforce(p *project, rules []canon.Entry) (broken map[string]bool)
 	for _, b := range t.describeBreaches(breaches) {
 		broken[b.check.Rule.ID] = true
 		t.mark(p, ruleKey(b.check.Rule), ruleLabel(b.check.Rule))
-		p.count(b.check.Rule, journal.Use{Delivered: 1, Denied: 1})
+		p.count(b.check.Rule, session.Use{Delivered: 1, Denied: 1})
 		stuck = t.countDenial(p, b) || stuck
 	}
 	if !stuck {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/journal"
 	"stet/internal/safefile"
+	"stet/internal/session"
 	"stet/internal/shell"
 )
 
@@ -115,7 +115,7 @@ func deedOfCall(call shell.Call) string {
 // reportHiddenDeed tells the person if the command that has just ended made a
 // rule or a verdict from inside a script, where the guard could not see it.
 func (t *turn) reportHiddenDeed(p *project) {
-	at, ok := journal.LastFired(p.StateDir(), journal.AgentDeed)
+	at, ok := session.LastFired(p.StateDir(), session.AgentDeed)
 	if !ok || t.command == "" || time.Since(at) > t.took+time.Second || p.told.Kept(keyDeed) == at.String() {
 		return
 	}

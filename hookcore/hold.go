@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/internal/journal"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // sendFileRules sends the rules on a file that the context lacks. Context
@@ -60,7 +60,7 @@ func (t *turn) hold(f file, rules []canon.Entry) []canon.Entry {
 	for _, rule := range rules {
 		all.WriteString(ruleKey(rule))
 	}
-	heldKey, heldFor, callKey := keyHeld+f.names[0], journal.Digest(all.String()), keyDenied+journal.Digest(t.input)
+	heldKey, heldFor, callKey := keyHeld+f.names[0], session.Digest(all.String()), keyDenied+session.Digest(t.input)
 	switch {
 	case t.deny: // for another file of this call
 	case told.Get(heldKey) == heldFor && !inFlight(heldKey): // more rules than one delivery holds

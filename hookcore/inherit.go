@@ -5,17 +5,17 @@ import (
 	"strconv"
 	"strings"
 
-	"stet/internal/journal"
 	"stet/internal/plain"
+	"stet/internal/session"
 )
 
 // inherit is for a conversation that goes on with no journal of its own: a fork,
 // or one resumed after its journal was swept. The client does not name a fork's
 // parent, so it is taken to hold every rule that a recent session was told.
 func (t *turn) inherit(p *project) {
-	var parents []*journal.Journal
+	var parents []*session.Journal
 	if t.start == forked {
-		parents = journal.LastSessions(p.StateDir())
+		parents = session.LastSessions(p.StateDir())
 	}
 	for _, parent := range parents {
 		labels := parent.AllKept(keyQuoted)
@@ -33,7 +33,7 @@ func (t *turn) inherit(p *project) {
 		return
 	}
 	t.sendWithdrawals(p)
-	if len(parents) > 0 && t.idle < journal.KeepFor {
+	if len(parents) > 0 && t.idle < session.KeepFor {
 		return
 	}
 	if rules, ok := t.allRules(p); ok {

@@ -8,8 +8,8 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/anchor"
-	"stet/internal/journal"
 	"stet/internal/plain"
+	"stet/internal/session"
 )
 
 const (
@@ -123,7 +123,7 @@ func (t *turn) sendNotes(f file) {
 		if places[note.ID].Stale {
 			p.told.Set(noteKey(note), toldStale)
 		}
-		p.count(note, journal.Use{Delivered: 1})
+		p.count(note, session.Use{Delivered: 1})
 	}
 	rest, key := len(notes)-n, keyCapped+f.names[0]
 	if rest > 0 && p.told.Get(key) != strconv.Itoa(rest) {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"stet/internal/hookspec"
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // commandLimit leaves time to answer before the client gives up on the hook.
@@ -22,7 +22,7 @@ func (t *turn) onExpansion() {
 		args = append([]string{"status"}, strings.Fields(t.slashArgs)...)
 	case "undo":
 		// Two hooks, a plugin's and a project's, would reopen a question and then discard it.
-		if p != nil && t.promptID != "" && journal.Repeated(p.StateDir(), t.promptID) {
+		if p != nil && t.promptID != "" && session.Repeated(p.StateDir(), t.promptID) {
 			t.block = "stet: two hooks got this command, and the other one ran it; see the result with: stet status"
 			return
 		}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/safefile"
+	"stet/internal/session"
 	"stet/internal/shell"
 )
 
@@ -51,7 +51,7 @@ func (t *turn) onPreTool() {
 	t.watch()
 	if t.ownTool != "" && t.callID != "" {
 		if p := t.home(); p != nil && p.Root() != t.launchDir {
-			t.onCommit = append(t.onCommit, func() { _ = journal.LeaveCaller(p.StateDir(), t.callID, p.Root()) })
+			t.onCommit = append(t.onCommit, func() { _ = session.LeaveCaller(p.StateDir(), t.callID, p.Root()) })
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // onStart briefs a context that is new, resumed or just compacted.
@@ -26,7 +26,7 @@ func (t *turn) onStart() {
 		if t.start == forked || t.start == resumed && !home.told.Exists() {
 			t.inherit(home)
 		}
-		t.onCommit = append(t.onCommit, func() { journal.Sweep(home.StateDir()) })
+		t.onCommit = append(t.onCommit, func() { session.Sweep(home.StateDir()) })
 	}
 }
 

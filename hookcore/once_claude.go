@@ -13,16 +13,16 @@ import (
 
 	"stet/canon"
 	"stet/internal/hookspec"
-	"stet/internal/journal"
 	"stet/internal/jsonpick"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // Claude Code gives an event to the plugin's hook and to the settings' at the
 // same moment, and neither can know whether the other was loaded. So each signs
 // a register of the session, and the first to sign for an event answers it.
 
-// secondHook is recorded with [journal.MarkFired] by any hook that is not the settings', or that yields.
+// secondHook is recorded with [session.MarkFired] by any hook that is not the settings', or that yields.
 const secondHook = "claude-second-hook"
 
 // The ways in which a hook is wired, as the register has them. A key has no capitals.
@@ -49,7 +49,7 @@ func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
 	if c.plugin {
 		source = byPlugin
 		if ev.kind == sessionStart || ev.kind == userPrompt {
-			journal.MarkFired(state, hookspec.PluginEvent)
+			session.MarkFired(state, hookspec.PluginEvent)
 		}
 	} else if named != unknownEvent {
 		source = byOriginal
@@ -58,17 +58,17 @@ func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
 	}
 	// Calls are many, and most projects have one hook: spare them the register.
 	if source == byPlugin || source == byOriginal {
-		journal.MarkFired(state, secondHook)
-	} else if _, seen := journal.LastFired(state, secondHook); !seen && ev.callID != "" {
+		session.MarkFired(state, secondHook)
+	} else if _, seen := session.LastFired(state, secondHook); !seen && ev.callID != "" {
 		return ev
 	}
 	// Events need not differ in these, provided that every hook gets all that are alike.
-	key := journal.Digest(strings.Join([]string{
-		ev.name, ev.agent, ev.promptID, ev.callID, p.String("source"), journal.Digest(p.Raw("tool_calls")), strconv.FormatBool(c.waker),
+	key := session.Digest(strings.Join([]string{
+		ev.name, ev.agent, ev.promptID, ev.callID, p.String("source"), session.Digest(p.Raw("tool_calls")), strconv.FormatBool(c.waker),
 	}, "\n"))
 	earlier := sign(state, ev.session+" "+strconv.Itoa(ev.clientPID), key, source)
 	if !isFirst(earlier, key, source) {
-		journal.MarkFired(state, secondHook)
+		session.MarkFired(state, secondHook)
 		return event{client: ev.client}
 	}
 	// The plugin was there before the project, if the start brought no brief.
@@ -101,11 +101,11 @@ func storeFor(ev event) *canon.Store {
 // sign adds a line to a client's register, and returns the last of what was there
 // before. If the register cannot be kept that is nothing, and every hook answers.
 func sign(state, client, key string, source byte) (earlier []byte) {
-	dir, err := journal.MakeDir(state)
+	dir, err := session.MakeDir(state)
 	if err != nil {
 		return nil
 	}
-	path, line := filepath.Join(dir, journal.Digest(client)+".hooks"), signature(key, source)
+	path, line := filepath.Join(dir, session.Digest(client)+".hooks"), signature(key, source)
 	w, err := safefile.OpenToAppend(path)
 	if err != nil {
 		return nil

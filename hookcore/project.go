@@ -7,18 +7,18 @@ import (
 
 	"stet/canon"
 	"stet/internal/anchor"
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // A project is a store, with what this context has been told of it.
 type project struct {
 	*canon.Store
-	told *journal.Journal
+	told *session.Journal
 
 	claims     []*claim // see gating
 	claimsRead bool
 	finder     *anchor.Finder         // see anchors
-	used       map[string]journal.Use // by this reply
+	used       map[string]session.Use // by this reply
 }
 
 // open returns the project of a store, reading its journal once.
@@ -35,7 +35,7 @@ func (t *turn) open(s *canon.Store) *project {
 	if p.told != nil {
 		return p
 	}
-	if p.told = journal.Open(s.StateDir(), t.session, t.agent); p.told.Kept(keySince) == "" {
+	if p.told = session.Open(s.StateDir(), t.session, t.agent); p.told.Kept(keySince) == "" {
 		p.told.Keep(keySince, strconv.FormatInt(time.Now().UnixNano(), 10))
 	}
 	if t.batch != "" && p.told.Kept(keyBatch) != t.batch {
@@ -62,7 +62,7 @@ func (t *turn) launched() *canon.Store {
 		if dir == "" {
 			continue
 		}
-		if s := t.storeAt(dir); s != nil && journal.Has(s.StateDir(), t.session) {
+		if s := t.storeAt(dir); s != nil && session.Has(s.StateDir(), t.session) {
 			return s
 		}
 	}
@@ -110,10 +110,10 @@ func (t *turn) journals() (list []*project) {
 }
 
 // count adds to what an entry has done, once the reply is out.
-func (p *project) count(e canon.Entry, use journal.Use) {
+func (p *project) count(e canon.Entry, use session.Use) {
 	if p.used == nil {
-		p.used = map[string]journal.Use{}
+		p.used = map[string]session.Use{}
 	}
 	had := p.used[e.ID]
-	p.used[e.ID] = journal.Use{Delivered: had.Delivered + use.Delivered, Denied: had.Denied + use.Denied, Last: time.Now()}
+	p.used[e.ID] = session.Use{Delivered: had.Delivered + use.Delivered, Denied: had.Denied + use.Denied, Last: time.Now()}
 }

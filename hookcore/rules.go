@@ -9,8 +9,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/journal"
 	"stet/internal/plain"
+	"stet/internal/session"
 )
 
 // sent reports whether the context has a rule in its present wording. A merge
@@ -32,7 +32,7 @@ func (t *turn) sendRules(p *project, heading, command string, rules []canon.Entr
 	if t.budget > 0 {
 		fit := agenttext.Fit(rules, t.budget)
 		if fit < len(rules) {
-			rules = agenttext.Rank(rules, t.budget, journal.Usage(p.StateDir()))
+			rules = agenttext.Rank(rules, t.budget, session.Usage(p.StateDir()))
 			fit = agenttext.Fit(rules, t.budget)
 		}
 		lines = agenttext.Grouped(rules[:fit])
@@ -41,8 +41,8 @@ func (t *turn) sendRules(p *project, heading, command string, rules []canon.Entr
 	for i, rule := range rules[:n] {
 		t.budget -= agenttext.Tokens(lines[i])
 		t.mark(p, ruleKey(rule), ruleLabel(rule))
-		if p.count(rule, journal.Use{Delivered: 1}); t.deny {
-			p.count(rule, journal.Use{Denied: 1})
+		if p.count(rule, session.Use{Delivered: 1}); t.deny {
+			p.count(rule, session.Use{Denied: 1})
 		}
 	}
 	if n < len(rules) {

@@ -7,9 +7,9 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/journal"
 	"stet/internal/jsonpick"
 	"stet/internal/plain"
+	"stet/internal/session"
 )
 
 // A session has a stake in the questions that it asked, awaited or was denied
@@ -86,7 +86,7 @@ func (t *turn) noteAsked(p *project) {
 	shown = plain.Line(shown)
 
 	named := len(ids)
-	for _, n := range journal.Recent(p.StateDir()) { // the id may have been in a shell variable
+	for _, n := range session.Recent(p.StateDir()) { // the id may have been in a shell variable
 		if p.told.Get(keyNews+n.ID) != n.Stamp() {
 			ids = append(ids, n.ID)
 		}
@@ -101,7 +101,7 @@ func (t *turn) noteAsked(p *project) {
 			p.takeStake(id)
 		}
 		if read {
-			n, _ := journal.NewsOf(p.StateDir(), id)
+			n, _ := session.NewsOf(p.StateDir(), id)
 			t.recordOutcome(p, out, n)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // A command's record is an x for each failure, and an e once a file is edited after one.
@@ -22,7 +22,7 @@ func (t *turn) trackStruggle(p *project) {
 	if !failed && len(p.told.Current(keyFailed)) == 0 {
 		return
 	}
-	key := keyFailed + journal.Digest(t.mainCall())
+	key := keyFailed + session.Digest(t.mainCall())
 	switch record := p.told.Get(key); {
 	case failed:
 		p.told.Set(key, record[max(0, len(record)-8):]+"x")

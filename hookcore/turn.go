@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // A turn is the handling of one event. Deciding only gathers what to say and
@@ -31,7 +31,7 @@ type turn struct {
 	projects []*project
 	links    safefile.Resolver
 	around   map[string][]*canon.Store // by directory
-	caughtUp []*journal.Journal        // whose verdicts have been looked at
+	caughtUp []*session.Journal        // whose verdicts have been looked at
 	onCommit []func()
 
 	// afterDeadline is work that changes things, and so must not be abandoned as undecided.
@@ -82,7 +82,7 @@ func (t *turn) mark(p *project, key, value string) {
 // notify tells the person something, once a session for each kind of event.
 // It reports whether this is that time.
 func (t *turn) notify(p *project, text string) bool {
-	key := keyNoticed + journal.Digest(t.name+text)
+	key := keyNoticed + session.Digest(t.name+text)
 	if p.told.Kept(key) != "" {
 		return false
 	}
@@ -128,9 +128,9 @@ func (t *turn) commit() {
 	for _, p := range t.projects {
 		_ = p.told.Commit()
 		if len(p.used) > 0 {
-			_ = journal.AddUsage(p.StateDir(), p.used)
+			_ = session.AddUsage(p.StateDir(), p.used)
 		}
-		journal.MarkFired(p.StateDir(), journal.ClientEvent(t.client, t.name))
+		session.MarkFired(p.StateDir(), session.ClientEvent(t.client, t.name))
 	}
 	for _, fn := range t.onCommit {
 		fn()

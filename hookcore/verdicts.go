@@ -7,8 +7,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/journal"
 	"stet/internal/plain"
+	"stet/internal/session"
 )
 
 const verdictsPerDelivery = 5
@@ -60,13 +60,13 @@ func (t *turn) sendVerdicts(p *project) {
 		return
 	}
 	t.caughtUp = append(t.caughtUp, p.told)
-	news := journal.Recent(p.StateDir())
+	news := session.Recent(p.StateDir())
 	slices.Reverse(news)
-	stake := func(n journal.News) int { return len(p.told.Kept(keyStake + n.ID)) }
-	slices.SortStableFunc(news, func(a, b journal.News) int { return stake(b) - stake(a) })
+	stake := func(n session.News) int { return len(p.told.Kept(keyStake + n.ID)) }
+	slices.SortStableFunc(news, func(a, b session.News) int { return stake(b) - stake(a) })
 
 	since, _ := strconv.ParseInt(p.told.Kept(keySince), 10, 64)
-	var due []journal.News
+	var due []session.News
 	var outcomes []canon.Outcome
 	var lines []string
 	for _, n := range news {
@@ -104,10 +104,10 @@ func (t *turn) sendVerdicts(p *project) {
 }
 
 // recordOutcome notes that the context has an outcome, and the rule quoted in it.
-func (t *turn) recordOutcome(p *project, out canon.Outcome, n journal.News) {
+func (t *turn) recordOutcome(p *project, out canon.Outcome, n session.News) {
 	p.told.Set(keyNews+out.ID, n.Stamp())
 	if t.agent == "" {
-		t.onCommit = append(t.onCommit, func() { journal.MarkHeard(p.StateDir(), out.ID) })
+		t.onCommit = append(t.onCommit, func() { session.MarkHeard(p.StateDir(), out.ID) })
 	}
 	if out.Status != canon.Decided {
 		p.told.Keep(keyVerdict+out.ID, "")

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 const (
@@ -33,7 +33,7 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 	if len(open)+len(settled) == 0 {
 		return 0
 	}
-	vigil, err := journal.BeginVigil(t.projects[0].StateDir(), t.clientKey())
+	vigil, err := session.BeginVigil(t.projects[0].StateDir(), t.clientKey())
 	if err != nil {
 		return 0
 	}
@@ -85,7 +85,7 @@ func (t *turn) awaited() (open, settled []question) {
 			case out.Status == canon.Pending:
 				open = append(open, question{p, id})
 			default:
-				n, ok := journal.NewsOf(p.StateDir(), id)
+				n, ok := session.NewsOf(p.StateDir(), id)
 				if ok && p.told.Get(keyNews+id) != n.Stamp() && p.told.Former(keyNews+id) != n.Stamp() {
 					settled = append(settled, question{p, id})
 				}
@@ -107,7 +107,7 @@ func (t *turn) clientKey() string {
 // endWaker ends the wait of the client's waker, if it has one.
 func (t *turn) endWaker() {
 	if t.attended && len(t.projects) > 0 {
-		journal.EndVigil(t.projects[0].StateDir(), t.clientKey())
+		session.EndVigil(t.projects[0].StateDir(), t.clientKey())
 	}
 }
 

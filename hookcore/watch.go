@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/internal/journal"
 	"stet/internal/plain"
 	"stet/internal/scope"
+	"stet/internal/session"
 	"stet/internal/shell"
 	"stet/internal/survey"
 )
@@ -33,9 +33,9 @@ const inBackground = "&" // in place of the agent whose call is watched
 
 func (t *turn) callKey() string {
 	if t.callID == "" {
-		return journal.Digest(t.input)
+		return session.Digest(t.input)
 	}
-	return journal.Digest(t.callID)
+	return session.Digest(t.callID)
 }
 
 // watch takes a snapshot of each project that an opaque call works in.
@@ -139,7 +139,7 @@ func (w *watcher) keep(key string, files survey.Snapshot, trustsHead bool) bool 
 	} else if !noted {
 		w.gaveUp(auditUnfinished)
 	}
-	err := journal.LeaveWatch(w.p.StateDir(), w.session+key, kept.encode())
+	err := session.LeaveWatch(w.p.StateDir(), w.session+key, kept.encode())
 	if err != nil {
 		w.gaveUp("what this command does to claimed or checked files will not be noticed: " + err.Error())
 	}
@@ -197,7 +197,7 @@ func (t *turn) reportEscapes() {
 
 // endWatch compares the files with how they were. If the call runs on, so does the watch.
 func (t *turn) endWatch(p *project, key string, runsOn bool) {
-	data, ok := journal.TakeWatch(p.StateDir(), t.session+key)
+	data, ok := session.TakeWatch(p.StateDir(), t.session+key)
 	if !ok {
 		return
 	}
@@ -278,7 +278,7 @@ func (t *turn) reportChanges(p *project, c *claim, changes []survey.Change) {
 		}
 	}
 	// Two calls that overlap see the same change.
-	key := keyEscaped + journal.Digest(c.ID+all.String())
+	key := keyEscaped + session.Digest(c.ID+all.String())
 	if len(changes) == 0 || p.told.Kept(key) != "" {
 		return
 	}

@@ -10,10 +10,10 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/journal"
 	"stet/internal/ops"
 	"stet/internal/plain"
 	"stet/internal/reach"
+	"stet/internal/session"
 )
 
 const maxWarnings = 8
@@ -54,7 +54,7 @@ func (c *call) open(dir string) (err error) {
 func (c *call) followCaller(callID any) error {
 	id, _ := callID.(string)
 	if store, err := c.project.Store(); err == nil && id != "" {
-		return c.enterCheckout([]string{journal.TakeCaller(store.StateDir(), id)})
+		return c.enterCheckout([]string{session.TakeCaller(store.StateDir(), id)})
 	}
 	return nil
 }

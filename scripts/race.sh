@@ -6,6 +6,6 @@ go=${GO:-go}
 # The detector otherwise sleeps for a second as each process exits.
 export CGO_ENABLED=1 GORACE=atexit_sleep_ms=0
 
-"$go" test -race -timeout 30m "$@" ./canon ./hookcore ./judge ./mcpserver ./internal/journal ./internal/learn/... \
+"$go" test -race -timeout 30m "$@" ./canon ./hookcore ./judge ./mcpserver ./internal/session ./internal/learn/... \
 	./internal/ops ./internal/reach ./internal/safefile ./internal/survey ./internal/sweep ./internal/watch
 "$go" test -race "$@" -run 'Writer|Waiters|TestScripts/^(mcp|await|hook_wake)' .

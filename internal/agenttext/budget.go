@@ -5,13 +5,13 @@ import (
 	"unicode/utf8"
 
 	"stet/canon"
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // Rank returns rules, which come most specific first and then newest, in the
 // order in which a budget is spent. If they do not all fit, the first few keep
 // their places, so that a new rule gets its chance, and the rest go by their use.
-func Rank(rules []canon.Entry, budget int, usage map[string]journal.Use) []canon.Entry {
+func Rank(rules []canon.Entry, budget int, usage map[string]session.Use) []canon.Entry {
 	const keepPlace, denialWorth = 5, 4
 	fit := Fit(rules, budget)
 	if fit == len(rules) {

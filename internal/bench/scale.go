@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // An input is one thing that grows, with the calls that must keep up with it.
@@ -109,8 +109,8 @@ func growJournal(root string, n int) error {
 	state := filepath.Join(root, ".stet")
 	for i := range n {
 		prompt := fmt.Sprint("p", i)
-		if err := errors.Join(journal.LogPrompt(state, longSession, prompt, "No, make it shorter"),
-			journal.LogWrite(state, longSession, prompt, fmt.Sprint("docs/f", i/5))); err != nil {
+		if err := errors.Join(session.LogPrompt(state, longSession, prompt, "No, make it shorter"),
+			session.LogWrite(state, longSession, prompt, fmt.Sprint("docs/f", i/5))); err != nil {
 			return err
 		}
 	}
@@ -161,7 +161,7 @@ func (b *bench) measure(call scaleCall, roots [2]string, sizes [2]int) (ms, mb [
 	for run := range runs + 1 {
 		for j, root := range roots {
 			b.dir = root
-			payload, argv := "", append([]string{b.binary("stet")}, strings.Fields(strings.ReplaceAll(call.name, "{run}", journal.Digest(fmt.Sprint(run))[:8]))...)
+			payload, argv := "", append([]string{b.binary("stet")}, strings.Fields(strings.ReplaceAll(call.name, "{run}", session.Digest(fmt.Sprint(run))[:8]))...)
 			for k := range argv[1:] {
 				argv[k+1] = strings.ReplaceAll(argv[k+1], "_", " ")
 			}

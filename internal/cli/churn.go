@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stet/internal/journal"
 	"stet/internal/plain"
+	"stet/internal/session"
 )
 
 var churnCommand = command{
@@ -23,7 +23,7 @@ written, over the last day's sessions. A high count suggests a missing rule.
     $ stet churn --threshold 2
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		threshold, asJSON := flags.Int("threshold", journal.ChurnThreshold, ""), flags.Bool("json", false, "")
+		threshold, asJSON := flags.Int("threshold", session.ChurnThreshold, ""), flags.Bool("json", false, "")
 		return func(_ context.Context, c *console, args []string) error {
 			if *threshold < 1 {
 				return usagef("--threshold needs a number above 0")

@@ -18,7 +18,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/hookspec"
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // A command is a row of the table.
@@ -108,7 +108,7 @@ func markAgentDeed() {
 		return
 	}
 	if store, err := canon.Open("."); err == nil {
-		journal.MarkFired(store.StateDir(), journal.AgentDeed)
+		session.MarkFired(store.StateDir(), session.AgentDeed)
 	}
 }
 

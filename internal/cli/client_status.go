@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/journal"
+	"stet/internal/session"
 	"stet/internal/wiring"
 )
 
@@ -13,7 +13,7 @@ func (w *clientRun) status(ctx context.Context, c *console, asJSON bool) error {
 	s := w.client.Inspect(ctx, w.opts)
 	if store, err := w.project.Store(); err == nil {
 		for i, e := range s.Events {
-			if at, ok := journal.LastFired(store.StateDir(), journal.ClientEvent(s.Client, e.Name)); ok {
+			if at, ok := session.LastFired(store.StateDir(), session.ClientEvent(s.Client, e.Name)); ok {
 				s.Events[i].LastFired = &at
 			}
 		}

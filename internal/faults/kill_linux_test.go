@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 func TestKilledAtEveryChange(t *testing.T) {
@@ -41,7 +41,7 @@ func TestAnyWriterSettlesAKilledVerdict(t *testing.T) {
 			if decided != strings.Contains(s["rules"], "Footers") {
 				t.Errorf("%s killed before change %d: the question is %q, with the rules %q", args[0], n, s["item footer"], s["rules"])
 			}
-			if news, _ := journal.NewsOf(p.path(".stet"), "footer"); !decided {
+			if news, _ := session.NewsOf(p.path(".stet"), "footer"); !decided {
 				p.wantGate()
 			} else if news.Status != "decided" {
 				t.Errorf("%s killed before change %d: no agent will hear of the verdict", args[0], n)

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // A write is one kind of change, with what it needs beyond [newProject].
@@ -103,7 +103,7 @@ func (tr trial) recovers(p project, when string) {
 			p.Errorf("%s: %s is left behind", when, name)
 		}
 	})
-	if news, _ := journal.NewsOf(p.path(".stet"), "footer"); strings.HasPrefix(tr.new["item footer"], "decided") && news.Status != "decided" {
+	if news, _ := session.NewsOf(p.path(".stet"), "footer"); strings.HasPrefix(tr.new["item footer"], "decided") && news.Status != "decided" {
 		p.Errorf("%s: no agent will hear of the verdict", when)
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"stet/internal/journal"
 	"stet/internal/learn/cluster"
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
 	"stet/internal/plain"
+	"stet/internal/session"
 )
 
 // A Category is something that the person keeps saying.
@@ -143,7 +143,7 @@ func (c *category) count(index int, turns []history.Turn, texts []string, member
 	for _, i := range cluster.Typical(texts, members, index, quotes) {
 		if c.Quotes = append(c.Quotes, excerpt(texts[i])); c.Name == "" {
 			c.Name = plain.Clip(plain.Line(cluster.Sentence(texts[i])), 160)
-			c.Key = journal.Digest(c.Name)
+			c.Key = session.Digest(c.Name)
 		}
 	}
 	c.Habit = (c.Line != "" || sift.IsHabit(c.Name)) && !takenBack(cmp.Or(c.Line, c.Name), turns)

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"sync"
 
-	"stet/internal/journal"
 	"stet/internal/learn/brain"
 	"stet/internal/learn/history"
 	"stet/internal/learn/moments"
@@ -21,6 +20,7 @@ import (
 	"stet/internal/plain"
 	"stet/internal/profile"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // Options say what a run reads and may do.
@@ -82,7 +82,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		if r.From, err = filepath.Abs(r.From); err != nil {
 			return nil, err
 		}
-		source = filepath.Join(r.dir, "from-"+journal.Digest(r.From))
+		source = filepath.Join(r.dir, "from-"+session.Digest(r.From))
 	}
 	if !r.DryRun {
 		unlock, err := r.lock(ctx)
@@ -155,7 +155,7 @@ func (r *run) finish(ctx context.Context, here *findings, result *Result) error 
 
 // keyOf names a turn from run to run.
 func keyOf(t history.Turn) string {
-	return journal.Digest(filepath.Base(t.Session) + t.ID + string(t.Channel))
+	return session.Digest(filepath.Base(t.Session) + t.ID + string(t.Channel))
 }
 
 // excerpt returns as much of a turn as is quoted or sent. It is a piece of the turn, apart from its line ends.

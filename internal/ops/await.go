@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/journal"
 	"stet/internal/safefile"
+	"stet/internal/session"
 	"stet/internal/watch"
 )
 
@@ -65,7 +65,7 @@ func (p *Project) Heard(out canon.Outcome) {
 	}
 	// One that has moved since, as by an undo, is news again.
 	if now, err := p.store.Outcome(out.ID); err == nil && now == out && out.Status != canon.Pending {
-		journal.MarkHeard(p.store.StateDir(), out.ID)
+		session.MarkHeard(p.store.StateDir(), out.ID)
 	}
 }
 
@@ -75,7 +75,7 @@ func (p *Project) Unheard() []canon.Outcome {
 		return nil
 	}
 	var verdicts []canon.Outcome
-	for _, news := range slices.Backward(journal.Recent(p.store.StateDir())) {
+	for _, news := range slices.Backward(session.Recent(p.store.StateDir())) {
 		if news.Heard {
 			continue
 		}

@@ -1,6 +1,6 @@
 package ops
 
-import "stet/internal/journal"
+import "stet/internal/session"
 
 // A Churned is a file that was revised again and again.
 type Churned struct {
@@ -18,7 +18,7 @@ func (p *Project) Churn(threshold int) []Churned {
 		p.warnNoProject()
 		return files
 	}
-	for _, c := range journal.AllChurn(p.store.StateDir(), threshold) {
+	for _, c := range session.AllChurn(p.store.StateDir(), threshold) {
 		files = append(files, Churned{c.Path, len(c.Instructions), c.Instructions, c.Scope()})
 	}
 	return files

@@ -7,13 +7,13 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 // A CountedRule is a rule with what it has done in this clone.
 type CountedRule struct {
 	canon.Entry
-	journal.Use
+	session.Use
 	HeldBack bool // the budget does not reach it
 }
 
@@ -53,7 +53,7 @@ func (p *Project) CountRules(path string, budget int, tags ...string) (CountedRu
 		}
 		deliveries[key] = append(deliveries[key], e)
 	}
-	usage, held := journal.Usage(found.store.StateDir()), map[string]bool{}
+	usage, held := session.Usage(found.store.StateDir()), map[string]bool{}
 	for _, rules := range deliveries {
 		if path == "" {
 			slices.Reverse(rules) // a delivery starts with the newest

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/journal"
 	"stet/internal/safefile"
+	"stet/internal/session"
 )
 
 // The files of a post.
@@ -33,7 +33,7 @@ type Post struct {
 // Find returns the post of a store, without locking it.
 func Find(store *canon.Store) (*Post, error) {
 	home := filepath.Dir(safefile.Resolve(store.StateDir()))
-	name := journal.Digest(home)
+	name := session.Digest(home)
 	cache, err := os.UserCacheDir()
 	if err == nil {
 		dir := filepath.Join(cache, "stet", "judges", name)

@@ -8,7 +8,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/hookspec"
-	"stet/internal/journal"
+	"stet/internal/session"
 )
 
 var pluginsPlace = place{"enabledPlugins"}
@@ -18,7 +18,7 @@ func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *
 	const unwired = "Claude Code is not wired to stet in this project"
 	ran := false
 	if store, err := canon.Open(p.root); err == nil {
-		_, ran = journal.LastFired(store.StateDir(), hookspec.PluginEvent)
+		_, ran = session.LastFired(store.StateDir(), hookspec.PluginEvent)
 	}
 	enabler := c.enablesPlugin()
 	if err := s.lost(p.root); err != nil && enabler == nil {

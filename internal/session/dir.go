@@ -1,10 +1,10 @@
-// Package journal keeps what the hook must remember between calls, in the
+// Package session keeps what the hook must remember between calls, in the
 // git-ignored .stet/sessions: what each context was told, what a session did,
 // which questions were lately settled, and when each event last fired.
 //
 // Start with [Open]. Nothing here takes a lock: records are appended whole, and
 // losing any of them costs a repeat, never a gap.
-package journal
+package session
 
 import (
 	"errors"
