@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stet/internal/surface"
+	"stet/internal/agentsmd"
 )
 
 var initCommand = command{
@@ -36,9 +36,9 @@ func runInit(ctx context.Context, c *console, args []string) error {
 		c.printf("%-9s %s\n", "wrote", file)
 	}
 	for _, r := range synced {
-		if r.Change != surface.Unchanged {
-			c.printSynced([]surface.Result{r})
-			changed = changed || r.Change != surface.Skipped
+		if r.Change != agentsmd.Unchanged {
+			c.printSynced([]agentsmd.Result{r})
+			changed = changed || r.Change != agentsmd.Skipped
 		}
 	}
 	if err == nil && !changed {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"stet/internal/surface"
+	"stet/internal/agentsmd"
 )
 
 // mergeDriverCommand is for git, and so is not in the table.
@@ -25,26 +25,26 @@ stet sync sets it up.
 		if err != nil || size < 1 {
 			return usagef("the marker size must be a whole number, not %q", args[3])
 		}
-		side := func(i int) surface.Side {
+		side := func(i int) agentsmd.Side {
 			if len(args) == 4 || strings.HasPrefix(args[4+i], "%") { // git before 2.44 fills in no labels
-				return surface.Side{Path: args[i]}
+				return agentsmd.Side{Path: args[i]}
 			}
-			return surface.Side{Path: args[i], Label: args[4+i]}
+			return agentsmd.Side{Path: args[i], Label: args[4+i]}
 		}
 		clean := true
-		if surface.IsCanon(os.Getenv("STET_MERGING")) {
-			err = surface.MergeCanon(ctx, side(0), side(1), side(2))
+		if agentsmd.IsCanon(os.Getenv("STET_MERGING")) {
+			err = agentsmd.MergeCanon(ctx, side(0), side(1), side(2))
 		} else {
-			clean, err = surface.Merge(ctx, side(0), side(1), side(2), size)
+			clean, err = agentsmd.Merge(ctx, side(0), side(1), side(2), size)
 		}
 		if err != nil {
 			return err
 		}
 		if !clean {
-			c.printf("%s\n", surface.DriverConflict)
+			c.printf("%s\n", agentsmd.DriverConflict)
 			return exitStatus(1)
 		}
-		c.printf("%s\n", surface.DriverMerged)
+		c.printf("%s\n", agentsmd.DriverMerged)
 		return nil
 	},
 }

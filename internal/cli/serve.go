@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
+	"stet/internal/agentsmd"
 	"stet/internal/reach"
-	"stet/internal/surface"
 	"stet/judge"
 )
 
@@ -79,7 +79,7 @@ func prepareToServe(ctx context.Context, c *console, budget int) (*canon.Store, 
 		return nil, err
 	}
 	if budget > 0 {
-		_, err = p.Sync(ctx, surface.Options{Budget: budget})
+		_, err = p.Sync(ctx, agentsmd.Options{Budget: budget})
 	} else if store.Dir() == filepath.Join(store.Root(), ".stet") {
 		_, _, err = p.Init(ctx)
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"stet/internal/agentsmd"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
-	"stet/internal/surface"
 )
 
 var syncCommand = command{
@@ -38,7 +38,7 @@ clone it also sets up a merge driver, so that the blocks do not conflict.
     $ stet sync --all
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		var opts surface.Options
+		var opts agentsmd.Options
 		flags.BoolVar(&opts.All, "all", false, "")
 		flags.IntVar(&opts.Budget, "budget", agenttext.RuleBudget, "")
 		remove, check := flags.Bool("remove", false, ""), flags.Bool("check", false, "")
@@ -73,7 +73,7 @@ clone it also sets up a merge driver, so that the blocks do not conflict.
 			}
 			results, err := p.Unsync(ctx)
 			c.printSynced(results)
-			if surface.IsFileError(err) {
+			if agentsmd.IsFileError(err) {
 				return withHint(err, "put that right, then run: stet sync --remove")
 			}
 			return err
@@ -88,15 +88,15 @@ func (c *console) checkSync(p *ops.Project, asJSON bool) error {
 		Status string `json:"status"`
 	}
 	results, err := p.CheckSync()
-	if err != nil && !surface.IsFileError(err) {
+	if err != nil && !agentsmd.IsFileError(err) {
 		return err
 	}
 	files, stale := []file{}, 0
 	for _, r := range results {
 		status := "current"
 		switch r.Change {
-		case surface.Unchanged:
-		case surface.Created:
+		case agentsmd.Unchanged:
+		case agentsmd.Created:
 			status, stale = "missing", stale+1
 		default:
 			status, stale = "outdated", stale+1
@@ -116,7 +116,7 @@ func (c *console) checkSync(p *ops.Project, asJSON bool) error {
 	case len(results) == 0 && !asJSON:
 		c.printf("nothing to check: .stet/no-sync keeps the blocks out, or AGENTS.md links out of the project\n")
 	case stale > 0:
-		existing := slices.IndexFunc(results, func(r surface.Result) bool { return r.Change != surface.Created })
+		existing := slices.IndexFunc(results, func(r agentsmd.Result) bool { return r.Change != agentsmd.Created })
 		command, opts := "stet sync", results[max(existing, 0)].Options
 		if opts.All {
 			command += " --all"
@@ -129,12 +129,12 @@ func (c *console) checkSync(p *ops.Project, asJSON bool) error {
 	return nil
 }
 
-func (c *console) printSynced(results []surface.Result) {
+func (c *console) printSynced(results []agentsmd.Result) {
 	for _, r := range results {
 		why := ""
 		if r.HeldBack > 0 {
 			why = " (" + plain.Count(r.HeldBack, "rule") + " held back by the budget)"
-		} else if r.Change == surface.Skipped {
+		} else if r.Change == agentsmd.Skipped {
 			why = " (" + r.Why + ")"
 		}
 		c.printf("%-9s %s%s\n", r.Change, r.File, why)
@@ -143,7 +143,7 @@ func (c *console) printSynced(results []surface.Result) {
 
 // syncHint follows an error from writing the generated blocks.
 func syncHint(err error) error {
-	if surface.IsFileError(err) {
+	if agentsmd.IsFileError(err) {
 		return withHint(err, "put that right, then run: stet sync")
 	}
 	return err

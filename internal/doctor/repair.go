@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"stet/canon"
+	"stet/internal/agentsmd"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
-	"stet/internal/surface"
 )
 
 // A rescope is new globs for an entry, as it was when examined.
@@ -88,11 +88,11 @@ func repair(ctx context.Context, p *ops.Project, problems []Problem) (done []str
 	if has(kindSurface) {
 		results, err := p.Resync(ctx)
 		for _, r := range results {
-			if r.Change != surface.Unchanged && r.Change != surface.Skipped {
+			if r.Change != agentsmd.Unchanged && r.Change != agentsmd.Skipped {
 				done = append(done, fmt.Sprint(r.Change, " ", r.File))
 			}
 		}
-		if !surface.IsFileError(err) || !has("damaged-surface") {
+		if !agentsmd.IsFileError(err) || !has("damaged-surface") {
 			errs = append(errs, err)
 		}
 	}

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/agentsmd"
 	"stet/internal/agenttext"
 	"stet/internal/plain"
 	"stet/internal/safefile"
-	"stet/internal/surface"
 )
 
 const kindSurface = "stale-surface"
@@ -34,9 +34,9 @@ func checkSurfaces(_ context.Context, x *exam) {
 		return
 	}
 	for _, r := range results {
-		if r.Change == surface.Created {
+		if r.Change == agentsmd.Created {
 			x.add(Problem{Kind: kindSurface, Fix: syncCommand(r.Options), Safe: true}, "%s is missing; to do without it: stet sync --remove", r.File)
-		} else if r.Change != surface.Unchanged {
+		} else if r.Change != agentsmd.Unchanged {
 			x.add(Problem{Kind: kindSurface, Fix: syncCommand(r.Options), Safe: true}, "stet's block in %s is out of date", r.File)
 		}
 	}
@@ -45,13 +45,13 @@ func checkSurfaces(_ context.Context, x *exam) {
 	}
 	for _, r := range results {
 		if r.HeldBack > 0 {
-			x.add(Problem{Kind: kindBudget, Fix: syncCommand(surface.Options{All: r.Options.All, Budget: x.tokensOfAllRules()})},
+			x.add(Problem{Kind: kindBudget, Fix: syncCommand(agentsmd.Options{All: r.Options.All, Budget: x.tokensOfAllRules()})},
 				"the block in %s leaves out %s, for a budget of %d tokens", r.File, plain.Count(r.HeldBack, "rule"), r.Options.Budget)
 		}
 	}
 }
 
-func (x *exam) hasBlock(r surface.Result) bool {
+func (x *exam) hasBlock(r agentsmd.Result) bool {
 	text, _ := safefile.Read(filepath.Join(filepath.Dir(x.store.Dir()), r.File), 32<<20)
 	return bytes.Contains(text, []byte("<!-- stet:begin"))
 }
@@ -64,7 +64,7 @@ func (x *exam) tokensOfAllRules() int {
 	return (tokens/500 + 1) * 500
 }
 
-func syncCommand(opts surface.Options) string {
+func syncCommand(opts agentsmd.Options) string {
 	command := "stet sync"
 	if opts.All {
 		command += " --all"

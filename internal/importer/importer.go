@@ -11,10 +11,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"stet/internal/agentsmd"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/secret"
-	"stet/internal/surface"
 )
 
 const (
@@ -91,20 +91,20 @@ func Read(root string, names []string) (rules []Rule, skipped []Skip) {
 	return rules, skipped
 }
 
-func load(path string) (surface.RuleFile, error) {
+func load(path string) (agentsmd.RuleFile, error) {
 	data, err := safefile.Read(path, maxFileBytes)
 	if errors.Is(err, safefile.ErrTooLarge) {
 		err = errors.New("it is over 4 MB")
 	}
 	if err != nil {
-		return surface.RuleFile{}, safefile.Cause(err)
+		return agentsmd.RuleFile{}, safefile.Cause(err)
 	}
 	text, _, err := plain.Decode(data)
 	if err != nil {
-		return surface.RuleFile{}, err
+		return agentsmd.RuleFile{}, err
 	}
 	text = strings.NewReplacer("\u00a0", " ", "\ufeff", "", "\u200b", "", "\x1a", "").Replace(plain.Repair(text))
-	return surface.ReadRuleFile(plain.Text(text))
+	return agentsmd.ReadRuleFile(plain.Text(text))
 }
 
 func chars(s string) int { return utf8.RuneCountInString(s) }

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/agentsmd"
 	"stet/internal/safefile"
 	"stet/internal/scope"
-	"stet/internal/surface"
 )
 
 // A format says how a file states its scope.
@@ -168,7 +168,7 @@ func resolve(root string, names []string) (sources []source, skipped []Skip) {
 var errOnRequest = errors.New("loaded only on request")
 
 // globs returns the files that the source governs; none means all.
-func (s source) globs(root string, file surface.RuleFile) ([]string, error) {
+func (s source) globs(root string, file agentsmd.RuleFile) ([]string, error) {
 	written := slices.Concat(file.List("paths"), file.List("applyto"))
 	anyDepth := len(written) == 0 // "globs" is Cursor's and Windsurf's key, where *.ts matches in every directory
 	if anyDepth {

@@ -15,9 +15,9 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/agentsmd"
 	"stet/internal/plain"
 	"stet/internal/safefile"
-	"stet/internal/surface"
 )
 
 // A Project is the stet project around a directory, or the one that a write
@@ -99,7 +99,7 @@ func (p *Project) WarnIfOutside() {
 
 // Init makes the directory itself a project, even inside another, or completes
 // the one there. It returns the files written in .stet, then those synced.
-func (p *Project) Init(ctx context.Context) (written []string, synced []surface.Result, err error) {
+func (p *Project) Init(ctx context.Context) (written []string, synced []agentsmd.Result, err error) {
 	if p.store != nil && p.store.Root() != p.dir {
 		p.warnf("this project is inside the one at %s", p.store.Root())
 	}

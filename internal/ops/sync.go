@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/agentsmd"
 	"stet/internal/safefile"
-	"stet/internal/surface"
 )
 
 const noSyncText = "While this file exists, stet keeps its block out of AGENTS.md and its kin.\n`stet sync` deletes it and puts the block back.\n"
@@ -24,7 +24,7 @@ func noSyncFile(store *canon.Store) string { return filepath.Join(store.Dir(), "
 func surfaceRoot(store *canon.Store) string { return filepath.Dir(store.Dir()) }
 
 // Sync writes the generated blocks, and has every later change to a rule do so too.
-func (p *Project) Sync(ctx context.Context, opts surface.Options) (results []surface.Result, err error) {
+func (p *Project) Sync(ctx context.Context, opts agentsmd.Options) (results []agentsmd.Result, err error) {
 	store, err := p.Ensure(ctx)
 	if err != nil {
 		return nil, err
@@ -44,10 +44,10 @@ func (p *Project) Sync(ctx context.Context, opts surface.Options) (results []sur
 	return results, err
 }
 
-func writeBlocks(ctx context.Context, store *canon.Store, list canon.Listing, opts *surface.Options) ([]surface.Result, error) {
+func writeBlocks(ctx context.Context, store *canon.Store, list canon.Listing, opts *agentsmd.Options) ([]agentsmd.Result, error) {
 	// Without the driver, as where .git is read-only, git merges the blocks as text.
-	_ = surface.InstallDriver(ctx, surfaceRoot(store))
-	results, err := surface.Sync(surfaceRoot(store), blockRules(store, list), opts)
+	_ = agentsmd.InstallDriver(ctx, surfaceRoot(store))
+	results, err := agentsmd.Sync(surfaceRoot(store), blockRules(store, list), opts)
 	if err == nil {
 		_ = os.Remove(unsyncedFile(store))
 	}
@@ -55,9 +55,9 @@ func writeBlocks(ctx context.Context, store *canon.Store, list canon.Listing, op
 }
 
 // CheckSync returns what bringing the blocks up to date would do to each file,
-// and writes nothing. A file is out of date unless it is [surface.Unchanged].
+// and writes nothing. A file is out of date unless it is [agentsmd.Unchanged].
 // While the blocks are kept out there are no results.
-func (p *Project) CheckSync() ([]surface.Result, error) {
+func (p *Project) CheckSync() ([]agentsmd.Result, error) {
 	store, err := p.Store()
 	if err != nil || safefile.Exists(noSyncFile(store)) {
 		return nil, err
@@ -66,12 +66,12 @@ func (p *Project) CheckSync() ([]surface.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return surface.Check(surfaceRoot(store), blockRules(store, list))
+	return agentsmd.Check(surfaceRoot(store), blockRules(store, list))
 }
 
 // Resync does what [Project.CheckSync] foretells. Unlike [Project.Sync], it
 // leaves each block's options, and a choice to keep the blocks out, as they are.
-func (p *Project) Resync(ctx context.Context) (results []surface.Result, err error) {
+func (p *Project) Resync(ctx context.Context) (results []agentsmd.Result, err error) {
 	store, err := p.Store()
 	if err != nil {
 		return nil, err
@@ -83,8 +83,8 @@ func (p *Project) Resync(ctx context.Context) (results []surface.Result, err err
 	return results, err
 }
 
-func blockRules(store *canon.Store, list canon.Listing) surface.Rules {
-	return surface.Rules{Entries: list.Entries, SaidIn: store.SaidIn, LoadedFrom: func(e canon.Entry) string {
+func blockRules(store *canon.Store, list canon.Listing) agentsmd.Rules {
+	return agentsmd.Rules{Entries: list.Entries, SaidIn: store.SaidIn, LoadedFrom: func(e canon.Entry) string {
 		if e.Source == "" || !store.SaidIn(e.Source, e) {
 			return ""
 		}
@@ -94,7 +94,7 @@ func blockRules(store *canon.Store, list canon.Listing) surface.Rules {
 
 // Unsync takes the generated blocks out until the next [Project.Sync]. It
 // also works once .stet is gone.
-func (p *Project) Unsync(ctx context.Context) (results []surface.Result, err error) {
+func (p *Project) Unsync(ctx context.Context) (results []agentsmd.Result, err error) {
 	if p.store == nil {
 		return p.removeBlocks(ctx, p.Root())
 	}
@@ -108,15 +108,15 @@ func (p *Project) Unsync(ctx context.Context) (results []surface.Result, err err
 	return results, err
 }
 
-func (p *Project) removeBlocks(ctx context.Context, root string) ([]surface.Result, error) {
-	if err := surface.RemoveDriver(ctx, root); err != nil {
+func (p *Project) removeBlocks(ctx context.Context, root string) ([]agentsmd.Result, error) {
+	if err := agentsmd.RemoveDriver(ctx, root); err != nil {
 		p.warnf("the merge driver stays in .git, where it does no harm: %v", err)
 	}
-	return surface.Remove(root)
+	return agentsmd.Remove(root)
 }
 
 // refresh brings the blocks up to date, unless they were taken out. The caller holds the lock.
-func refresh(store *canon.Store) ([]surface.Result, error) {
+func refresh(store *canon.Store) ([]agentsmd.Result, error) {
 	if safefile.Exists(noSyncFile(store)) {
 		return nil, nil
 	}
@@ -149,7 +149,7 @@ func (p *Project) expectChange(store *canon.Store) (done func(changed bool)) {
 func (p *Project) resync(store *canon.Store) (ok bool) {
 	results, err := refresh(store)
 	for _, r := range results {
-		if r.Change == surface.Created {
+		if r.Change == agentsmd.Created {
 			p.warnf("created %s, for agents without hooks; to do without it: stet sync --remove", r.File)
 		}
 	}

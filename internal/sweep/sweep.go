@@ -21,9 +21,9 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"stet/internal/agentsmd"
 	"stet/internal/check"
 	"stet/internal/plain"
-	"stet/internal/surface"
 	"stet/internal/tree"
 )
 
@@ -135,7 +135,7 @@ func (s *sweep) examine(v tree.Version, blobs map[string]string) {
 		return
 	}
 	p, old := s.projectOf(v.Path), check.NewText(blobs[v.OldBlob])
-	generated := sync.OnceValue(func() func(int) bool { return surface.Generated(v.Path, after.String()) })
+	generated := sync.OnceValue(func() func(int) bool { return agentsmd.Generated(v.Path, after.String()) })
 	var found []Violation
 	excused := 0
 	for _, c := range p.checks {

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"stet/internal/surface"
+	"stet/internal/agentsmd"
 )
 
 // The server's tools need no approval mode: their hints let Codex run them.
@@ -40,7 +40,7 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	if fault := codexHooksFile(c.hooks, nil); fault != nil {
 		s.fail("correct that line", "%s, so Codex skips every hook in the file", fault.Message)
 	}
-	if name := surface.HiddenFromCodex(p.root); name != "" {
+	if name := agentsmd.HiddenFromCodex(p.root); name != "" {
 		s.await("delete AGENTS.md; stet will not make it again", "Codex does not load %s, because the AGENTS.md that stet made comes first", name)
 	}
 	path := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), inHome(".codex")), "config.toml")

@@ -1,4 +1,4 @@
-package surface
+package agentsmd
 
 import (
 	"fmt"

@@ -1,9 +1,9 @@
-// Package surface keeps a generated block of rules in AGENTS.md and its kin,
+// Package agentsmd keeps a generated block of rules in AGENTS.md and its kin,
 // for tools that read such files and have no hooks.
 //
 // Start with [Sync]. Text outside the block is never changed, and [Remove]
 // gives a file its old bytes back. Callers hold the store's lock.
-package surface
+package agentsmd
 
 import (
 	"errors"
