@@ -46,12 +46,15 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	layers := map[string]int{}
 	for _, row := range regexp.MustCompile(`(?m)^\| (\d+) \|.*`).FindAllStringSubmatch(string(page), -1) {
-		for _, name := range regexp.MustCompile("`(\\w+)`").FindAllStringSubmatch(row[0], -1) {
+		for _, name := range regexp.MustCompile("`([\\w/]+)`").FindAllStringSubmatch(row[0], -1) {
 			layers[name[1]], _ = strconv.Atoi(row[1])
 		}
 	}
 	folder := func(path string) string {
-		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(path, "stet/"), "internal/"), "/")
+		name := strings.TrimPrefix(strings.TrimPrefix(path, "stet/"), "internal/")
+		if layers[name] == 0 {
+			name, _, _ = strings.Cut(name, "/")
+		}
 		return name
 	}
 	exists := map[string]bool{}

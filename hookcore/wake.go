@@ -45,7 +45,7 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 		if len(open) == 0 || !vigil.Holds() || gone() || time.Now().After(end) {
 			return 0
 		}
-		if slices.ContainsFunc(open, question.moved) {
+		if slices.ContainsFunc(open, awaitedQuestion.moved) {
 			t = newTurn(ev, opts) // another hook may have told it meanwhile
 			open, settled = t.awaited()
 		}
@@ -65,29 +65,29 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 	return status
 }
 
-type question struct {
+type awaitedQuestion struct {
 	project *project
 	id      string
 }
 
-func (q question) moved() bool {
+func (q awaitedQuestion) moved() bool {
 	status, _ := q.project.Status(q.id)
 	return status != canon.Pending
 }
 
 // awaited returns the session's questions that are open, and those whose
 // outcome it has yet to hear. A draft verdict leaves its question open.
-func (t *turn) awaited() (open, settled []question) {
+func (t *turn) awaited() (open, settled []awaitedQuestion) {
 	for _, p := range t.journals() {
 		for id := range p.told.AllKept(keyStake) {
 			switch out, err := p.Outcome(id); {
 			case err != nil || out.Proposal: // no work waits for a proposal
 			case out.Status == canon.Pending:
-				open = append(open, question{p, id})
+				open = append(open, awaitedQuestion{p, id})
 			default:
 				n, ok := session.NewsOf(p.StateDir(), id)
 				if ok && p.told.Get(keyNews+id) != n.Stamp() && p.told.Former(keyNews+id) != n.Stamp() {
-					settled = append(settled, question{p, id})
+					settled = append(settled, awaitedQuestion{p, id})
 				}
 			}
 		}

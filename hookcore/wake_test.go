@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/question"
 )
 
 // sent returns an event of session s, with further keys and values.
@@ -41,7 +41,7 @@ func newStakeholder(t *testing.T) stakeholder {
 	var err error
 	s.project, err = ops.Open(s.store.Root(), func(string) {})
 	s.check(nil, err)
-	s.check(s.project.Ask(t.Context(), intake.Request{ID: "q", Question: "Which?", Options: []string{"x", "y"}, Globs: []string{"a"}}))
+	s.check(s.project.Ask(t.Context(), question.Request{ID: "q", Question: "Which?", Options: []string{"x", "y"}, Globs: []string{"a"}}))
 	send(payload(s.store, "PreToolUse", "Write", "a", ""), time.Minute)
 	return s
 }

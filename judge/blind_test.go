@@ -11,7 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/input"
 
 	"stet/canon"
-	"stet/internal/intake"
+	"stet/internal/question"
 )
 
 // site serves live variants: /deny refuses to be framed, and /gone is a 404.
@@ -42,7 +42,7 @@ func TestNothingTellsTheVariantsApartUntilTheVerdict(t *testing.T) {
 			{Kind: "url", Href: site + "/" + name},
 		}}
 	}
-	r.ask(intake.Request{ID: "walrus-or-heron", Question: "Which?", Variants: []canon.Variant{variant("walrus", 1), variant("heron", 2)}, Why: []string{"like a walrus", "like a heron"}})
+	r.ask(question.Request{ID: "walrus-or-heron", Question: "Which?", Variants: []canon.Variant{variant("walrus", 1), variant("heron", 2)}, Why: []string{"like a walrus", "like a heron"}})
 
 	// Record every reply and event that the page's own code is given.
 	w := r.open(func(w *window) {
@@ -87,7 +87,7 @@ func TestADiffIsNamedOnlyAfterTheVerdict(t *testing.T) {
 	diff := func(text string) canon.Variant {
 		return canon.Variant{Blocks: []canon.Block{{Kind: "diff", Path: "web/buttons.ts", Text: text}}}
 	}
-	r.ask(intake.Request{Question: "Which?", Variants: []canon.Variant{diff("+one"), diff("+two")}})
+	r.ask(question.Request{Question: "Which?", Variants: []canon.Variant{diff("+one"), diff("+two")}})
 	handle := r.first().ID
 	same(t, "names before", strings.Count(r.get("item?id="+handle).body, "buttons.ts"), 0)
 	r.post("decide", fields{"id": handle, "label": "A", "because": reason})
@@ -97,7 +97,7 @@ func TestADiffIsNamedOnlyAfterTheVerdict(t *testing.T) {
 func TestBlocksLineUpByView(t *testing.T) {
 	r := newRig(t)
 	text := func(view, text string) canon.Block { return canon.Block{Kind: "text", View: view, Text: text} }
-	r.ask(intake.Request{Question: "Which?", Why: []string{"one", "two"}, Variants: []canon.Variant{
+	r.ask(question.Request{Question: "Which?", Why: []string{"one", "two"}, Variants: []canon.Variant{
 		{Blocks: []canon.Block{text("", "a0"), text("wide", "a1"), text("narrow", "a2")}},
 		{Blocks: []canon.Block{text("narrow", "b2"), text("print", "b3"), text("wide", "b1")}},
 	}})

@@ -6,8 +6,8 @@ import (
 	"github.com/go-rod/rod/lib/input"
 
 	"stet/canon"
-	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/question"
 )
 
 func (r *rig) checkOf(ref string) canon.Check {
@@ -22,7 +22,7 @@ func (r *rig) checkOf(ref string) canon.Check {
 func TestTheVariantsProveACheck(t *testing.T) {
 	r := newRig(t)
 	const bad, good = `console.log("saved", id)`, `logger.info("saved", id)`
-	r.ask(intake.Request{Question: "How do we log?", Options: []string{bad, good}, Globs: []string{"web/**"}})
+	r.ask(question.Request{Question: "How do we log?", Options: []string{bad, good}, Globs: []string{"web/**"}})
 	w := r.open()
 	w.decide("Log through the logger")
 	w.sees(".trial", `\bconsole\.log\(`)

@@ -10,7 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/input"
 
 	"stet/canon"
-	"stet/internal/intake"
+	"stet/internal/question"
 )
 
 func TestAFrameGetsTheKeysOnlyWhenInvited(t *testing.T) {
@@ -23,7 +23,7 @@ func TestAFrameGetsTheKeysOnlyWhenInvited(t *testing.T) {
 		_, _ = io.WriteString(w, `<!doctype html><input id=f><script>setTimeout(() => { f.focus(); fetch("/grabbed") }, 100)</script>`)
 	}))
 	defer site.Close()
-	r.ask(intake.Request{Question: "Which form?", URLs: []string{site.URL + "/one", site.URL + "/two"}})
+	r.ask(question.Request{Question: "Which form?", URLs: []string{site.URL + "/one", site.URL + "/two"}})
 	w := r.open()
 	r.eventually("both pages take the focus", func() bool { return len(grabbed) == 2 })
 	w.until(`document.activeElement.matches(".stage")`)
@@ -69,7 +69,7 @@ func TestAViewThatNamesAFileIsHidden(t *testing.T) {
 	variant := func(label, view string) canon.Variant {
 		return canon.Variant{Label: label, Blocks: []canon.Block{{Kind: "text", View: view, Text: "of " + label}}}
 	}
-	r.ask(intake.Request{
+	r.ask(question.Request{
 		Question: "Which header?", Map: map[string]string{"A": "first", "B": "second"},
 		Variants: []canon.Variant{variant("A", "Header.old.tsx"), variant("B", "src/Header")},
 	})

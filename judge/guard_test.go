@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"stet/canon"
-	"stet/internal/intake"
+	"stet/internal/question"
 )
 
 func TestEveryRouteWantsTheToken(t *testing.T) {
@@ -110,7 +110,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 
 func TestAnAssetStaysInItsFolder(t *testing.T) {
 	r := newRig(t)
-	id := r.ask(intake.Request{Question: "Which?", Images: []string{r.image("a.png", 40, 40, 0), r.image("b.png", 40, 40, 9)}})
+	id := r.ask(question.Request{Question: "Which?", Images: []string{r.image("a.png", 40, 40, 0), r.image("b.png", 40, 40, 9)}})
 	blocks := r.first().Rows[0].Blocks
 	address, file := blocks[0].Address, filepath.Join(r.itemDir(id), "A-1.png")
 	part := r.request("GET", address, "", "Range", "bytes=1-3")
@@ -162,7 +162,7 @@ func TestMarkupShowsAsText(t *testing.T) {
 	variant := func(n string) canon.Variant {
 		return canon.Variant{Blocks: []canon.Block{{Kind: "text", Text: markup + n}, {Kind: "code", Lang: "html", Text: markup + n}, {Kind: "diff", Text: "+" + markup + n}}}
 	}
-	r.ask(intake.Request{Question: markup, Notes: markup, Variants: []canon.Variant{variant("1"), variant("2")}, Why: []string{markup + "one", markup + "two"}})
+	r.ask(question.Request{Question: markup, Notes: markup, Variants: []canon.Variant{variant("1"), variant("2")}, Why: []string{markup + "one", markup + "two"}})
 	w := r.open()
 	literal := func(selectors ...string) {
 		t.Helper()
@@ -188,7 +188,7 @@ func TestAVariantsScriptRunsOnlyInItsSandbox(t *testing.T) {
 	})()</script>`
 	r := newRig(t)
 	svg := r.file("a.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><script>document.documentElement.id = "ran"</script></svg>`)
-	r.ask(intake.Request{Question: "Right?", Variants: []canon.Variant{{Blocks: []canon.Block{{Kind: "url", Href: r.file("a.html", page)}, {Kind: "image", Src: svg}}}}})
+	r.ask(question.Request{Question: "Right?", Variants: []canon.Variant{{Blocks: []canon.Block{{Kind: "url", Href: r.file("a.html", page)}, {Kind: "image", Src: svg}}}}})
 	w := r.open(func(w *window) { w.atStart(`addEventListener("message", ({data}) => window.heard = data)`) })
 	w.until(`window.heard`)
 	same(t, "what the frame could reach", w.eval(`heard`), "false,false,false,,null")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/input"
 
-	"stet/internal/intake"
+	"stet/internal/question"
 )
 
 //go:embed testdata/audit.js
@@ -43,8 +43,8 @@ func TestEveryKindFillsTheWindowAndIsLegible(t *testing.T) {
 	for i := range 8 {
 		eight = append(eight, r.image(fmt.Sprint(i, ".png"), 640, 400, 20*i))
 	}
-	r.ask(intake.Request{Question: strings.Repeat("A long question. ", 25), Notes: strings.Repeat("Long notes. ", 90), Images: eight})
-	r.ask(intake.Request{Question: "Tall?", Images: []string{r.image("t.png", 800, 9000, 0), r.image("u.png", 800, 6000, 0)}})
+	r.ask(question.Request{Question: strings.Repeat("A long question. ", 25), Notes: strings.Repeat("Long notes. ", 90), Images: eight})
+	r.ask(question.Request{Question: "Tall?", Images: []string{r.image("t.png", 800, 9000, 0), r.image("u.png", 800, 6000, 0)}})
 	w := r.open()
 	for range 9 {
 		question := fmt.Sprintf("%.40s", w.eval(`$("#heading").innerText`))

@@ -21,8 +21,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/demo"
-	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/question"
 	"stet/internal/watch"
 )
 
@@ -116,7 +116,7 @@ func (r *rig) project() *ops.Project {
 }
 
 // ask queues a question unshuffled, so that a test knows which is A.
-func (r *rig) ask(req intake.Request) string {
+func (r *rig) ask(req question.Request) string {
 	r.Helper()
 	req.Dir, req.KeepOrder = r.material, true
 	asked, err := r.project().Ask(r.Context(), req)
@@ -125,7 +125,7 @@ func (r *rig) ask(req intake.Request) string {
 }
 
 func (r *rig) askButton() string {
-	return r.ask(intake.Request{
+	return r.ask(question.Request{
 		Question: "What should the button say?", Options: []string{"Save", "Keep changes"},
 		Why: []string{"the short verb", "the whole phrase"}, Globs: []string{"web/**"},
 	})

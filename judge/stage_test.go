@@ -10,14 +10,14 @@ import (
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
-	"stet/internal/intake"
+	"stet/internal/question"
 )
 
 const inSight = `$(".pane:not(.behind)")`
 
 func TestComparingImages(t *testing.T) {
 	r := newRig(t)
-	r.ask(intake.Request{Question: "Which?", Images: []string{r.image("a.png", 400, 200, 0), r.image("b.png", 400, 200, 100)}})
+	r.ask(question.Request{Question: "Which?", Images: []string{r.image("a.png", 400, 200, 0), r.image("b.png", 400, 200, 100)}})
 	w := r.open()
 	w.settled()
 	w.enter("++++")
@@ -46,7 +46,7 @@ func TestComparingImages(t *testing.T) {
 func TestComparingLongCode(t *testing.T) {
 	r := newRig(t)
 	half := strings.Repeat("const cents = 100; // whole\n", 1000)
-	r.ask(intake.Request{Question: "Which?", Code: []string{r.file("a.ts", half+"old()\n"+half), r.file("b.ts", half+"fresh()\n"+half)}})
+	r.ask(question.Request{Question: "Which?", Code: []string{r.file("a.ts", half+"old()\n"+half), r.file("b.ts", half+"fresh()\n"+half)}})
 	w := r.open()
 	same(t, "lines", w.eval(`$$(".line").length`), "4002")
 	same(t, "highlighted", w.eval(`[$(".keyword").innerText, $(".comment").innerText]`), "const,// whole")
@@ -75,8 +75,8 @@ func TestWhatCannotBeShownSaysSo(t *testing.T) {
 	r := newRig(t)
 	site, dead := r.site(), httptest.NewServer(nil)
 	dead.Close()
-	r.ask(intake.Request{Question: "Which page?", URLs: []string{site, site + "/deny", dead.URL, site + "/gone"}})
-	id := r.ask(intake.Request{Question: "Which image?", Images: []string{r.file("torn.png", "not a PNG"), r.image("lost.png", 40, 40, 0)}})
+	r.ask(question.Request{Question: "Which page?", URLs: []string{site, site + "/deny", dead.URL, site + "/gone"}})
+	id := r.ask(question.Request{Question: "Which image?", Images: []string{r.file("torn.png", "not a PNG"), r.image("lost.png", 40, 40, 0)}})
 	r.must(os.Remove(filepath.Join(r.itemDir(id), "B-2.png")))
 
 	w := r.open(func(w *window) { w.atStart(`addEventListener("message", ({data}) => window.heard = data)`) })

@@ -11,7 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/input"
 
 	"stet/canon"
-	"stet/internal/intake"
+	"stet/internal/question"
 )
 
 const reason = "Name the action on each button"
@@ -95,9 +95,9 @@ func TestOtherVerdictsAndNoRule(t *testing.T) {
 		{[]string{"Go"}, 'n', "", reason, "", "rejected", reason},
 		{[]string{"Go"}, 'y', "", "fine", "", "A", ""},
 	} {
-		question := fmt.Sprint("Question ", i)
-		told := r.await(r.ask(intake.Request{Question: question, Options: c.options}))
-		w.sees("#heading", question)
+		asked := fmt.Sprint("Question ", i)
+		told := r.await(r.ask(question.Request{Question: asked, Options: c.options}))
+		w.sees("#heading", asked)
 		if w.press(c.key); c.own != "" {
 			w.replace(c.own)
 			w.press(input.Enter)
@@ -110,7 +110,7 @@ func TestOtherVerdictsAndNoRule(t *testing.T) {
 			w.press(input.Enter)
 		}
 		out := told()
-		same(t, question, out.Verdict+": "+out.Rule, c.wantVerdict+": "+c.wantsRule)
+		same(t, asked, out.Verdict+": "+out.Rule, c.wantVerdict+": "+c.wantsRule)
 	}
 	same(t, "rules", r.rules(), reason+" []")
 }
@@ -165,7 +165,7 @@ func TestAHalfTypedReasonSurvives(t *testing.T) {
 	w := r.open()
 	w.press('b')
 	w.enter("half a th")
-	r.ask(intake.Request{Question: "Another?", Options: []string{"Yes", "No"}})
+	r.ask(question.Request{Question: "Another?", Options: []string{"Yes", "No"}})
 	w.sees("#show-queue", "1 of 2")
 	w.enter("ou")
 	w.reload()

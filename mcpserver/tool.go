@@ -13,8 +13,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"stet/internal/intake"
 	"stet/internal/plain"
+	"stet/internal/question"
 )
 
 // Hints, for a tool that only reads and for one that only adds.
@@ -81,7 +81,7 @@ func bind(tool mcp.Tool, arguments, into any) error {
 		}
 		return errors.New(strings.TrimPrefix(plain.JSONError(data, err).Error(), "line 1: "))
 	}
-	if key, found := intake.UnknownKey(data, into); found {
+	if key, found := question.UnknownKey(data, into); found {
 		return fmt.Errorf("unknown key %s inside an argument of %s", plain.Clip(key, 60), tool.Name)
 	}
 	return nil

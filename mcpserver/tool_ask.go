@@ -11,9 +11,9 @@ import (
 
 	"stet/canon"
 	"stet/capture"
-	"stet/internal/intake"
 	"stet/internal/ops"
-	"stet/internal/shots"
+	"stet/internal/question"
+	"stet/internal/question/shots"
 )
 
 func (s *service) askTool() server.ServerTool {
@@ -51,7 +51,7 @@ func (s *service) askTool() server.ServerTool {
 			return nil, err
 		}
 		start := time.Now()
-		asked, err := s.ask(ctx, c, a.Views, intake.Request{
+		asked, err := s.ask(ctx, c, a.Views, question.Request{
 			Question: a.Question, Options: a.Options, URLs: a.URLs, Images: a.Images, Code: a.Code,
 			Variants: a.Variants, Globs: a.Globs, Tags: a.Tags, Dir: cmp.Or(c.dir, startDir()),
 		})
@@ -69,7 +69,7 @@ func (s *service) askTool() server.ServerTool {
 }
 
 // ask queues a question, as screenshots if it has views.
-func (s *service) ask(ctx context.Context, c *call, views []string, req intake.Request) (asked ops.Asked, err error) {
+func (s *service) ask(ctx context.Context, c *call, views []string, req question.Request) (asked ops.Asked, err error) {
 	if len(views) == 0 {
 		return c.project.Ask(context.WithoutCancel(ctx), req)
 	}

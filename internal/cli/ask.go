@@ -12,9 +12,9 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/intake"
 	"stet/internal/ops"
-	"stet/internal/shots"
+	"stet/internal/question"
+	"stet/internal/question/shots"
 )
 
 var askCommand = command{
@@ -71,7 +71,7 @@ The answer:
 type asking struct {
 	*awaiting
 	*shooting
-	req           intake.Request
+	req           question.Request
 	shuffle, wait bool
 }
 
@@ -103,7 +103,7 @@ func (a *asking) run(ctx context.Context, c *console, args []string) error {
 			return err
 		})
 	}
-	if _, refused := errors.AsType[intake.Refusal](err); refused && len(args) == 0 {
+	if _, refused := errors.AsType[question.Refusal](err); refused && len(args) == 0 {
 		return withHint(err, schemaHint)
 	} else if refused {
 		return withHint(err, "put that right and ask again; see: stet help ask")
@@ -127,7 +127,7 @@ func (a *asking) run(ctx context.Context, c *console, args []string) error {
 const schemaHint = "see the format, with an example: stet schema"
 
 // request joins the flags to the arguments or, if there are none, to the item on stdin.
-func (a *asking) request(c *console, args []string) (intake.Request, error) {
+func (a *asking) request(c *console, args []string) (question.Request, error) {
 	req := a.req
 	req.KeepOrder = !a.shuffle
 	flagged := len(req.URLs)+len(req.Images)+len(req.Code) > 0
@@ -138,10 +138,10 @@ func (a *asking) request(c *console, args []string) (intake.Request, error) {
 		req.Question, req.Options = args[0], args[1:]
 		return req, spilledGlob(req.Globs, req.Options)
 	case flagged || isTerminal(c.stdin):
-		return req, usagef("%w", intake.ErrNoInput)
+		return req, usagef("%w", question.ErrNoInput)
 	}
-	item, err := intake.Parse(c.stdin)
-	if errors.Is(err, intake.ErrNoInput) {
+	item, err := question.Parse(c.stdin)
+	if errors.Is(err, question.ErrNoInput) {
 		return req, usagef("%w", err)
 	}
 	req.Question, req.Variants, req.Map = item.Question, item.Variants, item.Map

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stet/internal/intake"
+	"stet/internal/question"
 )
 
 var schemaCommand = command{
@@ -24,7 +24,7 @@ ends with an example that can be asked as it stands.
 			if err := atMost(0, args); err != nil {
 				return err
 			}
-			c.printf("%s", intake.Schema)
+			c.printf("%s", question.Schema)
 			return nil
 		}
 	},

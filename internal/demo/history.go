@@ -3,8 +3,8 @@ package demo
 import (
 	"context"
 
-	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/question"
 )
 
 var rules = []struct{ text, glob, tag string }{
@@ -31,7 +31,7 @@ func addHistory(ctx context.Context, p *ops.Project) error {
 			return err
 		}
 	}
-	asked, err := p.Ask(ctx, intake.Request{
+	asked, err := p.Ask(ctx, question.Request{
 		ID:        "time-format",
 		Question:  "How should the time of a tide be written?",
 		Globs:     []string{"src/**"},

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"stet/canon"
-	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/question"
 )
 
 // askAll queues the questions. Their files are unpacked outside the project,
@@ -46,8 +46,8 @@ var (
 
 // questions are in the order they are shown. So are their ids, which the queue
 // falls back on when two were asked in the same instant.
-func questions() []intake.Request {
-	return []intake.Request{{
+func questions() []question.Request {
+	return []question.Request{{
 		ID:       "day-view",
 		Question: "How should the station page show today's tide?",
 		Notes:    "Most people open this page on the slipway, with a boat on one shoulder.",

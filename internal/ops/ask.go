@@ -10,8 +10,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/intake"
 	"stet/internal/plain"
+	"stet/internal/question"
 )
 
 // Asked is what the asker may know of an open question. It leaves out the shuffle.
@@ -37,8 +37,8 @@ func (a Asked) Summary() string {
 }
 
 // Ask queues a question, or finds that it is open already. What is wrong with
-// the request itself is an [intake.Refusal], and changes nothing on disk.
-func (p *Project) Ask(ctx context.Context, req intake.Request) (Asked, error) {
+// the request itself is an [question.Refusal], and changes nothing on disk.
+func (p *Project) Ask(ctx context.Context, req question.Request) (Asked, error) {
 	draft, err := p.draft(req)
 	if err != nil {
 		return Asked{}, err
@@ -85,18 +85,18 @@ func (p *Project) Ask(ctx context.Context, req intake.Request) (Asked, error) {
 }
 
 // draft checks all of a request at once, with the globs and tags that its rule would have.
-func (p *Project) draft(req intake.Request) (*intake.Draft, error) {
+func (p *Project) draft(req question.Request) (*question.Draft, error) {
 	if err := questionCredentials(req); err != nil {
 		return nil, err
 	}
-	var problems intake.Refusal
+	var problems question.Refusal
 	rule, err := p.check(canon.Rule, canon.Entry{Text: "the verdict", Globs: req.Globs, Tags: req.Tags})
 	if err != nil {
 		problems = append(problems, plain.Line(err.Error()))
 	}
 	req.Globs, req.Tags = rule.Globs, rule.Tags
-	draft, err := intake.Prepare(req)
-	if more, ok := errors.AsType[intake.Refusal](err); ok || len(problems) > 0 {
+	draft, err := question.Prepare(req)
+	if more, ok := errors.AsType[question.Refusal](err); ok || len(problems) > 0 {
 		return nil, append(more, problems...)
 	}
 	return draft, err
@@ -122,9 +122,9 @@ func place(store *canon.Store, it *canon.Item) (asked Asked, twin string, err er
 	}
 	asked = Asked{ID: it.ID, Globs: it.Globs}
 	if it.ID == "" {
-		asked.ID = freeID(store, intake.Slug(it.Question))
+		asked.ID = freeID(store, question.Slug(it.Question))
 	} else if missing == nil && status != canon.Discarded {
-		return Asked{}, "", intake.Refusal{"the id " + it.ID + " is taken by a " + string(status) + " question: choose another, or give none"}
+		return Asked{}, "", question.Refusal{"the id " + it.ID + " is taken by a " + string(status) + " question: choose another, or give none"}
 	}
 	return asked, twin, nil
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/question"
 	"stet/internal/watch"
 )
 
@@ -25,7 +25,7 @@ func drafted(t *testing.T) (*ops.Project, *canon.Store) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := p.Ask(t.Context(), intake.Request{Question: "Which?", Options: []string{"Save", "OK"}}); err != nil {
+	if _, err := p.Ask(t.Context(), question.Request{Question: "Which?", Options: []string{"Save", "OK"}}); err != nil {
 		t.Fatal(err)
 	}
 	err = store.Update(t.Context(), func(tx *canon.Tx) error {

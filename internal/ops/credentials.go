@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"stet/canon"
-	"stet/internal/intake"
+	"stet/internal/question"
 	"stet/internal/secret"
 )
 
@@ -30,13 +30,13 @@ func entryCredentials(kind canon.Kind, e canon.Entry) error {
 
 // questionCredentials checks what a verdict copies into its rule: the question
 // and what each variant is. A variant's blocks stay in the clone.
-func questionCredentials(req intake.Request) error {
+func questionCredentials(req question.Request) error {
 	texts := slices.Concat([]string{req.ID, req.Question}, req.Options, req.URLs, req.Why, req.Globs, req.Tags, slices.Collect(maps.Values(req.Map)))
 	for _, v := range req.Variants {
 		texts = append(texts, v.Label)
 	}
 	if err := RefuseCredentials("question", texts...); err != nil {
-		return intake.Refusal{err.Error()}
+		return question.Refusal{err.Error()}
 	}
 	return nil
 }

@@ -10,9 +10,9 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/intake"
 	"stet/internal/lint"
 	"stet/internal/plain"
+	"stet/internal/question"
 	"stet/internal/secret"
 )
 
@@ -59,7 +59,7 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 			return err
 		}
 		defer func() { _ = os.RemoveAll(dir) }() // unless it was moved into the queue
-		it.ID = freeID(store, intake.Slug(it.Question))
+		it.ID = freeID(store, question.Slug(it.Question))
 		return tx.Enqueue(it, dir)
 	})
 	if err != nil {

@@ -1,4 +1,4 @@
-package intake
+package question
 
 import (
 	"path/filepath"

@@ -1,9 +1,9 @@
-// Package intake turns what an asker gave into a question that can be judged blind.
+// Package question turns what an asker gave into a question that can be judged blind.
 //
 // Start with [Prepare], which only reads: it refuses a request with all its
 // problems at once, or returns a [Draft] in which nothing but the item's map
 // says which variant is which. docs/questions.md describes the checks.
-package intake
+package question
 
 import (
 	"cmp"

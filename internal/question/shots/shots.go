@@ -17,18 +17,18 @@ import (
 
 	"stet/canon"
 	"stet/capture"
-	"stet/internal/intake"
 	"stet/internal/ops"
+	"stet/internal/question"
 	"stet/internal/safefile"
 )
 
 // Ask is [ops.Project.Ask] with each of the request's URLs replaced by its
 // shots. Only the capture heeds ctx's end: a question that is ready is worth queueing.
-func Ask(ctx context.Context, p *ops.Project, req intake.Request, opts capture.Options) (ops.Asked, error) {
+func Ask(ctx context.Context, p *ops.Project, req question.Request, opts capture.Options) (ops.Asked, error) {
 	if len(req.URLs) == 0 {
-		return ops.Asked{}, intake.Refusal{"views are for screenshots of urls, and there are none"}
+		return ops.Asked{}, question.Refusal{"views are for screenshots of urls, and there are none"}
 	}
-	live, err := intake.Prepare(req) // so that a refusal does not wait for a browser
+	live, err := question.Prepare(req) // so that a refusal does not wait for a browser
 	if err != nil {
 		return ops.Asked{}, err
 	}
