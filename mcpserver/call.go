@@ -10,9 +10,9 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/notify"
 	"stet/internal/ops"
 	"stet/internal/plain"
-	"stet/internal/reach"
 	"stet/internal/session"
 )
 
@@ -45,7 +45,7 @@ func (c *call) open(dir string) (err error) {
 		}
 	})
 	if err == nil {
-		c.project.Reach = reach.Person
+		c.project.Reach = notify.Person
 	}
 	return err
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"stet/canon"
+	"stet/internal/notify"
 	"stet/internal/ops"
-	"stet/internal/reach"
 )
 
 func (s *service) proposeTool() server.ServerTool {
@@ -25,7 +25,7 @@ func (s *service) proposeTool() server.ServerTool {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
-		c.project.Mention = reach.Mention
+		c.project.Mention = notify.Mention
 		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs, Check: canon.Check{Forbid: a.Forbid}})
 		if err != nil {
 			return nil, err

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/term"
 
+	"stet/internal/notify"
 	"stet/internal/ops"
 	"stet/internal/plain"
-	"stet/internal/reach"
 )
 
 // A console is a command's three streams. Its methods pass every string and
@@ -45,7 +45,7 @@ func (c *console) project() (*ops.Project, error) {
 func (c *console) projectAt(dir string) (*ops.Project, error) {
 	p, err := ops.Open(dir, func(warning string) { c.warnf("%s", warning) })
 	if err == nil {
-		p.Reach = reach.Person
+		p.Reach = notify.Person
 	}
 	return p, err
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
+	"stet/internal/notify"
 	"stet/internal/ops"
-	"stet/internal/reach"
 )
 
 var proposeCommand = command{
@@ -46,7 +46,7 @@ a check for a rule that has none.
 			if err != nil {
 				return err
 			}
-			p.Mention = reach.Mention
+			p.Mention = notify.Mention
 			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs, Check: check.Apply(canon.Check{})})
 			if err != nil {
 				return err

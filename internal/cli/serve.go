@@ -16,7 +16,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agentsmd"
-	"stet/internal/reach"
+	"stet/internal/notify"
 	"stet/judge"
 )
 
@@ -111,7 +111,7 @@ func (s *serving) check(args []string) error {
 
 // inForeground serves until it is interrupted, unless a judge is serving already.
 func (s *serving) inForeground(ctx context.Context, c *console, store *canon.Store) error {
-	post, err := reach.Lock(ctx, store)
+	post, err := notify.Lock(ctx, store)
 	if err != nil {
 		c.warnf("agents will not find this judge, and may start another: %v", err)
 		return s.serve(ctx, c, store.Root(), nil, nil)
@@ -142,7 +142,7 @@ func (s *serving) inBackground(ctx context.Context, c *console, dir string) erro
 	if err != nil {
 		return err
 	}
-	post, err := reach.Find(store)
+	post, err := notify.Find(store)
 	if err != nil {
 		return err
 	}
@@ -159,7 +159,7 @@ func (s *serving) inBackground(ctx context.Context, c *console, dir string) erro
 
 // serve runs a judge until ctx ends or a signal comes. With a post, the judge
 // occupies it and then calls occupied.
-func (s *serving) serve(ctx context.Context, c *console, dir string, post *reach.Post, occupied func()) error {
+func (s *serving) serve(ctx context.Context, c *console, dir string, post *notify.Post, occupied func()) error {
 	ln, err := s.listen(ctx)
 	if err != nil {
 		return withHint(err, "judge in the terminal instead: stet decide")
@@ -209,10 +209,10 @@ func (s *serving) listen(ctx context.Context) (net.Listener, error) {
 // present prints the page's address, and opens it if that is wanted.
 func (s *serving) present(c *console, address string) {
 	c.printf("%s\n", address)
-	if s.noOpen || reach.Disabled() {
+	if s.noOpen || notify.Disabled() {
 		return
 	}
-	if err := reach.Open(address); err != nil {
+	if err := notify.Open(address); err != nil {
 		u, _ := url.Parse(address)
 		c.warnf("no browser was opened: %v", err)
 		c.hintf("open that address yourself; from another machine, first run: ssh -L %s:127.0.0.1:%[1]s HOST", u.Port())

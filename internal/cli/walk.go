@@ -14,9 +14,9 @@ import (
 
 	"stet/canon"
 	"stet/internal/lint"
+	"stet/internal/notify"
 	"stet/internal/ops"
 	"stet/internal/plain"
-	"stet/internal/reach"
 )
 
 // errLeft reports that the person quit, by word or signal, or that their terminal closed.
@@ -184,7 +184,7 @@ func complete(typed string, words []string) string {
 
 // look shows the judge, for what a terminal cannot.
 func (w *walker) look(ctx context.Context) {
-	address, err := reach.Judge(ctx, w.store)
+	address, err := notify.Judge(ctx, w.store)
 	if err != nil {
 		w.warnf("cannot start the judge: %v", err)
 		return

@@ -1,10 +1,10 @@
-// Package reach brings a question to the person: it starts a project's judge
+// Package notify brings a question to the person: it starts a project's judge
 // if none is serving, then opens the page or sends a desktop notification.
 //
 // Start with [Person]. A judge announces itself with [Post.Occupy]. Its address
 // holds its token, so that is kept outside the repository, and no text that
 // this package returns for an agent includes it.
-package reach
+package notify
 
 import (
 	"context"

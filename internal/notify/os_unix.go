@@ -1,6 +1,6 @@
 //go:build unix
 
-package reach
+package notify
 
 import (
 	"fmt"
