@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -66,7 +66,7 @@ func addLines(path, comment string, lines []string) (changed bool, err error) {
 		return false, err
 	}
 	text := string(data)
-	if gitcmd.IsUnmadeLink(path, text) {
+	if git.IsUnmadeLink(path, text) {
 		return false, nil
 	}
 	have := strings.Split(strings.ReplaceAll(text, "\r", ""), "\n")

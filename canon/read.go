@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
@@ -176,8 +176,8 @@ func (s *Store) load(kind Kind) (*document, fileStyle, error) {
 	if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
 		return nil, fileStyle{}, unreadable(kind, errors.New("its lines end in CR alone; save it with LF or CRLF"))
 	}
-	if gitcmd.IsUnmadeLink(s.File(kind), text) {
-		return nil, fileStyle{}, unreadable(kind, gitcmd.ErrUnmadeLink)
+	if git.IsUnmadeLink(s.File(kind), text) {
+		return nil, fileStyle{}, unreadable(kind, git.ErrUnmadeLink)
 	}
 	if text == "" {
 		text = kind.intro()

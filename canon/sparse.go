@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -31,7 +31,7 @@ func (s *Store) CheckedOut() error {
 	c, _ := safefile.CheckoutAt(top)
 	git := func(args ...string) string {
 		args = append(append([]string{"--literal-pathspecs", "-c", "core.fsmonitor="}, args...), missing...)
-		out, _ := gitcmd.In(context.Background(), top, args...).Output() // without git, nothing is committed either
+		out, _ := git.In(context.Background(), top, args...).Output() // without git, nothing is committed either
 		return string(out)
 	}
 	rel, _ := filepath.Rel(top, s.dir)

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/safefile"
 )
 
@@ -36,7 +36,7 @@ func (s *Store) isStashed() bool {
 		return log.Size() >= size // dropping a stash shortens the log
 	}
 	rel := filepath.Join(".", s.root[len(s.git.Top):], dirName, string(Pending))
-	if gitcmd.In(context.Background(), s.git.Top, "cat-file", "-e", "refs/stash^3:"+filepath.ToSlash(rel)).Run() != nil {
+	if git.In(context.Background(), s.git.Top, "cat-file", "-e", "refs/stash^3:"+filepath.ToSlash(rel)).Run() != nil {
 		return false
 	}
 	// Where the backup cannot be written, it cannot stand in.

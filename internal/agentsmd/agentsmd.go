@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -160,9 +160,9 @@ func (p pass) rewrite(root string, t target) (Result, error) {
 	d.own = d.own || isNew
 
 	edit, bare := p.edit, *d
-	if bare.cut(); gitcmd.IsUnmadeLink(t.path, bare.String()) {
+	if bare.cut(); git.IsUnmadeLink(t.path, bare.String()) {
 		if d.block == "" {
-			return Result{Change: Skipped, Why: gitcmd.UnmadeLink}, nil
+			return Result{Change: Skipped, Why: git.UnmadeLink}, nil
 		}
 		edit = cutBlock // an earlier release added it to the name of the link's target
 	}

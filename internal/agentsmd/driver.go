@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -88,7 +88,7 @@ func (c clone) name(path string) (string, bool) {
 }
 
 func (c clone) git(ctx context.Context, args ...string) (string, error) {
-	out, err := gitcmd.In(ctx, c.top, args...).Output()
+	out, err := git.In(ctx, c.top, args...).Output()
 	return string(out), err
 }
 

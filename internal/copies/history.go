@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/safefile"
 )
 
@@ -52,7 +52,7 @@ func (k *Keeper) gitFor(ctx context.Context, p Place, file string) *history {
 		if g.common == "" || g.err != nil {
 			return ""
 		}
-		cmd := gitcmd.In(ctx, cmp.Or(k.topOf(p.Worktree), k.top), args...)
+		cmd := git.In(ctx, cmp.Or(k.topOf(p.Worktree), k.top), args...)
 		// Inside one of git's hooks, these would name another worktree's files.
 		cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
 			name, _, _ := strings.Cut(v, "=")

@@ -11,18 +11,18 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 )
 
 // command prepares a git that takes no lock and fetches nothing.
 func command(ctx context.Context, dir, input string, args ...string) *exec.Cmd {
-	cmd := gitcmd.In(ctx, dir, args...)
+	cmd := git.In(ctx, dir, args...)
 	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0")
 	cmd.Stdin, cmd.WaitDelay = strings.NewReader(input), 200*time.Millisecond
 	return cmd
 }
 
-func git(dir, input string, deadline time.Time, args ...string) (string, error) {
+func runGit(dir, input string, deadline time.Time, args ...string) (string, error) {
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
 	var out strings.Builder
@@ -36,7 +36,7 @@ func git(dir, input string, deadline time.Time, args ...string) (string, error) 
 func hashFiles(root string, names []string, deadline time.Time) map[string]string {
 	blobs := map[string]string{}
 	for some := range slices.Chunk(names, 200) { // a command line has a limit
-		out, _ := git(root, "", deadline, append([]string{"hash-object", "--"}, some...)...)
+		out, _ := runGit(root, "", deadline, append([]string{"hash-object", "--"}, some...)...)
 		for i, blob := range strings.Fields(out) {
 			blobs[some[min(i, len(some)-1)]] = blob
 		}

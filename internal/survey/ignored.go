@@ -31,7 +31,7 @@ func Ignored(root string, names []string, deadline time.Time) map[string]bool {
 		return nil
 	}
 	// With the index, git would search all of it for each name.
-	out, err := git(root, "./"+strings.Join(names, "\x00./")+"\x00", deadline, "check-ignore", "-z", "--stdin", "--no-index")
+	out, err := runGit(root, "./"+strings.Join(names, "\x00./")+"\x00", deadline, "check-ignore", "-z", "--stdin", "--no-index")
 	if err != nil { // as it is if none matches
 		return nil
 	}
@@ -43,7 +43,7 @@ func Ignored(root string, names []string, deadline time.Time) map[string]bool {
 	if len(matched) <= maxPathspecs {
 		args = append(args, matched...)
 	}
-	tracked, err := git(root, "", deadline, args...)
+	tracked, err := runGit(root, "", deadline, args...)
 	if err != nil {
 		return nil
 	}

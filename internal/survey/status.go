@@ -49,8 +49,8 @@ func (a *Area) checkout() (checkout, error) {
 	return c, err
 }
 
-func (c checkout) git(deadline time.Time, args ...string) (string, error) {
-	return git(c.top, "", deadline, slices.Concat(args, []string{"--"}, c.pathspecs)...)
+func (c checkout) runGit(deadline time.Time, args ...string) (string, error) {
+	return runGit(c.top, "", deadline, slices.Concat(args, []string{"--"}, c.pathspecs)...)
 }
 
 // A listing is what git says of a checkout, by names from its top.
@@ -124,8 +124,8 @@ func (c checkout) list(deadline time.Time, withIgnored bool) (listing, error) {
 	var index string
 	var indexErr error
 	var wg sync.WaitGroup
-	wg.Go(func() { index, indexErr = c.git(deadline, indexArgs...) })
-	status, err := c.git(deadline, statusArgs...)
+	wg.Go(func() { index, indexErr = c.runGit(deadline, indexArgs...) })
+	status, err := c.runGit(deadline, statusArgs...)
 	wg.Wait()
 	if err = errors.Join(err, indexErr); err != nil {
 		return listing{}, err
@@ -133,7 +133,7 @@ func (c checkout) list(deadline time.Time, withIgnored bool) (listing, error) {
 	l := parseStatus(status)
 	l.addUnwatched(c.top, index, hasSubmodules)
 	if l.commit == "" { // before the first commit
-		l.commit, err = git(c.top, "", deadline, "hash-object", "-t", "tree", "--stdin")
+		l.commit, err = runGit(c.top, "", deadline, "hash-object", "-t", "tree", "--stdin")
 		l.commit = strings.TrimSpace(l.commit)
 	}
 	return l, err
@@ -218,7 +218,7 @@ func (a *Area) between(old, now string, deadline time.Time) (map[string]blobPair
 	if err != nil {
 		return nil, err
 	}
-	out, err := c.git(deadline, "diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules", "--end-of-options", old, now)
+	out, err := c.runGit(deadline, "diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules", "--end-of-options", old, now)
 	pairs := map[string]blobPair{}
 	for rest := strings.Split(out, "\x00"); len(rest) > 2; rest = rest[2:] {
 		meta := strings.Fields(rest[0]) // two modes, two blobs and a status

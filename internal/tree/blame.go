@@ -32,7 +32,7 @@ func Blame(ctx context.Context, file string, lines []int) (map[int]*Commit, erro
 	if err != nil {
 		return nil, err
 	}
-	if _, err := git(ctx, dir, "", "cat-file", "-e", "HEAD:./"+name); err != nil {
+	if _, err := runGit(ctx, dir, "", "cat-file", "-e", "HEAD:./"+name); err != nil {
 		return nil, ctx.Err() // the whole file is new
 	}
 	args := []string{"blame", "--line-porcelain", "-w", "-M"}
@@ -41,7 +41,7 @@ func Blame(ctx context.Context, file string, lines []int) (map[int]*Commit, erro
 			args = append(args, "-L", strconv.Itoa(n)+",+1")
 		}
 	}
-	out, err := git(ctx, dir, "", append(args, "--", name)...)
+	out, err := runGit(ctx, dir, "", append(args, "--", name)...)
 	return parseBlame(out, shallow), err
 }
 

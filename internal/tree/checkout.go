@@ -65,9 +65,9 @@ func (c *Checkout) list(ctx context.Context, flags ...string) (all []Version, er
 
 // Staged returns the files that differ between HEAD and the index.
 func (c *Checkout) Staged(ctx context.Context) ([]Version, error) {
-	base, err := git(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "HEAD")
+	base, err := runGit(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "HEAD")
 	if err != nil { // before the first commit
-		if base, err = git(ctx, c.top, "", "hash-object", "-t", "tree", "--stdin"); err != nil {
+		if base, err = runGit(ctx, c.top, "", "hash-object", "-t", "tree", "--stdin"); err != nil {
 			return nil, err
 		}
 	}
@@ -80,7 +80,7 @@ func (c *Checkout) Staged(ctx context.Context) ([]Version, error) {
 
 // StagedNames returns every name that the next commit changes, from the top.
 func (c *Checkout) StagedNames(ctx context.Context) ([]string, error) {
-	out, err := git(ctx, c.top, "", "diff", "--cached", "--name-only", "--no-ext-diff", "--no-renames", "-z")
+	out, err := runGit(ctx, c.top, "", "diff", "--cached", "--name-only", "--no-ext-diff", "--no-renames", "-z")
 	return fields(out), err
 }
 
@@ -150,13 +150,13 @@ func (c *Checkout) mergeBase(ctx context.Context, ref string) (string, error) {
 	if shallow {
 		advice = "; this clone is shallow, so fetch the base with its history: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*' (in GitHub Actions, check out with fetch-depth: 0)"
 	}
-	commit, err := git(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
+	commit, err := runGit(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
 	if err != nil && advice == "" {
 		return "", fmt.Errorf("git knows no commit %q; see the branches with: git branch --all", ref)
 	} else if err != nil {
 		return "", fmt.Errorf("git knows no commit %q%s", ref, advice)
 	}
-	base, err := git(ctx, c.top, "", "merge-base", strings.TrimSpace(commit), "HEAD")
+	base, err := runGit(ctx, c.top, "", "merge-base", strings.TrimSpace(commit), "HEAD")
 	if err != nil {
 		return "", fmt.Errorf("%q and HEAD have no commit in common%s", ref, advice)
 	}
@@ -215,7 +215,7 @@ func (c *Checkout) Blobs(ctx context.Context, versions []Version) (map[string]st
 	if len(ids) == 0 {
 		return blobs, nil
 	}
-	out, err := git(ctx, c.top, strings.Join(ids, "\n")+"\n", "cat-file", "--batch")
+	out, err := runGit(ctx, c.top, strings.Join(ids, "\n")+"\n", "cat-file", "--batch")
 	for _, id := range ids {
 		header, rest, _ := strings.Cut(out, "\n")
 		size, bad := strconv.Atoi(strings.TrimPrefix(header, id+" blob "))

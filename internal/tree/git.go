@@ -8,15 +8,15 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/plain"
 )
 
 var errNoRepository = errors.New("this is not a git repository")
 
-// git returns what a git command printed, even if it then failed. It takes no
+// runGit returns what a git command printed, even if it then failed. It takes no
 // lock, and a partial clone fetches nothing for it.
-func git(ctx context.Context, dir, input string, args ...string) (string, error) {
+func runGit(ctx context.Context, dir, input string, args ...string) (string, error) {
 	out, _, err := gitWith(ctx, dir, input, nil, args...)
 	return out, err
 }
@@ -24,7 +24,7 @@ func git(ctx context.Context, dir, input string, args ...string) (string, error)
 // gitWith is git with more in its environment. It also returns git's warnings.
 func gitWith(ctx context.Context, dir, input string, env []string, args ...string) (_, _ string, _ error) {
 	var out, complaint strings.Builder
-	cmd := gitcmd.In(ctx, dir, args...)
+	cmd := git.In(ctx, dir, args...)
 	cmd.Env, cmd.WaitDelay = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0"), time.Second
 	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
@@ -33,8 +33,8 @@ func gitWith(ctx context.Context, dir, input string, env []string, args ...strin
 	case err == nil:
 	case ctx.Err() != nil:
 		err = errors.New("git took too long")
-	case gitcmd.Refused(complaint.String()):
-		err = gitcmd.ErrOtherOwner
+	case git.Refused(complaint.String()):
+		err = git.ErrOtherOwner
 	case line != "":
 		err = fmt.Errorf("git said: %s", plain.Clip(plain.Line(line), 200))
 	}
@@ -48,6 +48,6 @@ func fields(out string) []string {
 }
 
 func isShallow(ctx context.Context, dir string) (bool, error) {
-	out, err := git(ctx, dir, "", "rev-parse", "--is-shallow-repository")
+	out, err := runGit(ctx, dir, "", "rev-parse", "--is-shallow-repository")
 	return strings.HasPrefix(out, "true"), err
 }

@@ -78,15 +78,15 @@ func (f *Files) History(ctx context.Context) *History {
 func (f *Files) steps(ctx context.Context) (steps []step, gap string) {
 	ctx, cancel := context.WithTimeout(ctx, historyWait)
 	defer cancel()
-	staged, err := git(ctx, f.root, "", rawDiff("diff", "--cached", "-M", "--diff-filter=ADR")...)
+	staged, err := runGit(ctx, f.root, "", rawDiff("diff", "--cached", "-M", "--diff-filter=ADR")...)
 	if steps = append([]step{f.unstaged(ctx)}, parseSteps(staged)...); err != nil {
 		return steps, err.Error()
 	}
-	facts, err := git(ctx, f.root, "", "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD")
+	facts, err := runGit(ctx, f.root, "", "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD")
 	if err != nil && ctx.Err() == nil { // there is no commit yet
 		return steps, ""
 	}
-	log, err := git(ctx, f.root, "", rawDiff("log", "-M", "--diff-filter=ADR", "--date-order", "--format=%ct", "-n", strconv.Itoa(maxCommits), "HEAD", "--")...)
+	log, err := runGit(ctx, f.root, "", rawDiff("log", "-M", "--diff-filter=ADR", "--date-order", "--format=%ct", "-n", strconv.Itoa(maxCommits), "HEAD", "--")...)
 	commits := parseSteps(log)
 	switch {
 	case err != nil:
@@ -170,7 +170,7 @@ func (f *Files) hashUntracked(ctx context.Context) map[string]string {
 			input.WriteString(file + "\n")
 		}
 	}
-	out, _ := git(ctx, f.root, input.String(), "hash-object", "--stdin-paths") // a file with no hash counts as new
+	out, _ := runGit(ctx, f.root, input.String(), "hash-object", "--stdin-paths") // a file with no hash counts as new
 	blobs := map[string]string{}
 	for i, blob := range strings.Fields(out) {
 		blobs[names[i]] = blob

@@ -33,7 +33,7 @@ func (c *Checkout) addIncoming(ctx context.Context, staged []Version) error {
 			return err
 		}
 		began := make([]string, len(staged))
-		if base, none := git(ctx, c.top, "", findBase...); none == nil {
+		if base, none := runGit(ctx, c.top, "", findBase...); none == nil {
 			if began, err = c.blobsAt(ctx, strings.TrimSpace(base), staged); err != nil {
 				return err
 			}
@@ -49,7 +49,7 @@ func (c *Checkout) addIncoming(ctx context.Context, staged []Version) error {
 
 // inProgress returns the commits that the next one merges, and those that it replays.
 func (c *Checkout) inProgress(ctx context.Context) (merged, picked []string, err error) {
-	dir, err := git(ctx, c.top, "", "rev-parse", "--absolute-git-dir")
+	dir, err := runGit(ctx, c.top, "", "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -44,8 +44,8 @@ func List(ctx context.Context, root string, fold bool, limit int) *Files {
 func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
 	var deleted string
 	var wg sync.WaitGroup
-	wg.Go(func() { deleted, _ = git(ctx, root, "", rawDiff("diff-files", "--diff-filter=D")...) })
-	out, err := git(ctx, root, "", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+	wg.Go(func() { deleted, _ = runGit(ctx, root, "", rawDiff("diff-files", "--diff-filter=D")...) })
+	out, err := runGit(ctx, root, "", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 	switch wg.Wait(); {
 	case err != nil && safefile.CheckoutTop(root) == "":
 		return nil, errNoRepository
@@ -70,7 +70,7 @@ func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
 		}
 	}
 	if slices.Contains(paths, ".gitmodules") {
-		out, _ := git(ctx, root, "", "ls-files", "-z", "--recurse-submodules") // without these, OnDisk still looks
+		out, _ := runGit(ctx, root, "", "ls-files", "-z", "--recurse-submodules") // without these, OnDisk still looks
 		paths = append(paths, fields(out)...)
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return gone[path] }), nil
@@ -125,7 +125,7 @@ func (f *Files) Ignored(ctx context.Context, globs []string) map[string]bool {
 		}
 	}
 	if f.NoGit == nil && input.Len() > 0 {
-		out, _ := git(ctx, f.root, input.String(), "check-ignore", "-z", "--stdin", "--no-index") // it fails if none is
+		out, _ := runGit(ctx, f.root, input.String(), "check-ignore", "-z", "--stdin", "--no-index") // it fails if none is
 		for _, sample := range fields(out) {
 			for _, g := range bySample[sample] {
 				ignored[g] = true

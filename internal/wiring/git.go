@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -20,16 +20,16 @@ type repo struct {
 	exclude string // the ignore file that is not committed
 }
 
-func git(ctx context.Context, dir string, args ...string) (string, bool) {
-	out, err := gitcmd.In(ctx, dir, args...).Output()
+func runGit(ctx context.Context, dir string, args ...string) (string, bool) {
+	out, err := git.In(ctx, dir, args...).Output()
 	return strings.TrimRight(string(out), "\r\n"), err == nil
 }
 
 // findRepo fails only if git refuses the repository, which must not pass for there being none.
 func findRepo(ctx context.Context, root string) (repo, *Problem) {
-	out, err := gitcmd.In(ctx, root, "rev-parse", "--show-toplevel", "--git-common-dir").Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && gitcmd.Refused(string(exit.Stderr)) {
-		return repo{}, problemf("if you trust it, run: git config --global --add safe.directory "+plain.ShellWord(safefile.CheckoutTop(root)), "%v", gitcmd.ErrOtherOwner)
+	out, err := git.In(ctx, root, "rev-parse", "--show-toplevel", "--git-common-dir").Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && git.Refused(string(exit.Stderr)) {
+		return repo{}, problemf("if you trust it, run: git config --global --add safe.directory "+plain.ShellWord(safefile.CheckoutTop(root)), "%v", git.ErrOtherOwner)
 	}
 	top, common, found := strings.Cut(strings.TrimRight(string(out), "\r\n"), "\n")
 	if err != nil || !found {
@@ -61,14 +61,14 @@ func (r repo) inMain(dir string) string {
 // tracked reports whether git has the file at path under version control.
 func tracked(ctx context.Context, path string) bool {
 	dir, name := filepath.Split(path)
-	_, ok := git(ctx, dir, "ls-files", "--error-unmatch", "--", name)
+	_, ok := runGit(ctx, dir, "ls-files", "--error-unmatch", "--", name)
 	return ok
 }
 
 // wiredIn reports whether d has stet's hooks in a commit, or with "" in the index.
 func (d *document) wiredIn(ctx context.Context, commit string) bool {
 	dir, name := filepath.Split(safefile.Resolve(d.path))
-	text, ok := git(ctx, dir, "cat-file", "blob", commit+":./"+name)
+	text, ok := runGit(ctx, dir, "cat-file", "blob", commit+":./"+name)
 	then := &document{file: &file{new: contents{text, true}}, format: d.format}
 	return ok && then.load() == nil && len(then.hooks()) > 0
 }
@@ -80,7 +80,7 @@ func cloned(ctx context.Context, path string) bool {
 	if safefile.CheckoutTop(filepath.Clean(dir)) == "" {
 		return false
 	}
-	listed, ok := git(ctx, dir, "ls-files", "--", ":(icase,literal)"+name)
+	listed, ok := runGit(ctx, dir, "ls-files", "--", ":(icase,literal)"+name)
 	return !ok || listed != ""
 }
 
@@ -106,7 +106,7 @@ func (r repo) ownLink(ctx context.Context, path string) bool {
 	}
 	top := safefile.CheckoutTop(dir) // a submodule has its own
 	name, err := filepath.Rel(top, link)
-	listed, ok := git(ctx, top, "ls-files", "--", ":(icase,literal)"+filepath.ToSlash(name))
+	listed, ok := runGit(ctx, top, "ls-files", "--", ":(icase,literal)"+filepath.ToSlash(name))
 	return err == nil && ok && listed == ""
 }
 
@@ -119,7 +119,7 @@ func exclusion(name string) string {
 func (p *Plan) hide(ctx context.Context, name string, dirs []string) error {
 	needed := false
 	for _, dir := range dirs {
-		_, ignored := git(ctx, dir, "check-ignore", "--quiet", "--no-index", "--", name)
+		_, ignored := runGit(ctx, dir, "check-ignore", "--quiet", "--no-index", "--", name)
 		needed = needed || !ignored
 	}
 	if !needed || p.repo.exclude == "" {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/gitcmd"
+	"stet/internal/git"
 	"stet/internal/safefile"
 )
 
@@ -95,8 +95,8 @@ func readFile(path, name string) (*file, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, problemf("make it a readable file, then run the command again", "cannot read %s: %v", f.name, safefile.Cause(err))
 	}
-	if gitcmd.IsUnmadeLink(path, string(data)) {
-		return nil, problemf(gitcmd.MakeLinks+", then run the command again", "%s is %s", f.name, gitcmd.UnmadeLink)
+	if git.IsUnmadeLink(path, string(data)) {
+		return nil, problemf(git.MakeLinks+", then run the command again", "%s is %s", f.name, git.UnmadeLink)
 	}
 	f.old = contents{string(data), err == nil}
 	f.new = f.old

@@ -1,9 +1,9 @@
-// Package gitcmd starts git in a repository that may only have been cloned.
+// Package git starts git in a repository that may only have been cloned.
 // Use [In] wherever git would look for a repository.
 //
 // stet supports git 2.30. Mind that rev-parse prints back an option that it does
 // not know, such as --path-format, and succeeds.
-package gitcmd
+package git
 
 import (
 	"context"
