@@ -38,7 +38,7 @@ test: clients
 	$(GO) test -timeout 30m $(TESTFLAGS) ./...
 
 clients:
-	@sh internal/e2e/install-clients.sh
+	@sh internal/testing/e2e/install-clients.sh
 
 race:
 	@GO='$(GO)' sh scripts/race.sh $(TESTFLAGS)
@@ -47,7 +47,7 @@ fuzz:
 	@GO='$(GO)' sh scripts/fuzz.sh '$(FUZZTIME)' $(PACKAGES)
 
 soak:
-	$(GO) test -count=1 -timeout 0 -v ./internal/soak -soak $(SOAKTIME)
+	$(GO) test -count=1 -timeout 0 -v ./internal/testing/soak -soak $(SOAKTIME)
 
 lint:
 	$(GO) vet ./...
@@ -57,7 +57,7 @@ lint:
 	sh scripts/lint-page.sh
 
 bench:
-	$(BUILD) -o bin/bench/ ./cmd/... ./internal/bench/...
+	$(BUILD) -o bin/bench/ ./cmd/... ./internal/testing/bench/...
 	@mkdir -p bin/bench-installed
 	install -m 755 bin/bench/* bin/bench-installed/
 	bin/bench/bench -bin bin/bench-installed $(BENCHFLAGS)
@@ -80,7 +80,7 @@ snapshot:
 	goreleaser release --snapshot --clean
 
 test-snapshot: snapshot
-	$(GO) test -count=1 $(TESTFLAGS) ./internal/install -run Snapshot -dist '$(CURDIR)/dist'
+	$(GO) test -count=1 $(TESTFLAGS) ./internal/testing/install -run Snapshot -dist '$(CURDIR)/dist'
 
 clean:
 	rm -rf bin dist .tools

@@ -109,7 +109,7 @@ func installedClient(t testing.TB, folder, program string) string {
 		if os.Getenv("CI") != "" {
 			stop = t.Fatalf
 		}
-		stop("%s is not installed; with npm on PATH, run: sh internal/e2e/install-clients.sh", folder)
+		stop("%s is not installed; with npm on PATH, run: sh internal/testing/e2e/install-clients.sh", folder)
 	}
 	return path
 }

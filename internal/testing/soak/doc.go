@@ -4,5 +4,5 @@
 //
 // It runs for a few seconds by default. For longer, and to see the figures:
 //
-//	go test ./internal/soak -soak 5m -v
+//	go test ./internal/testing/soak -soak 5m -v
 package soak

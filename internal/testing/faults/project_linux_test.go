@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/e2e"
+	"stet/internal/testing/e2e"
 )
 
 // patience only guards against a hang.

@@ -17,7 +17,7 @@ import (
 	"stet/internal/buildinfo"
 )
 
-const checkout = "../.."
+const checkout = "../../.."
 
 var binaries = []string{"stet", "stet-hook", "stet-mcp"}
 

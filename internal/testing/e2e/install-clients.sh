@@ -3,7 +3,7 @@
 # own folder under the git-ignored .tools/. Does nothing once they are there.
 set -eu
 
-tools=$(cd "$(dirname "$0")/../.." && pwd)/.tools
+tools=$(cd "$(dirname "$0")/../../.." && pwd)/.tools
 
 # install FOLDER PACKAGE VERSION PROGRAM
 install() {

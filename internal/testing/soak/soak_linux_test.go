@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"stet/internal/e2e"
+	"stet/internal/testing/e2e"
 )
 
 var (
