@@ -57,6 +57,8 @@ type Entry struct {
 
 	Anchor string // the piece of code that a note is about
 	Source string // the file that a rule was imported from
+	Origin string // whose rule it is: "project", "user" or a pack's name; a Store leaves it empty
+	Pinned bool   // no budget holds the rule back
 	Check
 
 	hits       int  // the original tool's counter, kept but never raised

@@ -67,7 +67,11 @@ type Filter struct {
 	Anchored       func(anchor []byte) bool
 	Checks         bool // also the rules that have a pattern, whatever their scope
 	UnscopedChecks bool // or only those of them with no globs
-	BadGlobs       bool // also report the unusable globs of entries not selected
+	// Refs also picks the entries with one of these numbers or ids.
+	Refs map[string]bool
+	// Source also picks the rules that were imported from this file.
+	Source   string
+	BadGlobs bool // also report the unusable globs of entries not selected
 }
 
 // Select returns the entries that f picks, most specific scope first, then
@@ -75,6 +79,9 @@ type Filter struct {
 // not all of the file's, and a hand-typed entry's N is not meaningful.
 func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
 	d, err := s.skim(kind, f)
+	if err == nil && (len(f.Refs) > 0 || f.Source != "") {
+		d, _, err = s.load(kind)
+	}
 	if err != nil || d == nil {
 		return Listing{}, err
 	}
@@ -94,7 +101,7 @@ func (s *Store) pick(d *document, f Filter) Listing {
 				fit = max(fit, scopes[i].Specificity(name))
 			}
 		}
-		if e.Enforced() && (f.Checks || f.UnscopedChecks && len(e.Globs) == 0) {
+		if e.Enforced() && (f.Checks || f.UnscopedChecks && len(e.Globs) == 0) || f.Refs[e.ID] || f.Refs[e.Ref()] || f.Source != "" && f.Source == e.Source {
 			fit = max(fit, 0)
 		}
 		if e.Anchor != "" && f.Anchored != nil && f.Anchored([]byte(e.Anchor)) {

@@ -28,8 +28,11 @@ const RuleBudget = 1500
 // NotesPerFile is the most notes that one read or write of a file brings.
 const NotesPerFile = 4
 
-// shortDetail is how many characters of a rule's body are sent unasked.
-const shortDetail = 400
+// ShortDetail is how many characters of a rule's body are sent unasked.
+const ShortDetail = 400
+
+// RulePrefix starts a rule in a list.
+const RulePrefix = "- rule "
 
 // enforced follows a rule that has a check.
 const enforced = " (enforced)"
@@ -41,7 +44,7 @@ const (
 )
 
 // Rule returns a rule as a list item, with its scope if it has one.
-func Rule(e canon.Entry) string { return bareRule(e, shortDetail) + scopeOf(e) }
+func Rule(e canon.Entry) string { return bareRule(e, ShortDetail) + scopeOf(e) }
 
 // WholeRule is [Rule] with nothing cut from its body, and with its patterns.
 func WholeRule(e canon.Entry) string {
@@ -63,7 +66,7 @@ func scopeOf(e canon.Entry) string {
 }
 
 func bareRule(e canon.Entry, detailLimit int) string {
-	text := "- rule " + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit))
+	text := RulePrefix + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit))
 	if e.Enforced() {
 		text += enforced
 	}
@@ -82,7 +85,7 @@ func Grouped(rules []canon.Entry) []string {
 	slices.SortStableFunc(rules, func(a, b canon.Entry) int { return order[Globs(a.Globs)] - order[Globs(b.Globs)] })
 	items, previous := make([]string, len(rules)), ""
 	for i, e := range rules {
-		items[i] = bareRule(e, shortDetail)
+		items[i] = bareRule(e, ShortDetail)
 		if globs := Globs(e.Globs); globs != previous {
 			items[i], previous = "In "+globs+":\n"+items[i], globs
 		}

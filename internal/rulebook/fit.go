@@ -1,0 +1,59 @@
+package rulebook
+
+import (
+	"cmp"
+	"slices"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+)
+
+// Budget is how many tokens of rules one delivery may hold.
+const Budget = 1500
+
+// Cost is what a rule takes of a budget.
+func Cost(rule canon.Entry) int { return agenttext.Tokens(agenttext.Rule(rule)) + 1 }
+
+// Fit divides rules, in the order of [Book.Select], into those that a delivery
+// holds and those that it holds back. Both come in their written order.
+//
+// The unscoped rules have one budget and the scoped ones another, since they
+// are delivered apart. Pinned rules are always sent, and are paid for first.
+// The others are taken in order until one does not fit; a delivery is never empty.
+func Fit(rules []canon.Entry, budget int) (sent, heldBack []canon.Entry) {
+	type purse struct {
+		spent int
+		used  bool
+	}
+	var unscoped, scoped purse
+	for _, pinned := range []bool{true, false} {
+		for _, rule := range rules {
+			if rule.Pinned != pinned {
+				continue
+			}
+			p := &scoped
+			if len(rule.Globs) == 0 {
+				p = &unscoped
+			}
+			if p.spent <= budget {
+				p.spent += Cost(rule)
+			}
+			if pinned || !p.used || p.spent <= budget {
+				sent, p.used = append(sent, rule), true
+			} else {
+				heldBack = append(heldBack, rule)
+			}
+		}
+	}
+	SortAsWritten(sent)
+	SortAsWritten(heldBack)
+	return sent, heldBack
+}
+
+// SortAsWritten puts rules in the order in which they are shown: the unscoped
+// ones first, and otherwise as they stand in their files.
+func SortAsWritten(rules []canon.Entry) {
+	slices.SortStableFunc(rules, func(a, b canon.Entry) int {
+		return cmp.Or(min(len(a.Globs), 1)-min(len(b.Globs), 1), a.Line-b.Line)
+	})
+}

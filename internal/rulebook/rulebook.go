@@ -1,0 +1,77 @@
+// Package rulebook answers three questions for the hook, the commands and the
+// MCP server alike: which rules apply, which of them a delivery has room for,
+// and whether two rules are the same.
+//
+// Start with [Open], then [Book.Select] and [Fit]. [Shown] tells which rules a
+// text holds. The hook links this package, and nothing here changes a rule.
+package rulebook
+
+import (
+	"errors"
+	"os"
+	"strconv"
+	"strings"
+
+	"stet/canon"
+)
+
+// FromProject is the origin of the rules in a project's own RULES.md.
+const FromProject = "project"
+
+// A Book is the rules that hold in one project, from each of its sources.
+type Book struct {
+	root    string
+	sources []source // in order of precedence
+}
+
+// A source is a file of rules, whose scopes are relative to the project's root.
+type source struct {
+	origin string
+	store  *canon.Store
+}
+
+// Open returns the rulebook of a project. It reads nothing yet.
+func Open(project *canon.Store) *Book {
+	return &Book{root: project.Root(), sources: []source{{FromProject, project}}}
+}
+
+// All returns every rule, by source and then by number.
+func (b *Book) All() (canon.Listing, error) {
+	return b.gather(func(s *canon.Store) (canon.Listing, error) { return s.Entries(canon.Rule) })
+}
+
+// Select returns the rules that f picks, in the order in which [Fit] spends a
+// budget: by source, then the most specific scope first, then the newest.
+func (b *Book) Select(f canon.Filter) (canon.Listing, error) {
+	return b.gather(func(s *canon.Store) (canon.Listing, error) { return s.Select(canon.Rule, f) })
+}
+
+// gather reads every source, even if one of them fails.
+func (b *Book) gather(read func(*canon.Store) (canon.Listing, error)) (all canon.Listing, err error) {
+	for _, s := range b.sources {
+		list, failure := read(s.store)
+		for i := range list.Entries {
+			list.Entries[i].Origin = s.origin
+		}
+		if all.Entries == nil {
+			all.Entries = list.Entries
+		} else {
+			all.Entries = append(all.Entries, list.Entries...)
+		}
+		all.Problems = append(all.Problems, list.Problems...)
+		err = errors.Join(err, failure)
+	}
+	return all, err
+}
+
+// Stamp changes whenever a source does. Take it before reading the rules.
+func (b *Book) Stamp() string {
+	var stamp strings.Builder
+	for _, s := range b.sources {
+		stamp.WriteString(s.store.Dir())
+		if info, err := os.Stat(s.store.File(canon.Rule)); err == nil {
+			stamp.WriteString(" " + strconv.FormatInt(info.Size(), 10) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 10))
+		}
+	}
+	return stamp.String()
+}
