@@ -46,14 +46,15 @@ func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
 	state := store.StateDir()
 	ev.stores = append(ev.stores, store)
 	source := byte(bySettings)
-	if c.plugin {
+	switch {
+	case c.plugin:
 		source = byPlugin
 		if ev.kind == sessionStart || ev.kind == userPrompt {
 			session.MarkFired(state, hookspec.PluginEvent)
 		}
-	} else if named != unknownEvent {
+	case named != unknownEvent:
 		source = byOriginal
-	} else if ev.clientPID != 0 && ev.clientPID != os.Getppid() {
+	case ev.clientPID != 0 && ev.clientPID != os.Getppid():
 		source = byShell
 	}
 	// Calls are many, and most projects have one hook: spare them the register.

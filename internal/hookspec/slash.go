@@ -24,7 +24,7 @@ var ClaudeCommands = []SlashCommand{
 	{"stet-rule", "rule", "TEXT [--globs GLOB]", "Make a rule"},
 }
 
-// LineFlag, as the first of two arguments to "stet rule", gives it the line that
+// LineFlag is the first of two arguments to "stet rule". It gives the line that
 // followed the slash command. The hook knows none of that command's flags.
 const LineFlag = "--line"
 
