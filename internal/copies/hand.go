@@ -52,15 +52,15 @@ func (s sighting) editedInPlace(then sighting) bool {
 
 // byHand reports whether a person, and not git, took an entry out of a file
 // that is still there. The text alone cannot tell: deleting the one new entry
-// leaves just what was committed.
-func (g *history) byHand(w wanted) bool {
+// leaves just what was committed. Alone says that no other entry went with it.
+func (g *history) byHand(w wanted, alone bool) bool {
 	if g.common == "" || g.now().editedInPlace(w.Seen) {
 		return true
 	}
 	commits, moved := g.commitsSince(w.Seen.Reflog)
 	// The index has the time at which git last wrote the file, or took it as it was.
 	if indexed := g.indexTime(); indexed < w.Seen.Time {
-		return !g.wroteUnindexed(w, indexed == 0, moved) && g.err == nil
+		return !g.wroteUnindexed(w, alone, indexed == 0, moved) && g.err == nil
 	}
 
 	// Git has the file as it was left. It may have taken it from the person, by add or commit.
@@ -88,10 +88,10 @@ func (g *history) byHand(w wanted) bool {
 
 // wroteUnindexed reports whether git wrote the file although the index does not
 // show it: "restore --source" leaves the index alone, and "stash pop" and "reset" clear its time.
-func (g *history) wroteUnindexed(w wanted, cleared, moved bool) bool {
+func (g *history) wroteUnindexed(w wanted, alone, cleared, moved bool) bool {
 	switch text := g.onDisk(); {
 	case text == g.version(":").digest:
-		return cleared && moved
+		return cleared && moved || !alone // people seldom undo several writes to the byte
 	case text == g.version("HEAD:").digest && g.staged().has(w):
 		return false
 	case cleared:

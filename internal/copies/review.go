@@ -112,8 +112,14 @@ func (k *Keeper) reviewFile(ctx context.Context, p Place, file string, copies []
 		return nil
 	}
 	g := k.gitFor(ctx, p, file)
+	gone := 0 // since the last review
+	for _, w := range missing {
+		if w.State == present {
+			gone++
+		}
+	}
 	missing = slices.DeleteFunc(missing, func(w wanted) bool {
-		if w.State != present || now == nil || !g.byHand(w) {
+		if w.State != present || now == nil || !g.byHand(w, gone == 1) {
 			return false
 		}
 		if w.State = dropped; len(now[w.ID]) == 1 {
