@@ -50,8 +50,19 @@ func (s *Store) CheckedOut() error {
 	if cause == "" {
 		return nil
 	}
-	return errorf(ErrUnreadable, "git tracks %s, but %s; for its rules and notes to apply, run at the top of the checkout: git %s", rel, cause, command)
+	err := errorf(ErrUnreadable, "git tracks %s, but %s; for its rules and notes to apply, run at the top of the checkout: git %s", rel, cause, command)
+	return notCheckedOut{err, "git -C " + plain.ShellWord(top) + " " + command}
 }
+
+type notCheckedOut struct {
+	error
+	fix string
+}
+
+func (e notCheckedOut) Unwrap() error { return e.error }
+
+// Fix returns the command that checks the canon out, from any directory.
+func (e notCheckedOut) Fix() string { return e.fix }
 
 // hasCommits tells a clone from a repository that was only initialised.
 func hasCommits(c safefile.Checkout) bool {

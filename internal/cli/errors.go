@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/ops"
 	"stet/internal/safefile"
 )
 
@@ -55,7 +56,7 @@ func (c *console) report(err error, command string) int {
 	case isUsage, errors.Is(err, canon.ErrInvalid):
 		c.hintf("see: stet help %s", command)
 	case errors.Is(err, canon.ErrNoProject):
-		c.hintf("start one with: stet init")
+		c.hintf("%s", ops.NoProjectHint("."))
 	case errors.Is(err, safefile.ErrBusy):
 		c.hintf("run the command again")
 	}

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 
@@ -21,6 +22,10 @@ func checkCanon(_ context.Context, x *exam) {
 	for _, kind := range kinds {
 		edit := x.editor(filepath.Join(".stet", filepath.Base(x.store.File(kind))))
 		if err := x.failures[kind]; err != nil {
+			var leftOut interface{ Fix() string }
+			if errors.As(err, &leftOut) { // an editor would start an empty file in its place
+				edit = leftOut.Fix()
+			}
 			x.add(Problem{Kind: "unreadable-canon", Fix: edit}, "%v", err)
 			x.skip("the %ss: their file cannot be read", kind)
 			continue

@@ -117,7 +117,16 @@ func (p *Project) warnf(format string, args ...any) {
 }
 
 func (p *Project) warnNoProject() {
-	p.warnf("%s is not in a stet project; start one with: stet init", p.dir)
+	p.warnf("%s is not in a stet project; %s", p.dir, NoProjectHint(p.dir))
+}
+
+// NoProjectHint says how to get a project around dir, which has none on the disk.
+func NoProjectHint(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	if err := canon.Unstarted(cmp.Or(safefile.CheckoutTop(dir), dir)).CheckedOut(); err != nil {
+		return err.Error()
+	}
+	return "start one with: stet init"
 }
 
 // A refusal is a [canon.ErrInvalid] in its own words.
