@@ -69,11 +69,16 @@ func (l typedLine) args(line string) ([]string, error) {
 // command's flags stays in the text only if a sentence goes on after it.
 func (l typedLine) cutFlags(line string) (text string, flags []string, err error) {
 	for rest := line; rest != ""; _, rest = hookspec.NextWord(rest) {
+		inSentence := plainWordsAfter(rest) >= 3
+		// A text box that curls quotes also turns "--" into a dash.
+		undashed := strings.TrimLeft(rest, "—–")
+		if name, _ := flagName("--" + undashed); undashed != rest && !inSentence && l.flags.Lookup(name) != nil {
+			return "", nil, usagef("%s starts with a dash; did you mean --%s?", strings.TrimSuffix(rest, undashed)+name, name)
+		}
 		name, isFlag := flagName(rest)
 		if !isFlag || name == "help" || name == "version" {
 			continue
 		}
-		inSentence := plainWordsAfter(rest) >= 3
 		if l.flags.Lookup(name) == nil {
 			_, value := hookspec.NextWord(rest)
 			if near := l.nearestFlag(name); near != "" && !inSentence && (value != "" || strings.Contains(rest, "=")) {

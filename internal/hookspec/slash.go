@@ -70,8 +70,9 @@ func skillName(text string) string {
 // NextWord cuts off a word, or a phrase in quotes. Nothing is escaped or expanded.
 func NextWord(text string) (word, rest string) {
 	text = strings.TrimSpace(text)
-	if text != "" && (text[0] == '"' || text[0] == '\'') {
-		if word, rest, closed := strings.Cut(text[1:], text[:1]); closed && (rest == "" || strings.ContainsAny(rest[:1], " \t\r\n")) {
+	for _, quotes := range [...][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}} {
+		inner, opened := strings.CutPrefix(text, quotes[0])
+		if word, rest, closed := strings.Cut(inner, quotes[1]); opened && closed && (rest == "" || strings.ContainsAny(rest[:1], " \t\r\n")) {
 			return word, strings.TrimSpace(rest)
 		}
 	}
