@@ -99,5 +99,8 @@ func (c *call) describe(ctx context.Context, path string) (string, error) {
 	}
 	rules, rulesErr := c.project.Rules(path)
 	notes, notesErr := c.project.Notes(ctx, path, "")
+	if rulesErr != nil && notesErr != nil && rulesErr.Error() == notesErr.Error() {
+		notesErr = nil
+	}
 	return c.text(claimed, rulesSection(rules, path, resourceBudget), notesSection(notes, path, resourceBudget)), errors.Join(rulesErr, notesErr)
 }
