@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"stet/canon"
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -48,7 +48,7 @@ func (s *server) reveal(it *canon.Item, rule *canon.Entry) *ruling {
 func (s *server) ruling(it *canon.Item) (*ruling, error) {
 	rule, err := s.store.RuleOf(it)
 	r := s.reveal(it, rule)
-	r.Weak = lint.WeakRule(it.Because)
+	r.Weak = english.WeakRule(it.Because)
 	return r, err
 }
 

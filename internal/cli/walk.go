@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"stet/canon"
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/notify"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -241,7 +241,7 @@ func (w *walker) reword(ctx context.Context, ruling ops.Ruling) (*canon.Wording,
 			return &canon.Wording{}, nil
 		}
 		wording = &canon.Wording{Text: typed}
-		why := lint.WeakRule(typed)
+		why := english.WeakRule(typed)
 		if why == "" {
 			return wording, nil
 		}

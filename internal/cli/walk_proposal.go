@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -102,7 +102,7 @@ func (w *walker) amendCheck(ctx context.Context, d *ops.Decision) error {
 // printProposed shows the rule that accepting would make, and what it would cover.
 func (w *walker) printProposed(ctx context.Context, it *canon.Item, d ops.Decision) {
 	w.printf("Proposed rule: %s%s\n", w.paint(bold, plain.Line(*d.Rule)), w.scopeSuffix(d.Globs, nil))
-	if why := lint.WeakRule(*d.Rule); why != "" {
+	if why := english.WeakRule(*d.Rule); why != "" {
 		w.printf("That is weak: %s.\n", why)
 	}
 	p, err := w.projectAt(w.store.CheckoutOf(it).Root())

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"stet/canon"
-	"stet/internal/relevance"
+	"stet/internal/english"
 )
 
 // checkDuplicates finds an entry that another makes needless: it says nearly
@@ -19,7 +19,7 @@ func checkDuplicates(_ context.Context, x *exam) {
 		}
 		// Following every fix must leave one of each group.
 		needless, kept := map[int]bool{}, map[int]bool{}
-		for _, pair := range relevance.NearDuplicates(texts) {
+		for _, pair := range english.NearDuplicates(texts) {
 			keep, drop := min(pair[0], pair[1]), max(pair[0], pair[1])
 			if needless[keep] || needless[drop] || entries[keep].Anchor != entries[drop].Anchor && entries[keep].Anchor != "" && entries[drop].Anchor != "" {
 				continue

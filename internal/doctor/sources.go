@@ -8,10 +8,9 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/english"
 	"stet/internal/importer"
-	"stet/internal/lint"
 	"stet/internal/plain"
-	"stet/internal/relevance"
 )
 
 // checkSources finds an imported rule whose line now says something else. A
@@ -31,7 +30,7 @@ func checkSources(ctx context.Context, x *exam) {
 		lines, _ := importer.Read(x.store.Root(), []string{source})
 		said := map[string]bool{}
 		for _, line := range lines {
-			said[lint.Gist(line.Text)] = true
+			said[english.Gist(line.Text)] = true
 		}
 		// A line that was there at the import is a neighbour, or the rule before it was reworded here.
 		fresh := sync.OnceValue(func() []importer.Rule {
@@ -42,11 +41,11 @@ func checkSources(ctx context.Context, x *exam) {
 			}
 			return plan.Rules
 		})
-		left := slices.DeleteFunc(imported[source], func(e canon.Entry) bool { return len(lines) == 0 || said[lint.Gist(e.Text)] })
+		left := slices.DeleteFunc(imported[source], func(e canon.Entry) bool { return len(lines) == 0 || said[english.Gist(e.Text)] })
 		for _, e := range left {
-			if i := slices.IndexFunc(lines, func(line importer.Rule) bool { return relevance.Opposite(e.Text, line.Text) }); i >= 0 {
+			if i := slices.IndexFunc(lines, func(line importer.Rule) bool { return english.Opposite(e.Text, line.Text) }); i >= 0 {
 				x.reportChanged(e, lines[i])
-			} else if line, ok := nearest(e.Text, fresh()); ok && !relevance.Similar(e.Text, line.Text) && isClosest(e, left, line) {
+			} else if line, ok := nearest(e.Text, fresh()); ok && !english.Similar(e.Text, line.Text) && isClosest(e, left, line) {
 				x.reportChanged(e, line)
 			}
 		}
@@ -57,7 +56,7 @@ func checkSources(ctx context.Context, x *exam) {
 func nearest(text string, lines []importer.Rule) (best importer.Rule, ok bool) {
 	most := 0.5
 	for _, line := range lines {
-		if overlap := relevance.Overlap(text, line.Text); overlap > most {
+		if overlap := english.Overlap(text, line.Text); overlap > most {
 			best, most, ok = line, overlap, true
 		}
 	}
@@ -66,8 +65,8 @@ func nearest(text string, lines []importer.Rule) (best importer.Rule, ok bool) {
 
 // isClosest reports whether a line is more likely to have replaced e than any other rule that left.
 func isClosest(e canon.Entry, left []canon.Entry, line importer.Rule) bool {
-	overlap := relevance.Overlap(e.Text, line.Text)
-	return !slices.ContainsFunc(left, func(other canon.Entry) bool { return relevance.Overlap(other.Text, line.Text) > overlap })
+	overlap := english.Overlap(e.Text, line.Text)
+	return !slices.ContainsFunc(left, func(other canon.Entry) bool { return english.Overlap(other.Text, line.Text) > overlap })
 }
 
 func (x *exam) reportChanged(e canon.Entry, line importer.Rule) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"stet/internal/agenttext"
+	"stet/internal/english"
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
-	"stet/internal/lint"
 	"stet/internal/plain"
 	"stet/internal/secret"
 )
@@ -161,7 +161,7 @@ func (q question) word(a answer, turns []history.Turn, root string) (drafts []dr
 			}
 		}
 		text := usable(given.Text, 300)
-		if !quoted || text == "" || lint.WeakRule(text) != "" {
+		if !quoted || text == "" || english.WeakRule(text) != "" {
 			continue
 		}
 		var evidence []int

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/english"
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
-	"stet/internal/relevance"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
@@ -145,7 +145,7 @@ func around(turn, rule string) string {
 func (f *findings) drafts() []draft {
 	return slices.Concat(f.Worded, slices.DeleteFunc(slices.Clone(f.Plain), func(plain draft) bool {
 		return slices.ContainsFunc(f.Worded, func(worded draft) bool {
-			return relevance.Overlap(plain.Text, worded.Text) >= 0.2 && slices.ContainsFunc(worded.Quotes, func(q quote) bool {
+			return english.Overlap(plain.Text, worded.Text) >= 0.2 && slices.ContainsFunc(worded.Quotes, func(q quote) bool {
 				return slices.ContainsFunc(plain.Quotes, func(p quote) bool { return p.Key == q.Key })
 			})
 		})

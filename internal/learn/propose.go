@@ -7,12 +7,11 @@ import (
 	"time"
 
 	"stet/canon"
+	"stet/internal/english"
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
-	"stet/internal/lint"
 	"stet/internal/ops"
 	"stet/internal/plain"
-	"stet/internal/relevance"
 )
 
 // maxProposals is how many may wait for the person at one time.
@@ -49,12 +48,12 @@ func (r *run) precedents() (past precedents, err error) {
 }
 
 func alike(a, b string) bool {
-	return lint.Gist(a) == lint.Gist(b) || !opposed(a, b) &&
-		(relevance.Overlap(a, b) >= 0.6 || sift.Recurs(a, history.Turn{Text: b}) || sift.Recurs(b, history.Turn{Text: a}))
+	return english.Gist(a) == english.Gist(b) || !opposed(a, b) &&
+		(english.Overlap(a, b) >= 0.6 || sift.Recurs(a, history.Turn{Text: b}) || sift.Recurs(b, history.Turn{Text: a}))
 }
 
 func opposed(a, b string) bool {
-	return relevance.Opposite(a, b) || takenBack(a, []history.Turn{{Text: b, At: time.Now()}})
+	return english.Opposite(a, b) || takenBack(a, []history.Turn{{Text: b, At: time.Now()}})
 }
 
 // covers reports whether the person has seen a draft before, in whatever words.
@@ -62,10 +61,10 @@ func (past precedents) covers(d draft) bool {
 	return !d.retry && slices.ContainsFunc(past.rules, func(rule canon.Entry) bool { return alike(rule.Text, d.Text) }) ||
 		slices.ContainsFunc(slices.Concat(past.waiting, past.settled), func(it *canon.Item) bool {
 			if d.retry {
-				return lint.Gist(it.Question) == lint.Gist(d.Text) && it.Proposal.Check.Forbid == d.Forbid
+				return english.Gist(it.Question) == english.Gist(d.Text) && it.Proposal.Check.Forbid == d.Forbid
 			}
 			// One turn can hold two instructions, so shared evidence needs some shared words too.
-			return alike(it.Question, d.Text) || !opposed(it.Question, d.Text) && relevance.Overlap(it.Question, d.Text) >= 0.2 && slices.ContainsFunc(it.Proposal.Evidence, func(e canon.Evidence) bool {
+			return alike(it.Question, d.Text) || !opposed(it.Question, d.Text) && english.Overlap(it.Question, d.Text) >= 0.2 && slices.ContainsFunc(it.Proposal.Evidence, func(e canon.Evidence) bool {
 				return slices.ContainsFunc(d.Quotes, func(q quote) bool { return q.Text == e.Quote })
 			})
 		})

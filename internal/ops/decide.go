@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/plain"
 )
 
@@ -147,7 +147,7 @@ func (d Decision) wording(store *canon.Store) (text, weak string) {
 		return *d.Rule, ""
 	}
 	reason := plain.Text(d.Because)
-	if weak = lint.WeakRule(reason); weak != "" {
+	if weak = english.WeakRule(reason); weak != "" {
 		return "", weak
 	}
 	if _, err := store.Check(canon.Rule, canon.Entry{Text: reason}); err != nil {

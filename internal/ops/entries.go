@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/plain"
 )
 
@@ -69,7 +69,7 @@ func (p *Project) check(kind canon.Kind, e canon.Entry) (canon.Entry, error) {
 }
 
 func (p *Project) warnWeak(rule canon.Entry) {
-	if why := lint.WeakRule(rule.Text); why != "" {
+	if why := english.WeakRule(rule.Text); why != "" {
 		p.warnf("rule %s is kept, but it is weak: %s; reword it with: stet rule edit %[1]s TEXT", rule.Ref(), why)
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/english"
 	"stet/internal/importer"
-	"stet/internal/lint"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
@@ -158,7 +158,7 @@ func ignoredSources(root string, files, found []string) (skipped []importer.Skip
 // planImport returns the entries to add, and records each rule's fate in result.
 func (p *Project) planImport(result *Imported, found []importer.Rule, old []canon.Entry, removed map[string]bool) (added []canon.Entry) {
 	idOf := func(text string, globs []string) string {
-		return canon.IDFor(lint.Gist(text) + "\n" + strings.Join(slices.Sorted(slices.Values(globs)), ","))
+		return canon.IDFor(english.Gist(text) + "\n" + strings.Join(slices.Sorted(slices.Values(globs)), ","))
 	}
 	known := map[string]bool{}
 	for _, e := range old {

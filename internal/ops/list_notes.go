@@ -7,7 +7,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/anchor"
-	"stet/internal/relevance"
+	"stet/internal/english"
 )
 
 // A Note is a note with the place of its anchor, if it has one.
@@ -95,7 +95,7 @@ func search(notes []canon.Entry, query string) (found []canon.Entry) {
 	for i, e := range notes {
 		texts[i] = strings.Join(slices.Concat([]string{e.Text, e.Body, e.Anchor}, e.Globs, e.Tags), "\n")
 	}
-	for _, i := range relevance.Search(texts, query) {
+	for _, i := range english.Search(texts, query) {
 		found = append(found, notes[i])
 	}
 	return found

@@ -12,9 +12,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/anchor"
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/plain"
-	"stet/internal/relevance"
 	"stet/internal/scope"
 	"stet/internal/tree"
 )
@@ -123,7 +122,7 @@ func (p *Project) replace(ctx context.Context, ref string, e canon.Entry) (n Not
 }
 
 func checkNote(e canon.Entry) error {
-	if why := lint.EmptyNote(e.Text + "\n" + e.Body); why != "" {
+	if why := english.EmptyNote(e.Text + "\n" + e.Body); why != "" {
 		return refusef("the note was not kept: %s; say what is true of these files and what follows from it", why)
 	}
 	if len(e.Globs) == 0 {
@@ -172,7 +171,7 @@ func places(ctx context.Context, store *canon.Store, notes []canon.Entry) map[st
 // twin returns the note that says what e does about all of its files.
 // The same words at another piece of code are another note.
 func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) (Note, bool) {
-	similar := relevance.SimilarTo(e.Text + "\n" + e.Body)
+	similar := english.SimilarTo(e.Text + "\n" + e.Body)
 	if i := slices.IndexFunc(notes, func(other canon.Entry) bool { return same(e, other) }); i > 0 {
 		notes[0], notes[i] = notes[i], notes[0]
 	}

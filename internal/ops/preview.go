@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/scope"
 )
 
@@ -62,7 +62,7 @@ func (p *Project) Preview(ctx context.Context, cache *FileCache, kind canon.Kind
 	if strings.TrimSpace(text) != "" {
 		e, err := store.Check(kind, canon.Entry{Text: text, Globs: globs})
 		if kind == canon.Rule {
-			v.Weak = lint.WeakRule(text)
+			v.Weak = english.WeakRule(text)
 		} else if err == nil {
 			err = checkNote(e)
 		}

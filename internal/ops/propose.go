@@ -10,7 +10,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/plain"
 	"stet/internal/question"
 	"stet/internal/secret"
@@ -67,7 +67,7 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	} else if earlier != nil {
 		return *earlier, nil
 	}
-	if why := lint.WeakRule(it.Question); why != "" {
+	if why := english.WeakRule(it.Question); why != "" {
 		p.warnf("the proposal is queued, but it would make a weak rule: %s", why)
 	}
 	p.warnUnmatched(ctx, it.Scope(), "it is proposed all the same")
@@ -110,7 +110,7 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 
 // precedent returns what makes a proposal needless, if anything does. The caller holds the lock.
 func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
-	gist := lint.Gist(it.Question)
+	gist := english.Gist(it.Question)
 	rules, err := p.store.Entries(canon.Rule)
 	if err != nil {
 		return nil, err
@@ -134,7 +134,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 	var elsewhere *canon.Entry
 	for _, rule := range rules.Entries {
 		out := canon.Outcome{Status: canon.Decided, Verdict: "already a rule", Rule: rule.Text, Proposal: true}
-		says := lint.Gist(rule.Text) == gist || rule.Body != "" && lint.Gist(rule.Text+" "+rule.Detail()) == gist
+		says := english.Gist(rule.Text) == gist || rule.Body != "" && english.Gist(rule.Text+" "+rule.Detail()) == gist
 		settled := says && within(it.Scope(), rule.Globs)
 		// The person may have accepted these words as another wording, or for fewer files.
 		if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.RuleID == rule.ID }); i >= 0 {
@@ -145,7 +145,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 			i := slices.IndexFunc(decided, samePatterns)
 			if i < 0 {
 				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: wanted, For: rule.Ref()})
-				if lint.Gist(rule.Text) != gist { // the person reworded it
+				if english.Gist(rule.Text) != gist { // the person reworded it
 					return p.precedent(it)
 				}
 				decided, elsewhere = nil, nil
@@ -188,7 +188,7 @@ func (p *Project) proposalsLike(gist string, status canon.Status) ([]*canon.Item
 	for _, b := range broken {
 		p.warnf("%s is damaged, so this may repeat it: %s", b.ID, b.Error)
 	}
-	return slices.DeleteFunc(items, func(it *canon.Item) bool { return it.Proposal == nil || lint.Gist(it.Question) != gist }), err
+	return slices.DeleteFunc(items, func(it *canon.Item) bool { return it.Proposal == nil || english.Gist(it.Question) != gist }), err
 }
 
 // within reports whether a rule's scope surely lies inside another's.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"stet/internal/english"
 	"stet/internal/learn/history"
-	"stet/internal/lint"
 	"stet/internal/scope"
 )
 
@@ -186,7 +186,7 @@ func TestAnyText(t *testing.T) {
 		Recurs(text, turn)
 		for _, d := range Drafts([]history.Turn{turn}, "/r", 5) {
 			drafted++
-			if _, err := scope.Compile("/r", d.Globs, false); err != nil || lint.WeakRule(d.Text) != "" {
+			if _, err := scope.Compile("/r", d.Globs, false); err != nil || english.WeakRule(d.Text) != "" {
 				t.Fatalf("%q drafted %v: %v", text, d, err)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"stet/internal/lint"
+	"stet/internal/english"
 	"stet/internal/secret"
 )
 
@@ -91,13 +91,13 @@ func tidy(s sentence, objecting bool) (string, firmness) {
 	}
 	if words[0].text == "i" {
 		text = impersonal(text)
-	} else if said.cues.has(ourProject) && words[0].text == "we" && lint.WeakRule(text) != "" {
+	} else if said.cues.has(ourProject) && words[0].text == "we" && english.WeakRule(text) != "" {
 		text = re.tail.ReplaceAllString(s.text, "") // too short without its lead
 	}
 	if first, size := utf8.DecodeRuneInString(text); !words[0].name {
 		text = string(unicode.ToUpper(first)) + text[size:]
 	}
-	if firm == noRule || lint.WeakRule(text) != "" {
+	if firm == noRule || english.WeakRule(text) != "" {
 		return "", noRule
 	}
 	return text, firm

@@ -1,8 +1,10 @@
-// Package relevance compares short texts: which say the same, and which answer a query.
+// Package english judges short texts by their wording: which say the same, which
+// answer a query, and which would not help an agent.
 //
-// Start with [Similar] and [Search]. Both know only English grammar; words of
-// other languages must match exactly.
-package relevance
+// Start with [Similar] and [Search]. They know only English grammar; words of
+// other languages must match exactly. [WeakRule] and [EmptyNote] each return the
+// reason, as a clause, or "", and let a doubtful text pass.
+package english
 
 import (
 	"strings"

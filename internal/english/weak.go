@@ -1,9 +1,4 @@
-// Package lint tells a rule or a note that will help an agent from one that
-// will not.
-//
-// [WeakRule] and [EmptyNote] each return the reason, as a clause, or "". They
-// go by wording, mostly English, and let a doubtful text pass.
-package lint
+package english
 
 import (
 	"regexp"
