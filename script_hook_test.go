@@ -16,6 +16,7 @@ import (
 func init() {
 	commands["hook"] = cmdHook
 	commands["entries"] = cmdEntries
+	commands["setenv-from-stdout"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], ts.ReadFile("stdout")) }
 }
 
 // hook SESSION[/AGENT] WHAT [ARG] sends stet-hook an event as Claude Code does:
@@ -26,6 +27,7 @@ func init() {
 //	hook s1 call TOOL JSON PreToolUse of any tool; "called" ends it
 //	hook s1 start [SOURCE] SessionStart, or SubagentStart for a new agent
 //	hook s1 prompt TEXT    UserPromptSubmit
+//	hook s1 loaded FILE [WITH] InstructionsLoaded, at the start or with an opened file
 //	hook s1 batch | compact | stop
 //
 // It prints the reply's parts after "deny:", "ask:", "context:" and "notice:". Whatever
@@ -72,7 +74,7 @@ func hookPayload(ts *testscript.TestScript, who, what, arg string) map[string]an
 	p := map[string]any{"session_id": session, "cwd": ts.MkAbs("."), "prompt_id": ts.Getenv("PROMPT_ID")}
 	p["permission_mode"] = cmp.Or(ts.Getenv("MODE"), "default")
 	if agent != "" {
-		p["agent_id"] = agent
+		p["agent_id"], p["agent_type"] = agent, ts.Getenv("AGENT_TYPE")
 	}
 	event, simple := map[string]string{"batch": "PostToolBatch", "compact": "PreCompact", "stop": "Stop"}[what]
 	switch {
@@ -81,6 +83,9 @@ func hookPayload(ts *testscript.TestScript, who, what, arg string) map[string]an
 		event = "SubagentStart"
 	case what == "start":
 		event, p["source"] = "SessionStart", map[bool]string{true: "startup", false: arg}[arg == ""]
+	case what == "loaded":
+		file, opened, _ := strings.Cut(arg, " ")
+		event, p["file_path"], p["trigger_file_path"] = "InstructionsLoaded", ts.MkAbs(file), opened
 	case what == "prompt":
 		event, p["prompt"] = "UserPromptSubmit", arg
 	case what == "Bash", what == "ran", what == "failed":
@@ -92,6 +97,7 @@ func hookPayload(ts *testscript.TestScript, who, what, arg string) map[string]an
 		tool, input, _ := strings.Cut(arg, " ")
 		event = map[string]string{"call": "PreToolUse", "called": "PostToolUse"}[what]
 		p["tool_name"], p["tool_input"] = tool, json.RawMessage(input)
+		p["tool_response"] = []map[string]string{{"type": "text", "text": ts.Getenv("OUTPUT")}}
 	default:
 		key := map[bool]string{true: "notebook_path", false: "file_path"}[what == "NotebookEdit"]
 		event, p["tool_name"] = "PreToolUse", what

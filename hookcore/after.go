@@ -3,6 +3,7 @@ package hookcore
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"stet/internal/check"
 	"stet/internal/edits"
@@ -18,27 +19,27 @@ func onDisk(path string) (text string, known bool) {
 
 // after returns the text that the call would leave in the file at a resolved
 // path, which now holds before, if the call shows that.
-func (t *turn) after(path, before string) (text string, known bool) {
-	return t.afterWrites(t.does.Writes, path, before, true)
+func (c *call) after(path, before string) (text string, known bool) {
+	return c.afterWrites(c.Writes, path, before, true)
 }
 
-func (t *turn) afterWrites(writes []shell.Write, path, text string, removals bool) (_ string, known bool) {
+func (c *call) afterWrites(writes []shell.Write, path, text string, removals bool) (_ string, known bool) {
 	known = true
 	for i, w := range writes {
-		if t.links.Resolve(w.Path) != path {
+		if c.work.links.Resolve(w.Path) != path {
 			continue
 		}
-		if w.Text == nil && t.text != nil {
-			w.Text = t.text()
+		if w.Text == nil && c.ev.Text != nil {
+			w.Text = c.ev.Text()
 		}
 		switch {
 		case w.Kind == shell.Remove:
 			if removals { // a move lists its source's removal first
 				text, known = "", true
 			}
-		case w.Kind == shell.Place && w.From != "" && !t.does.Opaque: // or an earlier step might have written the source
+		case w.Kind == shell.Place && w.From != "" && !c.Opaque: // or an earlier step might have written the source
 			if text, known = onDisk(w.From); known {
-				text, known = t.afterWrites(writes[:i], t.links.Resolve(w.From), text, false)
+				text, known = c.afterWrites(writes[:i], c.work.links.Resolve(w.From), text, false)
 			}
 		case w.Text == nil:
 			known = known && (w.Program == "touch" || w.Program == "chmod")
@@ -63,14 +64,25 @@ func (t *turn) afterWrites(writes []shell.Write, path, text string, removals boo
 	return text, known
 }
 
-// roughly stands in for [turn.after] when a file tool's edit does not fit the file as given.
-func (t *turn) roughly(before string) (text string, ok bool) {
-	if t.text == nil || before == "" {
+// roughly stands in for [call.after] when a file tool's edit does not fit the file as given.
+func (c *call) roughly(before string) (text string, ok bool) {
+	if c.ev.Text == nil || before == "" {
 		return "", false
 	}
-	given := t.text()
+	given := c.ev.Text()
 	if given == nil || len(given.Edits) == 0 {
 		return "", false
 	}
 	return edits.Rough(check.NewText(before).String(), given.Edits), true
+}
+
+// movedFrom returns where the file at path is before the call, if the call moves it there.
+func (c *call) movedFrom(path string) string {
+	for _, w := range slices.Backward(c.Writes) {
+		removed := func(o shell.Write) bool { return o.Kind == shell.Remove && o.Path == w.From }
+		if w.Kind == shell.Place && w.Path == path && slices.ContainsFunc(c.Writes, removed) {
+			path = w.From
+		}
+	}
+	return path
 }

@@ -6,9 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"stet/internal/agenttext"
 	"stet/internal/buildinfo"
+	"stet/internal/client"
 	"stet/internal/hookspec"
+	"stet/internal/rulebook"
 )
 
 const usage = `Usage: stet-hook [EVENT] [--client NAME] [--budget TOKENS] [--plugin] < PAYLOAD
@@ -31,17 +32,18 @@ Answer one event from an agent's client. "stet claude" wires this up, and
 `
 
 type options struct {
-	dialect dialect
-	event   eventKind // from the command line, if given there
+	dialect client.Dialect
+	event   client.Kind // from the command line, if given there
 	budget  int
 	wake    bool
+	plugin  bool
 	print   string // an answer that needs no payload
 }
 
 // parseArgs is written out because a flag package would slow every start.
 func parseArgs(args []string) (options, error) {
-	opts := options{dialect: claude{}, budget: agenttext.RuleBudget}
-	listing, plugin := false, false
+	opts := options{dialect: client.Named("claude"), budget: rulebook.Budget}
+	listing := false
 	for i := 0; i < len(args); i++ {
 		arg, value, hasValue := strings.Cut(args[i], "=")
 		if (arg == "--client" || arg == "--budget") && !hasValue {
@@ -60,9 +62,9 @@ func parseArgs(args []string) (options, error) {
 		case hookspec.WakeFlag:
 			opts.wake = true
 		case "--plugin":
-			plugin = true
+			opts.plugin = true
 		case "--client":
-			if opts.dialect = dialectOf(value); opts.dialect == nil {
+			if opts.dialect = client.Named(value); opts.dialect == nil {
 				return opts, fmt.Errorf("unknown client %q", value)
 			}
 		case "--budget":
@@ -71,17 +73,14 @@ func parseArgs(args []string) (options, error) {
 				return opts, fmt.Errorf("--budget takes a number of tokens, not %q", value)
 			}
 		default:
-			if opts.event = eventNamed(arg); opts.event == unknownEvent {
+			if opts.event = client.KindNamed(arg); opts.event == client.UnknownEvent {
 				return opts, fmt.Errorf("unknown hook event or flag %q", args[i])
 			}
 		}
 	}
-	if _, ok := opts.dialect.(claude); ok {
-		opts.dialect = claude{plugin: plugin, waker: opts.wake}
-	}
 	if listing {
-		names := slices.Clone(eventNames[1:])
-		for _, s := range opts.dialect.hooks() {
+		names := slices.Clone(client.KindNames[1:])
+		for _, s := range opts.dialect.Hooks() {
 			names = append(names, s.Event)
 		}
 		opts.print = `{"version":` + strconv.Quote(buildinfo.Version()) + `,"events":["` + strings.Join(names, `","`) + `"]}` + "\n"

@@ -24,7 +24,7 @@ import (
 // the violations of the files that git has no copy of. Afterwards it reads the
 // files that changed, and asks git for the old text of those that break a rule.
 type auditor struct {
-	*turn
+	*watcher
 	p      *project
 	area   *survey.Area
 	checks map[int][]func() *check.Check // by the area's number for their scope; each compiles on first use
@@ -32,12 +32,12 @@ type auditor struct {
 }
 
 // auditorOf adds the files that checks govern to an area. It returns nil for a project with no checks.
-func (t *turn) auditorOf(p *project, area *survey.Area) *auditor {
-	rules := t.rules(p, canon.Filter{Checks: true})
+func (r *watcher) auditorOf(p *project, area *survey.Area) *auditor {
+	rules, _ := p.rules(canon.Filter{Checks: true})
 	if len(rules) == 0 {
 		return nil
 	}
-	a := &auditor{turn: t, p: p, area: area, checks: map[int][]func() *check.Check{}}
+	a := &auditor{watcher: r, p: p, area: area, checks: map[int][]func() *check.Check{}}
 	var all strings.Builder
 	var compiling sync.Mutex // it may add a notice
 	numbers := map[string]int{}
@@ -51,7 +51,7 @@ func (t *turn) auditorOf(p *project, area *survey.Area) *auditor {
 		a.checks[numbers[globs]] = append(a.checks[numbers[globs]], sync.OnceValue(func() *check.Check {
 			compiling.Lock()
 			defer compiling.Unlock()
-			return t.compiled(p, rules[i:i+1])[0]
+			return p.compiled(rules[i : i+1])[0]
 		}))
 		for _, field := range [...]string{rule.ID, rule.Ref(), rule.Forbid, rule.Require, globs} {
 			all.WriteString(field)
@@ -159,7 +159,7 @@ func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
 			unread[i].Note = noteOf(breaches)
 		}
 	})
-	a.onCommit = append(a.onCommit, func() {
+	a.out.onceSent(func() {
 		session.LeaveAudit(a.p.StateDir(), a.p.Root(), append([]byte(a.digest+"\n"), state.Encode()...))
 	})
 	return done == len(unread)
@@ -225,7 +225,7 @@ func (a *auditor) report(changes []survey.Change, trustsHead bool) {
 		if len(unchecked) > 1 {
 			what += " and " + plain.Count(len(unchecked)-1, "more file")
 		}
-		a.gaveUp("a command changed " + what + ", which could not be checked: too large, unreadable, or out of time" + findViolations)
+		a.out.gaveUp("a command changed " + what + ", which could not be checked: too large, unreadable, or out of time" + findViolations)
 	}
 	a.tell(suspects)
 }
@@ -292,14 +292,14 @@ func (a *auditor) tell(suspects []*suspect) {
 	const maxExceptions = 3
 	var breaches, exceptions []breach
 	for _, s := range suspects {
-		if own := a.storeAt(filepath.Join(a.p.Root(), filepath.Dir(s.Name))); own == nil || own.Root() != a.p.Root() {
+		if own := a.work.storeAt(filepath.Join(a.p.Root(), filepath.Dir(s.Name))); own == nil || own.Root() != a.p.Root() {
 			continue
 		}
-		told := keyEscaped + session.Digest(s.Name+s.Now.Stamp) // calls may overlap
-		if len(s.breaches) == 0 || a.p.told.Kept(told) != "" {
+		told := session.Digest(s.Name + s.Now.Stamp) // calls may overlap
+		if len(s.breaches) == 0 || a.p.state.Escapes[told] {
 			continue
 		}
-		a.p.told.KeepForSession(told, "1")
+		a.p.state.Escapes[told] = true
 		for _, b := range s.breaches {
 			breaches, exceptions = b.sortInto(breaches, exceptions)
 		}
@@ -309,10 +309,10 @@ func (a *auditor) tell(suspects []*suspect) {
 		if rest := len(exceptions) - maxExceptions; rest > 0 && i == maxExceptions-1 {
 			text = plain.Count(rest, "more file") + " gained one too, and " + text
 		}
-		a.notify(a.p, text)
+		a.p.notify(text)
 	}
 	if len(breaches) > 0 {
-		a.message.add("stet: a command changed files in a way that breaks a rule. Nothing was reverted; fix it now.")
-		a.describeBreaches(breaches)
+		a.out.add("stet: a command changed files in a way that breaks a rule. Nothing was reverted; fix it now.")
+		describeBreaches(a.out, breaches)
 	}
 }

@@ -11,25 +11,23 @@ import (
 
 // logPrompt records a prompt for churn, with its words if a person typed them.
 func (t *turn) logPrompt(p *project) {
-	text := plain.Clip(plain.Line(plain.Clip(secret.Mask(t.typed), 1000)), 160)
-	if p.told.Kept(scheduledKey(t.prompt)) != "" {
+	text := plain.Clip(plain.Line(plain.Clip(secret.Mask(t.ev.Typed), 1000)), 160)
+	if p.state.Scheduled[scheduledKey(t.ev.Prompt)] {
 		text = ""
 	}
-	for _, p := range t.everywhere() {
-		t.onCommit = append(t.onCommit, func() { _ = session.LogPrompt(p.StateDir(), t.session, t.promptID, text) })
+	for _, p := range t.work.everywhere() {
+		t.out.onceSent(func() { _ = session.LogPrompt(p.StateDir(), t.ev.Session, t.ev.PromptID, text) })
 	}
 }
 
 func scheduledKey(prompt string) string {
-	return keyScheduled + session.Digest(strings.TrimSpace(prompt))
+	return session.Digest(strings.TrimSpace(prompt))
 }
 
 // rememberScheduled notes the prompts that the agent has set for later, which arrive looking typed.
 func (t *turn) rememberScheduled(p *project) {
-	for _, prompt := range t.scheduled {
-		if p.told.Kept(scheduledKey(prompt)) == "" {
-			p.told.KeepForSession(scheduledKey(prompt), "1")
-		}
+	for _, prompt := range t.ev.Scheduled {
+		p.state.Scheduled[scheduledKey(prompt)] = true
 	}
 }
 
@@ -37,15 +35,15 @@ func (t *turn) logWrites(files []file) {
 	for _, f := range files {
 		if name := f.names[0]; !strings.HasSuffix(name, "/") && !strings.HasPrefix(name, ".stet/") {
 			f.project.markEdited()
-			t.onCommit = append(t.onCommit, func() { _ = session.LogWrite(f.project.StateDir(), t.session, t.promptID, name) })
+			t.out.onceSent(func() { _ = session.LogWrite(f.project.StateDir(), t.ev.Session, t.ev.PromptID, name) })
 		}
 	}
 }
 
 // tellChurn tells the person, once a file, that they keep correcting it.
 func (t *turn) tellChurn(p *project) {
-	files := slices.DeleteFunc(session.SessionChurn(p.StateDir(), t.session, session.ChurnThreshold),
-		func(c session.Churn) bool { return p.told.Kept(keyChurned+c.Path) != "" })
+	files := slices.DeleteFunc(session.SessionChurn(p.StateDir(), t.ev.Session, session.ChurnThreshold),
+		func(c session.Churn) bool { return p.state.Churned[c.Path] })
 	if len(files) == 0 {
 		return
 	}
@@ -57,11 +55,11 @@ func (t *turn) tellChurn(p *project) {
 	text += "\nIf they share a preference, say it once: stet rule \"…\" --globs " + plain.ShellWord(plain.Clip(plain.Line(first.Scope()), 200))
 	var others []string
 	for _, c := range files {
-		p.told.KeepForSession(keyChurned+c.Path, "1")
+		p.state.Churned[c.Path] = true
 		others = append(others, plain.Line(c.Path))
 	}
 	if len(others) > 1 {
 		text += "\nLikewise " + plain.Clip(strings.Join(others[1:], ", "), 200) + "; see: stet churn"
 	}
-	t.notices = append(t.notices, text)
+	t.out.notices = append(t.out.notices, text)
 }

@@ -6,12 +6,14 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"stet/internal/client"
 )
 
 // progress is how far deciding has come, for when it has to be given up.
 type progress struct {
 	received atomic.Pointer[[]byte] // the payload so far
-	event    atomic.Pointer[event]
+	event    atomic.Pointer[client.Event]
 	gated    atomic.Bool // the call writes no claimed path that it shows
 	watching atomic.Bool // the files of an opaque call are being looked at
 }
@@ -37,7 +39,6 @@ func inTime(opts options, stdout io.Writer, limit time.Duration, decide func(*pr
 				giveUp(fmt.Errorf("internal error: %v", p))
 			}
 		}()
-		growStack(0)
 		t, err := decide(&reached)
 		if err != nil {
 			giveUp(err)
@@ -75,25 +76,12 @@ func inTime(opts options, stdout io.Writer, limit time.Duration, decide func(*pr
 
 // send does what was left until the decision stood, and writes the reply.
 func (t *turn) send(stdout io.Writer) (ok bool) {
-	if t.afterDeadline != nil {
-		t.afterDeadline()
+	for _, fn := range t.out.afterDeciding {
+		fn()
 	}
-	if out := dialectOf(t.client).encode(t.event, t.reply()); len(out) > 0 {
+	if out := client.Named(t.ev.Client).Encode(*t.ev, t.out.forClient()); len(out) > 0 {
 		_, err := stdout.Write(out)
 		return err == nil
 	}
 	return true
-}
-
-// growStack makes the runtime enlarge the stack once, while it is shallow. Doing
-// so step by step, from deep calls, took a twentieth of the hook's time.
-//
-//go:noinline
-func growStack(zero int) byte {
-	if zero > 0 {
-		var room [24 << 10]byte
-		room[zero] = 1
-		return room[zero/2]
-	}
-	return 0
 }

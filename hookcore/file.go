@@ -1,12 +1,9 @@
 package hookcore
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"stet/canon"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -15,34 +12,33 @@ import (
 type file struct {
 	project *project
 	names   []string
-	nearest bool             // no other project lies between this one and the file
-	ahead   <-chan selection // its notes, if they are being read already
-	others  int              // how many more files names stands for
+	nearest bool // no other project lies between this one and the file
+	others  int  // how many more files names stands for
 }
 
 // locate finds the projects around a path, by its given name and by its real one.
-func (t *turn) locate(path string) []file { return t.locateAs(path, t.links.Resolve(path)) }
+func (w *workspace) locate(path string) []file { return w.locateAs(path, w.links.Resolve(path)) }
 
 // resolveParent is where a call lands that acts on a symlink itself, not on its target.
-func (t *turn) resolveParent(path string) string {
+func (w *workspace) resolveParent(path string) string {
 	dir, name := filepath.Split(path)
-	return filepath.Join(t.links.Resolve(dir), name)
+	return filepath.Join(w.links.Resolve(dir), name)
 }
 
-func (t *turn) locateAs(path, resolved string) []file {
+func (w *workspace) locateAs(path, resolved string) []file {
 	routes := []string{filepath.Clean(path)}
 	if resolved != routes[0] {
 		routes = append(routes, resolved)
 	}
 	var files []file
 	for _, route := range routes {
-		for i, s := range t.enclosing(filepath.Dir(route)) {
+		for i, s := range w.enclosing(filepath.Dir(route)) {
 			name, _ := s.Rel(route)
 			known := slices.IndexFunc(files, func(f file) bool {
-				return len(routes) > 1 && t.links.Resolve(f.project.Root()) == t.links.Resolve(s.Root())
+				return len(routes) > 1 && w.links.Resolve(f.project.Root()) == w.links.Resolve(s.Root())
 			})
 			if known < 0 {
-				files = append(files, file{project: t.open(s), names: []string{name}, nearest: i == 0})
+				files = append(files, file{project: w.open(s), names: []string{name}, nearest: i == 0})
 			} else if f := &files[known]; !slices.Contains(f.names, name) {
 				f.names, f.nearest = append(f.names, name), f.nearest || i == 0
 			}
@@ -51,42 +47,9 @@ func (t *turn) locateAs(path, resolved string) []file {
 	return files
 }
 
-// enclosing is [canon.Enclosing], looked up once for each directory.
-func (t *turn) enclosing(dir string) []*canon.Store {
-	stores, known := t.around[dir]
-	if !known {
-		var err error
-		if stores, err = canon.Enclosing(dir, t.stores...); err != nil {
-			// With no journal to remember it in, this is said on every call.
-			if notice := "stet: " + plain.Line(err.Error()); !slices.Contains(t.notices, notice) {
-				t.notices = append(t.notices, notice)
-			}
-		}
-		t.around[dir] = stores
-		for _, s := range stores {
-			if !slices.Contains(t.stores, s) {
-				t.stores = append(t.stores, s)
-			}
-		}
-	}
-	return stores
-}
-
-// storeAt is [canon.Open], or nil.
-func (t *turn) storeAt(dir string) *canon.Store {
-	stores := t.enclosing(dir)
-	if len(stores) == 0 {
-		stores = t.enclosing(t.links.Resolve(dir))
-	}
-	if len(stores) == 0 {
-		return nil
-	}
-	return stores[0]
-}
-
 // nearest returns the files at paths in the projects that give their rules and
 // notes. A directory is named with a closing slash, so that "dir/**" covers it.
-func (t *turn) nearest(paths []string) []file {
+func (w *workspace) nearest(paths []string) []file {
 	var files []file
 	seen := map[string]bool{}
 	for _, path := range paths {
@@ -94,7 +57,7 @@ func (t *turn) nearest(paths []string) []file {
 			continue
 		}
 		seen[path] = true
-		for _, f := range t.locate(path) {
+		for _, f := range w.locate(path) {
 			if !f.nearest {
 				continue
 			}
@@ -137,16 +100,4 @@ func (f file) command(list string) string {
 		return "stet " + list
 	}
 	return "stet " + list + " --path " + plain.ShellWord(f.shown())
-}
-
-// absolute does not clean the path, since ".." after a symlink is not its parent.
-func absolute(path, dir string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		dir, _ = os.UserHomeDir()
-		path = rest
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return dir + string(filepath.Separator) + path
 }

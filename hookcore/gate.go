@@ -1,25 +1,37 @@
 package hookcore
 
 import (
+	"slices"
+	"time"
+
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/plain"
 	"stet/internal/scope"
 	"stet/internal/shell"
+	"stet/internal/survey"
 )
 
 const claimsPerDelivery = 8
 
-// claims returns the open questions, and says which of them cannot gate.
-func (t *turn) claims(p *project) []canon.Claim {
+// A gate denies writes to the paths that open questions claim.
+type gate struct {
+	call  *call
+	work  *workspace
+	out   *reply
+	began time.Time
+}
+
+// openQuestions returns the open questions, and says which of them cannot gate.
+func (p *project) openQuestions() []canon.Claim {
 	claims, broken, err := p.Claims()
 	if err != nil {
-		t.notify(p, err.Error()+"; no write is gated until that is fixed")
+		p.notify(err.Error() + "; no write is gated until that is fixed")
 	}
 	for i, b := range broken {
 		text := "question " + b.ID + " is damaged (" + b.Error + "), so the paths that it claims are not protected"
-		if t.notify(p, text+"; clear it with: stet undo "+plain.ShellWord(b.ID)) && i < 2 {
-			t.message.add("stet: " + plain.Clip(text, 300) + ".")
+		if p.notify(text+"; clear it with: stet undo "+plain.ShellWord(b.ID)) && i < 2 {
+			p.out.add("stet: " + plain.Clip(text, 300) + ".")
 		}
 	}
 	return claims
@@ -34,63 +46,70 @@ type claim struct {
 }
 
 // gating returns a project's claims, reading them once.
-func (t *turn) gating(p *project) []*claim {
+func (p *project) gating() []*claim {
 	if p.claimsRead {
 		return p.claims
 	}
 	p.claimsRead = true
-	for _, c := range t.claims(p) {
+	for _, c := range p.openQuestions() {
 		if len(c.Globs) == 0 {
 			continue
 		}
 		compiled, err := scope.Compile(p.Root(), c.Globs, p.IgnoresCase())
 		if err != nil {
-			t.notify(p, "question "+c.ID+" has a "+err.Error())
+			p.notify("question " + c.ID + " has a " + err.Error())
 		}
 		p.claims = append(p.claims, &claim{Claim: c, scope: compiled})
 	}
 	return p.claims
 }
 
-// gate denies a write to a path that an open question claims, and reports whether it did.
-func (t *turn) gate(w target) bool {
+// denies refuses a write to a path that an open question claims, and reports whether it did.
+func (g *gate) denies(w target) bool {
 	// Git's own data is nobody's design, and dropping a whole worktree changes none.
-	if len(w.names) > 0 && scope.Under(w.names[0], ".git") || w.above && w.Kind == shell.Remove && t.callsGit("worktree") {
+	if len(w.names) > 0 && scope.Under(w.names[0], ".git") || w.above && w.Kind == shell.Remove && g.call.callsGit("worktree") {
 		return false
 	}
 	var covering []canon.Claim
 	var claimed string
-	for _, c := range t.gating(w.project) {
-		if name, ok := t.reaches(w, c); ok {
+	for _, c := range w.project.gating() {
+		if name, ok := g.reaches(w, c); ok && !g.isByproduct(w, c) {
 			covering, claimed = append(covering, c.Claim), name
 		}
 	}
 	if len(covering) == 0 {
 		return false
 	}
-	t.deny = true
+	g.out.deny = true
+	for _, c := range covering {
+		w.project.state.Questions[c.ID] = true
+	}
 	if claimed = plain.Clip(plain.Line(claimed), 200); claimed == "" {
 		claimed = w.project.Root()
 	}
-	t.listClaims("stet: "+claimed+" was not written"+t.nothingRan()+": it waits for a person's verdict on", covering)
-	t.message.add(agenttext.Meanwhile(covering[0].ID) + " Do not make the change by another route.")
+	listClaims(g.out, "stet: "+claimed+" was not written"+g.call.nothingRan()+": it waits for a person's verdict on", covering)
+	g.out.add(agenttext.Meanwhile(covering[0].ID) + " Do not make the change by another route.")
 	return true
 }
 
-// nothingRan keeps an agent from thinking that the rest of a denied command took effect.
-func (t *turn) nothingRan() string {
-	if t.command == "" {
-		return ""
+// isByproduct reports a write that the agent does not word, to a path that git
+// ignores: a build's output, a log or installed packages. A claim that names such a place means it.
+func (g *gate) isByproduct(w target, c *claim) bool {
+	if g.call.words(w.Write) || len(w.names) == 0 || w.above {
+		return false
 	}
-	return ", and no part of the command ran"
+	name := w.names[0]
+	around := slices.DeleteFunc(c.scope.Bases(), func(base string) bool { return base == "" })
+	ignored := survey.Ignored(w.project.Root(), append(around, name), g.began.Add(searchTime))
+	return ignored[name] && !slices.ContainsFunc(around, func(base string) bool { return ignored[base] })
 }
 
-func (t *turn) listClaims(heading string, claims []canon.Claim) {
+func listClaims(out *reply, heading string, claims []canon.Claim) {
 	var lines []string
 	for _, c := range claims[:min(len(claims), claimsPerDelivery)] {
 		lines = append(lines, agenttext.Claim(c))
 	}
-	if rest := len(claims) - t.message.list(heading+":", lines); rest > 0 {
-		t.message.add("stet: " + plain.Count(rest, "more open question") + "; see all with: stet status")
+	if rest := len(claims) - out.list(heading+":", lines); rest > 0 {
+		out.add("stet: " + plain.Count(rest, "more open question") + "; see all with: stet status")
 	}
 }

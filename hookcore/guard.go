@@ -19,41 +19,50 @@ const (
 	unwireClient = "take stet out of the client's settings"
 )
 
-// guard puts a call to the person if it does what is theirs to do, or denies it
+// A guard keeps from the agent what only a person may do.
+type guard struct {
+	call   *call
+	work   *workspace
+	out    *reply
+	canAsk bool // the client would put a call to the person
+}
+
+// denies puts a call to the person if it does what is theirs to do, or denies it
 // if nobody would be asked. It reports whether it denied.
-func (t *turn) guard(targets []target) bool {
-	for _, pattern := range t.does.WriteGlobs {
+func (g *guard) denies() bool {
+	targets := slices.Clip(g.call.targets)
+	for _, pattern := range g.call.WriteGlobs {
 		if strings.Contains(pattern, ".stet") || isSettingsDir(filepath.Dir(pattern)) {
 			paths, _ := filepath.Glob(pattern)
 			for _, path := range paths[:min(len(paths), maxFiles)] {
-				targets = append(targets, t.targets(shell.Write{Path: path, Kind: shell.Remove})...)
+				targets = append(targets, g.call.targetsOf(shell.Write{Path: path, Kind: shell.Remove})...)
 			}
 		}
 	}
-	deed := t.deedOfCalls()
+	action := g.actionOfCalls()
 	for _, w := range targets {
-		if deed == "" {
-			deed = t.deedOfWrite(w)
+		if action == "" {
+			action = g.actionOfWrite(w)
 		}
 	}
-	if deed == "" {
+	if action == "" {
 		return false
 	}
 
 	const instead = " An agent suggests a rule with stet_propose (or: stet propose TEXT --globs GLOB), and waits for a verdict with stet_await."
-	if t.deny = !t.canAsk; t.deny {
-		t.message.add("stet: this call was not run. It would " + deed + ", which only a person may do, and nobody can be asked here." +
+	if g.out.deny = !g.canAsk; g.out.deny {
+		g.out.add("stet: this call was not run. It would " + action + ", which only a person may do, and nobody can be asked here." +
 			instead + " If the person wants it done, ask them to do it themselves.")
 	} else {
-		t.ask = "stet: this call would " + deed + ", which needs a person's yes." + instead
-		t.askedTo = append(t.askedTo, deed)
+		g.out.ask = "stet: this call would " + action + ", which needs a person's yes." + instead
+		g.out.askedTo = append(g.out.askedTo, action)
 	}
-	return t.deny
+	return g.out.deny
 }
 
-func (t *turn) deedOfWrite(w target) string {
+func (g *guard) actionOfWrite(w target) string {
 	keepsMeaning := slices.Contains([]string{"chmod", "chown", "touch", "prettier", "biome", "dprint", "markdownlint", "markdownlint-cli2", "dos2unix"}, w.Program)
-	if w.Kind == shell.MakeDir || keepsMeaning || w.Program == "git" && t.callsGit("--ours", "--theirs", "worktree") {
+	if w.Kind == shell.MakeDir || keepsMeaning || w.Program == "git" && g.call.callsGit("--ours", "--theirs", "worktree") {
 		return ""
 	}
 	// Git carries these files along with any directory.
@@ -66,15 +75,15 @@ func (t *turn) deedOfWrite(w target) string {
 		return scope.Under(path, place) || takesTree && scope.Under(place, path)
 	}
 	p := w.project
-	own := t.links.Resolve(p.Dir())
+	own := g.work.links.Resolve(p.Dir())
 	switch rules := p.File(canon.Rule); {
-	case lands(t.links.Resolve(rules)), lands(filepath.Join(own, filepath.Base(rules))), w.real == own && (w.Kind != shell.Rework || w.Program == "git"):
+	case lands(g.work.links.Resolve(rules)), lands(filepath.Join(own, filepath.Base(rules))), w.real == own && (w.Kind != shell.Rework || w.Program == "git"):
 		return changeRules
-	case lands(filepath.Join(t.links.Resolve(p.StateDir()), string(canon.Pending))):
+	case lands(filepath.Join(g.work.links.Resolve(p.StateDir()), string(canon.Pending))):
 		return removeClaim
-	case lands(filepath.Join(t.links.Resolve(p.StateDir()), string(canon.Decided))):
+	case lands(filepath.Join(g.work.links.Resolve(p.StateDir()), string(canon.Decided))):
 		return giveVerdict
-	case t.unwires(w, takesTree):
+	case g.unwires(w, takesTree):
 		return unwireClient
 	}
 	return ""

@@ -11,13 +11,13 @@ import (
 	"stet/internal/shell"
 )
 
-// deedOfCalls returns what a command's programs would do that is a person's, or "".
-func (t *turn) deedOfCalls() string {
-	for _, call := range t.does.Calls {
-		if deed := deedOfCall(call); deed != "" && (t.home() != nil || call.Dir != "" && t.storeAt(call.Dir) != nil) {
-			return deed
+// actionOfCalls returns what a command's programs would do that is a person's, or "".
+func (g *guard) actionOfCalls() string {
+	for _, call := range g.call.Calls {
+		if action := actionOfCall(call); action != "" && (g.work.home() != nil || call.Dir != "" && g.work.storeAt(call.Dir) != nil) {
+			return action
 		}
-		if t.sweepsQueue(call) {
+		if g.sweepsQueue(call) {
 			return removeClaim
 		}
 	}
@@ -25,7 +25,7 @@ func (t *turn) deedOfCalls() string {
 }
 
 // sweepsQueue reports whether a call would delete open questions without naming their files.
-func (t *turn) sweepsQueue(call shell.Call) bool {
+func (g *guard) sweepsQueue(call shell.Call) bool {
 	has := func(args ...string) bool { return hasAny(call.Args, args...) }
 	short := func(letters string) bool {
 		return slices.ContainsFunc(call.Args, func(arg string) bool {
@@ -44,7 +44,7 @@ func (t *turn) sweepsQueue(call shell.Call) bool {
 		sweeps = sweeps && (has("stash") || safefile.IsDir(filepath.Join(call.Dir, ".stet")))
 	case "rm", "mv", "unlink", "find":
 		computed := call.Program != "find" && strings.Contains(strings.Join(call.Args, ""), shell.Unknown)
-		sweeps = t.does.Opaque && (computed || has("-delete")) && slices.ContainsFunc(t.does.Calls, func(c shell.Call) bool {
+		sweeps = g.call.Opaque && (computed || has("-delete")) && slices.ContainsFunc(g.call.Calls, func(c shell.Call) bool {
 			return slices.ContainsFunc(c.Args, func(arg string) bool {
 				return strings.Contains(arg, ".stet/pending") || c.Program == "find" && filepath.Base(arg) == ".stet" && arg == c.Args[0]
 			})
@@ -53,20 +53,11 @@ func (t *turn) sweepsQueue(call shell.Call) bool {
 	if !sweeps {
 		return false
 	}
-	p := t.home()
-	return p != nil && len(t.claims(p)) > 0
+	p := g.work.home()
+	return p != nil && len(p.openQuestions()) > 0
 }
 
-func hasAny(args []string, wanted ...string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(wanted, arg) })
-}
-
-// callsGit reports whether the command runs git with one of args.
-func (t *turn) callsGit(args ...string) bool {
-	return slices.ContainsFunc(t.does.Calls, func(c shell.Call) bool { return c.Program == "git" && hasAny(c.Args, args...) })
-}
-
-func deedOfCall(call shell.Call) string {
+func actionOfCall(call shell.Call) string {
 	flags := call.Args
 	if end := slices.Index(flags, "--"); end >= 0 {
 		flags = flags[:end]
@@ -112,16 +103,17 @@ func deedOfCall(call shell.Call) string {
 	return ""
 }
 
-// reportHiddenDeed tells the person if the command that has just ended made a
+// reportHiddenAction tells the person if the command that has just ended made a
 // rule or a verdict from inside a script, where the guard could not see it.
-func (t *turn) reportHiddenDeed(p *project) {
+func (g *guard) reportHiddenAction(p *project) {
 	at, ok := session.LastFired(p.StateDir(), session.AgentDeed)
-	if !ok || t.command == "" || time.Since(at) > t.took+time.Second || p.told.Kept(keyDeed) == at.String() {
+	if !ok || g.call.ev.Command == "" || time.Since(at) > g.call.ev.Took+time.Second || p.state.LastAction == at.String() {
 		return
 	}
-	p.told.KeepForSession(keyDeed, at.String())
-	if t.readCommand(); t.does.Opaque && t.deedOfCalls() == "" {
-		t.tellBoth(p, "a script that the agent ran changed a rule or a verdict, and nobody was asked; review with: stet status; git diff .stet",
+	p.state.LastAction = at.String()
+	g.call.readCommand()
+	if g.call.Opaque && g.actionOfCalls() == "" {
+		p.tellBoth("a script that the agent ran changed a rule or a verdict, and nobody was asked; review with: stet status; git diff .stet",
 			"Only a person may do that, so tell them.")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"stet/internal/client"
 	"stet/internal/copies"
 )
 
@@ -12,29 +13,29 @@ import (
 // looks only at the events that can follow such work.
 func (t *turn) reportLosses() {
 	const limit = 8 * time.Second
-	ranCommand := (t.kind == postTool || t.kind == toolFailed) && t.command != ""
-	if !ranCommand && t.kind != sessionStart && t.kind != userPrompt && t.kind != stop || t.cwd == "" {
+	ranCommand := (t.ev.Kind == client.PostTool || t.ev.Kind == client.ToolFailed) && t.ev.Command != ""
+	if !ranCommand && t.ev.Kind != client.SessionStart && t.ev.Kind != client.UserPrompt && t.ev.Kind != client.Stop || t.ev.Cwd == "" {
 		return
 	}
-	root, canonDir := t.cwd, filepath.Join(t.cwd, ".stet") // which may have gone with them
-	if p := t.home(); p != nil {
+	root, canonDir := t.ev.Cwd, filepath.Join(t.ev.Cwd, ".stet") // which may have gone with them
+	if p := t.work.home(); p != nil {
 		root, canonDir = p.Root(), p.Dir()
 	}
 	if !copies.Changed(canonDir) {
 		return
 	}
 	// It is said only once, so it waits for a reply that can carry it.
-	shown := len(dialectOf(t.client).encode(t.event, reply{notice: "?"})) > 0
-	if !shown && (t.kind == stop || !t.heard()) {
+	shown := len(client.Named(t.ev.Client).Encode(*t.ev, client.Reply{Notice: "?"})) > 0
+	if !shown && (t.ev.Kind == client.Stop || !t.out.heard()) {
 		return
 	}
-	t.afterDeadline = func() {
+	t.out.onceDecided(func() {
 		switch text := runStet(root, []string{"lost-entries"}, limit); {
 		case text == saidNothing:
 		case shown:
-			t.notices = slices.Insert(t.notices, 0, text)
+			t.out.notices = slices.Insert(t.out.notices, 0, text)
 		default:
-			t.message.add(text + "\nTell the person this.")
+			t.out.add(text + "\nTell the person this.")
 		}
-	}
+	})
 }

@@ -1,8 +1,8 @@
 // Package hookcore answers the events that a coding agent's client sends to a hook.
 //
-// Start with [Main]. A dialect turns the client's payload into a neutral event,
-// one function per event decides, and the dialect words the reply. The hook
-// takes no lock and changes no canon file; for a slash command it runs stet.
+// Start with [Main]. The payload becomes an event that is the same for every
+// client, and a turn asks the gate, the guard, the checks, the delivery and the
+// verdicts what to answer. The hook takes no lock and changes no canon file; for a slash command it runs stet.
 // Only with --wake does it exit 2, which clients otherwise read as "block":
 // when it cannot decide, it tells the person, and lets the call through unless
 // that may write a claimed path.
@@ -15,6 +15,7 @@ import (
 	"os"
 	"time"
 
+	"stet/internal/client"
 	"stet/internal/hookspec"
 	"stet/internal/jsonpick"
 )
@@ -23,6 +24,24 @@ const (
 	deadline   = 2 * time.Second
 	maxPayload = 64 << 20
 )
+
+// A Subscription is an event that a client must send to the hook.
+type Subscription struct {
+	Event   string // the client's name for it
+	Matcher string // the tools it is wanted for; empty for all
+	Refresh bool   // it only starts the refresh, and leaves no trace while that is off
+}
+
+// Hooks returns the events that a client, as named by --client, must send to the hook.
+// An unknown client has none.
+func Hooks(name string) (hooks []Subscription) {
+	if d := client.Named(name); d != nil {
+		for _, s := range d.Hooks() {
+			hooks = append(hooks, Subscription(s))
+		}
+	}
+	return hooks
+}
 
 // Main runs the hook on the payload in stdin and returns the exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -55,14 +74,10 @@ func answer(opts options, stdin io.Reader, reached *progress) (*turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	reached.event.Store(&ev)
-	t := newTurn(ev, opts)
-	t.progress = reached
-	if !t.precedesCommand() {
+	reached.event.Store(new(ev))
+	t := newTurn(&ev, opts.budget, reached)
+	if t.isFirstHook(opts) && !t.precedesCommand() {
 		t.decide()
-		t.catchUp()
-		t.passOn()
-		t.reportLosses()
 	}
 	return t, nil
 }
@@ -91,18 +106,18 @@ func readPayload(stdin io.Reader, reached *progress) ([]byte, error) {
 	return nil, errors.New("the event is over 64 MB")
 }
 
-func readEvent(opts options, stdin io.Reader, reached *progress) (event, error) {
+func readEvent(opts options, stdin io.Reader, reached *progress) (client.Event, error) {
 	payload, err := readPayload(stdin, reached)
 	if err != nil {
-		return event{}, err
+		return client.Event{}, err
 	}
-	var ev event
+	var ev client.Event
 	fields, err := jsonpick.Parse(payload)
 	if err == nil {
-		ev, err = opts.dialect.decode(fields, opts.event)
+		ev, err = opts.dialect.Decode(fields, opts.event)
 	}
 	if err != nil {
-		return event{}, fmt.Errorf("cannot read the event: %w", err)
+		return client.Event{}, fmt.Errorf("cannot read the event: %w", err)
 	}
 	return ev, nil
 }

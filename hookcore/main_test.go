@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"stet/canon"
+	"stet/internal/client"
 )
 
 func newProject(t *testing.T, kind canon.Kind, entries ...canon.Entry) *canon.Store {
@@ -86,10 +87,14 @@ func TestAStalledJournalHoldsNobodyUp(t *testing.T) {
 	stalled := make(chan struct{})
 	defer close(stalled)
 	var out bytes.Buffer
-	inTime(options{dialect: claude{}}, &out, time.Second, func(*progress) (*turn, error) {
-		return &turn{event: event{client: "claude"}, notices: []string{"decided"}, onCommit: []func(){func() { <-stalled }}}, nil
+	opts, _ := parseArgs(nil)
+	inTime(opts, &out, time.Second, func(reached *progress) (*turn, error) {
+		decided := newTurn(&client.Event{Client: "claude"}, opts.budget, reached)
+		decided.out.tell("decided")
+		decided.out.onceSent(func() { <-stalled })
+		return decided, nil
 	})
-	if got := out.String(); got != `{"systemMessage":"decided"}`+"\n" {
+	if got := out.String(); got != `{"systemMessage":"stet: decided"}`+"\n" {
 		t.Errorf("got %q", got)
 	}
 }

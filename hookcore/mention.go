@@ -3,6 +3,7 @@ package hookcore
 import (
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/safefile"
 )
 
@@ -24,8 +25,8 @@ func mentioned(prompt, dir string) (paths []string) {
 		}
 		bare, _, _ := strings.Cut(name, "#") // as in @main.go#L10-20
 		for _, name := range []string{name, bare, strings.TrimRight(bare, `.,;:!?)]'"`), strings.TrimSuffix(bare, "'s")} {
-			if name != "" && safefile.Exists(absolute(name, dir)) {
-				paths = append(paths, absolute(name, dir))
+			if name != "" && safefile.Exists(client.Absolute(name, dir)) {
+				paths = append(paths, client.Absolute(name, dir))
 				break
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/hookspec"
 	"stet/internal/jsonpick"
 	"stet/internal/safefile"
@@ -18,29 +19,29 @@ import (
 // onConfigChange keeps the session's hooks if the settings on disk would end them.
 // It looks at every file, since the client reads them all again after any change.
 func (t *turn) onConfigChange() {
-	p := t.home()
-	if p == nil || !t.settingsChanged {
+	p := t.work.home()
+	if p == nil || !t.ev.SettingsChanged {
 		return
 	}
 	if off := t.whyOff(p); off != "" {
-		t.block = off
-		p.told.KeepForSession(keyTurnedOff, "1")
+		t.out.block = off
+		p.state.TurnedOff = true
 	}
 }
 
 // tellTurnedOff tells the person of a change that was blocked, unless it has been undone.
 func (t *turn) tellTurnedOff() {
-	shown := t.kind == userPrompt || t.kind == preTool || t.kind == postTool || t.kind == stop
-	if !shown || t.agent != "" {
+	shown := t.ev.Kind == client.UserPrompt || t.ev.Kind == client.PreTool || t.ev.Kind == client.PostTool || t.ev.Kind == client.Stop
+	if !shown || t.ev.Agent != "" {
 		return
 	}
-	for _, p := range t.projects {
-		if p.told.Kept(keyTurnedOff) == "" {
+	for _, p := range t.work.projects {
+		if !p.state.TurnedOff {
 			continue
 		}
-		p.told.KeepForSession(keyTurnedOff, "")
+		p.state.TurnedOff = false
 		if off := t.whyOff(p); off != "" {
-			t.notices = append(t.notices, "stet: "+off+". Until then this session keeps its old settings, and the next has no rules and no gate")
+			t.out.notices = append(t.out.notices, "stet: "+off+". Until then this session keeps its old settings, and the next has no rules and no gate")
 		}
 	}
 }
@@ -57,11 +58,11 @@ func (t *turn) whyOff(p *project) string {
 			break
 		}
 	}
-	inSubdirectory := t.launchDir != "" && safefile.Resolve(t.launchDir) != safefile.Resolve(root)
-	if inSubdirectory && safefile.Exists(hookspec.WiredMark(root, t.client)) {
+	inSubdirectory := t.ev.LaunchDir != "" && safefile.Resolve(t.ev.LaunchDir) != safefile.Resolve(root)
+	if inSubdirectory && safefile.Exists(hookspec.WiredMark(root, t.ev.Client)) {
 		shared = local // such a launch loads no other hooks
 	}
-	if hookspec.WasWired(root, t.client) && !hasGate(local) && !hasGate(shared) {
+	if hookspec.WasWired(root, t.ev.Client) && !hasGate(local) && !hasGate(shared) {
 		return "stet's hooks are gone from the settings in .claude; to put them back, run: stet claude"
 	}
 	return ""
@@ -75,5 +76,5 @@ func readSettings(path string) []byte {
 // hasGate reports whether the settings at path run stet before a call.
 func hasGate(path string) bool {
 	parts, _ := wiringInJSON(readSettings(path))
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, claudeEvents[preTool]+" ") })
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, "PreToolUse ") })
 }

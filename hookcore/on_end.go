@@ -15,17 +15,17 @@ func (t *turn) onEnd() {
 	if os.Getenv("STET_BRAIN") == "1" || !profile.RefreshOn() {
 		return
 	}
-	dir := t.cwd
-	if p := t.home(); p != nil {
+	dir := t.ev.Cwd
+	if p := t.work.home(); p != nil {
 		dir = p.Root()
 	} else if !safefile.Exists(dir) { // a worktree may go with its conversation
 		dir = os.TempDir()
 	}
-	t.afterDeadline = func() {
+	t.out.onceDecided(func() {
 		if err := startRefresh(dir); err != nil {
-			t.notices = append(t.notices, "stet: the profile was not refreshed: "+err.Error())
+			t.out.notices = append(t.out.notices, "stet: the profile was not refreshed: "+err.Error())
 		}
-	}
+	})
 }
 
 // startRefresh does not wait. The new process leaves at once if another is running.

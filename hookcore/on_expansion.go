@@ -13,29 +13,29 @@ const commandLimit = 8 * time.Second
 
 // onExpansion answers one of stet's slash commands, in place of a model turn.
 func (t *turn) onExpansion() {
-	p := t.home()
+	p := t.work.home()
 	var args []string
 	switch t.ownCommand(p) {
 	case "":
 		return
 	case "status":
-		args = append([]string{"status"}, strings.Fields(t.slashArgs)...)
+		args = append([]string{"status"}, strings.Fields(t.ev.SlashArgs)...)
 	case "undo":
 		// Two hooks, a plugin's and a project's, would reopen a question and then discard it.
-		if p != nil && t.promptID != "" && session.Repeated(p.StateDir(), t.promptID) {
-			t.block = "stet: two hooks got this command, and the other one ran it; see the result with: stet status"
+		if p != nil && t.ev.PromptID != "" && session.Repeated(p.StateDir(), t.ev.PromptID) {
+			t.out.block = "stet: two hooks got this command, and the other one ran it; see the result with: stet status"
 			return
 		}
-		args = append([]string{"undo"}, strings.Fields(t.slashArgs)...)
+		args = append([]string{"undo"}, strings.Fields(t.ev.SlashArgs)...)
 	case "rule":
-		if args = []string{"rule", hookspec.LineFlag, t.slashArgs}; strings.TrimSpace(t.slashArgs) == "" {
-			t.block = "Usage: /" + t.slash + " TEXT [--globs GLOB]"
+		if args = []string{"rule", hookspec.LineFlag, t.ev.SlashArgs}; strings.TrimSpace(t.ev.SlashArgs) == "" {
+			t.out.block = "Usage: /" + t.ev.Slash + " TEXT [--globs GLOB]"
 			return
 		}
 	}
-	dir := t.cwd
+	dir := t.ev.Cwd
 	if p != nil {
 		dir = p.Root()
 	}
-	t.afterDeadline = func() { t.block = runStet(dir, args, commandLimit) }
+	t.out.onceDecided(func() { t.out.block = runStet(dir, args, commandLimit) })
 }

@@ -1,119 +1,124 @@
 package hookcore
 
 import (
-	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"stet/canon"
+	"stet/internal/agenttext"
 	"stet/internal/anchor"
+	"stet/internal/client"
+	"stet/internal/plain"
+	"stet/internal/rulebook"
 	"stet/internal/session"
 )
 
-// A project is a store, with what this context has been told of it.
+// A project is a store, with its rules and what this context has been told of them.
 type project struct {
 	*canon.Store
-	told *session.Journal
+	book  *rulebook.Book
+	state *session.State // worktrees share one
+
+	ev  *client.Event
+	out *reply
 
 	claims     []*claim // see gating
 	claimsRead bool
-	finder     *anchor.Finder         // see anchors
-	used       map[string]session.Use // by this reply
+	finder     *anchor.Finder // see anchors
+	uses       []session.Use  // by this reply
 }
 
-// open returns the project of a store, reading its journal once.
-func (t *turn) open(s *canon.Store) *project {
-	p := &project{Store: s}
-	for _, known := range t.projects {
-		if known.Root() == s.Root() {
-			return known
-		} else if known.StateDir() == s.StateDir() { // another worktree
-			p.told = known.told
-		}
-	}
-	t.projects = append(t.projects, p)
-	if p.told != nil {
-		return p
-	}
-	if p.told = session.Open(s.StateDir(), t.session, t.agent); p.told.Kept(keySince) == "" {
-		p.told.Keep(keySince, strconv.FormatInt(time.Now().UnixNano(), 10))
-	}
-	if t.batch != "" && p.told.Kept(keyBatch) != t.batch {
-		p.told.Land()
-		p.told.Keep(keyBatch, t.batch)
-		if p.told.Kept(keyRepeats) != "" {
-			p.told.KeepForSession(keyRepeats, "")
-		}
-	}
-	// Compaction is reported in one project only, and must reach this one too.
-	if !p.told.Exists() && t.kind != sessionStart {
-		if first := t.launched(); first != nil && first.StateDir() != s.StateDir() {
-			t.open(first).told.KeepForSession(keyAlso+s.Root(), "1")
-			p.told.KeepForSession(keyVisiting, "1")
-		}
-	}
-	return p
+// rules selects from the rulebook, and tells the person what is wrong there.
+func (p *project) rules(f canon.Filter) (_ []canon.Entry, readable bool) {
+	list, err := p.book.Select(f)
+	p.report(canon.Rule, list, err)
+	return list.Entries, err == nil
 }
 
-// launched returns the store in which this session already has a journal, if
-// that is where it was launched or where it is now.
-func (t *turn) launched() *canon.Store {
-	for _, dir := range []string{t.launchDir, t.cwd} {
-		if dir == "" {
-			continue
-		}
-		if s := t.storeAt(dir); s != nil && session.Has(s.StateDir(), t.session) {
-			return s
-		}
+func (p *project) report(kind canon.Kind, list canon.Listing, err error) {
+	if err != nil {
+		p.notify(err.Error() + "; no " + string(kind) + "s reach the agent until that is fixed")
 	}
-	return nil
+	if n := len(list.Problems); n > 1 {
+		p.notify(list.Problems[0].String() + " (and " + strconv.Itoa(n-1) + " more; see: stet " + string(kind) + "s)")
+	} else if n == 1 {
+		p.notify(list.Problems[0].String())
+	}
 }
 
-// home returns the project that the session is working in, or nil.
-func (t *turn) home() *project {
-	s := t.storeAt(t.cwd)
-	if s == nil {
-		if s = t.launched(); s == nil {
-			return nil
-		}
-	}
-	return t.open(s)
+func (p *project) governs(rule canon.Entry, names ...string) bool {
+	covers, _ := p.Covers(rule.Globs, names)
+	return covers || len(rule.Globs) == 0
 }
 
-// everywhere returns the projects in which this session has a journal, home first.
-func (t *turn) everywhere() []*project {
-	t.home()
-	if t.launchDir != "" && t.launchDir != t.cwd {
-		if s := t.launched(); s != nil {
-			t.open(s)
-		}
+func (p *project) anchors() *anchor.Finder {
+	if p.finder == nil {
+		p.finder = anchor.NewFinder(p.Store)
 	}
-	for i := 0; i < len(t.projects); i++ { // opening appends
-		for root := range t.projects[i].told.AllKept(keyAlso) {
-			if s, err := canon.Open(root); err == nil {
-				t.open(s)
-			}
-		}
-	}
-	return t.projects
+	return p.finder
 }
 
-// journals returns one project for each journal that the session has, home
-// first. Worktrees share theirs.
-func (t *turn) journals() (list []*project) {
-	for _, p := range append([]*project{t.home()}, t.everywhere()...) {
-		if p != nil && !slices.ContainsFunc(list, func(q *project) bool { return q.told == p.told }) {
-			list = append(list, p)
-		}
-	}
-	return list
+// wording names an entry as it now reads. A merge can leave two wordings under one id.
+func wording(e canon.Entry) string { return e.ID + "." + e.Revision() }
+
+func idOf(wording string) string {
+	id, _, _ := strings.Cut(wording, ".")
+	return id
 }
 
-// count adds to what an entry has done, once the reply is out.
-func (p *project) count(e canon.Entry, use session.Use) {
-	if p.used == nil {
-		p.used = map[string]session.Use{}
+func ruleLabel(rule canon.Entry) string {
+	return "rule " + rule.Ref() + ": " + agenttext.Enclosed(plain.Clip(plain.Line(rule.Text), 80))
+}
+
+// has reports whether the context has a rule in its present wording.
+func (p *project) has(rule canon.Entry) bool { return p.state.Rules[wording(rule)] != "" }
+
+// give records that a rule reaches the context with this event, by whatever
+// route, and how many tokens stet spent on that.
+func (p *project) give(rule canon.Entry, tokens int) {
+	key := wording(rule)
+	delete(p.state.Assumed, key)
+	if p.state.Rules[key] != "" {
+		return
 	}
-	had := p.used[e.ID]
-	p.used[e.ID] = session.Use{Delivered: had.Delivered + use.Delivered, Denied: had.Denied + use.Denied, Last: time.Now()}
+	p.state.Rules[key] = ruleLabel(rule)
+	// The model reads the results of a batch of calls only when all have run.
+	if p.ev.Batches && p.ev.Tool != "" {
+		p.state.Unread[key] = true
+	}
+	p.log(session.Delivered, rule, tokens, "")
+}
+
+// log adds a line to the usage log, once the reply is out.
+func (p *project) log(effect session.Effect, e canon.Entry, tokens int, detail string) {
+	p.uses = append(p.uses, session.Use{At: time.Now(), Effect: effect, ID: e.ID, Count: 1, Tokens: tokens, Detail: detail})
+}
+
+// notify tells the person something, once a session for each kind of event.
+// It reports whether this is that time.
+func (p *project) notify(text string) bool {
+	key := session.Digest(p.ev.Name + text)
+	if p.state.Noticed[key] {
+		return false
+	}
+	p.state.Noticed[key] = true
+	p.out.tell(plain.Clip(plain.Line(text), 400))
+	return true
+}
+
+// tellBoth tells the person now, and the agent as soon as it can be told.
+func (p *project) tellBoth(text, advice string) {
+	p.out.tell(text + ".")
+	line := "stet: " + text + ". " + advice
+	if p.ev.Kind == client.Stop {
+		p.putOff(line)
+	} else {
+		p.out.add(plain.Clip(line, max(200, maxMessage-p.out.size)))
+	}
+}
+
+// putOff keeps a line for the next reply that the agent hears.
+func (p *project) putOff(line string) {
+	p.state.Untold = plain.Clip(strings.TrimSpace(p.state.Untold+" "+line), 2000)
 }

@@ -4,54 +4,52 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/session"
 )
 
-// A command's record is an x for each failure, and an e once a file is edited after one.
 const failuresForNote = 2
 
 // trackStruggle asks for a note, once, when a command that kept failing passes after an edit.
 func (t *turn) trackStruggle(p *project) {
-	if t.ownTool == "note" {
-		p.told.Set(keyReminded, "1")
-	}
-	if t.command == "" || t.does.Background || t.interrupted || p.told.Get(keyReminded) != "" {
+	state := p.state
+	state.Reminded = state.Reminded || t.ev.OwnTool == "note"
+	if t.ev.Command == "" || t.call.Background || t.ev.Interrupted || state.Reminded {
 		return
 	}
-	failed := t.kind == toolFailed || (t.noStatus || strings.ContainsAny(t.command, "|;")) && looksFailed(t.output())
-	if !failed && len(p.told.Current(keyFailed)) == 0 {
+	failed := t.ev.Kind == client.ToolFailed || (t.ev.NoStatus || strings.ContainsAny(t.ev.Command, "|;")) && looksFailed(t.ev.Output())
+	if !failed && len(state.Failures) == 0 {
 		return
 	}
-	key := keyFailed + session.Digest(t.mainCall())
-	switch record := p.told.Get(key); {
+	key := session.Digest(t.mainCall())
+	switch {
 	case failed:
-		p.told.Set(key, record[max(0, len(record)-8):]+"x")
-	case strings.Count(record, "x") >= failuresForNote && strings.Contains(record, "e"):
-		p.told.Set(keyReminded, "1")
-		t.message.add("stet: that took several tries. If the cause is something that the code does not show, leave it for the next agent with stet_note.")
-	case record != "":
-		p.told.Set(key, "")
+		state.Failures[key]++
+	case state.Failures[key] >= failuresForNote && state.EditedSince[key]:
+		state.Reminded = true
+		t.out.add("stet: that took several tries. If the cause is something that the code does not show, leave it for the next agent with stet_note.")
+	default:
+		delete(state.Failures, key)
+		delete(state.EditedSince, key)
 	}
 }
 
 // markEdited records an edit for the commands that are failing.
 func (p *project) markEdited() {
-	for command, record := range p.told.Current(keyFailed) {
-		if !strings.HasSuffix(record, "e") {
-			p.told.Set(keyFailed+command, record+"e")
-		}
+	for command := range p.state.Failures {
+		p.state.EditedSince[command] = true
 	}
 }
 
 // mainCall names a command by its last real step, so that another filter on its output is no difference.
 func (t *turn) mainCall() string {
-	t.readCommand()
-	for _, call := range slices.Backward(t.does.Calls) {
+	t.call.readCommand()
+	for _, call := range slices.Backward(t.call.Calls) {
 		if !slices.Contains([]string{"head", "tail", "grep", "rg", "tee", "echo", "cat", "true", "cd", "sed", "wc"}, call.Program) {
 			return call.Program + " " + strings.Join(call.Args, " ")
 		}
 	}
-	return t.command
+	return t.ev.Command
 }
 
 // looksFailed recognises a failed build or test whose status a pipe has hidden.

@@ -1,19 +1,11 @@
 package hookcore
 
 import (
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
-	"sync/atomic"
 
 	"stet/canon"
-	"stet/internal/safefile"
-	"stet/internal/scope"
 	"stet/internal/shell"
-	"stet/internal/survey"
 )
 
 // A target is a write as one project sees it.
@@ -27,24 +19,30 @@ type target struct {
 // isTree reports whether the write may also reach what lies below its path.
 func (w target) isTree() bool { return w.Kind != shell.Change && w.Kind != shell.MakeDir }
 
-// targets finds every project that a write touches.
-func (t *turn) targets(w shell.Write) (targets []target) {
-	all := target{Write: w, real: t.links.Resolve(w.Path)}
-	if w.Kind == shell.Remove {
-		all.real = t.resolveParent(w.Path)
+func (c *call) findTargets() {
+	for _, w := range c.Writes {
+		c.targets = append(c.targets, c.targetsOf(w)...)
 	}
-	for _, f := range t.locateAs(w.Path, all.real) {
+}
+
+// targetsOf finds every project that a write touches.
+func (c *call) targetsOf(w shell.Write) (targets []target) {
+	all := target{Write: w, real: c.work.links.Resolve(w.Path)}
+	if w.Kind == shell.Remove {
+		all.real = c.work.resolveParent(w.Path)
+	}
+	for _, f := range c.work.locateAs(w.Path, all.real) {
 		all.file = f
 		targets = append(targets, all)
 	}
 	if all.isTree() {
 		for _, s := range projectsBelow(all.real) {
-			targets = append(targets, target{file{project: t.open(s), names: []string{""}}, w, all.real, true})
+			targets = append(targets, target{file{project: c.work.open(s), names: []string{""}}, w, all.real, true})
 		}
 	}
 	// A claim may name a link that leads out of the session's project.
 	if len(targets) == 0 {
-		if home := t.home(); home != nil {
+		if home := c.work.home(); home != nil {
 			all.file = file{project: home}
 			targets = append(targets, all)
 		}
@@ -76,98 +74,4 @@ func projectsBelow(dir string) (stores []*canon.Store) {
 		}
 	}
 	return stores
-}
-
-// reaches returns the claimed path that a write would change, if there is one.
-func (t *turn) reaches(w target, c *claim) (name string, ok bool) {
-	for _, name := range slices.Concat(w.names, t.aliases(c, w)) {
-		if below, ok := t.reachesAs(name, w, c.scope); ok {
-			return below, true
-		}
-	}
-	return "", false
-}
-
-func (t *turn) reachesAs(name string, w target, claimed *scope.Scope) (string, bool) {
-	info, err := os.Lstat(w.real)
-	tree := w.isTree() && err == nil && info.IsDir()
-	switch {
-	case w.Kind == shell.MakeDir:
-		return name, !safefile.IsDir(w.real) && (claimed.Match(name) || claimed.Match(name+"/"))
-	case w.Kind == shell.Place && w.From != "" && safefile.IsDir(w.From) && !w.above:
-		return t.firstBelow(w.From, []string{""}, func(below string) (string, bool) {
-			return path.Join(name, below), claimed.Match(path.Join(name, below))
-		})
-	case w.Kind == shell.Remove && claimed.Within(name):
-		return name, true
-	case !tree:
-		return name, claimed.Match(name) || w.Kind == shell.Remove && claimed.Match(name+"/")
-	case len(w.Suffixes) == 0 && name != "" && claimed.Match(name+"/"):
-		return name, true
-	}
-	var bases []string
-	for _, base := range claimed.Bases() {
-		if scope.Under(base, name) {
-			bases = append(bases, base)
-		} else if scope.Under(name, base) {
-			bases = append(bases, name)
-		}
-	}
-	return t.firstBelow(w.project.Root(), bases, func(below string) (string, bool) {
-		fits := func(suffix string) bool { return strings.HasSuffix(below, suffix) }
-		return below, claimed.Match(below) && (len(w.Suffixes) == 0 || slices.ContainsFunc(w.Suffixes, fits))
-	})
-}
-
-// firstBelow searches a tree. If time runs out, the call is watched instead.
-func (t *turn) firstBelow(root string, bases []string, test func(string) (string, bool)) (name string, ok bool) {
-	var found atomic.Pointer[string]
-	complete := survey.Walk(root, bases, t.began.Add(searchTime), func(below string) bool {
-		name, ok := test(below)
-		if ok {
-			found.Store(&name)
-		}
-		return !ok
-	})
-	if name := found.Load(); name != nil {
-		return *name, true
-	}
-	t.does.Opaque = t.does.Opaque || !complete
-	return "", false
-}
-
-// A link is a claimed name that is a symlink, or lies below one.
-type link struct{ name, real string }
-
-// aliases returns the names that a write's path has through the claim's symlinks.
-func (t *turn) aliases(c *claim, w target) (names []string) {
-	if !c.linked {
-		c.links, c.linked = t.findLinks(w.project.Root(), c.scope.Bases()), true
-	}
-	for _, l := range c.links {
-		if rest, ok := strings.CutPrefix(w.real, l.real); ok && (rest == "" || rest[0] == filepath.Separator) {
-			names = append(names, l.name+filepath.ToSlash(rest))
-		} else if w.Kind == shell.Remove && strings.HasPrefix(l.real, w.real+string(filepath.Separator)) {
-			names = append(names, l.name)
-		}
-	}
-	return names
-}
-
-// findLinks looks at the fixed part of each glob, and at what lies directly in it.
-func (t *turn) findLinks(root string, bases []string) (links []link) {
-	root = t.links.Resolve(root)
-	for _, base := range slices.Compact(bases) {
-		place := filepath.Join(root, base)
-		if resolved := t.links.Resolve(place); resolved != place {
-			links = append(links, link{base, resolved})
-		}
-		entries, _ := os.ReadDir(place)
-		for _, e := range entries {
-			if e.Type()&fs.ModeSymlink != 0 {
-				links = append(links, link{path.Join(base, e.Name()), t.links.Resolve(filepath.Join(place, e.Name()))})
-			}
-		}
-	}
-	return links
 }

@@ -1,138 +1,113 @@
 package hookcore
 
 import (
-	"strconv"
-	"strings"
 	"time"
 
 	"stet/canon"
-	"stet/internal/plain"
+	"stet/internal/client"
 	"stet/internal/safefile"
-	"stet/internal/session"
 )
 
-// A turn is the handling of one event. Deciding only gathers what to say and
-// what to record; nothing is recorded until the reply is out.
+// A turn is the handling of one event, and puts its parts together. Deciding
+// only gathers what to say; nothing is recorded until the reply is out.
 type turn struct {
-	event
-	began    time.Time
+	ev       *client.Event
 	progress *progress
-	budget   int // tokens of rules that this delivery may still hold
+	out      *reply
+	work     *workspace
+	call     *call
 
-	written    []target
-	unforeseen bool // a write that checks govern leaves text that the call does not show
-
-	message  message
-	deny     bool
-	ask      string
-	askedTo  []string // what the person is asked to allow
-	block    string
-	notices  []string
-	projects []*project
-	links    safefile.Resolver
-	around   map[string][]*canon.Store // by directory
-	caughtUp []*session.Journal        // whose verdicts have been looked at
-	onCommit []func()
-
-	// afterDeadline is work that changes things, and so must not be abandoned as undecided.
-	afterDeadline func()
+	gate     gate
+	guard    guard
+	checks   checks
+	delivery delivery
+	verdicts verdicts
+	watcher  watcher
 }
 
-func newTurn(ev event, opts options) *turn {
-	return &turn{event: ev, budget: opts.budget, began: time.Now(), progress: new(progress), links: safefile.Resolver{}, around: map[string][]*canon.Store{}}
+func newTurn(ev *client.Event, budget int, reached *progress) *turn {
+	out := &reply{mute: ev.Mute}
+	work := &workspace{ev: ev, out: out, links: safefile.Resolver{}, around: map[string][]*canon.Store{}}
+	c := &call{Effects: ev.Does, ev: ev, work: work}
+	began := time.Now()
+	return &turn{
+		ev: ev, progress: reached, out: out, work: work, call: c,
+		gate:     gate{call: c, work: work, out: out, began: began},
+		guard:    guard{call: c, work: work, out: out, canAsk: ev.CanAsk},
+		checks:   checks{call: c, out: out, canAsk: ev.CanAsk},
+		delivery: delivery{ev: ev, work: work, out: out, budget: budget},
+		verdicts: verdicts{ev: ev, out: out},
+		watcher:  watcher{ev: ev, call: c, work: work, out: out, began: began, progress: reached},
+	}
 }
 
 func (t *turn) decide() {
 	t.noticeCompaction()
-	switch t.kind {
-	case sessionStart, subagentStart:
+	switch t.ev.Kind {
+	case client.SessionStart, client.SubagentStart:
 		t.onStart()
-	case userPrompt:
+	case client.InstructionsLoaded:
+		t.delivery.loaded(t.ev.LoadedFile)
+	case client.UserPrompt:
 		t.onPrompt()
-	case preTool:
+	case client.PreTool:
 		t.onPreTool()
-		t.rememberAsk()
-	case expansion:
+	case client.Expansion:
 		t.onExpansion()
-	case postTool, toolFailed:
+	case client.PostTool, client.ToolFailed:
 		t.onPostTool()
-	case batchEnd:
+	case client.BatchEnd:
 		t.onBatchEnd()
-	case preCompact, postCompact:
+	case client.PreCompact, client.PostCompact:
 		t.onCompact()
-	case stop:
+	case client.Stop:
 		t.onStop()
-	case sessionEnd:
+	case client.SessionEnd:
 		t.onEnd()
-	case configChange:
+	case client.ConfigChange:
 		t.onConfigChange()
 	}
+	t.reportLosses()
 	t.tellTurnedOff()
+	t.passOn()
 }
 
-// mark records something that this reply tells the agent.
-func (t *turn) mark(p *project, key, value string) {
-	if t.batches && (t.kind == preTool || t.kind == postTool || t.kind == toolFailed) {
-		p.told.SetInFlight(key, value)
-	} else {
-		p.told.Set(key, value)
+// catchUp adds, to a reply during a batch of calls, the verdicts and changed
+// rules that the context has yet to hear of.
+func (t *turn) catchUp() {
+	if !t.out.heard() {
+		return
 	}
-}
-
-// notify tells the person something, once a session for each kind of event.
-// It reports whether this is that time.
-func (t *turn) notify(p *project, text string) bool {
-	key := keyNoticed + session.Digest(t.name+text)
-	if p.told.Kept(key) != "" {
-		return false
-	}
-	p.told.KeepForSession(key, "1")
-	t.notices = append(t.notices, "stet: "+plain.Clip(plain.Line(text), 400))
-	return true
-}
-
-// rules selects from the canon, and tells the person what is wrong there.
-func (t *turn) rules(p *project, f canon.Filter) []canon.Entry {
-	list, err := p.Select(canon.Rule, f)
-	t.report(p, canon.Rule, list, err)
-	return list.Entries
-}
-
-func (t *turn) report(p *project, kind canon.Kind, list canon.Listing, err error) {
-	if err != nil {
-		t.notify(p, err.Error()+"; no "+string(kind)+"s reach the agent until that is fixed")
-	}
-	if n := len(list.Problems); n > 1 {
-		t.notify(p, list.Problems[0].String()+" (and "+strconv.Itoa(n-1)+" more; see: stet "+string(kind)+"s)")
-	} else if n == 1 {
-		t.notify(p, list.Problems[0].String())
-	}
-}
-
-func (t *turn) reply() reply {
-	const maxNotices = 4
-	if more := len(t.notices) - maxNotices; more > 0 {
-		t.notices = append(t.notices[:maxNotices], "stet: and "+strconv.Itoa(more)+" more; see: stet status")
-	}
-	r := reply{block: t.block, notice: strings.Join(t.notices, "\n")}
-	if t.deny {
-		r.denial = t.message.String()
-	} else {
-		r.ask, r.context = t.ask, t.message.String()
-	}
-	return r
-}
-
-// commit records what was sent. A failure here only costs a repeat.
-func (t *turn) commit() {
-	for _, p := range t.projects {
-		_ = p.told.Commit()
-		if len(p.used) > 0 {
-			_ = session.AddUsage(p.StateDir(), p.used)
+	for i, p := range t.work.onePerJournal() {
+		// Calls overlap, and would each say it. The end of their batch comes once, and as soon.
+		if t.ev.Tool != "" && t.ev.Batches && !t.ev.Late && p.state.BatchesEnd {
+			continue
 		}
-		session.MarkFired(p.StateDir(), session.ClientEvent(t.client, t.name))
+		if i == 0 || p.state == t.work.projects[0].state || len(p.state.Questions) > 0 {
+			t.verdicts.send(p)
+		}
+		t.delivery.sendChanges(p)
 	}
-	for _, fn := range t.onCommit {
+}
+
+// passOn puts off a message that would be lost, or adds those that were put off.
+func (t *turn) passOn() {
+	for _, p := range t.work.projects {
+		switch {
+		case !t.out.heard() && len(t.out.lines) > 0:
+			p.putOff(t.out.String())
+			t.out.message = message{}
+		case p.state.Untold != "" && t.out.heard() && (t.ev.Kind == client.UserPrompt || t.ev.Late && t.ev.Kind == client.PostTool):
+			t.out.add(p.state.Untold)
+			p.state.Untold = ""
+		}
+	}
+}
+
+// commit records what the reply has told.
+func (t *turn) commit() {
+	t.work.commit()
+	for _, fn := range t.out.afterSending {
 		fn()
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"stet/internal/client"
 	"stet/internal/jsonpick"
 	"stet/internal/plain"
 )
@@ -18,7 +19,7 @@ func undecided(opts options, reached *progress, cause error) []byte {
 	why := plain.Line(cause.Error())
 	notice := "stet: this call was not checked: " + why + "; see: stet status"
 	var out atomic.Pointer[[]byte] // the best reply so far
-	out.Store(new(opts.dialect.encode(event{}, reply{notice: notice})))
+	out.Store(new(opts.dialect.Encode(client.Event{}, client.Reply{Notice: notice})))
 	if reached.gated.Load() {
 		return *out.Load()
 	}
@@ -27,21 +28,20 @@ func undecided(opts options, reached *progress, cause error) []byte {
 		defer close(done)
 		defer func() { _ = recover() }() // it may meet the fault that deciding did
 		ev, whole := reached.eventSoFar(opts)
-		if ev.kind != preTool || ev.ownTool != "" || whole && ev.command == "" && len(ev.does.Writes) == 0 {
+		if ev.Kind != client.PreTool || ev.OwnTool != "" || whole && ev.Command == "" && len(ev.Does.Writes) == 0 {
 			return
 		}
-		answer := func(r reply) {
-			r.notice = notice
-			out.Store(new(dialectOf(ev.client).encode(ev, r)))
+		answer := func(r client.Reply) {
+			r.Notice = notice
+			out.Store(new(client.Named(ev.Client).Encode(ev, r)))
 		}
 		unsure := "stet: this call was not run: it could not be checked (" + why + "), and may write a path that an open question claims. Repeat it, in smaller parts if it is large."
-		answer(reply{denial: unsure}) // which stands if the claims cannot be read either
-		ev.stores = nil               // deciding may still be using them
-		t := newTurn(ev, opts)
-		if showsPaths := ev.command == "" && (whole || ev.text != nil); showsPaths {
+		answer(client.Reply{Denial: unsure}) // which stands if the claims cannot be read either
+		t := newTurn(&ev, opts.budget, new(progress))
+		if showsPaths := ev.Command == "" && (whole || ev.Text != nil); showsPaths {
 			answer(t.gateAlone())
 		} else if !t.nearClaims() {
-			answer(reply{})
+			answer(client.Reply{})
 		}
 	}()
 	select {
@@ -52,40 +52,40 @@ func undecided(opts options, reached *progress, cause error) []byte {
 }
 
 // eventSoFar returns the event, or what the start of its payload says of it.
-func (p *progress) eventSoFar(opts options) (ev event, whole bool) {
+func (p *progress) eventSoFar(opts options) (ev client.Event, whole bool) {
 	if known := p.event.Load(); known != nil {
 		return *known, true
 	}
 	received := p.received.Load()
 	if received == nil {
-		return event{}, false
+		return client.Event{}, false
 	}
 	fields, err := jsonpick.Parse(*received)
 	if whole = err == nil; !whole {
 		fields = jsonpick.ParseStart(*received)
 	}
 	named := opts.event
-	if !whole && named == unknownEvent && fields.Raw("hook_event_name") == nil && fields.Raw("tool_input") != nil {
-		named = preTool // the name may come last, and only then would a denial matter
+	if !whole && named == client.UnknownEvent && fields.Raw("hook_event_name") == nil && fields.Raw("tool_input") != nil {
+		named = client.PreTool // the name may come last, and only then would a denial matter
 	}
-	ev, _ = opts.dialect.decode(fields, named)
+	ev, _ = opts.dialect.Decode(fields, named)
 	return ev, whole
 }
 
 // gateAlone applies the claims to the paths of a file tool, and nothing else.
-func (t *turn) gateAlone() reply {
-	for _, w := range t.does.Writes {
-		if slices.ContainsFunc(t.targets(w), t.gate) {
-			return reply{denial: t.message.String()}
+func (t *turn) gateAlone() client.Reply {
+	for _, w := range t.call.Writes {
+		if slices.ContainsFunc(t.call.targetsOf(w), t.gate.denies) {
+			return client.Reply{Denial: t.out.String()}
 		}
 	}
-	return reply{}
+	return client.Reply{}
 }
 
 // nearClaims reports whether a question claims paths where the session works.
 func (t *turn) nearClaims() bool {
-	for _, s := range t.enclosing(t.cwd) {
-		t.open(s)
+	for _, s := range t.work.enclosing(t.ev.Cwd) {
+		t.work.open(s)
 	}
-	return slices.ContainsFunc(t.everywhere(), func(p *project) bool { return len(t.gating(p)) > 0 })
+	return slices.ContainsFunc(t.work.everywhere(), func(p *project) bool { return len(p.gating()) > 0 })
 }

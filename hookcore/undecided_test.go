@@ -50,8 +50,8 @@ func TestAWatchSaysEachTimeThatItGaveUp(t *testing.T) {
 		var out bytes.Buffer
 		inTime(opts, &out, time.Minute, func(reached *progress) (*turn, error) {
 			ev, err := readEvent(opts, strings.NewReader(payload), reached)
-			late := newTurn(ev, opts)
-			late.began = late.began.Add(-time.Hour)
+			late := newTurn(&ev, opts.budget, reached)
+			late.watcher.began = time.Now().Add(-time.Hour)
 			late.decide()
 			return late, err
 		})

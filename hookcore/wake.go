@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"stet/canon"
+	"stet/internal/client"
 	"stet/internal/session"
 )
 
@@ -20,44 +21,47 @@ const (
 )
 
 // wake waits, after a turn has ended, for the outcome of a question that the
-// session has a stake in. It returns wakeStatus if it has written one to stderr.
+// session asked or was denied by. It returns wakeStatus if it has written one to stderr.
 func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) (status int) {
 	defer func() { _ = recover() }() // a panic would exit with wakeStatus
 	ev, err := readEvent(opts, stdin, new(progress))
 	// A headless client would wait for this process, then drop what it said.
-	if err != nil || ev.kind != stop || !ev.attended || ev.agent != "" {
+	if err != nil || ev.Kind != client.Stop || !ev.Attended || ev.Agent != "" {
 		return 0
 	}
-	t := newTurn(ev, opts)
+	t := newTurn(&ev, opts.budget, new(progress))
+	if !t.isFirstHook(opts) {
+		return 0
+	}
 	open, settled := t.awaited()
 	if len(open)+len(settled) == 0 {
 		return 0
 	}
-	vigil, err := session.BeginVigil(t.projects[0].StateDir(), t.clientKey())
+	waiter, err := session.BeginWait(t.work.projects[0].StateDir(), t.clientKey())
 	if err != nil {
 		return 0
 	}
-	defer vigil.End()
+	defer waiter.End()
 
-	gone := watchClient(ev.clientPID)
+	gone := watchClient(ev.ClientPID)
 	for end := time.Now().Add(limit); len(settled) == 0; {
 		time.Sleep(wakePoll)
-		if len(open) == 0 || !vigil.Holds() || gone() || time.Now().After(end) {
+		if len(open) == 0 || !waiter.Holds() || gone() || time.Now().After(end) {
 			return 0
 		}
 		if slices.ContainsFunc(open, awaitedQuestion.moved) {
-			t = newTurn(ev, opts) // another hook may have told it meanwhile
+			t = newTurn(&ev, opts.budget, new(progress)) // another hook may have told it meanwhile
 			open, settled = t.awaited()
 		}
 	}
 	for _, q := range settled {
-		t.sendVerdicts(q.project)
+		t.verdicts.send(q.project)
 	}
-	if t.message.size == 0 || gone() || !vigil.End() {
+	if t.out.size == 0 || gone() || !waiter.End() {
 		return 0
 	}
-	t.message.add("stet: stet_await confirms this. If any of your work waited for it, take that up again.")
-	if _, err := io.WriteString(stderr, t.message.String()+"\n"); err != nil {
+	t.out.add("stet: stet_await confirms this. If any of your work waited for it, take that up again.")
+	if _, err := io.WriteString(stderr, t.out.String()+"\n"); err != nil {
 		return 0
 	}
 	status = wakeStatus
@@ -78,15 +82,15 @@ func (q awaitedQuestion) moved() bool {
 // awaited returns the session's questions that are open, and those whose
 // outcome it has yet to hear. A draft verdict leaves its question open.
 func (t *turn) awaited() (open, settled []awaitedQuestion) {
-	for _, p := range t.journals() {
-		for id := range p.told.AllKept(keyStake) {
+	for _, p := range t.work.onePerJournal() {
+		for id := range p.state.Questions {
 			switch out, err := p.Outcome(id); {
 			case err != nil || out.Proposal: // no work waits for a proposal
 			case out.Status == canon.Pending:
 				open = append(open, awaitedQuestion{p, id})
 			default:
 				n, ok := session.NewsOf(p.StateDir(), id)
-				if ok && p.told.Get(keyNews+id) != n.Stamp() && p.told.Former(keyNews+id) != n.Stamp() {
+				if ok && p.state.LastNews[id] != n.Stamp() {
 					settled = append(settled, awaitedQuestion{p, id})
 				}
 			}
@@ -98,16 +102,16 @@ func (t *turn) awaited() (open, settled []awaitedQuestion) {
 // clientKey names the client's process where that is known, so that a waker
 // also ends when its client moves on to another session.
 func (t *turn) clientKey() string {
-	if t.clientPID > 0 {
-		return "pid-" + strconv.Itoa(t.clientPID)
+	if t.ev.ClientPID > 0 {
+		return "pid-" + strconv.Itoa(t.ev.ClientPID)
 	}
-	return t.session
+	return t.ev.Session
 }
 
-// endWaker ends the wait of the client's waker, if it has one.
-func (t *turn) endWaker() {
-	if t.attended && len(t.projects) > 0 {
-		session.EndVigil(t.projects[0].StateDir(), t.clientKey())
+// endWaiter ends the wait of the client's waker, if it has one.
+func (t *turn) endWaiter() {
+	if t.ev.Attended && len(t.work.projects) > 0 {
+		session.EndWait(t.work.projects[0].StateDir(), t.clientKey())
 	}
 }
 

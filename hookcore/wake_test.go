@@ -55,18 +55,18 @@ func (s stakeholder) check(_ any, err error) {
 
 // startWaker returns, once the waker waits, a function that gives its status and what it said.
 func (s stakeholder) startWaker(limit time.Duration) func() string {
-	vigil := func() string {
+	waiter := func() string {
 		data, _ := os.ReadFile(filepath.Join(s.store.StateDir(), "sessions", "pid-"+os.Getenv("CLAUDE_PID")+".wake"))
 		return string(data)
 	}
-	before, done := vigil(), make(chan string, 1)
+	before, done := waiter(), make(chan string, 1)
 	go func() {
 		var said bytes.Buffer
 		opts, _ := parseArgs(nil)
 		status := wake(opts, sent(s.store, "Stop"), &said, limit)
 		done <- strconv.Itoa(status) + said.String()
 	}()
-	for vigil() == before {
+	for waiter() == before {
 		if time.Sleep(time.Millisecond); len(done) > 0 {
 			s.Fatalf("the waker did not wait: %s", <-done)
 		}

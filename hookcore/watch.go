@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"stet/canon"
+	"stet/internal/client"
 	"stet/internal/plain"
 	"stet/internal/scope"
 	"stet/internal/session"
@@ -31,77 +33,80 @@ const findViolations = "; find any violation with: stet check"
 
 const inBackground = "&" // in place of the agent whose call is watched
 
-func (t *turn) callKey() string {
-	if t.callID == "" {
-		return session.Digest(t.input)
-	}
-	return session.Digest(t.callID)
+// A watcher notices what an opaque call does to claimed and checked files.
+type watcher struct {
+	ev       *client.Event
+	call     *call
+	work     *workspace
+	out      *reply
+	began    time.Time
+	progress *progress
 }
 
-// watch takes a snapshot of each project that an opaque call works in.
-func (t *turn) watch() {
+// start takes a snapshot of each project that an opaque call works in.
+func (r *watcher) start() {
 	// A link that is made and then written through is not there to be resolved.
-	links := slices.ContainsFunc(t.does.Writes, func(w shell.Write) bool { return w.Program == "ln" })
+	links := slices.ContainsFunc(r.call.Writes, func(w shell.Write) bool { return w.Program == "ln" })
 	// Only the checks of a call's first files are run before it.
-	if !t.does.Opaque && !links && !t.unforeseen && len(t.does.Writes) <= maxFiles {
+	if !r.call.Opaque && !links && !r.call.unforeseen && len(r.call.Writes) <= maxFiles {
 		return
 	}
-	t.home()
-	dirs := []string{t.cwd}
-	for _, call := range t.does.Calls {
+	r.work.home()
+	dirs := []string{r.ev.Cwd}
+	for _, call := range r.call.Calls {
 		dirs = append(dirs, call.Dir)
 		for i, arg := range call.Args {
 			if i > 0 && call.Dir != "" && slices.Contains([]string{"-C", "--cwd", "--dir", "--directory", "--prefix"}, call.Args[i-1]) {
-				dirs = append(dirs, filepath.Clean(absolute(arg, call.Dir)))
+				dirs = append(dirs, filepath.Clean(client.Absolute(arg, call.Dir)))
 			}
 		}
 	}
-	for _, path := range slices.Concat(t.does.WriteGlobs, t.does.Reads[:min(len(t.does.Reads), 8)]) {
+	for _, path := range slices.Concat(r.call.WriteGlobs, r.call.Reads[:min(len(r.call.Reads), 8)]) {
 		dirs = append(dirs, filepath.Clean(path)) // what is above it is looked at too
 	}
 	for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }) {
-		for _, s := range t.enclosing(dir) {
-			t.open(s)
+		for _, s := range r.work.enclosing(dir) {
+			r.work.open(s)
 		}
 	}
-	for _, p := range t.projects {
-		key, owner := t.callKey()+" "+p.Root(), "@"+t.agent
-		if t.does.Background {
+	for _, p := range r.work.projects {
+		key, owner := r.call.key()+" "+p.Root(), "@"+r.ev.Agent
+		if r.call.Background {
 			owner = inBackground
 		}
-		claims := t.gating(p)
-		if len(claims) > 0 && t.does.BadPatch {
-			t.listClaims("stet: this patch was not checked, because its files could not be made out. It must leave alone the paths of", t.claims(p))
+		claims := p.gating()
+		if len(claims) > 0 && r.call.BadPatch {
+			listClaims(r.out, "stet: this patch was not checked, because its files could not be made out. It must leave alone the paths of", p.openQuestions())
 		}
-		if t.does.BadPatch && t.command == "" {
-			t.notify(p, "a patch was not checked before it ran, because its files could not be made out")
+		if r.call.BadPatch && r.ev.Command == "" {
+			p.notify("a patch was not checked before it ran, because its files could not be made out")
 		}
-		trustsHead := t.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !t.callsGit("commit")
-		if w := t.watcherOf(p, claims); w != nil && w.keep(key, w.area.Take(t.began.Add(listTime)), trustsHead) {
-			p.told.KeepForSession(keyWatch+key, owner)
+		trustsHead := r.call.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !r.call.callsGit("commit")
+		if w := r.watchOf(p, claims); w != nil && w.keep(key, w.area.Take(r.began.Add(listTime)), trustsHead) {
+			p.state.Watches[key] = owner
 		}
 	}
 }
 
-// A watcher looks after the claimed and the checked files of one project.
-type watcher struct {
-	*turn
+// A watch looks after the claimed and the checked files of one project.
+type watch struct {
+	*watcher
 	p      *project
 	area   *survey.Area
 	claims []*claim
 	audit  *auditor // nil if there are no checks
 }
 
-// watcherOf returns nil if there is nothing to watch.
-func (t *turn) watcherOf(p *project, claims []*claim) *watcher {
-	w := &watcher{turn: t, p: p, area: survey.NewArea(p.Root(), p.IgnoresCase()), claims: claims}
+// watchOf returns nil if there is nothing to watch.
+func (r *watcher) watchOf(p *project, claims []*claim) *watch {
+	w := &watch{watcher: r, p: p, area: survey.NewArea(p.Root(), p.IgnoresCase()), claims: claims}
 	for _, c := range claims {
 		w.area.AddExact(c.scope)
 	}
-	if w.audit = t.auditorOf(p, w.area); w.audit == nil && len(claims) == 0 {
+	if w.audit = r.auditorOf(p, w.area); w.audit == nil && len(claims) == 0 {
 		return nil
 	}
-	t.progress.watching.Store(true)
+	r.progress.watching.Store(true)
 	return w
 }
 
@@ -125,7 +130,7 @@ func decodeWatch(data string) keptWatch {
 }
 
 // keep leaves a snapshot for the end of a call, and reports whether it could.
-func (w *watcher) keep(key string, files survey.Snapshot, trustsHead bool) bool {
+func (w *watch) keep(key string, files survey.Snapshot, trustsHead bool) bool {
 	kept := keptWatch{trustsHead: trustsHead, files: files}
 	for _, c := range w.claims {
 		kept.claims = append(kept.claims, c.ID)
@@ -137,11 +142,11 @@ func (w *watcher) keep(key string, files survey.Snapshot, trustsHead bool) bool 
 	if !files.Complete {
 		w.unfinished()
 	} else if !noted {
-		w.gaveUp(auditUnfinished)
+		w.out.gaveUp(auditUnfinished)
 	}
-	err := session.LeaveWatch(w.p.StateDir(), w.session+key, kept.encode())
+	err := session.LeaveWatch(w.p.StateDir(), w.ev.Session+key, kept.encode())
 	if err != nil {
-		w.gaveUp("what this command does to claimed or checked files will not be noticed: " + err.Error())
+		w.out.gaveUp("what this command does to claimed or checked files will not be noticed: " + err.Error())
 	}
 	return err == nil
 }
@@ -149,72 +154,61 @@ func (w *watcher) keep(key string, files survey.Snapshot, trustsHead bool) bool 
 const auditUnfinished = "the files that checks govern could not all be read in time, so a violation that this command adds may be missed" + findViolations
 
 // unfinished says that a snapshot lacks some files.
-func (w *watcher) unfinished() {
+func (w *watch) unfinished() {
 	const text = "the check of claimed files did not finish in time, so a change that this command makes to them may be missed"
-	if len(w.claims) > 0 && w.gaveUp(text) && w.kind != stop {
-		w.message.add("stet: " + text + ".")
+	if len(w.claims) > 0 && w.out.gaveUp(text) && w.ev.Kind != client.Stop {
+		w.out.add("stet: " + text + ".")
 	}
 	if w.audit != nil {
-		w.gaveUp(auditUnfinished)
+		w.out.gaveUp(auditUnfinished)
 	}
 }
 
-// gaveUp tells the person that something went unchecked: each time that it happens,
-// and ahead of other notices. It reports false if this reply says so already.
-func (t *turn) gaveUp(text string) bool {
-	notice := "stet: " + plain.Clip(plain.Line(text), 400)
-	if slices.Contains(t.notices, notice) {
-		return false
-	}
-	t.notices = slices.Insert(t.notices, 0, notice)
-	return true
-}
-
-// reportEscapes ends the watches that are over, and tells of what they saw.
-func (t *turn) reportEscapes() {
-	for _, p := range t.everywhere() {
-		watches := p.told.AllKept(keyWatch)
+// finish ends the watches that are over, and tells of what they saw.
+func (r *watcher) finish() {
+	for _, p := range r.work.everywhere() {
+		watches := p.state.Watches
 		for _, key := range slices.Sorted(maps.Keys(watches)) {
 			call, root, _ := strings.Cut(key, " ")
-			switch owner, mine := watches[key], "@"+t.agent; {
-			case t.kind == postTool || t.kind == toolFailed:
-				if call != t.callKey() {
+			switch owner, mine := watches[key], "@"+r.ev.Agent; {
+			case r.ev.Kind == client.PostTool || r.ev.Kind == client.ToolFailed:
+				if call != r.call.key() {
 					continue
 				}
-			case owner != mine && (owner != inBackground || t.kind == batchEnd):
+			case owner != mine && (owner != inBackground || r.ev.Kind == client.BatchEnd):
 				continue
 			}
-			runsOn := watches[key] == inBackground && t.tool != ""
+			runsOn := watches[key] == inBackground && r.ev.Tool != ""
 			if !runsOn {
-				p.told.KeepForSession(keyWatch+key, "")
+				delete(watches, key)
 			}
 			if s, err := canon.Open(root); err == nil {
-				t.endWatch(t.open(s), key, runsOn)
+				r.endWatch(r.work.open(s), key, runsOn)
 			}
 		}
 	}
 }
 
 // endWatch compares the files with how they were. If the call runs on, so does the watch.
-func (t *turn) endWatch(p *project, key string, runsOn bool) {
-	data, ok := session.TakeWatch(p.StateDir(), t.session+key)
+func (r *watcher) endWatch(p *project, key string, runsOn bool) {
+	data, ok := session.TakeWatch(p.StateDir(), r.ev.Session+key)
 	if !ok {
 		return
 	}
 	kept := decodeWatch(data)
 	var claims []*claim // those that were open throughout
 	for _, id := range kept.claims {
-		if i := slices.IndexFunc(t.gating(p), func(c *claim) bool { return c.ID == id }); i >= 0 {
+		if i := slices.IndexFunc(p.gating(), func(c *claim) bool { return c.ID == id }); i >= 0 {
 			claims = append(claims, p.claims[i])
 		} else if _, err := p.Status(id); err != nil {
-			t.tellBoth(p, "question "+id+" was deleted while a command ran, and its paths are no longer protected", "Tell the person, and ask it again.")
+			p.tellBoth("question "+id+" was deleted while a command ran, and its paths are no longer protected", "Tell the person, and ask it again.")
 		}
 	}
-	w := t.watcherOf(p, claims)
+	w := r.watchOf(p, claims)
 	if w == nil {
 		return
 	}
-	now, changes := w.area.Since(kept.files, t.began.Add(listTime))
+	now, changes := w.area.Since(kept.files, r.began.Add(listTime))
 	if !now.Complete || !kept.files.Complete {
 		w.unfinished()
 	}
@@ -228,7 +222,7 @@ func (t *turn) endWatch(p *project, key string, runsOn bool) {
 }
 
 // report tells of the changes that a claim or a check minds.
-func (w *watcher) report(kept keptWatch, changes []survey.Change) {
+func (w *watch) report(kept keptWatch, changes []survey.Change) {
 	ignored := w.ignored(changes)
 	only := func(wanted func(name string) bool) []survey.Change {
 		return slices.DeleteFunc(slices.Clone(changes), func(c survey.Change) bool { return !wanted(c.Name) })
@@ -247,12 +241,12 @@ func (w *watcher) report(kept keptWatch, changes []survey.Change) {
 	if w.audit.digest == kept.checks {
 		w.audit.report(governed, kept.trustsHead)
 	} else if slices.ContainsFunc(governed, func(c survey.Change) bool { return !kept.trustsHead || !c.Committed() }) {
-		w.gaveUp("the rules' checks changed while a command ran, so what it wrote was not checked" + findViolations)
+		w.out.gaveUp("the rules' checks changed while a command ran, so what it wrote was not checked" + findViolations)
 	}
 }
 
 // ignored returns which of the changed files, and of the places that claims name, git ignores.
-func (w *watcher) ignored(changes []survey.Change) map[string]bool {
+func (w *watch) ignored(changes []survey.Change) map[string]bool {
 	var names []string
 	for _, c := range changes {
 		if c.Before.Blob == "" && c.Now.Blob == "" { // or else it is tracked
@@ -268,34 +262,24 @@ func (w *watcher) ignored(changes []survey.Change) map[string]bool {
 	return survey.Ignored(w.p.Root(), names, w.began.Add(readTime))
 }
 
-func (t *turn) reportChanges(p *project, c *claim, changes []survey.Change) {
+func (r *watcher) reportChanges(p *project, c *claim, changes []survey.Change) {
 	const named = 6
 	var list []string
 	var all strings.Builder
 	for i, change := range changes {
-		if all.WriteString(change.Name + string(change.What) + cmp.Or(change.Now.Stamp, change.Before.Stamp, change.Before.Blob+t.callKey())); i < named {
+		if all.WriteString(change.Name + string(change.What) + cmp.Or(change.Now.Stamp, change.Before.Stamp, change.Before.Blob+r.call.key())); i < named {
 			list = append(list, plain.Clip(plain.Line(change.Name), 100)+" was "+string(change.What))
 		}
 	}
 	// Two calls that overlap see the same change.
-	key := keyEscaped + session.Digest(c.ID+all.String())
-	if len(changes) == 0 || p.told.Kept(key) != "" {
+	key := session.Digest(c.ID + all.String())
+	if len(changes) == 0 || p.state.Escapes[key] {
 		return
 	}
-	p.told.KeepForSession(key, "1")
+	p.state.Escapes[key] = true
 	if rest := len(changes) - named; rest > 0 {
 		list[named-1] += ", with " + plain.Count(rest, "more file") + ","
 	}
-	t.tellBoth(p, strings.Join(list, ", ")+" while a command ran, although question "+c.ID+" claims that and is still open. Nothing was reverted",
+	p.tellBoth(strings.Join(list, ", ")+" while a command ran, although question "+c.ID+" claims that and is still open. Nothing was reverted",
 		"Tell the person, and change no more there until the verdict.")
-}
-
-// tellBoth tells the person now, and the agent as soon as it can be told.
-func (t *turn) tellBoth(p *project, text, advice string) {
-	t.notices = append(t.notices, "stet: "+text+".")
-	if line := "stet: " + text + ". " + advice; t.kind == stop {
-		p.putOff(line)
-	} else {
-		t.message.add(plain.Clip(line, max(200, maxMessage-t.message.size)))
-	}
 }

@@ -9,7 +9,6 @@ package agenttext
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"stet/canon"
@@ -73,16 +72,8 @@ func bareRule(e canon.Entry, detailLimit int) string {
 	return text
 }
 
-// Grouped reorders rules so that those of one scope stand together, and returns
-// an item for each. The first of each scope has a line above it that names the scope.
+// Grouped returns an item for each rule. Where the scope changes, the item has a line above it that names the scope.
 func Grouped(rules []canon.Entry) []string {
-	order := map[string]int{"": -1}
-	for i, e := range slices.Backward(rules) {
-		if len(e.Globs) > 0 {
-			order[Globs(e.Globs)] = i
-		}
-	}
-	slices.SortStableFunc(rules, func(a, b canon.Entry) int { return order[Globs(a.Globs)] - order[Globs(b.Globs)] })
 	items, previous := make([]string, len(rules)), ""
 	for i, e := range rules {
 		items[i] = bareRule(e, ShortDetail)

@@ -66,12 +66,12 @@ clone, and which the budget of a delivery would hold back.
 
 // printRules returns how many fit the budget. It leaves the counts out until some rule has any.
 func (c *console) printRules(rules ops.CountedRules) (fit int) {
-	used := slices.ContainsFunc(rules, func(r ops.CountedRule) bool { return r.Delivered+r.Denied > 0 })
+	used := slices.ContainsFunc(rules, func(r ops.CountedRule) bool { return r.Delivered+r.Denied() > 0 })
 	entries, remarks := make([]canon.Entry, len(rules)), make([]string, len(rules))
 	for i, r := range rules {
 		var parts []string
-		if r.Delivered+r.Denied > 0 {
-			parts = append(parts, "delivered "+plain.Count(r.Delivered, "time")+", denied "+plain.Count(r.Denied, "write"))
+		if r.Delivered+r.Denied() > 0 {
+			parts = append(parts, "delivered "+plain.Count(r.Delivered, "time")+", denied "+plain.Count(r.Denied(), "write"))
 		} else if used {
 			parts = append(parts, "never delivered")
 		}

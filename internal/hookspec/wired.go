@@ -8,9 +8,17 @@ import (
 	"stet/internal/safefile"
 )
 
-// ConfigEvent is how Claude Code reports that its settings have changed. The
-// gate works without it, and the wiring of earlier versions lacks it.
-const ConfigEvent = "ConfigChange"
+// Without says what is lost if a client does not send an event that the gate does
+// not need, and that the wiring of earlier versions lacks. For any other it returns "".
+func Without(event string) string {
+	switch event {
+	case "ConfigChange":
+		return "a script can take stet out of a session unseen"
+	case "InstructionsLoaded":
+		return "the rules in CLAUDE.md and AGENTS.md are sent a second time"
+	}
+	return ""
+}
 
 // WiredMark returns the file that exists from when a person wires a client in
 // the project at root until they remove the wiring.

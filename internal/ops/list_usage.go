@@ -13,7 +13,7 @@ import (
 // A CountedRule is a rule with what it has done in this clone.
 type CountedRule struct {
 	canon.Entry
-	session.Use
+	session.Total
 	HeldBack bool // the budget does not reach it
 }
 
@@ -32,7 +32,7 @@ func (l CountedRules) MarshalJSON() ([]byte, error) {
 	}
 	rules := make([]rule, len(l))
 	for i, r := range l {
-		rules[i] = rule{newEntryJSON(r.Entry), orEmpty(r.Tags), r.Delivered, r.Denied, r.Last, r.HeldBack}
+		rules[i] = rule{newEntryJSON(r.Entry), orEmpty(r.Tags), r.Delivered, r.Denied(), r.Last, r.HeldBack}
 	}
 	return marshalList("rules", rules)
 }
@@ -53,12 +53,11 @@ func (p *Project) CountRules(path string, budget int, tags ...string) (CountedRu
 		}
 		deliveries[key] = append(deliveries[key], e)
 	}
-	usage, held := session.Usage(found.store.StateDir()), map[string]bool{}
+	usage, held := session.Totals(found.store.StateDir()), map[string]bool{}
 	for _, rules := range deliveries {
 		if path == "" {
 			slices.Reverse(rules) // a delivery starts with the newest
 		}
-		rules = agenttext.Rank(rules, budget, usage)
 		for _, e := range rules[agenttext.Fit(rules, budget):] {
 			held[e.ID] = true
 		}

@@ -80,7 +80,7 @@ func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanat
 	if !safefile.Exists(path) {
 		p.warnf("there is no %s; this is what would apply to it", why.Path)
 	}
-	usage := session.Usage(store.StateDir())
+	usage := session.Totals(store.StateDir())
 	if why.Rules, err = whyRules(store, names, usage); err != nil {
 		return why, err
 	}
@@ -117,14 +117,14 @@ func namesOf(store *canon.Store, path string) []string {
 }
 
 // whyRules spends one budget on the file's own rules and one on the unscoped, as the hook sends them apart.
-func whyRules(store *canon.Store, names []string, usage map[string]session.Use) ([]Reason, error) {
+func whyRules(store *canon.Store, names []string, usage map[string]session.Total) ([]Reason, error) {
 	reasons := []Reason{}
 	for _, filter := range []canon.Filter{{Names: names}, {Unscoped: true}} {
 		list, err := store.Select(canon.Rule, filter)
 		if err != nil {
 			return nil, err
 		}
-		rules := agenttext.Rank(list.Entries, agenttext.RuleBudget, usage)
+		rules := list.Entries
 		fit := agenttext.Fit(rules, agenttext.RuleBudget)
 		for i, e := range rules {
 			reasons = append(reasons, newReason(store, e, names, usage[e.ID], i >= fit))
@@ -133,7 +133,7 @@ func whyRules(store *canon.Store, names []string, usage map[string]session.Use) 
 	return reasons, nil
 }
 
-func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map[string]session.Use, limit int) ([]Reason, error) {
+func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map[string]session.Total, limit int) ([]Reason, error) {
 	finder := anchor.NewFinder(store)
 	list, err := store.Select(canon.Note, canon.Filter{Names: names, Unscoped: true, Anchored: finder.Text(names[0]).Has})
 	notes, near := finder.Follow(list.Entries, names)
@@ -151,11 +151,11 @@ func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map
 	return reasons, err
 }
 
-func newReason(store *canon.Store, e canon.Entry, names []string, use session.Use, heldBack bool) Reason {
+func newReason(store *canon.Store, e canon.Entry, names []string, use session.Total, heldBack bool) Reason {
 	return Reason{
 		ID: e.ID, N: e.N, Text: e.Text, Body: e.Body, Globs: orEmpty(e.Globs), Tags: e.Tags, Matched: closestGlob(store, e.Globs, names),
 		From: e.From, Source: e.Source, Date: e.Date, Anchor: e.Anchor, Entry: e,
-		Delivered: use.Delivered, Denied: use.Denied, LastUsed: use.Last, HeldBack: heldBack,
+		Delivered: use.Delivered, Denied: use.Denied(), LastUsed: use.Last, HeldBack: heldBack,
 	}
 }
 

@@ -14,7 +14,7 @@ func TestSweepKeepsOnlyRecentJournals(t *testing.T) {
 		}
 	}
 	then := time.Now().Add(-25 * time.Hour)
-	if err := os.Chtimes(toldFile(state, "old"), then, then); err != nil {
+	if err := os.Chtimes(journalFile(state, "old"), then, then); err != nil {
 		t.Fatal(err)
 	}
 	if Sweep(state); Has(state, "old") || !Has(state, "recent") {

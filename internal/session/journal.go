@@ -3,7 +3,6 @@ package session
 import (
 	"errors"
 	"hash/fnv"
-	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,71 +11,71 @@ import (
 	"stet/internal/safefile"
 )
 
-// A journal is lines of "agent TAB op TAB key TAB value". The agent is empty
-// for the main one, and * for all of them.
+// A session's journal is lines of "agent TAB field TAB key TAB value", of which
+// the last for a key counts. The agent is empty for the main one. Each hook
+// appends only what it changed, so hooks that overlap lose nothing.
 const (
-	opSet       = "="
-	opInFlight  = "~" // set, by a reply that the model has not received yet
-	opLanded    = "!" // the model has received everything so far
-	opKeep      = "+" // set, and outlives compaction
-	opCompacted = "c"
-	opCleared   = "x"
+	everyone = "*" // as the agent
 
-	everyone        = "*"
+	// In place of a field, these empty the context.
+	compacted = "compacted"
+	cleared   = "cleared"
+
 	maxJournalBytes = 64 << 20
 )
 
-// A Journal is what one context, a session's main agent or one of its
-// subagents, has been told. Changes are held until [Journal.Commit].
-type Journal struct {
-	state, path, agent string
+type journal struct {
+	dir, path, agent string
 
-	exists   bool
-	values   map[string]string
-	kept     map[string]string
-	former   map[string]string // values from before compactions
-	inFlight map[string]bool
-	unsaved  []byte
-	file     *os.File // left open by Writable, for Commit
+	fields  []field
+	saved   map[slot]string // what the file holds, with unsaved applied
+	unsaved []byte
+	size    int64 // of the file when it was read
+	exists  bool
+	file    *os.File // left open for Commit
 }
 
-// Open reads a context's journal. One that cannot be read counts as empty.
-// With no session id there is nothing to remember by, and Commit does nothing.
-func Open(state, session, agent string) *Journal {
-	j := &Journal{state: state, values: map[string]string{}, kept: map[string]string{}, former: map[string]string{}, inFlight: map[string]bool{}}
+type slot struct {
+	field int
+	key   string
+}
+
+// Open reads the state of a session's agent from a store's state directory. A
+// journal that cannot be read counts as empty. With no session id there is
+// nothing to remember by, and Commit does nothing.
+func Open(stateDir, id, agent string) *State {
+	s := &State{journal: journal{dir: stateDir, saved: map[slot]string{}}}
+	s.FormerRules = map[string]bool{}
+	j := &s.journal
+	j.fields = s.fields()
 	if agent != "" {
 		j.agent = fileName(agent)
 	}
-	if session == "" {
-		return j
+	if id == "" {
+		return s
 	}
-	j.path = toldFile(state, session)
-	j.read(j.path)
-	return j
+	j.path = journalFile(stateDir, id)
+	s.read(j.path)
+	return s
 }
 
-func (j *Journal) read(path string) {
+func (s *State) read(path string) {
 	data, err := safefile.ReadOwn(path, maxJournalBytes)
-	j.exists = err == nil
-	for line := range strings.Lines(string(data)) {
-		line, whole := strings.CutSuffix(line, "\n")
-		who, line, _ := strings.Cut(line, "\t")
-		if whole && (who == j.agent || who == everyone) {
-			op, line, _ := strings.Cut(line, "\t")
-			key, value, _ := strings.Cut(line, "\t")
-			j.apply(op, key, value)
-		}
-	}
+	s.journal.exists, s.journal.size = err == nil, int64(len(data))
+	s.journal.eachRecord(string(data), s.apply)
 }
 
 // Has reports whether a session has a journal in a project.
-func Has(state, session string) bool {
-	_, err := os.Stat(toldFile(state, session))
+func Has(stateDir, id string) bool {
+	_, err := os.Stat(journalFile(stateDir, id))
 	return err == nil
 }
 
-func toldFile(state, session string) string {
-	return filepath.Join(dir(state), fileName(session)+".told")
+// Exists reports whether the session had a journal in this project when it was opened.
+func (s *State) Exists() bool { return s.journal.exists }
+
+func journalFile(stateDir, id string) string {
+	return filepath.Join(dir(stateDir), fileName(id)+".told")
 }
 
 // fileName keeps an id that is safe as a name, and hashes any other.
@@ -94,132 +93,138 @@ func Digest[T string | []byte](text T) string {
 	return strconv.FormatUint(h.Sum64(), 36)
 }
 
-func (j *Journal) apply(op, key, value string) {
-	switch op {
-	case opInFlight:
-		if old, ok := j.values[key]; !ok || old != value {
-			j.inFlight[key] = true
-		}
-		j.values[key] = value
-	case opSet:
-		j.values[key] = value
-		delete(j.inFlight, key)
-	case opKeep:
-		j.kept[key] = value
-	case opLanded:
-		clear(j.inFlight)
-	case opCompacted:
-		maps.Copy(j.former, j.values)
-		clear(j.values)
-		clear(j.inFlight)
-	case opCleared:
-		clear(j.former)
-		clear(j.values)
-		clear(j.inFlight)
-	}
-}
-
-func (j *Journal) record(who, op, key, value string) {
-	key, value = oneField(key), oneField(value)
-	j.apply(op, key, value)
-	j.unsaved = append(j.unsaved, who+"\t"+op+"\t"+key+"\t"+value+"\n"...)
-}
-
-func oneField(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\n", " "), "\t", " ")
-}
-
-// Exists reports whether the session had a journal in this project when it was opened.
-func (j *Journal) Exists() bool { return j.exists }
-
-// Get returns what was set for key since the context was last compacted, or "".
-func (j *Journal) Get(key string) string { return j.values[oneField(key)] }
-
-// Former returns what was last set for key before a compaction, or "".
-func (j *Journal) Former(key string) string { return j.former[key] }
-
-// Kept returns what [Journal.Keep] or [Journal.KeepForSession] stored, or "".
-func (j *Journal) Kept(key string) string { return j.kept[oneField(key)] }
-
-// Current returns the values whose keys start with prefix, by the rest of the key.
-func (j *Journal) Current(prefix string) map[string]string { return withPrefix(j.values, prefix) }
-
-// AllFormer is [Journal.Current] for [Journal.Former].
-func (j *Journal) AllFormer(prefix string) map[string]string { return withPrefix(j.former, prefix) }
-
-// AllKept is [Journal.Current] for [Journal.Kept].
-func (j *Journal) AllKept(prefix string) map[string]string { return withPrefix(j.kept, prefix) }
-
-func withPrefix(all map[string]string, prefix string) map[string]string {
-	found := map[string]string{}
-	for key, value := range all {
-		if rest, ok := strings.CutPrefix(key, prefix); ok && value != "" {
-			found[rest] = value
+// eachRecord passes on the whole lines that concern the journal's agent.
+func (j *journal) eachRecord(text string, use func(name, key, value string)) {
+	for line := range strings.Lines(text) {
+		line, whole := strings.CutSuffix(line, "\n")
+		who, line, _ := strings.Cut(line, "\t")
+		name, line, _ := strings.Cut(line, "\t")
+		key, value, complete := strings.Cut(line, "\t")
+		if whole && complete && (who == j.agent || who == everyone) {
+			use(name, unquote(key), unquote(value))
 		}
 	}
-	return found
 }
 
-// Set records a value until the context is compacted or cleared.
-func (j *Journal) Set(key, value string) { j.record(j.agent, opSet, key, value) }
-
-// SetInFlight is [Journal.Set] for something that the model receives only
-// when its batch of tool calls ends; see [Journal.Land].
-func (j *Journal) SetInFlight(key, value string) { j.record(j.agent, opInFlight, key, value) }
-
-// InFlight reports whether key was set in a batch that has not ended.
-func (j *Journal) InFlight(key string) bool { return j.inFlight[oneField(key)] }
-
-// Land records that the model has received everything sent so far.
-func (j *Journal) Land() {
-	if len(j.inFlight) > 0 {
-		j.record(j.agent, opLanded, "", "")
+func (s *State) apply(name, key, value string) {
+	if name == compacted || name == cleared {
+		s.emptyContext(name == compacted)
+		return
+	}
+	for i, f := range s.journal.fields {
+		if f.name == name {
+			f.set(key, value)
+			s.journal.saved[slot{i, key}] = f.get(key)
+			return
+		}
 	}
 }
 
-// Keep records a value for as long as the journal lasts.
-func (j *Journal) Keep(key, value string) { j.record(j.agent, opKeep, key, value) }
+func (s *State) emptyContext(byCompaction bool) {
+	if byCompaction {
+		s.WasBriefed = s.WasBriefed || s.Briefed
+		for wording := range s.Rules {
+			id, _, _ := strings.Cut(wording, ".")
+			s.FormerRules[id] = true
+		}
+	} else {
+		s.WasBriefed = false
+		clear(s.FormerRules)
+	}
+	for at := range s.journal.saved {
+		if f := s.journal.fields[at.field]; f.lifetime == inContext {
+			f.set(at.key, "")
+			delete(s.journal.saved, at)
+		}
+	}
+}
 
-// KeepForSession is [Journal.Keep] for every agent of the session.
-func (j *Journal) KeepForSession(key, value string) { j.record(everyone, opKeep, key, value) }
-
-// Forget empties the context; after a compaction its values remain as former ones.
-// A client may not say which agent it compacted, so the main one stands for all.
-func (j *Journal) Forget(compacted bool) {
-	who, op := j.agent, opCleared
+// Forget empties the context. A client may not say which agent it compacted,
+// so the main one stands for all.
+func (s *State) Forget(byCompaction bool) {
+	j := &s.journal
+	who, name := j.agent, cleared
 	if who == "" {
 		who = everyone
 	}
-	if compacted {
-		op = opCompacted
+	if byCompaction {
+		name = compacted
 	}
-	j.record(who, op, "", "")
+	j.gatherChanges()
+	j.unsaved = appendRecord(j.unsaved, who, name, "", "")
+	s.emptyContext(byCompaction)
 }
 
-// Writable reports whether a commit would last, by trying.
-func (j *Journal) Writable() error {
+// gatherChanges adds a record for each value that differs from the saved one.
+func (j *journal) gatherChanges() {
+	compare := func(at slot) {
+		f, who := j.fields[at.field], j.agent
+		if f.lifetime == inSession {
+			who = everyone
+		}
+		if value := f.get(at.key); value != j.saved[at] {
+			j.saved[at] = value
+			j.unsaved = appendRecord(j.unsaved, who, f.name, at.key, value)
+		}
+	}
+	for at := range j.saved {
+		compare(at)
+	}
+	for i, f := range j.fields {
+		for _, key := range f.keys() {
+			compare(slot{i, key})
+		}
+	}
+}
+
+func appendRecord(records []byte, who, name, key, value string) []byte {
+	return append(records, who+"\t"+name+"\t"+quote(key)+"\t"+quote(value)+"\n"...)
+}
+
+// quote leaves text as it is, unless that would break a line of fields.
+func quote(text string) string {
+	if strings.ContainsAny(text, "\t\n") || strings.HasPrefix(text, `"`) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func unquote(text string) string {
+	if strings.HasPrefix(text, `"`) {
+		text, _ = strconv.Unquote(text)
+	}
+	return text
+}
+
+// write appends to the journal at once, and leaves it open for Commit.
+func (j *journal) write(records []byte) error {
 	if j.path == "" {
 		return errors.New("the event has no session id")
 	}
 	if j.file == nil {
 		var err error
-		if j.file, err = openToAppend(j.state, j.path); err != nil {
+		if j.file, err = openToAppend(j.dir, j.path); err != nil {
 			return err
 		}
 	}
-	_, err := j.file.WriteString("\n")
+	_, err := j.file.Write(append([]byte("\n"), records...))
 	return err
 }
 
+// Writable reports whether a commit would last, by trying.
+func (s *State) Writable() error { return s.journal.write(nil) }
+
 // Commit saves the changes.
-func (j *Journal) Commit() error {
-	f, records := j.file, j.unsaved
-	j.file, j.unsaved = nil, nil
-	switch {
-	case f != nil:
-		return appendAndClose(f, records)
-	case j.path == "" || len(records) == 0:
-		return nil
+func (s *State) Commit() error {
+	j := &s.journal
+	j.gatherChanges()
+	var err error
+	if j.path != "" && len(j.unsaved) > 0 {
+		err = j.write(j.unsaved)
 	}
-	return appendTo(j.state, j.path, records)
+	if j.file != nil {
+		err = errors.Join(err, j.file.Close())
+	}
+	j.file, j.unsaved = nil, nil
+	return err
 }

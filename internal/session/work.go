@@ -120,3 +120,7 @@ func (c Churn) Scope() string {
 	}
 	return dir + "**"
 }
+
+func oneField(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\n", " "), "\t", " ")
+}

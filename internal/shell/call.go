@@ -114,7 +114,10 @@ func (r *reader) run(words []string, stdin string) string {
 
 // special follows the programs whose rules do not fit in a row.
 func (r *reader) special(p *program, args []string, o options, stdin string) string {
-	switch name, _, _ := strings.Cut(p.names, " "); name {
+	name, _, _ := strings.Cut(p.names, " ")
+	defer func(was bool) { r.editing = was }(r.editing)
+	r.editing = has("sed awk ed vim yq patch apply_patch python node ruby perl php", name)
+	switch name {
 	case "bash":
 		return r.shell(args, stdin)
 	case "git":

@@ -118,7 +118,7 @@ func (r *reader) write(kind Kind, names ...string) {
 
 // fill lists a write of text, which may have holes, to what target returned.
 func (r *reader) fill(abs, text string, appends bool) {
-	w := Write{Path: abs}
+	w := Write{Path: abs, Authored: strings.Trim(text, hole+"\n") != ""}
 	if !r.spend(len(text) / block) {
 		text = hole
 	}
@@ -153,6 +153,7 @@ func (r *reader) record(w Write) {
 		return
 	}
 	w.Path, w.From, w.Program = filepath.FromSlash(w.Path), filepath.FromSlash(w.From), r.program
+	w.Authored = w.Authored || r.editing && w.Kind == Change
 	r.out.Writes = append(r.out.Writes, w)
 }
 

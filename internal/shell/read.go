@@ -38,6 +38,7 @@ type reader struct {
 
 	work, parsed, depth int
 	program             string // the one whose writes are being listed
+	editing             bool   // and the command gives it the text
 	seen                map[entry]bool
 	files               map[string]string // content that the command itself wrote
 	links               map[string]string // symlinks that it made, and their targets

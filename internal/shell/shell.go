@@ -53,6 +53,8 @@ type Write struct {
 	Program  string // as in [Call]; empty for a redirection
 	// Text is what a Change puts in the file, if the command shows all of it.
 	Text *Text
+	// Authored says that the command itself gives some of the new text, as an edit does.
+	Authored bool
 }
 
 // Text is new content for a file: its whole, an addition, or edits.

@@ -102,7 +102,7 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 	case p.refusal != nil:
 	case p.repo.main == "":
 		s.warn("start Claude Code in "+p.root+", or run: git init", "outside a git repository, a launch in a subdirectory loads no hooks")
-	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired && e.Name != hookspec.ConfigEvent }):
+	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired && hookspec.Without(e.Name) == "" }):
 		s.warn(s.rewire(), "a launch in a subdirectory loads only %s, which lacks hooks", main.name)
 	}
 }
@@ -110,7 +110,7 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 func hasAllHooks(d *document) bool {
 	hooks := d.hooks()
 	for _, sub := range hookcore.Hooks("claude") {
-		if sub.Event != hookspec.ConfigEvent && !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && !h.isWaker() && h.covers(sub.Matcher) }) {
+		if hookspec.Without(sub.Event) == "" && !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && !h.isWaker() && h.covers(sub.Matcher) }) {
 			return false
 		}
 	}

@@ -113,8 +113,8 @@ func checkEvents(s *Status, hooks []hook) {
 	var missing, doubled []string
 	for i, sub := range hookcore.Hooks(s.Client) {
 		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != sub.Event })
-		if len(mine) == 0 && sub.Event == hookspec.ConfigEvent {
-			s.warn(s.rewire(), "there is no hook for %s, so a script can take stet out of a session unseen", sub.Event)
+		if loss := hookspec.Without(sub.Event); len(mine) == 0 && loss != "" {
+			s.warn(s.rewire(), "there is no hook for %s, so %s", sub.Event, loss)
 			continue
 		} else if len(mine) == 0 {
 			missing = append(missing, sub.Event)

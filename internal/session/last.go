@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// LastSessions reads the main agent's journal of the sessions that changed last. They are not for writing.
-func LastSessions(state string) (journals []*Journal) {
+// Last reads the main agent's state of the sessions that changed last. They are not for writing.
+func Last(state string) (states []*State) {
 	const most = 64
 	entries, _ := os.ReadDir(dir(state))
 	changed := map[string]time.Time{}
@@ -23,9 +23,9 @@ func LastSessions(state string) (journals []*Journal) {
 	}
 	names := slices.SortedFunc(maps.Keys(changed), func(a, b string) int { return changed[b].Compare(changed[a]) })
 	for _, name := range names[:min(len(names), most)] {
-		j := Open(state, "", "")
-		j.read(filepath.Join(dir(state), name))
-		journals = append(journals, j)
+		s := Open(state, "", "")
+		s.read(filepath.Join(dir(state), name))
+		states = append(states, s)
 	}
-	return journals
+	return states
 }

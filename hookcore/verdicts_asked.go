@@ -6,25 +6,25 @@ import (
 	"unicode"
 
 	"stet/canon"
-	"stet/internal/agenttext"
+	"stet/internal/client"
 	"stet/internal/jsonpick"
 	"stet/internal/plain"
 	"stet/internal/session"
 )
 
-// A session has a stake in the questions that it asked, awaited or was denied
+// A session's own questions are those that it asked, awaited or was denied
 // by. The CLI and the MCP server do not know who calls them, so the hook works
 // that out from the calls.
 
 // asks reports whether the call may put a question or wait for one.
-func (t *turn) asks() bool {
+func asks(ev *client.Event) bool {
 	verb := func(word string) bool {
 		return word == "ask" || word == "await" || word == "capture" || word == "propose"
 	}
-	if t.ownTool != "" {
-		return verb(t.ownTool)
+	if ev.OwnTool != "" {
+		return verb(ev.OwnTool)
 	}
-	return strings.Contains(t.command, "stet") && slices.ContainsFunc(bareWords(t.command), verb)
+	return strings.Contains(ev.Command, "stet") && slices.ContainsFunc(bareWords(ev.Command), verb)
 }
 
 func bareWords(text string) []string {
@@ -47,28 +47,13 @@ func awaitedIn(text string) (ids []string) {
 	return ids
 }
 
-func (p *project) takeStake(id string) {
-	if p.told.Kept(keyStake+id) == "" {
-		p.told.KeepForSession(keyStake+id, "1") // a subagent may end before the verdict
-	}
-}
-
-// noteDenial takes a stake in the questions that the reply names.
-func (t *turn) noteDenial(p *project) {
-	for _, c := range p.claims {
-		if slices.Contains(t.message.lines, agenttext.Claim(c.Claim)) {
-			p.takeStake(c.ID)
-		}
-	}
-}
-
-// noteAsked takes a stake in the questions that a finished call put or waited
+// noteAsked remembers the questions that a finished call put or waited
 // for, and records the verdicts that it showed, so that they are not told again.
-func (t *turn) noteAsked(p *project) {
-	input, output := strings.Join(jsonpick.Strings(t.input), "\n"), t.output()
+func (v *verdicts) noteAsked(p *project) {
+	input, output := strings.Join(jsonpick.Strings(v.ev.Input), "\n"), v.ev.Output()
 	// Whoever is left with an open question is told how to wait for it.
-	ids := slices.Concat(awaitedIn(t.command), awaitedIn(output))
-	for _, data := range [][]byte{t.input, t.result, []byte(output)} {
+	ids := slices.Concat(awaitedIn(v.ev.Command), awaitedIn(output))
+	for _, data := range [][]byte{v.ev.Input, v.ev.Result, []byte(output)} {
 		if object, err := jsonpick.Parse(data); err == nil {
 			ids = append(ids, object.String("id"))
 		}
@@ -87,7 +72,7 @@ func (t *turn) noteAsked(p *project) {
 
 	named := len(ids)
 	for _, n := range session.Recent(p.StateDir()) { // the id may have been in a shell variable
-		if p.told.Get(keyNews+n.ID) != n.Stamp() {
+		if p.state.News[n.ID] != n.Stamp() {
 			ids = append(ids, n.ID)
 		}
 	}
@@ -98,11 +83,11 @@ func (t *turn) noteAsked(p *project) {
 		}
 		read := shows(shown, out)
 		if read || i < named {
-			p.takeStake(id)
+			p.state.Questions[id] = true // for the session, since a subagent may end before the verdict
 		}
 		if read {
 			n, _ := session.NewsOf(p.StateDir(), id)
-			t.recordOutcome(p, out, n)
+			v.recordOutcome(p, out, n)
 		}
 	}
 }

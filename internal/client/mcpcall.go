@@ -1,4 +1,4 @@
-package hookcore
+package client
 
 import (
 	"slices"
@@ -41,7 +41,7 @@ func foreignCall(tool string, input jsonpick.Object, dir string) (does shell.Eff
 		if input.String("command") == "view" {
 			verb = "view"
 		}
-	case !slices.Contains(readVerbs, verb) && hasAny(words, notFiles...):
+	case !slices.Contains(readVerbs, verb) && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notFiles, word) }):
 		return shell.Effects{Opaque: true}
 	}
 	does.Opaque = !slices.Contains(readVerbs, verb)
@@ -92,7 +92,7 @@ func pathsIn(raw []byte, dir string) (paths []string) {
 	}
 	for _, path := range jsonpick.Strings(raw) {
 		if path = strings.TrimPrefix(path, "file://"); path != "" && !strings.Contains(path, "://") && !strings.Contains(path, "\n") {
-			paths = append(paths, absolute(path, dir))
+			paths = append(paths, Absolute(path, dir))
 		}
 	}
 	return paths

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/hookspec"
 )
 
@@ -22,21 +23,21 @@ func commandNamed(name string) (hookspec.SlashCommand, bool) {
 // precedesCommand reports a prompt that is one of stet's commands. The client
 // sends that before the expansion, which then drops whatever was said to it.
 func (t *turn) precedesCommand() bool {
-	if t.kind != userPrompt || !strings.HasPrefix(t.prompt, "/stet") {
+	if t.ev.Kind != client.UserPrompt || !strings.HasPrefix(t.ev.Prompt, "/stet") {
 		return false
 	}
-	name, _ := hookspec.NextWord(t.prompt[1:])
+	name, _ := hookspec.NextWord(t.ev.Prompt[1:])
 	c, ok := commandNamed(name)
-	return ok && (name != c.Name || t.listed(c, t.home()))
+	return ok && (name != c.Name || t.listed(c, t.work.home()))
 }
 
 // ownCommand returns the verb of the command that was typed, or "" if it is not stet's.
 func (t *turn) ownCommand(home *project) string {
-	c, ok := commandNamed(t.slash)
+	c, ok := commandNamed(t.ev.Slash)
 	if !ok {
 		return ""
 	}
-	if t.slash != c.Name && t.slashFrom == "plugin" || t.slash == c.Name && t.slashFrom == "projectSettings" && t.listed(c, home) {
+	if t.ev.Slash != c.Name && t.ev.SlashFrom == "plugin" || t.ev.Slash == c.Name && t.ev.SlashFrom == "projectSettings" && t.listed(c, home) {
 		return c.Verb
 	}
 	return ""
@@ -46,7 +47,7 @@ func (t *turn) ownCommand(home *project) string {
 // not say which file it took, so a rival in any place that it reads prevails.
 func (t *turn) listed(c hookspec.SlashCommand, home *project) bool {
 	var dirs []string
-	for dir := cmp.Or(t.launchDir, t.cwd); !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
+	for dir := cmp.Or(t.ev.LaunchDir, t.ev.Cwd); !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
 		dirs = append(dirs, dir)
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			break

@@ -1,4 +1,4 @@
-package hookcore
+package client
 
 import (
 	"cmp"
@@ -17,69 +17,69 @@ type gemini struct{}
 
 // PreCompress is of no use: it comes before every request, a subagent's too.
 var geminiEvents = []string{
-	sessionStart: "SessionStart", userPrompt: "BeforeAgent", preTool: "BeforeTool", postTool: "AfterTool",
-	stop: "AfterAgent", sessionEnd: "SessionEnd",
+	SessionStart: "SessionStart", UserPrompt: "BeforeAgent", PreTool: "BeforeTool", PostTool: "AfterTool",
+	Stop: "AfterAgent", SessionEnd: "SessionEnd",
 }
 
-func (gemini) hooks() []Subscription {
+func (gemini) Hooks() []Subscription {
 	return subscribe(geminiEvents, "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*") // a read is answered afterwards
 }
 
-func (gemini) decode(p jsonpick.Object, named eventKind) (event, error) {
+func (gemini) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev, err := baseEvent(p, "gemini", geminiEvents, named)
 	if err != nil {
 		return ev, err
 	}
-	ev.launchDir, ev.late = ev.cwd, true
-	ev.loads = func(_, name string) bool { return name == "GEMINI.md" }
-	switch ev.kind {
-	case userPrompt: // its reply is heard
-	case postTool:
+	ev.LaunchDir, ev.Late = ev.Cwd, true
+	ev.LoadsAtStart = func(string) []string { return []string{"GEMINI.md"} }
+	switch ev.Kind {
+	case UserPrompt: // its reply is heard
+	case PostTool:
 		decodeGeminiResult(&ev, p.Object("tool_response"))
-	case stop:
-		ev.mute = p.Bool("stop_hook_active")
+	case Stop:
+		ev.Mute = p.Bool("stop_hook_active")
 	default: // context at a session's start would make the client drop the prompt on resuming
-		ev.mute = true
+		ev.Mute = true
 	}
 	decodeGeminiCall(&ev, p.Object("tool_input"), p.Object("mcp_context"))
-	if ev.tool != "" || ev.kind == userPrompt {
+	if ev.Tool != "" || ev.Kind == UserPrompt {
 		readGeminiChats(&ev, p.String("transcript_path"))
 	}
 	return ev, nil
 }
 
-func decodeGeminiResult(ev *event, response jsonpick.Object) {
-	if ev.result = response.Raw("llmContent"); strings.HasPrefix(ev.tool, "mcp_") {
-		ev.result = response.Raw("returnDisplay") // the same text, with no tags around it
+func decodeGeminiResult(ev *Event, response jsonpick.Object) {
+	if ev.Result = response.Raw("llmContent"); strings.HasPrefix(ev.Tool, "mcp_") {
+		ev.Result = response.Raw("returnDisplay") // the same text, with no tags around it
 	}
 	switch {
 	case response.Object("error").Raw("message") != nil: // the model gets the error alone
-		ev.kind, ev.mute = toolFailed, true
-	case ev.tool == "complete_task": // a subagent's last word
-		ev.mute = true
-	case ev.tool == "run_shell_command":
-		if output := ev.output(); strings.Contains(output[max(0, len(output)-200):], "\nExit Code: ") {
-			ev.kind = toolFailed
+		ev.Kind, ev.Mute = ToolFailed, true
+	case ev.Tool == "complete_task": // a subagent's last word
+		ev.Mute = true
+	case ev.Tool == "run_shell_command":
+		if output := ev.Output(); strings.Contains(output[max(0, len(output)-200):], "\nExit Code: ") {
+			ev.Kind = ToolFailed
 		}
 	}
 }
 
-func decodeGeminiCall(ev *event, input, server jsonpick.Object) {
-	path := geminiPath(input.String("file_path"), ev.cwd)
-	switch tool := ev.tool; {
+func decodeGeminiCall(ev *Event, input, server jsonpick.Object) {
+	path := geminiPath(input.String("file_path"), ev.Cwd)
+	switch tool := ev.Tool; {
 	case strings.HasPrefix(tool, "mcp_"):
 		name, own := strings.CutPrefix(tool, "mcp_stet_")
 		ev.callsServer(cmp.Or(server.String("tool_name"), name), own || strings.HasSuffix(server.String("server_name"), "stet"), input)
 	case strings.HasPrefix(tool, "discovered_tool_"), tool == "run_shell_command" && runtime.GOOS == "windows": // PowerShell
-		ev.does.Opaque = true
+		ev.Does.Opaque = true
 	case tool == "run_shell_command":
-		ev.command, ev.does.Background = input.String("command"), input.Bool("is_background")
-		ev.cwd = geminiResolve(input.String("dir_path"), ev.cwd)
+		ev.Command, ev.Does.Background = input.String("command"), input.Bool("is_background")
+		ev.Cwd = geminiResolve(input.String("dir_path"), ev.Cwd)
 	case tool == "read_file":
 		ev.reads(path)
 	case tool == "read_many_files":
 		for _, pattern := range jsonpick.Strings(input.Raw("include")) {
-			ev.does.ReadGlobs = append(ev.does.ReadGlobs, geminiResolve(pattern, ev.cwd))
+			ev.Does.ReadGlobs = append(ev.Does.ReadGlobs, geminiResolve(pattern, ev.Cwd))
 		}
 	case tool == "write_file":
 		ev.writes(path, func() *shell.Text { return &shell.Text{Whole: input.String("content")} })
@@ -90,7 +90,7 @@ func decodeGeminiCall(ev *event, input, server jsonpick.Object) {
 			return &shell.Text{Edits: []shell.Edit{edit}}
 		})
 		// The client would look through the tree for a file whose path ends so.
-		ev.guessed = edit.Old != "" && path != "" && !filepath.IsAbs(input.String("file_path")) && !safefile.Exists(path)
+		ev.Guessed = edit.Old != "" && path != "" && !filepath.IsAbs(input.String("file_path")) && !safefile.Exists(path)
 	}
 }
 
@@ -116,7 +116,7 @@ func geminiPath(path, dir string) string {
 	return filepath.Clean(strings.Join(pieces, ""))
 }
 
-// geminiResolve differs from [absolute] as the client does from a shell: ".." undoes a name, and "~" is one.
+// geminiResolve differs from [Absolute] as the client does from a shell: ".." undoes a name, and "~" is one.
 func geminiResolve(path, dir string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -124,18 +124,18 @@ func geminiResolve(path, dir string) string {
 	return filepath.Join(dir, path)
 }
 
-func (gemini) encode(ev event, r reply) []byte {
+func (gemini) Encode(ev Event, r Reply) []byte {
 	var out jsonpick.Writer
 	switch {
-	case r.denial != "", r.context != "" && ev.kind == stop: // there the reason is the next prompt
+	case r.Denial != "", r.Context != "" && ev.Kind == Stop: // there the reason is the next prompt
 		out.String("decision", "deny")
-		out.String("reason", r.denial+r.context)
-	case r.context != "":
+		out.String("reason", r.Denial+r.Context)
+	case r.Context != "":
 		var specific jsonpick.Writer
-		specific.String("hookEventName", ev.name)
-		specific.String("additionalContext", r.context)
+		specific.String("hookEventName", ev.Name)
+		specific.String("additionalContext", r.Context)
 		out.Object("hookSpecificOutput", specific)
 	}
-	out.String("systemMessage", r.notice)
+	out.String("systemMessage", r.Notice)
 	return out.Line()
 }

@@ -9,11 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"stet/canon"
+	"stet/internal/client"
 	"stet/internal/hookspec"
-	"stet/internal/jsonpick"
 	"stet/internal/safefile"
 	"stet/internal/session"
 )
@@ -37,62 +36,55 @@ const (
 // since two hooks that see different parts of it can each yield to the other.
 const registerTail = 4 << 20
 
-// once returns ev if this process is to answer it, and else an event that asks for nothing.
-func (c claude) once(ev event, p jsonpick.Object, named eventKind) event {
-	store := storeFor(ev)
-	if store == nil {
-		return ev
+// isFirstHook reports whether this process is to answer the event.
+func (t *turn) isFirstHook(opts options) bool {
+	ev := t.ev
+	if ev.Identity == "" {
+		return true
 	}
-	state := store.StateDir()
-	ev.stores = append(ev.stores, store)
-	source := byte(bySettings)
+	store := t.anyStore()
+	if store == nil {
+		return true
+	}
+	state, source := store.StateDir(), byte(bySettings)
 	switch {
-	case c.plugin:
+	case opts.plugin:
 		source = byPlugin
-		if ev.kind == sessionStart || ev.kind == userPrompt {
+		if ev.Kind == client.SessionStart || ev.Kind == client.UserPrompt {
 			session.MarkFired(state, hookspec.PluginEvent)
 		}
-	case named != unknownEvent:
+	case opts.event != client.UnknownEvent:
 		source = byOriginal
-	case ev.clientPID != 0 && ev.clientPID != os.Getppid():
+	case ev.ClientPID != 0 && ev.ClientPID != os.Getppid():
 		source = byShell
 	}
 	// Calls are many, and most projects have one hook: spare them the register.
 	if source == byPlugin || source == byOriginal {
 		session.MarkFired(state, secondHook)
-	} else if _, seen := session.LastFired(state, secondHook); !seen && ev.callID != "" {
-		return ev
+	} else if _, seen := session.LastFired(state, secondHook); !seen && ev.CallID != "" {
+		return true
 	}
-	// Events need not differ in these, provided that every hook gets all that are alike.
-	key := session.Digest(strings.Join([]string{
-		ev.name, ev.agent, ev.promptID, ev.callID, p.String("source"), session.Digest(p.Raw("tool_calls")), strconv.FormatBool(c.waker),
-	}, "\n"))
-	earlier := sign(state, ev.session+" "+strconv.Itoa(ev.clientPID), key, source)
-	if !isFirst(earlier, key, source) {
-		session.MarkFired(state, secondHook)
-		return event{client: ev.client}
-	}
+	key := session.Digest(ev.Identity + strconv.FormatBool(opts.wake))
+	earlier := sign(state, ev.Session+" "+strconv.Itoa(ev.ClientPID), key, source)
 	// The plugin was there before the project, if the start brought no brief.
-	ev.late = c.plugin && ev.kind == userPrompt && ev.cwd == ev.launchDir
+	ev.Late = opts.plugin && ev.Kind == client.UserPrompt && ev.Cwd == ev.LaunchDir
 	// The original's wiring lacks PostToolBatch, but the other hooks bring it.
-	ev.batches = ev.batches || bytes.ContainsAny(earlier, string(bySettings)+string(byShell)+string(byPlugin))
-	return ev
+	ev.Batches = ev.Batches || bytes.ContainsAny(earlier, string(bySettings)+string(byShell)+string(byPlugin))
+	return isFirst(earlier, key, source)
 }
 
-// storeFor returns a project that the event concerns, or nil.
-func storeFor(ev event) *canon.Store {
-	if s, err := canon.Open(cmp.Or(ev.launchDir, ev.cwd)); err == nil {
+// anyStore returns a project that the event concerns, or nil.
+func (t *turn) anyStore() *canon.Store {
+	if s := t.work.storeAt(cmp.Or(t.ev.LaunchDir, t.ev.Cwd)); s != nil {
 		return s
 	}
-	t := turn{event: ev}
-	t.readCommand()
-	var dirs []string
-	for _, w := range t.does.Writes {
-		dirs = append(dirs, w.Path)
+	t.call.readCommand()
+	paths := slices.Concat([]string{t.ev.Cwd}, t.call.Reads, t.call.ReadGlobs)
+	for _, w := range t.call.Writes {
+		paths = append(paths, w.Path)
 	}
-	dirs = slices.Concat([]string{ev.cwd}, dirs, t.does.Reads, t.does.ReadGlobs)
-	for _, dir := range dirs[:min(len(dirs), maxFiles)] {
-		if s, err := canon.Open(dir); err == nil {
+	for _, path := range paths[:min(len(paths), maxFiles)] {
+		if s, err := canon.Open(path); err == nil {
 			return s
 		}
 	}
@@ -101,12 +93,12 @@ func storeFor(ev event) *canon.Store {
 
 // sign adds a line to a client's register, and returns the last of what was there
 // before. If the register cannot be kept that is nothing, and every hook answers.
-func sign(state, client, key string, source byte) (earlier []byte) {
+func sign(state, caller, key string, source byte) (earlier []byte) {
 	dir, err := session.MakeDir(state)
 	if err != nil {
 		return nil
 	}
-	path, line := filepath.Join(dir, session.Digest(client)+".hooks"), signature(key, source)
+	path, line := filepath.Join(dir, session.Digest(caller)+".hooks"), signature(key, source)
 	w, err := safefile.OpenToAppend(path)
 	if err != nil {
 		return nil

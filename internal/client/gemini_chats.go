@@ -1,4 +1,4 @@
-package hookcore
+package client
 
 import (
 	"bytes"
@@ -26,32 +26,32 @@ type geminiChat struct {
 	reply       jsonpick.Object
 }
 
-func readGeminiChats(ev *event, path string) {
+func readGeminiChats(ev *Event, path string) {
 	if !filepath.IsAbs(path) {
 		return
 	}
 	chats := []geminiChat{{path: path}}
-	if ev.tool != "" {
+	if ev.Tool != "" {
 		chats = geminiCallers(ev, path)
 	}
 	// Agents that make the same call at once cannot be told apart, so it counts for none of them.
 	var agents []string
 	for _, c := range chats {
-		agents, ev.batch = append(agents, c.agent), ev.batch+c.reply.String("id")
+		agents, ev.Batch = append(agents, c.agent), ev.Batch+c.reply.String("id")
 	}
-	ev.agent, ev.batches = strings.Join(agents, "+"), ev.batch != ""
+	ev.Agent, ev.Batches = strings.Join(agents, "+"), ev.Batch != ""
 	if len(chats) == 1 {
-		ev.compactedSince = chats[0].compactedSince
+		ev.CompactedSince = chats[0].compactedSince
 	}
 }
 
 // geminiCallers returns the chats that best fit a call, or else the main one with no reply.
-func geminiCallers(ev *event, path string) []geminiChat {
+func geminiCallers(ev *Event, path string) []geminiChat {
 	main := geminiChat{path: path, reply: lastGeminiReply(path)}
 	chats := []geminiChat{main}
 	if main.awaits("invoke_agent", nil) > 0 {
 		began, _ := time.Parse(time.RFC3339, main.reply.String("timestamp"))
-		dir := filepath.Join(filepath.Dir(path), filepath.Base(ev.session))
+		dir := filepath.Join(filepath.Dir(path), filepath.Base(ev.Session))
 		entries, _ := os.ReadDir(dir)
 		for _, e := range entries {
 			// A file's time may be kept to two seconds only.
@@ -63,7 +63,7 @@ func geminiCallers(ev *event, path string) []geminiChat {
 	}
 	callers, best := []geminiChat{{path: path}}, 0
 	for _, c := range chats {
-		if fit := c.awaits(ev.tool, ev.input); fit > best {
+		if fit := c.awaits(ev.Tool, ev.Input); fit > best {
 			callers, best = []geminiChat{c}, fit
 		} else if fit == best && fit > 0 {
 			callers = append(callers, c)

@@ -22,7 +22,7 @@ func isSettingsDir(dir string) bool {
 }
 
 // unwires reports whether a write would take stet out of a client's settings, or turn it off there.
-func (t *turn) unwires(w target, takesTree bool) bool {
+func (g *guard) unwires(w target, takesTree bool) bool {
 	for _, name := range settingsFiles {
 		path, after, known := filepath.Clean(w.Path), "", w.Kind == shell.Remove
 		switch {
@@ -36,7 +36,7 @@ func (t *turn) unwires(w target, takesTree bool) bool {
 		}
 		before, _ := safefile.Read(path, 8<<20)
 		if !known {
-			after, known = t.after(t.links.Resolve(path), string(before))
+			after, known = g.call.after(g.work.links.Resolve(path), string(before))
 		}
 		if !known {
 			after = ""
@@ -48,7 +48,7 @@ func (t *turn) unwires(w target, takesTree bool) bool {
 		const mark = "\ufeff"
 		had, hadOff := wiringIn(bytes.TrimPrefix(before, []byte(mark)))
 		has, hasOff := wiringIn([]byte(strings.TrimPrefix(after, mark)))
-		if hasOff > hadOff || !known && strings.Contains(string(t.input), "disableAllHooks") ||
+		if hasOff > hadOff || !known && strings.Contains(string(g.call.ev.Input), "disableAllHooks") ||
 			slices.ContainsFunc(had, func(part string) bool { return !slices.Contains(has, part) }) {
 			return true
 		}

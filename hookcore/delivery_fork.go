@@ -1,10 +1,12 @@
 package hookcore
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/plain"
 	"stet/internal/session"
 )
@@ -12,36 +14,31 @@ import (
 // inherit is for a conversation that goes on with no journal of its own: a fork,
 // or one resumed after its journal was swept. The client does not name a fork's
 // parent, so it is taken to hold every rule that a recent session was told.
-func (t *turn) inherit(p *project) {
-	var parents []*session.Journal
-	if t.start == forked {
-		parents = session.LastSessions(p.StateDir())
+func (d *delivery) inherit(p *project) {
+	var parents []*session.State
+	if d.ev.Start == client.Forked {
+		parents = session.Last(p.StateDir())
 	}
 	for _, parent := range parents {
-		labels := parent.AllKept(keyQuoted)
-		for key, label := range parent.Current(keyRule) {
-			id, _, _ := strings.Cut(key, ".")
-			labels[id] = label
+		for key, label := range parent.Rules {
+			p.state.Inherited[idOf(key)] = label
 		}
-		for id, label := range labels {
-			if p.told.Kept(keyQuoted+id) == "" {
-				p.told.Keep(keyQuoted+id, label)
-			}
-		}
+		maps.Copy(p.state.Inherited, parent.Inherited)
 	}
-	if !t.heard() {
+	if !d.out.heard() {
 		return
 	}
-	t.sendWithdrawals(p)
-	if len(parents) > 0 && t.idle < session.KeepFor {
+	p.state.RulesSeen = ""
+	d.sendChanges(p)
+	if len(parents) > 0 && d.ev.Idle < session.KeepFor {
 		return
 	}
-	if rules, ok := t.allRules(p); ok {
+	if all, err := p.book.All(); err == nil {
 		var numbers []int
-		for _, rule := range rules {
+		for _, rule := range all.Entries {
 			numbers = append(numbers, rule.N)
 		}
-		t.message.add("stet: of any rules that stet gave you earlier, these still stand: " + numberRanges(numbers))
+		d.out.add("stet: of any rules that stet gave you earlier, these still stand: " + numberRanges(numbers))
 	}
 }
 

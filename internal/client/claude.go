@@ -1,32 +1,27 @@
-package hookcore
+package client
 
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"stet/internal/edits"
-	"stet/internal/hookspec"
 	"stet/internal/jsonpick"
-	"stet/internal/safefile"
+	"stet/internal/session"
 	"stet/internal/shell"
 )
 
-type claude struct {
-	plugin bool // started by the plugin, not by settings
-	waker  bool
-}
+type claude struct{}
 
 var claudeEvents = []string{
-	sessionStart: "SessionStart", subagentStart: "SubagentStart", userPrompt: "UserPromptSubmit",
-	preTool: "PreToolUse", postTool: "PostToolUse", batchEnd: "PostToolBatch",
-	preCompact: "PreCompact", postCompact: "PostCompact", stop: "Stop",
-	toolFailed: "PostToolUseFailure", expansion: "UserPromptExpansion", sessionEnd: "SessionEnd",
-	configChange: hookspec.ConfigEvent,
+	SessionStart: "SessionStart", SubagentStart: "SubagentStart", UserPrompt: "UserPromptSubmit",
+	PreTool: "PreToolUse", PostTool: "PostToolUse", BatchEnd: "PostToolBatch",
+	PreCompact: "PreCompact", PostCompact: "PostCompact", Stop: "Stop",
+	ToolFailed: "PostToolUseFailure", Expansion: "UserPromptExpansion", SessionEnd: "SessionEnd",
+	ConfigChange: "ConfigChange", InstructionsLoaded: "InstructionsLoaded",
 }
 
 var (
@@ -34,12 +29,12 @@ var (
 	claudeWriters = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
 )
 
-func (claude) hooks() []Subscription {
+func (claude) Hooks() []Subscription {
 	tools := slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "Monitor", "PowerShell", "mcp__.*"})
 	return subscribe(claudeEvents, strings.Join(tools, "|"))
 }
 
-func (c claude) decode(p jsonpick.Object, named eventKind) (event, error) {
+func (claude) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	if isCursors(p) {
 		return viaClaudeHooks(p, named)
 	}
@@ -47,49 +42,49 @@ func (c claude) decode(p jsonpick.Object, named eventKind) (event, error) {
 	if err != nil {
 		return ev, err
 	}
-	ev.launchDir, ev.promptID = os.Getenv("CLAUDE_PROJECT_DIR"), p.String("prompt_id")
-	ev.slash, ev.slashArgs, ev.slashFrom = p.String("command_name"), p.String("command_args"), p.String("command_source")
-	ev.settingsChanged = ev.kind == configChange && strings.HasSuffix(p.String("source"), "_settings")
-	ev.attended = os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"
+	ev.LaunchDir, ev.PromptID = os.Getenv("CLAUDE_PROJECT_DIR"), p.String("prompt_id")
+	ev.Slash, ev.SlashArgs, ev.SlashFrom = p.String("command_name"), p.String("command_args"), p.String("command_source")
+	ev.SettingsChanged = ev.Kind == ConfigChange && strings.HasSuffix(p.String("source"), "_settings")
+	ev.Attended = os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"
 	byClient := strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness") // only the client itself sets this
 	// The original tool's wiring names the event, and has no PostToolBatch.
-	ev.batches = byClient && named == unknownEvent
-	ev.clientPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
+	ev.Batches = byClient && named == UnknownEvent
+	ev.ClientPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	mode := p.String("permission_mode")
-	ev.canAsk = mode != "bypassPermissions" && mode != "dontAsk"
+	ev.CanAsk = mode != "bypassPermissions" && mode != "dontAsk"
 	for _, cron := range p.Objects("session_crons") {
-		ev.scheduled = append(ev.scheduled, cron.String("prompt"))
+		ev.Scheduled = append(ev.Scheduled, cron.String("prompt"))
 	}
-	if ev.kind == toolFailed {
-		ev.result, ev.interrupted = p.Raw("error"), p.Bool("is_interrupt")
+	if ev.Kind == ToolFailed {
+		ev.Result, ev.Interrupted = p.Raw("error"), p.Bool("is_interrupt")
 	}
-	ev.took, _ = time.ParseDuration(string(p.Raw("duration_ms")) + "ms")
+	ev.Took, _ = time.ParseDuration(string(p.Raw("duration_ms")) + "ms")
 	decodeClaudeCall(&ev, p.Object("tool_input"))
-	ev.loads = claudeLoads
+	ev.ResultLimit = 30_000
+	describeClaudeLoads(&ev, p, byClient)
 	if byClient {
-		ev = c.once(ev, p, named)
+		// Events need not differ in these, provided that every hook gets all that are alike.
+		ev.Identity = strings.Join([]string{
+			ev.Name, ev.Agent, ev.PromptID, ev.CallID, p.String("source"), ev.LoadedFile, session.Digest(p.Raw("tool_calls")),
+		}, "\n")
 	}
 	return ev, nil
 }
 
-// claudeLoads reports whether Claude Code reads a file of instructions.
-func claudeLoads(root, name string) bool {
-	name = "/" + name
-	return strings.HasSuffix(name, "/CLAUDE.md") || strings.Contains(name, "/.claude/rules/") ||
-		strings.HasSuffix(name, "/AGENTS.md") && !safefile.Exists(filepath.Join(root, filepath.Dir(name), "CLAUDE.md"))
-}
-
-func decodeClaudeCall(ev *event, input jsonpick.Object) {
+func decodeClaudeCall(ev *Event, input jsonpick.Object) {
 	path := cmp.Or(input.String("file_path"), input.String("notebook_path"), input.String("path"))
-	switch tool := ev.tool; {
+	switch tool := ev.Tool; {
 	case tool == "Bash" || tool == "Monitor":
-		ev.command, ev.does.Background = input.String("command"), tool == "Monitor" || input.Bool("run_in_background")
+		ev.Command, ev.Does.Background = input.String("command"), tool == "Monitor" || input.Bool("run_in_background")
 	case tool == "PowerShell":
-		ev.does.Opaque = true
+		ev.Does.Opaque = true
 	case tool == "CronCreate" || tool == "ScheduleWakeup":
-		ev.scheduled = []string{input.String("prompt")}
+		ev.Scheduled = []string{input.String("prompt")}
 	case strings.HasPrefix(tool, "mcp__"):
 		ev.callsServer(tool[strings.LastIndex(tool, "__")+2:], strings.Contains(tool, "stet__stet_"), input)
+	case tool == "Grep": // a search of the whole project is too common to start the hook twice for
+		ev.Unannounced = true
+		ev.reads(path)
 	case slices.Contains(claudeReaders, tool):
 		ev.reads(path)
 	case slices.Contains(claudeWriters, tool):
@@ -127,25 +122,25 @@ func editsIn(input jsonpick.Object) *shell.Text {
 	return &text
 }
 
-func (claude) encode(ev event, r reply) []byte {
+func (claude) Encode(ev Event, r Reply) []byte {
 	var out jsonpick.Writer
-	if r.denial != "" || r.ask != "" || r.context != "" {
+	if r.Denial != "" || r.Ask != "" || r.Context != "" {
 		var specific jsonpick.Writer
-		specific.String("hookEventName", ev.name)
-		if r.denial != "" {
+		specific.String("hookEventName", ev.Name)
+		if r.Denial != "" {
 			specific.String("permissionDecision", "deny")
-			specific.String("permissionDecisionReason", r.denial)
-		} else if r.ask != "" {
+			specific.String("permissionDecisionReason", r.Denial)
+		} else if r.Ask != "" {
 			specific.String("permissionDecision", "ask")
-			specific.String("permissionDecisionReason", r.ask)
+			specific.String("permissionDecisionReason", r.Ask)
 		}
-		specific.String("additionalContext", r.context)
+		specific.String("additionalContext", r.Context)
 		out.Object("hookSpecificOutput", specific)
 	}
-	if r.block != "" {
+	if r.Block != "" {
 		out.String("decision", "block")
-		out.String("reason", r.block)
+		out.String("reason", r.Block)
 	}
-	out.String("systemMessage", r.notice)
+	out.String("systemMessage", r.Notice)
 	return out.Line()
 }

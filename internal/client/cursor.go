@@ -1,4 +1,4 @@
-package hookcore
+package client
 
 import (
 	"cmp"
@@ -19,35 +19,35 @@ import (
 type cursor struct{}
 
 var cursorEvents = []string{
-	sessionStart: "sessionStart", userPrompt: "beforeSubmitPrompt", preTool: "preToolUse", postTool: "postToolUse",
-	preCompact: "preCompact", stop: "stop", toolFailed: "postToolUseFailure",
+	SessionStart: "sessionStart", UserPrompt: "beforeSubmitPrompt", PreTool: "preToolUse", PostTool: "postToolUse",
+	PreCompact: "preCompact", Stop: "stop", ToolFailed: "postToolUseFailure",
 }
 
-func (cursor) hooks() []Subscription { return subscribe(cursorEvents, "") }
+func (cursor) Hooks() []Subscription { return subscribe(cursorEvents, "") }
 
-func (cursor) decode(p jsonpick.Object, named eventKind) (event, error) {
+func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev, err := baseEvent(p, "cursor", cursorEvents, named)
 	if err != nil {
 		return ev, err
 	}
-	if kind := eventNamed(ev.name); ev.kind == unknownEvent && int(kind) < len(cursorEvents) { // by Claude Code's name
-		ev.kind = kind
+	if kind := KindNamed(ev.Name); ev.Kind == UnknownEvent && int(kind) < len(cursorEvents) { // by Claude Code's name
+		ev.Kind = kind
 	}
-	ev.session, ev.promptID = cmp.Or(p.String("conversation_id"), ev.session), p.String("generation_id")
-	ev.launchDir = cursorWorkspace(p)
-	if p.String("cwd") == "" && ev.launchDir != "" {
-		ev.cwd = ev.launchDir
+	ev.Session, ev.PromptID = cmp.Or(p.String("conversation_id"), ev.Session), p.String("generation_id")
+	ev.LaunchDir = cursorWorkspace(p)
+	if p.String("cwd") == "" && ev.LaunchDir != "" {
+		ev.Cwd = ev.LaunchDir
 	}
-	ev.late, ev.mute = true, ev.kind != sessionStart && ev.kind != postTool
-	ev.noStatus, ev.interrupted = true, p.Bool("is_interrupt")
-	ev.took, _ = time.ParseDuration(string(p.Raw("duration")) + "ms")
-	if ev.result = p.Raw("tool_output"); ev.kind == toolFailed {
-		ev.result = p.Raw("error_message")
+	ev.Late, ev.Mute = true, ev.Kind != SessionStart && ev.Kind != PostTool
+	ev.NoStatus, ev.Interrupted = true, p.Bool("is_interrupt")
+	ev.Took, _ = time.ParseDuration(string(p.Raw("duration")) + "ms")
+	if ev.Result = p.Raw("tool_output"); ev.Kind == ToolFailed {
+		ev.Result = p.Raw("error_message")
 	}
 	if text := p.String("tool_input"); text != "" { // an MCP call's arguments come as JSON in a string
-		ev.input = []byte(text)
+		ev.Input = []byte(text)
 	}
-	input, _ := jsonpick.Parse(ev.input)
+	input, _ := jsonpick.Parse(ev.Input)
 	decodeCursorCall(&ev, input)
 	return ev, nil
 }
@@ -56,24 +56,24 @@ func cursorWorkspace(p jsonpick.Object) string {
 	return cmp.Or(append(jsonpick.Strings(p.Raw("workspace_roots")), os.Getenv("CURSOR_PROJECT_DIR"))...)
 }
 
-func decodeCursorCall(ev *event, input jsonpick.Object) {
+func decodeCursorCall(ev *Event, input jsonpick.Object) {
 	path := cmp.Or(input.String("file_path"), input.String("path"), input.String("target_file"), input.String("filePath"), input.String("target_notebook"))
-	name, isMCP := strings.CutPrefix(ev.tool, "MCP:")
+	name, isMCP := strings.CutPrefix(ev.Tool, "MCP:")
 	switch {
 	case isMCP: // the server is not named
 		ev.callsServer(name, true, input)
 	case name == "Shell" || name == "Bash":
-		ev.command = input.String("command")
+		ev.Command = input.String("command")
 		if dir := cmp.Or(input.String("working_directory"), input.String("cwd")); dir != "" {
-			ev.cwd = absolute(dir, ev.cwd)
+			ev.Cwd = Absolute(dir, ev.Cwd)
 		}
 	case name == "Read":
 		ev.reads(path)
 	case !slices.Contains([]string{"Write", "Edit", "StrReplace", "MultiEdit", "EditNotebook", "Delete"}, name):
 	case path == "":
-		ev.does.Opaque = true
+		ev.Does.Opaque = true
 	case name == "Delete":
-		ev.does.Writes = []shell.Write{{Path: absolute(path, ev.cwd), Kind: shell.Remove}}
+		ev.Does.Writes = []shell.Write{{Path: Absolute(path, ev.Cwd), Kind: shell.Remove}}
 	case name == "EditNotebook":
 		cell := edits.Cell{ID: "cell-" + string(input.Raw("cell_idx")), Old: input.String("old_string"), New: input.String("new_string")}
 		if input.Bool("is_new_cell") {
@@ -90,16 +90,16 @@ func decodeCursorCall(ev *event, input jsonpick.Object) {
 	}
 }
 
-// encode has no place for a notice, except beside a denial.
-func (cursor) encode(_ event, r reply) []byte {
+// Encode has no place for a notice, except beside a denial.
+func (cursor) Encode(_ Event, r Reply) []byte {
 	var out jsonpick.Writer
-	if r.denial != "" {
-		heading, _, _ := strings.Cut(r.denial, "\n")
+	if r.Denial != "" {
+		heading, _, _ := strings.Cut(r.Denial, "\n")
 		out.String("permission", "deny")
-		out.String("agent_message", r.denial)
-		out.String("user_message", strings.TrimSpace(heading+"\n"+r.notice))
+		out.String("agent_message", r.Denial)
+		out.String("user_message", strings.TrimSpace(heading+"\n"+r.Notice))
 	}
-	out.String("additional_context", r.context)
+	out.String("additional_context", r.Context)
 	return out.Line()
 }
 
@@ -107,16 +107,16 @@ func (cursor) encode(_ event, r reply) []byte {
 func isCursors(p jsonpick.Object) bool { return p.Raw("cursor_version") != nil }
 
 // viaClaudeHooks decodes such a payload, as nothing if Cursor's own hook gets it too.
-func viaClaudeHooks(p jsonpick.Object, named eventKind) (event, error) {
-	ev, err := cursor{}.decode(p, named)
-	if int(ev.kind) >= len(cursorEvents) {
+func viaClaudeHooks(p jsonpick.Object, named Kind) (Event, error) {
+	ev, err := cursor{}.Decode(p, named)
+	if int(ev.Kind) >= len(cursorEvents) {
 		return ev, err
 	}
-	text, _ := safefile.Read(filepath.Join(cmp.Or(ev.launchDir, ev.cwd), ".cursor", "hooks.json"), 8<<20)
+	text, _ := safefile.Read(filepath.Join(cmp.Or(ev.LaunchDir, ev.Cwd), ".cursor", "hooks.json"), 8<<20)
 	own, _ := jsonpick.Parse(text)
-	for _, hook := range own.Object("hooks").Objects(cursorEvents[ev.kind]) {
+	for _, hook := range own.Object("hooks").Objects(cursorEvents[ev.Kind]) {
 		if strings.Contains(strings.ReplaceAll(hook.String("command"), "=", " "), "--client cursor") {
-			return event{client: ev.client}, nil
+			return Event{Client: ev.Client}, nil
 		}
 	}
 	return ev, err

@@ -1,0 +1,110 @@
+package hookcore
+
+import (
+	"slices"
+	"strings"
+
+	"stet/canon"
+	"stet/internal/client"
+	"stet/internal/rulebook"
+	"stet/internal/session"
+)
+
+// Rules also reach a context without the hook: in files of instructions that the
+// client loads, and in what stet's own tools and commands print. In doubt the
+// hook sends a rule anyway, since a repeat costs less than a gap.
+
+// assumeLoaded counts the rules in the files that the client gives a new context.
+// A client that reports its loading does so only after the start.
+func (d *delivery) assumeLoaded(p *project) {
+	if d.ev.LoadsAtStart == nil {
+		return
+	}
+	for _, name := range d.ev.LoadsAtStart(p.Root()) {
+		for _, rule := range p.book.InFile(name) {
+			key := wording(rule)
+			switch {
+			case p.has(rule):
+			case d.ev.Loading == client.Certain || p.state.Resident[key]:
+				p.give(rule, 0)
+			case d.ev.Loading == client.Reported && d.ev.Agent == "": // a subagent gets only what was reported for its session
+				p.state.Rules[key], p.state.Assumed[key] = ruleLabel(rule), true
+				p.log(session.Delivered, rule, 0, "")
+			}
+		}
+	}
+}
+
+// verifyLoaded takes back what was assumed and has not been reported by the first call.
+func (d *delivery) verifyLoaded(p *project) {
+	for key := range p.state.Assumed {
+		if !p.state.Resident[key] {
+			delete(p.state.Rules, key)
+			p.state.RulesSeen = ""
+		}
+	}
+	clear(p.state.Assumed)
+}
+
+// loaded counts the rules in a file that the client says it has loaded.
+func (d *delivery) loaded(path string) {
+	for _, f := range d.work.locate(path) {
+		for _, rule := range f.project.book.InFile(f.names[0]) {
+			p := f.project
+			if d.ev.LoadedAtStart {
+				p.state.Resident[wording(rule)] = true
+			}
+			if !d.ev.LoadedAtStart || p.state.Briefed { // the start's own hook may be about to empty the context
+				p.give(rule, 0)
+			}
+		}
+	}
+}
+
+// leftToClient drops the imported rules whose source the client is about to load
+// with a file that it opens. It gets one chance: unless it reports having done
+// so, the next call brings them.
+func (d *delivery) leftToClient(f file, rules []canon.Entry) []canon.Entry {
+	if d.ev.LoadsWithFile == nil {
+		return rules
+	}
+	p, coming := f.project, map[string]bool{}
+	for _, rule := range rules {
+		if rule.Source != "" && !p.state.Expected[rule.Source] && d.ev.LoadsWithFile(p.Root(), rule.Source) {
+			p.state.Expected[rule.Source] = true
+			for _, said := range p.book.InFile(rule.Source) {
+				coming[wording(said)] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(rules, func(rule canon.Entry) bool { return len(coming) > 0 && coming[wording(rule)] })
+}
+
+// shown counts the entries in the result of a call that ran stet or read its files.
+func (d *delivery) shown(c *call) {
+	mentions := func(text string) bool { return strings.Contains(text, "stet") }
+	inCanon := func(path string) bool { return strings.Contains(path, ".stet") }
+	if d.ev.OwnTool == "" && !mentions(d.ev.Command) && !slices.ContainsFunc(c.Reads, inCanon) {
+		return
+	}
+	output := d.ev.Output()
+	if output == "" || len(output) > d.ev.ResultLimit {
+		return
+	}
+	shown := rulebook.NewShown(output)
+	filter := canon.Filter{Refs: shown.Refs()}
+	for _, p := range d.work.onePerJournal() {
+		rules, _ := p.rules(filter)
+		for _, rule := range rules {
+			if shown.Lists(rule) {
+				p.give(rule, 0)
+			}
+		}
+		notes, _ := p.Select(canon.Note, filter)
+		for _, note := range notes.Entries {
+			if !p.state.Notes[wording(note)] && shown.Lists(note) {
+				p.giveNote(note, 0)
+			}
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package hookcore
+
+import (
+	"maps"
+	"slices"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/client"
+	"stet/internal/rulebook"
+)
+
+// needsBrief reports a context whose start or compaction could not carry the brief.
+func (d *delivery) needsBrief(p *project) bool {
+	return !p.state.Briefed && (p.state.WasBriefed || d.ev.Late && (d.ev.Kind == client.UserPrompt || d.ev.Agent != ""))
+}
+
+// started reports whether the context has had an event that brings the unscoped rules.
+func (d *delivery) started(p *project) bool {
+	return p.state.Briefed || p.state.RulesSeen != "" || p.state.Visiting || d.needsBrief(p)
+}
+
+// brief sends what every context starts with: how to take part, and the unscoped
+// rules. After a compaction it adds the scoped rules that the context had.
+func (d *delivery) brief(p *project) {
+	var former map[string]bool
+	if !p.state.Briefed { // a resumed conversation still has it
+		d.out.add(agenttext.Brief)
+		d.assumeLoaded(p)
+		p.state.Briefed, former = true, p.state.FormerRules
+	}
+	d.sendStanding(p, rulesHeading, canon.Filter{Unscoped: true, Refs: former, BadGlobs: true})
+}
+
+// sendChanges tells a context how the rules have changed since it was last told.
+func (d *delivery) sendChanges(p *project) {
+	unscoped := d.started(p) || d.ev.Kind == client.UserPrompt
+	if (unscoped || len(p.state.Rules)+len(p.state.Inherited) > 0) && p.state.RulesSeen != p.book.Stamp() {
+		d.sendStanding(p, "stet: new or reworded rules to follow:", canon.Filter{Unscoped: unscoped})
+	}
+}
+
+// sendStanding sends what f picks and the context lacks, with any of its own
+// rules that were reworded, and withdraws those that were removed.
+func (d *delivery) sendStanding(p *project, heading string, f canon.Filter) {
+	stamp := p.book.Stamp()
+	again := f.Refs
+	f.Refs = map[string]bool{}
+	maps.Copy(f.Refs, again)
+	for key := range p.state.Rules {
+		f.Refs[idOf(key)] = true
+	}
+	for id := range p.state.Inherited {
+		f.Refs[id] = true
+	}
+	rules, readable := p.rules(f)
+	if !readable {
+		return
+	}
+	reworded, withdrawn := d.takeStock(p, rules)
+
+	// Had or not, unscoped rules count against their budget, or each prompt would bring more.
+	due, heldBack := rulebook.Fit(slices.DeleteFunc(rules, func(rule canon.Entry) bool {
+		return len(rule.Globs) > 0 && (p.has(rule) || !again[rule.ID] && !reworded[rule.ID])
+	}), d.budget)
+	due, heldBack = slices.DeleteFunc(due, p.has), slices.DeleteFunc(heldBack, p.has)
+	sent := d.send(p, heading, "stet rules", due, len(heldBack))
+	if d.withdraw(p, withdrawn) && len(sent) == len(due) && f.Unscoped {
+		p.state.RulesSeen = stamp
+	}
+}
+
+// takeStock forgets the wordings that the context has and that no longer stand.
+// It returns the ids of their rules, and how to name those that are gone altogether.
+func (d *delivery) takeStock(p *project, rules []canon.Entry) (reworded map[string]bool, gone map[string]string) {
+	if len(p.state.Rules)+len(p.state.Inherited) == 0 {
+		return nil, nil
+	}
+	stands := map[string]bool{}
+	note := func(rules []canon.Entry) {
+		for _, rule := range rules {
+			stands[rule.ID], stands[wording(rule)] = true, true
+		}
+	}
+	note(rules)
+	for _, other := range d.work.projects { // a worktree has rules of its own
+		if other != p && other.state == p.state {
+			theirs, _ := other.book.All()
+			note(theirs.Entries)
+		}
+	}
+	reworded, gone = map[string]bool{}, maps.Clone(p.state.Inherited)
+	for key, label := range p.state.Rules {
+		gone[idOf(key)] = label
+		if stands[idOf(key)] && !stands[key] {
+			reworded[idOf(key)] = true
+			delete(p.state.Rules, key) // so it is news again if it changes back
+		}
+	}
+	maps.DeleteFunc(gone, func(id, _ string) bool { return stands[id] })
+	return reworded, gone
+}
+
+// withdraw takes rules back, and reports whether there was room for them all.
+func (d *delivery) withdraw(p *project, labels map[string]string) bool {
+	ids := slices.Sorted(maps.Keys(labels))
+	lines := make([]string, len(ids))
+	for i, id := range ids {
+		lines[i] = "- " + labels[id]
+	}
+	told := ids[:d.out.list("stet: these rules were withdrawn and no longer apply:", lines)]
+	maps.DeleteFunc(p.state.Rules, func(key, _ string) bool { return slices.Contains(told, idOf(key)) })
+	maps.DeleteFunc(p.state.Inherited, func(id, _ string) bool { return slices.Contains(told, id) })
+	return len(told) == len(ids)
+}

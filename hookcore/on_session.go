@@ -1,0 +1,123 @@
+package hookcore
+
+import (
+	"stet/canon"
+	"stet/internal/client"
+	"stet/internal/plain"
+	"stet/internal/safefile"
+	"stet/internal/session"
+)
+
+// onStart briefs a context that is new, resumed or just compacted.
+func (t *turn) onStart() {
+	home, main := t.work.home(), t.ev.Kind == client.SessionStart
+	if main && t.ev.Start != client.Resumed {
+		for _, p := range t.work.everywhere() {
+			p.state.Forget(t.ev.Start == client.Compacted)
+		}
+	}
+	if home == nil {
+		t.tellLeftOut()
+		return
+	}
+	if t.out.heard() {
+		t.brief(home)
+	}
+	if !main {
+		return
+	}
+	if t.ev.Start == client.Forked || t.ev.Start == client.Resumed && !home.state.Exists() {
+		t.delivery.inherit(home)
+	}
+	if t.ev.Start != client.Compacted {
+		t.endWaiter()
+	}
+	t.out.onceSent(func() { session.Sweep(home.StateDir()) })
+}
+
+// tellLeftOut tells the person of a project that a sparse checkout has no files of.
+func (t *turn) tellLeftOut() {
+	if top := safefile.CheckoutTop(t.ev.Cwd); top != "" && t.ev.Agent == "" {
+		if err := canon.Unstarted(top).CheckedOut(); err != nil {
+			t.out.tell(plain.Line(err.Error()))
+		}
+	}
+}
+
+func (t *turn) brief(p *project) {
+	t.delivery.brief(p)
+	t.verdicts.send(p)
+	listClaims(t.out, "stet: open questions; claimed paths cannot be written yet", p.openQuestions())
+}
+
+// onPrompt brings the context up to date before the model answers.
+func (t *turn) onPrompt() {
+	p := t.work.home()
+	if p == nil {
+		return
+	}
+	p.state.EndBatch()
+	if t.out.heard() && t.delivery.needsBrief(p) {
+		t.brief(p)
+	}
+	t.catchUp()
+	t.watcher.finish()
+	if t.ev.Typed != "" && t.out.heard() {
+		files := t.work.nearest(mentioned(t.ev.Typed, t.ev.Cwd))
+		t.delivery.forReading(files)
+		t.delivery.sendAllNotes(files)
+	}
+	t.logPrompt(p)
+	t.endWaiter()
+}
+
+// onCompact marks the context as empty. It sends nothing: text sent now would
+// be summarised away.
+func (t *turn) onCompact() {
+	for _, p := range t.work.everywhere() {
+		p.state.Forget(true)
+	}
+}
+
+// noticeCompaction catches up with a compaction that had no event.
+func (t *turn) noticeCompaction() {
+	if t.ev.CompactedSince == nil {
+		return
+	}
+	home := t.work.home()
+	if home == nil {
+		return
+	}
+	compacted, mark := t.ev.CompactedSince(home.state.CompactMark)
+	if compacted {
+		t.onCompact()
+	}
+	if mark != home.state.CompactMark {
+		for _, p := range t.work.everywhere() {
+			p.state.CompactMark = mark
+		}
+	}
+}
+
+// onStop tells the person of escaped writes, churn and waiting questions. The agent
+// is told only of violations, since any word to it forces another turn.
+func (t *turn) onStop() {
+	p := t.work.home()
+	if p == nil {
+		return
+	}
+	p.state.EndBatch()
+	t.delivery.verifyLoaded(p)
+	t.rememberScheduled(p)
+	t.watcher.finish()
+	for _, p := range t.work.everywhere() {
+		t.tellChurn(p)
+	}
+	claims, _, _ := p.Claims()
+	for _, c := range claims {
+		p.notify(`"` + plain.Clip(c.Question, 120) + `" waits for your verdict; to give it, run: stet`)
+	}
+	if n := len(p.Proposed()); n > 0 {
+		p.notify("you have " + plain.Count(n, "proposed rule") + " to accept or reject; run: stet")
+	}
+}

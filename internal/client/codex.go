@@ -1,0 +1,96 @@
+package client
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"stet/internal/jsonpick"
+	"stet/internal/safefile"
+	"stet/internal/shell"
+)
+
+type codex struct{}
+
+var codexEvents = []string{
+	SessionStart: "SessionStart", SubagentStart: "SubagentStart", UserPrompt: "UserPromptSubmit",
+	PreTool: "PreToolUse", PostTool: "PostToolUse", PreCompact: "PreCompact", Stop: "Stop", SessionEnd: "SessionEnd",
+}
+
+func (codex) Hooks() []Subscription { return subscribe(codexEvents, "apply_patch|Bash|mcp__.*") }
+
+func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
+	ev, err := baseEvent(p, "codex", codexEvents, named)
+	if err != nil {
+		return ev, err
+	}
+	ev.LaunchDir, ev.PromptID = p.String("workspace_cwd"), p.String("turn_id")
+	if ev.Agent != "" { // its parent wrote the prompt
+		ev.Typed = ""
+	}
+	ev.NoStatus, ev.Batches, ev.LoadsAtStart = true, true, codexLoads
+	if ev.Tool == "" {
+		return ev, nil
+	}
+
+	var calls []byte
+	ev.Batch, calls = codexBatch(p.String("transcript_path"))
+	// To a script a denial is an exception, and of several at once it sees the first.
+	ev.mayHideDenial = bytes.Contains(calls, []byte("catch")) || bytes.Contains(calls, []byte("Promise."))
+
+	// A patch in a heredoc comes as a shell call and then as a patch, and only the patch has a result.
+	if shellCall := p.String("parent_tool_use_id"); shellCall != "" && ev.Tool == "apply_patch" {
+		ev.CallID, ev.Batches = shellCall, ev.Batch != ""
+	}
+	switch input := p.Object("tool_input"); {
+	case ev.Tool == "Bash":
+		ev.Command = input.String("command")
+	case ev.Tool == "apply_patch":
+		ev.Does = shell.ReadPatch(input.String("command"), shell.Env{Dir: ev.Cwd, IsDir: safefile.IsDir})
+	case strings.HasPrefix(ev.Tool, "mcp__"):
+		ev.callsServer(ev.Tool[strings.LastIndex(ev.Tool, "__")+2:], strings.Contains(ev.Tool, "stet__stet_"), input)
+	}
+	return ev, nil
+}
+
+// codexBatch names the model's current reply, and returns the transcript of it so
+// far. Codex counts tokens once all the calls of a reply have their results, so
+// the place of the last count is the name. It is empty if there is no transcript.
+func codexBatch(transcript string) (name string, since []byte) {
+	const count, furthest = `"type":"token_count"`, 32 << 20
+	for window := int64(8 << 10); window <= furthest; window *= 8 {
+		tail, start := tailOf(transcript, 0, window)
+		if len(tail) == 0 {
+			break
+		}
+		if i := bytes.LastIndex(tail, []byte(count)); i >= 0 || start == 0 {
+			return strconv.FormatInt(start+int64(i), 10), tail[i+1:]
+		}
+	}
+	return "", nil
+}
+
+// codexLoads returns the one file that Codex reads whole, wherever in the project it starts.
+func codexLoads(root string) []string {
+	info, err := os.Stat(filepath.Join(root, "AGENTS.md"))
+	if err != nil || info.Size() > 32<<10 || safefile.Exists(filepath.Join(root, "AGENTS.override.md")) {
+		return nil
+	}
+	return []string{"AGENTS.md"}
+}
+
+// Encode keeps to each event's fields: given any other, Codex drops the whole reply and runs the call.
+func (codex) Encode(ev Event, r Reply) []byte {
+	accepted := Reply{Denial: r.Denial, Notice: r.Notice}
+	switch ev.Kind {
+	case SessionStart, SubagentStart, UserPrompt, PreTool, PostTool:
+		if accepted.Context = r.Context; r.Denial != "" && ev.mayHideDenial {
+			accepted.Context = r.Denial
+		}
+	case Stop:
+		accepted.Block = r.Context
+	}
+	return claude{}.Encode(ev, accepted)
+}
