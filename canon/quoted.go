@@ -3,6 +3,7 @@ package canon
 import (
 	"strings"
 
+	"stet/internal/markdown"
 	"stet/internal/plain"
 )
 
@@ -64,14 +65,12 @@ func commentLength(lines []line) int {
 	return 0
 }
 
-// opensFence returns the character of the code fence that a line opens, or "".
-func opensFence(l line) string {
-	text := strings.TrimSpace(l.text)
-	if l.kind == lineText && l.id == "" &&
-		(strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`")) {
-		return text[:1]
+// opensFence returns the code fence that a line opens, or "".
+func opensFence(l line) markdown.Fence {
+	if l.kind != lineText || l.id != "" {
+		return ""
 	}
-	return ""
+	return markdown.OpenFence(l.text)
 }
 
 // fenceLength returns how many lines the code fence that lines[0] opens has, or
@@ -80,7 +79,7 @@ func fenceLength(lines []line) int {
 	const longest = 500 // keeps a file of unclosed openers linear
 	fence := opensFence(lines[0])
 	for i := 1; fence != "" && i < min(len(lines), longest) && lines[i].id == ""; i++ {
-		if text := strings.TrimSpace(lines[i].raw); len(text) >= 3 && strings.Trim(text, fence) == "" {
+		if fence.ClosedBy(lines[i].raw) {
 			return i + 1
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stet/internal/agenttext"
+	"stet/internal/markdown"
 	"stet/internal/plain"
 )
 
@@ -98,18 +99,11 @@ type fences struct {
 
 // hide reports whether line i is part of a fence.
 func (f *fences) hide(i int) bool {
-	line := strings.TrimSpace(f.lines[i])
-	if i < f.next || f.unclosed || !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+	fence := markdown.OpenFence(f.lines[i])
+	if i < f.next || f.unclosed || fence == "" {
 		return i < f.next
 	}
-	info := strings.TrimLeft(line, line[:1])
-	if strings.Contains(info, "`") {
-		return false // a code span
-	}
-	n := slices.IndexFunc(f.lines[i+1:], func(l string) bool {
-		l = strings.TrimSpace(l)
-		return len(l) >= len(line)-len(info) && strings.Trim(l, line[:1]) == ""
-	})
+	n := slices.IndexFunc(f.lines[i+1:], fence.ClosedBy)
 	f.next, f.unclosed = i+2+n, n < 0
 	return true
 }

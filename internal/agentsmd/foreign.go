@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/markdown"
 	"stet/internal/scope"
 )
 
@@ -91,7 +92,7 @@ func strayScope(lines []string) int {
 		line := strings.TrimSpace(raw)
 		switch field := fieldKey.FindStringSubmatch(line); {
 		case line == "":
-		case prose > 3 || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
+		case prose > 3 || markdown.OpenFence(line) != "":
 			return 0
 		case strings.Trim(line, "-–—") == "":
 			amongKeys = true

@@ -2,6 +2,8 @@ package importer
 
 import (
 	"strings"
+
+	"stet/internal/markdown"
 )
 
 type kind int
@@ -54,15 +56,11 @@ func outline(text string) []*node {
 		raw := strings.ReplaceAll(lines[i], "\t", "    ")
 		line := strings.TrimSpace(strings.TrimLeft(raw, " >"))
 		n := &node{kind: paragraph, line: i + 1, depth: len(raw) - len(strings.TrimLeft(raw, " >")), text: line}
-		switch {
+		switch fence := markdown.OpenFence(line); {
 		case line == "":
 			o.last = nil
-		case isFence(line):
-			fence := line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
-			end := until(lines, i+1, func(l string) bool {
-				l = strings.Trim(l, " \t>")
-				return strings.HasPrefix(l, fence) && strings.Trim(l, fence[:1]) == ""
-			})
+		case fence != "":
+			end := until(lines, i+1, func(l string) bool { return fence.ClosedBy(strings.Trim(l, " \t>")) })
 			n.kind, n.text, i = code, strings.TrimSpace(strings.Join(lines[i+1:end], "\n")), end
 			o.add(n)
 		case strings.HasPrefix(line, "<!--"):
@@ -77,10 +75,6 @@ func outline(text string) []*node {
 	}
 	tidy(root)
 	return root.children
-}
-
-func isFence(line string) bool {
-	return strings.HasPrefix(line, "~~~") || strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`")
 }
 
 func until(lines []string, from int, stop func(string) bool) int {

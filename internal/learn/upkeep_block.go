@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"stet/internal/markdown"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -86,7 +87,7 @@ func (f *userFile) with(body string, since time.Time) (string, error) {
 	}
 	eol, before, unended := plain.LineEnd(f.text), f.before, f.unended
 	if !f.loaded && before != "" {
-		if endsInFence(before) {
+		if markdown.EndsInFence(before) {
 			return "", fmt.Errorf("%s ends inside a code fence, where the profile would not count; close the fence, then try again", f.path)
 		}
 		if unended = !strings.HasSuffix(before, "\n"); unended {
@@ -104,21 +105,6 @@ func (f *userFile) with(body string, since time.Time) (string, error) {
 	body = strings.NewReplacer("\r\n", "\n", loadMark, "stet profile ", "\x00", "").Replace(body)
 	block += loadGuidance + "\n" + strings.TrimSpace(body) + "\n" + loadEnd + "\n"
 	return before + strings.ReplaceAll(block, "\n", eol) + f.after, nil
-}
-
-func endsInFence(text string) bool {
-	open := ""
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		rest := strings.TrimLeft(line, "`~")
-		switch fence := line[:len(line)-len(rest)]; {
-		case open == "" && len(fence) >= 3 && !strings.Contains(rest, "`"):
-			open = fence
-		case open != "" && rest == "" && strings.HasPrefix(fence, open):
-			open = ""
-		}
-	}
-	return open != ""
 }
 
 func (f *userFile) write(text string) error {

@@ -1,6 +1,6 @@
 // Package markdown writes text so that Markdown renders it as typed, and reads it back.
 //
-// Start with [Escape] and [Unescape].
+// Start with [Escape] and [Unescape]. [OpenFence] finds blocks of code.
 package markdown
 
 import (
