@@ -60,24 +60,3 @@ func TestUnpairedMarkers(t *testing.T) {
 		}
 	}
 }
-
-func TestMayOverlap(t *testing.T) {
-	for _, tt := range []struct {
-		a, b string
-		want bool
-	}{
-		{"src/**", "**/*.ts", true},
-		{"src", "src/api/*.ts", true},
-		{"src/a.ts", "*.ts", true},
-		{"**/*.test.ts", "**/*.ts", true},
-		{".github", "**/*.yml", true},
-		{"**/Makefile", "Makefile", true},
-		{"src/**", "docs/**", false},
-		{"**/*.go", "**/*.ts", false},
-		{"go.mod", "**/*.ts", false},
-	} {
-		if got := mayOverlap(tt.a, tt.b); got != tt.want || mayOverlap(tt.b, tt.a) != got {
-			t.Errorf("mayOverlap(%q, %q) = %v, or differs when swapped", tt.a, tt.b, got)
-		}
-	}
-}

@@ -6,6 +6,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/scope"
 )
 
 // checkDuplicates finds an entry that another makes needless: it says nearly
@@ -37,9 +38,9 @@ func checkDuplicates(_ context.Context, x *exam) {
 	}
 }
 
-// within reports whether outer covers every file that inner does.
+// within reports whether outer covers every file that inner does, of those that there are now.
 func (x *exam) within(inner, outer canon.Entry) bool {
-	if len(outer.Globs) == 0 || slices.Equal(inner.Globs, outer.Globs) {
+	if scope.Inside(inner.Globs, outer.Globs) {
 		return true
 	}
 	if len(inner.Globs) == 0 {

@@ -12,6 +12,7 @@ import (
 	"stet/internal/agenttext"
 	"stet/internal/plain"
 	"stet/internal/question"
+	"stet/internal/scope"
 )
 
 // Asked is what the asker may know of an open question. It leaves out the shuffle.
@@ -133,7 +134,7 @@ func place(store *canon.Store, it *canon.Item) (asked Asked, twin string, err er
 func claimsAll(held, wanted []string) bool {
 	excludes := func(g string) bool { return strings.HasPrefix(g, "!") }
 	if slices.ContainsFunc(held, excludes) || slices.ContainsFunc(wanted, excludes) {
-		return len(wanted) == 0 || subset(wanted, held) && subset(held, wanted)
+		return len(wanted) == 0 || scope.Same(wanted, held)
 	}
 	return subset(wanted, held)
 }

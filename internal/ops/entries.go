@@ -9,6 +9,7 @@ import (
 	"stet/canon"
 	"stet/internal/english"
 	"stet/internal/plain"
+	"stet/internal/scope"
 )
 
 // AddRule records a rule, which only a person may make. No globs means every
@@ -76,7 +77,7 @@ func (p *Project) warnWeak(rule canon.Entry) {
 
 // same reports whether two entries say the same about the same files.
 func same(a, b canon.Entry) bool {
-	return subset(a.Globs, b.Globs) && subset(b.Globs, a.Globs) &&
+	return scope.Same(a.Globs, b.Globs) &&
 		plain.Line(a.Text) == plain.Line(b.Text) && a.Detail() == b.Detail()
 }
 

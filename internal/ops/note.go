@@ -189,7 +189,7 @@ func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) 
 
 // reaches reports whether held surely covers all that wanted does, files still to be made included.
 func (p *Project) reaches(held, wanted []string) bool {
-	if within(wanted, held) {
+	if scope.Inside(wanted, held) {
 		return true
 	}
 	covered, _ := scope.Compile(p.Root(), held, p.store.IgnoresCase()) // a bad glob matches nothing
@@ -197,6 +197,6 @@ func (p *Project) reaches(held, wanted []string) bool {
 		if info, err := os.Stat(filepath.Join(p.Root(), g)); err == nil && !info.IsDir() {
 			return !covered.Match(g)
 		}
-		return !within([]string{g}, held)
+		return !scope.Inside([]string{g}, held)
 	})
 }

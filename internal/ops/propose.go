@@ -13,6 +13,7 @@ import (
 	"stet/internal/english"
 	"stet/internal/plain"
 	"stet/internal/question"
+	"stet/internal/scope"
 	"stet/internal/secret"
 )
 
@@ -135,10 +136,10 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 	for _, rule := range rules.Entries {
 		out := canon.Outcome{Status: canon.Decided, Verdict: "already a rule", Rule: rule.Text, Proposal: true}
 		says := english.Gist(rule.Text) == gist || rule.Body != "" && english.Gist(rule.Text+" "+rule.Detail()) == gist
-		settled := says && within(it.Scope(), rule.Globs)
+		settled := says && scope.Inside(it.Scope(), rule.Globs)
 		// The person may have accepted these words as another wording, or for fewer files.
 		if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.RuleID == rule.ID }); i >= 0 {
-			says, settled = true, within(it.Scope(), rule.Globs) || within(it.Scope(), decided[i].Scope())
+			says, settled = true, scope.Inside(it.Scope(), rule.Globs) || scope.Inside(it.Scope(), decided[i].Scope())
 			out.ID, out.Verdict, out.Because = decided[i].ID, decided[i].Verdict, decided[i].Because
 		}
 		if settled && wanted.Enforced() && !rule.Enforced() {
@@ -171,7 +172,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 		if wanted.Enforced() && !samePatterns(open[0]) {
 			p.warnf("%s does not gain this check; the person can give it when accepting", id)
 		}
-		if !within(it.Scope(), held) {
+		if !scope.Inside(it.Scope(), held) {
 			p.warnf("%s keeps its scope; the person can change that when accepting it", id)
 		}
 		return &Proposed{Outcome: canon.Outcome{ID: id, Status: canon.Pending, Proposal: true},
@@ -189,26 +190,6 @@ func (p *Project) proposalsLike(gist string, status canon.Status) ([]*canon.Item
 		p.warnf("%s is damaged, so this may repeat it: %s", b.ID, b.Error)
 	}
 	return slices.DeleteFunc(items, func(it *canon.Item) bool { return it.Proposal == nil || english.Gist(it.Question) != gist }), err
-}
-
-// within reports whether a rule's scope surely lies inside another's.
-func within(inner, outer []string) bool {
-	excludes := func(g string) bool { return strings.HasPrefix(g, "!") }
-	switch {
-	case len(outer) == 0:
-		return true
-	case slices.ContainsFunc(outer, excludes):
-		return subset(inner, outer) && subset(outer, inner)
-	}
-	if inner = slices.DeleteFunc(slices.Clone(inner), excludes); len(inner) == 0 {
-		inner = []string{"**"}
-	}
-	return !slices.ContainsFunc(inner, func(g string) bool {
-		return !slices.ContainsFunc(outer, func(o string) bool {
-			dir := strings.TrimSuffix(strings.TrimSuffix(o, "**"), "/")
-			return o == g || o == "**" || !strings.ContainsAny(dir, "*?{") && strings.HasPrefix(g+"/", dir+"/")
-		})
-	})
 }
 
 func scopeWords(globs []string) string { return cmp.Or(agenttext.Globs(globs), "every file") }
