@@ -7,7 +7,6 @@ package agentsmd
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -49,15 +48,25 @@ type Result struct {
 	Options  Options // those of its block
 }
 
-type fileError struct{ error }
+// A FileError says why one file was left as it was, while the others were written.
+type FileError struct {
+	File  string
+	Cause error
+}
 
-func (e fileError) Unwrap() error { return e.error }
+func (e FileError) Error() string { return e.File + " was left as it is: " + e.Cause.Error() }
+func (e FileError) Unwrap() error { return e.Cause }
 
-// IsFileError reports whether err is about files that were left as they were,
-// while the others were written.
-func IsFileError(err error) bool {
-	_, ok := errors.AsType[fileError](err)
-	return ok
+// FileErrors returns each [FileError] in an error of this package.
+func FileErrors(err error) (found []FileError) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, err := range joined.Unwrap() {
+			found = append(found, FileErrors(err)...)
+		}
+	} else if one, ok := errors.AsType[FileError](err); ok {
+		found = append(found, one)
+	}
+	return found
 }
 
 // Rules are what the blocks are made from.
@@ -130,7 +139,7 @@ func (p pass) run(root string) ([]Result, error) {
 	for _, t := range targets(root) {
 		r, err := p.rewrite(root, t)
 		if err != nil {
-			errs = append(errs, fileError{fmt.Errorf("%s was left as it is: %w", t.name, safefile.Cause(err))})
+			errs = append(errs, FileError{t.name, safefile.Cause(err)})
 			continue
 		}
 		if r.File = t.name; r.Change != Skipped || !p.dry {

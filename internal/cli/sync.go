@@ -73,7 +73,7 @@ clone it also sets up a merge driver, so that the blocks do not conflict.
 			}
 			results, err := p.Unsync(ctx)
 			c.printSynced(results)
-			if agentsmd.IsFileError(err) {
+			if agentsmd.FileErrors(err) != nil {
 				return withHint(err, "put that right, then run: stet sync --remove")
 			}
 			return err
@@ -88,7 +88,7 @@ func (c *console) checkSync(p *ops.Project, asJSON bool) error {
 		Status string `json:"status"`
 	}
 	results, err := p.CheckSync()
-	if err != nil && !agentsmd.IsFileError(err) {
+	if err != nil && agentsmd.FileErrors(err) == nil {
 		return err
 	}
 	files, stale := []file{}, 0
@@ -143,7 +143,7 @@ func (c *console) printSynced(results []agentsmd.Result) {
 
 // syncHint follows an error from writing the generated blocks.
 func syncHint(err error) error {
-	if agentsmd.IsFileError(err) {
+	if agentsmd.FileErrors(err) != nil {
 		return withHint(err, "put that right, then run: stet sync")
 	}
 	return err

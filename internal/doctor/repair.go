@@ -92,7 +92,7 @@ func repair(ctx context.Context, p *ops.Project, problems []Problem) (done []str
 				done = append(done, fmt.Sprint(r.Change, " ", r.File))
 			}
 		}
-		if !agentsmd.IsFileError(err) || !has("damaged-surface") {
+		if agentsmd.FileErrors(err) == nil || !has("damaged-surface") {
 			errs = append(errs, err)
 		}
 	}

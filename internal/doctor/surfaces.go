@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"stet/canon"
 	"stet/internal/agentsmd"
@@ -23,11 +22,12 @@ func checkSurfaces(_ context.Context, x *exam) {
 		return
 	}
 	results, err := x.project.CheckSync()
-	if err != nil {
-		for line := range strings.Lines(err.Error()) {
-			name, _, _ := strings.Cut(line, " was left as it is")
-			x.add(Problem{Kind: "damaged-surface", Fix: x.editor(name)}, "%s", strings.Replace(line, "was left as it is", "cannot be synced", 1))
-		}
+	damaged := agentsmd.FileErrors(err)
+	for _, e := range damaged {
+		x.add(Problem{Kind: "damaged-surface", Fix: x.editor(e.File)}, "%s cannot be synced: %v", e.File, e.Cause)
+	}
+	if err != nil && len(damaged) == 0 {
+		x.add(Problem{Kind: "damaged-surface", Fix: "stet sync"}, "%v", err)
 	}
 	// Notes alone start a project without writing any block.
 	if len(x.entries(canon.Rule)) == 0 && !slices.ContainsFunc(results, x.hasBlock) {
