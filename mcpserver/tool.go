@@ -78,8 +78,9 @@ func bind(tool mcp.Tool, arguments, into any) error {
 	if err := json.Unmarshal(data, into); err != nil {
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			mismatch.Field = strings.ToLower(mismatch.Field) // the argument's name, not the Go field's
+			return plain.JSONMismatch(mismatch)
 		}
-		return errors.New(strings.TrimPrefix(plain.JSONError(data, err).Error(), "line 1: "))
+		return err
 	}
 	if key, found := question.UnknownKey(data, into); found {
 		return fmt.Errorf("unknown key %s inside an argument of %s", plain.Clip(key, 60), tool.Name)

@@ -35,10 +35,14 @@ func JSONError(data []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("line %d: %s", lineAt(max(syntax.Offset-1, 0)), JSONSyntax(string(data), syntax))
 	}
-	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	if !ok {
-		return err
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: %w", lineAt(mismatch.Offset), JSONMismatch(mismatch))
 	}
+	return err
+}
+
+// JSONMismatch words a value of the wrong type without Go's type names.
+func JSONMismatch(mismatch *json.UnmarshalTypeError) error {
 	want := "a " + mismatch.Type.Kind().String()
 	switch mismatch.Type.Kind() {
 	case reflect.Slice:
@@ -50,5 +54,5 @@ func JSONError(data []byte, err error) error {
 	if mismatch.Field != "" {
 		what = `"` + mismatch.Field + `"`
 	}
-	return fmt.Errorf("line %d: %s must be %s, not a JSON %s", lineAt(mismatch.Offset), what, want, mismatch.Value)
+	return fmt.Errorf("%s must be %s, not a JSON %s", what, want, mismatch.Value)
 }
