@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"stet/internal/session"
 )
 
 // BenchmarkSelect is for profiling; "make bench" times the hook as a process.
@@ -18,6 +20,7 @@ func BenchmarkSelect(b *testing.B) {
 		fmt.Fprintf(&file, "%s\n\n%s\n\n", headingLine(e, ""), sourceLines(Rule, e, "")[0])
 	}
 	put(b, s, Rule, file.String())
+	must(session.MakeDir(s.state))(b)
 	for b.Loop() {
 		if list := must(s.Select(Rule, Filter{Names: []string{"src/area1/file.go"}}))(b); len(list.Entries) != 10 {
 			b.Fatalf("got %d entries", len(list.Entries))

@@ -32,7 +32,7 @@ func (s *Store) noticeLosses() {
 	}
 }
 
-// changesOf returns what a write did to the entries of some ids. After is nil for a removal.
+// changesOf returns what a write did to the entries of some ids.
 func changesOf(ids []string, before, after *document) []copies.Change {
 	changes := make([]copies.Change, len(ids))
 	byID := make(map[string]*copies.Change, len(ids))
@@ -46,11 +46,9 @@ func changesOf(ids []string, before, after *document) []copies.Change {
 			}
 		}
 	}
-	if after != nil {
-		for _, g := range after.groups {
-			if change := byID[g.id]; change != nil && len(g.versions) > 0 {
-				change.Lines = after.linesOf(g)
-			}
+	for _, g := range after.groups {
+		if change := byID[g.id]; change != nil && len(g.versions) > 0 {
+			change.Lines = after.linesOf(g)
 		}
 	}
 	return changes

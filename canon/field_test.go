@@ -27,7 +27,7 @@ func TestAFieldReadsBackAsItWasWritten(t *testing.T) {
 			if e.Anchor != first || e.Body != "and its body" || len(list.Problems) > 0 || len(list.Entries) != min(len(first), 1) {
 				t.Fatalf("seed %d: %q came back as %+v, with %+v, from\n%s", seed, first, e, list, contents(t, s, Note))
 			}
-			checkSkim(t, s, Note)
+			checkIndex(t, s, Note)
 			first, e = next, update(t, s, func(tx *Tx) (Entry, error) { return tx.Edit(Note, e.ID, func(e *Entry) { e.Anchor = next }) })
 		}
 	}

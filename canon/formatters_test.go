@@ -78,7 +78,7 @@ func TestFormattersChangeNoMeaning(t *testing.T) {
 	s := newStore(t)
 	read := func(name string) (said []string) {
 		put(t, s, Rule, string(must(os.ReadFile(filepath.Join(dir, name+".txt")))(t)))
-		checkSkim(t, s, Rule)
+		checkIndex(t, s, Rule)
 		for range 2 {
 			list := must(s.Entries(Rule))(t)
 			if problems := slices.Concat(list.Problems, must(s.Untidy(Rule))(t)); len(problems) > 0 {
@@ -141,6 +141,6 @@ func TestRetypingChangesNoMeaning(t *testing.T) {
 		if put(t, s, Note, file); read() != want {
 			t.Fatalf("seed %d: got\n%s\nwant\n%s\nfrom\n%s", seed, read(), want, file)
 		}
-		checkSkim(t, s, Note)
+		checkIndex(t, s, Note)
 	}
 }

@@ -123,7 +123,7 @@ func TestMerges(t *testing.T) {
 			if len(reported) != twice {
 				t.Fatalf("seed %d, %s: %d entries were edited twice, but the problems are %v in\n%s", seed, style, twice, reported, out)
 			}
-			checkSkim(t, s, kind)
+			checkIndex(t, s, kind)
 			tidy(t, s, kind)
 			if got := beliefs(must(s.Entries(kind))(t)); fmt.Sprint(got) != fmt.Sprint(want) {
 				t.Fatalf("seed %d, %s: tidying gave\n%s\nfrom\n%s", seed, style, contents(t, s, kind), out)

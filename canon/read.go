@@ -71,34 +71,46 @@ type Filter struct {
 	Refs map[string]bool
 	// Source also picks the rules that were imported from this file.
 	Source   string
-	BadGlobs bool // also report the unusable globs of entries not selected
+	BadGlobs bool // has no effect: unusable globs are always reported
 }
 
 // Select returns the entries that f picks, most specific scope first, then
-// newest first. It skips the others without parsing them, so its problems are
-// not all of the file's, and a hand-typed entry's N is not meaningful.
+// newest first, and the problems of the whole file. It goes through an index,
+// and renews one that is stale.
 func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
-	d, err := s.skim(kind, f)
-	if err == nil && (len(f.Refs) > 0 || f.Source != "") {
-		d, _, err = s.load(kind)
+	if list, err := s.lookUp(kind, f); err == nil {
+		return s.pick(list, f), nil
 	}
-	if err != nil || d == nil {
+	data, err := safefile.Read(s.File(kind), maxFileBytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && f.Unscoped: // asked once a context, which can afford to start git
+		return Listing{}, s.CheckedOut()
+	case errors.Is(err, fs.ErrNotExist):
+		return Listing{}, nil
+	case err != nil:
+		return Listing{}, unreadable(kind, err)
+	}
+	d, _, err := s.parse(kind, data)
+	if err != nil {
 		return Listing{}, err
 	}
-	return s.pick(d, f), nil
+	list, scopes := s.scoped(d)
+	s.saveIndex(kind, data, func() (Listing, []*scope.Scope) { return list, scopes })
+	return s.pick(list, f), nil
 }
 
-func (s *Store) pick(d *document, f Filter) Listing {
-	list, scopes := s.scoped(d)
+func (s *Store) pick(list Listing, f Filter) Listing {
+	compile := s.compiler()
 	type ranked struct{ index, fit int }
 	var picked []ranked
 	for i, e := range list.Entries {
 		fit := -1
 		if len(e.Globs) == 0 && f.Unscoped {
 			fit = 0
-		} else if len(e.Globs) > 0 {
+		} else if len(e.Globs) > 0 && len(f.Names) > 0 {
+			covered, _ := compile(e.Globs)
 			for _, name := range f.Names {
-				fit = max(fit, scopes[i].Specificity(name))
+				fit = max(fit, covered.Specificity(name))
 			}
 		}
 		if e.Enforced() && (f.Checks || f.UnscopedChecks && len(e.Globs) == 0) || f.Refs[e.ID] || f.Refs[e.Ref()] || f.Source != "" && f.Source == e.Source {
@@ -138,26 +150,34 @@ func (s *Store) scoped(d *document) (Listing, []*scope.Scope) {
 	if d.format > formatVersion {
 		list.Problems = append(list.Problems, Problem{File: d.kind.shown(), Line: 1, Kind: NewerFormat, Message: "a newer stet wrote this file, so some of it may be missed; upgrade stet"})
 	}
-	fold := len(list.Entries) > 0 && s.IgnoresCase()
+	compile := s.compiler()
+	scopes := make([]*scope.Scope, len(list.Entries))
+	for i, e := range list.Entries {
+		var err error
+		if scopes[i], err = compile(e.Globs); err != nil {
+			list.Problems = append(list.Problems,
+				Problem{File: d.kind.shown(), Line: e.Line, Kind: BadGlob, ID: e.ID, Message: string(d.kind) + " " + e.Ref() + " has a " + plain.Clip(plain.Line(err.Error()), 200)})
+		}
+	}
+	return list, scopes
+}
+
+// compiler returns a function that compiles each list of globs once.
+func (s *Store) compiler() func(globs []string) (*scope.Scope, error) {
 	type compiled struct {
 		scope *scope.Scope
 		err   error
 	}
 	cache := map[string]compiled{}
-	scopes := make([]*scope.Scope, len(list.Entries))
-	for i, e := range list.Entries {
-		key := provenance{globs: e.Globs}.meaning()
+	return func(globs []string) (*scope.Scope, error) {
+		key := strings.Join(globs, "\n")
 		c, ok := cache[key]
 		if !ok {
-			c.scope, c.err = scope.Compile(s.root, e.Globs, fold)
+			c.scope, c.err = scope.Compile(s.root, globs, s.IgnoresCase())
 			cache[key] = c
 		}
-		if scopes[i] = c.scope; c.err != nil {
-			list.Problems = append(list.Problems,
-				Problem{File: d.kind.shown(), Line: e.Line, Kind: BadGlob, ID: e.ID, Message: string(d.kind) + " " + e.Ref() + " has a " + plain.Clip(plain.Line(c.err.Error()), 200)})
-		}
+		return c.scope, c.err
 	}
-	return list, scopes
 }
 
 // A fileStyle is how a canon file was saved.
@@ -176,6 +196,10 @@ func (s *Store) load(kind Kind) (*document, fileStyle, error) {
 	} else if err != nil {
 		return nil, fileStyle{}, unreadable(kind, err)
 	}
+	return s.parse(kind, data)
+}
+
+func (s *Store) parse(kind Kind, data []byte) (*document, fileStyle, error) {
 	text, encoding, err := plain.Decode(data)
 	if err != nil {
 		return nil, fileStyle{}, unreadable(kind, err)

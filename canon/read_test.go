@@ -79,7 +79,7 @@ func TestRead(t *testing.T) {
 				tt.problem != "" && (len(list.Problems) != 1 || !strings.Contains(list.Problems[0].String(), tt.problem)) {
 				t.Errorf("%s, %s: problems %v, want %q", tt.name, how, list.Problems, tt.problem)
 			}
-			checkSkim(t, s, Rule)
+			checkIndex(t, s, Rule)
 		}
 	}
 }
@@ -90,25 +90,6 @@ func TestDerivedIDIsStable(t *testing.T) {
 	put(t, s, Rule, "## 1 — Prices are in cents\n")
 	if got := must(s.Find(Rule, "1"))(t).ID; got != "nr29fdvckn" {
 		t.Errorf("got %s", got)
-	}
-}
-
-// checkSkim holds Select, which skips most of a file, to what a full parse would pick.
-func checkSkim(t fataler, s *Store, kind Kind) {
-	t.Helper()
-	whole, _, err := s.load(kind)
-	for _, f := range []Filter{
-		{Unscoped: true}, {Names: []string{"a"}}, {Names: []string{"b/x.go"}}, {Names: []string{"x.a", "src/x.ts"}, Unscoped: true}, {Names: []string{"c/d/e.go"}},
-	} {
-		got, skimErr := s.Select(kind, f)
-		if (err == nil) != (skimErr == nil) {
-			t.Fatalf("errors differ: %v and %v", err, skimErr)
-		} else if err != nil {
-			return
-		}
-		if got, want := summary(got.Entries), summary(s.pick(whole, f).Entries); got != want {
-			t.Fatalf("%+v picks\n%swhere a full parse picks\n%sfrom\n%s", f, got, want, contents(t, s, kind))
-		}
 	}
 }
 
@@ -128,7 +109,7 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("unfit to show: %+v", e)
 			}
 		}
-		checkSkim(t, s, Rule)
+		checkIndex(t, s, Rule)
 	})
 }
 

@@ -97,7 +97,8 @@ func (s *Store) probeCase() bool {
 // A Tx changes a store while holding its lock. Each call is durable when it
 // returns; an error in a later call does not undo it.
 type Tx struct {
-	s *Store
+	s       *Store
+	reindex map[string]func() // by file, for after the lock is given up
 }
 
 // Update runs fn as the clone's only writer. Calls must not nest.
@@ -106,9 +107,14 @@ func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
 	if err != nil {
 		return s.explainReadOnly(err)
 	}
-	defer unlock()
+	tx := &Tx{s, map[string]func(){}}
+	defer func() {
+		unlock()
+		for _, save := range tx.reindex {
+			save()
+		}
+	}()
 	safefile.Sweep(s.dir)
-	tx := &Tx{s}
 	if withQueue {
 		s.onBackup.Store(s.isStashed())
 		if !s.inStep() || len(s.swept(statuses...)) > 0 {

@@ -20,7 +20,7 @@ func tidy(t *testing.T, s *Store, kind Kind) {
 			t.Fatalf("%s names two entries in\n%s", e.Ref(), after)
 		}
 	}
-	checkSkim(t, s, kind)
+	checkIndex(t, s, kind)
 }
 
 func TestTidy(t *testing.T) {
@@ -64,7 +64,7 @@ func TestARenumberedEntryStaysOne(t *testing.T) {
 	} {
 		for _, file := range []string{tidied + line + "\n", line + "\n" + tidied} {
 			put(t, s, Rule, file)
-			checkSkim(t, s, Rule)
+			checkIndex(t, s, Rule)
 			for range 2 {
 				if got := summary(must(s.Entries(Rule))(t).Entries); got != want {
 					t.Errorf("got\n%sfrom\n%s", got, contents(t, s, Rule))

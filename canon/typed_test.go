@@ -16,7 +16,7 @@ func ticks(s string) string { return strings.ReplaceAll(s, "'", "`") }
 func readTyped(t *testing.T, s *Store, file string) (entries []Entry, kinds string) {
 	t.Helper()
 	put(t, s, Rule, ticks(file))
-	checkSkim(t, s, Rule)
+	checkIndex(t, s, Rule)
 	list := must(s.Entries(Rule))(t)
 	for _, p := range list.Problems {
 		kinds += string(p.Kind)

@@ -189,7 +189,7 @@ func (s *Store) CheckoutOf(it *Item) *Store {
 }
 
 // home writes where an item's rule is. The worktrees of a clone share one lock.
-func (tx *Tx) home(it *Item) *Tx { return &Tx{tx.s.CheckoutOf(it)} }
+func (tx *Tx) home(it *Item) *Tx { return &Tx{tx.s.CheckoutOf(it), tx.reindex} }
 
 // RuleOf returns the rule that a decided item left, as it now reads, or nil.
 func (s *Store) RuleOf(it *Item) (*Entry, error) {

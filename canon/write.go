@@ -194,9 +194,11 @@ func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err err
 
 	// Reading the result back gives the caller what every later reader will see.
 	var stored Entry
-	var after *document
+	after, _, err := tx.s.parse(kind, data)
+	if err != nil {
+		return Entry{}, err
+	}
 	if id != "" {
-		after = parseDocument(kind, splitLines(nil, text, 1))
 		g, err := after.find(id)
 		if err != nil {
 			return Entry{}, errorf(ErrUnreadable, "%s would not read back with the %s in it; look there for an unfinished merge", kind.shown(), kind)
@@ -213,6 +215,7 @@ func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err err
 		return Entry{}, err
 	}
 	record(kind, before, changesOf(c.touched, d, after))
+	tx.reindex[tx.s.File(kind)] = func() { tx.s.saveIndex(kind, data, func() (Listing, []*scope.Scope) { return tx.s.scoped(after) }) }
 	return stored, nil
 }
 

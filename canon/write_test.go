@@ -106,11 +106,11 @@ func TestTextStaysText(t *testing.T) {
 				t.Fatalf("got\n%swant\n%s%v in\n%s", got, summary(model), list.Problems, contents(t, s, Note))
 			}
 		}
-		checkSkim(t, s, Note)
+		checkIndex(t, s, Note)
 	})
 }
 
-func TestSelectCrossesItsBuffer(t *testing.T) {
+func TestSelectFromManyEntries(t *testing.T) {
 	s := newStore(t)
 	var b strings.Builder
 	for n := 1; n <= 2000; n++ {
@@ -120,7 +120,7 @@ func TestSelectCrossesItsBuffer(t *testing.T) {
 	if got := must(s.Select(Note, Filter{Names: []string{"a"}}))(t).Entries; len(got) != 400 || got[0].Line != 7997 {
 		t.Errorf("got %d entries, the first %+v", len(got), got[0])
 	}
-	checkSkim(t, s, Note)
+	checkIndex(t, s, Note)
 }
 
 func TestGlobsEditedInPlaceAreChecked(t *testing.T) {

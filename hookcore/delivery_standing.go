@@ -29,7 +29,7 @@ func (d *delivery) brief(p *project) {
 		d.assumeLoaded(p)
 		p.state.Briefed, former = true, p.state.FormerRules
 	}
-	d.sendStanding(p, rulesHeading, canon.Filter{Unscoped: true, Refs: former, BadGlobs: true})
+	d.sendStanding(p, rulesHeading, canon.Filter{Unscoped: true, Refs: former})
 }
 
 // sendChanges tells a context how the rules have changed since it was last told.

@@ -6,9 +6,12 @@ package buildinfo
 
 import (
 	"cmp"
+	"os"
 	"regexp"
 	"runtime/debug"
+	"strconv"
 	"strings"
+	"sync"
 )
 
 // The linker may set these; see the Makefile and .goreleaser.yaml.
@@ -26,6 +29,26 @@ type Info struct {
 
 // Version returns what all three binaries of one build report.
 func Version() string { return Read().Version }
+
+// ID differs between builds of different source, even where [Version] cannot
+// tell them apart. The binaries of one clean commit share it.
+func ID() string {
+	if commit != "" && dirty == "" {
+		return commit
+	}
+	return unstampedID()
+}
+
+var unstampedID = sync.OnceValue(func() string {
+	if build, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(build.Main.Version, "v") && !strings.HasSuffix(build.Main.Version, "+dirty") && dirty == "" {
+		return build.Main.Version
+	}
+	path, _ := os.Executable()
+	if info, err := os.Stat(path); err == nil {
+		path += " " + strconv.FormatInt(info.ModTime().UnixNano(), 10)
+	}
+	return path
+})
 
 // Read returns what the linker set, or failing that what the go command recorded.
 func Read() Info {

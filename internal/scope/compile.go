@@ -87,7 +87,7 @@ func closing(g string, open int) int {
 // compileOne translates a glob without brace lists into the library's syntax.
 func compileOne(g string) (p pattern, why string) {
 	g, isDir := strings.CutSuffix(g, "/")
-	p.literal = g
+	p.text, p.literal = g, g
 	var b strings.Builder
 	wildcards, fixedDirs, fixedChars := 0, 0, 0
 	for i := 0; i < len(g); i++ {

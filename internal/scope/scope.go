@@ -27,6 +27,7 @@ type Scope struct {
 
 // A pattern is one glob with its braces expanded.
 type pattern struct {
+	text    string        // without brace lists
 	literal string        // covers itself and all below it
 	glob    *glob.Pattern // nil for a plain path
 	base    string        // the longest fixed path at or above all that it covers

@@ -94,21 +94,28 @@ func TestNormalize(t *testing.T) {
 	}
 }
 
-// The quick tests may say "maybe" too often, but never "no" wrongly.
-func TestQuickTestsAgreeWithCompile(t *testing.T) {
+func isFound(s *Scope, path string) bool {
+	q := NewQuery(path, s.fold)
+	for key, hint := range s.Keys() {
+		if slices.Contains(q.Keys, key) && q.Accepts([]byte(hint)) {
+			return true
+		}
+	}
+	return false
+}
+
+// A query may find too many scopes, but never too few.
+func TestQueryFindsEveryMatch(t *testing.T) {
 	pieces := strings.Fields(`a b A é É .go . .. / / / \ * ** ? [ab] [id] [ ] {a,b} { } , {,.} ! /p/`)
 	names := strings.Fields(`a b A ab é É a.go .go .a [id] * p`)
 	rapid.Check(t, func(t *rapid.T) {
 		g := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "glob"), "")
 		fold := rapid.Bool().Draw(t, "fold")
-		s, err := Compile("/p", []string{g}, fold)
-		if err != nil && !MayBeInvalid([]byte(g)) {
-			t.Fatalf("%q is invalid: %v", g, err)
-		}
+		s, _ := Compile("/p", []string{g}, fold)
 		for _, dir := range append([]string{""}, names...) {
 			for _, name := range names {
 				p := strings.TrimPrefix(dir+"/"+name, "/")
-				if s.Match(p) && !MayMatch([]byte(g), p, fold) {
+				if s.Match(p) && !isFound(s, p) {
 					t.Fatalf("%q matches %q", g, p)
 				}
 			}

@@ -1,0 +1,121 @@
+package canon
+
+import (
+	"strconv"
+	"time"
+
+	"stet/internal/buildinfo"
+	"stet/internal/index"
+	"stet/internal/safefile"
+	"stet/internal/scope"
+	"stet/internal/session"
+)
+
+// The hook reads the canon on every tool call, and parsing ten thousand entries
+// would cost it many times its start-up. So what the parser made of a file is
+// kept in an index, which narrows the entries down before [Store.pick] sees them.
+
+// The keys of the index. The last three are followed by a value.
+const (
+	keyProblems      = "problems"
+	keyUnscoped      = "unscoped"
+	keyAnchored      = "anchored"
+	keyCheck         = "check"
+	keyUnscopedCheck = "unscoped check"
+	keyPath          = "path:"
+	keyRef           = "ref:"
+	keySource        = "source:"
+)
+
+func (s *Store) cache(kind Kind) index.Cache {
+	return index.Cache{
+		Source: s.File(kind),
+		Dir:    session.Dirs(s.state)[0],
+		Name:   string(kind) + "-" + digest(s.root, derivedIDLength),
+		Maker:  buildinfo.ID() + " " + strconv.FormatBool(s.IgnoresCase()) + " " + s.root,
+	}
+}
+
+// saveIndex indexes what parsed makes of data. It does so only where there
+// are journals, that is, where a hook has run. Without it, readers are just slower.
+func (s *Store) saveIndex(kind Kind, data []byte, parsed func() (Listing, []*scope.Scope)) {
+	cache := s.cache(kind)
+	if !safefile.IsDir(cache.Dir) || session.HideFromGit(s.state) != nil {
+		return
+	}
+	_ = cache.Save(data, func(b *index.Builder) {
+		list, scopes := parsed()
+		for i := range list.Problems {
+			b.Add(&list.Problems[i])
+			b.File(keyProblems, "")
+		}
+		for i := range list.Entries {
+			b.Add(&list.Entries[i])
+			fileEntry(b, &list.Entries[i], scopes[i])
+		}
+	})
+}
+
+// fileEntry lists an entry under each key by which a [Filter] can pick it.
+func fileEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
+	b.File(keyRef+e.ID, "")
+	b.File(keyRef+e.Ref(), "")
+	if len(e.Globs) == 0 {
+		b.File(keyUnscoped, "")
+	} else {
+		for key, hint := range covered.Keys() {
+			b.File(keyPath+key, hint)
+		}
+	}
+	if e.Enforced() {
+		b.File(keyCheck, "")
+	}
+	if e.Enforced() && len(e.Globs) == 0 {
+		b.File(keyUnscopedCheck, "")
+	}
+	if e.Anchor != "" {
+		b.File(keyAnchored, e.Anchor)
+	}
+	if e.Source != "" {
+		b.File(keySource+e.Source, "")
+	}
+}
+
+// lookUp returns a file's problems, and at least the entries that f picks, in the file's order.
+func (s *Store) lookUp(kind Kind, f Filter) (list Listing, err error) {
+	x, err := s.cache(kind).Open(time.Now())
+	if err != nil {
+		return list, err
+	}
+	defer x.Close()
+	x.Want(keyProblems, nil)
+	if list.Problems, err = index.Read[Problem](x); err != nil {
+		return list, err
+	}
+	for _, name := range f.Names {
+		query := scope.NewQuery(name, s.IgnoresCase())
+		for _, key := range query.Keys {
+			x.Want(keyPath+key, query.Accepts)
+		}
+	}
+	for ref := range f.Refs {
+		x.Want(keyRef+ref, nil)
+	}
+	if f.Unscoped {
+		x.Want(keyUnscoped, nil)
+	}
+	if f.Checks {
+		x.Want(keyCheck, nil)
+	}
+	if f.UnscopedChecks {
+		x.Want(keyUnscopedCheck, nil)
+	}
+	if f.Anchored != nil {
+		x.Want(keyAnchored, f.Anchored)
+	}
+	if f.Source != "" {
+		x.Want(keySource+f.Source, nil)
+	}
+	list.Entries, err = index.Read[Entry](x)
+	return list, err
+}
