@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"stet/internal/field"
 	"stet/internal/plain"
 )
 
@@ -58,8 +59,8 @@ type Entry struct {
 	Anchor string // the piece of code that a note is about
 	Source string // the file that a rule was imported from
 	Origin string // whose rule it is: "project", "user" or a pack's name; a Store leaves it empty
-	Pinned bool   // no budget holds the rule back
 	Check
+	Options
 
 	hits       int  // the original tool's counter, kept but never raised
 	unnumbered bool // N is not in the file
@@ -76,6 +77,20 @@ type Check struct {
 // Enforced reports whether there is a pattern.
 func (c Check) Enforced() bool { return c.Forbid != "" || c.Require != "" }
 
+// Options are a rule's fields besides its [Check]. With Pinned, no budget holds the rule back.
+type Options = field.Options
+
+// Fields are a rule's [Check] and [Options] together.
+type Fields = field.Set
+
+func fieldsOf(c Check, o Options) Fields { return Fields{Check: field.Check(c), Options: o} }
+
+// Fields returns the entry's check and options.
+func (e Entry) Fields() Fields { return fieldsOf(e.Check, e.Options) }
+
+// SetFields replaces the entry's check and options.
+func (e *Entry) SetFields(f Fields) { e.Check, e.Options = Check(f.Check), f.Options }
+
 // Ref returns what to call the entry in a command: its number or, if the file
 // gives it none, its id.
 func (e Entry) Ref() string {
@@ -87,7 +102,7 @@ func (e Entry) Ref() string {
 
 // Revision returns a short digest that changes when the wording or the scope does.
 func (e Entry) Revision() string {
-	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor+e.Forbid+e.Require, idLength)
+	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor+e.Forbid+e.Require+Fields{Options: e.Options}.Terms(), idLength)
 }
 
 // tidy trims an entry that is about to be written, and checks its limits.
@@ -100,10 +115,16 @@ func (e *Entry) tidy(kind Kind) error {
 	e.Text, e.Body = strings.TrimSpace(first), joinBody(body)
 
 	all := e.Text + e.Body + e.From + strings.Join(e.Tags, "")
-	for which, value := range e.fields() {
-		*value = strings.ReplaceAll(*value, "\r\n", "\n")
-		if all += *value; utf8.RuneCountInString(*value) > maxTextChars {
-			return errorf(ErrInvalid, "the %s's %s is over the limit of 1,000 characters", kind, strings.ToLower(fieldNames[which]))
+	for which, values := range e.fieldValues() {
+		name := strings.ToLower(fieldNames[which])
+		for i := range values {
+			values[i] = strings.ReplaceAll(values[i], "\r\n", "\n")
+			if all += values[i]; utf8.RuneCountInString(values[i]) > maxTextChars {
+				return errorf(ErrInvalid, "the %s's %s is over the limit of 1,000 characters", kind, name)
+			}
+		}
+		if err := e.setField(which, values...); err != nil {
+			return errorf(ErrInvalid, "the %s's %s is refused: %w", kind, name, err)
 		}
 	}
 	textChars, bodyChars := utf8.RuneCountInString(e.Text), utf8.RuneCountInString(e.Body)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stet/internal/field"
 	"stet/internal/markdown"
 	"stet/internal/plain"
 )
@@ -18,11 +19,45 @@ const quotedSuffix = " (quoted)"
 
 const anchorField = "Anchor"
 
-// fieldNames are in the order of [Entry.fields].
-var fieldNames = [...]string{anchorField, "Imported", "Forbid", "Require", "Bad", "Good"}
+// ownFields is how many fields stand before those of the table in package field.
+const ownFields = 2
 
-func (e *Entry) fields() [len(fieldNames)]*string {
-	return [...]*string{&e.Anchor, &e.Source, &e.Forbid, &e.Require, &e.Bad, &e.Good}
+var fieldNames = func() [ownFields + len(field.All)]string {
+	names := [ownFields + len(field.All)]string{anchorField, "Imported"}
+	for i := range field.All {
+		names[ownFields+i] = field.All[i].Name
+	}
+	return names
+}()
+
+// fieldValues are an entry's values for each of fieldNames. A list has a line for each.
+type fieldValues [len(fieldNames)][]string
+
+func isList(which int) bool {
+	return which >= ownFields && field.All[which-ownFields].Kind() == field.List
+}
+
+func (e *Entry) fieldValues() (all fieldValues) {
+	all[0], all[1] = slices.DeleteFunc([]string{e.Anchor}, isEmpty), slices.DeleteFunc([]string{e.Source}, isEmpty)
+	set := e.Fields()
+	for i := range field.All {
+		all[ownFields+i] = slices.Clone(field.All[i].Get(&set))
+	}
+	return all
+}
+
+func isEmpty(s string) bool { return s == "" }
+
+// setField leaves the entry as it is if the field cannot have these values.
+func (e *Entry) setField(which int, values ...string) error {
+	if which < ownFields {
+		*[...]*string{&e.Anchor, &e.Source}[which] = strings.Join(values, "")
+		return nil
+	}
+	set := e.Fields()
+	err := field.All[which-ownFields].Put(&set, values...)
+	e.SetFields(set)
+	return err
 }
 
 // cutField returns which field a line is, or -1, and what follows its name.
@@ -70,10 +105,15 @@ func fieldLine(which int, value, id, lineage string) string {
 
 // fieldLines returns an entry's fields, each followed by a blank line.
 func fieldLines(e Entry) (lines []string) {
-	for which, value := range e.fields() {
-		if *value != "" {
-			lines = append(lines, fieldLine(which, *value, e.ID, ""), "")
-		}
+	for which, values := range e.fieldValues() {
+		lines = append(lines, valueLines(which, values, e.ID)...)
+	}
+	return lines
+}
+
+func valueLines(which int, values []string, id string) (lines []string) {
+	for _, value := range values {
+		lines = append(lines, fieldLine(which, value, id, ""), "")
 	}
 	return lines
 }
@@ -109,6 +149,10 @@ func (d *document) fieldVersions(g *group) (all [len(fieldNames)][]version) {
 	read := func(i int, text string) {
 		which, rest := cutField(text)
 		if value, ok := fieldValue(rest); ok && which >= 0 {
+			if err := new(Entry).setField(which, value); err != nil {
+				d.reportOf(g, UnreadField, i, "has a %s that is ignored: %v", fieldNames[which], err)
+				return
+			}
 			all[which] = append(all[which], version{index: i, lineage: d.lines[i].lineage, meaning: value})
 		} else if name, _, _ := strings.Cut(text, ":"); which >= 0 || d.lines[i].kind == lineProvenance { // any other is of a later version
 			d.reportOf(g, UnreadField, i, "has a %s that is ignored: it must hold one value in backticks", trimDecoration(name))
@@ -132,27 +176,39 @@ func (d *document) fieldVersions(g *group) (all [len(fieldNames)][]version) {
 
 // editFields rewrites the fields that differ. A new one goes before the line at.
 func (d *document) editFields(c *change, g *group, e Entry, at int) {
+	all := e.fieldValues()
 	for which, versions := range d.fieldVersions(g) {
-		value := *e.fields()[which]
+		values := all[which]
 		if len(versions) > 0 && d.lines[versions[0].index].kind == lineProvenance {
 			versions[0].index = -1 // that line is written again without it
 		}
-		if len(versions) == 1 && versions[0].index >= 0 && versions[0].meaning == value && d.lines[versions[0].index].id != "" {
+		if slices.EqualFunc(versions, values, func(v version, value string) bool {
+			return v.index >= 0 && v.meaning == value && d.lines[v.index].id != ""
+		}) {
 			continue
 		}
 		for _, i := range g.fields {
-			if other, _ := cutField(d.lines[i].text); other == which && (len(versions) > 0 || value != "") {
+			if other, _ := cutField(d.lines[i].text); other == which {
 				c.delete(i)
 			}
 		}
 		switch {
-		case value == "":
+		case len(values) == 0:
 		case len(versions) == 0 || versions[0].index < 0:
-			c.insert(at, []string{fieldLine(which, value, e.ID, "")})
-		case versions[0].meaning == value:
-			c.replace(versions[0].index, fieldLine(which, value, e.ID, versions[0].lineage))
+			c.insert(at, valueLines(which, values, e.ID))
+		case isList(which): // no value replaces another, so a merge keeps what each side added
+			c.insert(versions[0].index, valueLines(which, values, e.ID))
+		case versions[0].meaning == values[0]:
+			c.replace(versions[0].index, fieldLine(which, values[0], e.ID, versions[0].lineage))
 		default:
-			c.replace(versions[0].index, fieldLine(which, value, e.ID, versions[0].next()))
+			c.replace(versions[0].index, fieldLine(which, values[0], e.ID, versions[0].next()))
 		}
 	}
+}
+
+func valuesOf(versions []version) (values []string) {
+	for _, v := range versions {
+		values = append(values, v.meaning)
+	}
+	return values
 }

@@ -46,8 +46,9 @@ type Item struct {
 	Rule    string `json:"rule,omitempty"`
 	RuleID  string `json:"ruleId,omitempty"`
 	Repeats bool   `json:"repeats,omitempty"` // the rule was there before the verdict, and outlasts it
-	// AddedCheck is what the verdict gave a rule that was there before it. An undo takes it away.
-	AddedCheck Check `json:"addedCheck,omitzero"`
+	// AddedCheck and AddedOptions are what the verdict gave a rule that was there before it. An undo takes them away.
+	AddedCheck   Check   `json:"addedCheck,omitzero"`
+	AddedOptions Options `json:"addedOptions,omitzero"`
 
 	Revealed  string `json:"revealed,omitempty"`
 	DecidedAt string `json:"decidedAt,omitempty"`

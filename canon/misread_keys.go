@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"stet/internal/field"
 	"stet/internal/markdown"
 )
 
@@ -83,9 +84,15 @@ func (k keyed) triesField(kind Kind, e Entry) string {
 		}
 		return ""
 	}
-	for _, name := range []string{"Forbid", "Require"} {
-		if key := strings.ToLower(name); k.key == key && (k.colon || k.value == "") || k.resembles(key) && k.isCode() {
-			return name
+	for i := range field.All {
+		f := &field.All[i]
+		key := f.Flag()
+		near := k.resembles(key) && k.isCode()
+		if f.Kind() == field.Switch {
+			near = strings.HasPrefix(k.key, key) && k.colon && k.value != "" && f.Put(new(Fields), strings.Trim(k.value, "`. ")) == nil
+		}
+		if f.Role != field.Example && (k.key == key && (k.colon || k.value == "") || near) {
+			return f.Name
 		}
 	}
 	if !e.Enforced() && k.isAmong(checkKeys) && k.isCode() {
@@ -187,8 +194,11 @@ func (d *document) reportNearKey(g *group, i int, k keyed) bool {
 	case k.triesScope() && (len(e.Globs) == 0 || k.colon || k.key == "globs"):
 		d.reportUnreadScope(g, i)
 	case name != "":
-		d.reportOf(g, UnreadField, i, "does not get its %s from this line; write it on a line of its own, with one value in backticks: %s: `…`",
-			map[bool]string{true: "anchor", false: "check"}[name == anchorField], name)
+		part := strings.ToLower(name)
+		if name == "Forbid" || name == "Require" {
+			part = "check"
+		}
+		d.reportOf(g, UnreadField, i, "does not get its %s from this line; write it on a line of its own, with one value in backticks: %s: `…`", part, name)
 	case k.isAmong(exclusionKeys) && (k.colon || k.isCode()) && listsPaths(k.value):
 		d.reportOf(g, UnreadScope, i, "still applies to these paths; to leave one out, add it to \"Globs:\" as `!path`")
 	default:

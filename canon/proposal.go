@@ -24,9 +24,13 @@ type Proposal struct {
 	Globs    []string   `json:"globs,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
 	Check    Check      `json:"check,omitzero"`
-	// For is the number of the rule that the check is proposed for, if that rule exists.
+	Options
+	// For is the number of the rule that the fields are proposed for, if that rule exists.
 	For string `json:"for,omitempty"`
 }
+
+// Fields returns the proposed check and options.
+func (p *Proposal) Fields() Fields { return fieldsOf(p.Check, p.Options) }
 
 // Evidence is something said that supports a proposal. It is for the person's
 // eyes: no agent is sent it, and no committed file holds it.

@@ -117,10 +117,10 @@ func checkKeyAt(s string) (key string, length int) {
 	return "", 0
 }
 
-type field struct{ key, value string }
+type keyValue struct{ key, value string }
 
 // splitFields cuts a provenance line at the keys outside its code spans.
-func splitFields(s string) (head string, fields []field) {
+func splitFields(s string) (head string, fields []keyValue) {
 	start := 0
 	flush := func(end int) {
 		if len(fields) == 0 {
@@ -140,7 +140,7 @@ func splitFields(s string) (head string, fields []field) {
 			}
 			if key != "" {
 				flush(i)
-				fields, start = append(fields, field{key: key}), i+length
+				fields, start = append(fields, keyValue{key: key}), i+length
 				i = start - 1
 			}
 		}

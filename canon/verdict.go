@@ -26,6 +26,8 @@ type Wording struct {
 	Text  string   // empty for no rule
 	Globs []string // nil for the question's own; empty for every file
 	Check *Check   // nil keeps the one that the rule has
+	// Options, if nil, likewise keeps those that the rule has.
+	Options *Options
 }
 
 // Decide records a verdict on an open question and lifts its claim. It returns

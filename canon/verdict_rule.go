@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -33,6 +34,9 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	if w.Check != nil {
 		e.Check = *w.Check
 	}
+	if w.Options != nil {
+		e.Options = *w.Options
+	}
 	if err := home.s.check(Rule, &e); err != nil {
 		return nil, err
 	}
@@ -46,16 +50,17 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if twin != nil && twin.Enforced() && e.Enforced() && (twin.Forbid != e.Forbid || twin.Require != e.Require) {
+	if terms := e.Fields().Terms(); twin != nil && terms != "" && !slices.Contains([]string{"", terms}, twin.Fields().Terms()) {
 		return nil, errorf(ErrInvalid, "rule %s already says this, with another check; change it with: stet rule edit %[1]s", twin.Ref())
 	}
-	if own != nil && w.Check == nil {
-		e.Check = own.Check
+	if own != nil {
+		e.Check, e.Options = *cmp.Or(w.Check, &own.Check), *cmp.Or(w.Options, &own.Options)
 	}
-	gains := twin != nil && !twin.Enforced() && e.Enforced()
-	if gains {
-		it.AddedCheck = e.Check
+	var gains Fields
+	if twin != nil {
+		gains = twin.Fields().Gains(e.Fields())
 	}
+	it.AddedCheck, it.AddedOptions = Check(gains.Check), gains.Options
 	if own != nil && status != Decided {
 		if _, err := home.Remove(Rule, own.ID); err != nil {
 			return nil, err
@@ -76,16 +81,18 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 		}
 	}
 	switch e.ID = it.RuleID; {
-	case twin != nil && !gains && !slices.ContainsFunc(e.Tags, func(tag string) bool { return !slices.Contains(twin.Tags, tag) }):
+	case twin != nil && gains.Empty() && !slices.ContainsFunc(e.Tags, func(tag string) bool { return !slices.Contains(twin.Tags, tag) }):
 		e = *twin
 	case twin != nil:
 		e, err = home.Edit(Rule, e.ID, func(old *Entry) {
-			if old.Tags = slices.Concat(old.Tags, e.Tags); gains {
-				old.Check = e.Check
-			}
+			old.Tags = slices.Concat(old.Tags, e.Tags)
+			joined, _ := old.Fields().Join(gains) // gains replace nothing
+			old.SetFields(joined)
 		})
 	case own != nil:
-		e, err = home.Edit(Rule, e.ID, func(old *Entry) { old.Text, old.Body, old.Globs, old.Check = e.Text, e.Body, e.Globs, e.Check })
+		e, err = home.Edit(Rule, e.ID, func(old *Entry) {
+			old.Text, old.Body, old.Globs, old.Check, old.Options = e.Text, e.Body, e.Globs, e.Check, e.Options
+		})
 	default:
 		e, err = home.add(Rule, e)
 	}
@@ -125,7 +132,7 @@ func scopeKey(globs []string) string {
 // takeRule returns the rule that is the item's alone to change or remove, if
 // any. One that another verdict repeats passes to that verdict instead.
 func (tx *Tx) takeRule(it *Item, status Status) (*Entry, error) {
-	if err := tx.takeCheck(it); err != nil {
+	if err := tx.takeFields(it); err != nil {
 		return nil, err
 	}
 	if it.Repeats || status == Pending && it.RuleID == "" {
@@ -152,15 +159,18 @@ func (tx *Tx) takeRule(it *Item, status Status) (*Entry, error) {
 	return rule, err
 }
 
-// takeCheck removes the check that the item added to an older rule, unless it has been changed since.
-func (tx *Tx) takeCheck(it *Item) error {
-	added := it.AddedCheck
-	if it.AddedCheck = (Check{}); !added.Enforced() {
+// takeFields removes the fields that the item added to an older rule, unless they have been changed since.
+func (tx *Tx) takeFields(it *Item) error {
+	added := fieldsOf(it.AddedCheck, it.AddedOptions)
+	if it.AddedCheck, it.AddedOptions = (Check{}), (Options{}); added.Empty() {
 		return nil
 	}
 	rule, err := tx.s.RuleOf(it)
-	if rule != nil && rule.Check == added {
-		_, err = tx.home(it).Edit(Rule, rule.ID, func(e *Entry) { e.Check = Check{} })
+	if rule == nil {
+		return err
+	}
+	if rest := rule.Fields().Without(added); rest.Gains(rule.Fields()).String() == added.String() {
+		_, err = tx.home(it).Edit(Rule, rule.ID, func(e *Entry) { e.SetFields(rest) })
 	}
 	return err
 }

@@ -129,8 +129,10 @@ func (d *document) resolve(g *group) {
 	headings, sources := d.headingVersions(g), d.sourceVersions(g)
 	body, _ := d.bodyOf(g)
 	fields, count := d.fieldVersions(g), max(len(headings), len(sources))
-	for _, versions := range fields {
-		count = max(count, len(versions))
+	for which, versions := range fields {
+		if len(versions) > count && !isList(which) {
+			count = len(versions)
+		}
 	}
 	for i := range count {
 		h, s := headings[min(i, len(headings)-1)], sources[min(i, len(sources)-1)].source
@@ -143,8 +145,11 @@ func (d *document) resolve(g *group) {
 			Line: d.lines[h.index].number, hits: s.hits, unnumbered: g.n == 0,
 		}
 		for which, versions := range fields {
+			if len(versions) > 1 && !isList(which) {
+				versions = versions[min(i, len(versions)-1):][:1]
+			}
 			if len(versions) > 0 {
-				*e.fields()[which] = versions[min(i, len(versions)-1)].meaning
+				_ = e.setField(which, valuesOf(versions)...) // each was checked as it was read
 			}
 		}
 		g.versions = append(g.versions, e)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"stet/canon"
+	"stet/internal/field"
 	"stet/internal/ops"
 )
 
@@ -24,13 +25,13 @@ type entry struct {
 	Place  string `json:"place,omitempty"` // of the anchor, as file:line
 	Stale  bool   `json:"stale,omitempty"`
 
-	canon.Check
+	field.Set
 	Broken string `json:"broken,omitempty"` // why a pattern does not work
 }
 
 func showEntry(e canon.Entry) entry {
 	return entry{ID: e.ID, N: e.N, Revision: e.Revision(), Text: e.Text, Body: e.Body, Date: e.Date,
-		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Anchor: e.Anchor, Check: e.Check, Broken: ops.BrokenCheck(e)}
+		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Anchor: e.Anchor, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
 }
 
 func showNotes(notes ops.NoteList) []entry {
@@ -82,38 +83,26 @@ func checkKind(kind canon.Kind) error {
 	return nil
 }
 
-// A seenEntry names an entry as the page saw it.
+// A seenEntry names an entry as the page saw it, so that a page that is out of date cannot write over someone's edit.
 type seenEntry struct {
 	Kind         canon.Kind
 	ID, Revision string
 }
 
-// unchanged keeps a page that is out of date from writing over someone's edit.
-func (s *server) unchanged(seen seenEntry) error {
-	if err := checkKind(seen.Kind); err != nil {
-		return err
-	}
-	e, err := s.store.Find(seen.Kind, seen.ID)
-	if err == nil && e.Revision() != seen.Revision {
-		err = statusError{http.StatusConflict, "it was changed somewhere else, and now reads: " + e.Text}
-	}
-	return err
-}
-
 func (s *server) revise(c *call) (any, error) {
 	var in struct {
 		seenEntry
-		patterns
 		Text  *string
 		Globs []string
 	}
-	if err := c.read(&in); err != nil {
+	fields, err := c.readFields(&in)
+	if err != nil {
 		return nil, err
 	}
-	if err := s.unchanged(in.seenEntry); err != nil {
+	if err := checkKind(in.Kind); err != nil {
 		return nil, err
 	}
-	_, err := c.project.Edit(c.Context(), in.Kind, in.ID, ops.Change{Text: in.Text, Globs: in.Globs, Check: in.change()})
+	_, err = c.project.Edit(c.Context(), in.Kind, in.ID, ops.Change{Text: in.Text, Globs: in.Globs, Fields: fields, Revision: &in.Revision})
 	return map[string]any{"warnings": c.warnings}, err
 }
 
@@ -122,9 +111,9 @@ func (s *server) remove(c *call) (any, error) {
 	if err := c.read(&in); err != nil {
 		return nil, err
 	}
-	if err := s.unchanged(in); err != nil {
+	if err := checkKind(in.Kind); err != nil {
 		return nil, err
 	}
-	_, err := c.project.Remove(c.Context(), in.Kind, in.ID)
+	_, err := c.project.RemoveAsSeen(c.Context(), in.Kind, in.ID, &in.Revision)
 	return map[string]any{"warnings": c.warnings}, err
 }

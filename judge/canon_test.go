@@ -1,9 +1,12 @@
 package judge
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-rod/rod/lib/input"
 
@@ -76,4 +79,25 @@ func TestStaleNotesAreMarkedAndLast(t *testing.T) {
 	w.click("button", "Notes")
 	w.sees(".entry:first-child", "at tax.go:1")
 	w.sees(".entry:last-child .warn", "Stale")
+}
+
+func TestAnEditMadeWhileThePageWaitsForTheLockIsKept(t *testing.T) {
+	for route, body := range map[string]fields{"revise": {"text": "Prices are in euros"}, "remove": {}} {
+		r := newRig(t)
+		seen, _, err := r.project().AddRule(t.Context(), "Prices are in dollars", nil, nil)
+		r.must(err)
+		store, err := r.project().Store()
+		r.must(err)
+		body["kind"], body["id"], body["revision"] = "rule", seen.ID, seen.Revision()
+		answered := make(chan answer, 1)
+		r.must(store.Update(t.Context(), func(tx *canon.Tx) error {
+			go func() { answered <- r.post(route, body) }()
+			time.Sleep(200 * time.Millisecond) // for the request to reach the lock; it must be refused either way
+			_, err := tx.Edit(canon.Rule, seen.ID, func(e *canon.Entry) { e.Text = "Prices are in cents" })
+			return err
+		}))
+		if got := <-answered; got.status != http.StatusConflict || !strings.Contains(r.rules(), "cents") {
+			t.Errorf("%s: got %v, and the rules are: %s", route, got, r.rules())
+		}
+	}
 }

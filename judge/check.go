@@ -1,30 +1,50 @@
 package judge
 
 import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
 	"stet/canon"
-	"stet/internal/ops"
+	"stet/internal/field"
 )
 
-// patterns are what the page may set of a check. One that is left out stays as it is.
-type patterns struct{ Forbid, Require *string }
+// readFields is read for a request that may also set a rule's fields. One that is left out stays as it is.
+func (c *call) readFields(into any) (field.Change, error) {
+	var object map[string]json.RawMessage
+	if err := c.read(&object); err != nil {
+		return nil, err
+	}
+	change, err := field.Cut(object)
+	if err != nil {
+		return nil, statusError{http.StatusBadRequest, "cannot read the request: " + err.Error()}
+	}
+	rest, _ := json.Marshal(object) // it was just read
+	c.Body = io.NopCloser(bytes.NewReader(rest))
+	return change, c.read(into)
+}
 
-func (p patterns) change() ops.CheckChange {
-	return ops.CheckChange{Forbid: p.Forbid, Require: p.Require}
+// getFields gives the page the table from which it builds a rule's form.
+func getFields(*call) (any, error) {
+	var rows []map[string]any
+	for _, f := range field.All {
+		rows = append(rows, map[string]any{"name": f.Name, "key": f.Key, "kind": f.Kind(), "role": f.Role, "help": f.Help, "choices": f.Choices})
+	}
+	return map[string]any{"fields": rows}, nil
 }
 
 // try tests a check as it is typed: against a question's variants, or a rule's stored examples.
 func (s *server) try(c *call) (any, error) {
 	var in struct {
-		patterns
 		ID, Rule string
 		Globs    []string
 	}
-	if err := c.read(&in); err != nil {
+	fields, err := c.readFields(&in)
+	if err != nil {
 		return nil, err
 	}
 	var it *canon.Item
 	var rule canon.Entry
-	var err error
 	project := c.project
 	if in.ID != "" {
 		if it, _, err = s.find(in.ID); err == nil {
@@ -36,5 +56,5 @@ func (s *server) try(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.Try(c.Context(), &s.files, it, in.change().Apply(rule.Check), in.Globs), nil
+	return project.Try(c.Context(), &s.files, it, fields.Apply(rule.Fields()), in.Globs), nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/go-rod/rod/lib/input"
 
 	"stet/canon"
+	"stet/internal/field"
 	"stet/internal/ops"
 	"stet/internal/question"
 )
@@ -43,7 +44,7 @@ func TestTheVariantsProveACheck(t *testing.T) {
 	w.replace(`console\.`)
 	w.sees(".trial", "Proved")
 	w.press(input.Enter)
-	w.sees(".entry", `Forbids console\.`)
+	w.sees(".entry", `Forbid console\.`)
 	proved := canon.Check{Forbid: `console\.`, Bad: bad, Good: good}
 
 	w.click("button", "Edit")
@@ -52,7 +53,7 @@ func TestTheVariantsProveACheck(t *testing.T) {
 	w.sees(".entry h2", "shared logger")
 	same(t, "after an edit", r.checkOf("2"), proved)
 
-	_, err := r.project().Propose(t.Context(), ops.Suggestion{Text: "Leave no debugger statements", Check: canon.Check{Forbid: "debugger"}})
+	_, err := r.project().Propose(t.Context(), ops.Suggestion{Text: "Leave no debugger statements", Fields: field.Set{Check: field.Check{Forbid: "debugger"}, Options: field.Options{Pinned: true}}})
 	r.must(err)
 	w = r.open()
 	w.until(`$("[name=forbid]")?.value === "debugger" && $("[name=forbid]").checkVisibility()`)
@@ -60,4 +61,10 @@ func TestTheVariantsProveACheck(t *testing.T) {
 	w.press('y')
 	w.sees("#toast", "Rule 3 stands")
 	same(t, "accepted", r.checkOf("3").Forbid, "debugger")
+
+	w.sees(".entry", "Forbid debugger\nPin")
+	w.click("button", "Edit")
+	w.click("label", "Pin")
+	w.click("button", "Save")
+	w.sees(".entry", "Forbid debugger\nUnproved")
 }

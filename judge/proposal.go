@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"stet/canon"
+	"stet/internal/field"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -13,12 +14,12 @@ import (
 type shownProposal struct {
 	Globs    []string         `json:"globs"`
 	Evidence []canon.Evidence `json:"evidence"`
-	canon.Check
+	field.Set
 	For string `json:"for,omitempty"`
 }
 
 func showProposal(p *canon.Proposal) *shownProposal {
-	shown := &shownProposal{append([]string{}, p.Globs...), []canon.Evidence{}, p.Check, p.For}
+	shown := &shownProposal{append([]string{}, p.Globs...), []canon.Evidence{}, p.Fields(), p.For}
 	for _, e := range p.Evidence {
 		shown.Evidence = append(shown.Evidence, canon.Evidence{Quote: plain.Text(e.Quote), Source: plain.Line(e.Source)})
 	}
@@ -28,15 +29,15 @@ func showProposal(p *canon.Proposal) *shownProposal {
 // accept makes a proposal a rule. What is left out stays as proposed.
 func (s *server) accept(c *call) (any, error) {
 	var in struct {
-		patterns
 		ID    string
 		Text  *string
 		Globs []string
 	}
-	if err := c.read(&in); err != nil {
+	fields, err := c.readFields(&in)
+	if err != nil {
 		return nil, err
 	}
-	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs, Check: in.change()})
+	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs, Fields: fields})
 }
 
 func (s *server) reject(c *call) (any, error) {

@@ -7,6 +7,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/field"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -100,11 +101,11 @@ func (s *server) findVerdict(v seenVerdict) (*canon.Item, error) {
 func (s *server) settle(c *call) (any, error) {
 	var in struct {
 		seenVerdict
-		patterns
 		Text  string
 		Globs []string
 	}
-	if err := c.read(&in); err != nil {
+	fields, err := c.readFields(&in)
+	if err != nil {
 		return nil, err
 	}
 	it, err := s.findVerdict(in.seenVerdict)
@@ -112,8 +113,8 @@ func (s *server) settle(c *call) (any, error) {
 		return nil, err
 	}
 	wording := &canon.Wording{Text: in.Text, Globs: in.Globs}
-	if in.patterns != (patterns{}) {
-		wording.Check = new(in.change().Apply(canon.Check{}))
+	if set := fields.Apply(field.Set{}); len(fields) > 0 {
+		wording.Check, wording.Options = new(canon.Check(set.Check)), &set.Options
 	}
 	rule, err := c.project.Settle(context.WithoutCancel(c.Context()), it.ID, wording)
 	if err != nil {

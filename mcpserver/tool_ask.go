@@ -37,7 +37,7 @@ func (s *service) askTool() server.ServerTool {
 		list("images", "Paths"),
 		list("code", "Paths"),
 		mcp.WithArray("variants", mcp.Items(objectSchema(map[string]any{
-			"label": map[string]any{"type": "string", "description": "Hidden until the verdict"},
+			"label": map[string]any{"type": "string", "description": "Hidden until judged"},
 			"blocks": map[string]any{"type": "array", "items": objectSchema(map[string]any{
 				"kind": map[string]any{"type": "string", "enum": []string{"text", "code", "diff", "image", "audio", "url"}},
 				"text": text, "src": text, "href": text, "lang": text, "title": text, "view": text, "path": text,

@@ -15,7 +15,7 @@ func (s *service) awaitTool() server.ServerTool {
 		Seconds *float64 `json:"timeout_seconds"`
 	}
 	tool := mcp.NewTool("stet_await", reads,
-		mcp.WithDescription("Wait up to 100 s for a verdict."),
+		mcp.WithDescription("Wait up to 100s for a verdict."),
 		mcp.WithString("id", mcp.Required()),
 		mcp.WithNumber("timeout_seconds"))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {

@@ -14,8 +14,8 @@ func noteTool() server.ServerTool {
 	tool := mcp.NewTool("stet_note", adds,
 		mcp.WithDescription("Record a hard-won fact the code does not show."),
 		mcp.WithString("text", mcp.Required()),
-		mcp.WithArray("globs", mcp.WithStringItems(), mcp.Description("From the repo root; needed unless replacing")),
-		mcp.WithString("anchor", mcp.Description("Exact code it is about")),
+		mcp.WithArray("globs", mcp.WithStringItems(), mcp.Description("Repo paths; needed unless replacing")),
+		mcp.WithString("anchor", mcp.Description("Exact code concerned")),
 		mcp.WithString("replaces", mcp.Description("Note id")))
 	return handle(tool, func(ctx context.Context, c *call, a ops.Fact) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {

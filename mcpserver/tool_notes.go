@@ -12,7 +12,7 @@ import (
 func notesTool() server.ServerTool {
 	type args struct{ Path, Query string }
 	tool := mcp.NewTool("stet_notes", reads,
-		mcp.WithDescription("Search agents' notes by path, words or error message."),
+		mcp.WithDescription("Search notes by path, words or error."),
 		mcp.WithString("path"),
 		mcp.WithString("query"))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {

@@ -2,34 +2,60 @@ package mcpserver
 
 import (
 	"context"
+	"maps"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"stet/canon"
+	"stet/internal/field"
 	"stet/internal/notify"
 	"stet/internal/ops"
 )
 
 func (s *service) proposeTool() server.ServerTool {
 	type args struct {
-		Text, Forbid string
-		Globs        []string
+		Text  string
+		Globs []string
+		field.Set
 	}
 	tool := mcp.NewTool("stet_propose", adds,
-		mcp.WithDescription("Suggest a rule for the person to accept."),
+		mcp.WithDescription("Offer the person a rule."),
 		mcp.WithString("text", mcp.Required()),
-		mcp.WithArray("globs", mcp.WithStringItems()),
-		mcp.WithString("forbid", mcp.Description("Line regex")))
-	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		mcp.WithArray("globs", mcp.WithStringItems()))
+	var unlisted []string // taken, but not worth their tokens in each session
+	for _, f := range field.All {
+		if f.Role == field.Example {
+			unlisted = append(unlisted, f.Key)
+		}
+		var about []mcp.PropertyOption
+		if f.Hint != "" {
+			about = append(about, mcp.Description(f.Hint))
+		}
+		switch f.Kind() {
+		case field.Text:
+			mcp.WithString(f.Key, about...)(&tool)
+		case field.Choice:
+			mcp.WithString(f.Key, append(about, mcp.Enum(f.Choices...))...)(&tool)
+		case field.List:
+			mcp.WithArray(f.Key, append(about, mcp.WithStringItems())...)(&tool)
+		case field.Switch:
+			mcp.WithBoolean(f.Key, about...)(&tool)
+		}
+	}
+	served := handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
 		c.project.Mention = notify.Mention
-		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs, Check: canon.Check{Forbid: a.Forbid}})
+		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs, Fields: a.Set})
 		if err != nil {
 			return nil, err
 		}
 		return s.structuredResult(ctx, c, proposed.Outcome, proposed.Summary, proposed.Summary), nil
 	})
+	served.Tool.InputSchema.Properties = maps.Clone(tool.InputSchema.Properties)
+	for _, key := range unlisted {
+		delete(served.Tool.InputSchema.Properties, key)
+	}
+	return served
 }

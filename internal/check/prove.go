@@ -12,11 +12,13 @@ import (
 
 // Prove compiles a check that is about to be stored. It refuses a pattern that
 // could not tell good text from bad, and one that its examples contradict.
-func Prove(c canon.Check) (*Check, error) {
-	if !c.Enforced() && c.Bad+c.Good != "" {
+func Prove(c canon.Fields) (*Check, error) {
+	var rule canon.Entry
+	rule.SetFields(c)
+	if !rule.Enforced() && c.Bad+c.Good != "" {
 		return nil, errors.New("an example needs a pattern to prove: give --forbid or --require")
 	}
-	compiled, err := Compile(canon.Entry{Check: c})
+	compiled, err := Compile(rule)
 	if err != nil {
 		return nil, err
 	}

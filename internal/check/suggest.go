@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"stet/canon"
+	"stet/internal/field"
 )
 
 // Suggest returns a forbid pattern that flags each of bad and spares good, or
@@ -42,7 +42,7 @@ func Suggest(bad []string, good string) string {
 		if isWord(t[len(t)-1]) {
 			source += `\b`
 		}
-		c, err := Prove(canon.Check{Forbid: source, Good: good})
+		c, err := Prove(field.Set{Check: field.Check{Forbid: source, Good: good}})
 		if err == nil && !slices.ContainsFunc(bad, func(text string) bool { return len(c.Flags(text)) == 0 }) {
 			return source
 		}

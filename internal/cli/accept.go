@@ -14,8 +14,7 @@ var acceptCommand = command{
 	name:     "accept",
 	summary:  "make a proposal a rule",
 	personal: true,
-	help: `Usage: stet accept ID [--rule LINE] [--globs GLOB] [--because TEXT]
-                   [--forbid RE] [--require RE] [--bad TEXT] [--good TEXT]
+	help: `Usage: stet accept ID [--rule LINE] [--globs GLOB] [--because TEXT] [FLAGS]
 
 Make a proposal a rule. This also accepts a question's only variant, which
 leaves a rule only with --rule. stet undo takes either back.
@@ -23,18 +22,17 @@ leaves a rule only with --rule. stet undo takes either back.
     --rule LINE     word the rule this way instead
     --globs GLOB    give it this scope instead; '' for every file
     --because TEXT  your reason, for whoever proposed it
-    --forbid RE     give it this check instead; '' drops the proposed one
-    --require RE    the same, for a pattern that each file must match
-    --bad TEXT      an example that the check must flag
-    --good TEXT     one that it must pass
 
+These change what was proposed, and an empty value drops it:
+
+` + fieldHelp(20) + `
     $ stet accept buttons-start-with-a-verb --globs 'web/**,!web/admin/**'
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		var d ops.Decision
 		flags.StringVar(&d.Because, "because", "", "")
 		flags.StringArrayVar(&d.Globs, "globs", nil, "")
-		checkFlags(flags, &d.Check, true)
+		d.Fields = fieldFlags(flags)
 		rule := flags.String("rule", "", "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if flags.Changed("rule") {

@@ -19,7 +19,7 @@ var decideCommand = command{
 	personal: true,
 	help: `Usage: stet decide [ID]
        stet decide ID [LABEL] [--verdict TEXT] --because TEXT
-                   [--rule LINE | --no-rule] [--forbid RE] [--require RE]
+                   [--rule LINE | --no-rule] [FLAGS]
 
 Give a verdict, which frees the question's paths and reveals which variant was
 which. With no flags, in a terminal, walk the queue or one question: see the
@@ -32,17 +32,18 @@ last, with their evidence; to settle one with flags, see stet help accept.
     --because TEXT  your reason; it becomes the rule, unless it is weak
     --rule LINE     make this the rule instead
     --no-rule       make no rule
-    --forbid RE     enforce the rule: no added line may match RE, which must
-                    flag each variant that lost, and not the one that won
-    --require RE    the same, for a pattern that each file must match
 
+These go with the rule. A check must flag each variant that lost, and not the
+one that won.
+
+` + fieldHelp(20) + `
     $ stet decide empty-cart B --because "Empty states name the next step"
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		var d ops.Decision
 		flags.StringVar(&d.Verdict, "verdict", "", "")
 		flags.StringVar(&d.Because, "because", "", "")
-		checkFlags(flags, &d.Check, false)
+		d.Fields = fieldFlags(flags)
 		rule, noRule := flags.String("rule", "", ""), flags.Bool("no-rule", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := atMost(2, args); err != nil {

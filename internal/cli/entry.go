@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
+	"stet/internal/field"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -20,8 +21,8 @@ type entryCommand struct {
 	flags       *pflag.FlagSet
 	globs, tags []string
 
-	anchor, replaces string          // only for notes
-	check            ops.CheckChange // only for rules
+	anchor, replaces string       // only for notes
+	fields           field.Change // only for rules
 }
 
 func newEntryCommand(kind canon.Kind, flags *pflag.FlagSet) *entryCommand {
@@ -68,7 +69,7 @@ func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, ar
 	if cmd.kind == canon.Note {
 		return cmd.addNote(ctx, c, p, args[0])
 	}
-	e, existed, err := p.AddChecked(ctx, args[0], cmd.globs, cmd.tags, cmd.check.Apply(canon.Check{}))
+	e, existed, err := p.AddChecked(ctx, args[0], cmd.globs, cmd.tags, cmd.fields.Apply(field.Set{}))
 	if err != nil {
 		return err
 	}
@@ -89,7 +90,7 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 	if cmd.flags.Changed("replaces") {
 		return withHint(usagef("note edit does not take --replaces"), "to supersede a note: stet note TEXT --replaces N")
 	}
-	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags, Check: cmd.check}
+	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags, Fields: cmd.fields}
 	if cmd.flags.Changed("anchor") {
 		change.Anchor = &cmd.anchor
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/field"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -11,7 +12,7 @@ import (
 // printEntry confirms a change.
 func (c *console) printEntry(prefix string, kind canon.Kind, e canon.Entry) {
 	c.printf("%s%s %s: %s%s\n", prefix, kind, e.Ref(), plain.Line(e.Text), c.scopeSuffix(e.Globs, e.Tags))
-	c.printPatterns("  ", canon.Check{Forbid: e.Forbid, Require: e.Require})
+	c.printFields("  ", e.Fields().Only(field.Term, field.Setting), plain.Text)
 }
 
 func (c *console) scopeSuffix(globs, tags []string) styled {
@@ -45,7 +46,7 @@ func (c *console) printEntries(entries []canon.Entry, remarks ...string) {
 		if detail := e.Detail(); detail != "" {
 			c.printf("%s%s\n", indent, detail)
 		}
-		c.printPatterns(indent, e.Check)
+		c.printFields(indent, e.Fields(), plain.Text)
 		if i < len(remarks) && remarks[i] != "" {
 			c.printf("%s%s\n", indent, c.paint(faint, remarks[i]))
 		}

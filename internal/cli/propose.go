@@ -13,25 +13,22 @@ import (
 var proposeCommand = command{
 	name:    "propose",
 	summary: "suggest a rule, for a person to accept",
-	help: `Usage: stet propose TEXT [--globs GLOB] [--forbid RE] [--require RE] [--json]
+	help: `Usage: stet propose TEXT [--globs GLOB] [FLAGS] [--json]
 
 Queue a suggested rule and print its id. It claims no path and binds nobody
 until a person accepts it. Proposing it again prints the same id, and says so
 if it was rejected. If it is a rule already, nothing is queued, except
-a check for a rule that has none.
+a check or a pin for a rule that has none.
 
     --globs GLOB  the files it would govern, from the project's root (default:
                   all); repeat the flag or use commas; !GLOB excludes
-    --forbid RE   a check: no added line may match RE (RE2)
-    --require RE  a check: each file must match RE
-    --json        print what stet await --json does
+` + fieldHelp(18) + `    --json        print what stet await --json does
 
     $ stet propose "Buttons start with a verb" --globs 'web/**'
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		globs, asJSON := flags.StringArray("globs", nil, ""), flags.Bool("json", false, "")
-		var check ops.CheckChange
-		checkFlags(flags, &check, false)
+		fields := fieldFlags(flags)
 		return func(ctx context.Context, c *console, args []string) error {
 			if len(args) == 0 {
 				return usagef("the proposed rule's text is missing")
@@ -47,7 +44,7 @@ a check for a rule that has none.
 				return err
 			}
 			p.Mention = notify.Mention
-			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs, Check: check.Apply(canon.Check{})})
+			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs, Fields: fields.Apply(canon.Fields{})})
 			if err != nil {
 				return err
 			}

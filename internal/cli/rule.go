@@ -11,29 +11,25 @@ var ruleCommand = command{
 	summary:  "make, edit or remove a rule",
 	personal: true,
 	fromLine: ruleLineArgs,
-	help: `Usage: stet rule TEXT [--globs GLOB] [--tag TAG] [--forbid RE] [--require RE]
-                 [--bad TEXT] [--good TEXT]
+	help: `Usage: stet rule TEXT [--globs GLOB] [--tag TAG] [FLAGS]
        stet rule edit N [TEXT] [the same flags]
        stet rule remove N [N | FIRST-LAST]...
 
 Make a rule, which reaches an agent before it writes a matching file. The
 first line is the rule and any others explain it. N is a rule's number or id.
 An edit changes only what you give; an empty value, as in --tag '', clears that part.
+A write that breaks --forbid or --require is denied.
 
     --globs GLOB  the files it governs, from the project's root (default: all);
                   repeat the flag or use commas; !GLOB excludes
     --tag TAG     a word to find it by; repeat the flag or use commas
-    --forbid RE   deny a write that adds a line which matches RE (RE2)
-    --require RE  deny a write that leaves a file without a match for RE
-    --bad TEXT    an example that the check must flag
-    --good TEXT   one that it must pass, shown to an agent that is denied
-
+` + fieldHelp(18) + `
     $ stet rule "Buttons start with a verb" --globs 'web/**' --tag copy
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		cmd := newEntryCommand(canon.Rule, flags)
 		flags.StringArrayVar(&cmd.tags, "tag", nil, "")
-		checkFlags(flags, &cmd.check, true)
+		cmd.fields = fieldFlags(flags)
 		return cmd.run
 	},
 }

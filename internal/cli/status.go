@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -103,7 +102,7 @@ func (c *console) printProposals(proposals []ops.Question) {
 	}
 	for _, q := range proposals {
 		c.printf("    %s: %s%s\n", q.ID, agenttext.Inert(q.Question), c.scopeSuffix(inert(q.Globs), nil))
-		c.printPatterns("        ", canon.Check{Forbid: agenttext.Inert(q.Forbid), Require: agenttext.Inert(q.Require)})
+		c.printFields("        ", q.Set, agenttext.Inert)
 		if q.Quotes > 0 {
 			c.printf("        read its %s with: stet decide %s\n", plain.Count(q.Quotes, "quote"), q.ID)
 		}

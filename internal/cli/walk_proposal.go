@@ -8,6 +8,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/field"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -24,7 +25,7 @@ func (w *walker) review(ctx context.Context, it *canon.Item) error {
 	}
 	for {
 		others := "edit, globs, skip, quit"
-		if it.Proposal.Check.Enforced() {
+		if it.Proposal.Fields().Terms() != "" {
 			others = "check, " + others
 		}
 		typed, err := w.readLine(ctx, "\nMake it a rule? yes, no (or "+others+"): ")
@@ -91,10 +92,18 @@ func (w *walker) amend(ctx context.Context, d *ops.Decision, scope bool) error {
 // amendCheck reads a new forbid pattern, or drops the check.
 func (w *walker) amendCheck(ctx context.Context, d *ops.Decision) error {
 	typed, err := w.readLine(ctx, "The pattern to forbid, or - for no check (Enter keeps it): ")
-	if typed == "-" {
-		d.Check = ops.CheckChange{Forbid: new(""), Require: new("")}
-	} else if typed != "" {
-		d.Check.Forbid = &typed
+	if typed == "" {
+		return err
+	}
+	if d.Fields == nil {
+		d.Fields = field.Change{}
+	}
+	for i := range field.All {
+		if f := &field.All[i]; typed == "-" && f.Role == field.Term || typed != "-" && f.Role == field.Example {
+			d.Fields[f] = nil // the proposer's examples are not this pattern's
+		} else if f.Key == "forbid" {
+			d.Fields[f] = []string{typed}
+		}
 	}
 	return err
 }
@@ -110,13 +119,14 @@ func (w *walker) printProposed(ctx context.Context, it *canon.Item, d ops.Decisi
 	if err == nil {
 		v, err = p.Preview(ctx, &w.files, canon.Rule, *d.Rule, d.Globs)
 	}
-	if c := d.Check.Apply(it.Proposal.Check); err == nil && c.Enforced() {
+	if c := d.Fields.Apply(it.Proposal.Fields()); err == nil && !c.Empty() {
 		if it.Proposal.For != "" {
-			w.printf("That is rule %s already; only the check is new.\n", plain.Line(it.Proposal.For))
+			w.printf("That is rule %s already; only %s is new.\n", plain.Line(it.Proposal.For), ops.NewPart(it.Proposal))
 		}
-		w.printPatterns("  ", c)
-		trial := p.Try(ctx, &w.files, it, c, d.Globs)
-		w.printf("  %s\n", cmp.Or(trial.Problem, trial.Today))
+		w.printFields("  ", c, plain.Text)
+		if trial := p.Try(ctx, &w.files, it, c, d.Globs); c.Terms() != "" {
+			w.printf("  %s\n", cmp.Or(trial.Problem, trial.Today))
+		}
 	}
 	switch {
 	case err != nil:

@@ -8,6 +8,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/field"
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
 	"stet/internal/ops"
@@ -112,11 +113,11 @@ func (r *run) propose(ctx context.Context, drafts []draft, past precedents) ([]P
 			left++
 			continue
 		}
-		s := ops.Suggestion{Text: d.Text, Globs: d.Globs, Check: canon.Check{Forbid: d.Forbid}}
+		s := ops.Suggestion{Text: d.Text, Globs: d.Globs, Fields: field.Set{Check: field.Check{Forbid: d.Forbid}}}
 		for _, q := range d.Quotes {
 			s.Evidence = append(s.Evidence, canon.Evidence{Quote: q.Text, Source: q.Source})
 		}
-		it := canon.NewProposal(s.Text, canon.Proposal{Globs: s.Globs, Evidence: s.Evidence, Check: s.Check})
+		it := canon.NewProposal(s.Text, canon.Proposal{Globs: s.Globs, Evidence: s.Evidence, Check: canon.Check(s.Fields.Check)})
 		if r.Queue && !r.DryRun {
 			queued, err := r.Project.Propose(ctx, s)
 			if err != nil && !errors.Is(err, canon.ErrInvalid) {

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/field"
 	"stet/internal/plain"
 )
 
@@ -17,9 +19,9 @@ type Decision struct {
 	Label   string // in any case; a question with one variant needs none
 	Verdict string // the person's own words, in place of a label
 	Because string
-	Rule    *string     // nil makes the reason the rule, unless it is weak; empty makes none
-	Globs   []string    // the rule's scope: nil for the item's own, empty for every file
-	Check   CheckChange // to a proposal's check, or to none
+	Rule    *string      // nil makes the reason the rule, unless it is weak; empty makes none
+	Globs   []string     // the rule's scope: nil for the item's own, empty for every file
+	Fields  field.Change // to a proposal's fields, or to none
 
 	// Created is that of the item that the person saw, if they saw one. It
 	// keeps the verdict off a question that has since taken the same id.
@@ -66,7 +68,7 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 			}
 		}
 		if err == nil {
-			err = d.addCheck(it, &v, r.Weak)
+			err = d.addFields(it, &v, r.Weak)
 		}
 		if err != nil && status == canon.Pending {
 			return err
@@ -78,7 +80,7 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 	})
 	switch {
 	case err != nil || r.Rule == nil:
-	case r.Item.AddedCheck.Enforced():
+	case !(field.Set{Check: field.Check(r.Item.AddedCheck), Options: r.Item.AddedOptions}).Empty():
 	case r.Item.Repeats:
 		p.warnRepeated(r.Rule)
 	default:
@@ -92,20 +94,20 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 	return r, err
 }
 
-// addCheck gives a verdict the check that the person typed or accepted, once it is proved.
-func (d Decision) addCheck(it *canon.Item, v *canon.Verdict, weak string) error {
-	var proposed canon.Check
+// addFields gives a verdict the fields that the person typed or accepted.
+func (d Decision) addFields(it *canon.Item, v *canon.Verdict, weak string) error {
+	var proposed field.Set
 	if it.Proposal != nil && v.Choice == canon.Accepted {
-		proposed = it.Proposal.Check
+		proposed = it.Proposal.Fields()
 	}
-	c := d.Check.Apply(proposed)
-	if c == (canon.Check{}) {
-		return nil
-	} else if weak != "" {
-		return refusef("a check needs a rule, and the reason is too weak for one: %s; word it with --rule LINE", weak)
+	fields := d.Fields.Apply(proposed)
+	for f := range fields.Values() {
+		if weak != "" {
+			return refusef("%s needs a rule, and the reason is too weak for one: %s; word it with --rule LINE", fieldNoun(f), weak)
+		}
+		return proveWording(it, v.Choice, &v.Wording, fields)
 	}
-	v.Wording.Check = &c
-	return proveWording(it, v.Choice, &v.Wording)
+	return nil
 }
 
 func (p *Project) warnRepeated(rule *canon.Entry) {
@@ -189,9 +191,10 @@ func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule
 		if err != nil {
 			return err
 		}
-		if w != nil {
+		if w != nil && w.Check != nil {
 			w = new(*w)
-			if err := proveWording(it, it.Verdict, w); err != nil {
+			fields := field.Set{Check: field.Check(*w.Check), Options: *cmp.Or(w.Options, &field.Options{})}
+			if err := proveWording(it, it.Verdict, w, fields); err != nil {
 				return err
 			}
 		}

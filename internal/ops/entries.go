@@ -8,6 +8,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/field"
 	"stet/internal/plain"
 	"stet/internal/scope"
 )
@@ -16,14 +17,14 @@ import (
 // file. If a rule already says the same about the same files, it gains the tags
 // that it lacked, and existed is true.
 func (p *Project) AddRule(ctx context.Context, text string, globs, tags []string) (e canon.Entry, existed bool, err error) {
-	return p.AddChecked(ctx, text, globs, tags, canon.Check{})
+	return p.AddChecked(ctx, text, globs, tags, field.Set{})
 }
 
-// AddChecked is [Project.AddRule] with a check, which it proves. A rule that
-// already says the same gains the check.
-func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []string, c canon.Check) (e canon.Entry, existed bool, err error) {
+// AddChecked is [Project.AddRule] with fields, which it proves. A rule that
+// already says the same gains them.
+func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []string, c field.Set) (e canon.Entry, existed bool, err error) {
 	const kind = canon.Rule
-	if e, err = p.check(kind, canon.Entry{Text: text, Globs: globs, Tags: tags, Check: c}); err != nil {
+	if e, err = p.check(kind, canon.Entry{Text: text, Globs: globs, Tags: tags, Check: canon.Check(c.Check), Options: c.Options}); err != nil {
 		return e, false, err
 	}
 	store, err := p.Ensure(ctx)
@@ -41,9 +42,12 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 			return err
 		}
 		tags := e.Tags
-		joined, err := joinChecks(list.Entries[i], e.Check)
-		if e = list.Entries[i]; err == nil && (joined != e.Check || !subset(tags, e.Tags)) {
-			e, err = tx.Edit(kind, e.ID, func(e *canon.Entry) { e.Tags, e.Check = slices.Concat(e.Tags, tags), joined })
+		joined, err := joinFields(list.Entries[i], e.Fields())
+		if e = list.Entries[i]; err == nil && (joined.String() != e.Fields().String() || !subset(tags, e.Tags)) {
+			e, err = tx.Edit(kind, e.ID, func(e *canon.Entry) {
+				e.Tags = slices.Concat(e.Tags, tags)
+				e.SetFields(joined)
+			})
 		}
 		return err
 	})
@@ -52,7 +56,7 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 	}
 	p.warnWeak(e)
 	p.warnScope(ctx, e.Globs)
-	if c.Enforced() {
+	if c.Terms() != "" {
 		p.reportCheck(ctx, e)
 	}
 	return e, existed, nil
@@ -63,7 +67,7 @@ func (p *Project) check(kind canon.Kind, e canon.Entry) (canon.Entry, error) {
 	if err := entryCredentials(kind, e); err != nil {
 		return canon.Entry{}, err
 	}
-	if _, err := prove(e.Check); err != nil {
+	if _, err := prove(e.Fields()); err != nil {
 		return canon.Entry{}, err
 	}
 	return cmp.Or(p.store, canon.Unstarted(p.Root())).Check(kind, e)
@@ -89,8 +93,29 @@ func subset(some, all []string) bool {
 type Change struct {
 	Text        *string // one line keeps a rule's body; otherwise the body goes too
 	Globs, Tags []string
-	Anchor      *string     // a note's; empty clears it
-	Check       CheckChange // a rule's
+	Anchor      *string      // a note's; empty clears it
+	Fields      field.Change // a rule's
+	// Revision, if set, is that of the entry as it was seen. If it has another now, the edit fails with a [ChangedError].
+	Revision *string
+}
+
+// A ChangedError says that an entry is no longer as the person saw it.
+type ChangedError struct{ Now canon.Entry }
+
+func (e ChangedError) Error() string {
+	return "it was changed somewhere else, and now reads: " + e.Now.Text
+}
+
+// Unwrap returns [canon.ErrWrongStatus].
+func (ChangedError) Unwrap() error { return canon.ErrWrongStatus }
+
+// findAsSeen finds an entry that must still have the revision, if one is given. The caller holds the lock.
+func findAsSeen(store *canon.Store, kind canon.Kind, ref string, revision *string) (canon.Entry, error) {
+	e, err := store.Find(kind, ref)
+	if err == nil && revision != nil && e.Revision() != *revision {
+		err = ChangedError{e}
+	}
+	return e, err
 }
 
 // Edit changes the rule or note with a number or id.
@@ -104,7 +129,7 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 		return e, err
 	}
 	err = p.update(ctx, store, kind, func(tx *canon.Tx) error {
-		if e, err = store.Find(kind, ref); err != nil {
+		if e, err = findAsSeen(store, kind, ref, change.Revision); err != nil {
 			return err
 		}
 		if change.Text != nil {
@@ -118,12 +143,12 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 		if change.Tags != nil {
 			e.Tags = change.Tags
 		}
-		if change.Check.given() {
+		if len(change.Fields) > 0 {
 			if kind != canon.Rule {
 				return refusef("only a rule can have a check")
 			}
-			e.Check = change.Check.Apply(e.Check)
-			if _, err := prove(e.Check); err != nil {
+			e.SetFields(change.Fields.Apply(e.Fields()))
+			if _, err := prove(e.Fields()); err != nil {
 				return err
 			}
 		}
@@ -153,20 +178,27 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 	if change.Globs != nil {
 		p.warnScope(ctx, e.Globs)
 	}
-	if change.Check.given() || change.Globs != nil {
+	if !change.Fields.Apply(field.Set{}).Only(field.Term, field.Example).Empty() || change.Globs != nil {
 		p.reportCheck(ctx, e)
 	}
 	return e, nil
 }
 
 // Remove removes the rule or note with a number or id, and returns it.
-func (p *Project) Remove(ctx context.Context, kind canon.Kind, ref string) (e canon.Entry, err error) {
+func (p *Project) Remove(ctx context.Context, kind canon.Kind, ref string) (canon.Entry, error) {
+	return p.RemoveAsSeen(ctx, kind, ref, nil)
+}
+
+// RemoveAsSeen is [Project.Remove] with the Revision of a [Change].
+func (p *Project) RemoveAsSeen(ctx context.Context, kind canon.Kind, ref string, revision *string) (e canon.Entry, err error) {
 	store, err := p.Store()
 	if err != nil {
 		return e, err
 	}
 	err = p.update(ctx, store, kind, func(tx *canon.Tx) error {
-		e, err = tx.Remove(kind, ref)
+		if _, err = findAsSeen(store, kind, ref, revision); err == nil {
+			e, err = tx.Remove(kind, ref)
+		}
 		return err
 	})
 	return e, err

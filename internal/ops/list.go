@@ -9,6 +9,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/field"
 	"stet/internal/safefile"
 )
 
@@ -21,12 +22,12 @@ type entryJSON struct {
 	Text  string   `json:"text"`
 	Body  string   `json:"body,omitempty"`
 	Globs []string `json:"globs"`
-	canon.Check
+	field.Set
 	Broken string `json:"broken,omitempty"` // why a pattern does not work
 }
 
 func newEntryJSON(e canon.Entry) entryJSON {
-	return entryJSON{e.ID, e.N, e.Text, e.Body, orEmpty(e.Globs), e.Check, BrokenCheck(e)}
+	return entryJSON{e.ID, e.N, e.Text, e.Body, orEmpty(e.Globs), e.Fields(), BrokenCheck(e)}
 }
 
 // MarshalJSON implements [json.Marshaler].

@@ -11,6 +11,7 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/english"
+	"stet/internal/field"
 	"stet/internal/plain"
 	"stet/internal/question"
 	"stet/internal/scope"
@@ -27,7 +28,7 @@ type Suggestion struct {
 	Text     string
 	Globs    []string // none means every file
 	Evidence []canon.Evidence
-	Check    canon.Check
+	Fields   field.Set
 }
 
 // Proposed is what became of a suggestion.
@@ -75,7 +76,7 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	out := canon.Outcome{ID: it.ID, Status: canon.Pending, Proposal: true}
 	summary := "Proposed " + it.ID + ", for " + scopeWords(it.Scope()) + ". " + agenttext.Unbinding(it.ID)
 	if ref := it.Proposal.For; ref != "" {
-		summary = "Rule " + ref + " says this already, so only the check is new. " + summary
+		summary = "Rule " + ref + " says this already, so only " + NewPart(it.Proposal) + " is new. " + summary
 	}
 	if p.Mention != nil {
 		summary = strings.TrimSpace(summary + " " + p.Mention(ctx, store, it.Question))
@@ -86,7 +87,7 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 // proposal checks a suggestion. Its text becomes one visible line, so that the
 // person who accepts it has seen all of it.
 func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
-	rule, err := p.check(canon.Rule, canon.Entry{Text: strings.Join(strings.Fields(s.Text), " "), Globs: s.Globs, Check: s.Check})
+	rule, err := p.check(canon.Rule, canon.Entry{Text: strings.Join(strings.Fields(s.Text), " "), Globs: s.Globs, Check: canon.Check(s.Fields.Check), Options: s.Fields.Options})
 	if err != nil {
 		return nil, err
 	}
@@ -94,10 +95,13 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 	if text == "" {
 		return nil, refusef("the rule is empty")
 	}
-	if patterns := rule.Forbid + rule.Require; strings.ContainsFunc(patterns, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return nil, refusef(`the pattern holds a character that the person could not see; write it as an escape, such as \t or \x{200b}`)
+	for f, value := range rule.Fields().Values() {
+		unseen := func(r rune) bool { return !unicode.IsPrint(r) && (f.Role != field.Example || r != '\n' && r != '\t') }
+		if strings.ContainsFunc(value, unseen) {
+			return nil, refusef(`the %s holds a character that the person could not see; in a pattern, write it as an escape, such as \t or \x{200b}`, f.Key)
+		}
 	}
-	proposal := canon.Proposal{Globs: rule.Globs, Check: rule.Check}
+	proposal := canon.Proposal{Globs: rule.Globs, Check: rule.Check, Options: rule.Options}
 	for _, e := range s.Evidence {
 		if quote := strings.TrimSpace(plain.Text(secret.Mask(e.Quote))); quote != "" {
 			proposal.Evidence = append(proposal.Evidence, canon.Evidence{Quote: plain.Clip(quote, maxQuoteChars), Source: plain.Clip(plain.Line(e.Source), 200)})
@@ -126,9 +130,10 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 	}
 
 	// Turning down one pattern says nothing of the rule, or of another pattern.
-	wanted := it.Proposal.Check
-	samePatterns := func(d *canon.Item) bool {
-		return d.Proposal.Check.Forbid == wanted.Forbid && d.Proposal.Check.Require == wanted.Require
+	wanted := it.Proposal.Fields()
+	samePatterns := func(d *canon.Item) bool { // or, with none, the same settings
+		theirs := d.Proposal.Fields()
+		return theirs.Terms() == wanted.Terms() && (wanted.Terms() != "" || theirs.String() == wanted.String())
 	}
 	decided = slices.DeleteFunc(decided, func(d *canon.Item) bool { return d.Proposal.For != "" && !samePatterns(d) })
 
@@ -142,10 +147,12 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 			says, settled = true, scope.Inside(it.Scope(), rule.Globs) || scope.Inside(it.Scope(), decided[i].Scope())
 			out.ID, out.Verdict, out.Because = decided[i].ID, decided[i].Verdict, decided[i].Because
 		}
-		if settled && wanted.Enforced() && !rule.Enforced() {
+		otherTerms := wanted.Terms() != "" && rule.Fields().Terms() != "" && rule.Fields().Terms() != wanted.Terms()
+		if gains := rule.Fields().Gains(wanted); settled && !otherTerms && !gains.Empty() {
+			wanted = gains
 			i := slices.IndexFunc(decided, samePatterns)
 			if i < 0 {
-				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: wanted, For: rule.Ref()})
+				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: canon.Check(gains.Check), Options: gains.Options, For: rule.Ref()})
 				if english.Gist(rule.Text) != gist { // the person reworded it
 					return p.precedent(it)
 				}
@@ -153,7 +160,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 				break
 			}
 			p.warnf("the person has seen this check, in %s, and rule %s stands without it", decided[i].ID, rule.Ref())
-		} else if settled && wanted.Enforced() && (rule.Forbid != wanted.Forbid || rule.Require != wanted.Require) {
+		} else if settled && otherTerms {
 			p.warnf("rule %s keeps the check that it has; only the person can change it", rule.Ref())
 		}
 		if settled {
@@ -169,7 +176,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 	}
 	if len(open) > 0 {
 		id, held := open[0].ID, open[0].Scope()
-		if wanted.Enforced() && !samePatterns(open[0]) {
+		if !wanted.Empty() && !samePatterns(open[0]) {
 			p.warnf("%s does not gain this check; the person can give it when accepting", id)
 		}
 		if !scope.Inside(it.Scope(), held) {
@@ -182,6 +189,14 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 		p.warnf("rule %s says this already, but only for %s", elsewhere.Ref(), scopeWords(elsewhere.Globs))
 	}
 	return nil, nil
+}
+
+// NewPart names what a proposal for an existing rule would add to it.
+func NewPart(p *canon.Proposal) string {
+	for f := range p.Fields().Values() {
+		return "the" + strings.TrimPrefix(fieldNoun(f), "a")
+	}
+	return "the check"
 }
 
 func (p *Project) proposalsLike(gist string, status canon.Status) ([]*canon.Item, error) {

@@ -12,29 +12,17 @@ import (
 
 	"stet/canon"
 	"stet/internal/check"
+	"stet/internal/field"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
 
-// A CheckChange is an edit to a check. A nil field is left as it is, and an empty one is cleared.
-type CheckChange struct{ Forbid, Require, Bad, Good *string }
-
-func (c CheckChange) given() bool { return c != CheckChange{} }
-
-// Apply returns old as changed. The examples go with the last pattern.
-func (c CheckChange) Apply(old canon.Check) canon.Check {
-	next := canon.Check{Forbid: *cmp.Or(c.Forbid, &old.Forbid), Require: *cmp.Or(c.Require, &old.Require)}
-	if !next.Enforced() {
-		old = next
-	}
-	next.Bad, next.Good = *cmp.Or(c.Bad, &old.Bad), *cmp.Or(c.Good, &old.Good)
-	return next
-}
-
-func prove(c canon.Check) (*check.Check, error) {
-	if err := RefuseCredentials("check", c.Forbid, c.Require, c.Bad, c.Good); err != nil {
-		return nil, err
+func prove(c field.Set) (*check.Check, error) {
+	for _, value := range c.Values() {
+		if err := RefuseCredentials("check", value); err != nil {
+			return nil, err
+		}
 	}
 	compiled, err := check.Prove(c)
 	if err != nil {
@@ -43,14 +31,13 @@ func prove(c canon.Check) (*check.Check, error) {
 	return compiled, nil
 }
 
-// joinChecks adds to a rule's check. Replacing a pattern takes an edit.
-func joinChecks(rule canon.Entry, c canon.Check) (canon.Check, error) {
-	joined := canon.Check{Forbid: cmp.Or(c.Forbid, rule.Forbid), Require: cmp.Or(c.Require, rule.Require), Bad: cmp.Or(c.Bad, rule.Bad), Good: cmp.Or(c.Good, rule.Good)}
-	if joined == rule.Check {
+// joinFields adds to a rule's fields. Replacing a term takes an edit.
+func joinFields(rule canon.Entry, more field.Set) (field.Set, error) {
+	joined, clash := rule.Fields().Join(more)
+	if clash != nil {
+		return joined, refusef("rule %s already says this, with another %s; change it with: stet rule edit %[1]s --%[2]s %s", rule.Ref(), clash.Flag(), clash.Arg)
+	} else if joined.String() == rule.Fields().String() {
 		return joined, nil
-	}
-	if joined.Forbid != cmp.Or(rule.Forbid, c.Forbid) || joined.Require != cmp.Or(rule.Require, c.Require) {
-		return c, refusef("rule %s already says this, with another pattern; change it with: stet rule edit %[1]s --forbid RE (or --require RE)", rule.Ref())
 	}
 	_, err := prove(joined)
 	return joined, err
@@ -109,10 +96,10 @@ func sides(examples []Example) (bad []string, good string) {
 }
 
 // proveOn proves a check against variants, notes in each what it flags, and
-// returns the check with their relevant lines as its examples.
-func proveOn(c canon.Check, examples []Example) (canon.Check, error) {
+// returns the check with their relevant lines as the examples that it lacks.
+func proveOn(c field.Set, examples []Example) (field.Set, error) {
 	compiled, err := prove(c)
-	if err != nil || !c.Enforced() || len(examples) == 0 {
+	if err != nil || !compiled.Rule.Enforced() || len(examples) == 0 {
 		return c, err
 	}
 	var faults []string
@@ -134,26 +121,34 @@ func proveOn(c canon.Check, examples []Example) (canon.Check, error) {
 	bad, good := sides(examples)
 	bad = append(bad, "")
 	// A cut can change what a pattern matches, and an example that does not prove it is worse than none.
-	for _, next := range []canon.Check{{Bad: compiled.Excerpt(bad[0], good)}, {Good: compiled.Excerpt(good, bad[0])}} {
-		next.Forbid, next.Require = c.Forbid, c.Require
-		if _, err := prove(next); err == nil && len([]rune(next.Bad+next.Good)) <= 1000 {
-			c.Bad, c.Good = cmp.Or(next.Bad, c.Bad), cmp.Or(next.Good, c.Good)
+	for _, shown := range [][2]string{{compiled.Excerpt(bad[0], good), ""}, {"", compiled.Excerpt(good, bad[0])}} {
+		next := c
+		next.Bad, next.Good = cmp.Or(c.Bad, shown[0]), cmp.Or(c.Good, shown[1])
+		if _, err := prove(next); err == nil && len([]rune(shown[0]+shown[1])) <= 1000 {
+			c = next
 		}
 	}
 	return c, nil
 }
 
-// proveWording proves the check that a verdict would leave, and gives it its examples.
-func proveWording(it *canon.Item, verdict string, w *canon.Wording) error {
-	if w.Check == nil {
-		return nil
+// proveWording gives a verdict's rule its fields, once they are proved.
+func proveWording(it *canon.Item, verdict string, w *canon.Wording, fields field.Set) error {
+	if strings.TrimSpace(w.Text) == "" {
+		for f := range fields.Values() {
+			return refusef("%s needs a rule to go with it, and this verdict makes none; word one", fieldNoun(f))
+		}
 	}
-	if w.Check.Enforced() && strings.TrimSpace(w.Text) == "" {
-		return refusef("a check needs a rule to go with it, and this verdict makes none; word one")
-	}
-	proved, err := proveOn(*w.Check, examplesOf(it, verdict))
-	w.Check = &proved
+	proved, err := proveOn(fields, examplesOf(it, verdict))
+	w.Check, w.Options = new(canon.Check(proved.Check)), &proved.Options
 	return err
+}
+
+// fieldNoun is what a message calls a field.
+func fieldNoun(f *field.Field) string {
+	if f.Role == field.Setting {
+		return "a " + f.Flag()
+	}
+	return "a check"
 }
 
 // A Trial is what would come of a check as it is being typed.
@@ -167,14 +162,14 @@ type Trial struct {
 
 // Try checks a pattern as saving it would, and writes nothing. The item may be
 // nil; one that is still open gives nothing away.
-func (p *Project) Try(ctx context.Context, cache *FileCache, it *canon.Item, c canon.Check, globs []string) Trial {
+func (p *Project) Try(ctx context.Context, cache *FileCache, it *canon.Item, c field.Set, globs []string) Trial {
 	t := Trial{Examples: []Example{}}
 	var examples []Example
 	if it != nil {
 		examples = examplesOf(it, it.Verdict)
 	}
 	bad, good := sides(examples)
-	if t.Provable = len(bad) > 0; !c.Enforced() {
+	if t.Provable = len(bad) > 0; c.Terms() == "" {
 		t.Suggestion = check.Suggest(bad, good)
 		return t
 	}

@@ -11,6 +11,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/buildinfo"
+	"stet/internal/field"
 )
 
 // A Status is a project at a glance. Its JSON is that of "stet status --json".
@@ -33,9 +34,9 @@ type Question struct {
 	Globs    []string `json:"globs"`
 	Labels   []string `json:"labels"`
 	// Proposal marks a suggested rule: Question is its wording, and Globs its scope, not a claim.
-	Proposal    bool `json:"proposal,omitempty"`
-	canon.Check      // a proposal's
-	Quotes      int  `json:"-"` // in a proposal's evidence
+	Proposal  bool `json:"proposal,omitempty"`
+	field.Set      // a proposal's
+	Quotes    int  `json:"-"` // in a proposal's evidence
 
 	urls []string
 }
@@ -70,7 +71,7 @@ func (p *Project) Status() (Status, error) {
 	for _, it := range pending {
 		q := Question{ID: it.ID, Question: it.Question, Globs: orEmpty(it.Scope()), Labels: it.Labels()}
 		if it.Proposal != nil {
-			q.Proposal, q.Quotes, q.Check = true, len(it.Proposal.Evidence), it.Proposal.Check
+			q.Proposal, q.Quotes, q.Set = true, len(it.Proposal.Evidence), it.Proposal.Fields()
 		}
 		for _, v := range it.Variants {
 			for _, b := range v.Blocks {

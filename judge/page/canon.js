@@ -3,6 +3,7 @@
 
 import { get, post } from "./api.js";
 import { button, fill, h, notice, press, sentence } from "./dom.js";
+import { fields, hasTerms, valuesOf } from "./fields.js";
 import { damaged } from "./queue.js";
 import { headline, identities } from "./reveal.js";
 import { complain, toast } from "./toast.js";
@@ -23,7 +24,7 @@ const parts = /** @type {Part[]} */ (Object.keys(beginnings));
 function searchable(found) {
   const words = "question" in found
     ? [found.question, found.verdict, found.because, ...found.revealed.map(({ is }) => is)]
-    : [found.n, found.text, found.body, found.anchor, found.forbid, found.require, found.stale ? "stale" : "", ...found.tags];
+    : [found.n, found.text, found.body, found.anchor, ...Object.values(valuesOf(found)).filter((value) => value !== true), found.stale ? "stale" : "", ...found.tags];
   return [...words, ...found.globs].join("\n").toLowerCase();
 }
 
@@ -35,9 +36,12 @@ function anchorLine(note) {
 }
 
 /** @param {Entry} rule */
-function checkLine({ forbid, require, bad, broken }) {
-  const state = broken ? h("strong", { class: "bad" }, sentence(broken)) : !bad && h("span", {}, "Unproved");
-  return h("div", { class: "facts" }, forbid && h("span", {}, "Forbids ", h("code", {}, forbid)), require && h("span", {}, "Requires ", h("code", {}, require)), state);
+function fieldsLine(rule) {
+  const values = valuesOf(rule);
+  const facts = fields.filter(({ key, role }) => key in values && role !== "example").map(({ name, key, kind }) =>
+    h("span", {}, name, ...(kind === "switch" ? [] : [values[key]].flat().flatMap((value) => [" ", h("code", {}, String(value))]))));
+  const state = rule.broken ? h("strong", { class: "bad" }, sentence(rule.broken)) : hasTerms(rule) && !values.bad && h("span", {}, "Unproved");
+  return facts.length > 0 && h("div", { class: "facts" }, ...facts, state);
 }
 
 export class CanonView {
@@ -124,7 +128,7 @@ export class CanonView {
       h("h2", {}, entry.text),
       entry.body && h("p", {}, entry.body),
       entry.anchor && anchorLine(entry),
-      (entry.forbid || entry.require) && checkLine(entry),
+      fieldsLine(entry),
       h(
         "div",
         { class: "facts" },
@@ -151,7 +155,7 @@ export class CanonView {
     };
     const edit = () => {
       // A rule's body is its history, which an edit keeps. A note's is part of what it says.
-      const words = { text: kind === "note" && entry.body ? `${entry.text}\n${entry.body}` : entry.text, scope: entry.globs.join(", "), forbid: entry.forbid, require: entry.require };
+      const words = { text: kind === "note" && entry.body ? `${entry.text}\n${entry.body}` : entry.text, scope: entry.globs.join(", "), ...valuesOf(entry) };
       const cancel = () => {
         rest().focus();
         if (!this.canon?.[this.part].some((other) => other === entry)) void this.load();
@@ -164,9 +168,10 @@ export class CanonView {
         verb: () => "Save",
         actions: [button("Cancel", cancel)],
         onSave: (now) => {
-          const changed = (/** @type {"text" | "forbid" | "require"} */ key) => (now[key] === (words[key] ?? "") ? undefined : now[key]);
+          const [was, is] = [valuesOf(words), valuesOf(now)];
+          const changed = Object.entries(now).filter(([key]) => JSON.stringify(was[key]) !== JSON.stringify(is[key]));
           const globs = now.scope === words.scope ? undefined : globsOf(now.scope);
-          return write("revise", { text: changed("text"), forbid: changed("forbid"), require: changed("require"), globs }, "Saved");
+          return write("revise", { text: now.text === words.text ? undefined : now.text, ...Object.fromEntries(changed), globs }, "Saved");
         },
       });
       fill(element, number, wording.element);

@@ -1,36 +1,39 @@
 // A rule's check, folded away until it is wanted. The server proves it as it is typed.
 /** @import {Trial} from "./types.js" */
-/** @typedef {{forbid?: string, require?: string}} Patterns */
+/** @import {Values} from "./fields.js" */
 
 import { post } from "./api.js";
 import { button, count, fill, h, sentence } from "./dom.js";
+import { Control, fields, hasTerms, valuesOf } from "./fields.js";
 
 export class CheckEditor {
-  /** @param {Patterns} patterns @param {{id?: string, rule?: string, judged?: boolean}} source @param {() => void} input */
-  constructor(patterns, source, input) {
+  /** @param {object} rule @param {{id?: string, rule?: string, judged?: boolean}} source @param {() => void} input */
+  constructor(rule, source, input) {
     this.source = source;
     this.input = input;
     this.trials = 0;
-    const pattern = (/** @type {string} */ name, /** @type {string} */ placeholder) =>
-      h("input", { name, placeholder, maxlength: 1000, spellcheck: "false", autocomplete: "off", autocapitalize: "off", input });
-    this.forbid = pattern("forbid", "No new line may match");
-    this.require = pattern("require", "Each file must match");
-    [this.forbid.value, this.require.value] = [patterns.forbid ?? "", patterns.require ?? ""];
-    const field = (/** @type {string} */ name, /** @type {Node} */ control) => h("label", {}, h("span", { class: "eyebrow" }, name), control);
-    this.fields = h("div", { class: "patterns", hidden: !patterns.forbid && !patterns.require }, field("Forbid", this.forbid), field("Require", this.require));
+    const values = valuesOf(rule);
+    // A verdict takes its examples from the variants.
+    this.controls = fields.filter(({ role }) => role !== "example" || !source.judged).map((field) => new Control(field, values[field.key], input));
+    const shown = (/** @type {boolean} */ settings) => this.controls.filter(({ field }) => (field.role === "setting") === settings).map(({ element }) => element);
+    this.fields = h("div", { class: "patterns", hidden: !hasTerms(values) }, ...shown(false));
     this.result = h("div", { class: "trial", "aria-live": "polite" });
-    this.element = h("div", { class: "check" }, this.fields, this.result);
+    this.element = h("div", { class: "check" }, this.fields, this.result, h("div", { class: "settings" }, ...shown(true)));
   }
 
-  get patterns() {
-    return { forbid: this.forbid.value, require: this.require.value };
+  /** The examples go with the last term. @returns {Values} */
+  get values() {
+    const all = Object.fromEntries(this.controls.map(({ field, value }) => [field.key, value]));
+    if (!hasTerms(all)) for (const { field } of this.controls) if (field.role === "example") all[field.key] = "";
+    return all;
   }
 
   /** @param {string} forbid */
   open(forbid) {
     this.fields.hidden = false;
-    this.forbid.value = forbid;
-    this.forbid.focus();
+    const input = /** @type {HTMLInputElement} */ (this.fields.querySelector("[name=forbid]"));
+    input.value = forbid;
+    input.focus();
     this.input();
   }
 
@@ -39,10 +42,10 @@ export class CheckEditor {
     const mine = ++this.trials;
     const { id, rule, judged } = this.source;
     /** @type {Trial} */
-    const trial = await post("try", { id, rule, globs, ...this.patterns }).catch((error) => ({ problem: error.message, examples: [] }));
+    const trial = await post("try", { id, rule, globs, ...this.values }).catch((error) => ({ problem: error.message, examples: [] }));
     if (mine !== this.trials) return;
     const { problem, suggestion, provable, examples, today } = trial;
-    if (this.fields.hidden || !(this.forbid.value || this.require.value)) {
+    if (this.fields.hidden || !hasTerms(this.values)) {
       const offer = suggestion ? ["To enforce it, forbid ", button(suggestion, () => this.open(suggestion), "link pattern"), this.fields.hidden && " or "] : [];
       const own = this.fields.hidden && button(suggestion ? "write a check" : "Add a check", () => this.open(""), "link");
       fill(this.result, (provable || !judged) && h("p", { class: "soft" }, ...offer, own));

@@ -3,6 +3,7 @@
 import { get, listen, stopped, tab } from "./api.js";
 import { App, showFailure } from "./app.js";
 import { byId, dialog, fill } from "./dom.js";
+import { loadFields } from "./fields.js";
 import { keepTheKeyboard } from "./focus.js";
 import { onKey } from "./keys.js";
 import { sweep, thisBrowser } from "./memory.js";
@@ -46,7 +47,8 @@ setUpTheme();
 keepTheKeyboard();
 sweep();
 try {
-  const app = new App(await get("state", { tab }));
+  const [first] = await Promise.all([get("state", { tab }), loadFields()]);
+  const app = new App(first);
   setUpControls(app);
   const started = app.start();
   listen(

@@ -4,6 +4,7 @@
 /** @typedef {{accept: (words: Words) => Promise<void>, reject: (because: string) => Promise<void>}} Answers */
 
 import { button, byId, count, fill, h, hint, sentence } from "./dom.js";
+import { hasTerms, valuesOf } from "./fields.js";
 import { thisTab } from "./memory.js";
 import { Wording } from "./wording.js";
 
@@ -17,11 +18,12 @@ function quotes(evidence) {
 
 export class Proposal {
   /** @param {Item} item @param {Suggested} suggested @param {Answers} answers */
-  constructor(item, { globs, evidence, forbid, require, for: rule }, answers) {
+  constructor(item, suggested, answers) {
+    const { globs, evidence, for: rule } = suggested;
     this.item = item;
     // What was typed outlasts a reload, and an undo.
     const key = `proposal:${item.id}`;
-    const saved = thisTab.get(key, { text: item.question, scope: globs.join(", "), forbid, require, because: "" });
+    const saved = thisTab.get(key, { text: item.question, scope: globs.join(", "), ...valuesOf(suggested), because: "" });
     const save = () => thisTab.set(key, { ...this.wording.words, because: this.reason.value });
     /** @type {Wording} */
     this.wording = new Wording({
@@ -49,7 +51,7 @@ export class Proposal {
     };
     this.element = h("div", { class: "canon proposal", tabindex: -1 }, this.wording.element, evidence.length > 0 && quotes(evidence));
 
-    fill(byId("heading"), rule ? `Add this check to rule ${rule}?` : "Make this a rule?");
+    fill(byId("heading"), rule ? `Add this ${hasTerms(suggested) ? "check" : "setting"} to rule ${rule}?` : "Make this a rule?");
     fill(byId("aside"), h("span", {}, "A proposal. It binds nobody until you accept it."));
     fill(byId("tools"));
     fill(byId("main"), this.element);

@@ -3,6 +3,7 @@
 /** @import {Words} from "./wording.js" */
 
 import { button, h } from "./dom.js";
+import { valuesOf } from "./fields.js";
 import { thisTab } from "./memory.js";
 import { rejected } from "./verdict.js";
 import { Wording } from "./wording.js";
@@ -30,7 +31,7 @@ export function keepWording(ruling) {
 function firstWords(ruling) {
   const undone = thisTab.get(`undone:${ruling.id}`, ruling);
   const { rule } = undone.verdict === ruling.verdict && undone.because === ruling.because ? undone : ruling;
-  return { text: rule?.text ?? "", scope: (undone.rule ?? ruling.rule ?? ruling).globs.join(", "), forbid: rule?.forbid, require: rule?.require };
+  return { text: rule?.text ?? "", scope: (undone.rule ?? ruling.rule ?? ruling).globs.join(", "), ...valuesOf(rule) };
 }
 
 export class Reveal {

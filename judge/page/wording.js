@@ -1,6 +1,6 @@
 // The editor for a rule or a note and its scope. The server judges both as they are typed.
 /** @import {Preview} from "./types.js" */
-/** @typedef {{text: string, scope: string, forbid?: string, require?: string}} Words */
+/** @typedef {{text: string, scope: string}} Words with the values of a rule's fields */
 /**
  * @typedef {object} Options
  * @property {"rule" | "note"} kind
@@ -65,7 +65,7 @@ export class Wording {
 
   /** @returns {Words} */
   get words() {
-    return { text: this.text.value, scope: this.scope.value, ...this.enforce?.patterns };
+    return { text: this.text.value, scope: this.scope.value, ...this.enforce?.values };
   }
 
   focus() {

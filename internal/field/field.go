@@ -1,0 +1,149 @@
+// Package field holds the table of what a rule can have besides its words and
+// its scope. RULES.md, the flags and their help, proposals, JSON, stet_propose
+// and the judge's form are all made from it.
+//
+// To add a field, give [Options] a member and [All] a row. The member's type is
+// the field's kind: a string is a text or, with Choices, a choice; a []string is
+// a list; a bool is a switch.
+package field
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Check has the members of canon.Check, which cannot gain any.
+type Check struct {
+	Forbid  string `json:"forbid,omitempty"`
+	Require string `json:"require,omitempty"`
+	Bad     string `json:"bad,omitempty"`
+	Good    string `json:"good,omitempty"`
+}
+
+// Options are the other fields.
+type Options struct {
+	Pinned bool `json:"pin,omitempty"` // no budget holds the rule back
+}
+
+// All is the table, in the order in which fields are written and shown.
+var All = [...]Field{
+	{Name: "Forbid", Key: "forbid", Role: Term, Arg: "RE", Help: "no added line may match (RE2)", Hint: "Line regex", member: func(s *Set) any { return &s.Forbid }},
+	{Name: "Require", Key: "require", Role: Term, Arg: "RE", Help: "each file must match (RE2)", member: func(s *Set) any { return &s.Require }},
+	{Name: "Bad", Key: "bad", Role: Example, Arg: "TEXT", Help: "an example that the check must flag", member: func(s *Set) any { return &s.Bad }},
+	{Name: "Good", Key: "good", Role: Example, Arg: "TEXT", Help: "one that it must pass, shown to an agent that is denied", member: func(s *Set) any { return &s.Good }},
+	{Name: "Pin", Key: "pin", Role: Setting, Help: "never hold the rule back to save room", member: func(s *Set) any { return &s.Pinned }},
+}
+
+// A Field is a row of the table.
+type Field struct {
+	Name    string // in RULES.md, of letters and dashes, which is what an older stet keeps
+	Key     string // in JSON; the member's tag says the same
+	Role    Role
+	Choices []string
+	Arg     string // stands for the value in help
+	Help    string
+	Hint    string // for a model, which pays for it in each session
+	member  func(*Set) any
+}
+
+// A Role is what a field does for its rule.
+type Role string
+
+// The roles.
+const (
+	Term    Role = "term"    // part of what the rule demands
+	Example Role = "example" // proves the terms, and goes with the last of them
+	Setting Role = "setting" // changes nothing that an agent is told
+)
+
+// A Kind is the shape of a field's value.
+type Kind string
+
+// The kinds.
+const (
+	Text   Kind = "text"
+	Choice Kind = "choice"
+	List   Kind = "list"
+	Switch Kind = "switch"
+)
+
+// On and Off are a switch's values.
+const On, Off = "yes", "no"
+
+// Flag returns the field's name on the command line.
+func (f *Field) Flag() string { return strings.ToLower(f.Name) }
+
+// Kind returns the shape of the field's value.
+func (f *Field) Kind() Kind {
+	switch f.member(new(Set)).(type) {
+	case *bool:
+		return Switch
+	case *[]string:
+		return List
+	}
+	if f.Choices != nil {
+		return Choice
+	}
+	return Text
+}
+
+// Get returns the field's values in s: none if it is not set, and [On] for a switch that is.
+func (f *Field) Get(s *Set) []string {
+	switch member := f.member(s).(type) {
+	case *[]string:
+		return *member
+	case *string:
+		if *member != "" {
+			return []string{*member}
+		}
+	case *bool:
+		if *member {
+			return []string{On}
+		}
+	}
+	return nil
+}
+
+// Put gives the field these values in s, without the empty and the repeated ones.
+func (f *Field) Put(s *Set, values ...string) error {
+	var kept []string
+	for _, value := range values {
+		if value != "" && !slices.Contains(kept, value) {
+			kept = append(kept, value)
+		}
+	}
+	value := strings.Join(kept, "")
+	switch member := f.member(s).(type) {
+	case *[]string:
+		*member = kept
+	case *string:
+		if len(kept) > 1 {
+			return errors.New("it takes one value")
+		}
+		if f.Choices != nil {
+			if value = strings.ToLower(value); value != "" && !slices.Contains(f.Choices, value) {
+				return fmt.Errorf("it must be one of %s", strings.Join(f.Choices, ", "))
+			}
+		}
+		*member = value
+	case *bool:
+		on, known := switchValue(value)
+		if !known {
+			return errors.New("it must be " + On + " or " + Off)
+		}
+		*member = on
+	}
+	return nil
+}
+
+func switchValue(word string) (on, known bool) {
+	switch strings.ToLower(word) {
+	case On, "true", "on":
+		return true, true
+	case Off, "false", "off", "":
+		return false, true
+	}
+	return false, false
+}

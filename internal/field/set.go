@@ -1,0 +1,136 @@
+package field
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A Set is the fields of one rule. Embedded in a struct, it adds their JSON keys.
+type Set struct {
+	Check
+	Options
+}
+
+// Values yields each value that is set, with its field.
+func (s Set) Values() iter.Seq2[*Field, string] {
+	return func(yield func(*Field, string) bool) {
+		for i := range All {
+			for _, value := range All[i].Get(&s) {
+				if !yield(&All[i], value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// String returns a line for each value. Sets are equal if their strings are.
+func (s Set) String() (text string) {
+	for f, value := range s.Values() {
+		text += fmt.Sprintf("%s %q\n", f.Name, value)
+	}
+	return text
+}
+
+// Empty reports whether no field is set.
+func (s Set) Empty() bool { return s.String() == "" }
+
+// Only returns the fields that have one of the roles.
+func (s Set) Only(roles ...Role) Set {
+	for i := range All {
+		if !slices.Contains(roles, All[i].Role) {
+			_ = All[i].Put(&s) // no value is always valid
+		}
+	}
+	return s
+}
+
+// Terms returns a text that is the same for rules that demand the same, and empty for one that is only words.
+func (s Set) Terms() string { return s.Only(Term).String() }
+
+// Gains returns what an offer adds to s without altering anything in it: terms
+// and their examples if s has no terms, and the settings that s lacks.
+func (s Set) Gains(offer Set) Set {
+	hasTerms := s.Terms() != ""
+	for i := range All {
+		if f := &All[i]; len(f.Get(&s)) > 0 || hasTerms && f.Role != Setting {
+			_ = f.Put(&offer)
+		}
+	}
+	return offer
+}
+
+// Join returns s with what is set in more. Lists grow. It stops at a term that
+// more would replace, and returns that field.
+func (s Set) Join(more Set) (joined Set, clash *Field) {
+	for f, value := range more.Values() {
+		if f.Role != Term && f.Kind() != List {
+			_ = f.Put(&s)
+		}
+		if f.Put(&s, append(slices.Clone(f.Get(&s)), value)...) != nil {
+			return s, f
+		}
+	}
+	return s, nil
+}
+
+// Without returns s with the fields cleared that are set in other.
+func (s Set) Without(other Set) Set {
+	cleared := Change{}
+	for f := range other.Values() {
+		cleared[f] = nil
+	}
+	return cleared.Apply(s)
+}
+
+// A Change is an edit to a [Set]. A field that it lacks stays as it is, and one with no values is cleared.
+type Change map[*Field][]string
+
+// Add gives a field more values. With none, it still becomes part of the change.
+func (c Change) Add(f *Field, values ...string) error {
+	values = slices.Concat(c[f], values)
+	if err := f.Put(new(Set), values...); err != nil {
+		return err
+	}
+	c[f] = values
+	return nil
+}
+
+// Apply returns s as changed. Its examples go with its last term.
+func (c Change) Apply(s Set) Set {
+	put := func() {
+		for f, values := range c {
+			_ = f.Put(&s, values...) // Add has checked them
+		}
+	}
+	if put(); s.Terms() == "" {
+		s = s.Only(Setting)
+		put() // an example that is given stays, to be refused
+	}
+	return s
+}
+
+// Cut takes the fields out of a JSON object, and returns them as a change. A null is no change.
+func Cut(object map[string]json.RawMessage) (Change, error) {
+	change := Change{}
+	for key, value := range object {
+		i := slices.IndexFunc(All[:], func(f Field) bool { return strings.EqualFold(f.Key, key) })
+		if i < 0 {
+			continue
+		}
+		if delete(object, key); string(value) == "null" {
+			continue
+		}
+		f, s := &All[i], new(Set)
+		if err := json.Unmarshal(value, f.member(s)); err != nil {
+			return nil, fmt.Errorf("%s has the wrong type for a %s", f.Key, f.Kind())
+		}
+		if err := change.Add(f, f.Get(s)...); err != nil {
+			return nil, fmt.Errorf("%s: %w", f.Key, err)
+		}
+	}
+	return change, nil
+}
