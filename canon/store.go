@@ -31,7 +31,6 @@ type Store struct {
 
 	caseOnce    sync.Once
 	ignoresCase bool
-	sources     sync.Map // see SaidIn
 }
 
 // Root returns the directory that scopes are relative to.

@@ -20,6 +20,7 @@ type entry struct {
 	Date     string   `json:"date"`
 	Globs    []string `json:"globs"`
 	Tags     []string `json:"tags"`
+	Origin   string   `json:"origin,omitempty"` // of a rule
 
 	Anchor string `json:"anchor,omitempty"`
 	Place  string `json:"place,omitempty"` // of the anchor, as file:line
@@ -31,7 +32,7 @@ type entry struct {
 
 func showEntry(e canon.Entry) entry {
 	return entry{ID: e.ID, N: e.N, Revision: e.Revision(), Text: e.Text, Body: e.Body, Date: e.Date,
-		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Anchor: e.Anchor, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
+		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Origin: e.Origin, Anchor: e.Anchor, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
 }
 
 func showNotes(notes ops.NoteList) []entry {

@@ -1,17 +1,18 @@
 package mcpserver
 
 import (
-	"slices"
 	"strings"
 
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 const (
 	claimsBudget     = 600 // tokens
+	notesBudget      = 1500
 	verdictsPerReply = 5
 )
 
@@ -38,15 +39,31 @@ func pathFlag(path string) string {
 	return " --path " + plain.ShellWord(plain.Clip(plain.Line(path), 300))
 }
 
+// rulesSection lists those that fit of the rules for a path, or of all. Their
+// bodies are whole unless that would flood the reply.
 func rulesSection(rules []canon.Entry, path string, budget int) string {
 	if len(rules) == 0 {
 		return "No rules apply."
 	}
-	if path == "" { // those for every file matter most
-		slices.SortStableFunc(rules, func(a, b canon.Entry) int { return min(len(a.Globs), 1) - min(len(b.Globs), 1) })
+	if path == "" {
+		rules = rulebook.NewestFirst(rules)
 	}
-	return section("Rules ("+agenttext.RulesHeading+"):", rules, agenttext.WholeRule, budget,
-		"rule", "give stet_rules a path or a tag, or run: stet rules"+pathFlag(path))
+	sent, heldBack := rulebook.Fit(rules, budget)
+	list := func(line func(canon.Entry) string) string {
+		lines := []string{"Rules (" + agenttext.RulesHeading + "):"}
+		for _, rule := range sent {
+			lines = append(lines, line(rule))
+		}
+		return strings.Join(lines, "\n")
+	}
+	text := list(agenttext.WholeRule)
+	if agenttext.Tokens(text) > resourceBudget {
+		text = list(agenttext.Rule)
+	}
+	if len(heldBack) > 0 {
+		text += "\n" + plain.Count(len(heldBack), "more rule") + " held back; give stet_rules a path or a tag, or run: stet rules" + pathFlag(path)
+	}
+	return text
 }
 
 func notesSection(notes ops.NoteList, path string, budget int) string {

@@ -5,8 +5,6 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-
-	"stet/internal/agenttext"
 )
 
 func notesTool() server.ServerTool {
@@ -20,6 +18,6 @@ func notesTool() server.ServerTool {
 		if err != nil {
 			return nil, err
 		}
-		return mcp.NewToolResultText(c.text(notesSection(notes, a.Path, agenttext.RuleBudget))), nil
+		return mcp.NewToolResultText(c.text(notesSection(notes, a.Path, notesBudget))), nil
 	})
 }

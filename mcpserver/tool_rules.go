@@ -7,8 +7,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"stet/internal/agenttext"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 // rulesTool tells a client with no hooks what the hook would say before a write.
@@ -35,7 +35,7 @@ func (s *service) rulesTool() server.ServerTool {
 		}
 		s.out.settle()
 		news, told := verdictsSection(c.project.Unheard())
-		text := c.text(claimed, news, rulesSection(rules, a.Path, agenttext.RuleBudget), noted)
+		text := c.text(claimed, news, rulesSection(rules, a.Path, rulebook.Budget), noted)
 		s.heardOnceSent(ctx, c, text, told...)
 		return mcp.NewToolResultText(text), nil
 	})

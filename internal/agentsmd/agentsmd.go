@@ -72,11 +72,7 @@ func FileErrors(err error) (found []FileError) {
 // Rules are what the blocks are made from.
 type Rules struct {
 	Entries []canon.Entry
-	// LoadedFrom returns the file that a rule was imported from, if that still
-	// holds it, as a path from the root.
-	LoadedFrom func(canon.Entry) string
-	// SaidIn, if set, reports whether a file's own text has a rule.
-	SaidIn func(file string, e canon.Entry) bool
+	States  func(file string, e canon.Entry) bool // as [rulebook.Book.States]
 }
 
 // Sync writes the block into every surface under root. With nil options, each
@@ -91,17 +87,13 @@ func Check(root string, rules Rules) ([]Result, error) {
 }
 
 func fill(root string, rules Rules, opts *Options) func(target, *document) Result {
-	sources := make([]string, len(rules.Entries))
-	for i, e := range rules.Entries {
-		sources[i] = rules.LoadedFrom(e)
-	}
 	return func(t target, d *document) Result {
 		if opts != nil {
 			d.opts = *opts
 		}
 		var entries []canon.Entry
-		for i, e := range rules.Entries {
-			if sources[i] == "" || !t.loads(root, sources[i], d) && (rules.SaidIn == nil || !rules.SaidIn(t.name, e)) {
+		for _, e := range rules.Entries {
+			if !rules.States(e.Source, e) || !t.loads(root, e.Source, d) && !rules.States(t.name, e) {
 				entries = append(entries, e)
 			}
 		}

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"stet/internal/agenttext"
 	"stet/internal/markdown"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 const (
@@ -44,7 +44,7 @@ func parse(text string) (*document, error) {
 		return nil, err
 	}
 	lineEnd := plain.LineEnd(text)
-	d := &document{before: text, lineEnd: lineEnd, opts: Options{Budget: agenttext.RuleBudget}}
+	d := &document{before: text, lineEnd: lineEnd, opts: Options{Budget: rulebook.Budget}}
 	for i, s := range slices.Backward(spans) {
 		d = &document{before: text[:s.start], block: text[s.start:s.end], after: text[s.end:], lineEnd: lineEnd}
 		if d.readMarker(); i > 0 {
@@ -113,7 +113,7 @@ func lostEnd(line int) error {
 }
 
 func (d *document) readMarker() {
-	d.opts.Budget = agenttext.RuleBudget
+	d.opts.Budget = rulebook.Budget
 	marker, _, _ := strings.Cut(d.block, "-->")
 	for field := range strings.FieldsSeq(marker) {
 		key, value, _ := strings.Cut(field, "=")
@@ -141,7 +141,7 @@ func (d *document) marker() string {
 	if d.opts.All {
 		marker += " all=1"
 	}
-	if d.opts.Budget != agenttext.RuleBudget {
+	if d.opts.Budget != rulebook.Budget {
 		marker += " budget=" + strconv.Itoa(d.opts.Budget)
 	}
 	return marker + " -->"

@@ -5,13 +5,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"stet/internal/agenttext"
 )
 
 // blockOf writes a block of rules, each given as "1: text".
 func blockOf(flags string, rules ...string) string {
 	b := block{intro: "## stet"}
 	for _, rule := range rules {
-		it, _ := parseItem(itemPrefix + rule)
+		it, _ := parseItem(agenttext.RulePrefix + rule)
 		b.items = append(b.items, it)
 	}
 	d, _ := parse(beginPrefix + " pad=1 tail=1 " + flags + " -->\n" + endMarker + "\n")

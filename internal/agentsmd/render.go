@@ -10,6 +10,7 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 // The pointers hold no count of rules, so a scoped rule never changes AGENTS.md.
@@ -26,7 +27,6 @@ const (
 	unwired = "If you cannot run stet, ask your person to set it up."
 
 	listTitle  = "Rules (" + agenttext.RulesHeading + "):"
-	itemPrefix = "- rule "
 	heldPrefix = "Held back for space: "
 )
 
@@ -36,15 +36,16 @@ type block struct {
 	intro    string
 	items    []item
 	heldBack int
+	pinned   map[string]bool // by ref; the text does not show it
 }
 
 // An item is one rule's line, in parts that join up to it.
 type item struct{ ref, text, scope string }
 
-func (it item) String() string { return itemPrefix + it.ref + ": " + it.text + it.scope }
+func (it item) String() string { return agenttext.RulePrefix + it.ref + ": " + it.text + it.scope }
 
 func parseItem(line string) (it item, ok bool) {
-	rest, isItem := strings.CutPrefix(line, itemPrefix)
+	rest, isItem := strings.CutPrefix(line, agenttext.RulePrefix)
 	it.ref, it.text, ok = strings.Cut(rest, ": ")
 	if i := strings.LastIndex(it.text, " ["); i >= 0 && strings.HasSuffix(it.text, "]") {
 		it.text, it.scope = it.text[:i], it.text[i:]
@@ -73,7 +74,7 @@ func render(t target, d *document, rules []canon.Entry) block {
 	case t.hookless:
 		pointer = hooklessPointer
 	}
-	b := block{intro: "## stet\n\n" + generated + "\n\n" + pointer}
+	b := block{intro: "## stet\n\n" + generated + "\n\n" + pointer, pinned: map[string]bool{}}
 	for _, e := range rules {
 		if !wanted(e) {
 			continue
@@ -82,25 +83,28 @@ func render(t target, d *document, rules []canon.Entry) block {
 		if len(e.Globs) == 0 {
 			it.text, it.scope = it.text+it.scope, ""
 		}
-		b.items = append(b.items, it)
+		b.items, b.pinned[it.ref] = append(b.items, it), e.Pinned
 	}
 	b.fit(d.opts.Budget)
 	return b
 }
 
-// fit sorts the rules and holds back those beyond the budget, which goes to
-// unscoped rules, then to the newest. One rule always fits.
+// fit sorts the rules and holds back those beyond the budget. It goes by their lines, since a merge has no more.
 func (b *block) fit(budget int) {
-	slices.SortFunc(b.items, func(x, y item) int {
-		return cmp.Or(min(len(x.scope), 1)-min(len(y.scope), 1), compareItems(y, x))
-	})
-	b.items = slices.Compact(b.items)
-	for i, it := range b.items {
-		if budget -= agenttext.Tokens(it.String()) + 1; budget < 0 {
-			b.heldBack += len(b.items) - max(i, 1)
-			b.items = b.items[:max(i, 1)]
-			break
+	slices.SortFunc(b.items, compareItems)
+	all := slices.Compact(b.items)
+	rules := make([]canon.Entry, len(all))
+	for i, it := range all {
+		rules[i] = canon.Entry{Text: it.text, Line: i}
+		rules[i].Pinned = b.pinned[it.ref]
+		if rules[i].N, _ = strconv.Atoi(it.ref); it.scope != "" {
+			rules[i].Globs = []string{strings.Trim(it.scope, " []")}
 		}
+	}
+	sent, heldBack := rulebook.FitTogether(rulebook.NewestFirst(rules), budget)
+	b.items, b.heldBack = nil, b.heldBack+len(heldBack)
+	for _, rule := range sent {
+		b.items = append(b.items, all[rule.Line])
 	}
 	slices.SortFunc(b.items, compareItems)
 }

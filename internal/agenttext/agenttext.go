@@ -72,7 +72,8 @@ func bareRule(e canon.Entry, detailLimit int) string {
 	return text
 }
 
-// Grouped returns an item for each rule. Where the scope changes, the item has a line above it that names the scope.
+// Grouped returns an item for each rule, in the order given, which has the
+// unscoped ones first. A line above an item names its scope wherever that changes.
 func Grouped(rules []canon.Entry) []string {
 	items, previous := make([]string, len(rules)), ""
 	for i, e := range rules {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stet/internal/agenttext"
 	"stet/internal/importer"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 var importCommand = command{
@@ -147,7 +147,7 @@ func (c *console) adviseImport(result *ops.Imported, dryRun bool) {
 		if result.HeldBackAt != "" {
 			which = "the rules for " + result.HeldBackAt
 		}
-		c.warnf("a delivery holds %d tokens, so up to %d of %s will be held back", agenttext.RuleBudget, result.HeldBack, which)
+		c.warnf("a delivery holds %d tokens, so up to %d of %s will be held back", rulebook.Budget, result.HeldBack, which)
 		c.hintf("narrow a rule with: stet rule edit N --globs GLOB, or drop it with: stet rule remove N")
 	}
 	if len(result.Rules) > 0 && !dryRun {

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
-	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 var rulesCommand = command{
@@ -21,20 +21,19 @@ var rulesCommand = command{
 List the rules, with how often each was delivered and denied a write in this
 clone, and which the budget of a delivery would hold back.
 
-    --path FILE      only those that govern FILE, unscoped ones included,
-                     most specific first
+    --path FILE      only those that govern FILE, unscoped ones first
     --tag TAG        only those with TAG; repeat the flag or use commas for any
                      of several
     --budget TOKENS  try a budget of TOKENS (default 1500)
-    --json           print {rules: [{id, n, text, globs, tags, delivered,
-                     denied, heldBack}]}; a rule with a check also has forbid,
-                     require, bad, good and broken, where they are not empty
+    --json           print {rules: [{id, n, text, globs, origin, tags,
+                     delivered, denied, heldBack}]}; a rule with a check also
+                     has forbid, require, bad, good and broken, if not empty
 
     $ stet rules --path web/checkout.tsx
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		path, tags := flags.String("path", "", ""), flags.StringArray("tag", nil, "")
-		budget, asJSON := flags.Int("budget", agenttext.RuleBudget, ""), flags.Bool("json", false, "")
+		budget, asJSON := flags.Int("budget", rulebook.Budget, ""), flags.Bool("json", false, "")
 		return func(_ context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/internal/agentsmd"
-	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 var syncCommand = command{
@@ -40,7 +40,7 @@ clone it also sets up a merge driver, so that the blocks do not conflict.
 	setup: func(flags *pflag.FlagSet) runFunc {
 		var opts agentsmd.Options
 		flags.BoolVar(&opts.All, "all", false, "")
-		flags.IntVar(&opts.Budget, "budget", agenttext.RuleBudget, "")
+		flags.IntVar(&opts.Budget, "budget", rulebook.Budget, "")
 		remove, check := flags.Bool("remove", false, ""), flags.Bool("check", false, "")
 		asJSON := flags.Bool("json", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
@@ -121,7 +121,7 @@ func (c *console) checkSync(p *ops.Project, asJSON bool) error {
 		if opts.All {
 			command += " --all"
 		}
-		if opts.Budget != agenttext.RuleBudget {
+		if opts.Budget != rulebook.Budget {
 			command += " --budget " + strconv.Itoa(opts.Budget)
 		}
 		return withHint(fmt.Errorf("out of date with .stet/RULES.md: %s", plain.Count(stale, "file")), "run this and commit the result: %s", command)

@@ -12,6 +12,7 @@ import (
 	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 var whyCommand = command{
@@ -65,7 +66,7 @@ func (c *console) printWhy(why ops.Explanation) {
 		}
 		c.printf("%s\n    %s\n", agenttext.Claim(claim.Claim), c.paint(faint, facts+"; answer with: stet decide "+plain.ShellWord(claim.ID)))
 	}
-	c.printReasons(canon.Rule, agenttext.RulesHeading, why.Rules, fmt.Sprintf("a delivery holds %d tokens of rules", agenttext.RuleBudget))
+	c.printReasons(canon.Rule, agenttext.RulesHeading, why.Rules, fmt.Sprintf("a delivery holds %d tokens of rules", rulebook.Budget))
 	c.printReasons(canon.Note, agenttext.NotesHeading, why.Notes, fmt.Sprintf("a file brings %d notes at a time", agenttext.NotesPerFile))
 }
 

@@ -9,8 +9,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/agentsmd"
-	"stet/internal/agenttext"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 )
 
@@ -59,7 +59,7 @@ func (x *exam) hasBlock(r agentsmd.Result) bool {
 func (x *exam) tokensOfAllRules() int {
 	tokens := 0
 	for _, e := range x.entries(canon.Rule) {
-		tokens += cost(e)
+		tokens += rulebook.Cost(e)
 	}
 	return (tokens/500 + 1) * 500
 }
@@ -69,7 +69,7 @@ func syncCommand(opts agentsmd.Options) string {
 	if opts.All {
 		command += " --all"
 	}
-	if opts.Budget != agenttext.RuleBudget {
+	if opts.Budget != rulebook.Budget {
 		command += " --budget " + strconv.Itoa(opts.Budget)
 	}
 	return command

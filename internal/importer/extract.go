@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stet/internal/plain"
+	"stet/internal/said"
 )
 
 const (
@@ -51,7 +52,7 @@ func (s setting) below(n *node) setting {
 
 func (s setting) String() string {
 	if above := strings.Trim(s.heading+" › "+s.leadIn, " ›"); above != "" {
-		return "Under “" + above + "”."
+		return said.Under + above + "”."
 	}
 	return ""
 }
@@ -173,7 +174,7 @@ func (x *extractor) passage(n *node, s setting, body []string) {
 			text = strings.TrimSuffix(text, ":")
 		}
 		if crossedOut.MatchString(text) && !negative.MatchString(text) {
-			body = append(body, "This is what not to do.")
+			body = append(body, said.Counterexample)
 		}
 		x.take(n, text, s, body...)
 	}

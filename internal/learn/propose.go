@@ -13,6 +13,7 @@ import (
 	"stet/internal/learn/sift"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 // maxProposals is how many may wait for the person at one time.
@@ -39,7 +40,7 @@ func (r *run) precedents() (past precedents, err error) {
 	if missing != nil {
 		return past, nil
 	}
-	list, errRules := store.Entries(canon.Rule)
+	list, errRules := rulebook.Open(store).All()
 	waiting, _, errWaiting := store.Items(canon.Pending)
 	decided, _, errDecided := store.Items(canon.Decided)
 	discarded, _, errDiscarded := store.Items(canon.Discarded)

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/agenttext"
 	"stet/internal/english"
 	"stet/internal/importer"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/survey"
@@ -53,7 +53,7 @@ func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imp
 	plan := func() error {
 		removed := map[string]bool{}
 		if p.store != nil {
-			list, err := p.store.Entries(canon.Rule)
+			list, err := rulebook.Open(p.store).All()
 			if err != nil {
 				return err
 			}
@@ -204,35 +204,17 @@ func (p *Project) planImport(result *Imported, found []importer.Rule, old []cano
 // surveyImport warns of each new scope that matches no file, and finds the
 // fullest delivery among the unscoped rules and one file of each new scope.
 func (p *Project) surveyImport(old, added []canon.Entry, files *tree.Files) (heldBack int, at string) {
-	all := slices.Concat(old, added)
-	slices.Reverse(all) // a delivery starts with the newest
-	scopes := map[string]*scope.Scope{}
-	keys := make([]string, len(all))
-	for i, e := range all {
-		if keys[i] = strings.Join(e.Globs, ","); scopes[keys[i]] == nil {
-			scopes[keys[i]] = files.Compile(e.Globs...)
+	seen := map[string]bool{"": true}
+	for _, e := range added {
+		if key := strings.Join(e.Globs, ","); !seen[key] {
+			if seen[key] = true; files.First(e.Globs...) == "" {
+				p.warnf("%s: %s matches no file yet", e.Source, plain.ShellWord(key))
+			}
 		}
 	}
-	seen := map[string]bool{}
-	for _, e := range added {
-		key, file := strings.Join(e.Globs, ","), ""
-		if seen[key] {
-			continue
-		}
-		if seen[key] = true; key != "" {
-			if file = files.First(e.Globs...); file == "" {
-				p.warnf("%s: %s matches no file yet", e.Source, plain.ShellWord(key))
-				continue
-			}
-		}
-		var delivery []canon.Entry
-		for i, other := range all {
-			if keys[i] == key || file != "" && keys[i] != "" && scopes[keys[i]].Match(file) {
-				delivery = append(delivery, other)
-			}
-		}
-		if n := len(delivery) - agenttext.Fit(delivery, agenttext.RuleBudget); n > heldBack {
-			heldBack, at = n, file
+	for _, over := range p.Overflows(slices.Concat(old, added), added, files) {
+		if over.HeldBack > heldBack {
+			heldBack, at = over.HeldBack, over.File
 		}
 	}
 	return heldBack, at

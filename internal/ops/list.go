@@ -10,6 +10,7 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/field"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 )
 
@@ -17,17 +18,18 @@ import (
 type RuleList []canon.Entry
 
 type entryJSON struct {
-	ID    string   `json:"id"`
-	N     int      `json:"n"`
-	Text  string   `json:"text"`
-	Body  string   `json:"body,omitempty"`
-	Globs []string `json:"globs"`
+	ID     string   `json:"id"`
+	N      int      `json:"n"`
+	Text   string   `json:"text"`
+	Body   string   `json:"body,omitempty"`
+	Globs  []string `json:"globs"`
+	Origin string   `json:"origin,omitempty"` // of a rule
 	field.Set
 	Broken string `json:"broken,omitempty"` // why a pattern does not work
 }
 
 func newEntryJSON(e canon.Entry) entryJSON {
-	return entryJSON{e.ID, e.N, e.Text, e.Body, orEmpty(e.Globs), e.Fields(), BrokenCheck(e)}
+	return entryJSON{e.ID, e.N, e.Text, e.Body, orEmpty(e.Globs), e.Origin, e.Fields(), BrokenCheck(e)}
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -51,12 +53,20 @@ func marshalList(key string, list any) ([]byte, error) {
 	return b.Bytes(), err
 }
 
-// Rules lists the rules by number or, given a path, those that govern it, most
-// specific first and unscoped last. Given tags, which may be comma lists, it
+// Rules lists the rules by number or, given a path, those that govern it, in the
+// order of [rulebook.Book.Select]. Given tags, which may be comma lists, it
 // keeps the rules that have any of them.
 func (p *Project) Rules(path string, tags ...string) (RuleList, error) {
 	found, err := p.list(canon.Rule, path)
 	return tagged(found.picked, tags), err
+}
+
+// everyEntry returns the rules that hold in a project, or its notes.
+func everyEntry(store *canon.Store, kind canon.Kind) (canon.Listing, error) {
+	if kind == canon.Rule {
+		return rulebook.Open(store).All()
+	}
+	return store.Entries(kind)
 }
 
 func tagged(rules []canon.Entry, tags []string) []canon.Entry {
@@ -93,7 +103,7 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 		p.warnNoProject()
 		return listed{}, nil
 	}
-	all, err := store.Entries(kind)
+	all, err := everyEntry(store, kind)
 	p.warnProblems(all.Problems)
 	for _, e := range all.Entries {
 		if why := BrokenCheck(e); why != "" {
@@ -108,7 +118,11 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 		p.warnf("the project at %s also covers this path; its %ss are not listed", outer[1].Root(), kind)
 	}
 	names := namesOf(store, path)
-	picked, err := store.Select(kind, canon.Filter{Names: names, Unscoped: true})
+	pick := rulebook.Open(store).Select
+	if kind == canon.Note {
+		pick = func(f canon.Filter) (canon.Listing, error) { return store.Select(kind, f) }
+	}
+	picked, err := pick(canon.Filter{Names: names, Unscoped: true})
 	numbers := map[string]int{} // Select cannot number a hand-typed entry
 	for _, e := range all.Entries {
 		numbers[e.ID] = e.N

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/agenttext"
+	"stet/internal/rulebook"
 	"stet/internal/session"
 )
 
@@ -46,19 +46,19 @@ func (p *Project) CountRules(path string, budget int, tags ...string) (CountedRu
 		return nil, err
 	}
 	deliveries := map[string][]canon.Entry{}
-	for _, e := range found.picked {
-		key := strings.Join(slices.Sorted(slices.Values(e.Globs)), "\n")
-		if path != "" && key != "" {
-			key = path
+	if path != "" {
+		deliveries[path] = slices.Clone(found.picked)
+		rulebook.SortAsWritten(found.picked)
+	} else {
+		for _, e := range rulebook.NewestFirst(found.picked) {
+			key := strings.Join(slices.Sorted(slices.Values(e.Globs)), "\n")
+			deliveries[key] = append(deliveries[key], e)
 		}
-		deliveries[key] = append(deliveries[key], e)
 	}
 	usage, held := session.Totals(found.store.StateDir()), map[string]bool{}
 	for _, rules := range deliveries {
-		if path == "" {
-			slices.Reverse(rules) // a delivery starts with the newest
-		}
-		for _, e := range rules[agenttext.Fit(rules, budget):] {
+		_, heldBack := rulebook.Fit(rules, budget)
+		for _, e := range heldBack {
 			held[e.ID] = true
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"stet/internal/field"
 	"stet/internal/plain"
 	"stet/internal/question"
+	"stet/internal/rulebook"
 	"stet/internal/scope"
 	"stet/internal/secret"
 )
@@ -116,7 +117,7 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 // precedent returns what makes a proposal needless, if anything does. The caller holds the lock.
 func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 	gist := english.Gist(it.Question)
-	rules, err := p.store.Entries(canon.Rule)
+	rules, err := rulebook.Open(p.store).All()
 	if err != nil {
 		return nil, err
 	}

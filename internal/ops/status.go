@@ -50,7 +50,7 @@ func (p *Project) Status() (Status, error) {
 		return s, nil
 	}
 	entries := func(kind canon.Kind) []canon.Entry {
-		list, err := p.store.Entries(kind)
+		list, err := everyEntry(p.store, kind)
 		if p.warnProblems(list.Problems); err != nil {
 			p.warnf("%v", err)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agentsmd"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 )
 
@@ -30,7 +31,7 @@ func (p *Project) Sync(ctx context.Context, opts agentsmd.Options) (results []ag
 		return nil, err
 	}
 	err = store.Update(ctx, func(*canon.Tx) error {
-		list, err := store.Entries(canon.Rule)
+		list, err := rulebook.Open(store).All()
 		if err != nil {
 			return err
 		}
@@ -62,7 +63,7 @@ func (p *Project) CheckSync() ([]agentsmd.Result, error) {
 	if err != nil || safefile.Exists(noSyncFile(store)) {
 		return nil, err
 	}
-	list, err := store.Entries(canon.Rule)
+	list, err := rulebook.Open(store).All()
 	if err != nil {
 		return nil, err
 	}
@@ -84,12 +85,7 @@ func (p *Project) Resync(ctx context.Context) (results []agentsmd.Result, err er
 }
 
 func blockRules(store *canon.Store, list canon.Listing) agentsmd.Rules {
-	return agentsmd.Rules{Entries: list.Entries, SaidIn: store.SaidIn, LoadedFrom: func(e canon.Entry) string {
-		if e.Source == "" || !store.SaidIn(e.Source, e) {
-			return ""
-		}
-		return e.Source
-	}}
+	return agentsmd.Rules{Entries: list.Entries, States: rulebook.Open(store).States}
 }
 
 // Unsync takes the generated blocks out until the next [Project.Sync]. It
@@ -120,7 +116,7 @@ func refresh(store *canon.Store) ([]agentsmd.Result, error) {
 	if safefile.Exists(noSyncFile(store)) {
 		return nil, nil
 	}
-	list, err := store.Entries(canon.Rule)
+	list, err := rulebook.Open(store).All()
 	if err != nil {
 		return nil, err
 	}

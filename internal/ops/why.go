@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"stet/canon"
-	"stet/internal/agenttext"
 	"stet/internal/anchor"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/session"
@@ -34,6 +34,7 @@ type Reason struct {
 	Tags    []string `json:"tags,omitempty"`
 	Matched string   `json:"matched"` // the closest glob; none if it is unscoped, or its anchor has moved here
 
+	Origin      string       `json:"origin,omitempty"` // of a rule
 	From        string       `json:"from,omitempty"`
 	Source      string       `json:"source,omitempty"`
 	Date        string       `json:"date,omitempty"`
@@ -116,21 +117,14 @@ func namesOf(store *canon.Store, path string) []string {
 	return names
 }
 
-// whyRules spends one budget on the file's own rules and one on the unscoped, as the hook sends them apart.
 func whyRules(store *canon.Store, names []string, usage map[string]session.Total) ([]Reason, error) {
+	list, err := rulebook.Open(store).Select(canon.Filter{Names: names, Unscoped: true})
+	sent, heldBack := rulebook.Fit(list.Entries, rulebook.Budget)
 	reasons := []Reason{}
-	for _, filter := range []canon.Filter{{Names: names}, {Unscoped: true}} {
-		list, err := store.Select(canon.Rule, filter)
-		if err != nil {
-			return nil, err
-		}
-		rules := list.Entries
-		fit := agenttext.Fit(rules, agenttext.RuleBudget)
-		for i, e := range rules {
-			reasons = append(reasons, newReason(store, e, names, usage[e.ID], i >= fit))
-		}
+	for i, e := range slices.Concat(sent, heldBack) {
+		reasons = append(reasons, newReason(store, e, names, usage[e.ID], i >= len(sent)))
 	}
-	return reasons, nil
+	return reasons, err
 }
 
 func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map[string]session.Total, limit int) ([]Reason, error) {
@@ -154,7 +148,7 @@ func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map
 func newReason(store *canon.Store, e canon.Entry, names []string, use session.Total, heldBack bool) Reason {
 	return Reason{
 		ID: e.ID, N: e.N, Text: e.Text, Body: e.Body, Globs: orEmpty(e.Globs), Tags: e.Tags, Matched: closestGlob(store, e.Globs, names),
-		From: e.From, Source: e.Source, Date: e.Date, Anchor: e.Anchor, Entry: e,
+		Origin: e.Origin, From: e.From, Source: e.Source, Date: e.Date, Anchor: e.Anchor, Entry: e,
 		Delivered: use.Delivered, Denied: use.Denied(), LastUsed: use.Last, HeldBack: heldBack,
 	}
 }
@@ -181,7 +175,7 @@ func closestGlob(store *canon.Store, globs, names []string) (closest string) {
 
 // attribute adds what only the whole file knows: numbers, lines, and so commits.
 func (p *Project) attribute(ctx context.Context, store *canon.Store, kind canon.Kind, reasons []Reason) {
-	all, _ := store.Entries(kind) // it has just been read
+	all, _ := everyEntry(store, kind) // it has just been read
 	if p.warnProblems(all.Problems); len(reasons) == 0 {
 		return
 	}

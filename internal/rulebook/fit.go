@@ -21,19 +21,31 @@ func Cost(rule canon.Entry) int { return agenttext.Tokens(agenttext.Rule(rule)) 
 // are delivered apart. Pinned rules are always sent, and are paid for first.
 // The others are taken in order until one does not fit; a delivery is never empty.
 func Fit(rules []canon.Entry, budget int) (sent, heldBack []canon.Entry) {
-	type purse struct {
-		spent int
-		used  bool
-	}
 	var unscoped, scoped purse
+	return fit(rules, budget, &unscoped, &scoped)
+}
+
+// FitTogether is [Fit] for one list with one budget, which goes to the unscoped rules first.
+func FitTogether(rules []canon.Entry, budget int) (sent, heldBack []canon.Entry) {
+	var shared purse
+	return fit(slices.SortedStableFunc(slices.Values(rules), unscopedFirst), budget, &shared, &shared)
+}
+
+// A purse is what has been spent of one budget.
+type purse struct {
+	spent int
+	used  bool
+}
+
+func fit(rules []canon.Entry, budget int, unscoped, scoped *purse) (sent, heldBack []canon.Entry) {
 	for _, pinned := range []bool{true, false} {
 		for _, rule := range rules {
 			if rule.Pinned != pinned {
 				continue
 			}
-			p := &scoped
+			p := scoped
 			if len(rule.Globs) == 0 {
-				p = &unscoped
+				p = unscoped
 			}
 			if p.spent <= budget {
 				p.spent += Cost(rule)
@@ -50,10 +62,29 @@ func Fit(rules []canon.Entry, budget int) (sent, heldBack []canon.Entry) {
 	return sent, heldBack
 }
 
+// NewestFirst returns rules from [Book.All] in the order in which a budget is spent on equal scopes.
+func NewestFirst(rules []canon.Entry) []canon.Entry {
+	rules = slices.Clone(rules)
+	slices.Reverse(rules)
+	slices.SortStableFunc(rules, projectFirst)
+	return rules
+}
+
 // SortAsWritten puts rules in the order in which they are shown: the unscoped
 // ones first, and otherwise as they stand in their files.
 func SortAsWritten(rules []canon.Entry) {
-	slices.SortStableFunc(rules, func(a, b canon.Entry) int {
-		return cmp.Or(min(len(a.Globs), 1)-min(len(b.Globs), 1), a.Line-b.Line)
-	})
+	slices.SortStableFunc(rules, func(a, b canon.Entry) int { return cmp.Or(unscopedFirst(a, b), projectFirst(a, b), a.Line-b.Line) })
+}
+
+func unscopedFirst(a, b canon.Entry) int { return min(len(a.Globs), 1) - min(len(b.Globs), 1) }
+
+// projectFirst keeps each source's rules together. One that is not stored yet has no origin, and is the project's.
+func projectFirst(a, b canon.Entry) int {
+	other := func(e canon.Entry) string {
+		if e.Origin == FromProject {
+			return ""
+		}
+		return e.Origin
+	}
+	return cmp.Compare(other(a), other(b))
 }

@@ -13,15 +13,17 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/said"
 )
 
 // FromProject is the origin of the rules in a project's own RULES.md.
 const FromProject = "project"
 
-// A Book is the rules that hold in one project, from each of its sources.
+// A Book is the rules that hold in one project, from each of its sources. It serves one goroutine.
 type Book struct {
 	root    string
-	sources []source // in order of precedence
+	sources []source             // in order of precedence
+	files   map[string]said.Text // see States
 }
 
 // A source is a file of rules, whose scopes are relative to the project's root.
@@ -32,7 +34,7 @@ type source struct {
 
 // Open returns the rulebook of a project. It reads nothing yet.
 func Open(project *canon.Store) *Book {
-	return &Book{root: project.Root(), sources: []source{{FromProject, project}}}
+	return &Book{root: project.Root(), sources: []source{{FromProject, project}}, files: map[string]said.Text{}}
 }
 
 // All returns every rule, by source and then by number.

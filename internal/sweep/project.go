@@ -9,6 +9,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/check"
+	"stet/internal/rulebook"
 	"stet/internal/scope"
 )
 
@@ -54,7 +55,7 @@ func (s *sweep) projectIn(dir string) *project {
 
 func (s *sweep) load(store *canon.Store, prefix string) *project {
 	p := &project{prefix: prefix}
-	rules, err := store.Entries(canon.Rule)
+	rules, err := rulebook.Open(store).All()
 	if err != nil {
 		s.failf("the rules in %s.stet were not checked: %v", prefix, err)
 	}
