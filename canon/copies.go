@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"stet/internal/copies"
 	"stet/internal/plain"
@@ -75,9 +77,11 @@ func (e Entry) meaning() string {
 
 func (e Entry) wording() string { return digest(e.meaning(), 12) }
 
-// gist leaves out where an entry came from.
+// gist leaves out where an entry came from, an opening capital and a full stop. It is stored, so it must not change.
 func (e Entry) gist() string {
-	e.Text, e.Body = sentence(e.Text), e.Detail()
+	text := strings.TrimSuffix(plain.Line(e.Text), ".")
+	first, size := utf8.DecodeRuneInString(text)
+	e.Text, e.Body = string(unicode.ToLower(first))+text[size:], e.Detail()
 	e.ID, e.From, e.Date, e.Source, e.Tags = "", "", "", "", nil
 	return e.wording()
 }

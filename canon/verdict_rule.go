@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"stet/internal/english"
 	"stet/internal/plain"
+	"stet/internal/scope"
 )
 
 // word makes the canon and the stored item agree with w. In case the writer is
@@ -108,25 +108,23 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 // twin returns a rule, other than own, that says what e does about the same files.
 func (s *Store) twin(e Entry, own *Entry) (*Entry, error) {
 	list, err := s.Entries(Rule)
-	text, detail, globs := sentence(e.Text), e.Detail(), scopeKey(e.Globs)
 	for _, other := range list.Entries {
-		if (own == nil || other.ID != own.ID) && sentence(other.Text) == text && scopeKey(other.Globs) == globs &&
-			(detail == "" || other.Detail() == detail) {
+		if (own == nil || other.ID != own.ID) && e.Repeats(other) {
 			return &other, nil
 		}
 	}
 	return nil, err
 }
 
-// sentence drops spacing, an opening capital and a full stop. Other case can be the point of a rule.
-func sentence(text string) string {
-	text = strings.TrimSuffix(plain.Line(text), ".")
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToLower(first)) + text[size:]
-}
-
-func scopeKey(globs []string) string {
-	return strings.Join(slices.Sorted(slices.Values(globs)), "\n")
+// Repeats reports whether e has another entry's scope, and says nothing that the
+// other does not. Case, punctuation, inflection and filler make no difference;
+// numbers, signs and identifiers do.
+func (e Entry) Repeats(other Entry) bool {
+	if !scope.Same(e.Globs, other.Globs) {
+		return false
+	}
+	similar := english.SimilarTo(strings.TrimSpace(e.Text + " " + e.Detail()))
+	return similar(other.Text) || other.Body != "" && similar(other.Text+" "+other.Detail())
 }
 
 // takeRule returns the rule that is the item's alone to change or remove, if

@@ -21,9 +21,6 @@ On a matter of taste (wording, layout, naming, API shape), don't guess: call ste
 Lost time to something the code doesn't show? Call stet_note.
 In a shell: stet ask, stet await, stet note, stet propose.`
 
-// RuleBudget is how many tokens of rules one delivery may hold.
-const RuleBudget = 1500
-
 // NotesPerFile is the most notes that one read or write of a file brings.
 const NotesPerFile = 4
 

@@ -6,6 +6,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/rulebook"
 	"stet/internal/scope"
 )
 
@@ -14,19 +15,26 @@ import (
 func checkDuplicates(_ context.Context, x *exam) {
 	for _, kind := range kinds {
 		entries := slices.DeleteFunc(slices.Clone(x.entries(kind)), func(e canon.Entry) bool { return x.twoEdits[e.ID] })
-		texts := make([]string, len(entries))
+		firsts, wholes := make([]string, len(entries)), make([]string, len(entries))
 		for i, e := range entries {
-			texts[i] = e.Text + "\n" + e.Body
+			firsts[i], wholes[i] = e.Text, e.Text+" "+e.Detail()
+		}
+		pairs := english.NearDuplicates(wholes)
+		if slices.ContainsFunc(entries, func(e canon.Entry) bool { return e.Detail() != "" }) {
+			pairs = append(pairs, english.NearDuplicates(firsts)...)
+		}
+		spares := func(keep, drop int) bool {
+			return rulebook.Says(entries[keep], wholes[drop]) && x.within(entries[drop], entries[keep])
 		}
 		// Following every fix must leave one of each group.
 		needless, kept := map[int]bool{}, map[int]bool{}
-		for _, pair := range english.NearDuplicates(texts) {
+		for _, pair := range pairs {
 			keep, drop := min(pair[0], pair[1]), max(pair[0], pair[1])
 			if needless[keep] || needless[drop] || entries[keep].Anchor != entries[drop].Anchor && entries[keep].Anchor != "" && entries[drop].Anchor != "" {
 				continue
 			}
-			if kept[drop] || !x.within(entries[drop], entries[keep]) {
-				if keep, drop = drop, keep; kept[drop] || !x.within(entries[drop], entries[keep]) {
+			if kept[drop] || !spares(keep, drop) {
+				if keep, drop = drop, keep; kept[drop] || !spares(keep, drop) {
 					continue
 				}
 			}

@@ -11,6 +11,7 @@ import (
 	"stet/internal/english"
 	"stet/internal/importer"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 // checkSources finds an imported rule whose line now says something else. A
@@ -28,9 +29,9 @@ func checkSources(ctx context.Context, x *exam) {
 	}
 	for _, source := range sources {
 		lines, _ := importer.Read(x.store.Root(), []string{source})
-		said := map[string]bool{}
+		stated := rulebook.Index{}
 		for _, line := range lines {
-			said[english.Gist(line.Text)] = true
+			stated.Add(canon.Entry{Text: line.Text})
 		}
 		// A line that was there at the import is a neighbour, or the rule before it was reworded here.
 		fresh := sync.OnceValue(func() []importer.Rule {
@@ -41,11 +42,14 @@ func checkSources(ctx context.Context, x *exam) {
 			}
 			return plan.Rules
 		})
-		left := slices.DeleteFunc(imported[source], func(e canon.Entry) bool { return len(lines) == 0 || said[english.Gist(e.Text)] })
+		left := slices.DeleteFunc(imported[source], func(e canon.Entry) bool {
+			_, still := stated.Twin(e.Text, nil)
+			return len(lines) == 0 || still
+		})
 		for _, e := range left {
 			if i := slices.IndexFunc(lines, func(line importer.Rule) bool { return english.Opposite(e.Text, line.Text) }); i >= 0 {
 				x.reportChanged(e, lines[i])
-			} else if line, ok := nearest(e.Text, fresh()); ok && !english.Similar(e.Text, line.Text) && isClosest(e, left, line) {
+			} else if line, ok := nearest(e.Text, fresh()); ok && isClosest(e, left, line) {
 				x.reportChanged(e, line)
 			}
 		}
@@ -71,7 +75,7 @@ func isClosest(e canon.Entry, left []canon.Entry, line importer.Rule) bool {
 
 func (x *exam) reportChanged(e canon.Entry, line importer.Rule) {
 	fix := command(canon.Rule, "edit", e) + " -- " + plain.ShellWord(line.Text)
-	if slices.ContainsFunc(x.entries(canon.Rule), func(other canon.Entry) bool { return other.Text == line.Text && x.within(e, other) }) {
+	if slices.ContainsFunc(x.entries(canon.Rule), func(other canon.Entry) bool { return rulebook.Says(other, line.Text) && x.within(e, other) }) {
 		fix = command(canon.Rule, "remove", e) // the new line has been imported too
 	}
 	x.add(Problem{Kind: "changed-source", ID: e.ID, Fix: fix}, "%s was imported from %s, where line %d now says %s; the fix follows the file, so to keep the rule, change that line",

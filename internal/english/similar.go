@@ -26,11 +26,32 @@ func SimilarTo(text string) func(other string) bool {
 	}
 }
 
+// Key is equal for [Similar] texts, and for few others.
+func Key(text string) string { return key(statement(text)) }
+
+func key(words []word) string {
+	letters := []byte(joined(words))
+	slices.Sort(letters)
+	return string(letters)
+}
+
+// joined runs words together, as "semi-colon" may be written. Numbers, signs and identifiers stay apart.
+func joined(words []word) string {
+	var b strings.Builder
+	for _, w := range words {
+		if b.WriteString(w.term); !isProse(w.term) {
+			b.WriteByte(' ')
+		}
+	}
+	return b.String()
+}
+
 // Opposite reports whether two texts would be [Similar] but for a negation.
 func Opposite(a, b string) bool {
 	x, y := statement(a), statement(b)
 	isNot := func(w word) bool { return w.term == "not" }
-	return len(x) != len(y) && restates(slices.DeleteFunc(x, isNot), slices.DeleteFunc(y, isNot))
+	bareX, bareY := slices.DeleteFunc(x, isNot), slices.DeleteFunc(y, isNot)
+	return len(x)-len(bareX) != len(y)-len(bareY) && restates(bareX, bareY)
 }
 
 // Overlap returns the share of two texts' words that both have, from 0 to 1. Filler does not count.
@@ -48,7 +69,7 @@ func Overlap(a, b string) float64 {
 // restates reports whether b is a, read round from any of its words.
 func restates(a, b []word) bool {
 	if len(a) != len(b) {
-		return false
+		return joined(a) == joined(b)
 	}
 	for start := range a {
 		if rest := len(a) - start; slices.EqualFunc(a[start:], b[:rest], word.is) && slices.EqualFunc(a[:start], b[rest:], word.is) {
@@ -62,50 +83,21 @@ func restates(a, b []word) bool {
 // index first. Time and output are linear in the number of texts: where many
 // are alike, each is paired with a few of the next and not with all.
 func NearDuplicates(texts []string) [][2]int {
-	type shelf struct {
-		term   string
-		length int
-	}
-	statements, masks := make([][]word, len(texts)), make([]uint64, len(texts))
-	shelves, uses := map[shelf][]int{}, map[string]int{}
+	statements, keys, shelves := make([][]word, len(texts)), make([]string, len(texts)), map[string][]int{}
 	for i, text := range texts {
 		statements[i] = statement(text)
-		for _, w := range statements[i] {
-			key := shelf{w.term, len(statements[i])}
-			if held := shelves[key]; len(held) == 0 || held[len(held)-1] != i {
-				shelves[key] = append(held, i)
-				uses[w.term]++
-			}
-			masks[i] |= bit(w.term)
-		}
+		keys[i] = key(statements[i])
+		shelves[keys[i]] = append(shelves[keys[i]], i)
 	}
-
 	var pairs [][2]int
 	for i, words := range statements {
-		if len(words) == 0 {
-			continue
-		}
-		// Whatever restates a text has all of its words, so also the rarest.
-		rarest := slices.MinFunc(words, func(a, b word) int { return uses[a.term] - uses[b.term] }).term
-		others, limit := shelves[shelf{rarest, len(words)}], len(pairs)+pairsEach
-		self, _ := slices.BinarySearch(others, i)
-		for _, j := range others[self+1 : min(len(others), self+1+looksEach)] {
-			if len(pairs) == limit {
-				break
-			}
-			if masks[i] == masks[j] && restates(words, statements[j]) {
+		others, limit := shelves[keys[i]][1:], len(pairs)+pairsEach
+		shelves[keys[i]] = others
+		for _, j := range others[:min(len(others), looksEach)] {
+			if len(pairs) < limit && restates(words, statements[j]) {
 				pairs = append(pairs, [2]int{i, j})
 			}
 		}
 	}
 	return pairs
-}
-
-// bit gives a term one of 64 bits, by FNV-1a.
-func bit(term string) uint64 {
-	h := uint32(2166136261)
-	for i := range len(term) {
-		h = (h ^ uint32(term[i])) * 16777619
-	}
-	return 1 << ((h ^ h>>16) % 64)
 }

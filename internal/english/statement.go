@@ -1,6 +1,7 @@
 package english
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,11 +22,14 @@ func (w word) is(other word) bool {
 func statement(text string) []word {
 	var words []word
 	inCode := false
-	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("—。、，", r) }) {
+	for field := range strings.FieldsFuncSeq(strings.ReplaceAll(text, "–", "-"), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("—…。、，", r) }) {
 		ticks := strings.Count(field, "`")
 		code := inCode || ticks > 0
 		inCode = inCode != (ticks%2 == 1)
 		field = strings.TrimRight(strings.TrimLeft(field, "`\"'“‘(["), "`\"'”’()].,;:!?")
+		if bare := strings.TrimRight(strings.TrimPrefix(field, "**"), "*.,;:!?"); !code && strings.Contains(field, "**") && isProse(bare) {
+			field = cmp.Or(bare, field) // in bold
+		}
 		switch {
 		case field == "" || field == "-" && !code:
 		case !isProse(field):

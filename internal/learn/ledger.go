@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"stet/internal/learn/cluster"
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
+	"stet/internal/rulebook"
 )
 
 // A ledger is what went live and when, with its counts, and what stet last wrote in the profile.
@@ -144,7 +144,7 @@ func (r *run) retry(rule canon.Entry, again []history.Turn) *draft {
 	}
 	for i := range slices.Backward(again) {
 		for _, d := range sift.Drafts(again[i:i+1], r.Project.Root(), 3) {
-			if !strings.EqualFold(strings.TrimSuffix(d.Text, "."), strings.TrimSuffix(rule.Text, ".")) && sift.Recurs(rule.Text, history.Turn{Text: d.Text}) {
+			if !rulebook.Says(rule, d.Text) && sift.Recurs(rule.Text, history.Turn{Text: d.Text}) {
 				return new(draftOf(d.Text, rule.Globs, again, all))
 			}
 		}

@@ -49,8 +49,9 @@ func (r *run) precedents() (past precedents, err error) {
 	return past, errors.Join(errRules, errWaiting, errDecided, errDiscarded)
 }
 
+// alike is wider than being the same rule: it spares the person a draft that is only close to one.
 func alike(a, b string) bool {
-	return english.Gist(a) == english.Gist(b) || !opposed(a, b) &&
+	return rulebook.Says(canon.Entry{Text: a}, b) || !opposed(a, b) &&
 		(english.Overlap(a, b) >= 0.6 || sift.Recurs(a, history.Turn{Text: b}) || sift.Recurs(b, history.Turn{Text: a}))
 }
 
@@ -63,7 +64,7 @@ func (past precedents) covers(d draft) bool {
 	return !d.retry && slices.ContainsFunc(past.rules, func(rule canon.Entry) bool { return alike(rule.Text, d.Text) }) ||
 		slices.ContainsFunc(slices.Concat(past.waiting, past.settled), func(it *canon.Item) bool {
 			if d.retry {
-				return english.Gist(it.Question) == english.Gist(d.Text) && it.Proposal.Check.Forbid == d.Forbid
+				return rulebook.Says(canon.Entry{Text: it.Question}, d.Text) && it.Proposal.Check.Forbid == d.Forbid
 			}
 			// One turn can hold two instructions, so shared evidence needs some shared words too.
 			return alike(it.Question, d.Text) || !opposed(it.Question, d.Text) && english.Overlap(it.Question, d.Text) >= 0.2 && slices.ContainsFunc(it.Proposal.Evidence, func(e canon.Evidence) bool {

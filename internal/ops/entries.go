@@ -9,8 +9,7 @@ import (
 	"stet/canon"
 	"stet/internal/english"
 	"stet/internal/field"
-	"stet/internal/plain"
-	"stet/internal/scope"
+	"stet/internal/rulebook"
 )
 
 // AddRule records a rule, which only a person may make. No globs means every
@@ -32,11 +31,11 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 		return e, false, err
 	}
 	err = p.update(ctx, store, kind, func(tx *canon.Tx) error {
-		list, err := store.Entries(kind)
+		list, err := store.Entries(kind) // only a rule of this file can gain tags or a check
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(list.Entries, func(other canon.Entry) bool { return same(e, other) })
+		i := rulebook.Twin(list.Entries, e)
 		if existed = i >= 0; !existed {
 			e, err = tx.Add(kind, e)
 			return err
@@ -77,12 +76,6 @@ func (p *Project) warnWeak(rule canon.Entry) {
 	if why := english.WeakRule(rule.Text); why != "" {
 		p.warnf("rule %s is kept, but it is weak: %s; reword it with: stet rule edit %[1]s TEXT", rule.Ref(), why)
 	}
-}
-
-// same reports whether two entries say the same about the same files.
-func same(a, b canon.Entry) bool {
-	return scope.Same(a.Globs, b.Globs) &&
-		plain.Line(a.Text) == plain.Line(b.Text) && a.Detail() == b.Detail()
 }
 
 func subset(some, all []string) bool {

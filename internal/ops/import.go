@@ -157,26 +157,35 @@ func ignoredSources(root string, files, found []string) (skipped []importer.Skip
 
 // planImport returns the entries to add, and records each rule's fate in result.
 func (p *Project) planImport(result *Imported, found []importer.Rule, old []canon.Entry, removed map[string]bool) (added []canon.Entry) {
+	// An id comes from the words, so that a rule is known again after it was reworded or removed here.
 	idOf := func(text string, globs []string) string {
 		return canon.IDFor(english.Gist(text) + "\n" + strings.Join(slices.Sorted(slices.Values(globs)), ","))
 	}
-	known := map[string]bool{}
+	known, rules, unscoped, adding := map[string]bool{}, rulebook.Index{}, rulebook.Index{}, rulebook.Index{}
 	for _, e := range old {
-		known[e.ID], known[idOf(e.Text, e.Globs)] = true, true
+		known[e.ID] = true
+		rules.Add(e)
 	}
-	unscoped := map[string]string{}
-	for _, r := range slices.Backward(found) {
+	isRule := func(text string, globs []string) bool {
+		_, has := rules.Twin(text, globs)
+		return has || known[idOf(text, globs)]
+	}
+	for _, r := range found {
 		if len(r.Globs) == 0 {
-			unscoped[idOf(r.Text, nil)] = r.Source
+			unscoped.Add(canon.Entry{Text: r.Text, Source: r.Source})
 		}
 	}
 	planned := map[string]int{}
 	for _, r := range found {
-		id, everywhere := idOf(r.Text, r.Globs), idOf(r.Text, nil)
+		id := idOf(r.Text, r.Globs)
+		if twin, ok := adding.Twin(r.Text, r.Globs); ok {
+			id = twin.ID
+		}
+		everywhere, isEverywhere := unscoped.Twin(r.Text, nil)
 		e, err := p.check(canon.Rule, canon.Entry{Text: r.Text, Body: r.Body, Globs: r.Globs, From: "an import", Source: r.Source})
 		why := ""
 		switch i, repeated := planned[id]; {
-		case known[id] || known[everywhere]:
+		case isRule(r.Text, r.Globs) || isRule(r.Text, nil):
 			why = "already a rule"
 		case removed[id]:
 			why = "you removed it after an earlier import"
@@ -188,14 +197,15 @@ func (p *Project) planImport(result *Imported, found []importer.Rule, old []cano
 				first.Body += "\n" + e.Body // it holds under both headings
 				result.Rules[i].Body = first.Body
 			}
-		case id != everywhere && unscoped[everywhere] != "":
-			why = "repeats a rule in " + unscoped[everywhere]
+		case len(r.Globs) > 0 && isEverywhere:
+			why = "repeats a rule in " + everywhere.Source
 		}
 		if why != "" {
 			result.Skipped = append(result.Skipped, r.Skipped(why))
 			continue
 		}
 		e.ID, planned[id] = id, len(added)
+		adding.Add(canon.Entry{ID: id, Text: r.Text, Globs: r.Globs})
 		added, result.Rules = append(added, e), append(result.Rules, r)
 	}
 	return added

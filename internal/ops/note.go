@@ -172,7 +172,7 @@ func places(ctx context.Context, store *canon.Store, notes []canon.Entry) map[st
 // The same words at another piece of code are another note.
 func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) (Note, bool) {
 	similar := english.SimilarTo(e.Text + "\n" + e.Body)
-	if i := slices.IndexFunc(notes, func(other canon.Entry) bool { return same(e, other) }); i > 0 {
+	if i := slices.IndexFunc(notes, e.Repeats); i > 0 {
 		notes[0], notes[i] = notes[i], notes[0]
 	}
 	for _, other := range notes {

@@ -116,16 +116,16 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 
 // precedent returns what makes a proposal needless, if anything does. The caller holds the lock.
 func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
-	gist := english.Gist(it.Question)
+	text := it.Question
 	rules, err := rulebook.Open(p.store).All()
 	if err != nil {
 		return nil, err
 	}
-	decided, err := p.proposalsLike(gist, canon.Decided)
+	decided, err := p.proposalsLike(text, canon.Decided)
 	if err != nil {
 		return nil, err
 	}
-	open, err := p.proposalsLike(gist, canon.Pending)
+	open, err := p.proposalsLike(text, canon.Pending)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 	var elsewhere *canon.Entry
 	for _, rule := range rules.Entries {
 		out := canon.Outcome{Status: canon.Decided, Verdict: "already a rule", Rule: rule.Text, Proposal: true}
-		says := english.Gist(rule.Text) == gist || rule.Body != "" && english.Gist(rule.Text+" "+rule.Detail()) == gist
+		says := rulebook.Says(rule, text)
 		settled := says && scope.Inside(it.Scope(), rule.Globs)
 		// The person may have accepted these words as another wording, or for fewer files.
 		if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.RuleID == rule.ID }); i >= 0 {
@@ -154,7 +154,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 			i := slices.IndexFunc(decided, samePatterns)
 			if i < 0 {
 				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: canon.Check(gains.Check), Options: gains.Options, For: rule.Ref()})
-				if english.Gist(rule.Text) != gist { // the person reworded it
+				if !rulebook.Says(canon.Entry{Text: rule.Text}, text) { // the person reworded it
 					return p.precedent(it)
 				}
 				decided, elsewhere = nil, nil
@@ -200,12 +200,14 @@ func NewPart(p *canon.Proposal) string {
 	return "the check"
 }
 
-func (p *Project) proposalsLike(gist string, status canon.Status) ([]*canon.Item, error) {
+func (p *Project) proposalsLike(text string, status canon.Status) ([]*canon.Item, error) {
 	items, broken, err := p.store.Items(status)
 	for _, b := range broken {
 		p.warnf("%s is damaged, so this may repeat it: %s", b.ID, b.Error)
 	}
-	return slices.DeleteFunc(items, func(it *canon.Item) bool { return it.Proposal == nil || english.Gist(it.Question) != gist }), err
+	return slices.DeleteFunc(items, func(it *canon.Item) bool {
+		return it.Proposal == nil || !rulebook.Says(canon.Entry{Text: it.Question}, text)
+	}), err
 }
 
 func scopeWords(globs []string) string { return cmp.Or(agenttext.Globs(globs), "every file") }

@@ -1,10 +1,6 @@
 package agenttext
 
-import (
-	"unicode/utf8"
-
-	"stet/canon"
-)
+import "unicode/utf8"
 
 // Tokens estimates what text costs a model. It errs high: prose runs nearer
 // four characters a token, while punctuation and other scripts cost more.
@@ -23,15 +19,4 @@ func Tokens(text string) int {
 		}
 	}
 	return (twelfths + 11) / 12
-}
-
-// Fit returns how many of rules, taken in order, fit in a budget of tokens.
-// The first always does.
-func Fit(rules []canon.Entry, budget int) int {
-	for i, e := range rules {
-		if budget -= Tokens(Rule(e)) + 1; budget < 0 {
-			return max(i, 1)
-		}
-	}
-	return len(rules)
 }
