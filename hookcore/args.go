@@ -8,7 +8,6 @@ import (
 
 	"stet/internal/buildinfo"
 	"stet/internal/client"
-	"stet/internal/hookspec"
 	"stet/internal/rulebook"
 )
 
@@ -20,8 +19,8 @@ Answer one event from an agent's client. "stet claude" wires this up, and
 "stet hook" is the same program. The payload names its event unless EVENT does;
 "events" lists them.
 
-    --client NAME     whose payload it is: claude (the default), codex, gemini
-                      or cursor
+    --client NAME     whose payload it is, by default the first of:
+                      %s
     --budget TOKENS   of rules in one delivery (default 1500)
     --plugin          the caller is the Claude Code plugin; if the project's own
                       hook gets the same event, only one of the two answers
@@ -32,7 +31,7 @@ Answer one event from an agent's client. "stet claude" wires this up, and
 `
 
 type options struct {
-	dialect client.Dialect
+	dialect *client.Client
 	event   client.Kind // from the command line, if given there
 	budget  int
 	wake    bool
@@ -42,7 +41,7 @@ type options struct {
 
 // parseArgs is written out because a flag package would slow every start.
 func parseArgs(args []string) (options, error) {
-	opts := options{dialect: client.Named("claude"), budget: rulebook.Budget}
+	opts := options{dialect: client.Claude, budget: rulebook.Budget}
 	listing := false
 	for i := 0; i < len(args); i++ {
 		arg, value, hasValue := strings.Cut(args[i], "=")
@@ -54,12 +53,16 @@ func parseArgs(args []string) (options, error) {
 		}
 		switch arg {
 		case "-h", "--help":
-			return options{print: usage}, nil
+			var names []string
+			for _, c := range client.All {
+				names = append(names, c.Name)
+			}
+			return options{print: fmt.Sprintf(usage, strings.Join(names, ", "))}, nil
 		case "-v", "--version":
 			return options{print: buildinfo.Version() + "\n"}, nil
 		case "events":
 			listing = true
-		case hookspec.WakeFlag:
+		case client.WakeFlag:
 			opts.wake = true
 		case "--plugin":
 			opts.plugin = true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/client"
 	"stet/internal/scope"
 	"stet/internal/shell"
 )
@@ -32,7 +33,7 @@ type guard struct {
 func (g *guard) denies() bool {
 	targets := slices.Clip(g.call.targets)
 	for _, pattern := range g.call.WriteGlobs {
-		if strings.Contains(pattern, ".stet") || isSettingsDir(filepath.Dir(pattern)) {
+		if strings.Contains(pattern, ".stet") || len(client.FilesAt(filepath.Dir(pattern), true)) > 0 {
 			paths, _ := filepath.Glob(pattern)
 			for _, path := range paths[:min(len(paths), maxFiles)] {
 				targets = append(targets, g.call.targetsOf(shell.Write{Path: path, Kind: shell.Remove})...)
@@ -83,7 +84,7 @@ func (g *guard) actionOfWrite(w target) string {
 		return removeClaim
 	case lands(filepath.Join(g.work.links.Resolve(p.StateDir()), string(canon.Decided))):
 		return giveVerdict
-	case g.unwires(w, takesTree):
+	case lands(client.WiredDir(g.work.links.Resolve(filepath.Dir(p.Dir())))), g.unwires(w, takesTree):
 		return unwireClient
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"stet/internal/client"
 	"stet/internal/safefile"
 	"stet/internal/session"
 	"stet/internal/shell"
@@ -63,9 +64,9 @@ func actionOfCall(call shell.Call) string {
 		flags = flags[:end]
 	}
 	has := func(names ...string) bool { return hasAny(flags, names...) }
-	switch call.Program {
-	case "stet", "stet-hook":
-	case "claude", "codex", "gemini":
+	switch {
+	case call.Program == "stet", call.Program == "stet-hook":
+	case client.IsProgram(call.Program):
 		if has("mcp", "plugin") && has("remove", "uninstall", "disable") && has("stet") {
 			return unwireClient
 		} else if slices.ContainsFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, "/stet-") || strings.HasPrefix(arg, "/stet:") }) {
@@ -96,7 +97,7 @@ func actionOfCall(call shell.Call) string {
 		return giveVerdict
 	case name == "serve":
 		return openJudge
-	case slices.Contains([]string{"claude", "codex", "gemini", "cursor"}, name) && (has("remove", "--remove") ||
+	case client.Named(name) != nil && (has("remove", "--remove") ||
 		slices.ContainsFunc(flags, func(arg string) bool { return strings.HasPrefix(arg, "--command") })):
 		return unwireClient
 	}

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"stet/internal/client"
-	"stet/internal/hookspec"
 	"stet/internal/jsonpick"
 )
 
@@ -59,7 +58,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 0
 	}
 	if opts.wake {
-		return wake(opts, stdin, stderr, hookspec.WakeLimit)
+		return wake(opts, stdin, stderr, client.WakeLimit)
 	}
 	run(opts, stdin, stdout, deadline)
 	return 0

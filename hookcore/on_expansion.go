@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"stet/internal/hookspec"
+	"stet/internal/client"
 	"stet/internal/session"
 )
 
@@ -28,7 +28,7 @@ func (t *turn) onExpansion() {
 		}
 		args = append([]string{"undo"}, strings.Fields(t.ev.SlashArgs)...)
 	case "rule":
-		if args = []string{"rule", hookspec.LineFlag, t.ev.SlashArgs}; strings.TrimSpace(t.ev.SlashArgs) == "" {
+		if args = []string{"rule", client.LineFlag, t.ev.SlashArgs}; strings.TrimSpace(t.ev.SlashArgs) == "" {
 			t.out.block = "Usage: /" + t.ev.Slash + " TEXT [--globs GLOB]"
 			return
 		}

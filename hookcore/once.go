@@ -12,7 +12,6 @@ import (
 
 	"stet/canon"
 	"stet/internal/client"
-	"stet/internal/hookspec"
 	"stet/internal/safefile"
 	"stet/internal/session"
 )
@@ -51,7 +50,7 @@ func (t *turn) isFirstHook(opts options) bool {
 	case opts.plugin:
 		source = byPlugin
 		if ev.Kind == client.SessionStart || ev.Kind == client.UserPrompt {
-			session.MarkFired(state, hookspec.PluginEvent)
+			session.MarkFired(state, client.PluginEvent)
 		}
 	case opts.event != client.UnknownEvent:
 		source = byOriginal

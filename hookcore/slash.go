@@ -2,23 +2,11 @@ package hookcore
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"stet/internal/client"
-	"stet/internal/hookspec"
 )
-
-func commandNamed(name string) (hookspec.SlashCommand, bool) {
-	for _, c := range hookspec.ClaudeCommands {
-		if name == c.Name || name == c.InPlugin() {
-			return c, true
-		}
-	}
-	return hookspec.SlashCommand{}, false
-}
 
 // precedesCommand reports a prompt that is one of stet's commands. The client
 // sends that before the expansion, which then drops whatever was said to it.
@@ -26,14 +14,14 @@ func (t *turn) precedesCommand() bool {
 	if t.ev.Kind != client.UserPrompt || !strings.HasPrefix(t.ev.Prompt, "/stet") {
 		return false
 	}
-	name, _ := hookspec.NextWord(t.ev.Prompt[1:])
-	c, ok := commandNamed(name)
+	name, _ := client.NextWord(t.ev.Prompt[1:])
+	c, ok := client.Named(t.ev.Client).CommandNamed(name)
 	return ok && (name != c.Name || t.listed(c, t.work.home()))
 }
 
 // ownCommand returns the verb of the command that was typed, or "" if it is not stet's.
 func (t *turn) ownCommand(home *project) string {
-	c, ok := commandNamed(t.ev.Slash)
+	c, ok := client.Named(t.ev.Client).CommandNamed(t.ev.Slash)
 	if !ok {
 		return ""
 	}
@@ -43,27 +31,11 @@ func (t *turn) ownCommand(home *project) string {
 	return ""
 }
 
-// listed reports whether the project's command is stet's file. The client does
-// not say which file it took, so a rival in any place that it reads prevails.
-func (t *turn) listed(c hookspec.SlashCommand, home *project) bool {
-	var dirs []string
-	for dir := cmp.Or(t.ev.LaunchDir, t.ev.Cwd); !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
-		dirs = append(dirs, dir)
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			break
-		}
-	}
+// listed reports whether the project's command is stet's file.
+func (t *turn) listed(c client.SlashCommand, home *project) bool {
+	var roots []string
 	if home != nil {
-		dirs = append(dirs, home.Root(), filepath.Dir(home.StateDir())) // a worktree falls back on the main checkout
+		roots = []string{home.Root(), filepath.Dir(home.StateDir())} // a worktree falls back on the main checkout
 	}
-	found := false
-	for _, dir := range dirs {
-		dir = filepath.Join(dir, ".claude")
-		if c.Rival(dir) != "" {
-			return false
-		}
-		_, err := os.Stat(c.File(dir))
-		found = found || err == nil
-	}
-	return found
+	return client.Named(t.ev.Client).Lists(c, cmp.Or(t.ev.LaunchDir, t.ev.Cwd), roots...)
 }

@@ -1,13 +1,13 @@
 package agentsmd
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"stet/internal/client"
 	"stet/internal/safefile"
 )
 
@@ -24,17 +24,16 @@ func codexFallback(root string) string {
 
 // codexFallbackNames reads the setting from the nearest configuration that has it.
 func codexFallbackNames(root string) []string {
-	dirs := []string{filepath.Join(root, ".codex")}
+	dirs := []string{filepath.Join(root, client.Codex.Dir)}
 	for dir, top := root, safefile.CheckoutTop(root); top != "" && dir != top; {
 		dir = filepath.Dir(dir)
-		dirs = append(dirs, filepath.Join(dir, ".codex"))
+		dirs = append(dirs, filepath.Join(dir, client.Codex.Dir))
 	}
-	home, _ := os.UserHomeDir()
-	for _, dir := range append(dirs, cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))) {
+	for _, dir := range append(dirs, client.Codex.UserDir()) {
 		var config struct {
 			Names *[]string `toml:"project_doc_fallback_filenames"`
 		}
-		text := strings.TrimPrefix(readSmall(filepath.Join(dir, "config.toml")), "\ufeff")
+		text := strings.TrimPrefix(readSmall(filepath.Join(dir, client.Codex.UserFile)), "\ufeff")
 		if toml.Unmarshal([]byte(text), &config) == nil && config.Names != nil {
 			return *config.Names
 		}

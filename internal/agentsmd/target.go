@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/safefile"
 )
 
@@ -18,34 +19,36 @@ type target struct {
 	cursorRule bool
 }
 
-// A reader is who loads a file of rules.
-type reader int
+// A reader is who loads a file of rules, named by its main file.
+type reader string
 
-const (
-	unknown reader = iota
-	anyAgent
-	claudeCode
-	cursor
-	windsurf
-	copilot
-)
+const unknown reader = ""
+
+// instructions returns the files of each tool that has its own, wired or not.
+func instructions() []client.Instructions {
+	all := []client.Instructions{{File: "AGENTS.md"}}
+	for _, c := range client.All {
+		if c.Instructions.File != "" {
+			all = append(all, c.Instructions)
+		}
+	}
+	return append(all,
+		client.Instructions{File: ".windsurfrules", Dir: ".windsurf/rules", Hookless: true},
+		client.Instructions{File: ".github/copilot-instructions.md", Dir: ".github/instructions", Hookless: true})
+}
 
 // known returns every surface that root could have, and its Cursor rule files.
-func known(root string) []target {
-	all := []target{
-		{name: "AGENTS.md"},
-		{name: "CLAUDE.md"},
-		{name: ".cursorrules", hookless: true},
-		{name: ".windsurfrules", hookless: true},
-		{name: ".github/copilot-instructions.md", hookless: true},
+func known(root string) (all []target) {
+	for _, in := range instructions() {
+		all = append(all, target{name: in.File, hookless: in.Hookless})
 	}
 	if name := codexFallback(root); path.Ext(name) == ".md" && !safefile.Exists(filepath.Join(root, "AGENTS.md")) {
 		all = append(all, target{name: name})
 	}
-	entries, _ := os.ReadDir(filepath.Join(root, ".cursor", "rules"))
+	entries, _ := os.ReadDir(filepath.Join(root, client.Cursor.Instructions.Dir))
 	for _, e := range entries {
 		if strings.HasSuffix(e.Name(), ".mdc") {
-			all = append(all, target{name: ".cursor/rules/" + e.Name(), hookless: true, cursorRule: true})
+			all = append(all, target{name: client.Cursor.Instructions.Dir + "/" + e.Name(), hookless: true, cursorRule: true})
 		}
 	}
 	for i, t := range all {
@@ -79,19 +82,10 @@ func (t target) leadsOut(root string) bool {
 }
 
 func readerOf(name string) reader {
-	base := path.Base(name)
-	under := func(dir string) bool { return strings.Contains("/"+name, "/"+dir+"/") }
-	switch {
-	case base == "AGENTS.md":
-		return anyAgent
-	case base == "CLAUDE.md", under(".claude/rules"):
-		return claudeCode
-	case base == ".cursorrules", under(".cursor/rules"):
-		return cursor
-	case base == ".windsurfrules", under(".windsurf/rules"):
-		return windsurf
-	case name == ".github/copilot-instructions.md", under(".github/instructions"):
-		return copilot
+	for _, in := range instructions() {
+		if name == in.File || path.Base(name) == in.File || in.Dir != "" && strings.Contains("/"+name, "/"+in.Dir+"/") {
+			return reader(in.File)
+		}
 	}
 	return unknown
 }
@@ -101,7 +95,7 @@ func (t target) loads(root, source string, d *document) bool {
 	if t.reader != unknown && t.reader == readerOf(source) {
 		return true
 	}
-	if t.reader == claudeCode && slices.Contains(strings.Fields(d.before+"\n"+d.after), "@"+source) {
+	if t.reader == reader(client.Claude.Instructions.File) && slices.Contains(strings.Fields(d.before+"\n"+d.after), "@"+source) {
 		return true
 	}
 	return safefile.Resolve(filepath.Join(root, source)) == t.path

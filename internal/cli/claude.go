@@ -1,6 +1,9 @@
 package cli
 
-import "stet/internal/wiring"
+import (
+	"stet/internal/client"
+	"stet/internal/wiring"
+)
 
 var claudeCommand = command{
 	name:    "claude",
@@ -24,5 +27,5 @@ exits 1 if the wiring is missing or broken. "remove" puts each file back as it w
 
     $ stet claude && stet claude status
 `,
-	setup: clientSetup(wiring.Claude),
+	setup: clientSetup(wiring.Client{Client: client.Claude}),
 }

@@ -10,14 +10,13 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"stet/canon"
-	"stet/internal/hookspec"
+	"stet/internal/client"
 	"stet/internal/session"
 )
 
@@ -71,7 +70,7 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 	run := cmd.raw
 	if run == nil {
 		run = cmd.setup(flags)
-		if cmd.fromLine != nil && len(args) == 2 && args[0] == hookspec.LineFlag {
+		if cmd.fromLine != nil && len(args) == 2 && args[0] == client.LineFlag {
 			var err error
 			if args, err = cmd.fromLine(c, flags, args[1]); err != nil {
 				return err
@@ -103,8 +102,7 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 // from an agent's script. It cannot refuse, since the person's own commands
 // inside a client have the same environment.
 func markAgentDeed() {
-	isSet := func(name string) bool { return os.Getenv(name) != "" }
-	if !slices.ContainsFunc([]string{"CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT"}, isSet) || strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness") {
+	if !client.InAgentShell() {
 		return
 	}
 	if store, err := canon.Open("."); err == nil {

@@ -17,7 +17,7 @@ import (
 
 // clientCommands returns a command for each client.
 func clientCommands() (commands []command) {
-	for _, client := range wiring.Clients {
+	for _, client := range wiring.Clients() {
 		if client.Name == claudeCommand.name {
 			commands = append(commands, claudeCommand)
 			continue

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/ops"
 	"stet/internal/wiring"
 )
@@ -25,10 +26,10 @@ type clientState struct {
 
 func clientStates(ctx context.Context, p *ops.Project) (states []clientState) {
 	root := wiringRoot(p)
-	for _, client := range wiring.Clients {
-		s := client.Inspect(ctx, wiring.Options{Root: root, Glance: true})
-		state := clientState{Client: client.Name, Found: client.Found(root), Wired: s.Wired, Problems: []wiring.Problem{}, title: client.Title}
-		state.Tested = !slices.Contains(s.Limits, wiring.Untested)
+	for _, each := range wiring.Clients() {
+		s := each.Inspect(ctx, wiring.Options{Root: root, Glance: true})
+		state := clientState{Client: each.Name, Found: each.Found(root), Wired: s.Wired, Problems: []wiring.Problem{}, title: each.Title}
+		state.Tested = !slices.Contains(s.Limits, client.Untested)
 		if s.Wired || s.Damaged {
 			state.Problems = s.Problems
 		}
@@ -45,7 +46,7 @@ func (c *console) printClients(states []clientState) {
 		case len(s.Problems) > 0:
 			state = s.Problems[0].Message + "; see: stet " + s.Client + " status"
 		case s.Wired && !s.Tested:
-			state = "wired, but " + wiring.Untested
+			state = "wired, but " + client.Untested
 		case s.Wired:
 			state = "wired"
 		case s.Found:

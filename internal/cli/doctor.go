@@ -91,6 +91,8 @@ func (c *console) printDoctor(r doctor.Report, fixing bool) {
 		c.printf("%s and %d more; see all with: stet doctor --json\n", c.paint(red, kind+":"), counts[kind]-shownOfKind)
 	}
 	switch found := plain.Count(len(r.Problems), "problem"); {
+	case len(r.Problems) == 0 && len(r.Unchecked) > 0:
+		c.printf("nothing found, but %s could not be made\n", plain.Count(len(r.Unchecked), "check"))
 	case len(r.Problems) == 0:
 		c.printf("no problems\n")
 	case safe > 0 && !fixing:

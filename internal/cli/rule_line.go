@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stet/internal/hookspec"
+	"stet/internal/client"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -57,7 +57,7 @@ func (l typedLine) args(line string) ([]string, error) {
 	if name, isFlag := flagName(text); isFlag && l.flags.Lookup(name) == nil && plainWordsAfter(text) < 2 {
 		return nil, withHint(usagef("unknown flag: --%s", name), quoteHint)
 	}
-	if word, rest := hookspec.NextWord(text); rest == "" && text != "" {
+	if word, rest := client.NextWord(text); rest == "" && text != "" {
 		operands = append(operands, word)
 	} else if text != "" {
 		operands = append(operands, text)
@@ -68,7 +68,7 @@ func (l typedLine) args(line string) ([]string, error) {
 // cutFlags parts the text from the flags that end the line. One of the
 // command's flags stays in the text only if a sentence goes on after it.
 func (l typedLine) cutFlags(line string) (text string, flags []string, err error) {
-	for rest := line; rest != ""; _, rest = hookspec.NextWord(rest) {
+	for rest := line; rest != ""; _, rest = client.NextWord(rest) {
 		inSentence := plainWordsAfter(rest) >= 3
 		// A text box that curls quotes also turns "--" into a dash.
 		undashed := strings.TrimLeft(rest, "—–")
@@ -80,7 +80,7 @@ func (l typedLine) cutFlags(line string) (text string, flags []string, err error
 			continue
 		}
 		if l.flags.Lookup(name) == nil {
-			_, value := hookspec.NextWord(rest)
+			_, value := client.NextWord(rest)
 			if near := l.nearestFlag(name); near != "" && !inSentence && (value != "" || strings.Contains(rest, "=")) {
 				return "", nil, usagef("unknown flag: --%s; did you mean --%s?", name, near)
 			}
@@ -105,7 +105,7 @@ func (l typedLine) readFlags(line string) (flags []string, err error) {
 		f := l.flags.Lookup(name)
 		switch after := strings.TrimPrefix(line, "--"+name); {
 		case !isFlag:
-			if value, line = hookspec.NextWord(line); list == "" || !strings.HasSuffix(flags[len(flags)-1], ",") && (list != "globs" || !strings.ContainsAny(value, "*/")) {
+			if value, line = client.NextWord(line); list == "" || !strings.HasSuffix(flags[len(flags)-1], ",") && (list != "globs" || !strings.ContainsAny(value, "*/")) {
 				return nil, usagef("unexpected %q after a flag", plain.Clip(value, 60))
 			}
 			flags[len(flags)-1] = strings.TrimSuffix(flags[len(flags)-1], ",")
@@ -115,7 +115,7 @@ func (l typedLine) readFlags(line string) (flags []string, err error) {
 			return nil, usagef("unknown flag: --%s", name)
 		case strings.HasPrefix(after, "="):
 			if line = strings.TrimSpace(after[1:]); strings.HasPrefix(after[1:], line) {
-				value, line = hookspec.NextWord(line)
+				value, line = client.NextWord(line)
 			}
 		case f.NoOptDefVal != "":
 			value, line = f.NoOptDefVal, strings.TrimSpace(after)
@@ -124,7 +124,7 @@ func (l typedLine) readFlags(line string) (flags []string, err error) {
 			if next, isFlag := flagName(line); line == "" || isFlag && l.flags.Lookup(next) != nil {
 				return nil, usagef("--%s needs a value", name)
 			}
-			value, line = hookspec.NextWord(line)
+			value, line = client.NextWord(line)
 		}
 		if flags, list = append(flags, "--"+name+"="+value), ""; f.Value.Type() == "stringArray" {
 			list = name
@@ -154,10 +154,10 @@ func (l typedLine) cutSubcommand(text string) (operands []string, rest string) {
 	if _, known := guesses[strings.ToLower(verb)]; !known {
 		return nil, text
 	}
-	_, rest = hookspec.NextWord(text)
+	_, rest = client.NextWord(text)
 	if len(refs) > 1 && (refs[0] == "rule" || refs[0] == "rules") {
 		refs = refs[1:]
-		_, rest = hookspec.NextWord(rest)
+		_, rest = client.NextWord(rest)
 	}
 	isText := func(word string) bool { return word != "and" && !l.isRef(word) }
 	switch names := l.isRef(refs[0]) || len(refs) == 1; {

@@ -14,6 +14,42 @@ import (
 	"stet/internal/shell"
 )
 
+// Claude is Claude Code. docs/claude-code.md says what goes in which file.
+var Claude = &Client{
+	Name: "claude", Alias: "claude-code", Title: "Claude Code", Programs: []string{"claude"}, Variable: "CLAUDECODE",
+	Dialect: claude{}, Events: claudeEvents, Commands: claudeCommands,
+	Tools:        "Write|Edit|MultiEdit|NotebookEdit|Read|NotebookRead|Bash|Monitor|PowerShell|mcp__.*",
+	Instructions: Instructions{File: "CLAUDE.md", Dir: ".claude/rules"},
+	Dir:          ".claude", DirVariable: "CLAUDE_CONFIG_DIR", UserFile: "settings.json",
+	HookFiles: []string{ClaudeLocal, ClaudeShared}, ServerFile: ".mcp.json", Second: 1,
+	Switches: []Switch{
+		{Key: "disableAllHooks", When: "true", Does: `turns every hook off with "disableAllHooks"`, Fix: `take out "disableAllHooks", or set it to false in ` + ClaudeLocal},
+		{Key: "disabledMcpjsonServers", Lists: []string{"stet"}, ServerOnly: true, Does: `turns the MCP server off in "disabledMcpjsonServers"`, Fix: `take "stet" out of that list`},
+		{Key: "permissions.deny", Lists: []string{"mcp__stet", "mcp__stet__*"}, ServerOnly: true, Does: `forbids stet's tools in "permissions.deny"`, Fix: `take "mcp__stet" out of that list`},
+	},
+	footprint: claudeFootprint,
+}
+
+// Claude Code's settings in a project: the person's own, and the team's.
+const (
+	ClaudeLocal  = ".claude/settings.local.json"
+	ClaudeShared = ".claude/settings.json"
+)
+
+func claudeFootprint(s Settings, add func(string, ...string)) {
+	if slices.Contains(s.list("enabledMcpjsonServers"), "stet") {
+		add("+", "enabled")
+	}
+	plugins := s.top.Object("enabledPlugins")
+	for _, name := range plugins.Keys() {
+		if ours := strings.HasPrefix(name, "stet@"); ours && plugins.Bool(name) {
+			add("+", name)
+		} else if ours {
+			add("-", name)
+		}
+	}
+}
+
 type claude struct{}
 
 var claudeEvents = []string{
@@ -28,11 +64,6 @@ var (
 	claudeReaders = []string{"Read", "NotebookRead"}
 	claudeWriters = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
 )
-
-func (claude) Hooks() []Subscription {
-	tools := slices.Concat(claudeWriters, claudeReaders, []string{"Bash", "Monitor", "PowerShell", "mcp__.*"})
-	return subscribe(claudeEvents, strings.Join(tools, "|"))
-}
 
 func (claude) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	if isCursors(p) {

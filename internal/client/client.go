@@ -1,13 +1,15 @@
-// Package client knows the coding agents' clients. It turns each one's payloads
-// into the same [Event], and words a [Reply] as each one reads it.
+// Package client describes the coding agents' clients, one [Client] each: its
+// names, its events and how it words them, its settings, and what turns stet off there.
 //
-// Start with [Named]. The hook links this package.
+// Start with [All] or [Named]. The hook links this package, so a descriptor is
+// plain data that costs nothing at start-up: no map, and no call.
 package client
 
 import (
 	"cmp"
 	"errors"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,30 +21,108 @@ import (
 	"stet/internal/shell"
 )
 
+// All are the clients that stet can be wired into.
+var All = []*Client{Claude, Codex, Gemini, Cursor}
+
+// A Client is everything that differs between one agent program and the next.
+// The hook, its guard, the wiring and the commands all follow from it.
+type Client struct {
+	Name     string   // as in "stet claude", and after --client
+	Alias    string   // another name after --client
+	Title    string   // as its makers write it
+	Programs []string // that start it
+	Variable string   // that is set in its agent's shell
+	Limits   []string // what stet cannot do there
+
+	Dialect
+	Events   []string // its name for each [Kind] that it sends
+	Tools    string   // the matcher of the calls that the gate must see; empty for all
+	Commands []SlashCommand
+
+	Instructions Instructions
+
+	Dir          string   // its folder in a project, and in the home
+	DirVariable  string   // moves that folder out of the home
+	HomeVariable string   // moves the home
+	UserFile     string   // the person's own settings in that folder
+	HookFiles    []string // from the root; the one that wins a conflict first
+	ServerFile   string   // lists MCP servers, in JSON or TOML; it may be one of HookFiles
+	Switches     []Switch
+	// footprint adds to a [Footprint] what only this client's settings have.
+	footprint func(s Settings, add func(sign string, parts ...string))
+
+	Format
+	Version    int  // that the file of hooks must state, if any
+	Second     int  // in the unit of a hook's timeout
+	EndTimeout int  // the longest that it allows at a session's end, if it has a limit
+	Fragile    bool // a hook that cannot start blocks the agent
+	Notices    bool // it shows the person a hook's "systemMessage"
+	Positional bool // trust in a hook is tied to its position in the file
+	MainHooks  bool // a linked worktree uses the hooks of the main checkout
+}
+
+// A Format is how a client's JSON differs from Claude Code's.
+type Format struct {
+	Comments bool // are allowed
+	Flat     bool // hooks are listed under their event, with no groups
+}
+
+// Instructions are the files of rules that a tool loads, other than AGENTS.md.
+type Instructions struct {
+	File     string // gets stet's block, if it exists
+	Dir      string // holds more of them
+	Hookless bool   // a reader of File may get scoped rules by no other route
+}
+
+// Limits that several clients have.
+const (
+	// Untested is that of a client whose wiring follows only its documentation.
+	Untested = "not tested against the real client"
+
+	noAsk  = "a hook cannot ask you, so an agent's attempt to make a rule or a verdict is denied; use a terminal"
+	noWake = "a verdict does not wake an idle session"
+)
+
 // A Dialect is one client's way of sending events and reading replies.
 type Dialect interface {
-	// Hooks returns the events that the client must send.
-	Hooks() []Subscription
 	// Decode reads a payload; named is the event from the command line, if any.
 	Decode(payload jsonpick.Object, named Kind) (Event, error)
 	// Encode returns nothing for an empty reply.
 	Encode(Event, Reply) []byte
 }
 
-// Named returns the dialect of a client, as named by --client, or nil.
-func Named(client string) Dialect {
-	switch client {
-	case "claude", "claude-code":
-		return claude{}
-	case "gemini":
-		return gemini{}
-	case "codex":
-		return codex{}
-	case "cursor":
-		return cursor{}
+// Named returns a client, as named by --client, or nil.
+func Named(name string) *Client {
+	for _, c := range All {
+		if name == c.Name || name == c.Alias && name != "" {
+			return c
+		}
 	}
 	return nil
 }
+
+// IsProgram reports whether the program of that name starts a client.
+func IsProgram(name string) bool {
+	return slices.ContainsFunc(All, func(c *Client) bool { return slices.Contains(c.Programs, name) })
+}
+
+// InAgentShell reports whether this process descends from a client's shell tool.
+func InAgentShell() bool {
+	byClient := strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness")
+	return !byClient && slices.ContainsFunc(All, func(c *Client) bool { return os.Getenv(c.Variable) != "" })
+}
+
+// UserDir returns the folder of the person's own settings.
+func (c *Client) UserDir() string {
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv(c.DirVariable), filepath.Join(cmp.Or(os.Getenv(c.HomeVariable), home), c.Dir))
+}
+
+// UserSettings returns the file of the person's own settings.
+func (c *Client) UserSettings() string { return filepath.Join(c.UserDir(), c.UserFile) }
+
+// Sends reports whether the client has an event of that kind.
+func (c *Client) Sends(kind Kind) bool { return int(kind) < len(c.Events) && c.Events[kind] != "" }
 
 // A Subscription is an event that a client must send to the hook.
 type Subscription struct {
@@ -51,12 +131,12 @@ type Subscription struct {
 	Refresh bool   // it only starts the refresh, and leaves no trace while that is off
 }
 
-// subscribe wants each of a client's events, and the one before a call only for some tools.
-func subscribe(events []string, tools string) (hooks []Subscription) {
-	for kind, name := range events {
+// Hooks returns the events that the client must send.
+func (c *Client) Hooks() (hooks []Subscription) {
+	for kind, name := range c.Events {
 		hook := Subscription{Event: name, Refresh: Kind(kind) == SessionEnd}
 		if Kind(kind) == PreTool {
-			hook.Matcher = tools
+			hook.Matcher = c.Tools
 		}
 		if name != "" && Kind(kind) != PostCompact { // a session's start follows every compaction
 			hooks = append(hooks, hook)

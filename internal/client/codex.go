@@ -12,14 +12,44 @@ import (
 	"stet/internal/shell"
 )
 
+// Codex needs no approval mode for the server's tools: their hints let it run them.
+var Codex = &Client{
+	Name: "codex", Title: "Codex", Programs: []string{"codex"}, Variable: "CODEX_THREAD_ID",
+	Dialect: codex{}, Events: codexEvents, Tools: "apply_patch|Bash|mcp__.*",
+	Dir: ".codex", DirVariable: "CODEX_HOME", UserFile: "config.toml",
+	HookFiles: []string{".codex/hooks.json"}, ServerFile: ".codex/config.toml",
+	Second: 1, EndTimeout: 3, Positional: true, MainHooks: true, Notices: true,
+	Switches: []Switch{
+		{Key: "features.hooks", OldKey: "features.codex_hooks", When: "false", Does: "turns every hook off in [features]", Fix: "take that setting out"},
+		{Key: "mcp_servers.stet.enabled", When: "false", ServerOnly: true, Does: `turns the MCP server off with "enabled = false"`, Fix: "take that setting out"},
+	},
+	footprint: codexFootprint,
+	Limits: []string{
+		noAsk,
+		"files are read through the shell, so notes come only for a command that names the file",
+		"when the model calls tools from a script, notes arrive after the whole script",
+		noWake,
+	},
+}
+
+// codexFootprint has the server, and the trust that the person has given to hooks.
+func codexFootprint(s Settings, add func(string, ...string)) {
+	for key, value := range s.toml {
+		switch state := strings.HasPrefix(key, "hooks.state"); {
+		case key == "mcp_servers.stet.command", state && strings.HasSuffix(key, ".trusted_hash"):
+			add("+", key, value)
+		case value == "false" && (state || strings.HasSuffix(key, "hooks")): // in a profile too
+			add("-", key)
+		}
+	}
+}
+
 type codex struct{}
 
 var codexEvents = []string{
 	SessionStart: "SessionStart", SubagentStart: "SubagentStart", UserPrompt: "UserPromptSubmit",
 	PreTool: "PreToolUse", PostTool: "PostToolUse", PreCompact: "PreCompact", Stop: "Stop", SessionEnd: "SessionEnd",
 }
-
-func (codex) Hooks() []Subscription { return subscribe(codexEvents, "apply_patch|Bash|mcp__.*") }
 
 func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev, err := baseEvent(p, "codex", codexEvents, named)

@@ -10,20 +10,34 @@ import (
 
 	"stet/internal/edits"
 	"stet/internal/jsonpick"
-	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
-// cursor follows Cursor's documentation, and is not tested against the real
+// Cursor follows Cursor's documentation, and is not tested against the real
 // client. Where that leaves a key open, each likely name is tried.
+var Cursor = &Client{
+	Name: "cursor", Title: "Cursor", Programs: []string{"cursor", "cursor-agent"}, Variable: "CURSOR_AGENT",
+	Dialect: cursor{}, Events: cursorEvents,
+	Instructions: Instructions{File: ".cursorrules", Dir: ".cursor/rules", Hookless: true},
+	Dir:          ".cursor", UserFile: "hooks.json",
+	HookFiles: []string{".cursor/hooks.json"}, ServerFile: ".cursor/mcp.json",
+	Format: Format{Flat: true}, Version: 1, Second: 1,
+	Limits: []string{
+		Untested,
+		noAsk,
+		"notes and verdicts arrive with a call's result, not before the call",
+		"notices reach you only beside a denial",
+		"a subagent gets no brief",
+		noWake,
+	},
+}
+
 type cursor struct{}
 
 var cursorEvents = []string{
 	SessionStart: "sessionStart", UserPrompt: "beforeSubmitPrompt", PreTool: "preToolUse", PostTool: "postToolUse",
 	PreCompact: "preCompact", Stop: "stop", ToolFailed: "postToolUseFailure",
 }
-
-func (cursor) Hooks() []Subscription { return subscribe(cursorEvents, "") }
 
 func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev, err := baseEvent(p, "cursor", cursorEvents, named)
@@ -112,10 +126,8 @@ func viaClaudeHooks(p jsonpick.Object, named Kind) (Event, error) {
 	if int(ev.Kind) >= len(cursorEvents) {
 		return ev, err
 	}
-	text, _ := safefile.Read(filepath.Join(cmp.Or(ev.LaunchDir, ev.Cwd), ".cursor", "hooks.json"), 8<<20)
-	own, _ := jsonpick.Parse(text)
-	for _, hook := range own.Object("hooks").Objects(cursorEvents[ev.Kind]) {
-		if strings.Contains(strings.ReplaceAll(hook.String("command"), "=", " "), "--client cursor") {
+	for _, h := range readSettings(filepath.Join(cmp.Or(ev.LaunchDir, ev.Cwd), Cursor.HookFiles[0])).hooks() {
+		if h.Event == cursorEvents[ev.Kind] && strings.Contains(strings.ReplaceAll(commandLine(h.handler), "=", " "), "--client cursor") {
 			return Event{Client: ev.Client}, nil
 		}
 	}

@@ -12,17 +12,35 @@ import (
 	"stet/internal/shell"
 )
 
-// gemini is Gemini CLI.
+// Gemini is Gemini CLI.
+var Gemini = &Client{
+	Name: "gemini", Title: "Gemini CLI", Programs: []string{"gemini"}, Variable: "GEMINI_CLI",
+	Dialect: gemini{}, Events: geminiEvents,
+	Tools: "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*", // a read is answered afterwards
+	Dir:   ".gemini", HomeVariable: "GEMINI_CLI_HOME", UserFile: "settings.json",
+	HookFiles: []string{".gemini/settings.json"}, ServerFile: ".gemini/settings.json",
+	Format: Format{Comments: true}, Second: 1000, Fragile: true, Notices: true,
+	Switches: []Switch{
+		{Key: "hooksConfig.enabled", When: "false", Does: `turns every hook off with "hooksConfig.enabled"`, Fix: "set it to true"},
+		{Key: "hooksConfig.disabled", ListsHooks: true, Does: `turns stet's hook off in "hooksConfig.disabled"`, Fix: "take it out of that list"},
+		{Key: "mcp.excluded", Lists: []string{"stet"}, ServerOnly: true, Does: `turns the MCP server off in "mcp.excluded"`, Fix: `take "stet" out of that list`},
+	},
+	Limits: []string{
+		"started in a subdirectory, Gemini CLI ignores these settings, and nothing is gated",
+		noAsk,
+		"notes arrive with a call's result, not before the call",
+		"a subagent, or a context after compaction, gets the brief only with the first call that succeeds",
+		"AGENTS.md is not read by default, so rules arrive only through the hooks",
+		noWake,
+	},
+}
+
 type gemini struct{}
 
 // PreCompress is of no use: it comes before every request, a subagent's too.
 var geminiEvents = []string{
 	SessionStart: "SessionStart", UserPrompt: "BeforeAgent", PreTool: "BeforeTool", PostTool: "AfterTool",
 	Stop: "AfterAgent", SessionEnd: "SessionEnd",
-}
-
-func (gemini) Hooks() []Subscription {
-	return subscribe(geminiEvents, "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*") // a read is answered afterwards
 }
 
 func (gemini) Decode(p jsonpick.Object, named Kind) (Event, error) {

@@ -12,7 +12,7 @@ import (
 func checkWiring(ctx context.Context, x *exam) {
 	root := filepath.Dir(x.store.Dir()) // a worktree may be using the main checkout's
 	wired := false
-	for _, client := range wiring.Clients {
+	for _, client := range wiring.Clients() {
 		status := client.Inspect(ctx, wiring.Options{Root: root})
 		wired = wired || status.Wired
 		for _, p := range status.Problems {

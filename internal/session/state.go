@@ -65,6 +65,7 @@ type Shared struct {
 	Questions map[string]bool   // that the session asked, awaited or was denied by
 	Watches   map[string]string // by call and root: whose call is being watched
 	Asked     map[string]string // by call: what it was put to the person for
+	Settings  map[string]string // by path: what a client's file had of stet before a call that changes it unforeseeably
 	Scheduled map[string]bool   // by digest: prompts that the agent set for later
 
 	Noticed    map[string]bool // by digest: what the person has been told
@@ -113,6 +114,7 @@ func (s *State) fields() []field {
 		{"turned-off", inSession, single(&s.TurnedOff)},
 		{"questions", inSession, table(&s.Questions)},
 		{"watches", inSession, table(&s.Watches)},
+		{"settings", inSession, table(&s.Settings)},
 		{"scheduled", inSession, table(&s.Scheduled)},
 		{"noticed", inSession, table(&s.Noticed)},
 		{"escapes", inSession, table(&s.Escapes)},

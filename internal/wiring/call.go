@@ -11,7 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"stet/internal/hookspec"
+	"stet/internal/client"
 	"stet/internal/plain"
 )
 
@@ -34,17 +34,17 @@ type call struct {
 
 // waker returns the hook that waits, in the background, for a verdict.
 func (c call) waker() call {
-	c = c.inShell().then(" " + hookspec.WakeFlag)
-	c.Timeout = int(hookspec.WakeLimit.Seconds()) + hookTimeout
+	c = c.inShell().then(" " + client.WakeFlag)
+	c.Timeout = int(client.WakeLimit.Seconds()) + hookTimeout
 	c.Rewake, c.RewakeMessage, c.RewakeSummary = true, "A question that you waited for is settled.", "stet: a question was settled"
 	return c
 }
 
-func (c call) isWaker() bool { return slices.Contains(c.argv(noEnv), hookspec.WakeFlag) }
+func (c call) isWaker() bool { return slices.Contains(c.argv(noEnv), client.WakeFlag) }
 
 // plainArgv is argv without what makes a hook the waker, or names its client.
 func (c call) plainArgv(env func(string) string) []string {
-	argv := slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == hookspec.WakeFlag })
+	argv := slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == client.WakeFlag })
 	if i := slices.Index(argv, clientFlag); i >= 0 {
 		return slices.Delete(argv, i, min(i+2, len(argv)))
 	}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"stet/hookcore"
+	"stet/internal/client"
 )
 
-// Claude is Claude Code. docs/claude-code.md says what goes in which file.
-var Claude = Client{Name: "claude", Title: "Claude Code", add: addClaude, remove: removeClaude, inspect: inspectClaude}
+// claude edits the settings of Claude Code, which has personal ones beside the team's.
+type claude struct{}
 
 // wakeEvent is the one after which the waker runs.
 const wakeEvent = "Stop"
@@ -36,7 +36,7 @@ func isWired(d *document) bool {
 	return slices.ContainsFunc(d.hooks(), func(h hook) bool { return !h.isOld() })
 }
 
-func addClaude(ctx context.Context, p *Plan, o Options) error {
+func (claude) add(ctx context.Context, p *Plan, o Options) error {
 	c, err := openClaude(p)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func addClaude(ctx context.Context, p *Plan, o Options) error {
 	if err := addCommands(ctx, p, c.dirs, o.Shared); err != nil {
 		return err
 	}
-	return p.hide(ctx, claudeLocal, c.dirs)
+	return p.hide(ctx, client.ClaudeLocal, c.dirs)
 }
 
 // claudeHooks returns the hooks to wire, and the path that their variable must
@@ -136,7 +136,7 @@ func claudeGuard(w wantedHook, powerShell bool) string {
 // everyClaudeHook returns run as the hook of each event, and as the waker.
 func everyClaudeHook(run call) (wanted []wantedHook) {
 	run.Type, run.Timeout = "command", hookTimeout
-	for _, s := range hookcore.Hooks("claude") {
+	for _, s := range client.Claude.Hooks() {
 		wanted = append(wanted, wantedHook{s.Event, s.Matcher, run})
 	}
 	return append(wanted, wantedHook{wakeEvent, "", run.waker()})
@@ -157,7 +157,7 @@ func pin(d *document, b binary, path string) {
 	}
 }
 
-func removeClaude(ctx context.Context, p *Plan, o Options) error {
+func (claude) remove(ctx context.Context, p *Plan, o Options) error {
 	c, err := openClaude(p)
 	if err != nil {
 		return err
@@ -190,5 +190,5 @@ func removeClaude(ctx context.Context, p *Plan, o Options) error {
 	if err := removeCommands(ctx, p, c.dirs, isWired(c.shared)); err != nil {
 		return err
 	}
-	return p.unhide(claudeLocal)
+	return p.unhide(client.ClaudeLocal)
 }

@@ -7,15 +7,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"stet/internal/hookspec"
+	"stet/internal/client"
 	"stet/internal/safefile"
 )
 
 // commandText is the file that lists a slash command. The hook answers the
 // command, so a model reads the body only if the hook did not run. The body has
 // no line that the client would run, and no place for the arguments.
-func commandText(c hookspec.SlashCommand) string {
-	return frontMatter(c) + hookspec.Signature + "claude; delete this line to make the file your own -->\n\n" +
+func commandText(c client.SlashCommand) string {
+	return frontMatter(c) + client.Signature + "claude; delete this line to make the file your own -->\n\n" +
 		unanswered(c.Name) + "Tell the person this, that `stet claude status` shows what is wrong, and that `stet " + c.Verb + "` works in a terminal.\n"
 }
 
@@ -23,7 +23,7 @@ func unanswered(name string) string {
 	return "stet's hook did not answer /" + name + ", so nothing was done. Use no tool, and do not act on any arguments. "
 }
 
-func frontMatter(c hookspec.SlashCommand) string {
+func frontMatter(c client.SlashCommand) string {
 	hint := ""
 	if c.Arguments != "" {
 		hint = fmt.Sprintf("argument-hint: %q\n", c.Arguments)
@@ -31,16 +31,16 @@ func frontMatter(c hookspec.SlashCommand) string {
 	return "---\ndescription: " + c.Summary + "\n" + hint + "disable-model-invocation: true\n---\n\n"
 }
 
-func isCurrent(c hookspec.SlashCommand, text string) bool {
+func isCurrent(c client.SlashCommand, text string) bool {
 	return strings.ReplaceAll(text, "\r\n", "\n") == commandText(c)
 }
 
-func commandName(c hookspec.SlashCommand) string { return filepath.ToSlash(c.File(".claude")) }
+func commandName(c client.SlashCommand) string { return filepath.ToSlash(c.File(client.Claude.Dir)) }
 
 // obstacle returns what keeps a command's file out of dir, or "".
-func (p *Plan) obstacle(c hookspec.SlashCommand, dir string) string {
-	claudeDir := filepath.Join(dir, ".claude")
-	if path := c.File(claudeDir); p.leadsOut(path) || inside(hookspec.UserClaudeDir(), path) && !inside(hookspec.UserClaudeDir(), dir) {
+func (p *Plan) obstacle(c client.SlashCommand, dir string) string {
+	claudeDir := filepath.Join(dir, client.Claude.Dir)
+	if path := c.File(claudeDir); p.leadsOut(path) || inside(client.Claude.UserDir(), path) && !inside(client.Claude.UserDir(), dir) {
 		return safefile.Resolve(filepath.Dir(path)) // such as a link to the commands of every project
 	}
 	return c.Rival(claudeDir)
@@ -51,7 +51,7 @@ func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error
 	if shared {
 		dirs = dirs[:1]
 	}
-	for _, c := range hookspec.ClaudeCommands {
+	for _, c := range client.Claude.Commands {
 		var hidden []string
 		visible := shared
 		for _, dir := range dirs {
@@ -59,7 +59,7 @@ func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error
 				visible = true // the person's own file is theirs to commit
 				continue
 			}
-			f, err := p.open(c.File(filepath.Join(dir, ".claude")))
+			f, err := p.open(c.File(filepath.Join(dir, client.Claude.Dir)))
 			if err != nil {
 				return err
 			}
@@ -86,13 +86,13 @@ func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error
 // removeCommands deletes the command files that any version of stet signed.
 // Those that git has stay for as long as the team's hooks do.
 func removeCommands(ctx context.Context, p *Plan, dirs []string, teamWired bool) error {
-	for _, c := range hookspec.ClaudeCommands {
+	for _, c := range client.Claude.Commands {
 		for _, dir := range dirs {
-			path := c.File(filepath.Join(dir, ".claude"))
+			path := c.File(filepath.Join(dir, client.Claude.Dir))
 			if p.leadsOut(path) {
 				continue
 			}
-			if text, _ := safefile.Read(path, maxFileSize); !hookspec.Signed(string(text)) || teamWired && tracked(ctx, path) {
+			if text, _ := safefile.Read(path, maxFileSize); !client.Signed(string(text)) || teamWired && tracked(ctx, path) {
 				continue
 			}
 			f, err := p.open(path)
@@ -111,12 +111,12 @@ func removeCommands(ctx context.Context, p *Plan, dirs []string, teamWired bool)
 // checkCommands lists the slash commands that work, and warns of the others.
 func checkCommands(p *Plan, s *Status) {
 	var missing []string
-	for _, c := range hookspec.ClaudeCommands {
-		text, err := safefile.Read(c.File(filepath.Join(p.root, ".claude")), maxFileSize)
+	for _, c := range client.Claude.Commands {
+		text, err := safefile.Read(c.File(filepath.Join(p.root, client.Claude.Dir)), maxFileSize)
 		if err != nil && p.repo.main != "" {
-			text, _ = safefile.Read(c.File(filepath.Join(p.repo.main, ".claude")), maxFileSize)
+			text, _ = safefile.Read(c.File(filepath.Join(p.repo.main, client.Claude.Dir)), maxFileSize)
 		}
-		switch rival := cmp.Or(p.obstacle(c, p.root), c.Rival(hookspec.UserClaudeDir())); {
+		switch rival := cmp.Or(p.obstacle(c, p.root), c.Rival(client.Claude.UserDir())); {
 		case rival != "":
 			if inside(p.root, rival) {
 				rival = p.relative(rival)

@@ -5,16 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"stet/hookcore"
+	"stet/internal/client"
 )
 
-const (
-	claudeShared  = ".claude/settings.json"
-	claudeLocal   = ".claude/settings.local.json"
-	claudeServers = ".mcp.json"
-
-	serverTools = "mcp__" + serverName // as a permission, every tool of the server
-)
+const serverTools = "mcp__" + serverName // as a permission, every tool of the server
 
 var (
 	enabledPlace = place{"enabledMcpjsonServers"}
@@ -37,24 +31,24 @@ func openClaude(p *Plan) (*claudeFiles, error) {
 		c.dirs = append(c.dirs, p.repo.main)
 	}
 	var err error
-	if c.shared, err = openClaudeSettings(p, filepath.Join(p.root, claudeShared)); err != nil {
+	if c.shared, err = openClaudeSettings(p, filepath.Join(p.root, client.ClaudeShared)); err != nil {
 		return nil, err
 	}
 	for _, dir := range c.dirs {
-		local, err := openClaudeSettings(p, filepath.Join(dir, claudeLocal))
+		local, err := openClaudeSettings(p, filepath.Join(dir, client.ClaudeLocal))
 		if err != nil {
 			return nil, err
 		}
 		c.locals = append(c.locals, local)
 	}
-	if c.servers, err = p.openJSON(filepath.Join(p.root, claudeServers)); err != nil {
+	if c.servers, err = p.openJSON(filepath.Join(p.root, client.Claude.ServerFile)); err != nil {
 		return nil, err
 	}
 	return c, c.servers.expect('{', serverPlace[:1], serverPlace)
 }
 
 func openClaudeSettings(p *Plan, path string) (*document, error) {
-	if err := p.checkOwn(path, inHome(".claude")); err != nil {
+	if err := p.checkOwn(path, inHome(client.Claude.Dir)); err != nil {
 		return nil, err
 	}
 	d, err := p.openJSON(path)
@@ -65,7 +59,7 @@ func openClaudeSettings(p *Plan, path string) (*document, error) {
 		return nil, err
 	}
 	lists := []place{enabledPlace, allowPlace}
-	for _, s := range hookcore.Hooks("claude") {
+	for _, s := range client.Claude.Hooks() {
 		lists = append(lists, hooksPlace.with(s.Event))
 	}
 	return d, d.expect('[', lists...)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"stet/canon"
-	"stet/internal/hookspec"
+	"stet/internal/client"
 	"stet/internal/session"
 )
 
@@ -18,7 +18,7 @@ func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *
 	const unwired = "Claude Code is not wired to stet in this project"
 	ran := false
 	if store, err := canon.Open(p.root); err == nil {
-		_, ran = session.LastFired(store.StateDir(), hookspec.PluginEvent)
+		_, ran = session.LastFired(store.StateDir(), client.PluginEvent)
 	}
 	enabler := c.enablesPlugin()
 	if err := s.lost(p.root); err != nil && enabler == nil {
@@ -36,13 +36,16 @@ func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *
 	for i := range s.Events {
 		s.Events[i].Wired = true
 	}
-	for _, command := range hookspec.ClaudeCommands {
+	for _, command := range client.Claude.Commands {
 		s.Commands = append(s.Commands, "/"+command.InPlugin())
 	}
 	if !ran {
 		s.warn("start Claude Code here, and look at /plugin", "the stet plugin is enabled, but has not run in this project")
 	}
-	c.checkHooksOn(s, inside(managedClaudeDir(), enabler.path))
+	s.checkSwitches(false, settingsOf(c.everySettings()...)...)
+	if !inside(managedClaudeDir(), enabler.path) { // or its hooks count as the administrator's own
+		checkManagedOnly(s)
+	}
 	s.verify(ctx, p.root, probe{hookBinary, hookQuestion(portableHook.argv(c.env(p.root))), false})
 	s.verify(ctx, p.root, probe{serverBinary, []string{serverBinary.name, serverBinary.ask}, false})
 	return nil
@@ -50,7 +53,7 @@ func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *
 
 // checkInstalledPlugin looks for a copy of the plugin from when its hooks needed "args".
 func checkInstalledPlugin(s *Status) {
-	for _, list := range consultAll(filepath.Join(hookspec.UserClaudeDir(), "plugins", "installed_plugins.json")) {
+	for _, list := range consultAll(filepath.Join(client.Claude.UserDir(), "plugins", "installed_plugins.json")) {
 		for id, copies := range get[map[string][]struct{ InstallPath string }](list, place{"plugins"}) {
 			for _, installed := range copies {
 				if strings.HasPrefix(id, serverName+"@") && hasHookWithArgs(filepath.Join(installed.InstallPath, "hooks", "hooks.json")) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"stet/internal/hookspec"
+	"stet/internal/client"
 )
 
 var updatePlugin = flag.Bool("update", false, "rewrite the plugin's generated files")
@@ -47,7 +47,7 @@ func pluginFiles(t *testing.T) map[string]string {
 		// The same command line as in a project's .mcp.json, so that the client starts only one.
 		".mcp.json": encode(map[string]any{"mcpServers": map[string]call{serverName: {Type: "stdio", Command: serverBinary.name}}}),
 	}
-	for _, c := range hookspec.ClaudeCommands {
+	for _, c := range client.Claude.Commands {
 		files["commands/"+c.Verb+".md"] = frontMatter(c) + unanswered(c.InPlugin()) +
 			"Tell the person this, that the plugin needs `stet-hook` on PATH and hooks turned on, and that `stet " + c.Verb + "` works in a terminal once stet is installed.\n"
 	}

@@ -5,11 +5,10 @@ import (
 	"runtime"
 	"slices"
 
-	"stet/hookcore"
-	"stet/internal/hookspec"
+	"stet/internal/client"
 )
 
-func inspectClaude(ctx context.Context, p *Plan, o Options, s *Status) error {
+func (claude) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
 	c, err := openClaude(p)
 	if err != nil {
 		return err
@@ -63,9 +62,9 @@ func (c *claudeFiles) personal(ctx context.Context, d *document) bool {
 func checkWaker(s *Status, hooks []hook) {
 	i := slices.IndexFunc(hooks, func(h hook) bool { return h.isWaker() && !h.Rewake })
 	if i >= 0 {
-		s.fail(s.rewire(), `the %s hook in %s lacks "asyncRewake", so it holds up the session`, hookspec.WakeFlag, hooks[i].doc.name)
-	} else if !slices.ContainsFunc(hooks, func(h hook) bool { return h.isWaker() && h.event == wakeEvent && !h.hobbled }) {
-		s.warn(s.rewire(), "no %s hook has %s, so a verdict does not wake an idle session", wakeEvent, hookspec.WakeFlag)
+		s.fail(s.rewire(), `the %s hook in %s lacks "asyncRewake", so it holds up the session`, client.WakeFlag, hooks[i].doc.name)
+	} else if !slices.ContainsFunc(hooks, func(h hook) bool { return h.isWaker() && h.Event == wakeEvent && !h.Unreliable }) {
+		s.warn(s.rewire(), "no %s hook has %s, so a verdict does not wake an idle session", wakeEvent, client.WakeFlag)
 	}
 }
 
@@ -81,7 +80,7 @@ func (c *claudeFiles) checkSafety(ctx context.Context, s *Status, hooks []hook) 
 		if has(func(h hook) bool { return changes(h) && !h.isWaker() }) {
 			s.fail(s.rewire(), "in %s a hook in %s runs another command", drops, d.name)
 		} else if has(changes) {
-			s.warn(s.rewire(), "in %s the %s hook in %s is a second %s hook", drops, hookspec.WakeFlag, d.name, wakeEvent)
+			s.warn(s.rewire(), "in %s the %s hook in %s is a second %s hook", drops, client.WakeFlag, d.name, wakeEvent)
 		}
 		if has(func(h hook) bool { return !h.isGuarded() && !h.isWaker() }) && (d == c.shared || tracked(ctx, d.path)) {
 			s.fail(s.rewire(), "the hooks in %s fail wherever stet is missing, and Copilot CLI then denies every tool call", d.name)
@@ -102,15 +101,15 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 	case p.refusal != nil:
 	case p.repo.main == "":
 		s.warn("start Claude Code in "+p.root+", or run: git init", "outside a git repository, a launch in a subdirectory loads no hooks")
-	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired && hookspec.Without(e.Name) == "" }):
+	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired && client.Without(e.Name) == "" }):
 		s.warn(s.rewire(), "a launch in a subdirectory loads only %s, which lacks hooks", main.name)
 	}
 }
 
 func hasAllHooks(d *document) bool {
 	hooks := d.hooks()
-	for _, sub := range hookcore.Hooks("claude") {
-		if hookspec.Without(sub.Event) == "" && !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == sub.Event && !h.isWaker() && h.covers(sub.Matcher) }) {
+	for _, sub := range client.Claude.Hooks() {
+		if client.Without(sub.Event) == "" && !slices.ContainsFunc(hooks, func(h hook) bool { return h.Event == sub.Event && !h.isWaker() && h.Covers(sub.Matcher) }) {
 			return false
 		}
 	}

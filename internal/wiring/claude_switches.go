@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"stet/internal/hookspec"
+	"stet/internal/client"
 )
 
 // managedClaudeDir returns the folder of the settings that an administrator imposes.
@@ -35,30 +35,18 @@ func managedSettings() []*document {
 
 // everySettings is [claudeFiles.settings] with the administrator's and the person's own.
 func (c *claudeFiles) everySettings() []*document {
-	return slices.Concat(managedSettings(), c.settings(), consultAll(filepath.Join(hookspec.UserClaudeDir(), "settings.json")))
+	return slices.Concat(managedSettings(), c.settings(), consultAll(client.Claude.UserSettings()))
 }
 
-// turnsOn returns the first of the documents that sets key, if it sets it to true.
-func turnsOn(all []*document, key string) *document {
-	i := slices.IndexFunc(all, func(d *document) bool { return d.find(place{key}) != nil })
-	if i < 0 || !get[bool](all[i], place{key}) {
-		return nil
-	}
-	return all[i]
-}
+const askAdmin = "ask your administrator to take that setting out"
 
-// checkSwitches looks for settings that turn the wiring off. They are someone's
-// choice, so wiring again does not override them.
+// checkSwitches looks for settings that turn the wiring off, or leave the server to be asked about.
 func (c *claudeFiles) checkSwitches(s *Status) {
-	c.checkHooksOn(s, false)
+	all := c.everySettings()
+	s.checkSwitches(true, settingsOf(all...)...)
+	checkManagedOnly(s)
 	var enabled, allowed bool
-	for _, d := range c.everySettings() {
-		if d.lists(place{"disabledMcpjsonServers"}, serverName) {
-			s.fail(`take "stet" out of that list`, `%s turns the MCP server off in "disabledMcpjsonServers"`, d.name)
-		}
-		if d.lists(place{"permissions", "deny"}, serverTools, serverTools+"__*") {
-			s.fail(`take "`+serverTools+`" out of that list`, `%s forbids stet's tools in "permissions.deny"`, d.name)
-		}
+	for _, d := range all {
 		enabled = enabled || d.lists(enabledPlace, serverName) || get[bool](d, place{"enableAllProjectMcpServers"})
 		allowed = allowed || d.lists(allowPlace, serverTools, serverTools+"__*")
 	}
@@ -67,17 +55,10 @@ func (c *claudeFiles) checkSwitches(s *Status) {
 	}
 }
 
-// checkHooksOn looks for settings that stop hooks. Those of a plugin that the
-// administrator enables count as the administrator's own.
-func (c *claudeFiles) checkHooksOn(s *Status, managedPlugin bool) {
-	const disable, only, askAdmin = "disableAllHooks", "allowManagedHooksOnly", "ask your administrator to take that setting out"
-	managed := managedSettings()
-	if d := turnsOn(managed, disable); d != nil {
-		s.fail(askAdmin, "%s turns every hook off with %q", d.name, disable)
-	} else if d := turnsOn(c.everySettings(), disable); d != nil {
-		s.fail(`take out "`+disable+`", or set it to false in `+claudeLocal, "%s turns every hook off with %q", d.name, disable)
-	}
-	if d := turnsOn(managed, only); d != nil && !managedPlugin {
-		s.fail(askAdmin, "%s turns stet's hooks off with %q", d.name, only)
+// checkManagedOnly looks for an administrator who allows no hooks but their own.
+func checkManagedOnly(s *Status) {
+	only, managed := place{"allowManagedHooksOnly"}, managedSettings()
+	if i := slices.IndexFunc(managed, func(d *document) bool { return d.find(only) != nil }); i >= 0 && get[bool](managed[i], only) {
+		s.fail(askAdmin, "%s turns stet's hooks off with %q", managed[i].name, only.String())
 	}
 }

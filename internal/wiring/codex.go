@@ -3,29 +3,14 @@ package wiring
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
 	"stet/internal/agentsmd"
+	"stet/internal/client"
 )
-
-// The server's tools need no approval mode: their hints let Codex run them.
-var codex = layout{
-	name: "codex", title: "Codex",
-	hooksFile: ".codex/hooks.json", serversFile: ".codex/config.toml",
-	openServers: func(f *file) (serverList, error) { return openTOML(f) },
-	second:      1, timeouts: map[string]int{"SessionEnd": 3}, positional: true, mainHooks: true, notices: true,
-	check: checkCodex,
-	limits: []string{
-		noAsk,
-		"files are read through the shell, so notes come only for a command that names the file",
-		"when the model calls tools from a script, notes arrive after the whole script",
-		noWake,
-	},
-}
 
 // serverEnv is what stet-mcp and the judge read. Codex passes a server little else.
 var serverEnv = []string{
@@ -43,7 +28,7 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	if name := agentsmd.HiddenFromCodex(p.root); name != "" {
 		s.await("delete AGENTS.md; stet will not make it again", "Codex does not load %s, because the AGENTS.md that stet made comes first", name)
 	}
-	path := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), inHome(".codex")), "config.toml")
+	path := client.Codex.UserSettings()
 	f, err := readFile(path, path)
 	var user *tomlFile
 	if err == nil {
@@ -58,9 +43,9 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	for _, h := range c.hooks.hooks() {
 		switch key := codexKey(h); {
 		case user.get("hooks", "state", key, "enabled") == false:
-			disabled = append(disabled, h.event)
+			disabled = append(disabled, h.Event)
 		case user.get("hooks", "state", key, "trusted_hash") != codexHash(h):
-			untrusted = append(untrusted, h.event)
+			untrusted = append(untrusted, h.Event)
 		}
 	}
 	const review = "trust stet's hooks with /hooks"
@@ -75,16 +60,12 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	}
 
 	project, _ := c.servers.(*tomlFile)
-	for _, t := range []*tomlFile{project, user} {
-		if on := cmp.Or(t.get("features", "hooks"), t.get("features", "codex_hooks")); on == false {
-			s.fail("take that setting out", "%s turns every hook off in [features]", t.name)
-		} else if on == true {
-			break
-		}
-	}
-	if project.get(serversTable, serverName, "enabled") == false {
-		s.fail("take that setting out", `%s turns the MCP server off with "enabled = false"`, project.name)
-	}
+	s.checkSwitches(true, project.settings(), user.settings())
+}
+
+func (t *tomlFile) settings() client.Settings {
+	text, _ := json.Marshal(t.values)
+	return client.ParseJSON(t.name, text)
 }
 
 var wordStart = regexp.MustCompile(`\B[A-Z]`)
@@ -93,14 +74,14 @@ func snakeCase(name string) string { return strings.ToLower(wordStart.ReplaceAll
 
 // codexKey is the name under which Codex keeps its trust in a hook.
 func codexKey(h hook) string {
-	return fmt.Sprintf("%s:%s:%d:%d", h.doc.path, snakeCase(h.event), h.at[2], h.at[4])
+	return fmt.Sprintf("%s:%s:%d:%d", h.doc.path, snakeCase(h.Event), h.at[2], h.at[4])
 }
 
 // codexHash is what Codex keeps there: a digest of the hook with its defaults
 // filled in, as compact JSON with sorted keys.
 func codexHash(h hook) string {
 	handler := map[string]any{"type": h.Type, "command": h.Command, "timeout": cmp.Or(h.Timeout, 600), "async": get[bool](h.doc, h.at.with("async"))}
-	if h.event == "SessionEnd" {
+	if h.Event == "SessionEnd" {
 		handler["timeout"] = min(max(h.Timeout, 1), 3)
 	}
 	for _, key := range []string{"statusMessage", "additionalContextLimit"} {
@@ -108,8 +89,8 @@ func codexHash(h hook) string {
 			handler[key] = value
 		}
 	}
-	identity := map[string]any{"event_name": snakeCase(h.event), "hooks": []any{handler}}
-	if matcher := get[any](h.doc, h.group().with("matcher")); matcher != nil && h.event != "UserPromptSubmit" && h.event != "Stop" {
+	identity := map[string]any{"event_name": snakeCase(h.Event), "hooks": []any{handler}}
+	if matcher := get[any](h.doc, h.group().with("matcher")); matcher != nil && h.Event != "UserPromptSubmit" && h.Event != "Stop" {
 		identity["matcher"] = matcher
 	}
 	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(h.doc.encode(identity, "", false))))

@@ -14,8 +14,8 @@ import (
 // drops a comment, or parts it from the line that it is about.
 
 // strict blanks the comments that the format allows, keeping every offset.
-func (f format) strict(text string) string {
-	if !f.comments {
+func (d *document) strict(text string) string {
+	if !d.Comments {
 		return text
 	}
 	return string(jsonpick.WithoutComments([]byte(text)))

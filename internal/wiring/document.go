@@ -9,6 +9,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"stet/internal/client"
+	"stet/internal/jsonpick"
 	"stet/internal/plain"
 )
 
@@ -23,11 +25,7 @@ type document struct {
 	root hujson.Value
 }
 
-// A format is how a client's JSON differs from Claude Code's.
-type format struct {
-	comments bool // are allowed
-	flat     bool // hooks are listed under their event, with no groups
-}
+type format = client.Format
 
 // A place is the way to a value: object keys and array indexes, from the root.
 type place []any
@@ -187,6 +185,20 @@ func get[T any](d *document, at place) T {
 		_ = json.Unmarshal([]byte(d.strict(d.source(v))), &value)
 	}
 	return value
+}
+
+// object is the value at a place, as the hook reads it.
+func (d *document) object(at place) jsonpick.Object {
+	object, _ := jsonpick.Parse([]byte(d.strict(d.source(d.find(at)))))
+	return object
+}
+
+// settingsOf returns documents as the hook reads them.
+func settingsOf(documents ...*document) (all []client.Settings) {
+	for _, d := range documents {
+		all = append(all, client.ParseJSON(d.name, []byte(d.text)))
+	}
+	return all
 }
 
 // lists reports whether the array at a place holds any of values.

@@ -14,7 +14,7 @@ func FuzzSpliceJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, comments bool) {
 		open := func(c contents, found map[string]string) (*document, error) {
-			d := &document{file: &file{name: "f.json", old: c, new: c, found: found}, format: format{comments: comments}}
+			d := &document{file: &file{name: "f.json", old: c, new: c, found: found}, format: format{Comments: comments}}
 			return d, d.load()
 		}
 		at := place{"a", "b"}

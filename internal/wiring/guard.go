@@ -47,7 +47,7 @@ func isStart(event string) bool { return strings.EqualFold(event, "SessionStart"
 // suit every shell, so they are kept once they are among the hooks found.
 func forPowerShell(found []hook) bool {
 	return runtime.GOOS == "windows" || slices.ContainsFunc(found, func(h hook) bool {
-		return isStart(h.event) && strings.Contains(h.Command, thenExit)
+		return isStart(h.Event) && strings.Contains(h.Command, thenExit)
 	})
 }
 

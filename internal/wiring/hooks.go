@@ -1,9 +1,9 @@
 package wiring
 
 import (
-	"regexp"
 	"slices"
-	"strings"
+
+	"stet/internal/client"
 )
 
 // Settings hold hooks as {"hooks": {EVENT: [{"matcher": …, "hooks": [CALL]}]}}.
@@ -20,12 +20,9 @@ type hookGroup struct {
 // A hook is one of stet's hooks, as found in a document.
 type hook struct {
 	call
-	doc     *document
-	at      place
-	event   string
-	matcher string
-	// hobbled is set by options that skip the hook or discard its answer.
-	hobbled bool
+	doc *document
+	at  place
+	client.Trigger
 }
 
 // hooks returns stet's hooks in file order.
@@ -40,12 +37,8 @@ func (d *document) hooks() []hook {
 		for _, group := range items(event.value) {
 			groupAt := hooksPlace.with(name, group.step)
 			for _, at := range d.handlers(groupAt) {
-				if c := get[call](d, at); (c.Type == "command" || d.flat && c.Type == "") && c.isHook() {
-					found = append(found, hook{
-						call: c, doc: d, at: at, event: name,
-						matcher: get[string](d, groupAt.with("matcher")),
-						hobbled: get[string](d, at.with("if")) != "" || c.Rewake != c.isWaker() || !c.Rewake && get[bool](d, at.with("async")),
-					})
+				if c := get[call](d, at); (c.Type == "command" || d.Flat && c.Type == "") && c.isHook() {
+					found = append(found, hook{c, d, at, client.TriggerOf(name, d.object(groupAt), d.object(at))})
 				}
 			}
 		}
@@ -55,7 +48,7 @@ func (d *document) hooks() []hook {
 
 // handlers returns the place of each call in a group.
 func (d *document) handlers(group place) []place {
-	if d.flat {
+	if d.Flat {
 		return []place{group}
 	}
 	var places []place
@@ -80,23 +73,6 @@ func (h hook) group() place { return h.at[:len(hooksPlace)+2] }
 
 func (h hook) isAlone() bool { return len(h.doc.handlers(h.group())) == 1 }
 
-// covers reports whether h hears of all that the matcher want selects.
-func (h hook) covers(want string) bool { return !h.hobbled && len(h.misses(want)) == 0 }
-
-// misses returns which of the alternatives in the matcher want h does not match.
-func (h hook) misses(want string) []string {
-	if h.matcher == "" || h.matcher == "*" || h.matcher == ".*" || h.matcher == want {
-		return nil
-	}
-	if want == "" || want == "*" {
-		return []string{"anything but " + h.matcher}
-	}
-	have, err := regexp.Compile("^(?:" + h.matcher + ")$")
-	return slices.DeleteFunc(strings.Split(want, "|"), func(name string) bool {
-		return err == nil && have.MatchString(name)
-	})
-}
-
 // A wantedHook is what one event should be wired to.
 type wantedHook struct {
 	event, matcher string
@@ -104,12 +80,12 @@ type wantedHook struct {
 }
 
 func (w wantedHook) satisfiedBy(h hook) bool {
-	return h.event == w.event && h.same(w.call) && h.covers(w.matcher)
+	return h.Event == w.event && h.same(w.call) && h.Covers(w.matcher)
 }
 
 // entry returns what goes in the event's list.
 func (d *document) entry(w wantedHook) any {
-	if !d.flat {
+	if !d.Flat {
 		return hookGroup{w.matcher, []call{w.call}}
 	}
 	return struct {

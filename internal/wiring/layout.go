@@ -6,38 +6,19 @@ import (
 	"runtime"
 	"slices"
 
-	"stet/hookcore"
+	"stet/internal/client"
 	"stet/internal/plain"
 )
 
-// A layout describes a client that has one file of hooks for a project, with no
-// personal file beside it. Its wiring, removal and status follow from this.
+// A layout edits the settings of a client that has one file of hooks for a
+// project, with no personal file beside it.
 type layout struct {
-	name, title     string
-	aliases, limits []string
-
-	hooksFile, serversFile string // may be the same
-	format                 format
-	openServers            func(*file) (serverList, error) // nil if they are JSON
-	version                int                             // that the file of hooks must state, if any
-
-	second   int            // in the unit of a hook's timeout
-	timeouts map[string]int // of events that may not have hookTimeout
-	// fragile is set if a hook that cannot start blocks the agent.
-	fragile bool
-	// notices is set if the client shows the person a hook's "systemMessage".
-	notices bool
-	// positional is set if trust in a hook is tied to its position in the file.
-	positional bool
-	// mainHooks is set if a linked worktree uses the hooks of the main checkout.
-	mainHooks bool
-	// check looks for missing trust, and for switches that turn stet off.
-	check func(*Plan, *settings, *Status)
+	*client.Client
+	// checkTrust looks for what the person has yet to allow.
+	checkTrust func(*Plan, *settings, *Status)
 }
 
-func (l layout) client() Client {
-	return Client{Name: l.name, Title: l.title, aliases: l.aliases, limits: l.limits, add: l.add, remove: l.remove, inspect: l.inspect}
-}
+func (l layout) hooksFile() string { return l.HookFiles[0] }
 
 // settings are the files of a layout in one project.
 type settings struct {
@@ -47,7 +28,7 @@ type settings struct {
 }
 
 func (l layout) hooksRoot(p *Plan) string {
-	if l.mainHooks {
+	if l.MainHooks {
 		return p.repo.inMain(p.root)
 	}
 	return p.root
@@ -56,13 +37,13 @@ func (l layout) hooksRoot(p *Plan) string {
 // open reads the settings. It returns those that it got to, even with an error.
 func (l layout) open(p *Plan) (c *settings, err error) {
 	c = &settings{}
-	hooksPath, serversPath := filepath.Join(l.hooksRoot(p), l.hooksFile), filepath.Join(p.root, l.serversFile)
+	hooksPath, serversPath := filepath.Join(l.hooksRoot(p), l.hooksFile()), filepath.Join(p.root, l.ServerFile)
 	for _, path := range []string{hooksPath, serversPath} {
-		if err := p.checkOwn(path, inHome("."+l.name)); err != nil {
+		if err := p.checkOwn(path, inHome(l.Dir)); err != nil {
 			return c, err
 		}
 	}
-	d, err := p.openAs(hooksPath, l.format)
+	d, err := p.openAs(hooksPath, l.Format)
 	if err != nil {
 		return c, err
 	}
@@ -70,7 +51,7 @@ func (l layout) open(p *Plan) (c *settings, err error) {
 	if err := d.expect('{', hooksPlace); err != nil {
 		return c, err
 	}
-	for _, sub := range hookcore.Hooks(l.name) {
+	for _, sub := range l.Hooks() {
 		if err := d.expect('[', hooksPlace.with(sub.Event)); err != nil {
 			return c, err
 		}
@@ -78,12 +59,12 @@ func (l layout) open(p *Plan) (c *settings, err error) {
 	if c.serversFile, err = p.open(serversPath); err != nil {
 		return c, err
 	}
-	if l.openServers != nil {
-		c.servers, err = l.openServers(c.serversFile)
+	if filepath.Ext(l.ServerFile) == ".toml" {
+		c.servers, err = openTOML(c.serversFile)
 		return c, err
 	}
 	if serversPath != hooksPath {
-		if d, err = p.openAs(serversPath, l.format); err != nil {
+		if d, err = p.openAs(serversPath, l.Format); err != nil {
 			return c, err
 		}
 	}
@@ -112,7 +93,7 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	l.addVersion(d)
 	wanted := l.wanted(run)
 	// A changed hook must be trusted again, so a person's own stays bare where that blocks nothing.
-	if l.fragile || shared || len(found) == 0 || found[0].isGuarded() {
+	if l.Fragile || shared || len(found) == 0 || found[0].isGuarded() {
 		for i, w := range wanted {
 			wanted[i].call = w.call.then(l.guard(w.event, forPowerShell(found)))
 		}
@@ -125,16 +106,16 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	server, _ := c.servers.server()
 	hookPath, serverPath := filepath.IsAbs(run.argv(noEnv)[0]), filepath.IsAbs(server.Command)
 	if d.file == c.serversFile {
-		return p.advise(ctx, d.file, l.hooksFile, hookPath || serverPath)
+		return p.advise(ctx, d.file, l.hooksFile(), hookPath || serverPath)
 	}
-	if err := p.advise(ctx, d.file, l.hooksFile, hookPath); err != nil {
+	if err := p.advise(ctx, d.file, l.hooksFile(), hookPath); err != nil {
 		return err
 	}
-	return p.advise(ctx, c.serversFile, l.serversFile, serverPath)
+	return p.advise(ctx, c.serversFile, l.ServerFile, serverPath)
 }
 
 func (l layout) hookCall(ctx context.Context, p *Plan, command string, shared bool) (call, error) {
-	tail := " " + clientFlag + " " + l.name
+	tail := " " + clientFlag + " " + l.Name
 	var program string
 	var err error
 	if command == "" {
@@ -150,12 +131,13 @@ func (l layout) hookCall(ctx context.Context, p *Plan, command string, shared bo
 }
 
 func (l layout) wanted(run call) (wanted []wantedHook) {
-	if !l.format.flat {
+	if !l.Format.Flat {
 		run.Type = "command"
 	}
-	for _, sub := range hookcore.Hooks(l.name) {
-		if run.Timeout = l.timeouts[sub.Event]; run.Timeout == 0 {
-			run.Timeout = hookTimeout * l.second
+	for _, sub := range l.Hooks() {
+		run.Timeout = hookTimeout * l.Second
+		if sub.Refresh && l.EndTimeout != 0 {
+			run.Timeout = l.EndTimeout
 		}
 		wanted = append(wanted, wantedHook{sub.Event, sub.Matcher, run})
 	}
@@ -166,14 +148,14 @@ func (l layout) guard(event string, powerShell bool) string {
 	switch {
 	case powerShell:
 		return thenExit
-	case isStart(event) && l.notices:
+	case isStart(event) && l.Notices:
 		return orSay
 	}
 	return orTrue
 }
 
 // hurried reports a timeout under a second, which was meant in another unit.
-func (l layout) hurried(h hook) bool { return h.Timeout > 0 && h.Timeout < l.second }
+func (l layout) hurried(h hook) bool { return h.Timeout > 0 && h.Timeout < l.Second }
 
 // setHooks renews a hook where it stands, so that none of the person's moves.
 func (l layout) setHooks(p *Plan, d *document, wanted []wantedHook) {
@@ -181,11 +163,11 @@ func (l layout) setHooks(p *Plan, d *document, wanted []wantedHook) {
 		hooks := d.hooks()
 		i := slices.IndexFunc(hooks, w.satisfiedBy)
 		if i < 0 {
-			i = slices.IndexFunc(hooks, func(h hook) bool { return h.event == w.event })
+			i = slices.IndexFunc(hooks, func(h hook) bool { return h.Event == w.event })
 		}
 		switch {
 		case i < 0:
-		case hooks[i].covers(w.matcher):
+		case hooks[i].Covers(w.matcher):
 			if !hooks[i].same(w.call) {
 				d.set(hooks[i].at.with("command"), w.call.Command)
 			}
@@ -198,8 +180,8 @@ func (l layout) setHooks(p *Plan, d *document, wanted []wantedHook) {
 	}
 	before := d.otherHooks()
 	d.setHooks(wanted)
-	if l.positional && !slices.Equal(before, d.otherHooks()) {
-		p.Notes = append(p.Notes, "hooks of your own have moved up in "+d.name+", so "+l.title+" skips them until you trust them again with /hooks")
+	if l.Positional && !slices.Equal(before, d.otherHooks()) {
+		p.Notes = append(p.Notes, "hooks of your own have moved up in "+d.name+", so "+l.Title+" skips them until you trust them again with /hooks")
 	}
 }
 
@@ -217,12 +199,12 @@ var versionPlace = place{"version"}
 
 func (l layout) addVersion(d *document) {
 	switch stated := d.find(versionPlace) != nil; {
-	case l.version == 0:
+	case l.Version == 0:
 	case !stated:
 		if len(items(&d.root)) > 0 {
 			d.found[ourVersion] = ""
 		}
-		d.set(versionPlace, l.version)
+		d.set(versionPlace, l.Version)
 	case len(items(&d.root)) == 1:
 		d.found[theirVersion] = ""
 	}
@@ -234,7 +216,7 @@ func (l layout) removeVersion(d *document) {
 	delete(d.found, ourVersion)
 	delete(d.found, theirVersion)
 	// Hooks that the person has added since may need it.
-	if l.version != 0 && !theirs && (ours || len(items(&d.root)) == 1) {
+	if l.Version != 0 && !theirs && (ours || len(items(&d.root)) == 1) {
 		d.delete(versionPlace)
 	}
 }
@@ -249,17 +231,17 @@ func (l layout) remove(ctx context.Context, p *Plan, o Options) error {
 		delete(c.hooks.found, theirs)
 		delete(c.serversFile.found, theirServer)
 	}
-	if server, _ := c.servers.server(); isServer(server) && !p.keeps(c.serversFile, theirServer, l.name, o) {
+	if server, _ := c.servers.server(); isServer(server) && !p.keeps(c.serversFile, theirServer, l.Name, o) {
 		if err := c.servers.dropServer(); err != nil {
 			return err
 		}
 	}
-	if d := c.hooks; len(d.hooks()) > 0 && !p.keeps(d.file, theirs, l.name, o) {
+	if d := c.hooks; len(d.hooks()) > 0 && !p.keeps(d.file, theirs, l.Name, o) {
 		l.setHooks(p, d, nil)
 		l.removeVersion(d)
 	}
-	if err := p.unhide(l.hooksFile); err != nil {
+	if err := p.unhide(l.hooksFile()); err != nil {
 		return err
 	}
-	return p.unhide(l.serversFile)
+	return p.unhide(l.ServerFile)
 }

@@ -22,28 +22,28 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 		return err
 	}
 	if !s.Wired {
-		return cmp.Or[error](s.lost(p.root), problemf(s.rewire(), "%s is not wired to stet in this project", l.title))
+		return cmp.Or[error](s.lost(p.root), problemf(s.rewire(), "%s is not wired to stet in this project", l.Title))
 	}
 	l.checkCalls(hooks, o, s)
-	if !l.fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {
+	if !l.Fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {
 		s.warn(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
 	}
 
 	var asked [][]string
 	for _, h := range hooks {
-		question := append(hookQuestion(h.plainArgv(os.Getenv)), clientFlag, l.name)
+		question := append(hookQuestion(h.plainArgv(os.Getenv)), clientFlag, l.Name)
 		if !slices.ContainsFunc(asked, func(q []string) bool { return slices.Equal(q, question) }) {
 			asked = append(asked, question)
 			s.verifyIn(ctx, p, c.hooks.file, hookBinary, question)
 		}
 	}
 	if server, _ := c.servers.server(); isServer(server) {
-		s.Files = slices.Compact(append(s.Files, l.serversFile))
+		s.Files = slices.Compact(append(s.Files, l.ServerFile))
 		s.verifyIn(ctx, p, c.serversFile, serverBinary, append(server.argv(os.Getenv), serverBinary.ask))
 	} else {
-		err = s.lacksServer(l.serversFile)
+		err = s.lacksServer(l.ServerFile)
 	}
-	l.check(p, c, s)
+	l.checkTrust(p, c, s)
 	return err
 }
 
@@ -51,13 +51,13 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 func (l layout) checkCalls(hooks []hook, o Options, s *Status) {
 	report := func(wrong func(hook) bool, fix, what string) {
 		if i := slices.IndexFunc(hooks, wrong); i >= 0 {
-			s.fail(fix, "the %s hook in %s %s", hooks[i].event, hooks[i].doc.name, what)
+			s.fail(fix, "the %s hook in %s %s", hooks[i].Event, hooks[i].doc.name, what)
 		}
 	}
-	report(func(h hook) bool { return !h.speaks(l.name) }, s.rewire(), "lacks "+clientFlag+" "+l.name)
+	report(func(h hook) bool { return !h.speaks(l.Name) }, s.rewire(), "lacks "+clientFlag+" "+l.Name)
 	report(l.hurried, s.rewire(), "has a timeout of less than a second")
-	report(func(h hook) bool { return l.fragile && h.speaks(l.name) && !h.isGuarded() },
-		s.rewire(), `lacks "|| true", so it blocks `+l.title+" wherever stet is missing")
+	report(func(h hook) bool { return l.Fragile && h.speaks(l.Name) && !h.isGuarded() },
+		s.rewire(), `lacks "|| true", so it blocks `+l.Title+" wherever stet is missing")
 	report(func(h hook) bool { return o.Shared && o.Command == "" && filepath.IsAbs(h.argv(noEnv)[0]) },
 		s.rewire()+" --project", "has a path on this machine, so it does not work for the team")
 }
@@ -75,8 +75,8 @@ func (s *Status) verifyIn(ctx context.Context, p *Plan, f *file, b binary, quest
 	s.verify(ctx, p.root, probe{b, question, !s.glance && !cloned(ctx, f.path)})
 }
 
-// noAsk is a limit of every client but Claude Code.
-const noAsk = "a hook cannot ask you, so an agent's attempt to make a rule or a verdict is denied; use a terminal"
-
-// noWake is another.
-const noWake = "a verdict does not wake an idle session"
+// warnOfTrust is for a client whose trust stet cannot read.
+func warnOfTrust(_ *Plan, _ *settings, s *Status) {
+	s.warn("in "+s.of.Title+", trust the workspace and enable the stet server",
+		"%s skips the hooks of a workspace that you have not trusted, and stet cannot see whether you have", s.of.Title)
+}

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"stet/internal/client"
 )
 
 // TestMain fixes the seed, unless -rapid.seed gives another.
@@ -26,7 +28,7 @@ func newFile(text string) *file {
 // layoutText draws settings in any layout, with comments wherever l allows them.
 func layoutText(t *rapid.T, l layout) string {
 	gaps := []string{"", " ", "\n", "\n  ", "\r\n\t", " \n\n    "}
-	if l.format.comments {
+	if l.Format.Comments {
 		gaps = append(gaps, " // why, \"so\"  \n", "// }\r\n  ", "/* a, http://b */", "\n  /* two\n lines */\n  ")
 	}
 	gap := func() string { return rapid.SampledFrom(gaps).Draw(t, "gap") }
@@ -50,18 +52,22 @@ func layoutText(t *rapid.T, l layout) string {
 }
 
 func TestRemovalRestoresEveryByteOfEachLayout(t *testing.T) {
-	for _, l := range []layout{codex, gemini, cursor} {
-		t.Run(l.name, rapid.MakeCheck(func(t *rapid.T) {
-			d := &document{file: newFile(layoutText(t, l)), format: l.format}
+	for _, c := range client.All {
+		l, ok := Client{c}.editor().(layout)
+		if !ok {
+			continue
+		}
+		t.Run(l.Name, rapid.MakeCheck(func(t *rapid.T) {
+			d := &document{file: newFile(layoutText(t, l)), format: l.Format}
 			if err := d.load(); err != nil {
 				t.Fatal(err)
 			}
 			p, theirs := &Plan{}, d.otherHooks()
-			wanted := l.wanted(call{Command: "stet-hook --client " + l.name})[:2]
+			wanted := l.wanted(call{Command: "stet-hook --client " + l.Name})[:2]
 			wire := func() {
 				l.addVersion(d)
 				l.setHooks(p, d, wanted)
-				if l.hooksFile == l.serversFile {
+				if l.hooksFile() == l.ServerFile {
 					_ = jsonServers{d}.setServer("stet-mcp")
 				}
 			}
@@ -99,7 +105,7 @@ func TestDeletionKeepsLaterComments(t *testing.T) {
 		for _, key := range keys {
 			members = append(members, gap()+`"`+key+`": 1`+gap())
 		}
-		d := &document{file: newFile(gap() + "{" + strings.Join(members, ",") + "}" + gap()), format: geminiFormat}
+		d := &document{file: newFile(gap() + "{" + strings.Join(members, ",") + "}" + gap()), format: client.Gemini.Format}
 		if err := d.load(); err != nil {
 			t.Fatal(err)
 		}

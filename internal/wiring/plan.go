@@ -58,7 +58,7 @@ func (c Client) newPlan(ctx context.Context, root string) (*Plan, error) {
 	p := &Plan{root: root}
 	p.repo, p.refusal = findRepo(ctx, root)
 	p.ownLink = func(path string) bool { return p.repo.ownLink(ctx, path) }
-	p.receipt = readReceipt(root, c.Name)
+	p.receipt = readReceipt(root, c.Client)
 	return p, nil
 }
 

@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"slices"
 
-	"stet/internal/hookspec"
+	"stet/internal/client"
 	"stet/internal/safefile"
 )
 
@@ -24,12 +24,12 @@ type receipt struct {
 	files map[string]map[string]string // file, then place in it, to the text found
 	saved string
 
-	mark  string // see [hookspec.WiredMark]
+	mark  string // see [client.Client.WiredMark]
 	wired bool   // whether the mark is to exist
 }
 
-func readReceipt(root, client string) receipt {
-	r := receipt{path: filepath.Join(root, ".stet", "wired", client+".json"), mark: hookspec.WiredMark(root, client)}
+func readReceipt(root string, c *client.Client) receipt {
+	r := receipt{path: filepath.Join(client.WiredDir(root), c.Name+".json"), mark: c.WiredMark(root)}
 	data, _ := safefile.Read(r.path, maxFileSize)
 	r.saved = string(data)
 	if json.Unmarshal(data, &r.files) != nil || r.files == nil || r.linked() {
@@ -102,12 +102,12 @@ func (r receipt) save() error {
 }
 
 // keeps reports whether removal leaves the wiring that the receipt has under key.
-func (p *Plan) keeps(f *file, key, client string, o Options) bool {
+func (p *Plan) keeps(f *file, key, name string, o Options) bool {
 	if _, inherited := f.found[key]; !inherited || o.Shared {
 		delete(f.found, key)
 		return false
 	}
-	if note := f.name + " had stet in it before, and still has; take that out too with: stet " + client + " remove --project"; !slices.Contains(p.Notes, note) {
+	if note := f.name + " had stet in it before, and still has; take that out too with: stet " + name + " remove --project"; !slices.Contains(p.Notes, note) {
 		p.Notes = append(p.Notes, note)
 	}
 	return true

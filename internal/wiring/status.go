@@ -9,8 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"stet/hookcore"
-	"stet/internal/hookspec"
+	"stet/internal/client"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -36,6 +35,7 @@ type Status struct {
 	// Damaged is set if settings that mention stet cannot be understood, or have lost its hooks.
 	Damaged bool `json:"-"`
 
+	of     *client.Client
 	glance bool
 }
 
@@ -61,13 +61,13 @@ type Event struct {
 // wrong, unreadable settings included, is among the status's problems.
 func (c Client) Inspect(ctx context.Context, o Options) *Status {
 	s := &Status{Client: c.Name, Files: []string{}, Programs: []Program{}, Events: []Event{}, Commands: []string{}, Problems: []Problem{}, Warnings: []Problem{}}
-	s.Limits, s.glance = append([]string{}, c.limits...), o.Glance
-	for _, sub := range hookcore.Hooks(c.Name) {
+	s.of, s.Limits, s.glance = c.Client, append([]string{}, c.Limits...), o.Glance
+	for _, sub := range c.Hooks() {
 		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
 	}
 	p, err := c.newPlan(ctx, o.Root)
 	if err == nil {
-		err = c.inspect(ctx, p, o, s)
+		err = c.editor().inspect(ctx, p, o, s)
 	}
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		s.Problems = append(s.Problems, *problem)
@@ -78,7 +78,7 @@ func (c Client) Inspect(ctx context.Context, o Options) *Status {
 	if p != nil && p.refusal != nil {
 		s.Problems = append(s.Problems, *p.refusal)
 	}
-	s.Damaged = s.Damaged || p != nil && !s.Wired && hookspec.WasWired(p.root, c.Name)
+	s.Damaged = s.Damaged || p != nil && !s.Wired && c.WasWired(p.root)
 	s.Verified = len(s.Programs) > 0 && !slices.ContainsFunc(s.Programs, func(p Program) bool { return !p.Verified })
 	return s
 }
@@ -99,7 +99,7 @@ func (s *Status) warn(fix, format string, args ...any) {
 
 // lost returns the problem of hooks that something other than stet took out, or nil.
 func (s *Status) lost(root string) error {
-	if !hookspec.WasWired(root, s.Client) {
+	if !s.of.WasWired(root) {
 		return nil
 	}
 	return problemf(s.rewire(), "stet's hooks were in the settings, but are gone, so nothing is gated (if you meant that, run: stet %s remove)", s.Client)
@@ -111,9 +111,9 @@ func (s *Status) rewire() string { return "run: stet " + s.Client }
 // checkEvents looks for events that would reach stet never, partly or twice.
 func checkEvents(s *Status, hooks []hook) {
 	var missing, doubled []string
-	for i, sub := range hookcore.Hooks(s.Client) {
-		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != sub.Event })
-		if loss := hookspec.Without(sub.Event); len(mine) == 0 && loss != "" {
+	for i, sub := range s.of.Hooks() {
+		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.Event != sub.Event })
+		if loss := client.Without(sub.Event); len(mine) == 0 && loss != "" {
 			s.warn(s.rewire(), "there is no hook for %s, so %s", sub.Event, loss)
 			continue
 		} else if len(mine) == 0 {
@@ -121,13 +121,9 @@ func checkEvents(s *Status, hooks []hook) {
 			continue
 		}
 		h := mine[0]
-		s.Events[i].Wired = slices.ContainsFunc(mine, func(h hook) bool { return h.covers(sub.Matcher) })
-		switch {
-		case s.Events[i].Wired:
-		case h.hobbled:
-			s.fail(s.rewire(), `the %s hook in %s has "if", "async" or "asyncRewake" set, so it can miss a call`, h.event, h.doc.name)
-		default:
-			s.fail(s.rewire(), "the %s matcher in %s misses %s", h.event, h.doc.name, strings.Join(h.misses(sub.Matcher), ", "))
+		s.Events[i].Wired = slices.ContainsFunc(mine, func(h hook) bool { return h.Covers(sub.Matcher) })
+		if !s.Events[i].Wired {
+			s.fail(s.rewire(), "%s", h.Fault(sub.Matcher, h.doc.name))
 		}
 		if slices.ContainsFunc(mine, func(other hook) bool { return !other.same(h.call) }) {
 			doubled = append(doubled, sub.Event)
@@ -138,6 +134,19 @@ func checkEvents(s *Status, hooks []hook) {
 	}
 	if len(doubled) > 0 {
 		s.fail(s.rewire(), "two different hooks call stet for %s", strings.Join(doubled, ", "))
+	}
+}
+
+// checkSwitches looks for settings that turn the hooks off, and the server if that is
+// asked. They are someone's choice, so wiring again does not override them.
+func (s *Status) checkSwitches(server bool, files ...client.Settings) {
+	for _, off := range s.of.SwitchedOff(files...) {
+		if filepath.IsAbs(off.File) && inside(managedClaudeDir(), off.File) {
+			off.Fix = askAdmin
+		}
+		if server || !off.ServerOnly {
+			s.fail(off.Fix, "%s %s", off.File, off.Does)
+		}
 	}
 }
 

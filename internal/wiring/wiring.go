@@ -15,23 +15,39 @@ import (
 	"path/filepath"
 	"slices"
 
+	"stet/internal/client"
 	"stet/internal/safefile"
 )
 
-// Clients are all that stet can be wired into.
-var Clients = []Client{Claude, codex.client(), gemini.client(), cursor.client()}
-
 // A Client is one agent program that stet can be wired into.
-type Client struct {
-	Name  string // as in "stet claude"
-	Title string // as its makers write it
+type Client struct{ *client.Client }
 
-	aliases []string // its programs, other than Name
-	limits  []string // what stet cannot do there
+// Clients returns all that stet can be wired into.
+func Clients() (all []Client) {
+	for _, c := range client.All {
+		all = append(all, Client{c})
+	}
+	return all
+}
 
-	add     func(context.Context, *Plan, Options) error
-	remove  func(context.Context, *Plan, Options) error
-	inspect func(context.Context, *Plan, Options, *Status) error
+// An editor wires one client, unwires it and inspects it.
+type editor interface {
+	add(context.Context, *Plan, Options) error
+	remove(context.Context, *Plan, Options) error
+	inspect(context.Context, *Plan, Options, *Status) error
+}
+
+// editor needs no case for a client with one file of hooks, unless stet can look for its trust.
+func (c Client) editor() editor {
+	switch c.Client {
+	case client.Claude:
+		return claude{}
+	case client.Codex:
+		return layout{c.Client, checkCodex}
+	case client.Gemini:
+		return layout{c.Client, checkGemini}
+	}
+	return layout{c.Client, warnOfTrust}
 }
 
 // Options says where and how to wire.
@@ -63,16 +79,13 @@ func problemf(fix, format string, args ...any) *Problem {
 	return &Problem{Message: fmt.Sprintf(format, args...), Fix: fix}
 }
 
-// Untested is the limit of a client whose wiring follows only its documentation.
-const Untested = "not tested against the real client"
-
 // Found reports whether the client is on PATH, or has a folder in the project or the home.
 func (c Client) Found(root string) bool {
 	home, _ := os.UserHomeDir()
 	return slices.ContainsFunc([]string{root, home}, func(dir string) bool {
-		info, err := os.Stat(filepath.Join(dir, "."+c.Name))
+		info, err := os.Stat(filepath.Join(dir, c.Dir))
 		return dir != "" && err == nil && info.IsDir()
-	}) || slices.ContainsFunc(append([]string{c.Name}, c.aliases...), func(name string) bool {
+	}) || slices.ContainsFunc(c.Programs, func(name string) bool {
 		_, err := exec.LookPath(name)
 		return err == nil
 	})
@@ -80,20 +93,16 @@ func (c Client) Found(root string) bool {
 
 // Add plans the wiring. The plan is empty if the client is wired already.
 func (c Client) Add(ctx context.Context, o Options) (*Plan, error) {
-	p, err := c.newPlan(ctx, o.Root)
-	if err != nil {
-		return nil, err
-	}
-	if p.refusal != nil {
-		return nil, p.refusal
-	}
-	p.receipt.wired = true
-	return p, c.add(ctx, p, o)
+	return c.plan(ctx, o, true, c.editor().add)
 }
 
 // Remove plans to take the wiring out, including that of stet 0.37 and earlier.
 // What the team's files held before [Client.Add] stays, unless o.Shared is set.
 func (c Client) Remove(ctx context.Context, o Options) (*Plan, error) {
+	return c.plan(ctx, o, false, c.editor().remove)
+}
+
+func (c Client) plan(ctx context.Context, o Options, wired bool, edit func(context.Context, *Plan, Options) error) (*Plan, error) {
 	p, err := c.newPlan(ctx, o.Root)
 	if err != nil {
 		return nil, err
@@ -101,8 +110,8 @@ func (c Client) Remove(ctx context.Context, o Options) (*Plan, error) {
 	if p.refusal != nil {
 		return nil, p.refusal
 	}
-	p.receipt.wired = false
-	return p, c.remove(ctx, p, o)
+	p.receipt.wired = wired
+	return p, edit(ctx, p, o)
 }
 
 // checkRoot refuses a root whose settings would be those of every project.

@@ -1,8 +1,9 @@
-package hookspec
+package client
 
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,8 +18,7 @@ type SlashCommand struct {
 	Summary   string
 }
 
-// ClaudeCommands are the slash commands that stet adds to Claude Code.
-var ClaudeCommands = []SlashCommand{
+var claudeCommands = []SlashCommand{
 	{"stet", "status", "", "Show what waits for your verdict"},
 	{"stet-undo", "undo", "[ID]", "Take back a verdict, or discard an open question"},
 	{"stet-rule", "rule", "TEXT [--globs GLOB]", "Make a rule"},
@@ -58,6 +58,36 @@ func (c SlashCommand) Rival(claudeDir string) string {
 		}
 	}
 	return ""
+}
+
+// CommandNamed returns the client's command with that name, in a project or in the plugin.
+func (c *Client) CommandNamed(name string) (SlashCommand, bool) {
+	for _, command := range c.Commands {
+		if name == command.Name || name == command.InPlugin() {
+			return command, true
+		}
+	}
+	return SlashCommand{}, false
+}
+
+// Lists reports whether the client, started in launchDir or falling back on roots, has stet's file for
+// a command. It does not say which file it took, so a rival in any place that it reads prevails.
+func (c *Client) Lists(command SlashCommand, launchDir string, roots ...string) (found bool) {
+	var dirs []string
+	for dir := launchDir; !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			break
+		}
+	}
+	for _, dir := range append(dirs, roots...) {
+		dir = filepath.Join(dir, c.Dir)
+		if command.Rival(dir) != "" {
+			return false
+		}
+		found = found || safefile.Exists(command.File(dir))
+	}
+	return found
 }
 
 func skillName(text string) string {
