@@ -15,7 +15,6 @@ import (
 	"stet/internal/check"
 	"stet/internal/plain"
 	"stet/internal/safefile"
-	"stet/internal/scope"
 	"stet/internal/session"
 	"stet/internal/survey"
 )
@@ -26,9 +25,8 @@ import (
 type auditor struct {
 	*watcher
 	p      *project
-	area   *survey.Area
-	checks map[int][]func() *check.Check // by the area's number for their scope; each compiles on first use
-	digest string                        // of the checks; notes made under others say nothing
+	checks *check.Runner
+	digest string // of the checks; notes made under others say nothing
 }
 
 // auditorOf adds the files that checks govern to an area. It returns nil for a project with no checks.
@@ -37,23 +35,11 @@ func (r *watcher) auditorOf(p *project, area *survey.Area) *auditor {
 	if len(rules) == 0 {
 		return nil
 	}
-	a := &auditor{watcher: r, p: p, area: area, checks: map[int][]func() *check.Check{}}
+	a := &auditor{watcher: r, p: p, checks: p.runner(rules, area)}
 	var all strings.Builder
-	var compiling sync.Mutex // it may add a notice
-	numbers := map[string]int{}
 	for i := range rules {
 		rule := &rules[i]
-		globs := strings.Join(rule.Globs, "\n")
-		if _, known := numbers[globs]; !known {
-			compiled, _ := scope.Compile(p.Root(), rule.Globs, p.IgnoresCase())
-			numbers[globs] = area.Add(compiled)
-		}
-		a.checks[numbers[globs]] = append(a.checks[numbers[globs]], sync.OnceValue(func() *check.Check {
-			compiling.Lock()
-			defer compiling.Unlock()
-			return p.compiled(rules[i : i+1])[0]
-		}))
-		for _, field := range [...]string{rule.ID, rule.Ref(), rule.Forbid, rule.Require, globs} {
+		for _, field := range [...]string{rule.ID, rule.Ref(), rule.Forbid, rule.Require, strings.Join(rule.Globs, "\n")} {
 			all.WriteString(field)
 			all.WriteByte(0)
 		}
@@ -62,30 +48,13 @@ func (r *watcher) auditorOf(p *project, area *survey.Area) *auditor {
 	return a
 }
 
-func (a *auditor) governs(name string) bool {
-	for number := range a.area.Covering(name) {
-		if a.checks[number] != nil {
-			return true
-		}
-	}
-	return false
-}
-
 // find returns the violations in a file's text.
-func (a *auditor) find(name, data string) (breaches []breach) {
-	text := check.NewText(data)
-	for number := range a.area.Covering(name) {
-		for _, compiled := range a.checks[number] {
-			if found := compiled().Find(text); len(found) > 0 {
-				breaches = append(breaches, breach{compiled(), name, found})
-			}
-		}
-	}
-	return breaches
+func (a *auditor) find(name, data string) []check.Breach {
+	return a.checks.Run(check.Change{Names: []string{name}, After: check.NewText(data)})
 }
 
 // read returns the violations in a file on disk, unless it may be text and cannot be read whole.
-func (a *auditor) read(name string) (breaches []breach, ok bool) {
+func (a *auditor) read(name string) (breaches []check.Breach, ok bool) {
 	path := filepath.Join(a.p.Root(), name)
 	data, err := safefile.Read(path, check.MaxFileBytes)
 	switch {
@@ -112,12 +81,12 @@ func violationKey(c *check.Check, v check.Violation) string {
 }
 
 // noteOf lists the keys of a file's violations. It is never empty, as the note of an unread file is.
-func noteOf(breaches []breach) string {
+func noteOf(breaches []check.Breach) string {
 	var note strings.Builder
 	note.WriteByte(' ')
 	for _, b := range breaches {
-		for _, v := range b.found {
-			note.WriteString(violationKey(b.check, v) + " ")
+		for _, v := range b.Found {
+			note.WriteString(violationKey(b.Check, v) + " ")
 		}
 	}
 	return note.String()
@@ -136,7 +105,7 @@ func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
 	var names []string
 	for i := range state.Files {
 		f := &state.Files[i]
-		if f.Blob != "" || f.Stamp == "" || !a.governs(f.Name) {
+		if f.Blob != "" || f.Stamp == "" || !a.checks.Governs(f.Name) {
 			continue
 		}
 		if old, _ := last().Find(f.Name); old.Same(*f) && old.Note != "" {
@@ -168,19 +137,19 @@ func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
 // A suspect is a changed file that has violations.
 type suspect struct {
 	survey.Change
-	breaches []breach
+	breaches []check.Breach
 }
 
 // drop takes out one violation for each count of its key, and uses up that count.
 func (s *suspect) drop(counts map[string]int) {
 	for i, b := range s.breaches {
-		s.breaches[i].found = slices.DeleteFunc(b.found, func(v check.Violation) bool {
-			key := violationKey(b.check, v)
+		s.breaches[i].Found = slices.DeleteFunc(b.Found, func(v check.Violation) bool {
+			key := violationKey(b.Check, v)
 			counts[key]--
 			return counts[key] >= 0
 		})
 	}
-	s.breaches = slices.DeleteFunc(s.breaches, func(b breach) bool { return len(b.found) == 0 })
+	s.breaches = slices.DeleteFunc(s.breaches, func(b check.Breach) bool { return len(b.Found) == 0 })
 }
 
 func countKeys(notes ...string) map[string]int {
@@ -232,7 +201,7 @@ func (a *auditor) report(changes []survey.Change, trustsHead bool) {
 
 // suspects reads the files, and also returns the names of those that it could not.
 func (a *auditor) suspects(changes []survey.Change) (suspects []*suspect, unread []string) {
-	found, read := make([][]breach, len(changes)), make([]bool, len(changes))
+	found, read := make([][]check.Breach, len(changes)), make([]bool, len(changes))
 	survey.InParallel(len(changes), a.began.Add(readTime), func(i int) { found[i], read[i] = a.read(changes[i].Name) })
 	for i, c := range changes {
 		if !read[i] {
@@ -290,7 +259,7 @@ func (a *auditor) notes(files []survey.File) []string {
 // tell words what is new in the suspects, unless it has been told.
 func (a *auditor) tell(suspects []*suspect) {
 	const maxExceptions = 3
-	var breaches, exceptions []breach
+	var breaches, exceptions []check.Breach
 	for _, s := range suspects {
 		if own := a.work.storeAt(filepath.Join(a.p.Root(), filepath.Dir(s.Name))); own == nil || own.Root() != a.p.Root() {
 			continue
@@ -301,11 +270,11 @@ func (a *auditor) tell(suspects []*suspect) {
 		}
 		a.p.state.Escapes[told] = true
 		for _, b := range s.breaches {
-			breaches, exceptions = b.sortInto(breaches, exceptions)
+			breaches, exceptions = sortInto(b, breaches, exceptions)
 		}
 	}
 	for i, b := range exceptions[:min(len(exceptions), maxExceptions)] {
-		text := "a command added an exception to " + ruleLabel(b.check.Rule) + ", at " + b.name + ":" + strconv.Itoa(b.found[0].Line) + "; take it out unless you agree"
+		text := "a command added an exception to " + ruleLabel(b.Check.Rule) + ", at " + b.Name + ":" + strconv.Itoa(b.Found[0].Line) + "; take it out unless you agree"
 		if rest := len(exceptions) - maxExceptions; rest > 0 && i == maxExceptions-1 {
 			text = plain.Count(rest, "more file") + " gained one too, and " + text
 		}

@@ -25,36 +25,21 @@ type checks struct {
 	canAsk bool // the client would put a call to the person
 }
 
-// A breach is where one file breaks one rule.
-type breach struct {
-	check *check.Check
-	name  string
-	found []check.Violation
-}
-
-// compiled returns the checks among rules. A broken pattern is reported, and disables only itself.
-func (p *project) compiled(rules []canon.Entry) (list []*check.Check) {
-	for _, rule := range rules {
-		if !rule.Enforced() {
-			continue
-		}
-		c, err := check.Compile(rule)
-		if err != nil {
-			p.notify("in rule " + rule.Ref() + ", " + err.Error() + "; it is not enforced until that is fixed; see: stet doctor")
-		}
-		list = append(list, c)
-	}
-	return list
+// runner returns the checks among rules. A broken pattern is reported, and disables only itself.
+func (p *project) runner(rules []canon.Entry, index check.Index) *check.Runner {
+	return check.NewRunner(p.Store, rules, check.Options{Index: index, BadPattern: func(rule canon.Entry, err error) {
+		p.notify("in rule " + rule.Ref() + ", " + err.Error() + "; it is not enforced until that is fixed; see: stet doctor")
+	}})
 }
 
 // enforce denies a call that adds a violation to a file of p, and puts one that
 // adds an exception to the person. It returns the rules that it quoted, by id.
 func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]bool) {
-	all := p.compiled(rules)
-	if len(all) == 0 {
+	all := p.runner(rules, nil)
+	if all.CompileAll() == 0 {
 		return nil
 	}
-	var breaches, exceptions []breach
+	var breaches, exceptions []check.Breach
 	seen := map[string]bool{}
 	for _, w := range k.call.targets {
 		if w.project != p || !w.nearest || w.Kind == shell.Remove || w.Kind == shell.MakeDir || seen[w.real] {
@@ -66,7 +51,7 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 			continue
 		}
 		for _, b := range found {
-			breaches, exceptions = b.sortInto(breaches, exceptions)
+			breaches, exceptions = sortInto(b, breaches, exceptions)
 		}
 	}
 	if len(breaches) == 0 {
@@ -74,41 +59,35 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 		return nil
 	}
 	k.out.deny, quoted = true, map[string]bool{}
-	k.out.add("stet: " + plain.Clip(plain.Line(breaches[0].name), 200) + " was not written" + k.call.nothingRan() + ": the change breaks a rule.")
+	k.out.add("stet: " + plain.Clip(plain.Line(breaches[0].Name), 200) + " was not written" + k.call.nothingRan() + ": the change breaks a rule.")
 	stuck := false
 	for _, b := range describeBreaches(k.out, breaches) {
-		quoted[b.check.Rule.ID] = true
-		p.give(b.check.Rule, agenttext.Tokens(agenttext.Rule(b.check.Rule)))
-		p.log(session.Stopped, b.check.Rule, 0, b.name)
+		quoted[b.Check.Rule.ID] = true
+		p.give(b.Check.Rule, agenttext.Tokens(agenttext.Rule(b.Check.Rule)))
+		p.log(session.Stopped, b.Check.Rule, 0, b.Name)
 		stuck = k.countDenial(p, b) || stuck
 	}
 	if !stuck {
 		k.out.add("Fix that and repeat the call. If the rule is wrong here, end the line with the comment " +
-			strconv.Quote(breaches[0].check.Exception()) + "; the person will be asked.")
+			strconv.Quote(breaches[0].Check.Exception()) + "; the person will be asked.")
 	}
 	return quoted
 }
 
-func (b breach) sortInto(breaches, exceptions []breach) (_, _ []breach) {
+func sortInto(b check.Breach, breaches, exceptions []check.Breach) (_, _ []check.Breach) {
 	excused := func(v check.Violation) bool { return v.Excused != "" }
-	if found := slices.DeleteFunc(slices.Clone(b.found), excused); len(found) > 0 {
-		breaches = append(breaches, breach{b.check, b.name, found})
+	if found := slices.DeleteFunc(slices.Clone(b.Found), excused); len(found) > 0 {
+		breaches = append(breaches, check.Breach{Check: b.Check, Name: b.Name, Found: found})
 	}
-	if found := slices.DeleteFunc(b.found, func(v check.Violation) bool { return !excused(v) }); len(found) > 0 {
-		exceptions = append(exceptions, breach{b.check, b.name, found})
+	if found := slices.DeleteFunc(b.Found, func(v check.Violation) bool { return !excused(v) }); len(found) > 0 {
+		exceptions = append(exceptions, check.Breach{Check: b.Check, Name: b.Name, Found: found})
 	}
 	return breaches, exceptions
 }
 
 // breaches works out what a write adds. If the call does not show that, the files are audited after it.
-func (k *checks) breaches(w target, all []*check.Check) (breaches []breach) {
-	if strings.HasPrefix(w.names[0], ".stet/") || strings.HasPrefix(w.names[0], ".git/") {
-		return nil
-	}
-	if len(k.call.targets) > 1 { // the checks are those of all the files together
-		all = slices.DeleteFunc(slices.Clone(all), func(c *check.Check) bool { return !w.project.governs(c.Rule, w.names...) })
-	}
-	if len(all) == 0 {
+func (k *checks) breaches(w target, all *check.Runner) []check.Breach {
+	if !all.Governs(w.names...) {
 		return nil
 	}
 	text, readable := onDisk(w.real)
@@ -121,49 +100,39 @@ func (k *checks) breaches(w target, all []*check.Check) (breaches []breach) {
 		k.call.unforeseen = true
 		return nil
 	}
-	var before, moved *check.Text
+	change := check.Change{Names: w.names, After: check.NewText(result)}
 	if text != "" || safefile.Exists(w.real) {
-		before = check.NewText(text)
+		change.Before = check.NewText(text)
 	}
 	source := k.call.movedFrom(w.Path)
 	from, inProject := w.project.Rel(source)
 	if source != w.Path && inProject {
 		text, _ := onDisk(source)
-		moved = check.NewText(text)
+		change.From, change.Moved = from, check.NewText(text)
 	}
 	// Of several writes to one file, some may be in a branch that does not run.
 	k.call.unforeseen = k.call.unforeseen || len(slices.DeleteFunc(slices.Clone(k.call.Writes), func(o shell.Write) bool { return o.Path != w.Path })) > 1
-	after := check.NewText(result)
-	for _, c := range all {
-		was := before
-		if moved != nil && w.project.governs(c.Rule, from) {
-			was = moved
-		}
-		if found := c.Added(was, after); len(found) > 0 {
-			breaches = append(breaches, breach{c, w.names[0], found})
-		}
-	}
-	return breaches
+	return all.Run(change)
 }
 
 // describeBreaches says what is wrong and what would be right, and returns the breaches that it had room for.
-func describeBreaches(out *reply, breaches []breach) []breach {
+func describeBreaches(out *reply, breaches []check.Breach) []check.Breach {
 	const maxBreaches, maxLines = 4, 3
 	for i, b := range breaches {
 		if i == maxBreaches || i > 0 && out.size > maxMessage/2 {
 			out.add("stet: and " + strconv.Itoa(len(breaches)-i) + " more like these; find them with: stet check")
 			return breaches[:i]
 		}
-		rule, name := b.check.Rule, agenttext.Enclosed(plain.Clip(b.name, 200))
+		rule, name := b.Check.Rule, agenttext.Enclosed(plain.Clip(b.Name, 200))
 		out.add(plain.Clip(agenttext.Rule(rule), 900))
-		for _, v := range b.found[:min(len(b.found), maxLines)] {
+		for _, v := range b.Found[:min(len(b.Found), maxLines)] {
 			if v.Missing {
 				out.add("  " + name + " must have text that matches: " + agenttext.Enclosed(plain.Clip(rule.Require, 200)))
 			} else {
 				out.add("  " + name + ", line " + strconv.Itoa(v.Line) + ": " + agenttext.Enclosed(plain.Clip(strings.TrimSpace(v.Text), 160)))
 			}
 		}
-		if rest := len(b.found) - maxLines; rest > 0 {
+		if rest := len(b.Found) - maxLines; rest > 0 {
 			out.add("  and " + plain.Count(rest, "more line"))
 		}
 		if rule.Good != "" {
@@ -174,25 +143,25 @@ func describeBreaches(out *reply, breaches []breach) []breach {
 }
 
 // countDenial reports whether it is time to bring the person in.
-func (k *checks) countDenial(p *project, b breach) bool {
-	key, ref := b.check.Rule.ID+" "+b.name, b.check.Rule.Ref()
+func (k *checks) countDenial(p *project, b check.Breach) bool {
+	key, ref := b.Check.Rule.ID+" "+b.Name, b.Check.Rule.Ref()
 	p.state.Denials[key]++
 	count := p.state.Denials[key]
 	if count >= denialsToAsk {
 		k.out.add("stet: rule " + ref + " has now denied this file " + plain.Count(count, "time") + ". Stop, and ask the person how to go on.")
-		p.notify("rule " + ref + " has denied the agent's writes to " + b.name + " three times, and it was told to stop and ask you. If the check is wrong: stet rule edit " + ref)
+		p.notify("rule " + ref + " has denied the agent's writes to " + b.Name + " three times, and it was told to stop and ask you. If the check is wrong: stet rule edit " + ref)
 	}
 	return count >= denialsToAsk
 }
 
-func (k *checks) askForException(exceptions []breach) {
+func (k *checks) askForException(exceptions []check.Breach) {
 	if len(exceptions) == 0 {
 		return
 	}
 	var list []string
 	for _, b := range exceptions[:min(len(exceptions), 4)] {
-		for _, v := range b.found[:min(len(b.found), 3)] {
-			list = append(list, ruleLabel(b.check.Rule)+", at "+plain.Line(b.name)+":"+strconv.Itoa(v.Line)+", because: "+agenttext.Inert(plain.Clip(v.Excused, 150)))
+		for _, v := range b.Found[:min(len(b.Found), 3)] {
+			list = append(list, ruleLabel(b.Check.Rule)+", at "+plain.Line(b.Name)+":"+strconv.Itoa(v.Line)+", because: "+agenttext.Inert(plain.Clip(v.Excused, 150)))
 		}
 	}
 	text := "stet: this call adds an exception to " + plain.Clip(strings.Join(list, "; and to "), 2000) + ". That needs a person's yes"

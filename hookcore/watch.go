@@ -237,7 +237,7 @@ func (w *watch) report(kept keptWatch, changes []survey.Change) {
 	if w.audit == nil || kept.checks == "" {
 		return
 	}
-	governed := only(func(name string) bool { return !ignored[name] && w.audit.governs(name) })
+	governed := only(func(name string) bool { return !ignored[name] && w.audit.checks.Governs(name) })
 	if w.audit.digest == kept.checks {
 		w.audit.report(governed, kept.trustsHead)
 	} else if slices.ContainsFunc(governed, func(c survey.Change) bool { return !kept.trustsHead || !c.Committed() }) {

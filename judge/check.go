@@ -56,5 +56,5 @@ func (s *server) try(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.Try(c.Context(), &s.files, it, fields.Apply(rule.Fields()), in.Globs), nil
+	return project.Try(c.Context(), it, &rule, fields.Apply(rule.Fields()), in.Globs), nil
 }

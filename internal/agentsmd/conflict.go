@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"stet/internal/markdown"
 )
 
 // A conflict is one place where a merge kept both sides.
@@ -42,7 +44,7 @@ func conflictAt(lines []string, i int) (c conflict, ok bool) {
 func follow(lines []string, inside bool) (endsInside, marked, personal bool) {
 	for _, line := range lines {
 		switch line = strings.TrimSpace(line); {
-		case isBegin(line), line == endMarker:
+		case markdown.BeginsBlock(line), line == endMarker:
 			inside, marked = line != endMarker, true
 		case !inside && line != "":
 			personal = true
@@ -59,9 +61,9 @@ func settle(text string) (string, error) {
 	}
 	lines := slices.Collect(strings.Lines(text))
 	var kept []string
-	fences, inside := fences{lines: lines}, false
+	fences, inside := markdown.Fences{Lines: lines}, false
 	for i := 0; i < len(lines); i++ {
-		if !inside && fences.hide(i) {
+		if !inside && fences.Hide(i) {
 			kept = append(kept, lines[i])
 			continue
 		}

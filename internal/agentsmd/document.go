@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	beginPrefix = "<!-- stet:begin"
-	endMarker   = "<!-- stet:end -->"
+	beginPrefix = markdown.BlockBegin
+	endMarker   = markdown.BlockEnd
 
 	// Formatters would read a rule's globs as emphasis, and rewrite them.
 	shieldOpen  = "<!-- prettier-ignore-start -->\n<!-- markdownlint-capture --><!-- markdownlint-disable -->"
@@ -39,77 +39,20 @@ func parse(text string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	spans, err := findBlocks(text)
+	spans, err := markdown.Blocks(text)
 	if err != nil {
 		return nil, err
 	}
 	lineEnd := plain.LineEnd(text)
 	d := &document{before: text, lineEnd: lineEnd, opts: Options{Budget: rulebook.Budget}}
 	for i, s := range slices.Backward(spans) {
-		d = &document{before: text[:s.start], block: text[s.start:s.end], after: text[s.end:], lineEnd: lineEnd}
+		d = &document{before: text[:s.Start], block: text[s.Start:s.End], after: text[s.End:], lineEnd: lineEnd}
 		if d.readMarker(); i > 0 {
 			d.cut()
 			text = d.String()
 		}
 	}
 	return d, nil
-}
-
-type span struct{ start, end int }
-
-// findBlocks pairs the markers, which count only on lines of their own and
-// outside code fences. One without its partner is an error, since stet's text
-// could not then be told from the person's.
-func findBlocks(text string) ([]span, error) {
-	lines := slices.Collect(strings.Lines(text))
-	var spans []span
-	openLine, start, offset := 0, 0, 0
-	fences := fences{lines: lines}
-	for i, raw := range lines {
-		line := strings.TrimSpace(raw)
-		switch {
-		case openLine == 0 && fences.hide(i):
-		case isBegin(line) && openLine > 0:
-			return nil, lostEnd(openLine)
-		case isBegin(line):
-			openLine, start = i+1, offset+strings.Index(raw, beginPrefix)
-		case line == endMarker && openLine == 0:
-			return nil, fmt.Errorf("line %d ends a stet block that has no beginning; delete that line and what remains of the block", i+1)
-		case line == endMarker:
-			spans, openLine = append(spans, span{start, offset + strings.Index(raw, endMarker) + len(endMarker)}), 0
-		}
-		offset += len(raw)
-	}
-	if openLine > 0 {
-		return nil, lostEnd(openLine)
-	}
-	return spans, nil
-}
-
-func isBegin(line string) bool {
-	return strings.HasPrefix(line, beginPrefix) && strings.HasSuffix(line, "-->")
-}
-
-// fences finds the code fences in lines that are visited in order.
-type fences struct {
-	lines    []string
-	next     int  // the first line after the last fence found
-	unclosed bool // a fence was found that nothing closes
-}
-
-// hide reports whether line i is part of a fence.
-func (f *fences) hide(i int) bool {
-	fence := markdown.OpenFence(f.lines[i])
-	if i < f.next || f.unclosed || fence == "" {
-		return i < f.next
-	}
-	n := slices.IndexFunc(f.lines[i+1:], fence.ClosedBy)
-	f.next, f.unclosed = i+2+n, n < 0
-	return true
-}
-
-func lostEnd(line int) error {
-	return fmt.Errorf("the stet block at line %d has lost its end marker; put %s on a line after the block", line, endMarker)
 }
 
 func (d *document) readMarker() {

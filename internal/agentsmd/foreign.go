@@ -28,15 +28,15 @@ var (
 // ReadRuleFile splits text, whose lines end in line feeds. It fails if a
 // marker of stet's has lost its partner, or the front matter its end or its place.
 func ReadRuleFile(text string) (RuleFile, error) {
-	spans, err := findBlocks(text)
+	spans, err := markdown.Blocks(text)
 	if err != nil {
 		return RuleFile{}, err
 	}
 	var b strings.Builder
 	from := 0
 	for _, s := range spans {
-		b.WriteString(text[from:s.start] + strings.Repeat("\n", strings.Count(text[s.start:s.end], "\n")))
-		from = s.end
+		b.WriteString(text[from:s.Start] + strings.Repeat("\n", strings.Count(text[s.Start:s.End], "\n")))
+		from = s.End
 	}
 	lines := strings.Split(b.String()+text[from:], "\n")
 	fields, length, err := readFields(lines)

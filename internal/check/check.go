@@ -1,8 +1,9 @@
 // Package check finds where text breaks a rule's patterns. The hook, the
 // judge and "stet check" all use it, so they agree.
 //
-// Start with [Compile], then [Check.Added]. A forbidden pattern is matched
-// against one line at a time, and a required one against the whole file.
+// Start with [NewRunner], then [Runner.Run]. A forbidden pattern is matched
+// against one line at a time, and a required one against the whole file. Each
+// kind of check is a matcher, which [Compile] makes from the rule's fields.
 package check
 
 import (
@@ -24,6 +25,13 @@ const MaxFileBytes = 32 << 20
 type Check struct {
 	Rule            canon.Entry
 	forbid, require *pattern
+	matchers        []matcher
+}
+
+// A matcher finds one kind of violation.
+type matcher interface {
+	// added returns the violations in after that before does not have. Before may be nil.
+	added(before, after *Text) []Violation
 }
 
 // A Violation is one place that breaks a rule.
@@ -48,7 +56,14 @@ func (v Violation) Key() string {
 func Compile(rule canon.Entry) (*Check, error) {
 	forbid, errF := compile("forbid", rule.Forbid)
 	require, errR := compile("require", rule.Require)
-	return &Check{rule, forbid, require}, errors.Join(errF, errR)
+	c := &Check{Rule: rule, forbid: forbid, require: require}
+	if require != nil {
+		c.matchers = append(c.matchers, required{require, c.excuse})
+	}
+	if forbid != nil {
+		c.matchers = append(c.matchers, forbidden{forbid, c.excuse})
+	}
+	return c, errors.Join(errF, errR)
 }
 
 type pattern struct {
@@ -90,32 +105,18 @@ func size(re *syntax.Regexp) int {
 }
 
 // Find returns every violation in a text, by line.
-func (c *Check) Find(text *Text) []Violation {
-	return slices.Concat(c.missing(text), text.inFile(c.forbidden(text, 1)))
-}
+func (c *Check) Find(text *Text) []Violation { return c.Added(nil, text) }
 
 // Added returns the violations in after that before does not have. A nil before
 // is a new file. A line that only moved is not new, and one that was rewritten is.
-func (c *Check) Added(before, after *Text) []Violation {
-	if before == nil {
-		return c.Find(after)
+func (c *Check) Added(before, after *Text) (found []Violation) {
+	if after.binary {
+		return nil
 	}
-	found := c.missing(after)
-	if len(found) > 0 {
-		// Taking an exception away breaks the rule; a file that never kept it is an old violation.
-		if old := c.missing(before); len(old) > 0 && (old[0].Excused == "" && found[0].Excused == "" || old[0].Excused == found[0].Excused) {
-			found = nil
-		}
+	for _, m := range c.matchers {
+		found = append(found, m.added(before, after)...)
 	}
-	if c.forbid == nil {
-		return found
-	}
-	was, is, first := after.changedFrom(before)
-	added := after.inFile(c.forbidden(is, first))
-	if len(added) == 0 {
-		return found
-	}
-	return append(found, Without(added, c.forbidden(was, first), Violation.Key)...)
+	return found
 }
 
 // Without takes from list one item for each of old that has the same key.
@@ -130,29 +131,61 @@ func Without[T any](list, old []T, key func(T) string) []T {
 	})
 }
 
-func (c *Check) missing(text *Text) []Violation {
-	if c.require == nil || text.binary || c.require.mayMatch(text) && c.require.MatchString(text.s) {
+// required matches a file that lacks a pattern.
+type required struct {
+	*pattern
+	excuse func(line string) string
+}
+
+func (m required) added(before, after *Text) []Violation {
+	found := m.find(after)
+	if len(found) > 0 && before != nil {
+		// Taking an exception away breaks the rule; a file that never kept it is an old violation.
+		if old := m.find(before); len(old) > 0 && old[0].Excused == found[0].Excused {
+			return nil
+		}
+	}
+	return found
+}
+
+func (m required) find(text *Text) []Violation {
+	if text.binary || m.mayMatch(text) && m.MatchString(text.s) {
 		return nil
 	}
 	v := Violation{Line: 1, Missing: true}
 	for line := range strings.Lines(text.s) {
-		if v.Excused = c.excuse(strings.TrimSuffix(line, "\n")); v.Excused != "" {
+		if v.Excused = m.excuse(strings.TrimSuffix(line, "\n")); v.Excused != "" {
 			break
 		}
 	}
 	return []Violation{v}
 }
 
-// forbidden numbers the text's lines from first.
-func (c *Check) forbidden(text *Text, first int) (found []Violation) {
-	if c.forbid == nil || text.binary {
+// forbidden matches each line that holds a pattern.
+type forbidden struct {
+	*pattern
+	excuse func(line string) string
+}
+
+func (m forbidden) added(before, after *Text) []Violation {
+	if before == nil {
+		return after.inFile(m.find(after, 1))
+	}
+	was, is, first := after.changedFrom(before)
+	found := after.inFile(m.find(is, first))
+	if len(found) == 0 {
 		return nil
 	}
+	return Without(found, m.find(was, first), Violation.Key)
+}
+
+// find numbers the text's lines from first.
+func (m forbidden) find(text *Text, first int) (found []Violation) {
 	counted := 0
-	for start, line := range c.forbid.candidates(text) {
-		if c.forbid.MatchString(line) {
+	for start, line := range m.candidates(text) {
+		if m.MatchString(line) {
 			first, counted = first+strings.Count(text.s[counted:start], "\n"), start
-			found = append(found, Violation{Line: first, Text: line, Excused: c.excuse(line)})
+			found = append(found, Violation{Line: first, Text: line, Excused: m.excuse(line)})
 		}
 	}
 	return found

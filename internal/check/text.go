@@ -90,6 +90,6 @@ func (t *Text) changedFrom(before *Text) (was, is *Text, first int) {
 	}
 	_, whole, _ := strings.Cut(a[len(a)-tail:], "\n")
 	t.before, t.first = before, first
-	t.was, t.is = &Text{s: a[:len(a)-len(whole)]}, &Text{s: b[:len(b)-len(whole)], binary: t.binary}
+	t.was, t.is = &Text{s: a[:len(a)-len(whole)]}, &Text{s: b[:len(b)-len(whole)]}
 	return t.was, t.is, t.first
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,8 +12,8 @@ import (
 	"stet/internal/check"
 	"stet/internal/field"
 	"stet/internal/plain"
-	"stet/internal/safefile"
 	"stet/internal/scope"
+	"stet/internal/sweep"
 )
 
 func prove(c field.Set) (*check.Check, error) {
@@ -161,8 +159,9 @@ type Trial struct {
 }
 
 // Try checks a pattern as saving it would, and writes nothing. The item may be
-// nil; one that is still open gives nothing away.
-func (p *Project) Try(ctx context.Context, cache *FileCache, it *canon.Item, c field.Set, globs []string) Trial {
+// nil; one that is still open gives nothing away. If the check is of a
+// rule that exists, the exceptions to that rule count.
+func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c field.Set, globs []string) Trial {
 	t := Trial{Examples: []Example{}}
 	var examples []Example
 	if it != nil {
@@ -173,10 +172,12 @@ func (p *Project) Try(ctx context.Context, cache *FileCache, it *canon.Item, c f
 		t.Suggestion = check.Suggest(bad, good)
 		return t
 	}
-	compiled, err := prove(c)
+	_, err := prove(c)
 	if err == nil {
 		_, err = proveOn(c, examples)
-		t.Examples, t.Today = orEmpty(examples), p.today(ctx, cache, compiled, globs, time.Second)
+		draft := *cmp.Or(of, &canon.Entry{})
+		draft.SetFields(c)
+		t.Examples, t.Today = orEmpty(examples), p.today(ctx, draft, globs, time.Second)
 	}
 	if err != nil {
 		t.Problem = err.Error()
@@ -185,48 +186,25 @@ func (p *Project) Try(ctx context.Context, cache *FileCache, it *canon.Item, c f
 }
 
 // today says how much of the project breaks a check, having looked for no longer than limit.
-func (p *Project) today(ctx context.Context, cache *FileCache, c *check.Check, globs []string, limit time.Duration) string {
-	root := p.Root()
-	globs, err := scope.Normalize(root, globs)
-	if err != nil {
+func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, limit time.Duration) string {
+	var err error
+	if rule.Globs, err = scope.Normalize(p.Root(), globs); err != nil {
 		return ""
 	}
-	within, _ := scope.Compile(root, globs, p.store != nil && p.store.IgnoresCase()) // Normalize has checked them
-	files, complete := cache.list(ctx, root)
-	lines, lacking, deadline := 0, 0, time.Now().Add(limit)
-	for _, file := range files {
-		if !within.Match(file) || strings.HasPrefix(file, ".stet/") {
-			continue
-		}
-		if ctx.Err() != nil || time.Now().After(deadline) {
-			complete = false
-			break
-		}
-		path := filepath.Join(root, file)
-		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-			continue
-		}
-		data, err := safefile.Read(path, check.MaxFileBytes)
-		if err != nil {
-			complete = false
-			continue
-		}
-		for _, v := range c.Flags(string(data)) {
-			if v.Missing {
-				lacking++
-			} else {
-				lines++
-			}
-		}
+	report, err := sweep.Run(ctx, p.Root(), sweep.Options{Draft: &rule, Limit: limit})
+	if err != nil {
+		return "what it flags today is not known: " + err.Error()
 	}
+	lines := len(slices.DeleteFunc(slices.Clone(report.Violations), func(v sweep.Violation) bool { return v.Missing != "" }))
+	lacking := len(report.Violations) - lines
 	var parts []string
-	if c.Rule.Forbid != "" {
+	if rule.Forbid != "" {
 		parts = append(parts, plain.Count(lines, "line"))
 	}
-	if c.Rule.Require != "" {
+	if rule.Require != "" {
 		parts = append(parts, plain.Count(lacking, "file")+" without the required pattern")
 	}
-	if !complete {
+	if report.Partial || len(report.Errors) > 0 {
 		parts[0] = "at least " + parts[0]
 	}
 	return "it flags " + strings.Join(parts, " and ") + " in the repo today"
@@ -234,15 +212,14 @@ func (p *Project) today(ctx context.Context, cache *FileCache, c *check.Check, g
 
 // reportCheck tells whoever has just stored a check how it stands.
 func (p *Project) reportCheck(ctx context.Context, rule canon.Entry) {
-	c, err := check.Compile(rule)
-	if err != nil || !rule.Enforced() {
+	if BrokenCheck(rule) != "" || !rule.Enforced() {
 		return
 	}
 	state := "is enforced"
 	if rule.Bad == "" {
 		state += ", but its check is unproved"
 	}
-	p.warnf("rule %s %s; %s", rule.Ref(), state, p.today(ctx, &FileCache{}, c, rule.Globs, 3*time.Second))
+	p.warnf("rule %s %s; %s", rule.Ref(), state, p.today(ctx, rule, rule.Globs, 3*time.Second))
 	if rule.Bad == "" {
 		p.warnf("hint: prove it with: stet rule edit %s --bad TEXT --good TEXT", rule.Ref())
 	}

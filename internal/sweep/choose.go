@@ -27,12 +27,12 @@ func (s *sweep) choose(ctx context.Context, opts Options) ([]tree.Version, error
 		}
 	}
 	return slices.DeleteFunc(versions, func(v tree.Version) bool {
-		if inCanon(v) {
+		if s.late() {
 			return true
 		}
 		s.projectOf(v.OldPath)
 		p := s.projectOf(v.Path)
-		return p == nil || !slices.ContainsFunc(p.checks, func(c scoped) bool { return p.covers(c, v.Path) })
+		return p == nil || !p.checks.Governs(v.Path[len(p.prefix):])
 	}), nil
 }
 
@@ -88,6 +88,8 @@ func (s *sweep) walk() (versions []tree.Version) {
 	root := safefile.Resolve(s.root)
 	_ = filepath.WalkDir(root, func(name string, d fs.DirEntry, err error) error {
 		switch rel, _ := filepath.Rel(root, name); {
+		case s.late():
+			return fs.SkipAll
 		case err != nil:
 			s.failf("cannot list the files: %v", err)
 		case !d.IsDir():

@@ -10,24 +10,15 @@ import (
 	"stet/canon"
 	"stet/internal/check"
 	"stet/internal/rulebook"
-	"stet/internal/scope"
 )
 
 // A project is the checks of one canon. As at the write, a file answers only to the nearest.
 type project struct {
 	prefix string // from the sweep's root; empty or ending in a slash
-	checks []scoped
+	checks *check.Runner
 }
 
-type scoped struct {
-	*check.Check
-	scope *scope.Scope
-}
-
-func (p *project) covers(c scoped, name string) bool { return c.scope.Match(name[len(p.prefix):]) }
-
-func (c scoped) violation(name string, v check.Violation) Violation {
-	rule := c.Rule
+func violation(rule canon.Entry, name string, v check.Violation) Violation {
 	found := Violation{Rule: cmp.Or(rule.ID, rule.Ref()), N: rule.N, Ref: rule.Ref(), Path: name, Line: v.Line, Text: strings.Clone(v.Text), Message: rule.Text, Good: rule.Good}
 	if v.Missing {
 		found.Missing = rule.Require
@@ -54,7 +45,13 @@ func (s *sweep) projectIn(dir string) *project {
 }
 
 func (s *sweep) load(store *canon.Store, prefix string) *project {
-	p := &project{prefix: prefix}
+	if s.draft != nil {
+		var rules []canon.Entry
+		if prefix == "" {
+			rules = append(rules, *s.draft)
+		}
+		return &project{prefix, check.NewRunner(store, rules, check.Options{})}
+	}
 	rules, err := rulebook.Open(store).All()
 	if err != nil {
 		s.failf("the rules in %s.stet were not checked: %v", prefix, err)
@@ -62,19 +59,10 @@ func (s *sweep) load(store *canon.Store, prefix string) *project {
 	for _, problem := range rules.Problems {
 		s.Warnings = append(s.Warnings, problem.String())
 	}
-	for _, rule := range rules.Entries {
-		if !rule.Enforced() {
-			continue
-		}
-		c, badPattern := check.Compile(rule)
-		covered, badGlob := scope.Compile(store.Root(), rule.Globs, store.IgnoresCase())
-		for _, err := range []error{badPattern, badGlob} {
-			if err != nil {
-				s.failf("%s.stet/RULES.md:%d: in rule %s, %v; see: stet doctor", prefix, rule.Line, rule.Ref(), err)
-			}
-		}
-		p.checks = append(p.checks, scoped{c, covered})
+	broken := func(rule canon.Entry, err error) {
+		s.failf("%s.stet/RULES.md:%d: in rule %s, %v; see: stet doctor", prefix, rule.Line, rule.Ref(), err)
 	}
-	s.Checks += len(p.checks)
-	return p
+	checks := check.NewRunner(store, rules.Entries, check.Options{BadGlob: broken, BadPattern: broken})
+	s.Checks += checks.CompileAll()
+	return &project{prefix, checks}
 }

@@ -20,8 +20,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
-	"stet/internal/agentsmd"
+	"stet/canon"
 	"stet/internal/check"
 	"stet/internal/plain"
 	"stet/internal/tree"
@@ -34,6 +35,9 @@ type Options struct {
 	Staged bool     // only what the index adds to HEAD, and to the commits being merged or picked
 	// PreCommit says that the pre-commit framework named the paths, and leaves the rest to its mode.
 	PreCommit bool
+
+	Draft *canon.Entry  // a rule of the root's project to check in place of all others
+	Limit time.Duration // if set, the files that are not reached in this time are left out
 }
 
 // A Violation is one place that breaks a rule.
@@ -57,6 +61,7 @@ type Report struct {
 	Exceptions int         `json:"exceptions"`
 	Errors     []string    `json:"errors"` // what could not be checked
 	Warnings   []string    `json:"-"`
+	Partial    bool        `json:"-"` // the limit was reached
 
 	prefix string // from the top of the git checkout to the root
 }
@@ -67,6 +72,9 @@ func (r *Report) Passed() bool { return len(r.Violations)+len(r.Errors) == 0 }
 type sweep struct {
 	Report
 	root     string
+	draft    *canon.Entry
+	limit    time.Duration
+	began    time.Time
 	checkout *tree.Checkout      // nil without git
 	projects map[string]*project // by directory; nil for one in no project
 	mu       sync.Mutex          // guards Report while files are read
@@ -74,7 +82,7 @@ type sweep struct {
 
 // Run checks the files under root, each against the rules of its nearest project.
 func Run(ctx context.Context, root string, opts Options) (*Report, error) {
-	s := &sweep{root: root, projects: map[string]*project{}, Report: Report{Violations: []Violation{}, Errors: []string{}}}
+	s := &sweep{root: root, draft: opts.Draft, limit: opts.Limit, began: time.Now(), projects: map[string]*project{}, Report: Report{Violations: []Violation{}, Errors: []string{}}}
 	opts, warning, err := forPreCommit(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -97,17 +105,20 @@ func Run(ctx context.Context, root string, opts Options) (*Report, error) {
 		var wg sync.WaitGroup
 		for range runtime.GOMAXPROCS(0) {
 			wg.Go(func() {
-				for i := next.Add(1); i <= int64(len(some)); i = next.Add(1) {
+				for i := next.Add(1); i <= int64(len(some)) && ctx.Err() == nil && !s.late(); i = next.Add(1) {
 					s.examine(some[i-1], blobs)
 				}
 			})
 		}
 		wg.Wait()
 	}
-	slices.SortStableFunc(s.Violations, func(a, b Violation) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	slices.SortStableFunc(s.Violations, func(a, b Violation) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.N-b.N) })
 	slices.Sort(s.Errors)
+	s.Partial = s.late()
 	return &s.Report, ctx.Err()
 }
+
+func (s *sweep) late() bool { return s.limit > 0 && time.Since(s.began) > s.limit }
 
 func (s *sweep) failf(format string, args ...any) {
 	s.mu.Lock()
@@ -134,25 +145,19 @@ func (s *sweep) examine(v tree.Version, blobs map[string]string) {
 		s.failf("%s is over %d MB, too large to check; leave it out of the rules' globs with a !", Show(v.Path), check.MaxFileBytes>>20)
 		return
 	}
-	p, old := s.projectOf(v.Path), check.NewText(blobs[v.OldBlob])
-	generated := sync.OnceValue(func() func(int) bool { return agentsmd.Generated(v.Path, after.String()) })
+	p := s.projectOf(v.Path)
+	change := check.Change{Names: []string{v.Path[len(p.prefix):]}, After: after}
+	if v.OldBlob != "" && s.projectOf(v.OldPath) == p {
+		change.From, change.Moved = v.OldPath[len(p.prefix):], check.NewText(blobs[v.OldBlob])
+	}
 	var found []Violation
 	excused := 0
-	for _, c := range p.checks {
-		if !p.covers(c, v.Path) {
-			continue
-		}
-		var before *check.Text
-		if v.OldBlob != "" && s.projectOf(v.OldPath) == p && p.covers(c, v.OldPath) {
-			before = old
-		}
-		for _, added := range withoutIncoming(c.Added(before, after), c.Check, after, v.Incoming, blobs) {
-			switch {
-			case !added.Missing && generated()(added.Line):
-			case added.Excused != "":
+	for _, b := range p.checks.Run(change) {
+		for _, added := range withoutIncoming(b.Found, b.Check, after, v.Incoming, blobs) {
+			if added.Excused != "" {
 				excused++
-			default:
-				found = append(found, c.violation(v.Path, added))
+			} else {
+				found = append(found, violation(b.Check.Rule, v.Path, added))
 			}
 		}
 	}
