@@ -91,6 +91,9 @@ func fill(root string, rules Rules, opts *Options) func(target, *document) Resul
 		if opts != nil {
 			d.opts = *opts
 		}
+		if t.inherits(root, d) {
+			return cutBlock(t, d)
+		}
 		var entries []canon.Entry
 		for _, e := range rules.Entries {
 			if !rules.States(e.Source, e) || !t.loads(root, e.Source, d) && !rules.States(t.name, e) {

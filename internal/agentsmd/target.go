@@ -4,10 +4,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"stet/internal/client"
+	"stet/internal/markdown"
 	"stet/internal/safefile"
 )
 
@@ -90,12 +93,38 @@ func readerOf(name string) reader {
 	return unknown
 }
 
+// inherits reports whether the reader of t, which holds d, gets the block of AGENTS.md through it.
+func (t target) inherits(root string, d *document) bool {
+	if t.reader != reader(client.Claude.Instructions.File) || !d.imports("AGENTS.md") {
+		return false
+	}
+	first := targets(root)[0]
+	return first.name == "AGENTS.md" && !first.leadsOut(root)
+}
+
+// imports reports whether Claude Code loads a file with d. It takes no "@" in code or in a comment for an import.
+func (d *document) imports(name string) bool {
+	if !strings.Contains(d.before, name) && !strings.Contains(d.after, name) {
+		return false
+	}
+	fences := markdown.Fences{Lines: strings.Split(notImports().ReplaceAllString(d.before+"\n"+d.after, " "), "\n")}
+	for i, line := range fences.Lines {
+		words := strings.Fields(line)
+		if !fences.Hide(i) && (slices.Contains(words, "@"+name) || slices.Contains(words, "@./"+name)) {
+			return true
+		}
+	}
+	return false
+}
+
+var notImports = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s:<!--.*?-->)|`[^`\n]+`|(?m:^(    |\t).*)") })
+
 // loads reports whether everyone who reads t, which holds d, also loads the file called source.
 func (t target) loads(root, source string, d *document) bool {
 	if t.reader != unknown && t.reader == readerOf(source) {
 		return true
 	}
-	if t.reader == reader(client.Claude.Instructions.File) && slices.Contains(strings.Fields(d.before+"\n"+d.after), "@"+source) {
+	if t.reader == reader(client.Claude.Instructions.File) && d.imports(source) {
 		return true
 	}
 	return safefile.Resolve(filepath.Join(root, source)) == t.path
