@@ -47,7 +47,7 @@ var mcpClients sync.Map
 
 // cmdMCP drives a server, which starts on first use in the current directory.
 // With !, the reply must be an error. @NAME picks one of several servers;
-// @modern is not initialized, as from protocol 2026-07-28.
+// @modern is not initialized, as from protocol 2026-07-28, and nor is @newNAME.
 //
 //	mcp [@NAME] call TOOL [ARGUMENTS]       print the text, then any structured content
 //	mcp [@NAME] rpc METHOD [PARAMS]         print the reply
@@ -63,7 +63,7 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	known, ok := mcpClients.Load(key)
 	if !ok {
-		known = startMCP(ts, key.name != "@modern")
+		known = startMCP(ts, !strings.HasPrefix(key.name, "@modern") && !strings.HasPrefix(key.name, "@new"))
 		mcpClients.Store(key, known)
 		ts.Defer(func() { mcpClients.Delete(key) })
 	}
@@ -120,7 +120,7 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 func startMCP(ts *testscript.TestScript, initialize bool) *mcpClient {
 	c := &mcpClient{ts: ts, cmd: exec.Command("stet-mcp"), incoming: make(chan []byte, 4096), replies: map[int][]byte{}}
 	c.cmd.Dir, c.cmd.Stderr = ts.MkAbs("."), os.Stderr
-	for _, name := range []string{"PATH", "HOME", "SYSTEMROOT", "GOCOVERDIR", "STET_NO_OPEN", "STET_HOME", "CHROME_PATH", "CLAUDE_PROJECT_DIR"} {
+	for _, name := range []string{"PATH", "HOME", "SYSTEMROOT", "GOCOVERDIR", "STET_NO_OPEN", "STET_HOME", "STET_CLAUDE_MANAGED_DIR", "CHROME_PATH", "CLAUDE_PROJECT_DIR"} {
 		c.cmd.Env = append(c.cmd.Env, name+"="+ts.Getenv(name))
 	}
 	stdout, err := c.cmd.StdoutPipe()

@@ -16,7 +16,7 @@ import (
 
 // Claude is Claude Code. docs/claude-code.md says what goes in which file.
 var Claude = &Client{
-	Name: "claude", Alias: "claude-code", Title: "Claude Code", Programs: []string{"claude"}, Variable: "CLAUDECODE",
+	Name: "claude", Alias: "claude-code", MCPName: "claude-code", Title: "Claude Code", Programs: []string{"claude"}, Variable: "CLAUDECODE",
 	Dialect: claude{}, Events: claudeEvents, Commands: claudeCommands,
 	Tools:        "Write|Edit|MultiEdit|NotebookEdit|Read|NotebookRead|Bash|Monitor|PowerShell|mcp__.*",
 	Instructions: Instructions{File: "CLAUDE.md", Dir: ".claude/rules"},

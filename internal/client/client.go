@@ -29,6 +29,7 @@ var All = []*Client{Claude, Codex, Gemini, Cursor}
 type Client struct {
 	Name     string   // as in "stet claude", and after --client
 	Alias    string   // another name after --client
+	MCPName  string   // what it calls itself to an MCP server; empty until its hooks are shown to deliver
 	Title    string   // as its makers write it
 	Programs []string // that start it
 	Variable string   // that is set in its agent's shell

@@ -14,7 +14,7 @@ import (
 
 // Codex needs no approval mode for the server's tools: their hints let it run them.
 var Codex = &Client{
-	Name: "codex", Title: "Codex", Programs: []string{"codex"}, Variable: "CODEX_THREAD_ID",
+	Name: "codex", MCPName: "codex-mcp-client", Title: "Codex", Programs: []string{"codex"}, Variable: "CODEX_THREAD_ID",
 	Dialect: codex{}, Events: codexEvents, Tools: "apply_patch|Bash|mcp__.*",
 	Dir: ".codex", DirVariable: "CODEX_HOME", UserFile: "config.toml",
 	HookFiles: []string{".codex/hooks.json"}, ServerFile: ".codex/config.toml",

@@ -14,7 +14,7 @@ import (
 
 // Gemini is Gemini CLI.
 var Gemini = &Client{
-	Name: "gemini", Title: "Gemini CLI", Programs: []string{"gemini"}, Variable: "GEMINI_CLI",
+	Name: "gemini", MCPName: "gemini-cli-mcp-client", Title: "Gemini CLI", Programs: []string{"gemini"}, Variable: "GEMINI_CLI",
 	Dialect: gemini{}, Events: geminiEvents,
 	Tools: "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*", // a read is answered afterwards
 	Dir:   ".gemini", HomeVariable: "GEMINI_CLI_HOME", UserFile: "settings.json",
