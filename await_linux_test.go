@@ -85,7 +85,7 @@ func TestHundredWaitersSleepAndAllGetTheVerdict(t *testing.T) {
 	t.Logf("%d of the waiters had a watch", watching)
 
 	runStet(t, dir, "decide", "which", "A", "--because", "it is a verb", "--rule", "Buttons name their action")
-	const want = "verdict: A\nbecause: it is a verb\nrule: Buttons name their action\nrevealed: A = Save, B = OK\n"
+	const want = "chosen: Save\nverdict: A\nbecause: it is a verb\nrule 1: Buttons name their action\nrevealed: A = Save, B = OK\n"
 	overdue := time.AfterFunc(patience, func() {
 		for cmd := range waiters {
 			_ = cmd.Process.Kill()

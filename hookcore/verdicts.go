@@ -8,6 +8,7 @@ import (
 	"stet/internal/agenttext"
 	"stet/internal/client"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 	"stet/internal/session"
 )
 
@@ -35,7 +36,8 @@ func (v *verdicts) send(p *project) {
 	news = append(own, slices.DeleteFunc(news, func(n session.News) bool { return !others(n) })...)
 
 	var due []session.News
-	var outcomes []canon.Outcome
+	var outcomes []agenttext.Verdict
+	quoted := map[string]bool{} // two verdicts can share a rule
 	var lines []string
 	for _, n := range news {
 		concerns := n.At.UnixNano() >= p.state.Began || v.ev.Agent == "" && (!others(n) || !n.Heard && n.Status == string(canon.Decided))
@@ -47,20 +49,28 @@ func (v *verdicts) send(p *project) {
 		if err != nil || string(out.Status) != n.Status || !out.DraftUntil.IsZero() {
 			continue
 		}
-		line, had := agenttext.Outcome(out), p.state.Verdicts[n.ID]
+		verdict := agenttext.VerdictOf(p.Store, out)
+		hasRule := false
+		if rule := verdict.Entry; rule != nil {
+			hasRule, quoted[rule.ID] = p.has(*rule) || quoted[rule.ID], true
+		}
+		line, had := verdict.Line(hasRule), p.state.Verdicts[n.ID]
 		if out.Status == canon.Pending {
 			line = "The verdict on " + n.ID + " was undone, so do not rely on it. " + line
 		} else if had != "" && had != n.Stamp() {
 			line = "The earlier verdict on " + n.ID + " was undone, so do not rely on it. " + line
 		}
-		due, outcomes, lines = append(due, n), append(outcomes, out), append(lines, "- "+line)
+		due, outcomes, lines = append(due, n), append(outcomes, verdict), append(lines, "- "+line)
 	}
 
 	told := v.out.list("stet: from the person:", lines[:min(len(lines), verdictsPerDelivery)])
 	var rest []string
 	for i, n := range due {
 		if i < told {
-			v.recordOutcome(p, outcomes[i], n)
+			v.recordOutcome(p, outcomes[i].Outcome, n)
+			if rule := outcomes[i].Entry; rule != nil {
+				p.give(*rule, rulebook.Cost(*rule))
+			}
 		} else {
 			rest = append(rest, n.ID)
 		}
@@ -71,7 +81,7 @@ func (v *verdicts) send(p *project) {
 	}
 }
 
-// recordOutcome notes that the context has an outcome, and the rule quoted in it.
+// recordOutcome notes that the context has an outcome.
 func (v *verdicts) recordOutcome(p *project, out canon.Outcome, n session.News) {
 	p.state.News[out.ID], p.state.LastNews[out.ID] = n.Stamp(), n.Stamp()
 	if v.ev.Agent == "" {
@@ -82,9 +92,4 @@ func (v *verdicts) recordOutcome(p *project, out canon.Outcome, n session.News) 
 		return
 	}
 	p.state.Verdicts[out.ID] = n.Stamp()
-	if it, _, err := p.Item(out.ID); err == nil && out.Rule != "" && p.CheckoutOf(it).Dir() == p.Dir() {
-		if rule, _ := p.RuleOf(it); rule != nil {
-			p.give(*rule, 0)
-		}
-	}
 }

@@ -97,7 +97,7 @@ func shows(output string, out canon.Outcome) bool {
 	switch out.Status {
 	case canon.Decided:
 		return strings.Contains(strings.ToLower(output), "verdict") &&
-			strings.Contains(output, out.Verdict) && strings.Contains(output, plain.Line(out.Because))
+			strings.Contains(output, out.Verdict) && strings.Contains(output, strings.TrimSuffix(plain.Line(out.Because), "."))
 	case canon.Discarded:
 		return strings.Contains(output, out.ID+" was discarded")
 	}

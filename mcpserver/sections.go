@@ -94,15 +94,17 @@ func claimsSection(claims []canon.Claim, path string, budget int) string {
 		"\n" + agenttext.Meanwhile(claims[0].ID)
 }
 
-// verdictsSection also returns the verdicts that it tells.
-func verdictsSection(verdicts []canon.Outcome) (text string, told []canon.Outcome) {
+// verdictsSection also returns the verdicts that it tells. It only names a rule that the reply lists.
+func verdictsSection(p *ops.Project, reply rulebook.Shown) (text string, told []canon.Outcome) {
+	verdicts := p.Unheard()
 	told = verdicts[:min(len(verdicts), verdictsPerReply)]
 	if len(told) == 0 {
 		return "", nil
 	}
 	text = "New from the person:"
 	for _, out := range told {
-		text += "\n- " + agenttext.Outcome(out)
+		v := p.Verdict(out)
+		text += "\n- " + v.Line(v.Entry != nil && reply.Lists(*v.Entry))
 	}
 	if rest := len(verdicts) - len(told); rest > 0 {
 		text += "\n" + plain.Count(rest, "more verdict") + " held back; call stet_rules again"

@@ -51,7 +51,7 @@ func (s *service) proposeTool() server.ServerTool {
 		if err != nil {
 			return nil, err
 		}
-		return s.structuredResult(ctx, c, proposed.Outcome, proposed.Summary, proposed.Summary), nil
+		return s.structuredResult(ctx, c, c.project.Verdict(proposed.Outcome), proposed.Summary, proposed.Summary), nil
 	})
 	served.Tool.InputSchema.Properties = maps.Clone(tool.InputSchema.Properties)
 	for _, key := range unlisted {

@@ -15,7 +15,7 @@ import (
 func (s *service) rulesTool() server.ServerTool {
 	type args struct{ Path, Tag string }
 	tool := mcp.NewTool("stet_rules", reads,
-		mcp.WithDescription("List rules, claims and new verdicts. Give a path before changing it."),
+		mcp.WithDescription(rulesDescription),
 		mcp.WithString("path"),
 		mcp.WithString("tag"))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
@@ -34,8 +34,9 @@ func (s *service) rulesTool() server.ServerTool {
 			}
 		}
 		s.out.settle()
-		news, told := verdictsSection(c.project.Unheard())
-		text := c.text(claimed, news, rulesSection(rules, a.Path, rulebook.Budget), noted)
+		listed := rulesSection(rules, a.Path, rulebook.Budget)
+		news, told := verdictsSection(c.project, rulebook.NewShown(listed))
+		text := c.text(claimed, news, listed, noted)
 		s.heardOnceSent(ctx, c, text, told...)
 		return mcp.NewToolResultText(text), nil
 	})

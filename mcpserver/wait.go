@@ -56,29 +56,30 @@ func (s *service) reportProgress(ctx context.Context, token mcp.ProgressToken, i
 
 // outcomeResult says how a question stands. The preface is for a pending outcome.
 func (s *service) outcomeResult(ctx context.Context, c *call, out canon.Outcome, preface string) *mcp.CallToolResult {
-	words := agenttext.Outcome(out)
+	v := c.project.Verdict(out)
+	words := v.Line(false)
 	if out.Status == canon.Decided {
-		return s.structuredResult(ctx, c, out, words, "")
+		return s.structuredResult(ctx, c, v, words, "")
 	}
 	if out.Status == canon.Pending && preface != "" {
 		words = preface + " " + agenttext.Meanwhile(out.ID)
 	}
-	return s.structuredResult(ctx, c, out, words, words)
+	return s.structuredResult(ctx, c, v, words, words)
 }
 
 // structuredResult puts everything in the structured content too, since Claude
 // Code shows the model that in place of the text.
-func (s *service) structuredResult(ctx context.Context, c *call, out canon.Outcome, words, next string) *mcp.CallToolResult {
+func (s *service) structuredResult(ctx context.Context, c *call, v agenttext.Verdict, words, next string) *mcp.CallToolResult {
 	result := struct {
-		canon.Outcome
-		Globs    string   `json:"globs,omitempty"`
+		agenttext.Verdict
 		Next     string   `json:"next,omitempty"`
 		Warnings []string `json:"warnings,omitempty"`
-	}{out, agenttext.Inert(out.Scope), next, c.shownWarnings()}
-	result.Rule, result.Revealed = agenttext.Enclosed(out.Rule), agenttext.Inert(out.Revealed)
-	result.Verdict, result.Because = plain.Text(out.Verdict), plain.Text(out.Because)
+	}{v, next, c.shownWarnings()}
+	result.Chosen, result.Revealed, result.Globs = agenttext.Inert(v.Chosen), agenttext.Inert(v.Revealed), agenttext.Inert(v.Globs)
+	result.Rule, result.Body = agenttext.Enclosed(v.Rule), agenttext.Enclosed(v.Body)
+	result.Outcome.Verdict, result.Because = plain.Text(v.Verdict), plain.Text(v.Because)
 	text := c.text(words)
-	s.heardOnceSent(ctx, c, text, out)
+	s.heardOnceSent(ctx, c, text, v.Outcome)
 	return mcp.NewToolResultStructured(result, text)
 }
 

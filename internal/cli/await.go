@@ -21,13 +21,14 @@ var awaitCommand = command{
 	summary: "wait for a question's verdict",
 	help: `Usage: stet await ID [--timeout SECONDS] [--json]
 
-Wait until a person decides a question, then print the verdict, the reason, the
-rule and which variant was which. A proposal's verdict is accepted or rejected.
-Exit 1 if there is no verdict.
+Wait until a person decides a question, then print what they chose, the reason,
+the rule and which variant was which. A proposal's verdict is accepted or
+rejected. Exit 1 if there is no verdict.
 
     --timeout SECONDS  give up after this long; 0 only looks
     --json             print {id, status, verdict, because, rule, revealed};
-                       status is decided, pending or discarded
+                       status is decided, pending or discarded. A verdict
+                       may also have chosen, and its rule's ref, body and globs
 
     $ stet await what-should-the-button-say --timeout 600
 `,
@@ -90,15 +91,16 @@ func (a *awaiting) await(ctx context.Context, c *console, p *ops.Project, id str
 	case err != nil:
 		return err
 	case a.asJSON:
-		if err := c.printJSON(out); err != nil {
+		if err := c.printJSON(p.Verdict(out)); err != nil {
 			return err
 		}
 	case out.Status == canon.Decided:
+		v := p.Verdict(out)
 		for _, line := range [][2]string{
-			{"verdict", out.Verdict}, {"because", out.Because}, {"rule", out.Rule}, {"globs", out.Scope}, {"revealed", agenttext.Inert(out.Revealed)},
+			{"chosen: ", agenttext.Inert(v.Chosen)}, {"verdict: ", v.Verdict}, {"because: ", v.Reason()}, {"", v.RuleLine(math.MaxInt)}, {"revealed: ", agenttext.Inert(v.Revealed)},
 		} {
 			if line[1] != "" {
-				c.printf("%s: %s\n", line[0], agenttext.Enclosed(line[1]))
+				c.printf("%s%s\n", line[0], agenttext.Enclosed(line[1]))
 			}
 		}
 	}

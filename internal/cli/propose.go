@@ -50,7 +50,7 @@ a check or a pin for a rule that has none.
 			}
 			out := proposed.Outcome
 			if *asJSON {
-				err = c.printJSON(out)
+				err = c.printJSON(p.Verdict(out))
 			} else if out.ID != "" {
 				c.printf("%s\n", out.ID)
 			}

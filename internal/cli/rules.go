@@ -18,16 +18,18 @@ var rulesCommand = command{
 	summary: "list the rules",
 	help: `Usage: stet rules [--path FILE] [--tag TAG] [--budget TOKENS] [--json]
 
-List the rules, with how often each was delivered and denied a write in this
-clone, and which the budget of a delivery would hold back.
+List the rules, with how often each was delivered in this clone, held a write
+until it was read, and stopped one that broke its check. Mark those that the
+budget of a delivery would hold back.
 
     --path FILE      only those that govern FILE, unscoped ones first
     --tag TAG        only those with TAG; repeat the flag or use commas for any
                      of several
     --budget TOKENS  try a budget of TOKENS (default 1500)
     --json           print {rules: [{id, n, text, globs, origin, tags,
-                     delivered, denied, heldBack}]}; a rule with a check also
-                     has forbid, require, bad, good and broken, if not empty
+                     delivered, held, stopped, denied, heldBack}]}; a rule with
+                     a check also has forbid, require, bad, good and broken,
+                     where they are not empty
 
     $ stet rules --path web/checkout.tsx
 `,
@@ -70,7 +72,7 @@ func (c *console) printRules(rules ops.CountedRules) (fit int) {
 	for i, r := range rules {
 		var parts []string
 		if r.Delivered+r.Denied() > 0 {
-			parts = append(parts, "delivered "+plain.Count(r.Delivered, "time")+", denied "+plain.Count(r.Denied(), "write"))
+			parts = append(parts, usageWords(r.Delivered, r.Held, r.Stopped))
 		} else if used {
 			parts = append(parts, "never delivered")
 		}

@@ -137,9 +137,17 @@ func reasonUsage(r ops.Reason) string {
 	if r.Delivered+r.Denied == 0 {
 		return "never delivered in this clone"
 	}
-	text := "delivered " + plain.Count(r.Delivered, "time")
-	if r.Denied > 0 {
-		text += ", denied " + plain.Count(r.Denied, "write")
+	return usageWords(r.Delivered, r.Held, r.Stopped) + ", last used " + ago(time.Since(r.LastUsed))
+}
+
+// usageWords tells a write that waited for a rule to be read from one that broke its check.
+func usageWords(delivered, held, stopped int) string {
+	text := "delivered " + plain.Count(delivered, "time")
+	if held > 0 {
+		text += ", held " + plain.Count(held, "write")
 	}
-	return text + ", last used " + ago(time.Since(r.LastUsed))
+	if stopped > 0 {
+		text += ", stopped " + plain.Count(stopped, "write")
+	}
+	return text
 }

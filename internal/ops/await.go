@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"stet/canon"
+	"stet/internal/agenttext"
 	"stet/internal/safefile"
 	"stet/internal/session"
 	"stet/internal/watch"
@@ -56,6 +57,11 @@ func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon
 		case <-ctx.Done():
 		}
 	}
+}
+
+// Verdict completes one of the project's outcomes for an agent.
+func (p *Project) Verdict(out canon.Outcome) agenttext.Verdict {
+	return agenttext.VerdictOf(p.store, out)
 }
 
 // Heard records that an agent has been handed an outcome, so that later sessions are spared it.

@@ -17,7 +17,7 @@ type CountedRule struct {
 	HeldBack bool // the budget does not reach it
 }
 
-// CountedRules encode as {"rules":[{id,n,text,globs,tags,delivered,denied,heldBack}]}.
+// CountedRules encode as {"rules":[{id,n,text,globs,tags,delivered,denied,held,stopped,heldBack}]}.
 type CountedRules []CountedRule
 
 // MarshalJSON implements [json.Marshaler].
@@ -27,12 +27,14 @@ func (l CountedRules) MarshalJSON() ([]byte, error) {
 		Tags      []string  `json:"tags"`
 		Delivered int       `json:"delivered"`
 		Denied    int       `json:"denied"`
+		Held      int       `json:"held"`
+		Stopped   int       `json:"stopped"`
 		LastUsed  time.Time `json:"lastUsed,omitzero"`
 		HeldBack  bool      `json:"heldBack"`
 	}
 	rules := make([]rule, len(l))
 	for i, r := range l {
-		rules[i] = rule{newEntryJSON(r.Entry), orEmpty(r.Tags), r.Delivered, r.Denied(), r.Last, r.HeldBack}
+		rules[i] = rule{newEntryJSON(r.Entry), orEmpty(r.Tags), r.Delivered, r.Denied(), r.Held, r.Stopped, r.Last, r.HeldBack}
 	}
 	return marshalList("rules", rules)
 }

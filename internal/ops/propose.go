@@ -173,7 +173,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 	}
 	if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.Verdict == canon.Rejected }); i >= 0 {
 		out, err := p.store.Outcome(decided[i].ID)
-		return &Proposed{Outcome: out, Summary: "Nothing was queued. " + agenttext.Outcome(out)}, err
+		return &Proposed{Outcome: out, Summary: "Nothing was queued. " + p.Verdict(out).Line(false)}, err
 	}
 	if len(open) > 0 {
 		id, held := open[0].ID, open[0].Scope()

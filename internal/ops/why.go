@@ -42,7 +42,9 @@ type Reason struct {
 	Uncommitted bool         `json:"uncommitted"`
 
 	Delivered int       `json:"delivered"`
-	Denied    int       `json:"denied"`
+	Denied    int       `json:"denied"` // held and stopped together
+	Held      int       `json:"held"`
+	Stopped   int       `json:"stopped"`
 	LastUsed  time.Time `json:"lastUsed,omitzero"`
 	HeldBack  bool      `json:"heldBack"` // from a context that has been told nothing yet
 
@@ -149,7 +151,7 @@ func newReason(store *canon.Store, e canon.Entry, names []string, use session.To
 	return Reason{
 		ID: e.ID, N: e.N, Text: e.Text, Body: e.Body, Globs: orEmpty(e.Globs), Tags: e.Tags, Matched: closestGlob(store, e.Globs, names),
 		Origin: e.Origin, From: e.From, Source: e.Source, Date: e.Date, Anchor: e.Anchor, Entry: e,
-		Delivered: use.Delivered, Denied: use.Denied(), LastUsed: use.Last, HeldBack: heldBack,
+		Delivered: use.Delivered, Denied: use.Denied(), Held: use.Held, Stopped: use.Stopped, LastUsed: use.Last, HeldBack: heldBack,
 	}
 }
 

@@ -71,7 +71,7 @@ func TestExamples(t *testing.T) {
 var (
 	serves = regexp.MustCompile(`^stet( serve.*| demo)?$`)
 	// varies matches what differs between runs: ids, commits, times and the shuffle.
-	varies = regexp.MustCompile(`(edit|id) \w{6}\b|, last .*|\([0-9a-f]{8}\)|\d{4}-\d\d-\d\d|revealed: .*`)
+	varies = regexp.MustCompile(`(edit|id) \w{6}\b|, last .*|\([0-9a-f]{8}\)|\d{4}-\d\d-\d\d|(revealed|chosen): .*`)
 )
 
 func (e example) run(t *testing.T, r *Repo, exit int, site string) {

@@ -75,7 +75,7 @@ func TestNoWatcherToBeHad(t *testing.T) {
 		p.wantLine("the judge", page, "Which footer?")
 
 		p.run("stet", decide...)
-		p.wantLine("stet await", cli, "rule: Footers hold one line")
+		p.wantLine("stet await", cli, "Footers hold one line")
 		p.wantLine("stet_await", mcp, "Footers hold one line")
 		p.wantLine("the judge", page, `"pending":[]`)
 	}
