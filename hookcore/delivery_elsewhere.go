@@ -7,6 +7,7 @@ import (
 	"stet/canon"
 	"stet/internal/client"
 	"stet/internal/rulebook"
+	"stet/internal/said"
 	"stet/internal/session"
 )
 
@@ -62,22 +63,42 @@ func (d *delivery) loaded(path string) {
 }
 
 // leftToClient drops the imported rules whose source the client is about to load
-// with a file that it opens. It gets one chance: unless it reports having done
-// so, the next call brings them.
+// with a file that it opens. It does so when the batch ends, and gets that one
+// chance: unless it reports having done so, a later call brings them.
 func (d *delivery) leftToClient(f file, rules []canon.Entry) []canon.Entry {
 	if d.ev.LoadsWithFile == nil {
 		return rules
 	}
-	p, coming := f.project, map[string]bool{}
+	p, seen, coming := f.project, map[string]bool{}, map[string]bool{}
 	for _, rule := range rules {
-		if rule.Source != "" && !p.state.Expected[rule.Source] && d.ev.LoadsWithFile(p.Root(), rule.Source) {
-			p.state.Expected[rule.Source] = true
+		missed := p.state.Expected[rule.Source] && !p.state.Coming[rule.Source]
+		if rule.Source != "" && !missed && !seen[rule.Source] && d.ev.LoadsWithFile(p.Root(), rule.Source, f.names[0]) {
+			seen[rule.Source], p.state.Expected[rule.Source], p.state.Coming[rule.Source] = true, true, true
 			for _, said := range p.book.InFile(rule.Source) {
 				coming[wording(said)] = true
 			}
 		}
 	}
 	return slices.DeleteFunc(rules, func(rule canon.Entry) bool { return len(coming) > 0 && coming[wording(rule)] })
+}
+
+// opened counts the rules in a file that was left to the client and that the
+// agent has read for itself. The client then neither loads nor reports it.
+func (d *delivery) opened(c *call) {
+	if d.ev.LoadsWithFile == nil {
+		return
+	}
+	for _, f := range c.readFiles() {
+		if !f.project.state.Expected[f.names[0]] {
+			continue
+		}
+		shown := said.Letters(d.ev.Output()) // it may be only a part
+		for _, rule := range f.project.book.InFile(f.names[0]) {
+			if shown.Has(rule.Text) && shown.Has(rule.Detail()) {
+				f.project.give(rule, 0)
+			}
+		}
+	}
 }
 
 // shown counts the entries in the result of a call that ran stet or read its files.

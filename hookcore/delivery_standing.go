@@ -24,9 +24,11 @@ func (d *delivery) started(p *project) bool {
 // rules. After a compaction it adds the scoped rules that the context had.
 func (d *delivery) brief(p *project) {
 	var former map[string]bool
+	if !p.state.Briefed || d.ev.Loading == client.Reported { // such a client loads a changed file again on resuming
+		d.assumeLoaded(p)
+	}
 	if !p.state.Briefed { // a resumed conversation still has it
 		d.out.add(agenttext.Brief)
-		d.assumeLoaded(p)
 		p.state.Briefed, former = true, p.state.FormerRules
 	}
 	d.sendStanding(p, rulesHeading, canon.Filter{Unscoped: true, Refs: former})

@@ -93,9 +93,14 @@ func (t *turn) onPostTool() {
 	}
 	t.guard.reportAllowed()
 	t.delivery.shown(t.call)
+	t.delivery.opened(t.call)
 	if asks(t.ev) {
 		for _, p := range t.work.onePerJournal() {
 			t.verdicts.noteAsked(p)
+		}
+	} else if t.ev.OwnTool == "rules" { // it also gives the verdicts that nobody has heard
+		for _, p := range t.work.onePerJournal() {
+			t.verdicts.noteShown(p, nil)
 		}
 	}
 	if t.out.heard() && (t.ev.Late || t.ev.Unannounced) {

@@ -64,6 +64,12 @@ func (v *verdicts) noteAsked(p *project) {
 			ids = append(ids, c.ID)
 		}
 	}
+	v.noteShown(p, ids)
+}
+
+// noteShown records the verdicts that a finished call showed. It is known to concern the questions in ids.
+func (v *verdicts) noteShown(p *project, ids []string) {
+	output := v.ev.Output()
 	shown := output
 	if _, rest, isJSON := strings.Cut(output, "{"); isJSON {
 		shown += "\n" + strings.Join(jsonpick.Strings([]byte("{"+rest)), "\n")

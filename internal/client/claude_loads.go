@@ -2,6 +2,7 @@ package client
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,11 +22,13 @@ func describeClaudeLoads(ev *Event, p jsonpick.Object, byClient bool) {
 	if byClient {
 		ev.Loading = Reported
 	}
-	// Plan and Explore load none, and a person's own kind of agent may opt out.
-	if ev.Agent == "" || p.String("agent_type") == "general-purpose" {
+	// Plan and Explore start with none, and a person's own kind of agent may opt out of all.
+	kind := p.String("agent_type")
+	if ev.Agent == "" || kind == "general-purpose" {
 		ev.LoadsAtStart = claudeStartFiles
 	}
-	if byClient && ev.Agent == "" && slices.Contains(claudeReaders, ev.Tool) {
+	builtIn := ev.LoadsAtStart != nil || kind == "Plan" || kind == "Explore"
+	if byClient && builtIn && slices.Contains(claudeReaders, ev.Tool) {
 		ev.LoadsWithFile = claudeLoadsWithFile
 	}
 }
@@ -79,8 +82,11 @@ func hidesAgentsFile(dir string) bool {
 	}
 }
 
-func claudeLoadsWithFile(root, name string) bool {
-	name = "/" + name
-	return strings.HasSuffix(name, "/CLAUDE.md") || strings.Contains(name, "/.claude/rules/") ||
-		strings.HasSuffix(name, "/AGENTS.md") && !hidesAgentsFile(filepath.Join(root, filepath.Dir(name)))
+func claudeLoadsWithFile(root, name, opened string) bool {
+	if strings.Contains("/"+name, "/.claude/rules/") {
+		return true
+	}
+	dir, base := path.Split(name)
+	return dir != "" && strings.HasPrefix(opened, dir) &&
+		(base == "CLAUDE.md" || base == "AGENTS.md" && !hidesAgentsFile(filepath.Join(root, dir)))
 }

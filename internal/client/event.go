@@ -114,7 +114,7 @@ type Event struct {
 	// LoadsAtStart returns the files that the client gives this context when it starts.
 	LoadsAtStart func(root string) []string
 	// LoadsWithFile reports whether the client loads a file along with the one that this call opens.
-	LoadsWithFile func(root, name string) bool
+	LoadsWithFile func(root, name, opened string) bool
 	Loading       Loading
 	LoadedFile    string // the path in an InstructionsLoaded
 	LoadedAtStart bool

@@ -22,6 +22,7 @@ type Context struct {
 	Assumed   map[string]bool   // those of Rules that are there only because the client should have loaded them
 	Inherited map[string]string // by id: how to name the rules that a fork may have from its parent
 	Expected  map[string]bool   // files of scoped rules that the client was left to load
+	Coming    map[string]bool   // those that it should load when this batch ends
 
 	Notes      map[string]bool
 	StaleNotes map[string]bool // those that were sent as stale
@@ -88,6 +89,7 @@ func (s *State) fields() []field {
 		{"inherited", inContext, table(&s.Inherited)},
 		{"notes-sent", inContext, single(&s.NotesSent)},
 		{"expected", inContext, table(&s.Expected)},
+		{"coming", inContext, table(&s.Coming)},
 		{"stale-notes", inContext, table(&s.StaleNotes)},
 		{"held-back", inContext, table(&s.HeldBack)},
 		{"held-calls", inContext, table(&s.HeldCalls)},
@@ -127,4 +129,5 @@ func (s *State) fields() []field {
 func (s *State) EndBatch() {
 	clear(s.Unread)
 	clear(s.HeldCalls)
+	clear(s.Coming)
 }
