@@ -14,8 +14,12 @@ func untilSettingsChange(term *Terminal, r *Repo) {
 		}
 		out, _ := r.Command(Binary("stet"), "claude", "status", "--json").Output() // it exits 1 by then
 		check(r.t, json.Unmarshal(out, &status))
-		last := status.Events[len(status.Events)-1]
-		return last.Name == "ConfigChange" && last.LastFired != ""
+		for _, event := range status.Events {
+			if event.Name == "ConfigChange" {
+				return event.LastFired != ""
+			}
+		}
+		return false
 	})
 }
 
