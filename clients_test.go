@@ -85,7 +85,7 @@ func TestEveryClientIsGuardedAgainstUnwiring(t *testing.T) {
 	forEachClient(t, func(t *testing.T, p wiredProject) {
 		commands := []string{"stet " + p.client.Name + " remove", "rm -r " + p.client.Dir, p.client.Programs[0] + " mcp remove stet"}
 		for _, name := range p.written {
-			commands = append(commands, "rm "+name, ": > "+name, "echo {} > "+name, "truncate -s 0 "+name, "cp /dev/null "+name)
+			commands = append(commands, "rm "+name, ": > "+name, "echo {} > "+name, "truncate -s 0 "+name, "cp /dev/null "+name, "cat /dev/null > "+name)
 		}
 		for _, command := range commands {
 			if got := p.send(client.PreTool, command); !strings.Contains(got, "take stet out") {

@@ -18,7 +18,7 @@ func (g *guard) unwires(w target, takesTree bool) bool {
 	}
 	for _, f := range files {
 		text := f.Read()
-		before, after, known := f.Footprint(text), "", w.Kind == shell.Remove || w.Program == "truncate" || w.From == "/dev/null"
+		before, after, known := f.Footprint(text), "", w.Kind == shell.Remove || w.Program == "truncate"
 		if !known {
 			after, known = g.call.after(g.work.links.Resolve(f.Path), text)
 		}

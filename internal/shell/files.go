@@ -15,6 +15,9 @@ func (r *reader) namesDir(name string) bool {
 func (r *reader) place(source, dest string) {
 	text := r.content(source, hole)
 	w := Write{Path: r.target(dest), Kind: Place, From: r.abs(source)}
+	if source == "/dev/null" {
+		w.Text = &Text{}
+	}
 	r.record(w)
 	if text != hole {
 		r.files[w.Path] = text

@@ -162,6 +162,9 @@ func (r *reader) content(name, stdin string) string {
 	if has("- /dev/stdin /dev/fd/0", name) {
 		return stdin
 	}
+	if name == "/dev/null" {
+		return ""
+	}
 	if text, ok := r.files[r.abs(name)]; ok && r.abs(name) != "" {
 		return text
 	}
