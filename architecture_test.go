@@ -52,7 +52,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	folder := func(path string) string {
 		name := strings.TrimPrefix(strings.TrimPrefix(path, "stet/"), "internal/")
-		if layers[name] == 0 {
+		if _, listed := layers[name]; !listed {
 			name, _, _ = strings.Cut(name, "/")
 		}
 		return name
@@ -60,7 +60,8 @@ func TestImportsRunOneWay(t *testing.T) {
 	exists := map[string]bool{}
 	for _, p := range packages(t) {
 		from := folder(p.ImportPath)
-		if exists[from] = true; len(p.GoFiles) > 0 && layers[from] == 0 {
+		exists[from] = true
+		if _, listed := layers[from]; len(p.GoFiles) > 0 && !listed {
 			t.Errorf("docs/architecture.md lacks %s", p.ImportPath)
 		}
 		for _, path := range p.Imports {

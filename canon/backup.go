@@ -198,7 +198,7 @@ func (s *Store) syncQueue() error {
 		return err
 	}
 	s.forgetStashes()
-	return errors.Join(err, s.nameMain(), s.backUp())
+	return errors.Join(err, s.git.MakeKnown(), s.backUp())
 }
 
 func (s *Store) restoreSwept() error {

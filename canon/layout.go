@@ -1,9 +1,9 @@
 package canon
 
 import (
-	"os"
 	"path/filepath"
 
+	"stet/internal/git"
 	"stet/internal/safefile"
 )
 
@@ -11,15 +11,14 @@ import (
 // one place for the clone: the main checkout's .stet or, if the clone is bare,
 // the git directory.
 
-// Names in the git directory. The first two are made for each project, below
+// Names in the git directory. They are made for each project, below
 // stet/projects and the project's path in its checkout.
 const (
 	backupName    = ".queue"
 	bareStateName = ".state"
-	mainFile      = "main" // names a main checkout that the git directory is not inside
 )
 
-func projectsDir(c safefile.Checkout) string { return filepath.Join(c.Common, "stet", "projects") }
+func projectsDir(c git.Checkout) string { return filepath.Join(c.Common, "stet", "projects") }
 
 func hasCanon(dir string) bool {
 	return safefile.Exists(filepath.Join(dir, Rule.file())) || safefile.Exists(filepath.Join(dir, Note.file()))
@@ -30,7 +29,7 @@ func candidates(path string) (stores []*Store) {
 	var dirs []string // passed since the last checkout's top
 	for dir := filepath.Clean(path); ; dir = filepath.Dir(dir) {
 		dirs = append(dirs, dir)
-		if c, ok := safefile.CheckoutAt(dir); ok {
+		if c, ok := git.At(dir); ok {
 			stores, dirs = append(stores, storesIn(c, dirs)...), nil
 			if c.Linked() {
 				return stores
@@ -49,10 +48,10 @@ func candidates(path string) (stores []*Store) {
 }
 
 // storesIn returns the projects among dirs, which lead up to the top of c.
-func storesIn(c safefile.Checkout, dirs []string) (stores []*Store) {
-	mainTop := mainCheckout(c)
+func storesIn(c git.Checkout, dirs []string) (stores []*Store) {
+	mainTop := c.Main()
 	// A directory whose .git file only points at a bare clone is no checkout to restore into.
-	mayHaveBackup := c.Linked() || c.Common == filepath.Join(c.Top, ".git") || namedMain(c) != ""
+	mayHaveBackup := c.Known()
 	for i := len(dirs) - 1; i >= 0; i-- {
 		s := Unstarted(dirs[i])
 		rel := s.root[len(c.Top):]
@@ -76,37 +75,4 @@ func storesIn(c safefile.Checkout, dirs []string) (stores []*Store) {
 		stores = append([]*Store{s}, stores...)
 	}
 	return stores
-}
-
-// mainCheckout returns the top of the clone's main checkout, or "" if it has none.
-func mainCheckout(c safefile.Checkout) string {
-	switch {
-	case !c.Linked():
-		return c.Top
-	case filepath.Base(c.Common) == ".git":
-		return filepath.Dir(c.Common)
-	}
-	return namedMain(c)
-}
-
-// namedMain returns the checkout that [Store.nameMain] recorded, if it is still there.
-func namedMain(c safefile.Checkout) string {
-	top := safefile.PathIn(filepath.Join(c.Common, "stet", mainFile), "")
-	if top == "" {
-		return ""
-	}
-	if there, ok := safefile.CheckoutAt(top); !ok || safefile.Resolve(there.GitDir) != safefile.Resolve(c.Common) {
-		return ""
-	}
-	return top
-}
-
-// nameMain lets the worktrees of a submodule, or of a clone with a separate
-// git directory, find the main checkout. Git itself does not always record it.
-func (s *Store) nameMain() error {
-	c := s.git
-	if c.Linked() || c.Common == filepath.Join(c.Top, ".git") || namedMain(c) != "" {
-		return nil
-	}
-	return os.WriteFile(filepath.Join(c.Common, "stet", mainFile), []byte(c.Top+"\n"), 0o666)
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"stet/internal/git"
 	"stet/internal/safefile"
 	"stet/internal/session"
 )
@@ -52,7 +53,7 @@ func Enclosing(path string, known ...*Store) (stores []*Store, err error) {
 // with [safefile.ReadOwn] and [safefile.WriteOwn].
 func (s *Store) checkLinks() error {
 	leadsOut := func(path string) bool {
-		within := func(root string) bool { return safefile.Within(safefile.Bounds(root), path) }
+		within := func(root string) bool { return safefile.Within(git.Bounds(root), path) }
 		return safefile.IsLink(path) && !within(s.root) && !within(filepath.Dir(s.state))
 	}
 	for _, dir := range slices.Compact([]string{s.dir, s.state}) {

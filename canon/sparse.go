@@ -24,26 +24,24 @@ func (s *Store) CheckedOut() error {
 	if len(missing) == 0 {
 		return nil
 	}
-	top := safefile.CheckoutTop(s.dir)
-	if top == "" {
+	c, ok := git.Around(s.dir)
+	if !ok {
 		return nil
 	}
-	c, _ := safefile.CheckoutAt(top)
-	git := func(args ...string) string {
+	ask := func(args ...string) string {
 		args = append(append([]string{"--literal-pathspecs", "-c", "core.fsmonitor="}, args...), missing...)
-		out, _ := git.In(context.Background(), top, args...).Output() // without git, nothing is committed either
-		return string(out)
+		out, _ := git.Run(context.Background(), c.Top, args...) // without git, nothing is committed either
+		return out
 	}
-	rel, _ := filepath.Rel(top, s.dir)
-	rel = filepath.ToSlash(rel)
+	rel, _ := c.Name(s.dir)
 	var cause, command string
 	switch {
 	case !safefile.Exists(filepath.Join(c.GitDir, "index")):
-		if hasCommits(c) && git("ls-tree", "HEAD", "--") != "" {
+		if c.HasCommits() && ask("ls-tree", "HEAD", "--") != "" {
 			cause, command = "nothing is checked out yet", "checkout"
 		}
 	case safefile.Exists(filepath.Join(c.GitDir, "info", "sparse-checkout")):
-		if strings.Contains("\n"+git("ls-files", "-t", "--"), "\nS ") {
+		if strings.Contains("\n"+ask("ls-files", "-t", "--"), "\nS ") {
 			cause, command = "this sparse checkout leaves it out", "sparse-checkout add "+plain.ShellWord(rel)
 		}
 	}
@@ -51,7 +49,7 @@ func (s *Store) CheckedOut() error {
 		return nil
 	}
 	err := errorf(ErrUnreadable, "git tracks %s, but %s; for its rules and notes to apply, run at the top of the checkout: git %s", rel, cause, command)
-	return notCheckedOut{err, "git -C " + plain.ShellWord(top) + " " + command}
+	return notCheckedOut{err, "git -C " + plain.ShellWord(c.Top) + " " + command}
 }
 
 type notCheckedOut struct {
@@ -63,8 +61,3 @@ func (e notCheckedOut) Unwrap() error { return e.error }
 
 // Fix returns the command that checks the canon out, from any directory.
 func (e notCheckedOut) Fix() string { return e.fix }
-
-// hasCommits tells a clone from a repository that was only initialised.
-func hasCommits(c safefile.Checkout) bool {
-	return c.Linked() || safefile.Exists(filepath.Join(c.Common, "packed-refs")) || safefile.Exists(filepath.Join(c.Common, "reftable"))
-}

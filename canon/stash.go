@@ -36,7 +36,7 @@ func (s *Store) isStashed() bool {
 		return log.Size() >= size // dropping a stash shortens the log
 	}
 	rel := filepath.Join(".", s.root[len(s.git.Top):], dirName, string(Pending))
-	if git.In(context.Background(), s.git.Top, "cat-file", "-e", "refs/stash^3:"+filepath.ToSlash(rel)).Run() != nil {
+	if _, err := git.Run(context.Background(), s.git.Top, "cat-file", "-e", "refs/stash^3:"+filepath.ToSlash(rel)); err != nil {
 		return false
 	}
 	// Where the backup cannot be written, it cannot stand in.

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"stet/internal/git"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
@@ -25,7 +26,7 @@ type Store struct {
 	dir    string
 	state  string
 	backup string // the queue's copy in the git directory; empty without git
-	git    safefile.Checkout
+	git    git.Checkout
 
 	onBackup atomic.Bool // the queue is away, and its backup stands in
 

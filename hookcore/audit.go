@@ -13,6 +13,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/check"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/session"
@@ -119,7 +120,7 @@ func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
 	}
 	var ignored map[string]bool
 	if len(unread) > 50 { // they may be a build's output
-		ignored = survey.Ignored(a.p.Root(), names, a.began.Add(listTime))
+		ignored = git.Ignored(a.p.Root(), names, a.began.Add(listTime))
 	}
 	done := survey.InParallel(len(unread), a.began.Add(readTime), func(i int) {
 		if ignored[names[i]] {
@@ -176,10 +177,10 @@ func (a *auditor) report(changes []survey.Change, trustsHead bool) {
 	}
 	suspects, unchecked := a.suspects(written)
 	before := func(s *suspect) survey.File { return s.Before }
-	atHead := func(s *suspect) survey.File { return survey.File{Name: s.Name, Blob: survey.AtHead(s.Name)} }
+	atHead := func(s *suspect) survey.File { return survey.File{Name: s.Name, Blob: git.AtHead(s.Name)} }
 	suspects, unknown := a.without(suspects, before)
 	unchecked = append(unchecked, unknown...)
-	if trustsHead && safefile.CheckoutTop(a.p.Root()) != "" {
+	if trustsHead && git.Top(a.p.Root()) != "" {
 		suspects, unknown = a.without(suspects, atHead)
 		unchecked = append(unchecked, unknown...)
 	}
@@ -247,7 +248,7 @@ func (a *auditor) notes(files []survey.File) []string {
 			notes[i] = f.Note
 		}
 	}
-	survey.ReadBlobs(a.p.Root(), blobs, check.MaxFileBytes, a.began.Add(gitTime), func(i int, data string, found bool) {
+	git.ReadBlobs(a.p.Root(), blobs, check.MaxFileBytes, a.began.Add(gitTime), func(i int, data string, found bool) {
 		notes[owners[i]] = noteOf(nil)
 		if found {
 			notes[owners[i]] = noteOf(a.find(files[owners[i]].Name, data))

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"stet/internal/client"
+	"stet/internal/git"
 	"stet/internal/safefile"
 	"stet/internal/session"
 	"stet/internal/shell"
@@ -40,7 +41,7 @@ func (c *call) readCommand() {
 	home, _ := os.UserHomeDir()
 	env := shell.Env{Dir: c.ev.Cwd, Home: home, IsDir: safefile.IsDir}
 	if strings.Contains(c.ev.Command, "git") {
-		env.Root = safefile.CheckoutTop(c.ev.Cwd)
+		env.Root = git.Top(c.ev.Cwd)
 	}
 	c.Effects, c.commandRead = shell.Read(c.ev.Command, env), true
 	c.Background = c.Background || c.ev.Does.Background

@@ -8,11 +8,11 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/check"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/session"
 	"stet/internal/shell"
-	"stet/internal/survey"
 )
 
 // denialsToAsk is how often one rule may deny one file before the person is brought in.
@@ -47,7 +47,7 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 		}
 		seen[w.real] = true
 		found := k.breaches(w, all)
-		if len(found) > 0 && survey.Ignores(p.Root(), w.names[0], deadline/4) {
+		if len(found) > 0 && git.Ignores(p.Root(), w.names[0], deadline/4) {
 			continue
 		}
 		for _, b := range found {

@@ -6,10 +6,10 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/scope"
 	"stet/internal/shell"
-	"stet/internal/survey"
 )
 
 const claimsPerDelivery = 8
@@ -100,7 +100,7 @@ func (g *gate) isByproduct(w target, c *claim) bool {
 	}
 	name := w.names[0]
 	around := slices.DeleteFunc(c.scope.Bases(), func(base string) bool { return base == "" })
-	ignored := survey.Ignored(w.project.Root(), append(around, name), g.began.Add(searchTime))
+	ignored := git.Ignored(w.project.Root(), append(around, name), g.began.Add(searchTime))
 	return ignored[name] && !slices.ContainsFunc(around, func(base string) bool { return ignored[base] })
 }
 

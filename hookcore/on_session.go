@@ -3,8 +3,8 @@ package hookcore
 import (
 	"stet/canon"
 	"stet/internal/client"
+	"stet/internal/git"
 	"stet/internal/plain"
-	"stet/internal/safefile"
 	"stet/internal/session"
 )
 
@@ -37,7 +37,7 @@ func (t *turn) onStart() {
 
 // tellLeftOut tells the person of a project that a sparse checkout has no files of.
 func (t *turn) tellLeftOut() {
-	if top := safefile.CheckoutTop(t.ev.Cwd); top != "" && t.ev.Agent == "" {
+	if top := git.Top(t.ev.Cwd); top != "" && t.ev.Agent == "" {
 		if err := canon.Unstarted(top).CheckedOut(); err != nil {
 			t.out.tell(plain.Line(err.Error()))
 		}

@@ -11,6 +11,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/client"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/scope"
 	"stet/internal/session"
@@ -259,7 +260,7 @@ func (w *watch) ignored(changes []survey.Change) map[string]bool {
 	for _, c := range w.claims {
 		names = append(names, slices.DeleteFunc(c.scope.Bases(), func(base string) bool { return base == "" })...)
 	}
-	return survey.Ignored(w.p.Root(), names, w.began.Add(readTime))
+	return git.Ignored(w.p.Root(), names, w.began.Add(readTime))
 }
 
 func (r *watcher) reportChanges(p *project, c *claim, changes []survey.Change) {

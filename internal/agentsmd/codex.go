@@ -8,7 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"stet/internal/client"
-	"stet/internal/safefile"
+	"stet/internal/git"
 )
 
 // codexFallback returns the name of the file in root that Codex loads for as
@@ -25,7 +25,7 @@ func codexFallback(root string) string {
 // codexFallbackNames reads the setting from the nearest configuration that has it.
 func codexFallbackNames(root string) []string {
 	dirs := []string{filepath.Join(root, client.Codex.Dir)}
-	for dir, top := root, safefile.CheckoutTop(root); top != "" && dir != top; {
+	for dir, top := root, git.Top(root); top != "" && dir != top; {
 		dir = filepath.Dir(dir)
 		dirs = append(dirs, filepath.Join(dir, client.Codex.Dir))
 	}

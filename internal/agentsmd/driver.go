@@ -48,48 +48,25 @@ func driverCommand() string {
 
 // A clone is the git repository around a project.
 type clone struct {
-	top, project       string // the checkout, and the project's path in it
+	git.Checkout
+	project            string // its path in the checkout
 	config, attributes string
 }
 
 func findClone(root string) (c clone, ok bool) {
 	root = safefile.Resolve(root)
-	if c.top = safefile.CheckoutTop(root); c.top == "" {
+	if c.Checkout, ok = git.Around(root); !ok {
 		return c, false
 	}
-	// In a worktree or a submodule, files lead on to the real directory.
-	dir := filepath.Join(c.top, ".git")
-	if target, ok := strings.CutPrefix(readSmall(dir), "gitdir: "); ok {
-		dir = from(c.top, target)
-	}
-	dir = from(dir, readSmall(filepath.Join(dir, "commondir")))
-	c.config, c.attributes = filepath.Join(dir, "config"), filepath.Join(dir, "info", "attributes")
-	c.project, _ = c.name(root)
+	c.config, c.attributes = filepath.Join(c.Common, "config"), filepath.Join(c.Common, "info", "attributes")
+	c.project, _ = c.Name(root)
 	_, err := os.Stat(c.config)
 	return c, err == nil
-}
-
-func from(dir, target string) string {
-	if target = strings.TrimSpace(target); filepath.IsAbs(target) {
-		return target
-	}
-	return filepath.Join(dir, target)
 }
 
 func readSmall(path string) string {
 	data, _ := safefile.Read(path, 1<<20)
 	return string(data)
-}
-
-// name returns git's name for a path.
-func (c clone) name(path string) (string, bool) {
-	rel, err := filepath.Rel(c.top, path)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
-func (c clone) git(ctx context.Context, args ...string) (string, error) {
-	out, err := git.In(ctx, c.top, args...).Output()
-	return string(out), err
 }
 
 func (c clone) heading() string { return fmt.Sprintf("%s%q; ", sectionPrefix, c.project) }
@@ -124,7 +101,7 @@ func InstallDriver(ctx context.Context, root string) error {
 	}
 	var names []string
 	for _, t := range known(root) {
-		if name, ok := c.name(t.path); ok && !slices.Contains(names, name) && plain.Line(name) == name {
+		if name, ok := c.Name(t.path); ok && !slices.Contains(names, name) && plain.Line(name) == name {
 			names = append(names, name)
 		}
 	}
@@ -135,7 +112,7 @@ func InstallDriver(ctx context.Context, root string) error {
 		return nil
 	}
 
-	if _, err := c.git(ctx, "config", "--file", c.config, "--replace-all", driverSection+".driver", command); err != nil {
+	if _, err := git.Run(ctx, c.Top, "config", "--file", c.config, "--replace-all", driverSection+".driver", command); err != nil {
 		return err
 	}
 	if whole != rest { // our own lines would hide the person's
@@ -143,7 +120,7 @@ func InstallDriver(ctx context.Context, root string) error {
 			return err
 		}
 	}
-	out, err := c.git(ctx, append([]string{"check-attr", "-z", "merge", "--"}, names...)...)
+	out, err := git.Run(ctx, c.Top, append([]string{"check-attr", "-z", "merge", "--"}, names...)...)
 	if err != nil {
 		return err
 	}
@@ -171,7 +148,7 @@ func (c clone) stamp(command, attributes string, names []string) string {
 	for _, name := range names {
 		inputs = append(inputs, name)
 		for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir], inputs = true, append(inputs, readSmall(filepath.Join(c.top, dir, ".gitattributes")))
+			seen[dir], inputs = true, append(inputs, readSmall(filepath.Join(c.Top, dir, ".gitattributes")))
 		}
 	}
 	sum := sha256.Sum256([]byte(strings.Join(inputs, "\x00")))
@@ -202,7 +179,7 @@ func RemoveDriver(ctx context.Context, root string) error {
 		err = safefile.Write(c.attributes, []byte(rest), 0o666)
 	}
 	if err == nil && !strings.Contains(rest, driverSetting) && strings.Contains(readSmall(c.config), driverHeader) {
-		_, err = c.git(ctx, "config", "--file", c.config, "--remove-section", driverSection)
+		_, err = git.Run(ctx, c.Top, "config", "--file", c.config, "--remove-section", driverSection)
 	}
 	return err
 }

@@ -1,16 +1,13 @@
 package agentsmd
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -92,7 +89,7 @@ func mergeText(ctx context.Context, sides [3]Side, texts [3]string, markerSize i
 		return "", false, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	args := []string{"merge-file", "--stdout", "--marker-size=" + strconv.Itoa(markerSize)}
+	args := []string{"--marker-size=" + strconv.Itoa(markerSize)}
 	for _, i := range []int{1, 0, 2} {
 		name := [...]string{"base", "ours", "theirs"}[i]
 		path := filepath.Join(dir, name)
@@ -101,13 +98,5 @@ func mergeText(ctx context.Context, sides [3]Side, texts [3]string, markerSize i
 		}
 		args = append(args, "-L", cmp.Or(sides[i].Label, name), path)
 	}
-	var stderr bytes.Buffer
-	git := exec.CommandContext(ctx, "git", args...)
-	git.Stderr = &stderr
-	out, err := git.Output()
-	// The status is the number of conflicts, up to 127.
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() < 0 || exit.ExitCode() > 127) {
-		return "", false, fmt.Errorf("git merge-file: %w: %s", err, plain.Line(stderr.String()))
-	}
-	return string(out), err == nil, nil
+	return git.MergeFile(ctx, args...)
 }

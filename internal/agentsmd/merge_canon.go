@@ -2,10 +2,10 @@ package agentsmd
 
 import (
 	"context"
-	"os/exec"
 	"path"
 
 	"stet/canon"
+	"stet/internal/git"
 	"stet/internal/safefile"
 )
 
@@ -14,7 +14,7 @@ func IsCanon(name string) bool { return path.Base(path.Dir(name)) == ".stet" }
 
 // MergeCanon merges a canon file as git's driver, into ours. It never conflicts.
 func MergeCanon(ctx context.Context, base, ours, theirs Side) error {
-	union, err := exec.CommandContext(ctx, "git", "merge-file", "--union", "-p", ours.Path, base.Path, theirs.Path).Output()
+	union, _, err := git.MergeFile(ctx, "--union", ours.Path, base.Path, theirs.Path)
 	if err != nil {
 		return err
 	}
@@ -26,5 +26,5 @@ func MergeCanon(ctx context.Context, base, ours, theirs Side) error {
 		}
 		texts[i] = string(data)
 	}
-	return safefile.Write(ours.Path, []byte(canon.AfterUnion(string(union), texts[0], texts[1], texts[2])), 0o666)
+	return safefile.Write(ours.Path, []byte(canon.AfterUnion(union, texts[0], texts[1], texts[2])), 0o666)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -38,7 +39,7 @@ func (t *Text) load() {
 		return
 	}
 	t.read = true
-	if safefile.LeadsOut(t.finder.store.Root(), t.path) {
+	if git.LeadsOut(t.finder.store.Root(), t.path) {
 		t.unknown = true
 		return
 	}

@@ -101,7 +101,7 @@ func Inspect(ctx context.Context, canonDir string, parse Parser) (*Keeper, error
 	switch {
 	case err == nil:
 		return k, nil
-	case k.common == "" || !hasLog(k.home()):
+	case k.Common == "" || !hasLog(k.home()):
 		return k, k.lockSpare(ctx, canonDir)
 	}
 	k.dir, k.unlock, k.frozen = k.home(), func() {}, err
@@ -110,7 +110,7 @@ func Inspect(ctx context.Context, canonDir string, parse Parser) (*Keeper, error
 }
 
 func (k *Keeper) lockHome(ctx context.Context, canonDir string) error {
-	if k.common == "" {
+	if k.Common == "" {
 		return errors.ErrUnsupported
 	}
 	if err := k.lock(ctx, k.home()); err != nil {
@@ -139,7 +139,7 @@ func (k *Keeper) lockSpare(ctx context.Context, canonDir string) error {
 // Exist reports whether the clone around canonDir has any copies.
 func Exist(canonDir string) bool {
 	c := cloneAround(canonDir)
-	return c.common != "" && hasLog(c.home()) || hasLog(spareDir(canonDir))
+	return c.Common != "" && hasLog(c.home()) || hasLog(spareDir(canonDir))
 }
 
 func spareDir(canonDir string) string { return filepath.Join(canonDir, "sessions", ".entries") }

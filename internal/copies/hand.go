@@ -27,7 +27,9 @@ func modTime(path string) int64 {
 	return info.ModTime().UnixNano()
 }
 
-func (c clone) reflog(p Place) string { return filepath.Join(c.gitDir(p.Worktree), "logs", "HEAD") }
+func (c clone) reflog(p Place) string {
+	return filepath.Join(c.Sibling(p.Worktree).GitDir, "logs", "HEAD")
+}
 
 func (c clone) sight(p Place, file string) (s sighting) {
 	dir := c.canonDir(p)
@@ -37,7 +39,7 @@ func (c clone) sight(p Place, file string) (s sighting) {
 	path := safefile.Resolve(filepath.Join(dir, file))
 	s.DirTime = modTime(filepath.Dir(path))
 	s.Time = max(s.DirTime, modTime(path))
-	if info, err := os.Stat(c.reflog(p)); err == nil && c.common != "" {
+	if info, err := os.Stat(c.reflog(p)); err == nil && c.Common != "" {
 		s.Reflog = info.Size()
 	}
 	return s
@@ -54,7 +56,7 @@ func (s sighting) editedInPlace(then sighting) bool {
 // that is still there. The text alone cannot tell: deleting the one new entry
 // leaves just what was committed. Alone says that no other entry went with it.
 func (g *history) byHand(w wanted, alone bool) bool {
-	if g.common == "" || g.now().editedInPlace(w.Seen) {
+	if g.Common == "" || g.now().editedInPlace(w.Seen) {
 		return true
 	}
 	commits, moved := g.commitsSince(w.Seen.Reflog)

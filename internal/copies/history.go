@@ -3,8 +3,6 @@ package copies
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -49,25 +47,15 @@ func (k *Keeper) gitFor(ctx context.Context, p Place, file string) *history {
 		byName: map[string]*version{}, byBlob: map[string]*version{"": {entries: func() entries { return nil }}},
 	}
 	g.run = func(input string, args ...string) string {
-		if g.common == "" || g.err != nil {
+		if g.Common == "" || g.err != nil {
 			return ""
 		}
-		cmd := git.In(ctx, cmp.Or(k.topOf(p.Worktree), k.top), args...)
-		// Inside one of git's hooks, these would name another worktree's files.
-		cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-			name, _, _ := strings.Cut(v, "=")
-			return name == "GIT_DIR" || name == "GIT_INDEX_FILE" || name == "GIT_WORK_TREE"
-		})
-		cmd.Env, cmd.Stdin = append(cmd.Env, "GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1"), strings.NewReader(input)
-		var stderr strings.Builder
-		cmd.Stderr = &stderr
-		out, err := cmd.Output()
-		if err != nil {
-			cause, _, _ := strings.Cut(stderr.String(), "\n")
-			g.err = fmt.Errorf("git %s: %s", args[0], cmp.Or(cause, cmp.Or(ctx.Err(), err).Error()))
+		call := git.Call{Dir: cmp.Or(k.Sibling(p.Worktree).Top, k.Top), Input: input, Env: []string{"GIT_LITERAL_PATHSPECS=1"}, OnlyDir: true}
+		out, err := call.Run(ctx, args...)
+		if g.err = err; err != nil {
 			return ""
 		}
-		return string(out)
+		return out
 	}
 	g.now = sync.OnceValue(func() sighting { return k.sight(p, file) })
 	g.onDisk = sync.OnceValue(func() string {

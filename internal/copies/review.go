@@ -42,7 +42,7 @@ func (k *Keeper) Review(ctx context.Context) error {
 	k.stamps = k.watchAll()
 	holders := watch{}
 	for _, name := range []string{"logs/refs/stash", "logs/refs/heads", "worktrees"} {
-		holders.add(k.dir, filepath.Join(k.common, name))
+		holders.add(k.dir, filepath.Join(k.Common, name))
 	}
 	byFile := map[key][]*Copy{}
 	for _, c := range k.copies {
@@ -159,7 +159,7 @@ func (k *Keeper) trace(g *history, p Place, now entries, missing []wanted) {
 	}
 	file := g.file
 	others := map[Place]entries{}
-	for _, name := range k.worktrees() {
+	for _, name := range k.Worktrees() {
 		if other := (Place{name, p.Dir}); other != p {
 			others[other], _ = k.read(other, file)
 		}
@@ -204,7 +204,7 @@ func (k *Keeper) trace(g *history, p Place, now entries, missing []wanted) {
 			w.State = lost
 		}
 		if w.State == inGit && g.staged().has(w) {
-			k.stamps.add(k.dir, filepath.Join(k.gitDir(p.Worktree), "index"))
+			k.stamps.add(k.dir, filepath.Join(k.Sibling(p.Worktree).GitDir, "index"))
 		}
 	}
 }

@@ -24,7 +24,7 @@ const (
 // person has not been told of. It takes no lock and starts no program.
 func Changed(canonDir string) bool {
 	dir := spareDir(canonDir)
-	if c := cloneAround(canonDir); c.common != "" {
+	if c := cloneAround(canonDir); c.Common != "" {
 		if hasLog(dir) {
 			return true
 		}

@@ -13,9 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"slices"
-	"strings"
 
+	"stet/internal/git"
 	"stet/internal/ops"
 )
 
@@ -70,12 +69,8 @@ func unpack(name, dir string) error {
 }
 
 func gitInit(ctx context.Context, dir string) error {
-	git := exec.CommandContext(ctx, "git", "init", "--quiet")
-	git.Dir = dir
-	// GIT_DIR and its kin would point git at another repository.
-	git.Env = slices.DeleteFunc(git.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-	if out, err := git.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrNotFound) {
-		return fmt.Errorf("git init in %s: %w: %s", dir, err, strings.TrimSpace(string(out)))
+	if _, err := (git.Call{Dir: dir, OnlyDir: true}).Run(ctx, "init", "--quiet"); err != nil && !errors.Is(err, exec.ErrNotFound) {
+		return fmt.Errorf("git init in %s: %w", dir, err)
 	}
 	return nil
 }

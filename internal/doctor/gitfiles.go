@@ -4,12 +4,12 @@ import (
 	"context"
 	"strings"
 
-	"stet/internal/safefile"
+	"stet/internal/git"
 )
 
 // checkGitFiles finds that what tells git how to treat .stet is gone.
 func checkGitFiles(_ context.Context, x *exam) {
-	if safefile.CheckoutTop(x.store.Root()) == "" {
+	if git.Top(x.store.Root()) == "" {
 		return
 	}
 	for _, name := range x.store.MissingGitFiles() {

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -30,8 +29,6 @@ func IsUnmadeLink(path, text string) bool {
 	if err != nil {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	listed, _ := In(ctx, filepath.Dir(path), "-c", "core.fsmonitor=", "ls-files", "--stage", "--", ":(literal)"+filepath.Base(path)).Output()
-	return strings.HasPrefix(string(listed), "120000 ")
+	listed, _ := Call{Dir: filepath.Dir(path)}.Until(time.Now().Add(10*time.Second), "-c", "core.fsmonitor=", "ls-files", "--stage", "--", ":(literal)"+filepath.Base(path))
+	return strings.HasPrefix(listed, "120000 ")
 }

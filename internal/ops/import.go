@@ -12,12 +12,12 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/git"
 	"stet/internal/importer"
 	"stet/internal/plain"
 	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/scope"
-	"stet/internal/survey"
 	"stet/internal/tree"
 )
 
@@ -95,10 +95,10 @@ func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imp
 
 // sharedFiles returns the files that git does not ignore, even where a walk stood in for its listing.
 func sharedFiles(root string, files *tree.Files) []string {
-	if files.NoGit == nil || safefile.CheckoutTop(root) == "" {
+	if files.NoGit == nil || git.Top(root) == "" {
 		return files.Paths()
 	}
-	ignored := survey.Ignored(root, files.Paths(), time.Now().Add(10*time.Second))
+	ignored := git.Ignored(root, files.Paths(), time.Now().Add(10*time.Second))
 	return slices.DeleteFunc(slices.Clone(files.Paths()), func(name string) bool { return ignored[name] })
 }
 

@@ -16,8 +16,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/agentsmd"
+	"stet/internal/git"
 	"stet/internal/plain"
-	"stet/internal/safefile"
 )
 
 // A Project is the stet project around a directory, or the one that a write
@@ -59,7 +59,7 @@ func (p *Project) Root() string {
 	if p.store != nil {
 		return p.store.Root()
 	}
-	return cmp.Or(safefile.CheckoutTop(p.dir), p.dir)
+	return cmp.Or(git.Top(p.dir), p.dir)
 }
 
 // Store returns the project's store, or fails with [canon.ErrNoProject].
@@ -90,7 +90,7 @@ func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
 // WarnIfOutside says, once, that the project lies above the git checkout in
 // which the command runs. That suits a workspace, but may be a stray .stet.
 func (p *Project) WarnIfOutside() {
-	root, top := p.Root(), safefile.CheckoutTop(p.dir)
+	root, top := p.Root(), git.Top(p.dir)
 	if top != root && strings.HasPrefix(top, root) && !p.saidOutside {
 		p.saidOutside = true
 		p.warnf("using the project at %s, which is outside this repository; for one of its own, run in %s: stet init", root, top)
@@ -123,7 +123,7 @@ func (p *Project) warnNoProject() {
 // NoProjectHint says how to get a project around dir, which has none on the disk.
 func NoProjectHint(dir string) string {
 	dir, _ = filepath.Abs(dir)
-	if err := canon.Unstarted(cmp.Or(safefile.CheckoutTop(dir), dir)).CheckedOut(); err != nil {
+	if err := canon.Unstarted(cmp.Or(git.Top(dir), dir)).CheckedOut(); err != nil {
 		return err.Error()
 	}
 	return "start one with: stet init"

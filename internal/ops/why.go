@@ -9,11 +9,11 @@ import (
 
 	"stet/canon"
 	"stet/internal/anchor"
+	"stet/internal/git"
 	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/session"
-	"stet/internal/tree"
 )
 
 // An Explanation is what applies to a path. Its JSON is that of "stet why --json".
@@ -34,12 +34,12 @@ type Reason struct {
 	Tags    []string `json:"tags,omitempty"`
 	Matched string   `json:"matched"` // the closest glob; none if it is unscoped, or its anchor has moved here
 
-	Origin      string       `json:"origin,omitempty"` // of a rule
-	From        string       `json:"from,omitempty"`
-	Source      string       `json:"source,omitempty"`
-	Date        string       `json:"date,omitempty"`
-	Commit      *tree.Commit `json:"commit"` // of its heading
-	Uncommitted bool         `json:"uncommitted"`
+	Origin      string      `json:"origin,omitempty"` // of a rule
+	From        string      `json:"from,omitempty"`
+	Source      string      `json:"source,omitempty"`
+	Date        string      `json:"date,omitempty"`
+	Commit      *git.Commit `json:"commit"` // of its heading
+	Uncommitted bool        `json:"uncommitted"`
 
 	Delivered int       `json:"delivered"`
 	Denied    int       `json:"denied"` // held and stopped together
@@ -191,7 +191,7 @@ func (p *Project) attribute(ctx context.Context, store *canon.Store, kind canon.
 			reasons[i].N, lines[i] = e.N, e.Line
 		}
 	}
-	commits, err := tree.Blame(ctx, store.File(kind), slices.DeleteFunc(slices.Clone(lines), func(n int) bool { return n == 0 }))
+	commits, err := git.Blame(ctx, store.File(kind), slices.DeleteFunc(slices.Clone(lines), func(n int) bool { return n == 0 }))
 	if err != nil {
 		p.warnf("cannot say who wrote the %ss: %v", kind, err)
 		return

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -56,7 +57,7 @@ func (t Text) States(words string) bool {
 // Read returns a file of instructions by its name from root, or "".
 func Read(root, name string) string {
 	path := filepath.Join(root, name)
-	if safefile.LeadsOut(root, path) {
+	if git.LeadsOut(root, path) {
 		return ""
 	}
 	data, _ := safefile.Read(path, 1<<20)

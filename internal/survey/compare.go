@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"stet/internal/git"
 )
 
 // A Change is what happened to one file between two snapshots.
@@ -123,6 +125,6 @@ func (a *Area) withoutRestaged(changes []Change, deadline time.Time) []Change {
 			doubtful = append(doubtful, c.Name)
 		}
 	}
-	blobs := hashFiles(a.root, doubtful, deadline)
+	blobs := git.HashFiles(a.root, doubtful, deadline)
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.Before.Blob != "" && blobs[c.Name] == c.Before.Blob })
 }

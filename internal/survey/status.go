@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"stet/internal/git"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
@@ -17,40 +18,35 @@ import (
 // unknownBlob is the head of a tracked file that git was told not to look at.
 const unknownBlob = "?"
 
-// maxPathspecs is how many places git is given by name. It tries each on every file.
-const maxPathspecs = 16
-
-// A checkout is the git checkout around an area. Git runs at its top.
+// A checkout is the git checkout around an area.
 type checkout struct {
-	top, prefix string // the prefix leads to the area's root; it is empty or ends in a slash
-	pathspecs   []string
+	*git.Dir
+	pathspecs []string
 }
 
 func (a *Area) checkout() (checkout, error) {
-	root := safefile.Resolve(a.root)
-	c := checkout{top: safefile.CheckoutTop(root)}
-	if c.top == "" {
-		return c, errors.New("this is not a git repository")
+	dir, err := git.Open(a.root)
+	if err != nil {
+		return checkout{}, err
 	}
-	rel, err := filepath.Rel(c.top, root)
-	c.prefix = strings.TrimPrefix(filepath.ToSlash(rel)+"/", "./")
+	c := checkout{Dir: dir}
 	bases, magic := a.bases(), ":(literal)"
-	if len(bases) > maxPathspecs {
+	if len(bases) > git.MaxPathspecs {
 		bases = []string{""}
 	}
 	if a.fold {
 		magic = ":(literal,icase)"
 	}
 	for _, base := range bases {
-		if c.prefix+base != "" {
-			c.pathspecs = append(c.pathspecs, magic+c.prefix+base)
+		if c.Prefix+base != "" {
+			c.pathspecs = append(c.pathspecs, magic+c.Prefix+base)
 		}
 	}
-	return c, err
+	return c, nil
 }
 
-func (c checkout) runGit(deadline time.Time, args ...string) (string, error) {
-	return runGit(c.top, "", deadline, slices.Concat(args, []string{"--"}, c.pathspecs)...)
+func (c checkout) ask(deadline time.Time, args ...string) (string, error) {
+	return git.Call{Dir: c.Top}.Until(deadline, slices.Concat(args, []string{"--"}, c.pathspecs)...)
 }
 
 // A listing is what git says of a checkout, by names from its top.
@@ -73,9 +69,9 @@ func (a *Area) askGit(deadline time.Time) (Snapshot, error) {
 	}
 	s := a.walk(a.unseenBy(c, l), math.MaxInt, deadline)
 	s.commit = l.commit
-	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return l.files[c.prefix+f.Name].Name != "" })
+	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return l.files[c.Prefix+f.Name].Name != "" })
 	for _, f := range l.files {
-		if name, ok := strings.CutPrefix(f.Name, c.prefix); ok && a.reaches(name) {
+		if name, ok := strings.CutPrefix(f.Name, c.Prefix); ok && a.reaches(name) {
 			f.Name = name
 			s.Files = append(s.Files, f)
 		}
@@ -91,20 +87,20 @@ func byName(a, b File) int { return strings.Compare(a.Name, b.Name) }
 func (a *Area) unseenBy(c checkout, l listing) (places []string) {
 	bases := a.bases()
 	for _, dir := range l.nested {
-		name, ok := strings.CutPrefix(dir, c.prefix)
-		if ok && isWithin(a.key(name), bases) && !slices.ContainsFunc(strings.Split(name, "/"), isSkipped) && !isWorktree(filepath.Join(c.top, dir)) {
+		name, ok := strings.CutPrefix(dir, c.Prefix)
+		if ok && isWithin(a.key(name), bases) && !slices.ContainsFunc(strings.Split(name, "/"), isSkipped) && !git.IsWorktree(filepath.Join(c.Top, dir)) {
 			places = append(places, name)
 		}
 	}
 	links := safefile.Resolver{}
 	for _, base := range bases {
-		if place := filepath.Join(c.top, c.prefix, base); links.Resolve(place) != place || safefile.CheckoutTop(place) != c.top {
+		if place := filepath.Join(c.Top, c.Prefix, base); links.Resolve(place) != place || git.Top(place) != c.Top {
 			places = append(places, base)
 		}
 	}
 	for _, s := range a.exact {
 		for _, base := range s.Bases() {
-			if slices.ContainsFunc(l.ignored, func(dir string) bool { return scope.Under(a.key(c.prefix)+base, a.key(dir)) }) {
+			if slices.ContainsFunc(l.ignored, func(dir string) bool { return scope.Under(a.key(c.Prefix)+base, a.key(dir)) }) {
 				places = append(places, base)
 			}
 		}
@@ -117,23 +113,23 @@ func (c checkout) list(deadline time.Time, withIgnored bool) (listing, error) {
 	if withIgnored {
 		statusArgs = append(statusArgs, "--ignored=matching")
 	}
-	indexArgs, hasSubmodules := []string{"ls-files", "-z", "-v"}, safefile.Exists(filepath.Join(c.top, ".gitmodules"))
+	indexArgs, hasSubmodules := []string{"ls-files", "-z", "-v"}, safefile.Exists(filepath.Join(c.Top, ".gitmodules"))
 	if hasSubmodules {
 		indexArgs = append(indexArgs, "--stage")
 	}
 	var index string
 	var indexErr error
 	var wg sync.WaitGroup
-	wg.Go(func() { index, indexErr = c.runGit(deadline, indexArgs...) })
-	status, err := c.runGit(deadline, statusArgs...)
+	wg.Go(func() { index, indexErr = c.ask(deadline, indexArgs...) })
+	status, err := c.ask(deadline, statusArgs...)
 	wg.Wait()
 	if err = errors.Join(err, indexErr); err != nil {
 		return listing{}, err
 	}
 	l := parseStatus(status)
-	l.addUnwatched(c.top, index, hasSubmodules)
+	l.addUnwatched(c.Top, index, hasSubmodules)
 	if l.commit == "" { // before the first commit
-		l.commit, err = runGit(c.top, "", deadline, "hash-object", "-t", "tree", "--stdin")
+		l.commit, err = git.Call{Dir: c.Top}.Until(deadline, "hash-object", "-t", "tree", "--stdin")
 		l.commit = strings.TrimSpace(l.commit)
 	}
 	return l, err
@@ -218,11 +214,11 @@ func (a *Area) between(old, now string, deadline time.Time) (map[string]blobPair
 	if err != nil {
 		return nil, err
 	}
-	out, err := c.runGit(deadline, "diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules", "--end-of-options", old, now)
+	out, err := c.ask(deadline, "diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules", "--end-of-options", old, now)
 	pairs := map[string]blobPair{}
 	for rest := strings.Split(out, "\x00"); len(rest) > 2; rest = rest[2:] {
 		meta := strings.Fields(rest[0]) // two modes, two blobs and a status
-		if name, ok := strings.CutPrefix(rest[1], c.prefix); ok && len(meta) == 5 && a.reaches(name) {
+		if name, ok := strings.CutPrefix(rest[1], c.Prefix); ok && len(meta) == 5 && a.reaches(name) {
 			pairs[name] = blobPair{blobID(meta[2]), blobID(meta[3])}
 		}
 	}

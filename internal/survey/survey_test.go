@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"bufio"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -12,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"stet/internal/git"
 	"stet/internal/scope"
 )
 
@@ -106,7 +106,7 @@ func TestChangesAreExactlyThoseMade(t *testing.T) {
 				t.Fatalf("seed %d, round %d: got %v, want %v", seed, round, got, want)
 			}
 			texts := map[string]string{}
-			ReadBlobs(s.root, blobs, 100, later, func(i int, data string, _ bool) { texts[names[i]] = data })
+			git.ReadBlobs(s.root, blobs, 100, later, func(i int, data string, _ bool) { texts[names[i]] = data })
 			for _, name := range names {
 				if texts[name] != old[name] {
 					t.Errorf("seed %d, round %d: %s held %q, not %q", seed, round, name, old[name], texts[name])
@@ -122,14 +122,10 @@ func TestChangesAreExactlyThoseMade(t *testing.T) {
 
 func FuzzParsers(f *testing.F) {
 	f.Add("# branch.oid abc\x001 .M N... 100644 100644 100644 a b c d\x00u UU N... 1 2 3 4 a b c d\x00? e/\x00! f\x00")
-	f.Add("3 blob\nabc\nHEAD:./x missing\n")
 	f.Add("abc\x00name\x00blob\x00stamp\x00note\x00sum\x00head\x00true")
 	f.Fuzz(func(t *testing.T, data string) {
 		l := parseStatus(data)
 		l.addUnwatched(os.DevNull, data, len(data)%2 == 0)
-		if blob, _, _ := nextBlob(bufio.NewReader(strings.NewReader(data)), 10); len(blob) > 10 {
-			t.Errorf("read %d bytes", len(blob))
-		}
 		if s := Decode(data); s.Complete && string(s.Encode()) != data {
 			t.Errorf("%q became %q", data, s.Encode())
 		}

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"stet/internal/safefile"
+	"stet/internal/git"
 )
 
 // Walk calls visit, perhaps from several goroutines, for each file at or below
@@ -48,7 +48,7 @@ func (w *walker) dir(name string, isBase bool) {
 	}
 	entries, _ := dir.ReadDir(-1)
 	_ = dir.Close()
-	if !isBase && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) && isWorktree(dir.Name()) {
+	if !isBase && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) && git.IsWorktree(dir.Name()) {
 		return
 	}
 	for i, e := range entries {
@@ -81,11 +81,6 @@ func (w *walker) fork(name string) {
 	default:
 		w.dir(name, false)
 	}
-}
-
-func isWorktree(dir string) bool {
-	link, _ := safefile.Read(filepath.Join(dir, ".git"), 4096)
-	return strings.Contains(filepath.ToSlash(string(link)), "/worktrees/")
 }
 
 func isSkipped(name string) bool {

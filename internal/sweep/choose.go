@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/git"
 	"stet/internal/safefile"
-	"stet/internal/tree"
 )
 
 // choose returns the files to check, having loaded every project that they are or were in.
-func (s *sweep) choose(ctx context.Context, opts Options) ([]tree.Version, error) {
+func (s *sweep) choose(ctx context.Context, opts Options) ([]git.Version, error) {
 	versions, err := s.list(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -26,7 +26,7 @@ func (s *sweep) choose(ctx context.Context, opts Options) ([]tree.Version, error
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(versions, func(v tree.Version) bool {
+	return slices.DeleteFunc(versions, func(v git.Version) bool {
 		if s.late() {
 			return true
 		}
@@ -36,12 +36,12 @@ func (s *sweep) choose(ctx context.Context, opts Options) ([]tree.Version, error
 	}), nil
 }
 
-func inCanon(v tree.Version) bool { return strings.Contains("/"+v.Path, "/.stet/") }
+func inCanon(v git.Version) bool { return strings.Contains("/"+v.Path, "/.stet/") }
 
-func (s *sweep) list(ctx context.Context, opts Options) (versions []tree.Version, err error) {
+func (s *sweep) list(ctx context.Context, opts Options) (versions []git.Version, err error) {
 	whole := opts.Base == "" && !opts.Staged
 	_, noProject := canon.Open(s.root)
-	if s.checkout, err = tree.OpenCheckout(s.root); err != nil {
+	if s.checkout, err = git.Open(s.root); err != nil {
 		if noProject != nil {
 			return nil, noProject
 		} else if !whole {
@@ -74,7 +74,7 @@ func (s *sweep) list(ctx context.Context, opts Options) (versions []tree.Version
 	return versions, err
 }
 
-func (s *sweep) loadNested(versions []tree.Version) (found bool) {
+func (s *sweep) loadNested(versions []git.Version) (found bool) {
 	for _, v := range versions {
 		if inCanon(v) && s.projectOf(v.Path) != nil {
 			found = true
@@ -84,7 +84,7 @@ func (s *sweep) loadNested(versions []tree.Version) (found bool) {
 }
 
 // walk stands in for git. Unlike [tree.Walk], it takes any name and reports what it cannot read.
-func (s *sweep) walk() (versions []tree.Version) {
+func (s *sweep) walk() (versions []git.Version) {
 	root := safefile.Resolve(s.root)
 	_ = filepath.WalkDir(root, func(name string, d fs.DirEntry, err error) error {
 		switch rel, _ := filepath.Rel(root, name); {
@@ -93,7 +93,7 @@ func (s *sweep) walk() (versions []tree.Version) {
 		case err != nil:
 			s.failf("cannot list the files: %v", err)
 		case !d.IsDir():
-			versions = append(versions, tree.Version{Path: filepath.ToSlash(rel)})
+			versions = append(versions, git.Version{Path: filepath.ToSlash(rel)})
 		case rel != "." && (d.Name() == ".git" || d.Name() == "node_modules"):
 			return fs.SkipDir
 		}
@@ -103,7 +103,7 @@ func (s *sweep) walk() (versions []tree.Version) {
 }
 
 // narrow keeps the files at or below the paths that were named.
-func (s *sweep) narrow(versions []tree.Version, opts Options) ([]tree.Version, error) {
+func (s *sweep) narrow(versions []git.Version, opts Options) ([]git.Version, error) {
 	key := filepath.ToSlash
 	if canon.Unstarted(s.root).IgnoresCase() {
 		key = func(name string) string { return strings.ToLower(filepath.ToSlash(name)) }
@@ -135,7 +135,7 @@ func (s *sweep) narrow(versions []tree.Version, opts Options) ([]tree.Version, e
 			s.Warnings = append(s.Warnings, Show(given)+" was not checked: it is ignored, empty or another repository's")
 		}
 	}
-	var kept []tree.Version
+	var kept []git.Version
 	for i, v := range versions {
 		if named[i] {
 			kept = append(kept, v)

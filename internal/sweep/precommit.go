@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"stet/internal/tree"
+	"stet/internal/git"
 )
 
 // forPreCommit works out what the pre-commit framework wants checked. It names
@@ -23,7 +23,7 @@ func forPreCommit(ctx context.Context, opts Options) (_ Options, warning string,
 	if os.Getenv("GIT_INDEX_FILE") != "" { // git is making a commit
 		return staged, "", nil
 	}
-	checkout, err := tree.OpenCheckout(".")
+	checkout, err := git.Open(".")
 	if err != nil {
 		return opts, "", err
 	}

@@ -24,8 +24,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/check"
+	"stet/internal/git"
 	"stet/internal/plain"
-	"stet/internal/tree"
 )
 
 // Options say what to check. With none, that is every line of every file.
@@ -75,7 +75,7 @@ type sweep struct {
 	draft    *canon.Entry
 	limit    time.Duration
 	began    time.Time
-	checkout *tree.Checkout      // nil without git
+	checkout *git.Dir            // nil without git
 	projects map[string]*project // by directory; nil for one in no project
 	mu       sync.Mutex          // guards Report while files are read
 }
@@ -126,7 +126,7 @@ func (s *sweep) failf(format string, args ...any) {
 	s.Errors = append(s.Errors, plain.Line(fmt.Sprintf(format, args...)))
 }
 
-func (s *sweep) examine(v tree.Version, blobs map[string]string) {
+func (s *sweep) examine(v git.Version, blobs map[string]string) {
 	data, regular := blobs[v.Blob], true
 	if v.Blob == "" {
 		var err error
@@ -167,7 +167,7 @@ func (s *sweep) examine(v tree.Version, blobs map[string]string) {
 }
 
 // withoutIncoming drops the violations that come with a commit being merged or picked.
-func withoutIncoming(added []check.Violation, c *check.Check, after *check.Text, incoming []tree.Incoming, blobs map[string]string) []check.Violation {
+func withoutIncoming(added []check.Violation, c *check.Check, after *check.Text, incoming []git.Incoming, blobs map[string]string) []check.Violation {
 	for _, in := range incoming {
 		if len(added) == 0 {
 			break

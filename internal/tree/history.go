@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"stet/internal/git"
 )
 
 const (
@@ -78,15 +80,15 @@ func (f *Files) History(ctx context.Context) *History {
 func (f *Files) steps(ctx context.Context) (steps []step, gap string) {
 	ctx, cancel := context.WithTimeout(ctx, historyWait)
 	defer cancel()
-	staged, err := runGit(ctx, f.root, "", rawDiff("diff", "--cached", "-M", "--diff-filter=ADR")...)
+	staged, err := git.Run(ctx, f.root, rawDiff("diff", "--cached", "-M", "--diff-filter=ADR")...)
 	if steps = append([]step{f.unstaged(ctx)}, parseSteps(staged)...); err != nil {
 		return steps, err.Error()
 	}
-	facts, err := runGit(ctx, f.root, "", "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD")
+	facts, err := git.Run(ctx, f.root, "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD")
 	if err != nil && ctx.Err() == nil { // there is no commit yet
 		return steps, ""
 	}
-	log, err := runGit(ctx, f.root, "", rawDiff("log", "-M", "--diff-filter=ADR", "--date-order", "--format=%ct", "-n", strconv.Itoa(maxCommits), "HEAD", "--")...)
+	log, err := git.Run(ctx, f.root, rawDiff("log", "-M", "--diff-filter=ADR", "--date-order", "--format=%ct", "-n", strconv.Itoa(maxCommits), "HEAD", "--")...)
 	commits := parseSteps(log)
 	switch {
 	case err != nil:
@@ -103,7 +105,7 @@ func (f *Files) steps(ctx context.Context) (steps []step, gap string) {
 // parseSteps reads git's raw diffs, each of which may follow a commit's time.
 func parseSteps(out string) []step {
 	var steps []step
-	for rest := fields(out); len(rest) > 0; {
+	for rest := git.Fields(out); len(rest) > 0; {
 		head := strings.Fields(rest[0]) // :mode mode blob blob status
 		if rest = rest[1:]; len(head) == 1 {
 			seconds, _ := strconv.ParseInt(head[0], 10, 64)
@@ -170,7 +172,7 @@ func (f *Files) hashUntracked(ctx context.Context) map[string]string {
 			input.WriteString(file + "\n")
 		}
 	}
-	out, _ := runGit(ctx, f.root, input.String(), "hash-object", "--stdin-paths") // a file with no hash counts as new
+	out, _ := git.Call{Dir: f.root, Input: input.String()}.Run(ctx, "hash-object", "--stdin-paths") // a file with no hash counts as new
 	blobs := map[string]string{}
 	for i, blob := range strings.Fields(out) {
 		blobs[names[i]] = blob

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"stet/internal/safefile"
+	"stet/internal/git"
 	"stet/internal/scope"
 )
 
@@ -44,11 +44,11 @@ func List(ctx context.Context, root string, fold bool, limit int) *Files {
 func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
 	var deleted string
 	var wg sync.WaitGroup
-	wg.Go(func() { deleted, _ = runGit(ctx, root, "", rawDiff("diff-files", "--diff-filter=D")...) })
-	out, err := runGit(ctx, root, "", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+	wg.Go(func() { deleted, _ = git.Run(ctx, root, rawDiff("diff-files", "--diff-filter=D")...) })
+	out, err := git.Run(ctx, root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 	switch wg.Wait(); {
-	case err != nil && safefile.CheckoutTop(root) == "":
-		return nil, errNoRepository
+	case err != nil && git.Top(root) == "":
+		return nil, git.ErrNoRepository
 	case err != nil:
 		return nil, err
 	case out == "":
@@ -61,7 +61,7 @@ func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
 	for _, c := range f.missing {
 		gone[c.from] = true
 	}
-	paths := fields(out)
+	paths := git.Fields(out)
 	for i, tagged := range paths {
 		if paths[i] = strings.TrimSuffix(tagged[2:], "/"); tagged[0] == '?' {
 			f.untracked = append(f.untracked, paths[i])
@@ -70,8 +70,8 @@ func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
 		}
 	}
 	if slices.Contains(paths, ".gitmodules") {
-		out, _ := runGit(ctx, root, "", "ls-files", "-z", "--recurse-submodules") // without these, OnDisk still looks
-		paths = append(paths, fields(out)...)
+		out, _ := git.Run(ctx, root, "ls-files", "-z", "--recurse-submodules") // without these, OnDisk still looks
+		paths = append(paths, git.Fields(out)...)
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return gone[path] }), nil
 }
@@ -125,8 +125,8 @@ func (f *Files) Ignored(ctx context.Context, globs []string) map[string]bool {
 		}
 	}
 	if f.NoGit == nil && input.Len() > 0 {
-		out, _ := runGit(ctx, f.root, input.String(), "check-ignore", "-z", "--stdin", "--no-index") // it fails if none is
-		for _, sample := range fields(out) {
+		out, _ := git.Call{Dir: f.root, Input: input.String()}.Run(ctx, "check-ignore", "-z", "--stdin", "--no-index") // it fails if none is
+		for _, sample := range git.Fields(out) {
 			for _, g := range bySample[sample] {
 				ignored[g] = true
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -20,18 +19,13 @@ type repo struct {
 	exclude string // the ignore file that is not committed
 }
 
-func runGit(ctx context.Context, dir string, args ...string) (string, bool) {
-	out, err := git.In(ctx, dir, args...).Output()
-	return strings.TrimRight(string(out), "\r\n"), err == nil
-}
-
 // findRepo fails only if git refuses the repository, which must not pass for there being none.
 func findRepo(ctx context.Context, root string) (repo, *Problem) {
-	out, err := git.In(ctx, root, "rev-parse", "--show-toplevel", "--git-common-dir").Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && git.Refused(string(exit.Stderr)) {
-		return repo{}, problemf("if you trust it, run: git config --global --add safe.directory "+plain.ShellWord(safefile.CheckoutTop(root)), "%v", git.ErrOtherOwner)
+	out, err := git.Run(ctx, root, "rev-parse", "--show-toplevel", "--git-common-dir")
+	if errors.Is(err, git.ErrOtherOwner) {
+		return repo{}, problemf("if you trust it, run: git config --global --add safe.directory "+plain.ShellWord(git.Top(root)), "%v", git.ErrOtherOwner)
 	}
-	top, common, found := strings.Cut(strings.TrimRight(string(out), "\r\n"), "\n")
+	top, common, found := strings.Cut(strings.TrimRight(out, "\r\n"), "\n")
 	if err != nil || !found {
 		return repo{}, nil
 	}
@@ -61,27 +55,23 @@ func (r repo) inMain(dir string) string {
 // tracked reports whether git has the file at path under version control.
 func tracked(ctx context.Context, path string) bool {
 	dir, name := filepath.Split(path)
-	_, ok := runGit(ctx, dir, "ls-files", "--error-unmatch", "--", name)
-	return ok
+	_, err := git.Run(ctx, dir, "ls-files", "--error-unmatch", "--", name)
+	return err == nil
 }
 
 // wiredIn reports whether d has stet's hooks in a commit, or with "" in the index.
 func (d *document) wiredIn(ctx context.Context, commit string) bool {
 	dir, name := filepath.Split(safefile.Resolve(d.path))
-	text, ok := runGit(ctx, dir, "cat-file", "blob", commit+":./"+name)
+	text, err := git.Run(ctx, dir, "cat-file", "blob", commit+":./"+name)
 	then := &document{file: &file{new: contents{text, true}}, format: d.format}
-	return ok && then.load() == nil && len(then.hooks()) > 0
+	return err == nil && then.load() == nil && len(then.hooks()) > 0
 }
 
 // cloned reports whether the file at path may have come with a clone: git has
 // it, in any case of letters and behind any link, or cannot say.
 func cloned(ctx context.Context, path string) bool {
 	dir, name := filepath.Split(safefile.Resolve(path))
-	if safefile.CheckoutTop(filepath.Clean(dir)) == "" {
-		return false
-	}
-	listed, ok := runGit(ctx, dir, "ls-files", "--", ":(icase,literal)"+name)
-	return !ok || listed != ""
+	return git.Top(filepath.Clean(dir)) != "" && mayTrack(ctx, dir, name)
 }
 
 // ownLink reports whether the first link on the way to path points straight out
@@ -104,10 +94,15 @@ func (r repo) ownLink(ctx context.Context, path string) bool {
 	if parent := filepath.Dir(filepath.Clean(target)); inside(r.top, parent) || inside(r.main, parent) {
 		return false
 	}
-	top := safefile.CheckoutTop(dir) // a submodule has its own
+	top := git.Top(dir) // a submodule has its own
 	name, err := filepath.Rel(top, link)
-	listed, ok := runGit(ctx, top, "ls-files", "--", ":(icase,literal)"+filepath.ToSlash(name))
-	return err == nil && ok && listed == ""
+	return err == nil && !mayTrack(ctx, top, filepath.ToSlash(name))
+}
+
+// mayTrack reports whether git has a name below dir, in any case of letters, or cannot say.
+func mayTrack(ctx context.Context, dir, name string) bool {
+	listed, err := git.Run(ctx, dir, "ls-files", "--", ":(icase,literal)"+name)
+	return err != nil || listed != ""
 }
 
 // exclusion goes at the top of the file, where it needs no line end before it.
@@ -119,8 +114,8 @@ func exclusion(name string) string {
 func (p *Plan) hide(ctx context.Context, name string, dirs []string) error {
 	needed := false
 	for _, dir := range dirs {
-		_, ignored := runGit(ctx, dir, "check-ignore", "--quiet", "--no-index", "--", name)
-		needed = needed || !ignored
+		_, err := git.Run(ctx, dir, "check-ignore", "--quiet", "--no-index", "--", name)
+		needed = needed || err != nil
 	}
 	if !needed || p.repo.exclude == "" {
 		return nil

@@ -85,7 +85,7 @@ func (p *Plan) open(path string) (*file, error) {
 // leadsOut reports whether a link, which may have come with a clone, takes path
 // out of this checkout and the main one.
 func (p *Plan) leadsOut(path string) bool {
-	return !safefile.Within(safefile.Bounds(p.root), path) && (p.repo.main == "" || !safefile.Within(p.repo.main, path))
+	return !safefile.Within(git.Bounds(p.root), path) && (p.repo.main == "" || !safefile.Within(p.repo.main, path))
 }
 
 // readFile reads a file that need not exist. Messages call it name.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stet/internal/client"
+	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -178,7 +179,7 @@ func (pr probe) installed(root, path string) bool {
 	if !isStet(path) || strings.ContainsAny(pr.question[0], `/\`) && !isStet(safefile.Resolve(path)) {
 		return false
 	}
-	clone := safefile.Bounds(root)
+	clone := git.Bounds(root)
 	if isHome(clone) {
 		clone = root
 	}

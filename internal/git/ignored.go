@@ -1,4 +1,4 @@
-package survey
+package git
 
 import (
 	"bytes"
@@ -10,10 +10,13 @@ import (
 	"stet/internal/safefile"
 )
 
+// MaxPathspecs is how many places git should be given by name. It tries each on every file.
+const MaxPathspecs = 16
+
 // Ignores reports whether git ignores one file. Starting git would double the
 // hook's time, so it is not asked about a file that is plainly tracked.
 func Ignores(root, name string, limit time.Duration) bool {
-	top := safefile.CheckoutTop(root)
+	top := Top(root)
 	if top == "" {
 		return false
 	}
@@ -27,30 +30,43 @@ func Ignores(root, name string, limit time.Duration) bool {
 // Ignored returns those of the names that git ignores, such as a build's output.
 // If git does not answer in time, there are none.
 func Ignored(root string, names []string, deadline time.Time) map[string]bool {
-	if len(names) == 0 || safefile.CheckoutTop(safefile.Resolve(root)) == "" {
+	if len(names) == 0 || Top(safefile.Resolve(root)) == "" {
 		return nil
 	}
-	// With the index, git would search all of it for each name.
-	out, err := runGit(root, "./"+strings.Join(names, "\x00./")+"\x00", deadline, "check-ignore", "-z", "--stdin", "--no-index")
-	if err != nil { // as it is if none matches
+	matched := MatchIgnores(root, names, deadline)
+	if len(matched) == 0 {
 		return nil
 	}
 	ignored, args := map[string]bool{}, []string{"--literal-pathspecs", "ls-files", "-z", "--"}
-	matched := strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
 	for _, name := range matched {
-		ignored[strings.TrimPrefix(name, "./")] = true
+		ignored[name] = true
 	}
-	if len(matched) <= maxPathspecs {
+	if len(matched) <= MaxPathspecs {
 		args = append(args, matched...)
 	}
-	tracked, err := runGit(root, "", deadline, args...)
+	tracked, err := Call{Dir: root}.Until(deadline, args...)
 	if err != nil {
 		return nil
 	}
 	for name := range strings.SplitSeq(tracked, "\x00") {
-		for place := range upwards(name) {
-			delete(ignored, place)
+		for ; name != ""; name = name[:max(0, strings.LastIndexByte(name, '/'))] {
+			delete(ignored, name)
 		}
 	}
 	return ignored
+}
+
+// MatchIgnores returns those of the names that an ignore file matches, tracked or
+// not. If git fails, as it does for a name beyond a symlink, there are none.
+func MatchIgnores(root string, names []string, deadline time.Time) []string {
+	// With the index, git would search all of it for each name.
+	out, err := Call{Dir: root, Input: "./" + strings.Join(names, "\x00./") + "\x00"}.Until(deadline, "check-ignore", "-z", "--stdin", "--no-index")
+	if err != nil { // as it is if none matches
+		return nil
+	}
+	matched := Fields(out)
+	for i, name := range matched {
+		matched[i] = strings.TrimPrefix(name, "./")
+	}
+	return matched
 }

@@ -1,4 +1,4 @@
-package tree
+package git
 
 import (
 	"context"
@@ -22,17 +22,17 @@ type Commit struct {
 // Blame returns the commits of some lines of a file, by line. A line that is
 // not committed has none.
 func Blame(ctx context.Context, file string, lines []int) (map[int]*Commit, error) {
-	ctx, cancel := context.WithTimeout(ctx, historyWait)
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	dir, name := filepath.Split(safefile.Resolve(file))
-	if safefile.CheckoutTop(dir) == "" {
-		return nil, errNoRepository
+	if Top(dir) == "" {
+		return nil, ErrNoRepository
 	}
 	shallow, err := isShallow(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := runGit(ctx, dir, "", "cat-file", "-e", "HEAD:./"+name); err != nil {
+	if _, err := Run(ctx, dir, "cat-file", "-e", "HEAD:./"+name); err != nil {
 		return nil, ctx.Err() // the whole file is new
 	}
 	args := []string{"blame", "--line-porcelain", "-w", "-M"}
@@ -41,7 +41,7 @@ func Blame(ctx context.Context, file string, lines []int) (map[int]*Commit, erro
 			args = append(args, "-L", strconv.Itoa(n)+",+1")
 		}
 	}
-	out, err := runGit(ctx, dir, "", append(args, "--", name)...)
+	out, err := Run(ctx, dir, append(args, "--", name)...)
 	return parseBlame(out, shallow), err
 }
 

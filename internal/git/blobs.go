@@ -1,42 +1,20 @@
-package survey
+package git
 
 import (
 	"bufio"
 	"context"
 	"io"
-	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"stet/internal/git"
 )
 
-// command prepares a git that takes no lock and fetches nothing.
-func command(ctx context.Context, dir, input string, args ...string) *exec.Cmd {
-	cmd := git.In(ctx, dir, args...)
-	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0")
-	cmd.Stdin, cmd.WaitDelay = strings.NewReader(input), 200*time.Millisecond
-	return cmd
-}
-
-func runGit(dir, input string, deadline time.Time, args ...string) (string, error) {
-	ctx, cancel := context.WithDeadline(context.Background(), deadline)
-	defer cancel()
-	var out strings.Builder
-	cmd := command(ctx, dir, input, args...)
-	cmd.Stdout = &out
-	err := cmd.Run()
-	return out.String(), err
-}
-
-// hashFiles returns the blob that each file would be, as far as git answers.
-func hashFiles(root string, names []string, deadline time.Time) map[string]string {
+// HashFiles returns the blob that each file would be, as far as git answers.
+func HashFiles(root string, names []string, deadline time.Time) map[string]string {
 	blobs := map[string]string{}
 	for some := range slices.Chunk(names, 200) { // a command line has a limit
-		out, _ := runGit(root, "", deadline, append([]string{"hash-object", "--"}, some...)...)
+		out, _ := Call{Dir: root}.Until(deadline, append([]string{"hash-object", "--"}, some...)...)
 		for i, blob := range strings.Fields(out) {
 			blobs[some[min(i, len(some)-1)]] = blob
 		}
@@ -55,15 +33,25 @@ func AtHead(name string) string {
 // ReadBlobs calls visit for each blob, in order, until git fails or the deadline
 // comes. A blob that git lacks, or that is over limit bytes, is not found.
 func ReadBlobs(root string, blobs []string, limit int, deadline time.Time, visit func(i int, data string, found bool)) {
-	if len(blobs) == 0 {
-		return
-	}
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
-	cmd := command(ctx, root, strings.Join(blobs, "\n")+"\n", "cat-file", "--buffer", "--batch=%(objectsize) %(objecttype)")
+	_ = Call{Dir: root, grace: hookGrace}.readBlobs(ctx, blobs, limit, visit)
+}
+
+func (c Call) readBlobs(ctx context.Context, blobs []string, limit int, visit func(i int, data string, found bool)) error {
+	if len(blobs) == 0 {
+		return nil
+	}
+	c.Input = strings.Join(blobs, "\n") + "\n"
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	cmd := c.command(ctx, "cat-file", "--buffer", "--batch=%(objectsize) %(objecttype)")
 	pipe, err := cmd.StdoutPipe()
-	if err != nil || cmd.Start() != nil {
-		return
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
 	}
 	for i, out := 0, bufio.NewReader(pipe); i < len(blobs) && ctx.Err() == nil; i++ {
 		data, found, err := nextBlob(out, limit)
@@ -72,8 +60,10 @@ func ReadBlobs(root string, blobs []string, limit int, deadline time.Time, visit
 		}
 		visit(i, data, found)
 	}
-	cancel()
+	err = ctx.Err()
+	stop()
 	_ = cmd.Wait()
+	return err
 }
 
 // nextBlob reads one answer of git cat-file --batch.

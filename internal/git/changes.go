@@ -1,23 +1,23 @@
-package tree
+package git
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
 
-// A Checkout is a directory in a git checkout. Where [List] makes do, its
-// methods fail, since a verdict rests on them.
-type Checkout struct {
-	top string // git runs here: in a git hook, GIT_DIR makes any other directory pass for the top
+// A Dir is a directory in a checkout. Git runs at the top, since in one of its
+// hooks GIT_DIR makes any other directory pass for that.
+type Dir struct {
+	Top string
 	// Prefix leads from the top to the directory. It is empty or ends in a slash.
 	Prefix string
 	// Unreadable has git's words for each directory that it could not look into.
@@ -31,31 +31,32 @@ type Version struct {
 	Incoming         []Incoming // during a merge, a cherry-pick or a rebase
 }
 
-// OpenCheckout fails if dir is not in a checkout.
-func OpenCheckout(dir string) (*Checkout, error) {
+// Open fails if dir is not in a checkout.
+func Open(dir string) (*Dir, error) {
 	dir = safefile.Resolve(dir)
-	top := safefile.CheckoutTop(dir)
+	top := Top(dir)
 	if top == "" {
-		return nil, errNoRepository
+		return nil, ErrNoRepository
 	}
 	rel, err := filepath.Rel(top, dir)
-	return &Checkout{top: top, Prefix: strings.TrimPrefix(filepath.ToSlash(rel)+"/", "./")}, err
+	return &Dir{Top: top, Prefix: strings.TrimPrefix(filepath.ToSlash(rel)+"/", "./")}, err
 }
 
-func (c *Checkout) pathspec() string { return ":(literal)./" + c.Prefix }
+func (c *Dir) pathspec() string { return ":(literal)./" + c.Prefix }
 
 // All returns what git tracks or does not ignore. A submodule is one name.
-func (c *Checkout) All(ctx context.Context) ([]Version, error) { return c.list(ctx, "--cached") }
+func (c *Dir) All(ctx context.Context) ([]Version, error) { return c.list(ctx, "--cached") }
 
-func (c *Checkout) list(ctx context.Context, flags ...string) (all []Version, err error) {
+func (c *Dir) list(ctx context.Context, flags ...string) (all []Version, err error) {
 	args := slices.Concat([]string{"ls-files", "-z", "--others", "--exclude-standard"}, flags, []string{"--", c.pathspec()})
-	out, warnings, err := gitWith(ctx, c.top, "", []string{"LC_ALL=C"}, args...)
-	for line := range strings.Lines(warnings) {
+	var warnings strings.Builder
+	out, err := Call{Dir: c.Top, Env: []string{"LC_ALL=C"}, Warnings: &warnings}.Run(ctx, args...)
+	for line := range strings.Lines(warnings.String()) {
 		if strings.Contains(line, "could not open directory") {
 			c.Unreadable = append(c.Unreadable, strings.TrimSpace(strings.TrimPrefix(line, "warning:")))
 		}
 	}
-	for _, name := range slices.Compact(fields(out)) { // a conflict lists a file thrice
+	for _, name := range slices.Compact(Fields(out)) { // a conflict lists a file thrice
 		if !strings.HasSuffix(name, "/") { // another repository
 			all = append(all, Version{Path: strings.TrimPrefix(name, c.Prefix)})
 		}
@@ -64,10 +65,10 @@ func (c *Checkout) list(ctx context.Context, flags ...string) (all []Version, er
 }
 
 // Staged returns the files that differ between HEAD and the index.
-func (c *Checkout) Staged(ctx context.Context) ([]Version, error) {
-	base, err := runGit(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "HEAD")
+func (c *Dir) Staged(ctx context.Context) ([]Version, error) {
+	base, err := Run(ctx, c.Top, "rev-parse", "--quiet", "--verify", "HEAD")
 	if err != nil { // before the first commit
-		if base, err = runGit(ctx, c.top, "", "hash-object", "-t", "tree", "--stdin"); err != nil {
+		if base, err = Run(ctx, c.Top, "hash-object", "-t", "tree", "--stdin"); err != nil {
 			return nil, err
 		}
 	}
@@ -79,13 +80,13 @@ func (c *Checkout) Staged(ctx context.Context) ([]Version, error) {
 }
 
 // StagedNames returns every name that the next commit changes, from the top.
-func (c *Checkout) StagedNames(ctx context.Context) ([]string, error) {
-	out, err := runGit(ctx, c.top, "", "diff", "--cached", "--name-only", "--no-ext-diff", "--no-renames", "-z")
-	return fields(out), err
+func (c *Dir) StagedNames(ctx context.Context) ([]string, error) {
+	out, err := Run(ctx, c.Top, "diff", "--cached", "--name-only", "--no-ext-diff", "--no-renames", "-z")
+	return Fields(out), err
 }
 
 // Since returns the files on disk that may differ from the merge base of ref and HEAD.
-func (c *Checkout) Since(ctx context.Context, ref string) ([]Version, error) {
+func (c *Dir) Since(ctx context.Context, ref string) ([]Version, error) {
 	base, err := c.mergeBase(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -120,7 +121,7 @@ func (c *Checkout) Since(ctx context.Context, ref string) ([]Version, error) {
 }
 
 // renames uses an index of its own, since git pairs only the files that are in one.
-func (c *Checkout) renames(ctx context.Context, base, fresh string) (map[string]Version, error) {
+func (c *Dir) renames(ctx context.Context, base, fresh string) (map[string]Version, error) {
 	dir, err := os.MkdirTemp("", "stet-index-")
 	if err != nil {
 		return nil, err
@@ -129,7 +130,7 @@ func (c *Checkout) renames(ctx context.Context, base, fresh string) (map[string]
 	env := []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
 	settings := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.hooksPath=" + dir}
 	for _, args := range [][]string{{"read-tree", base}, {"add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}} {
-		if _, _, err := gitWith(ctx, c.top, fresh, env, slices.Concat(settings, args)...); err != nil {
+		if _, err := (Call{Dir: c.Top, Input: fresh, Env: env}).Run(ctx, slices.Concat(settings, args)...); err != nil {
 			return nil, fmt.Errorf("cannot look for renames: %w", err)
 		}
 	}
@@ -141,8 +142,8 @@ func (c *Checkout) renames(ctx context.Context, base, fresh string) (map[string]
 	return renamed, err
 }
 
-func (c *Checkout) mergeBase(ctx context.Context, ref string) (string, error) {
-	shallow, err := isShallow(ctx, c.top)
+func (c *Dir) mergeBase(ctx context.Context, ref string) (string, error) {
+	shallow, err := isShallow(ctx, c.Top)
 	if err != nil {
 		return "", err
 	}
@@ -150,13 +151,13 @@ func (c *Checkout) mergeBase(ctx context.Context, ref string) (string, error) {
 	if shallow {
 		advice = "; this clone is shallow, so fetch the base with its history: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*' (in GitHub Actions, check out with fetch-depth: 0)"
 	}
-	commit, err := runGit(ctx, c.top, "", "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
+	commit, err := Run(ctx, c.Top, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
 	if err != nil && advice == "" {
 		return "", fmt.Errorf("git knows no commit %q; see the branches with: git branch --all", ref)
 	} else if err != nil {
 		return "", fmt.Errorf("git knows no commit %q%s", ref, advice)
 	}
-	base, err := runGit(ctx, c.top, "", "merge-base", strings.TrimSpace(commit), "HEAD")
+	base, err := Run(ctx, c.Top, "merge-base", strings.TrimSpace(commit), "HEAD")
 	if err != nil {
 		return "", fmt.Errorf("%q and HEAD have no commit in common%s", ref, advice)
 	}
@@ -164,9 +165,9 @@ func (c *Checkout) mergeBase(ctx context.Context, ref string) (string, error) {
 }
 
 // diff returns the regular files that changed, and the blobs of those deleted.
-func (c *Checkout) diff(ctx context.Context, env []string, base string, flags ...string) (changed []Version, deleted map[string]string, err error) {
+func (c *Dir) diff(ctx context.Context, env []string, base string, flags ...string) (changed []Version, deleted map[string]string, err error) {
 	args := slices.Concat([]string{"diff-index", "--raw", "-z", "--no-abbrev", "-l0", "--ignore-submodules"}, flags, []string{base, "--", c.pathspec()})
-	out, _, err := gitWith(ctx, c.top, "", env, args...)
+	out, err := Call{Dir: c.Top, Env: env}.Run(ctx, args...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -176,7 +177,7 @@ func (c *Checkout) diff(ctx context.Context, env []string, base string, flags ..
 // parseDiffIndex reads the output of git diff-index --raw -z, and takes prefix off its paths.
 func parseDiffIndex(out, prefix string) (changed []Version, deleted map[string]string, err error) {
 	deleted = map[string]string{}
-	for rest := fields(out); len(rest) > 0; {
+	for rest := Fields(out); len(rest) > 0; {
 		meta, names := strings.Fields(rest[0]), 1 // two modes, two blobs and a status
 		if len(meta) == 5 && meta[4][0] == 'R' {
 			names = 2
@@ -202,7 +203,7 @@ func parseDiffIndex(out, prefix string) (changed []Version, deleted map[string]s
 }
 
 // Blobs returns the contents of the versions' blobs, old and new, by id.
-func (c *Checkout) Blobs(ctx context.Context, versions []Version) (map[string]string, error) {
+func (c *Dir) Blobs(ctx context.Context, versions []Version) (map[string]string, error) {
 	var ids []string
 	for _, v := range versions {
 		ids = append(ids, strings.Fields(v.Blob+" "+v.OldBlob)...)
@@ -212,17 +213,20 @@ func (c *Checkout) Blobs(ctx context.Context, versions []Version) (map[string]st
 	}
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	blobs := map[string]string{}
-	if len(ids) == 0 {
-		return blobs, nil
-	}
-	out, err := runGit(ctx, c.top, strings.Join(ids, "\n")+"\n", "cat-file", "--batch")
+	err := Call{Dir: c.Top}.readBlobs(ctx, ids, math.MaxInt, func(i int, data string, found bool) {
+		if found {
+			blobs[ids[i]] = data
+		}
+	})
 	for _, id := range ids {
-		header, rest, _ := strings.Cut(out, "\n")
-		size, bad := strconv.Atoi(strings.TrimPrefix(header, id+" blob "))
-		if bad != nil || size >= len(rest) {
+		if _, found := blobs[id]; !found {
 			return nil, errors.Join(fmt.Errorf("this clone lacks the contents %s; if it is partial, clone it again without --filter", id), err)
 		}
-		blobs[id], out = rest[:size], rest[size+1:]
 	}
 	return blobs, nil
+}
+
+func isShallow(ctx context.Context, dir string) (bool, error) {
+	out, err := Run(ctx, dir, "rev-parse", "--is-shallow-repository")
+	return strings.HasPrefix(out, "true"), err
 }

@@ -1,4 +1,4 @@
-package tree
+package git
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 type Incoming struct{ Blob, BaseBlob string }
 
 // addIncoming fills in the staged versions' Incoming.
-func (c *Checkout) addIncoming(ctx context.Context, staged []Version) error {
+func (c *Dir) addIncoming(ctx context.Context, staged []Version) error {
 	if len(staged) == 0 {
 		return nil
 	}
@@ -33,7 +33,7 @@ func (c *Checkout) addIncoming(ctx context.Context, staged []Version) error {
 			return err
 		}
 		began := make([]string, len(staged))
-		if base, none := runGit(ctx, c.top, "", findBase...); none == nil {
+		if base, none := Run(ctx, c.Top, findBase...); none == nil {
 			if began, err = c.blobsAt(ctx, strings.TrimSpace(base), staged); err != nil {
 				return err
 			}
@@ -48,8 +48,8 @@ func (c *Checkout) addIncoming(ctx context.Context, staged []Version) error {
 }
 
 // inProgress returns the commits that the next one merges, and those that it replays.
-func (c *Checkout) inProgress(ctx context.Context) (merged, picked []string, err error) {
-	dir, err := runGit(ctx, c.top, "", "rev-parse", "--absolute-git-dir")
+func (c *Dir) inProgress(ctx context.Context) (merged, picked []string, err error) {
+	dir, err := Run(ctx, c.Top, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -75,7 +75,7 @@ func (c *Checkout) inProgress(ctx context.Context) (merged, picked []string, err
 }
 
 // blobsAt returns each staged file's blob in a commit, through renames.
-func (c *Checkout) blobsAt(ctx context.Context, commit string, staged []Version) ([]string, error) {
+func (c *Dir) blobsAt(ctx context.Context, commit string, staged []Version) ([]string, error) {
 	changed, _, err := c.diff(ctx, nil, commit, "--cached", "--ita-invisible-in-index", "-M")
 	old := map[string]string{}
 	for _, v := range changed {
