@@ -13,11 +13,11 @@ import (
 
 	"stet/canon"
 	"stet/internal/check"
+	"stet/internal/files"
 	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/session"
-	"stet/internal/survey"
 )
 
 // An auditor finds the violations that a watched call added. Beforehand it notes
@@ -31,7 +31,7 @@ type auditor struct {
 }
 
 // auditorOf adds the files that checks govern to an area. It returns nil for a project with no checks.
-func (r *watcher) auditorOf(p *project, area *survey.Area) *auditor {
+func (r *watcher) auditorOf(p *project, area *files.Area) *auditor {
 	rules, _ := p.rules(canon.Filter{Checks: true})
 	if len(rules) == 0 {
 		return nil
@@ -95,14 +95,14 @@ func noteOf(breaches []check.Breach) string {
 
 // noteViolations gives a note to each listed file that git has no copy of, and reports
 // whether it had the time. It reads only those that have changed since it last did.
-func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
-	last := sync.OnceValue(func() survey.Snapshot {
+func (a *auditor) noteViolations(state files.Snapshot) (complete bool) {
+	last := sync.OnceValue(func() files.Snapshot {
 		if data, ok := strings.CutPrefix(session.LastAudit(a.p.StateDir(), a.p.Root()), a.digest+"\n"); ok {
-			return survey.Decode(data)
+			return files.Decode(data)
 		}
-		return survey.Snapshot{}
+		return files.Snapshot{}
 	})
-	var unread []*survey.File
+	var unread []*files.File
 	var names []string
 	for i := range state.Files {
 		f := &state.Files[i]
@@ -122,7 +122,7 @@ func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
 	if len(unread) > 50 { // they may be a build's output
 		ignored = git.Ignored(a.p.Root(), names, a.began.Add(listTime))
 	}
-	done := survey.InParallel(len(unread), a.began.Add(readTime), func(i int) {
+	done := files.InParallel(len(unread), a.began.Add(readTime), func(i int) {
 		if ignored[names[i]] {
 			unread[i].Note = noteOf(nil)
 		} else if breaches, ok := a.read(names[i]); ok {
@@ -137,7 +137,7 @@ func (a *auditor) noteViolations(state survey.Snapshot) (complete bool) {
 
 // A suspect is a changed file that has violations.
 type suspect struct {
-	survey.Change
+	files.Change
 	breaches []check.Breach
 }
 
@@ -165,19 +165,19 @@ func countKeys(notes ...string) map[string]int {
 
 // report tells the agent of the violations that the changes added. At Stop, that gives it another turn.
 // If trustsHead, those that HEAD has are not the agent's.
-func (a *auditor) report(changes []survey.Change, trustsHead bool) {
-	var written []survey.Change
-	var removed []survey.File
+func (a *auditor) report(changes []files.Change, trustsHead bool) {
+	var written []files.Change
+	var removed []files.File
 	for _, c := range changes {
-		if c.What == survey.Removed {
+		if c.What == files.Removed {
 			removed = append(removed, c.Before)
 		} else if !trustsHead || !c.Committed() {
 			written = append(written, c)
 		}
 	}
 	suspects, unchecked := a.suspects(written)
-	before := func(s *suspect) survey.File { return s.Before }
-	atHead := func(s *suspect) survey.File { return survey.File{Name: s.Name, Blob: git.AtHead(s.Name)} }
+	before := func(s *suspect) files.File { return s.Before }
+	atHead := func(s *suspect) files.File { return files.File{Name: s.Name, Blob: git.AtHead(s.Name)} }
 	suspects, unknown := a.without(suspects, before)
 	unchecked = append(unchecked, unknown...)
 	if trustsHead && git.Top(a.p.Root()) != "" {
@@ -201,9 +201,9 @@ func (a *auditor) report(changes []survey.Change, trustsHead bool) {
 }
 
 // suspects reads the files, and also returns the names of those that it could not.
-func (a *auditor) suspects(changes []survey.Change) (suspects []*suspect, unread []string) {
+func (a *auditor) suspects(changes []files.Change) (suspects []*suspect, unread []string) {
 	found, read := make([][]check.Breach, len(changes)), make([]bool, len(changes))
-	survey.InParallel(len(changes), a.began.Add(readTime), func(i int) { found[i], read[i] = a.read(changes[i].Name) })
+	files.InParallel(len(changes), a.began.Add(readTime), func(i int) { found[i], read[i] = a.read(changes[i].Name) })
 	for i, c := range changes {
 		if !read[i] {
 			unread = append(unread, c.Name)
@@ -216,8 +216,8 @@ func (a *auditor) suspects(changes []survey.Change) (suspects []*suspect, unread
 
 // without takes from each suspect the violations in another version of it. It
 // returns those that have some left, and the names of those for which that is not known.
-func (a *auditor) without(suspects []*suspect, version func(*suspect) survey.File) (left []*suspect, unknown []string) {
-	files := make([]survey.File, len(suspects))
+func (a *auditor) without(suspects []*suspect, version func(*suspect) files.File) (left []*suspect, unknown []string) {
+	files := make([]files.File, len(suspects))
 	for i, s := range suspects {
 		files[i] = version(s)
 	}
@@ -234,7 +234,7 @@ func (a *auditor) without(suspects []*suspect, version func(*suspect) survey.Fil
 }
 
 // notes returns the note of each file, asking git for those that are known by a blob.
-func (a *auditor) notes(files []survey.File) []string {
+func (a *auditor) notes(files []files.File) []string {
 	notes := make([]string, len(files))
 	var blobs []string
 	var owners []int

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"stet/internal/files"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/shell"
-	"stet/internal/survey"
 )
 
 // reaches returns the claimed path that a write would change, if there is one.
@@ -59,7 +59,7 @@ func (g *gate) reachesAs(name string, w target, claimed *scope.Scope) (string, b
 // firstBelow searches a tree. If time runs out, the call is watched instead.
 func (g *gate) firstBelow(root string, bases []string, test func(string) (string, bool)) (name string, ok bool) {
 	var found atomic.Pointer[string]
-	complete := survey.Walk(root, bases, g.began.Add(searchTime), func(below string) bool {
+	complete := files.Walk(root, bases, g.began.Add(searchTime), func(below string) bool {
 		name, ok := test(below)
 		if ok {
 			found.Store(&name)

@@ -11,12 +11,12 @@ import (
 
 	"stet/canon"
 	"stet/internal/client"
+	"stet/internal/files"
 	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/scope"
 	"stet/internal/session"
 	"stet/internal/shell"
-	"stet/internal/survey"
 )
 
 // A call whose writes cannot be foreseen is watched: one snapshot of the claimed
@@ -93,14 +93,14 @@ func (r *watcher) start() {
 type watch struct {
 	*watcher
 	p      *project
-	area   *survey.Area
+	area   *files.Area
 	claims []*claim
 	audit  *auditor // nil if there are no checks
 }
 
 // watchOf returns nil if there is nothing to watch.
 func (r *watcher) watchOf(p *project, claims []*claim) *watch {
-	w := &watch{watcher: r, p: p, area: survey.NewArea(p.Root(), p.IgnoresCase()), claims: claims}
+	w := &watch{watcher: r, p: p, area: files.NewArea(p.Root(), p.IgnoresCase()), claims: claims}
 	for _, c := range claims {
 		w.area.AddExact(c.scope)
 	}
@@ -116,7 +116,7 @@ type keptWatch struct {
 	claims     []string // by id
 	checks     string   // their digest, or "" for none
 	trustsHead bool     // the call may bring in committed work
-	files      survey.Snapshot
+	files      files.Snapshot
 }
 
 func (k keptWatch) encode() []byte {
@@ -127,11 +127,11 @@ func decodeWatch(data string) keptWatch {
 	ids, data, _ := strings.Cut(data, "\n")
 	audit, data, _ := strings.Cut(data, "\n")
 	checks, trustsHead, _ := strings.Cut(audit, " ")
-	return keptWatch{strings.FieldsFunc(ids, func(r rune) bool { return r == '/' }), checks, trustsHead == "true", survey.Decode(data)}
+	return keptWatch{strings.FieldsFunc(ids, func(r rune) bool { return r == '/' }), checks, trustsHead == "true", files.Decode(data)}
 }
 
 // keep leaves a snapshot for the end of a call, and reports whether it could.
-func (w *watch) keep(key string, files survey.Snapshot, trustsHead bool) bool {
+func (w *watch) keep(key string, files files.Snapshot, trustsHead bool) bool {
 	kept := keptWatch{trustsHead: trustsHead, files: files}
 	for _, c := range w.claims {
 		kept.claims = append(kept.claims, c.ID)
@@ -223,10 +223,10 @@ func (r *watcher) endWatch(p *project, key string, runsOn bool) {
 }
 
 // report tells of the changes that a claim or a check minds.
-func (w *watch) report(kept keptWatch, changes []survey.Change) {
+func (w *watch) report(kept keptWatch, changes []files.Change) {
 	ignored := w.ignored(changes)
-	only := func(wanted func(name string) bool) []survey.Change {
-		return slices.DeleteFunc(slices.Clone(changes), func(c survey.Change) bool { return !wanted(c.Name) })
+	only := func(wanted func(name string) bool) []files.Change {
+		return slices.DeleteFunc(slices.Clone(changes), func(c files.Change) bool { return !wanted(c.Name) })
 	}
 	for _, c := range w.claims {
 		// A claim that names an ignored place means it.
@@ -241,13 +241,13 @@ func (w *watch) report(kept keptWatch, changes []survey.Change) {
 	governed := only(func(name string) bool { return !ignored[name] && w.audit.checks.Governs(name) })
 	if w.audit.digest == kept.checks {
 		w.audit.report(governed, kept.trustsHead)
-	} else if slices.ContainsFunc(governed, func(c survey.Change) bool { return !kept.trustsHead || !c.Committed() }) {
+	} else if slices.ContainsFunc(governed, func(c files.Change) bool { return !kept.trustsHead || !c.Committed() }) {
 		w.out.gaveUp("the rules' checks changed while a command ran, so what it wrote was not checked" + findViolations)
 	}
 }
 
 // ignored returns which of the changed files, and of the places that claims name, git ignores.
-func (w *watch) ignored(changes []survey.Change) map[string]bool {
+func (w *watch) ignored(changes []files.Change) map[string]bool {
 	var names []string
 	for _, c := range changes {
 		if c.Before.Blob == "" && c.Now.Blob == "" { // or else it is tracked
@@ -263,7 +263,7 @@ func (w *watch) ignored(changes []survey.Change) map[string]bool {
 	return git.Ignored(w.p.Root(), names, w.began.Add(readTime))
 }
 
-func (r *watcher) reportChanges(p *project, c *claim, changes []survey.Change) {
+func (r *watcher) reportChanges(p *project, c *claim, changes []files.Change) {
 	const named = 6
 	var list []string
 	var all strings.Builder

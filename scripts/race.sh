@@ -7,5 +7,5 @@ go=${GO:-go}
 export CGO_ENABLED=1 GORACE=atexit_sleep_ms=0
 
 "$go" test -race -timeout 30m "$@" ./canon ./hookcore ./judge ./mcpserver ./internal/session ./internal/learn/... \
-	./internal/ops ./internal/notify ./internal/safefile ./internal/survey ./internal/sweep ./internal/watch
+	./internal/ops ./internal/notify ./internal/safefile ./internal/files ./internal/sweep ./internal/watch
 "$go" test -race "$@" -run 'Writer|Waiters|TestScripts/^(mcp|await|hook_wake)' .

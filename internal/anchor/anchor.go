@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"stet/canon"
+	"stet/internal/files"
 	"stet/internal/scope"
-	"stet/internal/survey"
 )
 
 // A Place is where an anchor is. The zero Place says that this is not known.
@@ -118,7 +118,7 @@ func (f *Finder) inScope(anchor string, covered *scope.Scope) (place Place, sure
 	var mu sync.Mutex
 	var names []string
 	seen := 0
-	sure = survey.Walk(f.store.Root(), covered.Bases(), time.Now().Add(100*time.Millisecond), func(name string) bool {
+	sure = files.Walk(f.store.Root(), covered.Bases(), time.Now().Add(100*time.Millisecond), func(name string) bool {
 		mu.Lock()
 		defer mu.Unlock()
 		if seen++; covered.Match(name) {

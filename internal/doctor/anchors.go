@@ -10,8 +10,8 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/anchor"
+	"stet/internal/files"
 	"stet/internal/scope"
-	"stet/internal/tree"
 )
 
 // checkAnchors finds the notes whose code is gone, or has left their scope.
@@ -52,7 +52,8 @@ func (x *exam) drop(id string) {
 }
 
 func (x *exam) reportMoved(e canon.Entry, place anchor.Place) {
-	files, there := x.files(), tree.Literal(place.File)
+	there := files.Literal(place.File)
+	files := x.files()
 	// A note on one file goes with its code. A wider scope may still be meant.
 	globs := slices.DeleteFunc(slices.Clone(e.Globs), func(g string) bool {
 		return len(e.Globs) == 1 && files.Has(g) || !strings.HasPrefix(g, "!") && files.First(g) == "" && !files.OnDisk(g)

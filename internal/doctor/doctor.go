@@ -15,9 +15,9 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/files"
 	"stet/internal/ops"
 	"stet/internal/plain"
-	"stet/internal/tree"
 )
 
 // checks run in this order, which is that of the report.
@@ -69,7 +69,7 @@ type exam struct {
 	store    *canon.Store
 	listings map[canon.Kind]canon.Listing
 	failures map[canon.Kind]error
-	files    func() *tree.Files
+	files    func() *files.Listing
 
 	twoEdits  map[string]bool // by entry id
 	sharedRef map[string]bool // by entry id: its number is another's too
@@ -84,7 +84,7 @@ func Examine(ctx context.Context, p *ops.Project) (Report, error) {
 		Report:  Report{Problems: []Problem{}, Fixed: []string{}, Unchecked: []string{}},
 		project: p, store: store,
 		listings: map[canon.Kind]canon.Listing{}, failures: map[canon.Kind]error{},
-		files:    sync.OnceValue(func() *tree.Files { return tree.List(ctx, store.Root(), store.IgnoresCase(), walkLimit) }),
+		files:    sync.OnceValue(func() *files.Listing { return files.List(ctx, store.Root(), store.IgnoresCase(), walkLimit) }),
 		twoEdits: map[string]bool{}, sharedRef: map[string]bool{}, renamed: map[string]bool{},
 	}
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/files"
 	"stet/internal/scope"
-	"stet/internal/tree"
 )
 
 const kindUnmatched = "unmatched-scope"
@@ -18,27 +18,27 @@ const kindUnmatched = "unmatched-scope"
 // A scopeCheck finds globs that match nothing, and where their files went.
 type scopeCheck struct {
 	*exam
-	tree    *tree.Files
+	listed  *files.Listing
 	empty   map[string]bool     // by alternative: a glob with no braces and no "!"
 	parts   map[string][]string // the alternatives of each glob
-	history func() *tree.History
+	history func() *files.History
 	spell   func(string) string
-	renames map[[2]string]tree.Rename // by alternative and date
+	renames map[[2]string]files.Rename // by alternative and date
 }
 
 func checkScopes(ctx context.Context, x *exam) {
-	files := x.files()
-	if !files.Complete {
-		x.skip("scopes and renames: there are too many files to list without git (%v)", files.NoGit)
+	listed := x.files()
+	if !listed.Complete {
+		x.skip("scopes and renames: there are too many files to list without git (%v)", listed.NoGit)
 		return
 	}
-	if files.NoGit != nil {
-		x.skip("renames: %v", files.NoGit)
+	if listed.NoGit != nil {
+		x.skip("renames: %v", listed.NoGit)
 	}
-	c := &scopeCheck{exam: x, tree: files, empty: map[string]bool{}, parts: map[string][]string{}, spell: files.Speller(""), renames: map[[2]string]tree.Rename{}}
-	c.history = sync.OnceValue(func() *tree.History {
-		h := files.History(ctx)
-		if h.Gap != "" && files.NoGit == nil {
+	c := &scopeCheck{exam: x, listed: listed, empty: map[string]bool{}, parts: map[string][]string{}, spell: listed.Speller(""), renames: map[[2]string]files.Rename{}}
+	c.history = sync.OnceValue(func() *files.History {
+		h := listed.History(ctx)
+		if h.Gap != "" && listed.NoGit == nil {
 			x.skip("older renames: %s", h.Gap)
 		}
 		return h
@@ -69,19 +69,19 @@ func (c *scopeCheck) findEmpty(ctx context.Context) {
 					if _, known := c.empty[a]; known {
 						continue
 					}
-					if c.empty[a] = a != "**" && !c.tree.Has(a) && c.tree.First(a) == ""; c.empty[a] {
+					if c.empty[a] = a != "**" && !c.listed.Has(a) && c.listed.First(a) == ""; c.empty[a] {
 						empty = append(empty, a)
 					}
 				}
 			}
 		}
 	}
-	for a := range c.tree.Ignored(ctx, empty) {
+	for a := range c.listed.Ignored(ctx, empty) {
 		c.empty[a] = false
 	}
 }
 
-func (c *scopeCheck) rename(alternative string, e canon.Entry) tree.Rename {
+func (c *scopeCheck) rename(alternative string, e canon.Entry) files.Rename {
 	key := [2]string{alternative, e.Date}
 	r, known := c.renames[key]
 	if !known && c.empty[alternative] {
@@ -141,8 +141,8 @@ func (c *scopeCheck) followRenames(kind canon.Kind, e canon.Entry) bool {
 
 // isSpare reports whether a rename is no news to a scope that still has files:
 // it is older than the entry, or as from *.js to *.ts under *.{js,ts}.
-func (c *scopeCheck) isSpare(e canon.Entry, sign string, r tree.Rename) bool {
-	if c.tree.First(e.Globs...) == "" {
+func (c *scopeCheck) isSpare(e canon.Entry, sign string, r files.Rename) bool {
+	if c.listed.First(e.Globs...) == "" {
 		return false
 	}
 	return r.Old || sign == "" && c.within(canon.Entry{Globs: r.Globs}, e)
@@ -184,7 +184,7 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 		switch {
 		case strings.HasPrefix(g, "!"):
 			excludes = true
-		case !slices.ContainsFunc(alternatives, func(a string) bool { return !c.empty[a] }) && len(alternatives) > 0 && !c.tree.OnDisk(g):
+		case !slices.ContainsFunc(alternatives, func(a string) bool { return !c.empty[a] }) && len(alternatives) > 0 && !c.listed.OnDisk(g):
 			empty = append(empty, g)
 		default:
 			live = true // or unusable, which is reported with the canon
@@ -193,12 +193,12 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 	if live { // "**/*.tsx" beside "**/*.ts" is foresight
 		empty = slices.DeleteFunc(empty, func(g string) bool {
 			base := scope.Base(c.alternatives(g)[0])
-			return base == "" || c.tree.Holds(base)
+			return base == "" || c.listed.Holds(base)
 		})
 	}
 	p := Problem{Kind: kindUnmatched, ID: e.ID, Fix: command(kind, "remove", e)}
 	if len(empty) == 0 {
-		if live && excludes && c.tree.First(e.Globs...) == "" && !slices.ContainsFunc(e.Globs, func(g string) bool { return g[0] != '!' && c.tree.First(g) == "" }) {
+		if live && excludes && c.listed.First(e.Globs...) == "" && !slices.ContainsFunc(e.Globs, func(g string) bool { return g[0] != '!' && c.listed.First(g) == "" }) {
 			c.add(p, "%s excludes every file that it matches: %s", c.title(kind, e), agenttext.Globs(e.Globs))
 		}
 		return

@@ -12,13 +12,13 @@ import (
 
 	"stet/canon"
 	"stet/internal/english"
+	"stet/internal/files"
 	"stet/internal/git"
 	"stet/internal/importer"
 	"stet/internal/plain"
 	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/scope"
-	"stet/internal/tree"
 )
 
 // importWalkLimit is how many names an import looks at where there is no git.
@@ -38,7 +38,7 @@ type Imported struct {
 // the project has. It does not sync, since the surfaces are its sources.
 func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imported, error) {
 	root := p.Root()
-	files := tree.List(ctx, root, p.store != nil && p.store.IgnoresCase(), importWalkLimit)
+	files := files.List(ctx, root, p.store != nil && p.store.IgnoresCase(), importWalkLimit)
 	names, leftOut, err := p.importSources(named, sharedFiles(root, files))
 	if err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imp
 }
 
 // sharedFiles returns the files that git does not ignore, even where a walk stood in for its listing.
-func sharedFiles(root string, files *tree.Files) []string {
+func sharedFiles(root string, files *files.Listing) []string {
 	if files.NoGit == nil || git.Top(root) == "" {
 		return files.Paths()
 	}
@@ -213,7 +213,7 @@ func (p *Project) planImport(result *Imported, found []importer.Rule, old []cano
 
 // surveyImport warns of each new scope that matches no file, and finds the
 // fullest delivery among the unscoped rules and one file of each new scope.
-func (p *Project) surveyImport(old, added []canon.Entry, files *tree.Files) (heldBack int, at string) {
+func (p *Project) surveyImport(old, added []canon.Entry, files *files.Listing) (heldBack int, at string) {
 	seen := map[string]bool{"": true}
 	for _, e := range added {
 		if key := strings.Join(e.Globs, ","); !seen[key] {

@@ -13,9 +13,9 @@ import (
 	"stet/canon"
 	"stet/internal/anchor"
 	"stet/internal/english"
+	"stet/internal/files"
 	"stet/internal/plain"
 	"stet/internal/scope"
-	"stet/internal/tree"
 )
 
 // A Fact is a note as it is given.
@@ -158,7 +158,7 @@ func (p *Project) place(ctx context.Context, note canon.Entry) anchor.Place {
 
 // places is [anchor.Locate], except that it leaves out what rests on files that were not seen.
 func places(ctx context.Context, store *canon.Store, notes []canon.Entry) map[string]anchor.Place {
-	files := sync.OnceValue(func() *tree.Files { return quickList(ctx, store.Root(), store.IgnoresCase()) })
+	files := sync.OnceValue(func() *files.Listing { return quickList(ctx, store.Root(), store.IgnoresCase()) })
 	found := anchor.Locate(ctx, store, notes, func() []string { return files().Paths() })
 	for _, e := range notes {
 		if place := found[e.ID]; place.Stale && !files().Complete || (place.Stale || place.Moved) && files().LeftOut(e.Globs...) {

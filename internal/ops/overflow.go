@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/files"
 	"stet/internal/rulebook"
 	"stet/internal/scope"
-	"stet/internal/tree"
 )
 
 // An Overflow is a delivery that holds rules back.
@@ -21,14 +21,14 @@ type Overflow struct {
 // Overflows returns such deliveries, the unscoped one first and then the
 // fullest. It tries the scopes of the rules in tried, on one file each, or else
 // the work would be scopes times files. All rules come as [rulebook.Book.All] gives them.
-func (p *Project) Overflows(all, tried []canon.Entry, files *tree.Files) (found []Overflow) {
+func (p *Project) Overflows(all, tried []canon.Entry, listed *files.Listing) (found []Overflow) {
 	const mostFiles = 20
 	all = rulebook.NewestFirst(all)
 	key := func(e canon.Entry) string { return strings.Join(e.Globs, "\n") }
 	costs, scopes := map[string]int{}, map[string]*scope.Scope{}
 	for _, rule := range all {
 		if costs[key(rule)] += rulebook.Cost(rule); scopes[key(rule)] == nil {
-			scopes[key(rule)] = files.Compile(rule.Globs...)
+			scopes[key(rule)] = listed.Compile(rule.Globs...)
 		}
 	}
 	try := func(file string, tokens int) {
@@ -49,12 +49,12 @@ func (p *Project) Overflows(all, tried []canon.Entry, files *tree.Files) (found 
 		}
 		if seen[key(rule)] = true; len(rule.Globs) == 0 {
 			try("", costs[""])
-		} else if name := files.First(rule.Globs...); name != "" {
+		} else if name := listed.First(rule.Globs...); name != "" {
 			samples = append(samples, name)
 		}
 	}
 	delete(costs, "")
-	index, byFile := tree.NewIndex(p.Root(), samples, p.store != nil && p.store.IgnoresCase()), map[string]int{}
+	index, byFile := files.NewIndex(p.Root(), samples, p.store != nil && p.store.IgnoresCase()), map[string]int{}
 	for globs, tokens := range costs {
 		for name := range index.Matches(strings.Split(globs, "\n")...) {
 			byFile[name] += tokens

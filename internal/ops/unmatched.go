@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"stet/internal/files"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
-	"stet/internal/tree"
 )
 
 // warnScope warns of each of an entry's stored globs that matches no file.
@@ -25,7 +25,7 @@ func (p *Project) warnClaim(ctx context.Context, globs []string) {
 }
 
 func (p *Project) warnUnmatched(ctx context.Context, globs []string, consequence string) {
-	var files *tree.Files
+	var files *files.Listing
 	for _, g := range globs {
 		if strings.HasPrefix(g, "!") || g == "**" || safefile.Exists(filepath.Join(p.Root(), g)) {
 			continue
@@ -53,18 +53,18 @@ func (p *Project) ignoredMatches(g string) []string {
 	if dir == "." && !safefile.Exists(filepath.Join(p.Root(), g)) {
 		return nil
 	}
-	below, _ := tree.Walk(p.Root(), dir, walkLimit)
+	below, _ := files.Below(p.Root(), dir, walkLimit)
 	compiled, _ := scope.Compile(p.Root(), []string{g}, p.store.IgnoresCase())
 	return slices.DeleteFunc(below, func(file string) bool { return !compiled.Match(file) })
 }
 
 // nearMatch returns a glob like g that does match one of files, or "".
-func (p *Project) nearMatch(g string, files []string) string {
+func (p *Project) nearMatch(g string, names []string) string {
 	sub, inside := p.store.Rel(p.dir)
 	if !inside || sub == "." {
 		sub = ""
 	}
-	return tree.NewIndex(p.Root(), slices.Clone(files), false).Speller(sub)(g)
+	return files.NewIndex(p.Root(), slices.Clone(names), false).Speller(sub)(g)
 }
 
 func firstMatch(root, g string, files []string, fold bool) string {
@@ -87,10 +87,10 @@ func fixedDir(g string) string {
 const walkLimit = 50_000
 
 // quickList lists the project's files for a command that should not be kept waiting.
-func quickList(ctx context.Context, root string, fold bool) *tree.Files {
+func quickList(ctx context.Context, root string, fold bool) *files.Listing {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	return tree.List(ctx, root, fold, walkLimit)
+	return files.List(ctx, root, fold, walkLimit)
 }
 
 // listFiles returns the project's files from the root, and whether that is all of them.

@@ -83,7 +83,7 @@ func (s *sweep) loadNested(versions []git.Version) (found bool) {
 	return found
 }
 
-// walk stands in for git. Unlike [tree.Walk], it takes any name and reports what it cannot read.
+// walk stands in for git. Unlike [tree.Below], it takes any name and reports what it cannot read.
 func (s *sweep) walk() (versions []git.Version) {
 	root := safefile.Resolve(s.root)
 	_ = filepath.WalkDir(root, func(name string, d fs.DirEntry, err error) error {

@@ -1,4 +1,4 @@
-package survey
+package files
 
 import (
 	"errors"
@@ -49,8 +49,8 @@ func (c checkout) ask(deadline time.Time, args ...string) (string, error) {
 	return git.Call{Dir: c.Top}.Until(deadline, slices.Concat(args, []string{"--"}, c.pathspecs)...)
 }
 
-// A listing is what git says of a checkout, by names from its top.
-type listing struct {
+// A report is what git says of a checkout, by names from its top.
+type report struct {
 	commit  string
 	files   map[string]File
 	nested  []string // other repositories, which git does not look into
@@ -84,7 +84,7 @@ func byName(a, b File) int { return strings.Compare(a.Name, b.Name) }
 
 // unseenBy returns the area's places in other repositories or beyond a symlink,
 // and the ignored ones that an exact scope names.
-func (a *Area) unseenBy(c checkout, l listing) (places []string) {
+func (a *Area) unseenBy(c checkout, l report) (places []string) {
 	bases := a.bases()
 	for _, dir := range l.nested {
 		name, ok := strings.CutPrefix(dir, c.Prefix)
@@ -108,7 +108,7 @@ func (a *Area) unseenBy(c checkout, l listing) (places []string) {
 	return places
 }
 
-func (c checkout) list(deadline time.Time, withIgnored bool) (listing, error) {
+func (c checkout) list(deadline time.Time, withIgnored bool) (report, error) {
 	statusArgs := []string{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"}
 	if withIgnored {
 		statusArgs = append(statusArgs, "--ignored=matching")
@@ -124,7 +124,7 @@ func (c checkout) list(deadline time.Time, withIgnored bool) (listing, error) {
 	status, err := c.ask(deadline, statusArgs...)
 	wg.Wait()
 	if err = errors.Join(err, indexErr); err != nil {
-		return listing{}, err
+		return report{}, err
 	}
 	l := parseStatus(status)
 	l.addUnwatched(c.Top, index, hasSubmodules)
@@ -136,8 +136,8 @@ func (c checkout) list(deadline time.Time, withIgnored bool) (listing, error) {
 }
 
 // parseStatus reads the output of git status --porcelain=v2 -z --no-renames.
-func parseStatus(out string) listing {
-	l := listing{files: map[string]File{}}
+func parseStatus(out string) report {
+	l := report{files: map[string]File{}}
 	for record := range strings.SplitSeq(out, "\x00") {
 		switch kind, rest, _ := strings.Cut(record, " "); kind {
 		case "#":
@@ -179,7 +179,7 @@ func blobID(id string) string {
 
 // addUnwatched adds, from git ls-files -v, what git status passes over: submodules,
 // and the files marked assume-unchanged or skip-worktree.
-func (l *listing) addUnwatched(top, index string, withStage bool) {
+func (l *report) addUnwatched(top, index string, withStage bool) {
 	onDisk := map[string]bool{} // by directory; a sparse checkout leaves most out whole
 	for record := range strings.SplitSeq(index, "\x00") {
 		tag, name, _ := strings.Cut(record, " ")

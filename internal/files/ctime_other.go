@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package survey
+package files
 
 import "io/fs"
 

@@ -1,4 +1,4 @@
-package tree
+package files
 
 import (
 	"cmp"
@@ -31,7 +31,7 @@ type journey struct {
 }
 
 // Follow says where the files of a glob went. The glob has no brace list, and
-// matches nothing now. Files that left it before since, when it was written,
+// matches nothing now. Listing that left it before since, when it was written,
 // count only if no others did.
 func (h *History) Follow(g string, since time.Time) Rename {
 	journeys, had := h.journeys(g, since)

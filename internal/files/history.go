@@ -1,4 +1,4 @@
-package tree
+package files
 
 import (
 	"context"
@@ -39,7 +39,7 @@ type History struct {
 	// Gap says what part of it could not be read, if any.
 	Gap string
 
-	files            *Files
+	files            *Listing
 	times            []time.Time          // by step
 	leaving, arrived map[string][]*change // by path, newest first
 	former           *Index               // the keys of leaving
@@ -51,7 +51,7 @@ func rawDiff(command string, more ...string) []string {
 }
 
 // History reads the renames that are committed, staged, or only made on disk.
-func (f *Files) History(ctx context.Context) *History {
+func (f *Listing) History(ctx context.Context) *History {
 	h := &History{files: f, leaving: map[string][]*change{}, arrived: map[string][]*change{}}
 	var steps []step
 	if f.NoGit != nil {
@@ -77,7 +77,7 @@ func (f *Files) History(ctx context.Context) *History {
 	return h
 }
 
-func (f *Files) steps(ctx context.Context) (steps []step, gap string) {
+func (f *Listing) steps(ctx context.Context) (steps []step, gap string) {
 	ctx, cancel := context.WithTimeout(ctx, historyWait)
 	defer cancel()
 	staged, err := git.Run(ctx, f.root, rawDiff("diff", "--cached", "-M", "--diff-filter=ADR")...)
@@ -133,7 +133,7 @@ func parseSteps(out string) []step {
 }
 
 // unstaged pairs the tracked files that are missing with untracked ones of the same content.
-func (f *Files) unstaged(ctx context.Context) step {
+func (f *Listing) unstaged(ctx context.Context) step {
 	s := step{time: time.Now()}
 	blobs := f.hashUntracked(ctx)
 	byBlob := map[string][]string{}
@@ -158,7 +158,7 @@ func (f *Files) unstaged(ctx context.Context) step {
 	return s
 }
 
-func (f *Files) hashUntracked(ctx context.Context) map[string]string {
+func (f *Listing) hashUntracked(ctx context.Context) map[string]string {
 	if len(f.missing) == 0 {
 		return nil
 	}

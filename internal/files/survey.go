@@ -1,10 +1,4 @@
-// Package survey finds which files a command changed, and what they held before.
-//
-// Start with [Area.Take] before the command and [Area.Since] after it. A small
-// area is walked. In a large one git names the files that differ from a commit,
-// and the commit stands for all the rest, so nothing else is read or kept.
-// Everything here stops at a deadline and says so, rather than be late.
-package survey
+package files
 
 import (
 	"hash/fnv"

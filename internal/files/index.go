@@ -1,8 +1,4 @@
-// Package tree answers questions about a project's files: which of them a glob
-// matches, and where git says that one went.
-//
-// Start with [List]. Nothing here writes, to the project or to git.
-package tree
+package files
 
 import (
 	"iter"

@@ -1,4 +1,4 @@
-package tree
+package files
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 	"stet/internal/scope"
 )
 
-// Files are those that a project has now.
-type Files struct {
+// A Listing is the files that a project has now.
+type Listing struct {
 	*Index
 	// NoGit is why git did not list them, or nil if it did.
 	NoGit error
@@ -30,18 +30,18 @@ type Files struct {
 
 // List asks git for the files under root that it does not ignore. Failing
 // that, it walks the directory, and stops after limit names.
-func List(ctx context.Context, root string, fold bool, limit int) *Files {
-	f := &Files{Complete: true}
+func List(ctx context.Context, root string, fold bool, limit int) *Listing {
+	f := &Listing{Complete: true}
 	paths, err := f.askGit(ctx, root)
 	if err != nil {
 		f.NoGit = err
-		paths, f.Complete = Walk(root, ".", limit)
+		paths, f.Complete = Below(root, ".", limit)
 	}
 	f.Index = NewIndex(root, paths, fold)
 	return f
 }
 
-func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
+func (f *Listing) askGit(ctx context.Context, root string) ([]string, error) {
 	var deleted string
 	var wg sync.WaitGroup
 	wg.Go(func() { deleted, _ = git.Run(ctx, root, rawDiff("diff-files", "--diff-filter=D")...) })
@@ -78,7 +78,7 @@ func (f *Files) askGit(ctx context.Context, root string) ([]string, error) {
 
 // LeftOut reports whether globs cover a file that a sparse checkout leaves off
 // the disk. No globs stand for every file.
-func (f *Files) LeftOut(globs ...string) bool {
+func (f *Listing) LeftOut(globs ...string) bool {
 	covered := f.Compile(globs...)
 	return slices.ContainsFunc(f.sparse, func(name string) bool {
 		if len(globs) > 0 && !covered.Match(name) {
@@ -89,9 +89,9 @@ func (f *Files) LeftOut(globs ...string) bool {
 	})
 }
 
-// Walk returns the files below dir, from root, and whether it saw them all
+// Below returns the files below dir, from root, and whether it saw them all
 // within limit names. It leaves out .git and node_modules.
-func Walk(root, dir string, limit int) (files []string, complete bool) {
+func Below(root, dir string, limit int) (files []string, complete bool) {
 	_ = fs.WalkDir(os.DirFS(root), dir, func(name string, d fs.DirEntry, err error) error {
 		switch limit--; {
 		case limit < 0:
@@ -109,7 +109,7 @@ func Walk(root, dir string, limit int) (files []string, complete bool) {
 
 // Ignored returns those of globs that are for files which git ignores, such as
 // a build's output. Whether there are any says nothing about the glob.
-func (f *Files) Ignored(ctx context.Context, globs []string) map[string]bool {
+func (f *Listing) Ignored(ctx context.Context, globs []string) map[string]bool {
 	ignored, bySample := map[string]bool{}, map[string][]string{}
 	var input strings.Builder
 	for _, g := range globs {
@@ -137,7 +137,7 @@ func (f *Files) Ignored(ctx context.Context, globs []string) map[string]bool {
 
 // opaque returns what is listed at or above name as if it were a file: a
 // symlink, a submodule or another repository.
-func (f *Files) opaque(name string) string {
+func (f *Listing) opaque(name string) string {
 	for ; name != "." && name != "/" && name != ""; name = path.Dir(name) {
 		if f.Has(name) {
 			return name
@@ -148,7 +148,7 @@ func (f *Files) opaque(name string) string {
 
 // OnDisk reports whether g may match something in a place that the listing
 // does not go into: an ignored directory, a symlink or a submodule.
-func (f *Files) OnDisk(g string) bool {
+func (f *Listing) OnDisk(g string) bool {
 	const limit = 50_000
 	return slices.ContainsFunc(scope.Alternatives(f.root, g), func(alternative string) bool {
 		base := scope.Base(alternative)
@@ -160,7 +160,7 @@ func (f *Files) OnDisk(g string) bool {
 		if _, err := os.Lstat(filepath.Join(f.root, base)); err != nil || f.below(f.key(base)).size() > 0 {
 			return false
 		}
-		below, complete := Walk(f.root, base, limit)
+		below, complete := Below(f.root, base, limit)
 		return !complete || base == strings.TrimSuffix(alternative, "/") || slices.ContainsFunc(below, f.Compile(alternative).Match)
 	})
 }
