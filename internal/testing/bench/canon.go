@@ -10,10 +10,22 @@ import (
 	"stet/canon"
 )
 
+// A shape is a kind of canon.
+type shape string
+
+const (
+	ownFormat      shape = "own"
+	originalFormat shape = "original"
+	withFence      shape = "a code fence"
+	anyDepth       shape = "**/ globs"
+	allChecks      shape = "all checks"
+)
+
 // makeCanon writes a project whose entries are half rules and half notes, with
 // five of each for an area, and ten unscoped rules. A fifth of the
 // notes have anchors. One question is open.
-func makeCanon(root string, entries int, original bool) error {
+func makeCanon(root string, entries int, form shape) error {
+	original := form == originalFormat
 	store, _, err := canon.Init(context.Background(), root)
 	if err != nil {
 		return err
@@ -29,6 +41,11 @@ func makeCanon(root string, entries int, original bool) error {
 				{fmt.Sprintf("src/area%d/*.{go,proto}", area)},
 				{fmt.Sprintf("**/*.ext%d", area)},
 			}[(n-1)/(entries/10)]
+			for i, g := range globs {
+				if form == anyDepth {
+					globs[i] = "**/" + g[strings.IndexByte(g, '/')+1:]
+				}
+			}
 			source := "Learned 2026-03-14."
 			if kind == canon.Rule {
 				source = "Earned from a correction, 2026-03-14."
@@ -38,6 +55,12 @@ func makeCanon(root string, entries int, original bool) error {
 				globs = nil
 			}
 			text.WriteString(entryText(heading, source, globs, n, original))
+			if form == withFence && n == 1 {
+				text.WriteString("\n```go\ncache.Clear()\n```\n")
+			}
+			if form == allChecks && kind == canon.Rule && globs != nil {
+				fmt.Fprintf(&text, "\nForbid: `legacy%d\\(` <!-- id:b%05[1]d -->\n", n)
+			}
 			if kind == canon.Note && !original && strings.HasSuffix(globs[0], "file.go") {
 				fmt.Fprintf(&text, "\nAnchor: `func total%d(cart Cart)` <!-- id:b%05d -->\n", area, n)
 			}

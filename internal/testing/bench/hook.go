@@ -31,31 +31,36 @@ var hookCalls = []hookCall{
 
 // A canonSize is a number of entries, and how many empty programs a call may take with it.
 type canonSize struct {
-	entries  int
-	limit    float64
-	original bool
+	entries int
+	limit   float64
+	form    shape
 }
 
-var canonSizes = []canonSize{{80, 2, false}, {1000, 2.5, false}, {10000, 4, false}}
+var canonSizes = []canonSize{{80, 2, ownFormat}, {1000, 2.5, ownFormat}, {10000, 4, ownFormat}}
 
-const hookHeading = "hook call\tentries\tformat\tms\tempty ms\tratio\tlimit\tMB (limit 15)"
+const hookHeading = "hook call\tentries\tcanon\tms\tempty ms\tratio\tlimit\tMB (limit 15)"
 
 func hookSuite(b *bench) error {
 	b.env = []string{"AI_AGENT=claude-code_harness"} // as the client sets it
 	defer func() { b.env = nil }()
 	fmt.Fprintln(b.table, hookHeading)
-	for _, size := range append(canonSizes, canonSize{10000, 4, true}) {
-		if err := b.timeCalls(size, hookCalls, hookCall.payload, "claude"); err != nil {
-			return err
+	for _, size := range canonSizes {
+		for _, size.form = range []shape{ownFormat, originalFormat, withFence, anyDepth, allChecks} {
+			calls := hookCalls
+			if size.form != ownFormat { // those that read the canon
+				calls = []hookCall{calls[0], calls[2], calls[4], calls[8], calls[9]}
+			}
+			if err := b.timeCalls(size, calls, hookCall.payload, "claude"); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
 func (b *bench) timeCalls(size canonSize, calls []hookCall, payloadOf func(c hookCall, root, session string) string, client string) error {
-	format := map[bool]string{false: "own", true: "original"}[size.original]
-	root := filepath.Join(b.scratch, fmt.Sprint(client, format, size.entries))
-	if err := makeCanon(root, size.entries, size.original); err != nil {
+	root := filepath.Join(b.scratch, fmt.Sprintf("%s-%x-%d", client, size.form, size.entries))
+	if err := makeCanon(root, size.entries, size.form); err != nil {
 		return err
 	}
 	hook := []string{b.binary("stet-hook"), "--client", client}
@@ -83,7 +88,7 @@ func (b *bench) timeCalls(size canonSize, calls []hookCall, payloadOf func(c hoo
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(b.table, "%s\t%d\t%s\t%.2f\t%.2f\t%s\t%.1fx\t%s\n", call.name, size.entries, format, median(samples[i]), median(empty),
+		fmt.Fprintf(b.table, "%s\t%d\t%s\t%.2f\t%.2f\t%s\t%.1fx\t%s\n", call.name, size.entries, size.form, median(samples[i]), median(empty),
 			b.against(median(samples[i])/median(empty), size.limit, "%.2fx"), size.limit, b.against(peak, 15, "%.1f"))
 	}
 	return nil

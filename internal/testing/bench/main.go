@@ -38,6 +38,7 @@ var suites = []struct {
 	{"check", checkSuite},
 	{"mirror", mirrorSuite},
 	{"learn", learnSuite},
+	{"writers", writersSuite},
 	{"scale", scaleSuite},
 }
 

@@ -148,7 +148,7 @@ func (in input) make(root string, n int) error {
 	if in.name == "entries" {
 		entries = n
 	}
-	if err := makeCanon(root, entries, false); err != nil || in.grow == nil {
+	if err := makeCanon(root, entries, ownFormat); err != nil || in.grow == nil {
 		return err
 	}
 	return in.grow(root, n)
