@@ -98,7 +98,7 @@ func parseCopies(file string, data []byte) (map[string][]copies.Version, error) 
 	if err != nil {
 		return nil, err
 	}
-	d := parseDocument(kindOf(file), splitLines(nil, text, 1))
+	d := parseDocument(kindOf(file), splitLines(text))
 	all := make(map[string][]copies.Version, len(d.groups))
 	for _, g := range d.groups {
 		if g.removed {

@@ -38,12 +38,21 @@ type group struct {
 }
 
 func parseDocument(kind Kind, lines []line) *document {
+	return gatherDocument(kind, lines).resolveIf(func(*group) bool { return true })
+}
+
+func gatherDocument(kind Kind, lines []line) *document {
 	markContext(lines)
 	d := &document{kind: kind, lines: lines, format: formatVersion}
 	d.gather()
+	return d
+}
+
+// resolveIf finishes a gathered document. It will hold only the entries that are wanted.
+func (d *document) resolveIf(wanted func(*group) bool) *document {
 	for _, g := range d.groups {
 		d.highest = max(d.highest, g.n)
-		if !g.removed {
+		if !g.removed && wanted(g) {
 			d.resolve(g)
 		}
 	}
@@ -130,14 +139,15 @@ func (d *document) gather() {
 func (d *document) gatherHeadings() (byID map[string]*group, at map[int]*group) {
 	// When a person copies an entry and renumbers the copy, the id stays with
 	// the lowest number.
-	numberOf := map[string]int{}
+	expected := len(d.lines) / 4
+	numberOf := make(map[string]int, expected)
 	for _, l := range d.lines {
 		if n, ok := numberOf[l.id]; l.id != "" && (l.kind == lineHeading || l.kind == lineTombstone) &&
 			(!ok || n == 0 || l.n > 0 && l.origin < n) {
 			numberOf[l.id] = l.origin
 		}
 	}
-	byID, at = map[string]*group{}, map[int]*group{}
+	byID, at = make(map[string]*group, expected), make(map[int]*group, expected)
 	for i, l := range d.lines {
 		if l.kind != lineHeading && l.kind != lineTombstone {
 			continue

@@ -93,7 +93,7 @@ func FuzzAfterUnion(f *testing.F) {
 	f.Add(c+"\n"+a, a+c, "", a)
 	f.Fuzz(func(t *testing.T, union, base, ours, theirs string) {
 		read := func(text string) []line {
-			return slices.DeleteFunc(splitLines(nil, text, 1), func(l line) bool { return strings.TrimSpace(l.raw) == "" })
+			return slices.DeleteFunc(splitLines(text), func(l line) bool { return strings.TrimSpace(l.raw) == "" })
 		}
 		same := func(a, b line) bool { return strings.TrimSpace(a.raw) == strings.TrimSpace(b.raw) }
 		in := func(text string, l line) bool {

@@ -36,15 +36,21 @@ func (s *Store) cache(kind Kind) index.Cache {
 	}
 }
 
-// saveIndex indexes what parsed makes of data. It does so only where there
-// are journals, that is, where a hook has run. Without it, readers are just slower.
-func (s *Store) saveIndex(kind Kind, data []byte, parsed func() (Listing, []*scope.Scope)) {
+// reindex renews the index after a write.
+func (s *Store) reindex(kind Kind) {
+	if safefile.IsDir(s.cache(kind).Dir) {
+		_, _ = s.Select(kind, Filter{})
+	}
+}
+
+// saveIndex indexes what was parsed from data. It does so only where there are
+// journals, that is, where a hook has run. Without it, readers are just slower.
+func (s *Store) saveIndex(kind Kind, data []byte, list Listing, scopes []*scope.Scope) {
 	cache := s.cache(kind)
 	if !safefile.IsDir(cache.Dir) || session.HideFromGit(s.state) != nil {
 		return
 	}
 	_ = cache.Save(data, func(b *index.Builder) {
-		list, scopes := parsed()
 		for i := range list.Problems {
 			b.Add(&list.Problems[i])
 			b.File(keyProblems, "")

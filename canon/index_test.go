@@ -18,7 +18,7 @@ import (
 func checkIndex(t fataler, s *Store, kind Kind) {
 	t.Helper()
 	must(session.MakeDir(s.state))(t)
-	whole, _, err := s.load(kind)
+	whole, err := s.load(kind)
 	if err != nil {
 		if _, got := s.Select(kind, Filter{}); got == nil || got.Error() != err.Error() {
 			t.Fatalf("errors differ: %v and %v", err, got)

@@ -47,14 +47,14 @@ type line struct {
 	reported bool // as a problem
 }
 
-// splitLines cuts text, which starts at line number first, into lines.
-func splitLines(lines []line, text string, first int) []line {
+func splitLines(text string) []line {
+	lines, number := make([]line, 0, strings.Count(text, "\n")+1), 1
 	for raw := range strings.Lines(text) {
 		for cut := gluedHeading(raw); cut > 0; cut = gluedHeading(raw) {
-			lines, raw = append(lines, newLine(raw[:cut], first)), raw[cut:]
+			lines, raw = append(lines, newLine(raw[:cut], number)), raw[cut:]
 		}
-		lines = append(lines, newLine(raw, first))
-		first++
+		lines = append(lines, newLine(raw, number))
+		number++
 	}
 	return lines
 }

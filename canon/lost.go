@@ -77,7 +77,7 @@ func asLosses(found []copies.Loss) (losses []Loss) {
 }
 
 func parseCopy(kind Kind, id, lines string) (*document, *group) {
-	d := parseDocument(kind, splitLines(nil, lines, 1))
+	d := parseDocument(kind, splitLines(lines))
 	g, _ := d.find(id)
 	return d, g
 }

@@ -13,7 +13,7 @@ import (
 func AfterUnion(union, base, ours, theirs string) string {
 	marked := func(text string) map[string]bool {
 		set := map[string]bool{}
-		for _, l := range splitLines(nil, text, 1) {
+		for _, l := range splitLines(text) {
 			if l.id != "" {
 				set[strings.TrimSpace(l.raw)] = true
 			}
@@ -21,7 +21,7 @@ func AfterUnion(union, base, ours, theirs string) string {
 		return set
 	}
 	was, a, b := marked(base), marked(ours), marked(theirs)
-	lines := splitLines(nil, union, 1)
+	lines := splitLines(union)
 	var c change
 	for i, l := range lines {
 		// A line that a formatter wrapped has its id only on its last part, and must stay whole.

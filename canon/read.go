@@ -21,7 +21,7 @@ type Listing struct {
 
 // Entries returns every rule or note, by number. A missing file holds none.
 func (s *Store) Entries(kind Kind) (Listing, error) {
-	d, _, err := s.load(kind)
+	d, err := s.load(kind)
 	if err != nil {
 		return Listing{}, err
 	}
@@ -34,7 +34,7 @@ func (s *Store) Entries(kind Kind) (Listing, error) {
 // Find returns the entry with a number or an id. It fails with [ErrNotFound]
 // or, if a merge gave two entries the number, with [ErrAmbiguous].
 func (s *Store) Find(kind Kind, ref string) (Entry, error) {
-	d, _, err := s.load(kind)
+	d, err := s.load(kind)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -49,7 +49,7 @@ func (s *Store) Find(kind Kind, ref string) (Entry, error) {
 // cannot read has none.
 func (s *Store) WasRemoved(kind Kind) map[string]bool {
 	removed := map[string]bool{}
-	if d, _, err := s.load(kind); err == nil {
+	if d, err := s.load(kind); err == nil {
 		for _, g := range d.groups {
 			if g.removed {
 				removed[g.id] = true
@@ -95,7 +95,7 @@ func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
 		return Listing{}, err
 	}
 	list, scopes := s.scoped(d)
-	s.saveIndex(kind, data, func() (Listing, []*scope.Scope) { return list, scopes })
+	s.saveIndex(kind, data, list, scopes)
 	return s.pick(list, f), nil
 }
 
@@ -187,16 +187,23 @@ type fileStyle struct {
 }
 
 // load parses a whole file. One that is missing or empty reads as a new one.
-func (s *Store) load(kind Kind) (*document, fileStyle, error) {
+func (s *Store) load(kind Kind) (*document, error) {
+	data, err := s.readFile(kind)
+	if err != nil {
+		return nil, err
+	}
+	d, _, err := s.parse(kind, data)
+	return d, err
+}
+
+func (s *Store) readFile(kind Kind) ([]byte, error) {
 	data, err := safefile.Read(s.File(kind), maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err := s.CheckedOut(); err != nil {
-			return nil, fileStyle{}, err
-		}
+		return nil, s.CheckedOut()
 	} else if err != nil {
-		return nil, fileStyle{}, unreadable(kind, err)
+		return nil, unreadable(kind, err)
 	}
-	return s.parse(kind, data)
+	return data, nil
 }
 
 func (s *Store) parse(kind Kind, data []byte) (*document, fileStyle, error) {
@@ -213,7 +220,7 @@ func (s *Store) parse(kind Kind, data []byte) (*document, fileStyle, error) {
 	if text == "" {
 		text = kind.intro()
 	}
-	return parseDocument(kind, splitLines(nil, text, 1)), fileStyle{encoding, plain.LineEnd(text)}, nil
+	return parseDocument(kind, splitLines(text)), fileStyle{encoding, plain.LineEnd(text)}, nil
 }
 
 func unreadable(kind Kind, err error) error {

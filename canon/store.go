@@ -99,17 +99,22 @@ func (s *Store) probeCase() bool {
 type Tx struct {
 	s       *Store
 	reindex map[string]func() // by file, for after the lock is given up
+	last    parsedFile
 }
 
 // Update runs fn as the clone's only writer. Calls must not nest.
 func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
+	queued := safefile.Exists(s.lockFile())
 	unlock, withQueue, err := s.lock(ctx)
 	if err != nil {
 		return s.explainReadOnly(err)
 	}
-	tx := &Tx{s, map[string]func(){}}
+	tx := &Tx{s: s, reindex: map[string]func(){}}
 	defer func() {
 		unlock()
+		if queued { // more writers may follow, so the index is left to the next reader
+			return
+		}
 		for _, save := range tx.reindex {
 			save()
 		}

@@ -10,7 +10,7 @@ import (
 
 // Untidy returns what [Tx.Tidy] would put right.
 func (s *Store) Untidy(kind Kind) ([]Problem, error) {
-	d, _, err := s.load(kind)
+	d, err := s.load(kind)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +27,7 @@ func (tx *Tx) Tidy(kind Kind) (done []string, err error) {
 		if len(t.done) == 0 {
 			return "", errNoChange
 		}
-		after := parseDocument(kind, splitLines(nil, t.apply(d.lines, "\n"), 1))
+		after := parseDocument(kind, splitLines(t.apply(d.lines, "\n")))
 		if !slices.Equal(meanings(d), meanings(after)) {
 			return "", errorf(ErrUnreadable, "tidying %s could change what it says, so it was left as it is; start by hand at line %d", kind.shown(), t.problems[0].Line)
 		}

@@ -197,7 +197,7 @@ func (s *Store) CheckoutOf(it *Item) *Store {
 }
 
 // home writes where an item's rule is. The worktrees of a clone share one lock.
-func (tx *Tx) home(it *Item) *Tx { return &Tx{tx.s.CheckoutOf(it), tx.reindex} }
+func (tx *Tx) home(it *Item) *Tx { return &Tx{s: tx.s.CheckoutOf(it), reindex: tx.reindex} }
 
 // RuleOf returns the rule that a decided item left, as it now reads, or nil.
 func (s *Store) RuleOf(it *Item) (*Entry, error) {
@@ -210,7 +210,7 @@ func (s *Store) ruleOf(it *Item) (rule *Entry, absent bool, err error) {
 	if it.RuleID == "" && it.Rule == "" {
 		return nil, false, nil
 	}
-	d, _, err := s.CheckoutOf(it).load(Rule)
+	d, err := s.CheckoutOf(it).load(Rule)
 	if err != nil {
 		return nil, true, err
 	}

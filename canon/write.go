@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -172,12 +173,42 @@ func (s *Store) cleanGlobs(lists []string) ([]string, error) {
 	return globs, nil
 }
 
+// A parsedFile is a canon file as a transaction last read it.
+type parsedFile struct {
+	*document
+	data  []byte
+	style fileStyle
+}
+
+// load parses a file, unless it is as the last call found it.
+func (tx *Tx) load(kind Kind) (parsedFile, error) {
+	data, err := tx.s.readFile(kind)
+	if err == nil && (tx.last.document == nil || tx.last.kind != kind || !bytes.Equal(tx.last.data, data)) {
+		tx.last.data = data
+		tx.last.document, tx.last.style, err = tx.s.parse(kind, data)
+	}
+	return tx.last, err
+}
+
+// Entries returns the entries of [Store.Entries], and spares the write that follows a parse.
+func (tx *Tx) Entries(kind Kind) ([]Entry, error) {
+	file, err := tx.load(kind)
+	if err != nil {
+		return nil, err
+	}
+	entries := file.entries()
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.N - b.N })
+	return entries, nil
+}
+
 // rewrite applies what fn plans to the file, and returns the entry whose id fn gives.
 func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err error)) (Entry, error) {
-	d, style, err := tx.s.load(kind)
+	before, err := tx.load(kind)
 	if err != nil {
 		return Entry{}, err
 	}
+	d, style := before.document, before.style
+	tx.last = parsedFile{}
 	if d.format > formatVersion {
 		return Entry{}, errorf(ErrUnreadable, "%s has format %d, and this stet knows only %d; upgrade stet", kind.shown(), d.format, formatVersion)
 	}
@@ -194,10 +225,11 @@ func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err err
 
 	// Reading the result back gives the caller what every later reader will see.
 	var stored Entry
-	after, _, err := tx.s.parse(kind, data)
-	if err != nil {
-		return Entry{}, err
+	wanted := map[string]bool{id: true}
+	for _, id := range c.touched {
+		wanted[id] = true
 	}
+	after := gatherDocument(kind, splitLines(text)).resolveIf(func(g *group) bool { return wanted[g.id] })
 	if id != "" {
 		g, err := after.find(id)
 		if err != nil {
@@ -210,12 +242,11 @@ func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err err
 	if err := ensureGitFiles(tx.s.dir); err != nil {
 		return Entry{}, err
 	}
-	before, _ := safefile.Read(tx.s.File(kind), maxFileBytes)
 	if err := safefile.Write(tx.s.File(kind), data, 0o666); err != nil {
 		return Entry{}, err
 	}
-	record(kind, before, changesOf(c.touched, d, after))
-	tx.reindex[tx.s.File(kind)] = func() { tx.s.saveIndex(kind, data, func() (Listing, []*scope.Scope) { return tx.s.scoped(after) }) }
+	record(kind, before.data, changesOf(c.touched, d, after))
+	tx.reindex[tx.s.File(kind)] = func() { tx.s.reindex(kind) }
 	return stored, nil
 }
 

@@ -49,7 +49,7 @@ func TestNotesStandBesideTheirScope(t *testing.T) {
 	for _, g := range []string{"m", "z", "a", "m"} {
 		add(t, s, Note, "about "+g, g)
 	}
-	d, _, _ := s.load(Note)
+	d, _ := s.load(Note)
 	if got, want := summary(d.entries()), "3 about a [a]\n1 about m [m]\n4 about m [m]\n2 about z [z]\n"; got != want {
 		t.Errorf("got\n%s", got)
 	}

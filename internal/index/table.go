@@ -20,6 +20,7 @@ const (
 	word            = 4
 	headWords       = 4
 	postingsPerSlot = 8
+	small           = 16 << 10 // up to here, one read of it all is quicker than a read for each key
 )
 
 var order = binary.LittleEndian
@@ -117,6 +118,13 @@ func (x *Index) read(offset, size int) []byte {
 	if x.err != nil || size < word || offset < 0 || int64(offset)+int64(size) > x.size {
 		x.err = errDamaged
 		return nil
+	}
+	if x.size <= small {
+		if x.buffer == nil {
+			x.buffer = make([]byte, x.size)
+			_, x.err = x.file.ReadAt(x.buffer, 0)
+		}
+		return x.buffer[offset:][:size]
 	}
 	x.buffer = slices.Grow(x.buffer[:0], size)[:size]
 	if _, x.err = x.file.ReadAt(x.buffer, int64(offset)); x.err != nil {

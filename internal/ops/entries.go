@@ -31,18 +31,18 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 		return e, false, err
 	}
 	err = p.update(ctx, store, kind, func(tx *canon.Tx) error {
-		list, err := store.Entries(kind) // only a rule of this file can gain tags or a check
+		rules, err := tx.Entries(kind) // only a rule of this file can gain tags or a check
 		if err != nil {
 			return err
 		}
-		i := rulebook.Twin(list.Entries, e)
+		i := rulebook.Twin(rules, e)
 		if existed = i >= 0; !existed {
 			e, err = tx.Add(kind, e)
 			return err
 		}
 		tags := e.Tags
-		joined, err := joinFields(list.Entries[i], e.Fields())
-		if e = list.Entries[i]; err == nil && (joined.String() != e.Fields().String() || !subset(tags, e.Tags)) {
+		joined, err := joinFields(rules[i], e.Fields())
+		if e = rules[i]; err == nil && (joined.String() != e.Fields().String() || !subset(tags, e.Tags)) {
 			e, err = tx.Edit(kind, e.ID, func(e *canon.Entry) {
 				e.Tags = slices.Concat(e.Tags, tags)
 				e.SetFields(joined)

@@ -60,11 +60,11 @@ func (p *Project) Record(ctx context.Context, f Fact) (n Noted, err error) {
 		return n, err
 	}
 	err = store.Update(ctx, func(tx *canon.Tx) error {
-		list, err := store.Entries(canon.Note)
+		notes, err := tx.Entries(canon.Note)
 		if err != nil {
 			return err
 		}
-		if twin, ok := p.twin(ctx, e, list.Entries); ok {
+		if twin, ok := p.twin(ctx, e, notes); ok {
 			n = Noted{Note: twin, Existed: true}
 			return nil
 		}
