@@ -131,7 +131,7 @@ func (l layout) hookCall(ctx context.Context, p *Plan, command string, shared bo
 }
 
 func (l layout) wanted(run call) (wanted []wantedHook) {
-	if !l.Format.Flat {
+	if !l.Flat {
 		run.Type = "command"
 	}
 	for _, sub := range l.Hooks() {

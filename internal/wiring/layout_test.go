@@ -28,7 +28,7 @@ func newFile(text string) *file {
 // layoutText draws settings in any layout, with comments wherever l allows them.
 func layoutText(t *rapid.T, l layout) string {
 	gaps := []string{"", " ", "\n", "\n  ", "\r\n\t", " \n\n    "}
-	if l.Format.Comments {
+	if l.Comments {
 		gaps = append(gaps, " // why, \"so\"  \n", "// }\r\n  ", "/* a, http://b */", "\n  /* two\n lines */\n  ")
 	}
 	gap := func() string { return rapid.SampledFrom(gaps).Draw(t, "gap") }
