@@ -25,7 +25,7 @@ func (c *call) readFields(into any) (field.Change, error) {
 }
 
 // getFields gives the page the table from which it builds a rule's form.
-func getFields(*call) (any, error) {
+func (*server) getFields(*call) (any, error) {
 	var rows []map[string]any
 	for _, f := range field.All {
 		rows = append(rows, map[string]any{"name": f.Name, "key": f.Key, "kind": f.Kind(), "role": f.Role, "help": f.Help, "choices": f.Choices})

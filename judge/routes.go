@@ -29,7 +29,7 @@ func (s *server) routes() http.Handler {
 		"GET /api/compare":  s.compare,
 		"GET /api/probe":    s.probe,
 		"GET /api/canon":    s.getCanon,
-		"GET /api/fields":   getFields,
+		"GET /api/fields":   s.getFields,
 		"POST /api/decide":  s.decide,
 		"POST /api/accept":  s.accept,
 		"POST /api/reject":  s.reject,

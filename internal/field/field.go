@@ -69,8 +69,11 @@ const (
 	Switch Kind = "switch"
 )
 
-// On and Off are a switch's values.
-const On, Off = "yes", "no"
+// A switch's values.
+const (
+	On  = "yes"
+	Off = "no"
+)
 
 // Flag returns the field's name on the command line.
 func (f *Field) Flag() string { return strings.ToLower(f.Name) }
