@@ -4,20 +4,45 @@ import (
 	"slices"
 	"strings"
 
+	"stet/canon"
 	"stet/internal/plain"
+	"stet/internal/quotes"
 	"stet/internal/secret"
 	"stet/internal/session"
 )
 
-// logPrompt records a prompt for churn, with its words if a person typed them.
-func (t *turn) logPrompt(p *project) {
-	text := plain.Clip(plain.Line(plain.Clip(secret.Mask(t.ev.Typed), 1000)), 160)
-	if p.state.Scheduled[scheduledKey(t.ev.Prompt)] {
-		text = ""
+// logPrompt records a prompt for churn and for quotes, with its words if a person typed them.
+func (t *turn) logPrompt(home *project) {
+	typed := t.ev.Typed
+	if home.state.Scheduled[scheduledKey(t.ev.Prompt)] {
+		typed = ""
 	}
-	for _, p := range t.work.everywhere() {
-		t.out.onceSent(func() { _ = session.LogPrompt(p.StateDir(), t.ev.Session, t.ev.PromptID, text) })
+	start := plain.Clip(plain.Line(secret.Mask(plain.Clip(typed, 4000))), 160)
+	for _, p := range t.work.onePerJournal() {
+		t.out.onceSent(func() {
+			_ = session.LogPrompt(p.StateDir(), t.ev.Session, t.ev.PromptID, start)
+			if t.ev.Agent == "" {
+				_ = quotes.LogPrompt(p.StateDir(), t.ev.Session, typed)
+			}
+		})
 	}
+}
+
+// wasProposed reports whether this session has proposed a rule for a file, or for what was said of it.
+func (p *project) wasProposed(c session.Churn) bool {
+	for id := range p.state.Questions {
+		it, _, err := p.Item(id)
+		if err != nil || it.Proposal == nil {
+			continue
+		}
+		quoted := slices.ContainsFunc(it.Proposal.Evidence, func(e canon.Evidence) bool {
+			return slices.ContainsFunc(c.Instructions, func(words string) bool { return strings.Contains(words, plain.Line(e.Quote)) })
+		})
+		if covers, _ := p.Covers(it.Scope(), []string{c.Path}); quoted || covers && len(it.Scope()) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func scheduledKey(prompt string) string {
@@ -43,7 +68,7 @@ func (t *turn) logWrites(files []file) {
 // tellChurn tells the person, once a file, that they keep correcting it.
 func (t *turn) tellChurn(p *project) {
 	files := slices.DeleteFunc(session.SessionChurn(p.StateDir(), t.ev.Session, session.ChurnThreshold),
-		func(c session.Churn) bool { return p.state.Churned[c.Path] })
+		func(c session.Churn) bool { return p.state.Churned[c.Path] || p.wasProposed(c) })
 	if len(files) == 0 {
 		return
 	}

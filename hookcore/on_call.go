@@ -52,7 +52,7 @@ func (t *turn) enforceAndDeliver() {
 	}
 	if t.out.heard() {
 		t.delivery.forReading(reads)
-		t.delivery.sendAllNotes(slices.Concat(writes, reads))
+		t.delivery.sendQuotesAndNotes(slices.Concat(writes, reads))
 	}
 	if t.out.deny {
 		t.verdicts.send(writes[0].project) // no event follows a denial
@@ -68,6 +68,7 @@ func (t *turn) prepare() {
 		}))
 	}
 	t.watcher.start()
+	t.leaveCaller()
 	if t.ev.OwnTool == "" || t.ev.CallID == "" {
 		return
 	}
@@ -97,6 +98,7 @@ func (t *turn) onPostTool() {
 	if asks(t.ev) {
 		for _, p := range t.work.onePerJournal() {
 			t.verdicts.noteAsked(p)
+			t.passNotices(p)
 		}
 	} else if t.ev.OwnTool == "rules" { // it also gives the verdicts that nobody has heard
 		for _, p := range t.work.onePerJournal() {
@@ -120,7 +122,7 @@ func (t *turn) deliverLate() {
 	}
 	files := slices.Concat(t.call.writtenFiles(), t.call.readFiles())
 	t.delivery.forReading(files)
-	t.delivery.sendAllNotes(files)
+	t.delivery.sendQuotesAndNotes(files)
 }
 
 // onBatchEnd notes that the model now has everything sent during its batch of calls.

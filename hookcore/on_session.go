@@ -47,6 +47,7 @@ func (t *turn) tellLeftOut() {
 func (t *turn) brief(p *project) {
 	t.delivery.brief(p)
 	t.verdicts.send(p)
+	t.delivery.sendQuotes(p, nil)
 	listClaims(t.out, "stet: open questions; claimed paths cannot be written yet", p.openQuestions())
 }
 
@@ -61,11 +62,14 @@ func (t *turn) onPrompt() {
 		t.brief(p)
 	}
 	t.catchUp()
+	if t.out.heard() {
+		t.delivery.sendQuotes(p, nil)
+	}
 	t.watcher.finish()
 	if t.ev.Typed != "" && t.out.heard() {
 		files := t.work.nearest(mentioned(t.ev.Typed, t.ev.Cwd))
 		t.delivery.forReading(files)
-		t.delivery.sendAllNotes(files)
+		t.delivery.sendQuotesAndNotes(files)
 	}
 	t.logPrompt(p)
 	t.endWaiter()

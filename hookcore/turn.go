@@ -86,6 +86,7 @@ func (t *turn) catchUp() {
 		if i == 0 || p.state == t.work.projects[0].state || len(p.state.Questions) > 0 {
 			t.verdicts.send(p)
 		}
+		t.delivery.withdrawQuotes(p)
 		t.delivery.sendChanges(p)
 	}
 }

@@ -58,6 +58,11 @@ func (v *verdicts) noteAsked(p *project) {
 			ids = append(ids, object.String("id"))
 		}
 	}
+	for _, id := range p.Proposed() {
+		if slices.Contains(bareWords(strings.ReplaceAll(output, ",", " ")), id) {
+			ids = append(ids, id)
+		}
+	}
 	claims, _, _ := p.Claims()
 	for _, c := range claims { // a call that was cut short has no output
 		if slices.Contains(strings.Split(output, "\n"), c.ID) || strings.Contains(plain.Line(input), c.Question) {

@@ -7,6 +7,7 @@ import (
 	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/quotes"
 	"stet/internal/rulebook"
 )
 
@@ -110,4 +111,11 @@ func verdictsSection(p *ops.Project, reply rulebook.Shown) (text string, told []
 		text += "\n" + plain.Count(rest, "more verdict") + " held back; call stet_rules again"
 	}
 	return text, told
+}
+
+func quotesSection(list []quotes.Quote) string {
+	if len(list) == 0 {
+		return ""
+	}
+	return section("Quotes ("+agenttext.QuotesHeading+"):", list, agenttext.Quote, rulebook.Budget, "quote", "give stet_rules a path")
 }

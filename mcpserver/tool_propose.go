@@ -14,13 +14,14 @@ import (
 
 func (s *service) proposeTool() server.ServerTool {
 	type args struct {
-		Text  string
-		Globs []string
+		Text, Quote string
+		Globs       []string
 		field.Set
 	}
 	tool := mcp.NewTool("stet_propose", adds,
 		mcp.WithDescription("Offer the person a rule."),
 		mcp.WithString("text", mcp.Required()),
+		mcp.WithString("quote", mcp.Description("The person's exact words")),
 		mcp.WithArray("globs", mcp.WithStringItems()))
 	var unlisted []string // taken, but not worth their tokens in each session
 	for _, f := range field.All {
@@ -47,7 +48,7 @@ func (s *service) proposeTool() server.ServerTool {
 			return nil, err
 		}
 		c.project.Mention = notify.Mention
-		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs, Fields: a.Set})
+		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs, Fields: a.Set, Quote: a.Quote})
 		if err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ func (s *service) rulesTool() server.ServerTool {
 		s.out.settle()
 		listed := rulesSection(rules, a.Path, rulebook.Budget)
 		news, told := verdictsSection(c.project, rulebook.NewShown(listed))
-		text := c.text(claimed, news, listed, noted)
+		text := c.text(claimed, news, listed, quotesSection(c.project.Quotes(a.Path)), noted)
 		s.heardOnceSent(ctx, c, text, told...)
 		return mcp.NewToolResultText(text), nil
 	})

@@ -16,10 +16,12 @@ import (
 )
 
 // Brief tells an agent with hooks how to take part.
-const Brief = `stet sends you this repo's rules and notes as you open files. Only a person makes rules; suggest one with stet_propose.
-On a matter of taste (wording, layout, naming, API shape), don't guess: call stet_ask with real variants and the globs they affect. A person judges blind; writes there are denied until then, so work elsewhere or call stet_await.
+const Brief = `stet sends you this repo's rules and notes as you open files.
+When the person corrects you or states a standing wish, call stet_propose at once, with a short rule, the globs it governs, and their exact words as quote. Not for a one-off instruction. Only a person makes it a rule.
+Ask only where a wrong guess on a matter of taste would cost real rework: call stet_ask with real variants and the globs they affect. A person judges blind; writes there are denied until then, so work elsewhere or call stet_await. Otherwise choose, and go on.
 Lost time to something the code doesn't show? Call stet_note.
-In a shell: stet ask, stet await, stet note, stet propose.`
+Plan mode refuses these tools: make those calls once the plan is approved.
+In a shell: stet propose, stet ask, stet await, stet note.`
 
 // NotesPerFile is the most notes that one read or write of a file brings.
 const NotesPerFile = 4

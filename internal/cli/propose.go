@@ -13,7 +13,7 @@ import (
 var proposeCommand = command{
 	name:    "propose",
 	summary: "suggest a rule, for a person to accept",
-	help: `Usage: stet propose TEXT [--globs GLOB] [FLAGS] [--json]
+	help: `Usage: stet propose TEXT [--globs GLOB] [--quote WORDS] [FLAGS] [--json]
 
 Queue a suggested rule and print its id. It claims no path and binds nobody
 until a person accepts it. Proposing it again prints the same id, and says so
@@ -22,13 +22,15 @@ a check or a pin for a rule that has none.
 
     --globs GLOB  the files it would govern, from the project's root (default:
                   all); repeat the flag or use commas; !GLOB excludes
+    --quote WORDS what the person said. If they typed it in the agent's
+                  session, later sessions are sent their sentence meanwhile
 ` + fieldHelp(18) + `    --json        print what stet await --json does
 
     $ stet propose "Buttons start with a verb" --globs 'web/**'
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		globs, asJSON := flags.StringArray("globs", nil, ""), flags.Bool("json", false, "")
-		fields := fieldFlags(flags)
+		fields, quote := fieldFlags(flags), flags.String("quote", "", "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if len(args) == 0 {
 				return usagef("the proposed rule's text is missing")
@@ -44,7 +46,7 @@ a check or a pin for a rule that has none.
 				return err
 			}
 			p.Mention = notify.Mention
-			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs, Fields: fields.Apply(canon.Fields{})})
+			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs, Fields: fields.Apply(canon.Fields{}), Quote: *quote})
 			if err != nil {
 				return err
 			}

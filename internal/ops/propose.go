@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -14,8 +13,7 @@ import (
 	"stet/internal/field"
 	"stet/internal/plain"
 	"stet/internal/question"
-	"stet/internal/rulebook"
-	"stet/internal/scope"
+	"stet/internal/quotes"
 	"stet/internal/secret"
 )
 
@@ -30,6 +28,7 @@ type Suggestion struct {
 	Globs    []string // none means every file
 	Evidence []canon.Evidence
 	Fields   field.Set
+	Quote    string // the person's words that it rests on, as the proposer gives them
 }
 
 // Proposed is what became of a suggestion.
@@ -39,11 +38,55 @@ type Proposed struct {
 	Outcome canon.Outcome
 	Queued  bool   // it is new
 	Summary string // for the proposer
+	// Quote is what the person really typed, if the suggestion's quote was verified and its proposal waits.
+	Quote *quotes.Quote
 }
 
 // Propose queues a suggested rule, which binds nobody until the person accepts
 // it. It queues nothing that is a rule already, is waiting, or was rejected.
+//
+// With a quote that the person really typed, later sessions get those words meanwhile.
 func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
+	if strings.TrimSpace(s.Quote) == "" {
+		return p.propose(ctx, s)
+	}
+	q, unverified := p.VerifyQuote(s.Quote)
+	if unverified != nil {
+		proposed, err := p.propose(ctx, s)
+		proposed.Summary += " The quote was not verified, so no later session is sent it: " + unverified.Error() + "."
+		return proposed, err
+	}
+	s.Evidence = append(s.Evidence, evidenceOf(q))
+	it, err := p.proposal(s)
+	if err != nil {
+		return Proposed{}, err
+	}
+	var again string
+	if rule := p.restated(it, q); rule != nil {
+		again = "The person is told: " + agenttext.Enclosed(p.saidAgain(*rule, it, q))
+		if rule.Fields().Gains(s.Fields).Empty() {
+			out := canon.Outcome{Status: canon.Decided, Verdict: "already a rule", Rule: rule.Text, Proposal: true}
+			return Proposed{Outcome: out, Summary: "Nothing was queued: this is a rule already, so follow it.\n" + agenttext.WholeRule(*rule) + "\n" + again}, nil
+		}
+		s.Text, s.Globs = rule.Text, rule.Globs // only the mend is proposed
+	}
+	proposed, err := p.propose(ctx, s)
+	if err != nil {
+		return Proposed{}, err
+	}
+	waits := proposed.Outcome.Status == canon.Pending
+	if waits {
+		proposed.Quote = &q
+	}
+	if again != "" {
+		proposed.Summary += "\n" + again
+	} else if waits {
+		proposed.Summary += "\n" + p.keepQuote(proposed.Outcome.ID, q)
+	}
+	return proposed, nil
+}
+
+func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	it, err := p.proposal(s)
 	if err != nil {
 		return Proposed{}, err
@@ -63,6 +106,7 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 		}
 		defer func() { _ = os.RemoveAll(dir) }() // unless it was moved into the queue
 		it.ID = freeID(store, question.Slug(it.Question))
+		quotes.Drop(store.StateDir(), it.ID) // of a discarded proposal that had this id
 		return tx.Enqueue(it, dir)
 	})
 	if err != nil {
@@ -112,102 +156,6 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 		return nil, refusef("the proposal has %d quotes, and the limit is %d", n, maxEvidence)
 	}
 	return canon.NewProposal(text, proposal), nil
-}
-
-// precedent returns what makes a proposal needless, if anything does. The caller holds the lock.
-func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
-	text := it.Question
-	rules, err := rulebook.Open(p.store).All()
-	if err != nil {
-		return nil, err
-	}
-	decided, err := p.proposalsLike(text, canon.Decided)
-	if err != nil {
-		return nil, err
-	}
-	open, err := p.proposalsLike(text, canon.Pending)
-	if err != nil {
-		return nil, err
-	}
-
-	// Turning down one pattern says nothing of the rule, or of another pattern.
-	wanted := it.Proposal.Fields()
-	samePatterns := func(d *canon.Item) bool { // or, with none, the same settings
-		theirs := d.Proposal.Fields()
-		return theirs.Terms() == wanted.Terms() && (wanted.Terms() != "" || theirs.String() == wanted.String())
-	}
-	decided = slices.DeleteFunc(decided, func(d *canon.Item) bool { return d.Proposal.For != "" && !samePatterns(d) })
-
-	var elsewhere *canon.Entry
-	for _, rule := range rules.Entries {
-		out := canon.Outcome{Status: canon.Decided, Verdict: "already a rule", Rule: rule.Text, Proposal: true}
-		says := rulebook.Says(rule, text)
-		settled := says && scope.Inside(it.Scope(), rule.Globs)
-		// The person may have accepted these words as another wording, or for fewer files.
-		if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.RuleID == rule.ID }); i >= 0 {
-			says, settled = true, scope.Inside(it.Scope(), rule.Globs) || scope.Inside(it.Scope(), decided[i].Scope())
-			out.ID, out.Verdict, out.Because = decided[i].ID, decided[i].Verdict, decided[i].Because
-		}
-		otherTerms := wanted.Terms() != "" && rule.Fields().Terms() != "" && rule.Fields().Terms() != wanted.Terms()
-		if gains := rule.Fields().Gains(wanted); settled && !otherTerms && !gains.Empty() {
-			wanted = gains
-			i := slices.IndexFunc(decided, samePatterns)
-			if i < 0 {
-				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: canon.Check(gains.Check), Options: gains.Options, For: rule.Ref()})
-				if !rulebook.Says(canon.Entry{Text: rule.Text}, text) { // the person reworded it
-					return p.precedent(it)
-				}
-				decided, elsewhere = nil, nil
-				break
-			}
-			p.warnf("the person has seen this check, in %s, and rule %s stands without it", decided[i].ID, rule.Ref())
-		} else if settled && otherTerms {
-			p.warnf("rule %s keeps the check that it has; only the person can change it", rule.Ref())
-		}
-		if settled {
-			return &Proposed{Outcome: out, Summary: "Nothing was queued: this is already rule " + rule.Ref() + ", for " +
-				scopeWords(rule.Globs) + ": " + agenttext.Enclosed(rule.Text)}, nil
-		} else if says {
-			elsewhere = &rule
-		}
-	}
-	if i := slices.IndexFunc(decided, func(d *canon.Item) bool { return d.Verdict == canon.Rejected }); i >= 0 {
-		out, err := p.store.Outcome(decided[i].ID)
-		return &Proposed{Outcome: out, Summary: "Nothing was queued. " + p.Verdict(out).Line(false)}, err
-	}
-	if len(open) > 0 {
-		id, held := open[0].ID, open[0].Scope()
-		if !wanted.Empty() && !samePatterns(open[0]) {
-			p.warnf("%s does not gain this check; the person can give it when accepting", id)
-		}
-		if !scope.Inside(it.Scope(), held) {
-			p.warnf("%s keeps its scope; the person can change that when accepting it", id)
-		}
-		return &Proposed{Outcome: canon.Outcome{ID: id, Status: canon.Pending, Proposal: true},
-			Summary: "Already proposed as " + id + ", for " + scopeWords(held) + ". " + agenttext.Unbinding(id)}, nil
-	}
-	if elsewhere != nil {
-		p.warnf("rule %s says this already, but only for %s", elsewhere.Ref(), scopeWords(elsewhere.Globs))
-	}
-	return nil, nil
-}
-
-// NewPart names what a proposal for an existing rule would add to it.
-func NewPart(p *canon.Proposal) string {
-	for f := range p.Fields().Values() {
-		return "the" + strings.TrimPrefix(fieldNoun(f), "a")
-	}
-	return "the check"
-}
-
-func (p *Project) proposalsLike(text string, status canon.Status) ([]*canon.Item, error) {
-	items, broken, err := p.store.Items(status)
-	for _, b := range broken {
-		p.warnf("%s is damaged, so this may repeat it: %s", b.ID, b.Error)
-	}
-	return slices.DeleteFunc(items, func(it *canon.Item) bool {
-		return it.Proposal == nil || !rulebook.Says(canon.Entry{Text: it.Question}, text)
-	}), err
 }
 
 func scopeWords(globs []string) string { return cmp.Or(agenttext.Globs(globs), "every file") }

@@ -21,7 +21,7 @@ const FromProject = "project"
 
 // A Book is the rules that hold in one project, from each of its sources. It serves one goroutine.
 type Book struct {
-	root    string
+	project *canon.Store
 	sources []source             // in order of precedence
 	files   map[string]said.Text // see States
 }
@@ -34,7 +34,7 @@ type source struct {
 
 // Open returns the rulebook of a project. It reads nothing yet.
 func Open(project *canon.Store) *Book {
-	return &Book{root: project.Root(), sources: []source{{FromProject, project}}, files: map[string]said.Text{}}
+	return &Book{project: project, sources: []source{{FromProject, project}}, files: map[string]said.Text{}}
 }
 
 // All returns every rule, by source and then by number.

@@ -139,7 +139,7 @@ func TestInFile(t *testing.T) {
 		canon.Entry{Text: "Reworded since the sync"})
 	text := fmt.Sprintf("# Style\nProse.\n## Go\n- Keep **functions**\n  short\n- Never use mocks\n- Name tests well\n"+
 		"<!-- stet:begin -->\n%s4: In the block\n%[1]s5: Reworded\n<!-- stet:end -->\n", agenttext.RulePrefix)
-	if err := os.WriteFile(filepath.Join(book.root, "AGENTS.md"), []byte(text), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(book.project.Root(), "AGENTS.md"), []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	if got := refs(book.InFile("AGENTS.md")); got != "4 1" {

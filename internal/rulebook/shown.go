@@ -56,7 +56,7 @@ func sentDetail(e canon.Entry) string {
 // gives whoever loads it: those that its generated block has as they now read,
 // and those that it [Book.States].
 func (b *Book) InFile(name string) []canon.Entry {
-	text := said.Read(b.root, name)
+	text := said.Read(b.project.Root(), name)
 	if text == "" {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (b *Book) States(name string, rule canon.Entry) bool {
 	}
 	own, known := b.files[name]
 	if !known {
-		own = said.Own(said.Read(b.root, name))
+		own = said.Own(said.Read(b.project.Root(), name))
 		b.files[name] = own
 	}
 	// An import gathers a body from headings and lines that lie apart.

@@ -14,9 +14,10 @@ func callFile(state, callID string) string {
 	return filepath.Join(dir(state), fileName(callID)+".call")
 }
 
-// LeaveCaller records the project root from which a tool call is being made.
-func LeaveCaller(state, callID, root string) error {
-	return appendTo(state, callFile(state, callID), []byte(root))
+// LeaveCaller records where a call comes from: a project's root, or a session.
+func LeaveCaller(state, callID, from string) error {
+	_ = os.Remove(callFile(state, callID)) // of a call that never ran
+	return appendTo(state, callFile(state, callID), []byte(from))
 }
 
 // TakeCaller returns what [LeaveCaller] recorded, once, or "".

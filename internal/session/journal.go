@@ -78,9 +78,9 @@ func journalFile(stateDir, id string) string {
 	return filepath.Join(dir(stateDir), fileName(id)+".told")
 }
 
-// fileName keeps an id that is safe as a name, and hashes any other.
+// fileName keeps an id that is safe as a name, and hashes any other. A name is its own name.
 func fileName(id string) string {
-	if len(id) <= 64 && strings.TrimLeft(id, "abcdefghijklmnopqrstuvwxyz0123456789-_") == "" {
+	if len(id) <= 64 && strings.TrimLeft(strings.TrimPrefix(id, "="), "abcdefghijklmnopqrstuvwxyz0123456789-_") == "" {
 		return id
 	}
 	return "=" + Digest(id)

@@ -1,5 +1,7 @@
 package session
 
+import "strings"
+
 // State is what the hook remembers of one agent of a session. Change its
 // fields, then call [State.Commit]. Its maps are never nil, and a zero value in
 // one is the same as no entry.
@@ -23,6 +25,8 @@ type Context struct {
 	Inherited map[string]string // by id: how to name the rules that a fork may have from its parent
 	Expected  map[string]bool   // files of scoped rules that the client was left to load
 	Coming    map[string]bool   // those that it should load when this batch ends
+
+	Quotes map[string]string // by proposal: how to name the person's words if they are withdrawn
 
 	Notes      map[string]bool
 	StaleNotes map[string]bool // those that were sent as stale
@@ -82,6 +86,7 @@ func (s *State) fields() []field {
 	return []field{
 		{"rules", inContext, table(&s.Rules)},
 		{"unread", inContext, table(&s.Unread)},
+		{"quotes", inContext, table(&s.Quotes)},
 		{"notes", inContext, table(&s.Notes)},
 		{"briefed", inContext, single(&s.Briefed)},
 		{"rules-seen", inContext, single(&s.RulesSeen)},
@@ -130,4 +135,14 @@ func (s *State) EndBatch() {
 	clear(s.Unread)
 	clear(s.HeldCalls)
 	clear(s.Coming)
+}
+
+// HasHad reports whether the agent was given some wording of a rule, now or before a compaction.
+func (s *State) HasHad(id string) bool {
+	for wording := range s.Rules {
+		if strings.HasPrefix(wording, id+".") {
+			return true
+		}
+	}
+	return s.FormerRules[id]
 }

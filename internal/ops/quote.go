@@ -1,0 +1,116 @@
+package ops
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"stet/canon"
+	"stet/internal/agenttext"
+	"stet/internal/english"
+	"stet/internal/plain"
+	"stet/internal/quotes"
+	"stet/internal/rulebook"
+	"stet/internal/scope"
+	"stet/internal/session"
+)
+
+// VerifyQuote finds words among what the person typed in the calling session.
+func (p *Project) VerifyQuote(words string) (quotes.Quote, error) {
+	store, err := p.Store()
+	if err != nil {
+		return quotes.Quote{}, quotes.ErrNoRecord
+	}
+	return quotes.Verify(store.StateDir(), quotes.Caller(store.StateDir(), words), words)
+}
+
+// Quotes returns the person's words that stand in for a rule on a path, or with none, on any.
+func (p *Project) Quotes(path string) []quotes.Quote {
+	store, err := p.Store()
+	if err != nil {
+		return nil
+	} else if path == "" {
+		return rulebook.Open(store).AllQuotes()
+	}
+	return rulebook.Open(store).Quotes(store.Names(path))
+}
+
+func evidenceOf(q quotes.Quote) canon.Evidence {
+	source := "typed in the chat, " + q.At.Format(time.DateOnly)
+	if q.Question != "" {
+		source += ", in answer to: " + q.Question
+	}
+	return canon.Evidence{Quote: q.Text, Source: source}
+}
+
+// keepQuote has later sessions sent the quote for as long as its proposal waits, and says so.
+func (p *Project) keepQuote(id string, q quotes.Quote) string {
+	it, _, err := p.store.Item(id)
+	if err == nil {
+		q.ID, q.Globs = id, it.Scope()
+		err = quotes.Keep(p.store.StateDir(), q)
+	}
+	if err != nil {
+		return "The quote could not be kept for later sessions: " + plain.Line(err.Error()) + "."
+	}
+	return "Until then later sessions are sent the person's words: “" + agenttext.Enclosed(q.Text) + "”"
+}
+
+// restated returns the rule that a proposal and its quote say over again, or nil.
+func (p *Project) restated(it *canon.Item, q quotes.Quote) *canon.Entry {
+	list, _ := rulebook.Open(p.store).All()
+	i := slices.IndexFunc(list.Entries, func(rule canon.Entry) bool { return rulebook.Says(rule, it.Question) })
+	if i < 0 {
+		i = slices.IndexFunc(list.Entries, func(rule canon.Entry) bool {
+			alike := func(text string) bool { return english.Similar(rule.Text, text) && !english.Opposite(rule.Text, text) }
+			return alike(it.Question) || alike(q.Text)
+		})
+	}
+	if i < 0 {
+		return nil
+	}
+	return &list.Entries[i]
+}
+
+// saidAgain tells the person that a rule did not hold, why that may be, and how to mend it.
+func (p *Project) saidAgain(rule canon.Entry, it *canon.Item, q quotes.Quote) (notice string) {
+	delivered := session.Open(p.store.StateDir(), q.Session, "").HasHad(rule.ID)
+	edit := "stet rule edit " + rule.Ref()
+	var mends []string
+	if !scope.Inside(it.Scope(), rule.Globs) {
+		wider := "**"
+		if len(it.Scope()) > 0 {
+			wider = strings.Join(slices.Concat(rule.Globs, slices.DeleteFunc(slices.Clone(it.Scope()), func(g string) bool { return slices.Contains(rule.Globs, g) })), ",")
+		}
+		mends = append(mends, "widen it from "+scopeWords(rule.Globs)+": "+edit+" --globs "+plain.ShellWord(wider))
+	} else if !delivered && len(rule.Globs) > 0 {
+		mends = append(mends, "widen it from "+scopeWords(rule.Globs)+": "+edit+" --globs GLOB")
+	}
+	if !delivered && !rule.Pinned {
+		mends = append(mends, "keep it from being held back: "+edit+" --pin")
+	}
+	if rule.Enforced() {
+		mends = append(mends, "tighten its check: "+edit+" --forbid RE")
+	} else {
+		mends = append(mends, "have it enforced: "+edit+" --forbid RE")
+	}
+	if !rulebook.Says(rule, it.Question) {
+		mends = append(mends, "or, if this is another rule: stet rule "+plain.ShellWord(it.Question)+globFlag(it.Scope()))
+	}
+	had := "had not been delivered to this session"
+	if delivered {
+		had = "had been delivered to this session"
+	}
+	notice = fmt.Sprintf("you had to say rule %s again (“%s”), so it did not hold. It %s. To mend it:\n  %s",
+		rule.Ref(), plain.Clip(plain.Line(rule.Text), 200), had, strings.Join(mends, "\n  "))
+	_ = session.LeaveNotice(p.store.StateDir(), q.Session, notice) // the agent is told as well
+	return notice
+}
+
+func globFlag(globs []string) string {
+	if len(globs) == 0 {
+		return ""
+	}
+	return " --globs " + plain.ShellWord(strings.Join(globs, ","))
+}
