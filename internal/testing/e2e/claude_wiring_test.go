@@ -84,6 +84,7 @@ func TestClaudeStatusShowsThatEveryEventFired(t *testing.T) {
 	if names, of := silent(); len(names) != of || of == 0 {
 		t.Fatalf("before any session, %q of %d events are silent", names, of)
 	}
+	r.Write("CLAUDE.md", "This is a shop.\n")
 	turnRefreshOn(t, r)
 	Claude{
 		Prompts:   []string{"Write it.", "/stet", "/compact"},
