@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"stet/internal/git"
+	"stet/internal/markdown"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 )
@@ -67,7 +68,7 @@ func Read(root, name string) string {
 
 // Own returns what people wrote in such a file. The generated block repeats rules, and is the source of none.
 func Own(file string) Text {
-	before, rest, _ := strings.Cut(file, "<!-- stet:begin")
-	_, after, _ := strings.Cut(rest, "<!-- stet:end")
+	before, rest, _ := strings.Cut(file, markdown.BlockBegin)
+	_, after, _ := strings.Cut(rest, markdown.BlockEnd)
 	return Letters(plain.Repair(before + after))
 }
