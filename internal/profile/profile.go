@@ -45,6 +45,19 @@ func Dir() (string, error) {
 	return filepath.Join(home, ".local", "share", "stet"), nil
 }
 
+// ConfigDir returns the directory of what the person writes for every repository,
+// which suits a dotfiles repository and need not exist. With no home it is "".
+func ConfigDir() string {
+	dir := os.Getenv("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(dir) {
+		dir, _ = os.UserConfigDir()
+	}
+	if !filepath.IsAbs(dir) {
+		return ""
+	}
+	return filepath.Join(dir, "stet")
+}
+
 // Path returns where the profile is, or would be.
 func Path() (string, error) {
 	dir, err := Dir()
