@@ -3,7 +3,6 @@ package files
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -35,7 +34,7 @@ func List(ctx context.Context, root string, fold bool, limit int) *Listing {
 	paths, err := f.askGit(ctx, root)
 	if err != nil {
 		f.NoGit = err
-		paths, f.Complete = Below(root, ".", limit)
+		paths, f.Complete, _ = Below(root, ".", limit)
 	}
 	f.Index = NewIndex(root, paths, fold)
 	return f
@@ -87,24 +86,6 @@ func (f *Listing) LeftOut(globs ...string) bool {
 		_, err := os.Lstat(filepath.Join(f.root, name))
 		return err != nil
 	})
-}
-
-// Below returns the files below dir, from root, and whether it saw them all
-// within limit names. It leaves out .git and node_modules.
-func Below(root, dir string, limit int) (files []string, complete bool) {
-	_ = fs.WalkDir(os.DirFS(root), dir, func(name string, d fs.DirEntry, err error) error {
-		switch limit--; {
-		case limit < 0:
-			return fs.SkipAll
-		case err != nil: // what cannot be read is left out
-		case !d.IsDir():
-			files = append(files, name)
-		case name != dir && (d.Name() == ".git" || d.Name() == "node_modules"):
-			return fs.SkipDir
-		}
-		return nil
-	})
-	return files, limit >= 0
 }
 
 // Ignored returns those of globs that are for files which git ignores, such as
@@ -160,7 +141,7 @@ func (f *Listing) OnDisk(g string) bool {
 		if _, err := os.Lstat(filepath.Join(f.root, base)); err != nil || f.below(f.key(base)).size() > 0 {
 			return false
 		}
-		below, complete := Below(f.root, base, limit)
+		below, complete, _ := Below(f.root, base, limit)
 		return !complete || base == strings.TrimSuffix(alternative, "/") || slices.ContainsFunc(below, f.Compile(alternative).Match)
 	})
 }

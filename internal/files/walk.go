@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"io/fs"
 	"iter"
 	"os"
@@ -20,11 +21,50 @@ import (
 // or at the deadline, and reports whether it saw them all. It leaves out git's
 // and stet's own files, installed packages and other worktrees.
 func Walk(root string, bases []string, deadline time.Time, visit func(name string) bool) (complete bool) {
-	w := walker{root: root, deadline: deadline, visit: visit, spare: make(chan struct{}, 3)}
-	for _, base := range outermost(bases) {
-		if info, err := os.Stat(filepath.Join(root, base)); err == nil && info.IsDir() {
+	w := walker{root: root, visit: visit, spare: make(chan struct{}, 3), failed: func(error) {}}
+	w.spent = func(nth int) bool { return nth%64 == 0 && time.Now().After(deadline) }
+	w.skips = func(e fs.DirEntry) bool { return isSkipped(e.Name()) }
+	w.skipsCheckout = git.IsWorktree
+	return w.run(outermost(bases))
+}
+
+// Below returns, sorted, the files at or below dir, as slash paths from root, and
+// whether it saw them all within limit names. It leaves out the directories .git
+// and node_modules, and goes on past what it cannot read, which it returns as errors.
+func Below(root, dir string, limit int) (names []string, complete bool, errs []error) {
+	w := walker{
+		root:          root,
+		visit:         func(name string) bool { names = append(names, name); return true },
+		failed:        func(err error) { errs = append(errs, err) },
+		spent:         func(int) bool { limit--; return limit < 0 },
+		skips:         func(e fs.DirEntry) bool { return e.IsDir() && (e.Name() == ".git" || e.Name() == "node_modules") },
+		skipsCheckout: func(string) bool { return false },
+	}
+	complete = w.run([]string{dir})
+	return names, complete, errs
+}
+
+type walker struct {
+	root          string
+	visit         func(name string) bool
+	failed        func(error)
+	spent         func(nth int) bool // asked before the nth entry of each directory
+	skips         func(fs.DirEntry) bool
+	skipsCheckout func(dir string) bool
+	spare         chan struct{} // threads; without any, the walk is in order
+	running       sync.WaitGroup
+	stopped       atomic.Bool
+}
+
+func (w *walker) run(bases []string) (complete bool) {
+	for _, base := range bases {
+		switch info, err := os.Stat(filepath.Join(w.root, base)); {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			w.failed(err)
+		case info.IsDir():
 			w.dir(base, true)
-		} else if err == nil && !visit(base) {
+		case !w.visit(base):
 			w.stopped.Store(true)
 		}
 	}
@@ -32,33 +72,35 @@ func Walk(root string, bases []string, deadline time.Time, visit func(name strin
 	return !w.stopped.Load()
 }
 
-type walker struct {
-	root     string
-	deadline time.Time
-	visit    func(string) bool
-	spare    chan struct{}
-	running  sync.WaitGroup
-	stopped  atomic.Bool
+func (w *walker) list(dir string) ([]fs.DirEntry, error) {
+	if w.spare == nil {
+		return os.ReadDir(dir)
+	}
+	f, err := os.Open(dir) // sorting would be wasted
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return f.ReadDir(-1)
 }
 
 func (w *walker) dir(name string, isBase bool) {
-	dir, err := os.Open(filepath.Join(w.root, name))
+	dir := filepath.Join(w.root, name)
+	entries, err := w.list(dir)
 	if err != nil {
-		return
+		w.failed(err)
 	}
-	entries, _ := dir.ReadDir(-1)
-	_ = dir.Close()
-	if !isBase && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) && git.IsWorktree(dir.Name()) {
+	if !isBase && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) && w.skipsCheckout(dir) {
 		return
 	}
 	for i, e := range entries {
-		if i%64 == 0 && time.Now().After(w.deadline) {
+		if w.spent(i) {
 			w.stopped.Store(true)
 		}
 		switch child := path.Join(name, e.Name()); {
 		case w.stopped.Load():
 			return
-		case isSkipped(e.Name()):
+		case w.skips(e):
 		case !e.IsDir():
 			if !w.visit(child) {
 				w.stopped.Store(true)

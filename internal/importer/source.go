@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"stet/internal/agentsmd"
+	"stet/internal/files"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
@@ -95,19 +96,13 @@ func Find(root string, files []string) (names []string, skipped []Skip) {
 
 // throughLink returns the files below a tool's directory that is a link, which git lists as one file.
 func throughLink(root, file string) (names []string) {
-	full := filepath.Join(root, file)
 	if !slices.ContainsFunc(strings.Split(file, "/"), func(dir string) bool { return slices.Contains(toolDirs, dir) }) {
 		return []string{file}
 	}
-	if info, err := os.Stat(full); err != nil || !info.IsDir() {
+	if !safefile.IsDir(filepath.Join(root, file)) {
 		return []string{file}
 	}
-	_ = fs.WalkDir(os.DirFS(full), ".", func(name string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() {
-			names = append(names, file+"/"+name)
-		}
-		return nil
-	})
+	names, _, _ = files.Below(root, file, math.MaxInt)
 	return names
 }
 

@@ -53,7 +53,7 @@ func (p *Project) ignoredMatches(g string) []string {
 	if dir == "." && !safefile.Exists(filepath.Join(p.Root(), g)) {
 		return nil
 	}
-	below, _ := files.Below(p.Root(), dir, walkLimit)
+	below, _, _ := files.Below(p.Root(), dir, walkLimit)
 	compiled, _ := scope.Compile(p.Root(), []string{g}, p.store.IgnoresCase())
 	return slices.DeleteFunc(below, func(file string) bool { return !compiled.Match(file) })
 }

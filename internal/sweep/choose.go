@@ -3,7 +3,7 @@ package sweep
 import (
 	"context"
 	"fmt"
-	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/files"
 	"stet/internal/git"
 	"stet/internal/safefile"
 )
@@ -83,22 +84,15 @@ func (s *sweep) loadNested(versions []git.Version) (found bool) {
 	return found
 }
 
-// walk stands in for git. Unlike [tree.Below], it takes any name and reports what it cannot read.
+// walk stands in for git.
 func (s *sweep) walk() (versions []git.Version) {
-	root := safefile.Resolve(s.root)
-	_ = filepath.WalkDir(root, func(name string, d fs.DirEntry, err error) error {
-		switch rel, _ := filepath.Rel(root, name); {
-		case s.late():
-			return fs.SkipAll
-		case err != nil:
-			s.failf("cannot list the files: %v", err)
-		case !d.IsDir():
-			versions = append(versions, git.Version{Path: filepath.ToSlash(rel)})
-		case rel != "." && (d.Name() == ".git" || d.Name() == "node_modules"):
-			return fs.SkipDir
-		}
-		return nil
-	})
+	names, _, errs := files.Below(s.root, ".", math.MaxInt)
+	for _, err := range errs {
+		s.failf("cannot list the files: %v", err)
+	}
+	for _, name := range names {
+		versions = append(versions, git.Version{Path: name})
+	}
 	return versions
 }
 

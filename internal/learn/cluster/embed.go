@@ -127,7 +127,8 @@ func terms(shape string) Vector {
 	return v
 }
 
-// stem strips the commonest English endings.
+// stem strips the commonest English endings. A stored model holds hashes of these
+// stems, so a change here, or to the word lists above, needs a new stamp.
 func stem(w string) string {
 	if len(w) > 3 && !strings.HasSuffix(w, "ss") {
 		w = strings.TrimSuffix(w, "s")

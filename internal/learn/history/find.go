@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"stet/internal/files"
 	"stet/internal/plain"
 )
 
@@ -50,23 +51,21 @@ func Find(from string, warn func(string)) ([]File, error) {
 	return files, nil
 }
 
-func filesBelow(root, owner string, warn func(string)) (files []File) {
+func filesBelow(root, owner string, warn func(string)) (found []File) {
 	if abs, err := filepath.Abs(root); err == nil {
 		root = abs
 	}
-	// The separator makes the walk enter a root that is a symlink.
-	_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			warn("skipped: " + err.Error())
-		case err == nil && strings.HasSuffix(entry.Name(), ".jsonl"):
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				files = append(files, File{path, info.Size(), info.ModTime().UnixNano(), owner})
-			}
+	names, _, errs := files.Below(root, ".", math.MaxInt)
+	for _, err := range errs {
+		warn("skipped: " + err.Error())
+	}
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, ".jsonl") }) {
+		path := filepath.Join(root, name)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			found = append(found, File{path, info.Size(), info.ModTime().UnixNano(), owner})
 		}
-		return nil
-	})
-	return files
+	}
+	return found
 }
 
 // A Yield is what came of reading a file.
