@@ -4,9 +4,7 @@
 package browsertest
 
 import (
-	"context"
 	"os"
-	"testing"
 
 	"stet/internal/browser"
 )
@@ -26,21 +24,4 @@ func Need(t Test) string {
 		t.Skip(err)
 	}
 	return path
-}
-
-// Launch starts a browser that is closed when the test ends.
-func Launch(t testing.TB, flags ...string) *browser.Browser {
-	t.Helper()
-	Need(t)
-	// The test's context is done before its clean-ups, which may still want the browser.
-	b, err := browser.Launch(context.WithoutCancel(t.Context()), flags...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := b.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return b
 }
