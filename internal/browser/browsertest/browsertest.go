@@ -1,6 +1,6 @@
 // Package browsertest gives tests a real browser.
 //
-// Start with [Launch]. Without a browser a test is skipped, or fails if CI is set.
+// Start with [Need]. Without a browser a test is skipped, or fails if CI is set.
 package browsertest
 
 import (
