@@ -42,8 +42,8 @@ func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 	out := runHook(ts, input)
 
 	var reply struct {
-		SystemMessage      string
-		HookSpecificOutput struct{ HookEventName, PermissionDecision, PermissionDecisionReason, AdditionalContext string }
+		SystemMessage, TerminalSequence string
+		HookSpecificOutput              struct{ HookEventName, PermissionDecision, PermissionDecisionReason, AdditionalContext string }
 	}
 	stdout, specific := ts.Stdout(), &reply.HookSpecificOutput
 	if len(out) == 0 {
@@ -62,6 +62,7 @@ func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	for _, part := range [][2]string{
 		{specific.PermissionDecision, specific.PermissionDecisionReason}, {"context", specific.AdditionalContext}, {"notice", reply.SystemMessage},
+		{"terminal", reply.TerminalSequence},
 	} {
 		if part[1] != "" {
 			fmt.Fprintf(stdout, "%s: %s\n", part[0], part[1])
@@ -98,6 +99,9 @@ func hookPayload(ts *testscript.TestScript, who, what, arg string) map[string]an
 		event = map[string]string{"call": "PreToolUse", "called": "PostToolUse"}[what]
 		p["tool_name"], p["tool_input"] = tool, json.RawMessage(input)
 		p["tool_response"] = []map[string]string{{"type": "text", "text": ts.Getenv("OUTPUT")}}
+		if result := ts.Getenv("RESULT"); result != "" {
+			p["tool_response"] = json.RawMessage(result)
+		}
 	default:
 		key := map[bool]string{true: "notebook_path", false: "file_path"}[what == "NotebookEdit"]
 		event, p["tool_name"] = "PreToolUse", what
@@ -131,7 +135,7 @@ func cmdEntries(ts *testscript.TestScript, neg bool, args []string) {
 func runHook(ts *testscript.TestScript, input []byte, args ...string) []byte {
 	cmd := exec.Command("stet-hook", args...)
 	cmd.Dir, cmd.Stdin = ts.MkAbs("."), bytes.NewReader(input)
-	for _, name := range []string{"PATH", "CLAUDE_PROJECT_DIR", "AI_AGENT", "GEMINI_SESSION_ID", "GOCOVERDIR", "GORACE"} {
+	for _, name := range []string{"PATH", "CLAUDE_PROJECT_DIR", "AI_AGENT", "GEMINI_SESSION_ID", "GOCOVERDIR", "GORACE", "CLAUDE_CODE_SESSION_ATTENDED", "STET_NO_OPEN"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	out, err := cmd.Output()

@@ -17,7 +17,7 @@ func (t *turn) onPreTool() {
 	t.call.findTargets()
 	claimed := slices.ContainsFunc(t.call.targets, t.gate.denies)
 	t.progress.gated.Store(!claimed)
-	if !claimed && !t.guard.denies() && !t.refuseGuess() {
+	if !claimed && !t.guard.denies() && !t.refuseGuess() && !t.recallAnswers() {
 		t.enforceAndDeliver()
 	}
 	t.guard.rememberAsk()
@@ -69,6 +69,9 @@ func (t *turn) prepare() {
 	}
 	t.watcher.start()
 	t.leaveCaller()
+	if t.ev.OwnTool == "ask" || t.ev.OwnTool == "await" { // the call may wait, and then no Stop comes
+		t.ring("a question waits for you")
+	}
 	if t.ev.OwnTool == "" || t.ev.CallID == "" {
 		return
 	}
@@ -93,6 +96,7 @@ func (t *turn) onPostTool() {
 		}
 	}
 	t.guard.reportAllowed()
+	t.keepAnswers()
 	t.delivery.shown(t.call)
 	t.delivery.opened(t.call)
 	if asks(t.ev) {

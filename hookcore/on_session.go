@@ -1,9 +1,12 @@
 package hookcore
 
 import (
+	"strings"
+
 	"stet/canon"
 	"stet/internal/client"
 	"stet/internal/git"
+	"stet/internal/notify/terminal"
 	"stet/internal/plain"
 	"stet/internal/session"
 )
@@ -117,11 +120,26 @@ func (t *turn) onStop() {
 	for _, p := range t.work.everywhere() {
 		t.tellChurn(p)
 	}
+	defer t.ringForNoticesFrom(len(t.out.notices))
 	claims, _, _ := p.Claims()
 	for _, c := range claims {
 		p.notify(`"` + plain.Clip(c.Question, 120) + `" waits for your verdict; to give it, run: stet`)
 	}
 	if n := len(p.Proposed()); n > 0 {
 		p.notify("you have " + plain.Count(n, "proposed rule") + " to accept or reject; run: stet")
+	}
+}
+
+// ringForNoticesFrom rings with the notice at an index, if the reply has come to have one there.
+func (t *turn) ringForNoticesFrom(first int) {
+	if first < len(t.out.notices) {
+		t.ring(strings.TrimPrefix(t.out.notices[first], "stet: "))
+	}
+}
+
+// ring has the terminal call the person, if they sit at one and have no desktop here.
+func (t *turn) ring(text string) {
+	if t.ev.Attended && t.out.terminal == "" {
+		t.out.terminal = terminal.Notification(text)
 	}
 }

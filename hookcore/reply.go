@@ -19,6 +19,8 @@ type reply struct {
 	block   string   // the answer to a typed command
 	notices []string // for the person
 
+	terminal string // an escape sequence
+
 	mute bool // nothing but a denial would reach the agent
 
 	afterDeciding []func()
@@ -54,7 +56,7 @@ func (r *reply) forClient() client.Reply {
 	if more := len(r.notices) - maxNotices; more > 0 {
 		r.notices = append(r.notices[:maxNotices], "stet: and "+strconv.Itoa(more)+" more; see: stet status")
 	}
-	out := client.Reply{Block: r.block, Notice: strings.Join(r.notices, "\n")}
+	out := client.Reply{Block: r.block, Terminal: r.terminal, Notice: strings.Join(r.notices, "\n")}
 	if r.deny {
 		out.Denial = r.String()
 	} else {

@@ -83,6 +83,7 @@ func portraitTotals(c *console, p *mirror.Portrait) {
 		{p.Interruptions, "interrupted the agent"},
 		{p.Rejections, "refused a tool call and said why"},
 		{p.Attached, "allowed a tool call and added a word"},
+		{p.Answered, "answered the assistant's question"},
 		{p.Queued, "spoke while the agent was busy"},
 	} {
 		if row.n > 0 {

@@ -17,6 +17,7 @@ import (
 	"stet/canon"
 	"stet/internal/agentsmd"
 	"stet/internal/notify"
+	"stet/internal/notify/terminal"
 	"stet/judge"
 )
 
@@ -209,7 +210,7 @@ func (s *serving) listen(ctx context.Context) (net.Listener, error) {
 // present prints the page's address, and opens it if that is wanted.
 func (s *serving) present(c *console, address string) {
 	c.printf("%s\n", address)
-	if s.noOpen || notify.Disabled() {
+	if s.noOpen || terminal.Disabled() {
 		return
 	}
 	if err := notify.Open(address); err != nil {

@@ -19,6 +19,7 @@ var Claude = &Client{
 	Name: "claude", Alias: "claude-code", MCPName: "claude-code", Title: "Claude Code", Programs: []string{"claude"}, Variable: "CLAUDECODE",
 	Dialect: claude{}, Events: claudeEvents, Commands: claudeCommands,
 	Tools:        "Write|Edit|MultiEdit|NotebookEdit|Read|NotebookRead|Bash|Monitor|PowerShell|mcp__.*",
+	QuestionTool: "AskUserQuestion",
 	Instructions: Instructions{File: "CLAUDE.md", Dir: ".claude/rules"},
 	Dir:          ".claude", DirVariable: "CLAUDE_CONFIG_DIR", UserFile: "settings.json",
 	HookFiles: []string{ClaudeLocal, ClaudeShared}, ServerFile: ".mcp.json", Second: 1,
@@ -113,6 +114,12 @@ func decodeClaudeCall(ev *Event, input jsonpick.Object) {
 		ev.Scheduled = []string{input.String("prompt")}
 	case strings.HasPrefix(tool, "mcp__"):
 		ev.callsServer(tool[strings.LastIndex(tool, "__")+2:], strings.Contains(tool, "stet__stet_"), input)
+	case tool == "AskUserQuestion":
+		result, _ := jsonpick.Parse(ev.Result) // the input may hold answers that the model made up
+		for _, q := range input.Objects("questions") {
+			text := q.String("question")
+			ev.Questions = append(ev.Questions, Question{text, strings.Join(jsonpick.Strings(result.Object("answers").Raw(text)), ", ")})
+		}
 	case tool == "Grep": // a search of the whole project is too common to start the hook twice for
 		ev.Unannounced = true
 		ev.reads(path)
@@ -173,5 +180,6 @@ func (claude) Encode(ev Event, r Reply) []byte {
 		out.String("reason", r.Block)
 	}
 	out.String("systemMessage", r.Notice)
+	out.String("terminalSequence", r.Terminal)
 	return out.Line()
 }

@@ -36,9 +36,11 @@ type Client struct {
 	Limits   []string // what stet cannot do there
 
 	Dialect
-	Events   []string // its name for each [Kind] that it sends
-	Tools    string   // the matcher of the calls that the gate must see; empty for all
-	Commands []SlashCommand
+	Events []string // its name for each [Kind] that it sends
+	Tools  string   // the matcher of the calls that the gate must see; empty for all
+	// QuestionTool puts the agent's questions to the person. The hook is wanted before it too.
+	QuestionTool string
+	Commands     []SlashCommand
 
 	Instructions Instructions
 
@@ -132,12 +134,17 @@ type Subscription struct {
 	Refresh bool   // it only starts the refresh, and leaves no trace while that is off
 }
 
+// Needed returns the part of a subscription's matcher that the gate depends on.
+func (c *Client) Needed(matcher string) string {
+	return strings.TrimSuffix(matcher, "|"+c.QuestionTool)
+}
+
 // Hooks returns the events that the client must send.
 func (c *Client) Hooks() (hooks []Subscription) {
 	for kind, name := range c.Events {
 		hook := Subscription{Event: name, Refresh: Kind(kind) == SessionEnd}
 		if Kind(kind) == PreTool {
-			hook.Matcher = c.Tools
+			hook.Matcher = strings.TrimSuffix(c.Tools+"|"+c.QuestionTool, "|")
 		}
 		if name != "" && Kind(kind) != PostCompact { // a session's start follows every compaction
 			hooks = append(hooks, hook)

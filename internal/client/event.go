@@ -106,6 +106,8 @@ type Event struct {
 	OwnTool      string // of stet's MCP server, without "stet_"
 	Input        []byte // the tool's arguments, to recognise a repeat
 
+	Questions []Question // that the call puts to the person through the client's own tool
+
 	Result      []byte // of a finished call, as JSON
 	ResultLimit int    // the model gets a result of up to this many bytes whole
 
@@ -137,6 +139,12 @@ type Event struct {
 	Late bool
 }
 
+// A Question is put by the client for the agent.
+type Question struct {
+	Text   string
+	Answer string // the person's, once the call has ended
+}
+
 // Output returns the text in a finished call's result.
 func (ev *Event) Output() string { return strings.Join(jsonpick.Strings(ev.Result), "\n") }
 
@@ -147,6 +155,8 @@ type Reply struct {
 	Block   string // the answer to a typed command, in place of a model turn; or why changed settings must not apply
 	Context string // for the agent
 	Notice  string // for the person
+	// Terminal is an escape sequence for the person's terminal, which not every client can pass on.
+	Terminal string
 }
 
 // Absolute finds a path that a call names. It does not clean it, since ".." after a symlink is not its parent.

@@ -54,6 +54,16 @@ func Opposite(a, b string) bool {
 	return len(x)-len(bareX) != len(y)-len(bareY) && restates(bareX, bareY)
 }
 
+// Includes reports whether text has every word of part, in any order, and as many negations.
+func Includes(text, part string) bool {
+	have, want := statement(text), statement(part)
+	negations := func(words []word) int {
+		return len(slices.DeleteFunc(slices.Clone(words), func(w word) bool { return w.term != "not" }))
+	}
+	lacks := func(w word) bool { return !slices.ContainsFunc(have, w.is) }
+	return len(want) > 0 && negations(have) == negations(want) && !slices.ContainsFunc(want, lacks)
+}
+
 // Overlap returns the share of two texts' words that both have, from 0 to 1. Filler does not count.
 func Overlap(a, b string) float64 {
 	x, y := statement(a), statement(b)

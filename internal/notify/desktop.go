@@ -9,12 +9,12 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"stet/internal/notify/terminal"
 )
 
 // errNoDesktop reports that the person is not at this machine's screen.
 var errNoDesktop = errors.New("there is no desktop here")
-
-func remote() bool { return os.Getenv("SSH_CONNECTION") != "" || os.Getenv("SSH_TTY") != "" }
 
 // Open shows a page in the person's browser.
 func Open(url string) error {
@@ -37,7 +37,7 @@ func opener(goos string, getenv func(string) string) []string {
 	switch {
 	case browser != "" && notFound == nil: // editors set it in remote terminals, to reach the person's own machine
 		return []string{browser}
-	case remote():
+	case terminal.Remote():
 		return nil
 	case goos == "darwin":
 		return []string{"open"}
@@ -52,7 +52,7 @@ func opener(goos string, getenv func(string) string) []string {
 }
 
 func notify(ctx context.Context, question string) error {
-	if remote() {
+	if terminal.Remote() {
 		return errNoDesktop
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)

@@ -25,9 +25,9 @@ func TestProposalsMakeOneNotificationAndNoPage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	told := Mention(t.Context(), store, "quiet")
+	told := Mention(t.Context(), store, &canon.Item{Question: "quiet"})
 	t.Setenv("STET_NO_OPEN", "")
-	told += Mention(t.Context(), store, "first") + Mention(t.Context(), store, "second")
+	told += Mention(t.Context(), store, &canon.Item{Question: "first"}) + Mention(t.Context(), store, &canon.Item{Question: "second"})
 	log, _ := os.ReadFile(filepath.Join(home, "log"))
 	if got := string(log); strings.Count(got, "\n") != 1 || !strings.HasPrefix(got, "notify-send") || !strings.HasSuffix(got, "first\n") || strings.Count(told, "notification") != 1 {
 		t.Errorf("ran %q, and told the agent %q", got, told)

@@ -8,10 +8,11 @@ package notify
 
 import (
 	"context"
-	"os"
+	"strings"
 	"time"
 
 	"stet/canon"
+	"stet/internal/notify/terminal"
 	"stet/internal/plain"
 )
 
@@ -24,16 +25,15 @@ const (
 	byHand = `The person can also judge it in a terminal, with: stet decide`
 )
 
-// Disabled reports whether stet may not start a judge, a browser or a notification by itself.
-func Disabled() bool {
-	value := os.Getenv("STET_NO_OPEN")
-	return value != "" && value != "0"
-}
-
 // Person tells the person of a new question, once, and returns what the asker
 // should know about that. It cannot fail: the question is queued either way.
-func Person(ctx context.Context, store *canon.Store, question string) string {
-	if Disabled() {
+func Person(ctx context.Context, store *canon.Store, it *canon.Item) string {
+	own, _ := ownWay(ctx, store, it)
+	return strings.TrimSpace(own + " " + onDesktop(ctx, store, it.Question))
+}
+
+func onDesktop(ctx context.Context, store *canon.Store, question string) string {
+	if terminal.Disabled() {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)

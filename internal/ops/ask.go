@@ -80,7 +80,7 @@ func (p *Project) Ask(ctx context.Context, req question.Request) (Asked, error) 
 	}
 	p.warnClaim(ctx, asked.Globs)
 	if p.Reach != nil {
-		asked.Reached = p.Reach(ctx, store, draft.Item.Question)
+		asked.Reached = p.Reach(ctx, store, &draft.Item)
 	}
 	return asked, nil
 }

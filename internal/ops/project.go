@@ -24,9 +24,9 @@ import (
 // there would start. It serves one command or call, on one goroutine.
 type Project struct {
 	// Reach, if set, tells the person of each new question, and says how that went.
-	Reach func(ctx context.Context, store *canon.Store, question string) string
+	Reach func(ctx context.Context, store *canon.Store, it *canon.Item) string
 	// Mention is Reach for a proposal.
-	Mention func(ctx context.Context, store *canon.Store, rule string) string
+	Mention func(ctx context.Context, store *canon.Store, it *canon.Item) string
 
 	dir   string
 	store *canon.Store // nil until there is one

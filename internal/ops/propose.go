@@ -124,7 +124,7 @@ func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 		summary = "Rule " + ref + " says this already, so only " + NewPart(it.Proposal) + " is new. " + summary
 	}
 	if p.Mention != nil {
-		summary = strings.TrimSpace(summary + " " + p.Mention(ctx, store, it.Question))
+		summary = strings.TrimSpace(summary + " " + p.Mention(ctx, store, it))
 	}
 	return Proposed{Outcome: out, Queued: true, Summary: summary}, nil
 }

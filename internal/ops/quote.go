@@ -63,8 +63,9 @@ func (p *Project) restated(it *canon.Item, q quotes.Quote) *canon.Entry {
 	i := slices.IndexFunc(list.Entries, func(rule canon.Entry) bool { return rulebook.Says(rule, it.Question) })
 	if i < 0 {
 		i = slices.IndexFunc(list.Entries, func(rule canon.Entry) bool {
-			alike := func(text string) bool { return english.Similar(rule.Text, text) && !english.Opposite(rule.Text, text) }
-			return alike(it.Question) || alike(q.Text)
+			// The person said all that the rule says, and the agent heard little else in it.
+			const most = 2.0 / 3
+			return english.Similar(q.Text, rule.Text) || english.Includes(q.Text, rule.Text) && english.Overlap(it.Question, rule.Text) >= most
 		})
 	}
 	if i < 0 {

@@ -49,16 +49,11 @@ const (
 
 // LogPrompt records the start of a turn, with what the person typed of its prompt, which may be nothing.
 func LogPrompt(state, sessionID, typed string) error {
-	return log(state, sessionID, promptLine, "", typed)
+	return log(state, sessionID, logKind, promptLine, "", typed)
 }
 
-// LogAnswer records the person's answer to a question that the client put for the agent.
-func LogAnswer(state, sessionID, question, answer string) error {
-	return log(state, sessionID, answerLine, question, answer)
-}
-
-func log(state, sessionID, kind, question, text string) error {
-	return session.Append(state, sessionID, logKind, kind, strconv.FormatInt(time.Now().Unix(), 10), secret.Mask(question), secret.Mask(text))
+func log(state, sessionID, kind, line, question, text string) error {
+	return session.Append(state, sessionID, kind, line, strconv.FormatInt(time.Now().Unix(), 10), secret.Mask(question), secret.Mask(text))
 }
 
 // Verify looks for words among what the person typed in a session, latest first.

@@ -12,7 +12,15 @@ import (
 // What grows without bound goes in logs of its own, since the hook reads a
 // session's state on every call. A kind is the log's file extension.
 
-func logFile(state, id, kind string) string { return filepath.Join(dir(state), fileName(id)+"."+kind) }
+// Lasting, in place of a session's id, names a log that all sessions share and the sweep leaves.
+const Lasting = "\x00"
+
+func logFile(state, id, kind string) string {
+	if id == Lasting {
+		return filepath.Join(dir(state), "."+kind)
+	}
+	return filepath.Join(dir(state), fileName(id)+"."+kind)
+}
 
 // Append adds a record to one of a session's logs.
 func Append(state, id, kind string, fields ...string) error {

@@ -28,6 +28,8 @@ type Context struct {
 
 	Quotes map[string]string // by proposal: how to name the person's words if they are withdrawn
 
+	Recalled map[string]bool // by digest: the questions whose earlier answer was given
+
 	Notes      map[string]bool
 	StaleNotes map[string]bool // those that were sent as stale
 	NotesSent  int             // by the hook
@@ -87,6 +89,7 @@ func (s *State) fields() []field {
 		{"rules", inContext, table(&s.Rules)},
 		{"unread", inContext, table(&s.Unread)},
 		{"quotes", inContext, table(&s.Quotes)},
+		{"recalled", inContext, table(&s.Recalled)},
 		{"notes", inContext, table(&s.Notes)},
 		{"briefed", inContext, single(&s.Briefed)},
 		{"rules-seen", inContext, single(&s.RulesSeen)},

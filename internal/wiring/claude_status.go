@@ -109,7 +109,9 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 func hasAllHooks(d *document) bool {
 	hooks := d.hooks()
 	for _, sub := range client.Claude.Hooks() {
-		if client.Without(sub.Event) == "" && !slices.ContainsFunc(hooks, func(h hook) bool { return h.Event == sub.Event && !h.isWaker() && h.Covers(sub.Matcher) }) {
+		if client.Without(sub.Event) == "" && !slices.ContainsFunc(hooks, func(h hook) bool {
+			return h.Event == sub.Event && !h.isWaker() && h.Covers(client.Claude.Needed(sub.Matcher))
+		}) {
 			return false
 		}
 	}

@@ -122,9 +122,15 @@ func checkEvents(s *Status, hooks []hook) {
 			continue
 		}
 		h := mine[0]
-		s.Events[i].Wired = slices.ContainsFunc(mine, func(h hook) bool { return h.Covers(sub.Matcher) })
+		covered := func(tools string) bool {
+			return slices.ContainsFunc(mine, func(h hook) bool { return h.Covers(tools) })
+		}
+		needed := client.Named(s.Client).Needed(sub.Matcher)
+		s.Events[i].Wired = covered(needed)
 		if !s.Events[i].Wired {
-			s.fail(s.rewire(), "%s", h.Fault(sub.Matcher, h.doc.name))
+			s.fail(s.rewire(), "%s", h.Fault(needed, h.doc.name))
+		} else if !covered(sub.Matcher) {
+			s.warn(s.rewire(), "%s, so you may be asked what you have answered before", h.Fault(sub.Matcher, h.doc.name))
 		}
 		if slices.ContainsFunc(mine, func(other hook) bool { return !other.same(h.call) }) {
 			doubled = append(doubled, sub.Event)

@@ -21,7 +21,7 @@ func Assistants() []Assistant {
 // Version changes when files already read might now read differently: raise
 // the number after changing a Record.
 func Version() string {
-	version := "3"
+	version := "4"
 	for _, a := range Assistants() {
 		version += " " + a.Name
 	}

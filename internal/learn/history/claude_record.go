@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"stet/internal/jsonpick"
@@ -58,7 +59,7 @@ func claudeSkips(line []byte) bool {
 		return true
 	}
 	if lineHas(head, `"type":"tool_result"`, 12) {
-		return !lineHas(line, `"text"`, 3) && !lineHas(line, "want to proceed", 0)
+		return !lineHas(line, `"text"`, 3) && !lineHas(line, "want to proceed", 0) && !lineHas(line, `"answers":{`, 4)
 	}
 	working := lineHas(head, `[{"type":"tool_use"`, 0) || lineHas(head, `[{"type":"thinking"`, 0)
 	return working && lineHas(head, `"role":"assistant"`, 3) &&
@@ -90,6 +91,11 @@ func (r claudeReader) assistant(message jsonpick.Object) {
 
 func (r claudeReader) user(record jsonpick.Object) {
 	id, at := record.String("uuid"), record.String("timestamp")
+	answers := record.Object("toolUseResult").Object("answers")
+	for i, question := range answers.Keys() {
+		r.doing = question
+		r.say(Answered, id+"/"+strconv.Itoa(i), at, strings.Join(jsonpick.Strings(answers.Raw(question)), ", "))
+	}
 	message, channel := record.Object("message"), Typed
 	var words []string
 	for _, block := range message.Objects("content") {

@@ -14,6 +14,7 @@ const (
 	Typed     Channel = "typed"
 	Rejection Channel = "rejection" // given when refusing a tool call
 	Attached  Channel = "attached"  // to a tool's result
+	Answered  Channel = "answered"  // to the client's question tool
 	Queued    Channel = "queued"    // while the assistant was busy
 )
 

@@ -189,3 +189,11 @@ func TestAssess(t *testing.T) {
 		}
 	}
 }
+
+func TestAnswersAreThePersonsTurns(t *testing.T) {
+	c := readLines(t, `{"type":"user","uuid":"u","message":{"role":"user","content":[{"type":"tool_result","content":"User has answered"}]},`+
+		`"toolUseResult":{"answers":{"Which font?":"Always the system's","And errors?":"Verb first"}}}`)
+	if len(c.Turns) != 2 || c.Turns[0].Channel != Answered || c.Turns[0].Text != "Always the system's" || c.Turns[1].Doing != "And errors?" || c.Turns[0].ID == c.Turns[1].ID {
+		t.Errorf("got %+v", c.Turns)
+	}
+}

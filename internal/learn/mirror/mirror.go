@@ -26,7 +26,8 @@ type Portrait struct {
 	Rejections    int            `json:"rejections"`
 	Attached      int            `json:"attached"`
 	Queued        int            `json:"queued"`
-	Messages      int            `json:"messages"`    // the four together
+	Answered      int            `json:"answered"`
+	Messages      int            `json:"messages"`    // the five together
 	Corrections   int            `json:"corrections"` // among Messages
 	Interruptions int            `json:"interruptions"`
 	First         time.Time      `json:"first,omitzero"`
@@ -130,7 +131,7 @@ func portray(yields []history.Yield, remarks []*remark) *Portrait {
 	}
 	p.Conversations, p.Corrections = len(sessions), corrections(remarks)
 	p.Typed, p.Rejections = channels[history.Typed], channels[history.Rejection]
-	p.Attached, p.Queued = channels[history.Attached], channels[history.Queued]
+	p.Attached, p.Queued, p.Answered = channels[history.Attached], channels[history.Queued], channels[history.Answered]
 
 	dated := slices.DeleteFunc(slices.Clone(remarks), func(r *remark) bool { return r.at.IsZero() })
 	if len(dated) > 0 {
