@@ -26,27 +26,32 @@ import (
 type auditor struct {
 	*watcher
 	p      *project
-	checks *check.Runner
-	digest string // of the checks; notes made under others say nothing
+	checks *check.Runner // see load
+	digest string        // of the checks; notes made under others say nothing
 }
 
-// auditorOf adds the files that checks govern to an area. It returns nil for a project with no checks.
+// auditorOf widens an area to all that checks may govern. It returns nil for a project with no checks.
 func (r *watcher) auditorOf(p *project, area *files.Area) *auditor {
-	rules, _ := p.rules(canon.Filter{Checks: true})
-	if len(rules) == 0 {
+	outline, err := p.book.CheckOutline()
+	p.report(canon.Rule, canon.Listing{Problems: outline.Problems}, err)
+	if outline.Digest == "" {
 		return nil
 	}
-	a := &auditor{watcher: r, p: p, checks: p.runner(rules, area)}
-	var all strings.Builder
-	for i := range rules {
-		rule := &rules[i]
-		for _, field := range [...]string{rule.ID, rule.Ref(), rule.Forbid, rule.Require, strings.Join(rule.Globs, "\n")} {
-			all.WriteString(field)
-			all.WriteByte(0)
-		}
+	for _, place := range outline.Places {
+		area.Add(place.Scope(p.IgnoresCase()))
 	}
-	a.digest = session.Digest(all.String())
-	return a
+	return &auditor{watcher: r, p: p, digest: outline.Digest}
+}
+
+// load readies the checks of these files, in place of any others.
+func (a *auditor) load(names []string) {
+	const maxLookups = 50 // for more files, it is quicker to load every check
+	filter := canon.Filter{Checks: true}
+	if len(names) <= maxLookups {
+		filter = canon.Filter{Names: names, UnscopedChecks: true}
+	}
+	rules, _ := a.p.rules(filter)
+	a.checks = a.p.runner(rules, files.NewArea(a.p.Root(), a.p.IgnoresCase()))
 }
 
 // find returns the violations in a file's text.
@@ -106,7 +111,7 @@ func (a *auditor) noteViolations(state files.Snapshot) (complete bool) {
 	var names []string
 	for i := range state.Files {
 		f := &state.Files[i]
-		if f.Blob != "" || f.Stamp == "" || !a.checks.Governs(f.Name) {
+		if f.Blob != "" || f.Stamp == "" {
 			continue
 		}
 		if old, _ := last().Find(f.Name); old.Same(*f) && old.Note != "" {
@@ -118,12 +123,14 @@ func (a *auditor) noteViolations(state files.Snapshot) (complete bool) {
 	if len(unread) == 0 {
 		return true
 	}
+	a.load(names)
+	governed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !a.checks.Governs(name) })
 	var ignored map[string]bool
-	if len(unread) > 50 { // they may be a build's output
-		ignored = git.Ignored(a.p.Root(), names, a.began.Add(listTime))
+	if len(governed) > 50 { // they may be a build's output
+		ignored = git.Ignored(a.p.Root(), governed, a.began.Add(listTime))
 	}
 	done := files.InParallel(len(unread), a.began.Add(readTime), func(i int) {
-		if ignored[names[i]] {
+		if ignored[names[i]] || !a.checks.Governs(names[i]) {
 			unread[i].Note = noteOf(nil)
 		} else if breaches, ok := a.read(names[i]); ok {
 			unread[i].Note = noteOf(breaches)

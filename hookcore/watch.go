@@ -224,6 +224,17 @@ func (r *watcher) endWatch(p *project, key string, runsOn bool) {
 
 // report tells of the changes that a claim or a check minds.
 func (w *watch) report(kept keptWatch, changes []files.Change) {
+	if len(changes) == 0 {
+		return
+	}
+	if w.audit != nil {
+		names := make([]string, len(changes))
+		for i, c := range changes {
+			names[i] = c.Name
+		}
+		w.audit.load(names)
+		changes = slices.DeleteFunc(changes, func(c files.Change) bool { return !w.audit.checks.Governs(c.Name) && !w.area.IsExact(c.Name) })
+	}
 	ignored := w.ignored(changes)
 	only := func(wanted func(name string) bool) []files.Change {
 		return slices.DeleteFunc(slices.Clone(changes), func(c files.Change) bool { return !wanted(c.Name) })

@@ -72,7 +72,8 @@ func (a *Area) reaches(name string) bool {
 	return false
 }
 
-func (a *Area) isExact(name string) bool {
+// IsExact reports whether a scope given to [Area.AddExact] covers a file.
+func (a *Area) IsExact(name string) bool {
 	return slices.ContainsFunc(a.exact, func(s *scope.Scope) bool { return s.Match(name) })
 }
 

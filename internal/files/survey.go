@@ -95,7 +95,7 @@ func (a *Area) describe(s Snapshot, deadline time.Time) Snapshot {
 	})
 	s.Files, s.Complete = s.Files[:done], s.Complete && done == len(s.Files)
 	if !a.sumIfFew(s.Files, func(string) bool { return true }) {
-		a.sumIfFew(s.Files, a.isExact)
+		a.sumIfFew(s.Files, a.IsExact)
 	}
 	return s
 }

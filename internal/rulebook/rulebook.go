@@ -48,6 +48,17 @@ func (b *Book) Select(f canon.Filter) (canon.Listing, error) {
 	return b.gather(func(s *canon.Store) (canon.Listing, error) { return s.Select(canon.Rule, f) })
 }
 
+// CheckOutline sums up the checks of every source.
+func (b *Book) CheckOutline() (all canon.CheckOutline, err error) {
+	for _, s := range b.sources {
+		one, failure := s.store.CheckOutline()
+		all.Digest += one.Digest
+		all.Places, all.Problems = append(all.Places, one.Places...), append(all.Problems, one.Problems...)
+		err = errors.Join(err, failure)
+	}
+	return all, err
+}
+
 // gather reads every source, even if one of them fails.
 func (b *Book) gather(read func(*canon.Store) (canon.Listing, error)) (all canon.Listing, err error) {
 	for _, s := range b.sources {

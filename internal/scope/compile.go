@@ -140,6 +140,8 @@ func compileOne(g string) (p pattern, why string) {
 	}
 	if isDir {
 		b.WriteString("/**")
+	} else if wildcards > 0 {
+		p.ending = g[strings.LastIndexAny(g, "*?]/")+1:]
 	}
 	p.wildcards, p.linear = wildcards, linearMatcher(b.String())
 	var err error

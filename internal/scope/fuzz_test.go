@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// The keys never contradict the matcher, the linear matcher agrees with
+// The keys and the outline never contradict the matcher, the linear matcher agrees with
 // the library, and a stored glob is stored the same again.
 func FuzzGlob(f *testing.F) {
 	for _, g := range []string{"src/**/*.{go,md}", `.\src\`, "app/[slug]/p?ge.tsx", "!**/*_test.go", "[!a-z]*", "{a,{b,c/}}d", "/project/src, É", "/ 0", "./!a"} {
@@ -30,6 +30,9 @@ func FuzzGlob(f *testing.F) {
 		s, _ := Compile(root, []string{g}, fold)
 		if s.Match(path) && !isFound(s, path) {
 			t.Fatalf("%q covers %q, but its keys say not", g, path)
+		}
+		if s.Match(path) && !isOutlined(Outline([]*Scope{s}), path, fold) {
+			t.Fatalf("%q covers %q, but its outline says not", g, path)
 		}
 		for _, p := range slices.Concat(s.include, s.exclude) {
 			if p.glob != nil && len(path) <= 20 && p.linear()(path) != p.glob.Match(path) {

@@ -31,6 +31,8 @@ type pattern struct {
 	literal string        // covers itself and all below it
 	glob    *glob.Pattern // nil for a plain path
 	base    string        // the longest fixed path at or above all that it covers
+	ending  string        // of all that it covers
+	anyOf   []string      // a [Place] has these endings, and neither literal nor glob
 	weight  int
 
 	wildcards int
@@ -109,6 +111,9 @@ func (s *Scope) Within(dir string) bool {
 const exactWeight = 1 << 30
 
 func (p pattern) match(path string) bool {
+	if p.anyOf != nil {
+		return Under(path, p.base) && slices.ContainsFunc(p.anyOf, func(ending string) bool { return strings.HasSuffix(path, ending) })
+	}
 	return p.literal != "" && Under(path, p.literal) || p.glob != nil && p.matchGlob(path)
 }
 
