@@ -27,6 +27,7 @@ func init() {
 //	hook s1 call TOOL JSON PreToolUse of any tool; "called" ends it
 //	hook s1 start [SOURCE] SessionStart, or SubagentStart for a new agent
 //	hook s1 prompt TEXT    UserPromptSubmit
+//	hook s1 slash LINE     UserPromptExpansion, whose answer is printed after "block:"
 //	hook s1 loaded FILE [WITH] InstructionsLoaded, at the start or with an opened file
 //	hook s1 batch | compact | stop
 //
@@ -42,6 +43,7 @@ func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 	out := runHook(ts, input)
 
 	var reply struct {
+		Decision, Reason                string
 		SystemMessage, TerminalSequence string
 		HookSpecificOutput              struct{ HookEventName, PermissionDecision, PermissionDecisionReason, AdditionalContext string }
 	}
@@ -62,6 +64,7 @@ func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	for _, part := range [][2]string{
 		{specific.PermissionDecision, specific.PermissionDecisionReason}, {"context", specific.AdditionalContext}, {"notice", reply.SystemMessage},
+		{reply.Decision, reply.Reason},
 		{"terminal", reply.TerminalSequence},
 	} {
 		if part[1] != "" {
@@ -87,6 +90,10 @@ func hookPayload(ts *testscript.TestScript, who, what, arg string) map[string]an
 	case what == "loaded":
 		file, opened, _ := strings.Cut(arg, " ")
 		event, p["file_path"], p["trigger_file_path"] = "InstructionsLoaded", ts.MkAbs(file), opened
+	case what == "slash":
+		name, line, _ := strings.Cut(arg[1:], " ")
+		event, p["command_name"], p["command_args"] = "UserPromptExpansion", name, line
+		p["command_source"] = map[bool]string{true: "plugin", false: "projectSettings"}[strings.Contains(name, ":")]
 	case what == "prompt":
 		event, p["prompt"] = "UserPromptSubmit", arg
 	case what == "Bash", what == "ran", what == "failed":

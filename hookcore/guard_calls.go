@@ -15,7 +15,11 @@ import (
 // actionOfCalls returns what a command's programs would do that is a person's, or "".
 func (g *guard) actionOfCalls() string {
 	for _, call := range g.call.Calls {
-		if action := actionOfCall(call); action != "" && (g.work.home() != nil || call.Dir != "" && g.work.storeAt(call.Dir) != nil) {
+		action := actionOfCall(call)
+		if action == "" && client.IsProgram(call.Program) && g.typesCommand() {
+			action = changeRules
+		}
+		if action != "" && (g.work.home() != nil || call.Dir != "" && g.work.storeAt(call.Dir) != nil) {
 			return action
 		}
 		if g.sweepsQueue(call) {
@@ -23,6 +27,22 @@ func (g *guard) actionOfCalls() string {
 		}
 	}
 	return ""
+}
+
+// typesCommand reports whether the command holds one of the person's slash
+// commands, which a client could get as an argument, from a pipe or from a heredoc.
+func (g *guard) typesCommand() bool {
+	texts := strings.FieldsFunc(g.call.ev.Command, func(r rune) bool { return strings.ContainsRune("\"'\n", r) })
+	for _, call := range g.call.Calls {
+		for i := range call.Args {
+			texts = append(texts, strings.Join(call.Args[i:min(i+2, len(call.Args))], " "))
+		}
+	}
+	return slices.ContainsFunc(texts, func(text string) bool {
+		name, rest := client.NextWord(text)
+		_, _, hasVerb := client.Claude.CommandAfter(rest)
+		return strings.HasPrefix(name, "/stet-") || strings.HasPrefix(name, "/stet:") || name == "/stet" && hasVerb
+	})
 }
 
 // sweepsQueue reports whether a call would delete open questions without naming their files.
@@ -69,8 +89,6 @@ func actionOfCall(call shell.Call) string {
 	case client.IsProgram(call.Program):
 		if has("mcp", "plugin") && has("remove", "uninstall", "disable") && has("stet") {
 			return unwireClient
-		} else if slices.ContainsFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, "/stet-") || strings.HasPrefix(arg, "/stet:") }) {
-			return changeRules
 		}
 		return ""
 	default:

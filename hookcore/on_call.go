@@ -102,6 +102,7 @@ func (t *turn) onPostTool() {
 	if asks(t.ev) {
 		for _, p := range t.work.onePerJournal() {
 			t.verdicts.noteAsked(p)
+			p.noteProposed()
 			t.passNotices(p)
 		}
 	} else if t.ev.OwnTool == "rules" { // it also gives the verdicts that nobody has heard

@@ -1,6 +1,7 @@
 package hookcore
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -14,28 +15,42 @@ const commandLimit = 8 * time.Second
 // onExpansion answers one of stet's slash commands, in place of a model turn.
 func (t *turn) onExpansion() {
 	p := t.work.home()
-	var args []string
-	switch t.ownCommand(p) {
-	case "":
+	verb, line := t.ownCommand(p), strings.TrimSpace(t.ev.SlashArgs)
+	if verb == "" {
 		return
-	case "status":
-		args = append([]string{"status"}, strings.Fields(t.ev.SlashArgs)...)
-	case "undo":
+	}
+	if c, rest, ok := client.Named(t.ev.Client).CommandAfter(line); ok && verb == "status" {
+		verb, line = c.Verb, rest
+	}
+	args, refusal := t.commandArgs(p, verb, line)
+	switch {
+	case refusal != "":
+		t.out.block = refusal
+	case p == nil:
+		t.out.onceDecided(func() { t.out.block = runStet(t.ev.Cwd, args, commandLimit) })
+	case verb != "status" && p.state.Scheduled[scheduledKey("/"+t.ev.Slash+" "+t.ev.SlashArgs)]:
+		t.out.block = "stet: nothing was done, since the agent scheduled this very command; if you typed it, use a terminal: stet " + verb
+	case verb != "status" && t.ev.PromptID != "" && session.Repeated(p.StateDir(), t.ev.PromptID):
 		// Two hooks, a plugin's and a project's, would reopen a question and then discard it.
-		if p != nil && t.ev.PromptID != "" && session.Repeated(p.StateDir(), t.ev.PromptID) {
-			t.out.block = "stet: two hooks got this command, and the other one ran it; see the result with: stet status"
-			return
-		}
-		args = append([]string{"undo"}, strings.Fields(t.ev.SlashArgs)...)
-	case "rule":
-		if args = []string{"rule", client.LineFlag, t.ev.SlashArgs}; strings.TrimSpace(t.ev.SlashArgs) == "" {
-			t.out.block = "Usage: /" + t.ev.Slash + " TEXT [--globs GLOB]"
-			return
-		}
+		t.out.block = "stet: two hooks got this command, and the other one ran it; see the result with: " + p.typing().Queue()
+	default:
+		t.out.onceDecided(func() { t.out.block = runStet(p.Root(), args, commandLimit) })
 	}
-	dir := t.ev.Cwd
-	if p != nil {
-		dir = p.Root()
+}
+
+// commandArgs returns the arguments of stet for a typed command, or why there are none.
+func (t *turn) commandArgs(p *project, verb, line string) (args []string, refusal string) {
+	switch {
+	case verb == "undo":
+		return slices.Concat([]string{verb}, strings.Fields(line)), ""
+	case verb == "rule" && line == "":
+		return nil, "Usage: /" + strings.TrimSpace(t.ev.Slash+" "+t.ev.SlashArgs) + " TEXT [--globs GLOB]"
+	case (verb == "accept" || verb == "reject") && p != nil && (line == "" || line[0] == '-') && line != "--help" && line != "-h":
+		id, missing := p.latestProposal(verb)
+		if missing != "" {
+			return nil, "stet: nothing was done: " + missing
+		}
+		line = id + " " + line
 	}
-	t.out.onceDecided(func() { t.out.block = runStet(dir, args, commandLimit) })
+	return []string{verb, client.LineFlag, line}, ""
 }

@@ -121,13 +121,7 @@ func (t *turn) onStop() {
 		t.tellChurn(p)
 	}
 	defer t.ringForNoticesFrom(len(t.out.notices))
-	claims, _, _ := p.Claims()
-	for _, c := range claims {
-		p.notify(`"` + plain.Clip(c.Question, 120) + `" waits for your verdict; to give it, run: stet`)
-	}
-	if n := len(p.Proposed()); n > 0 {
-		p.notify("you have " + plain.Count(n, "proposed rule") + " to accept or reject; run: stet")
-	}
+	p.tellWaiting()
 }
 
 // ringForNoticesFrom rings with the notice at an index, if the reply has come to have one there.

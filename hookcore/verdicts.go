@@ -49,7 +49,7 @@ func (v *verdicts) send(p *project) {
 		if err != nil || string(out.Status) != n.Status || !out.DraftUntil.IsZero() {
 			continue
 		}
-		verdict := agenttext.VerdictOf(p.Store, out)
+		verdict := agenttext.VerdictOf(p.Store, out, p.typing())
 		hasRule := false
 		if rule := verdict.Entry; rule != nil {
 			hasRule, quoted[rule.ID] = p.has(*rule) || quoted[rule.ID], true

@@ -88,6 +88,7 @@ func (v *verdicts) noteShown(p *project, ids []string) {
 		}
 	}
 	for i, id := range ids {
+		id, _ = p.IDOf(id)
 		out, err := p.Outcome(id)
 		if err != nil || i >= named && out.Because == "" {
 			continue

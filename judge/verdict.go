@@ -63,7 +63,7 @@ func (s *server) decide(c *call) (any, error) {
 	}
 	it, _, err := s.find(in.ID)
 	if err != nil {
-		if it, _, _ = s.store.Item(in.ID); it == nil { // a script has only the id that ask printed
+		if it, _, _ = c.project.Item(in.ID); it == nil { // a script has only what ask or status printed
 			return nil, err
 		}
 	}

@@ -71,7 +71,7 @@ func readResource(ctx context.Context, uri string) (string, error) {
 	switch {
 	case uri == pendingURI:
 		claims, err := c.project.Claims("")
-		return c.text(cmp.Or(claimsSection(claims, "", resourceBudget), "No question is open.")), err
+		return c.text(cmp.Or(claimsSection(claims, "", resourceBudget, c.project.Typing()), "No question is open.")), err
 	case uri == canonURI:
 		return c.describe(ctx, "")
 	case !isPath || escaped == "":
@@ -95,7 +95,7 @@ func (c *call) describe(ctx context.Context, path string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		claimed = claimsSection(claims, path, resourceBudget)
+		claimed = claimsSection(claims, path, resourceBudget, c.project.Typing())
 	}
 	rules, rulesErr := c.project.Rules(path)
 	notes, notesErr := c.project.Notes(ctx, path, "")

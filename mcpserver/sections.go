@@ -5,6 +5,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/client"
 	"stet/internal/ops"
 	"stet/internal/plain"
 	"stet/internal/quotes"
@@ -83,7 +84,7 @@ func scopedNote(n ops.Note) string {
 	return agenttext.AnchoredNote(n.Entry, n.Place) + " [" + agenttext.Globs(n.Globs) + "]"
 }
 
-func claimsSection(claims []canon.Claim, path string, budget int) string {
+func claimsSection(claims []canon.Claim, path string, budget int, t client.Typing) string {
 	if len(claims) == 0 {
 		return ""
 	}
@@ -92,7 +93,7 @@ func claimsSection(claims []canon.Claim, path string, budget int) string {
 		heading = "This path is claimed, so do not write it until the verdict on:"
 	}
 	return section(heading, claims, agenttext.Claim, budget, "question", "run: stet status") +
-		"\n" + agenttext.Meanwhile(claims[0].ID)
+		"\n" + agenttext.Meanwhile(claims[0].ID, t)
 }
 
 // verdictsSection also returns the verdicts that it tells. It only names a rule that the reply lists.

@@ -21,7 +21,7 @@ func (s *service) rulesTool() server.ServerTool {
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		rules, rulesErr := c.project.Rules(a.Path, a.Tag)
 		claims, claimsErr := c.project.Claims(a.Path)
-		claimed := claimsSection(claims, a.Path, claimsBudget)
+		claimed := claimsSection(claims, a.Path, claimsBudget, c.project.Typing())
 		if err := errors.Join(rulesErr, claimsErr); err != nil {
 			return mcp.NewToolResultError(c.text(plain.Text(err.Error()), claimed)), nil // a claim holds regardless
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/client"
 	"stet/internal/plain"
 )
 
@@ -17,13 +18,13 @@ func Claim(c canon.Claim) string {
 }
 
 // Meanwhile says what to do while a question is open.
-func Meanwhile(id string) string {
+func Meanwhile(id string, t client.Typing) string {
 	return "Work on other files, or wait with stet_await (or: stet await " + plain.ShellWord(id) + "). " +
-		"Tell the person that it waits for them; they judge it by running stet."
+		"Tell the person that it waits for them; they judge it by running " + t.Queue() + "."
 }
 
 // Unbinding says what to do while a proposal is open.
-func Unbinding(id string) string {
+func Unbinding(id string, t client.Typing) string {
 	return "It binds nobody and holds nothing up, so carry on. Tell the person that it waits for them; " +
-		"they review it by running stet, or: stet accept " + plain.ShellWord(id)
+		"they review it by running " + t.Queue() + ", or keep it with " + t.Command("accept", canon.Handle(id)) + "."
 }

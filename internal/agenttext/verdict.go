@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"stet/canon"
+	"stet/internal/client"
 	"stet/internal/plain"
 )
 
@@ -19,14 +20,19 @@ type Verdict struct {
 	Rule     string `json:"rule"`
 	Body     string `json:"body,omitempty"`
 	Globs    string `json:"globs,omitempty"`
-	Revealed string `json:"revealed"` // like Rule, it hides the outcome's to keep this order
+	Revealed string `json:"revealed"`         // like Rule, it hides the outcome's to keep this order
+	Handle   string `json:"handle,omitempty"` // while it waits
 
-	Entry *canon.Entry `json:"-"` // the rule, if this checkout has it
+	typing client.Typing
+	Entry  *canon.Entry `json:"-"` // the rule, if this checkout has it
 }
 
 // VerdictOf completes one of a store's outcomes.
-func VerdictOf(store *canon.Store, out canon.Outcome) Verdict {
-	v := Verdict{Outcome: out, Rule: out.Rule, Globs: out.Scope, Revealed: out.Revealed}
+func VerdictOf(store *canon.Store, out canon.Outcome, t client.Typing) Verdict {
+	v := Verdict{Outcome: out, Rule: out.Rule, Globs: out.Scope, Revealed: out.Revealed, typing: t}
+	if out.Status == canon.Pending {
+		v.Handle = canon.Handle(out.ID)
+	}
 	if out.Status != canon.Decided {
 		return v
 	}
@@ -85,11 +91,11 @@ func (v Verdict) RuleLine(limit int) string {
 func (v Verdict) Line(hasRule bool) string {
 	switch {
 	case v.Status == canon.Pending && v.Proposal:
-		return "Proposal " + v.ID + " is still open. " + Unbinding(v.ID)
+		return "Proposal " + v.ID + " is still open. " + Unbinding(v.ID, v.typing)
 	case v.Status == canon.Discarded && v.Proposal:
 		return "Proposal " + v.ID + " was discarded without a verdict, and is not a rule."
 	case v.Status == canon.Pending:
-		return "Question " + v.ID + " is still open. " + Meanwhile(v.ID)
+		return "Question " + v.ID + " is still open. " + Meanwhile(v.ID, v.typing)
 	case v.Status == canon.Discarded:
 		return "Question " + v.ID + " was discarded without a verdict, and its paths are free."
 	}

@@ -14,6 +14,7 @@ var acceptCommand = command{
 	name:     "accept",
 	summary:  "make a proposal a rule",
 	personal: true,
+	fromLine: answerLineArgs,
 	help: `Usage: stet accept ID [--rule LINE] [--globs GLOB] [--because TEXT] [FLAGS]
 
 Make a proposal a rule. This also accepts a question's only variant, which

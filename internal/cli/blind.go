@@ -8,13 +8,13 @@ import (
 	"stet/internal/plain"
 )
 
-// printBlind shows a question with no file name, address or identity. It
-// reports whether a terminal could show all of it.
-func (c *console) printBlind(it *canon.Item) (whole bool) {
+// printBlind shows a question with no file name, address or identity. Its
+// texts share room characters evenly. It reports whether that was all of it.
+func (c *console) printBlind(it *canon.Item, room int) (whole bool) {
 	c.printf("%s%s\n", c.paint(bold, plain.Line(it.Question)), c.scopeSuffix(it.Globs, it.Tags))
 	for _, aside := range []string{it.Notes, it.How} {
 		if aside != "" {
-			c.printf("%s\n", strings.TrimSpace(aside))
+			c.printf("%s\n", plain.Clip(strings.TrimSpace(aside), room/4))
 		}
 	}
 	whole = true
@@ -25,19 +25,21 @@ func (c *console) printBlind(it *canon.Item) (whole bool) {
 			if caption := plain.Line(view + " " + title); caption != "" {
 				c.printf("    %s\n", c.paint(faint, caption))
 			}
-			whole = c.printBlock(b) && whole
+			whole = c.printBlock(b, max(room/len(it.Variants)/len(v.Blocks), 20)) && whole
 		}
 	}
 	return whole
 }
 
-func (c *console) printBlock(b canon.Block) (whole bool) {
+func (c *console) printBlock(b canon.Block, room int) (whole bool) {
 	const maxLines = 120
 	if b.Text == "" {
 		c.printf("    (%s)\n", plain.Line(b.Kind))
 		return false
 	}
-	lines := strings.Split(strings.TrimRight(plain.Text(b.Text), "\n"), "\n")
+	text := strings.TrimRight(plain.Text(b.Text), "\n")
+	shown := plain.Clip(text, room)
+	lines := strings.Split(shown, "\n")
 	for _, line := range lines[:min(len(lines), maxLines)] {
 		switch {
 		case b.Kind == "diff" && strings.HasPrefix(line, "+"):
@@ -51,5 +53,5 @@ func (c *console) printBlock(b canon.Block) (whole bool) {
 	if len(lines) > maxLines {
 		c.printf("    (%s)\n", plain.Count(len(lines)-maxLines, "more line"))
 	}
-	return len(lines) <= maxLines
+	return len(lines) <= maxLines && shown == text
 }

@@ -71,7 +71,10 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 	if run == nil {
 		run = cmd.setup(flags)
 		if cmd.fromLine != nil && len(args) == 2 && args[0] == client.LineFlag {
-			var err error
+			store, err := canon.Open(".")
+			if c.typing = client.InChat; err == nil && client.Claude.Typing(store.Root(), store.StateDir()) != client.InChat {
+				c.typing = client.InPlugin
+			}
 			if args, err = cmd.fromLine(c, flags, args[1]); err != nil {
 				return err
 			}

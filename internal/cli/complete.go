@@ -125,7 +125,7 @@ func argumentValues(cmd command, placeholder string, args []string, current stri
 	case "PATH", "FILE":
 		return []candidate{anyFile}
 	case "ID":
-		return itemIDs(cmd.name)
+		return itemIDs(cmd.name, current)
 	case "LABEL":
 		return itemLabels(args[0])
 	case "N":

@@ -8,8 +8,8 @@ import (
 
 // Completion has nowhere to report an error, so what cannot be read offers nothing.
 
-// itemIDs returns the questions and proposals that a command could take.
-func itemIDs(command string) (found []candidate) {
+// itemIDs returns the questions and proposals that a command could take, by handle once one is begun.
+func itemIDs(command, current string) (found []candidate) {
 	store, err := canon.Open(".")
 	if err != nil {
 		return nil
@@ -25,6 +25,9 @@ func itemIDs(command string) (found []candidate) {
 	}
 	for _, it := range items {
 		found = append(found, candidate{it.ID, it.Question})
+		if handle := canon.Handle(it.ID); current != "" && current[0] == handle[0] {
+			found = append(found, candidate{handle, it.Question})
+		}
 	}
 	for _, b := range broken {
 		if command == "undo" {
@@ -40,6 +43,7 @@ func itemLabels(id string) []candidate {
 	if err != nil {
 		return nil
 	}
+	id, _ = store.IDOf(id)
 	it, _, err := store.Item(id)
 	if err != nil || it.Proposal != nil {
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"stet/internal/client"
 	"stet/internal/notify"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -22,7 +23,8 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	colour         bool
-	writeErr       error // the first failure to write a result
+	typing         client.Typing // how the person gave this command
+	writeErr       error         // the first failure to write a result
 }
 
 func newConsole(stdin io.Reader, stdout, stderr io.Writer) *console {
@@ -59,7 +61,13 @@ func (c *console) warnf(format string, args ...any) {
 }
 
 // hintf writes the next step to stderr.
-func (c *console) hintf(format string, args ...any) { c.warnf("hint: %s", sprintf(format, args)) }
+func (c *console) hintf(format string, args ...any) {
+	hint := sprintf(format, args)
+	if c.typing != client.InShell {
+		hint = strings.NewReplacer(": stet status", ": "+c.typing.Queue(), ": stet undo", ": "+c.typing.Command("undo")).Replace(hint)
+	}
+	c.warnf("hint: %s", hint)
+}
 
 // printJSON writes a result as indented JSON.
 func (c *console) printJSON(v any) error {

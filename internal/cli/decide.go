@@ -17,6 +17,7 @@ var decideCommand = command{
 	name:     "decide",
 	summary:  "judge the open questions, blind",
 	personal: true,
+	fromLine: answerLineArgs,
 	help: `Usage: stet decide [ID]
        stet decide ID [LABEL] [--verdict TEXT] --because TEXT
                    [--rule LINE | --no-rule] [FLAGS]
@@ -123,11 +124,10 @@ func (c *console) printRule(rule *canon.Entry) {
 
 // questionHint adds the next step to an error about a question.
 func questionHint(p *ops.Project, id string, err error) error {
-	store, noProject := p.Store()
-	if noProject != nil || errors.Is(err, safefile.ErrBusy) {
+	if !p.Exists() || errors.Is(err, safefile.ErrBusy) {
 		return err
 	}
-	switch _, status, itemErr := store.Item(id); {
+	switch _, status, itemErr := p.Item(id); {
 	case (status == canon.Pending || status == canon.Decided) && itemErr != nil:
 		return withHint(err, "clear it with: stet undo %s", plain.ShellWord(id))
 	case status == canon.Decided && errors.Is(err, canon.ErrWrongStatus):

@@ -12,6 +12,7 @@ var rejectCommand = command{
 	name:     "reject",
 	summary:  "turn a proposal down for good",
 	personal: true,
+	fromLine: answerLineArgs,
 	help: `Usage: stet reject ID [--because TEXT]
 
 Turn down a proposal, or a question's only variant. No rule is made. A rejected

@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"stet/internal/agenttext"
+	"stet/internal/client"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -19,22 +21,26 @@ var statusCommand = command{
 Show the open questions and the paths they claim, the proposals, the size of
 the canon, anything damaged or discarded, and which clients are wired. It also
 tries each open question's loopback URLs, and says if nothing is listening there.
+The handle before each id, such as +k7mq, works wherever that id does.
 
-    --json  print {version, root, pending: [{id, question, globs, labels}],
-            broken: [{id, error}], rules, scoped, notes, discarded, clients:
-            [{client, found, wired, tested, problems}]}; a proposal is pending
-            too, with "proposal": true, and its globs claim nothing
+    --json  print {version, root, pending: [{id, question, globs, labels,
+            handle}], broken: [{id, error}], rules, scoped, notes, discarded,
+            clients: [{client, found, wired, tested, problems}]}; a proposal is
+            pending too, with "proposal": true, and its globs claim nothing
 
     $ stet status
 `,
+	fromLine: func(_ *console, _ *pflag.FlagSet, line string) ([]string, error) { return strings.Fields(line), nil },
 	setup: func(flags *pflag.FlagSet) runFunc {
 		asJSON := flags.Bool("json", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
-			if err := atMost(0, args); err != nil {
-				return err
-			}
 			p, err := c.project()
 			if err != nil {
+				return err
+			}
+			if c.typing != client.InShell && len(args) > 0 {
+				return c.printWaiting(p, strings.Join(args, " "), nil)
+			} else if err := atMost(0, args); err != nil {
 				return err
 			}
 			status, err := p.Status()
@@ -49,7 +55,9 @@ tries each open question's loopback URLs, and says if nothing is listening there
 					Clients []clientState `json:"clients"`
 				}{status, clientStates(ctx, p)})
 			case p.Exists():
-				c.printStatus(status, ops.DeadURLs(ctx, status.Pending))
+				if err := c.printStatus(p, status, ops.DeadURLs(ctx, status.Pending)); err != nil {
+					return err
+				}
 				states := clientStates(ctx, p)
 				c.printClients(states)
 				if !slices.ContainsFunc(states, func(s clientState) bool { return s.Wired }) {
@@ -61,21 +69,13 @@ tries each open question's loopback URLs, and says if nothing is listening there
 	},
 }
 
-func (c *console) printStatus(s ops.Status, deadURLs map[string]int) {
+func (c *console) printStatus(p *ops.Project, s ops.Status, deadURLs map[string]int) error {
 	c.printf("%s: %s (%d scoped), %s\n", s.Root, plain.Count(s.Rules, "rule"), s.Scoped, plain.Count(s.Notes, "note"))
-	questions := slices.DeleteFunc(slices.Clone(s.Pending), func(q ops.Question) bool { return q.Proposal })
-	if len(questions) == 0 {
-		c.printf("no open questions\n")
-	} else {
-		c.printf("\n%s; answer with: stet decide\n", c.paint(bold, plain.Count(len(questions), "open question")))
+	if c.typing == client.InShell {
+		c.printPending(s, deadURLs)
+	} else if err := c.printWaiting(p, "", deadURLs); err != nil {
+		return err
 	}
-	for _, q := range questions {
-		c.printf("    %s: %s%s\n", q.ID, agenttext.Inert(plain.Clip(plain.Line(q.Question), 300)), c.scopeSuffix(inert(q.Globs), nil))
-		if n := deadURLs[q.ID]; n > 0 {
-			c.printf("        %s\n", c.paint(red, "nothing is listening at "+plain.Count(n, "loopback URL")+"; start the server before you decide"))
-		}
-	}
-	c.printProposals(slices.DeleteFunc(slices.Clone(s.Pending), func(q ops.Question) bool { return !q.Proposal }))
 	if len(s.Broken) > 0 {
 		c.printf("\n%s\n", c.paint(bold, plain.Count(len(s.Broken), "damaged question")))
 	}
@@ -92,6 +92,27 @@ func (c *console) printStatus(s ops.Status, deadURLs map[string]int) {
 			c.printf("    and %d more in .stet/discarded\n", more)
 		}
 	}
+	return nil
+}
+
+func (c *console) printPending(s ops.Status, deadURLs map[string]int) {
+	questions := slices.DeleteFunc(slices.Clone(s.Pending), func(q ops.Question) bool { return q.Proposal })
+	if len(questions) == 0 {
+		c.printf("no open questions\n")
+	} else {
+		c.printf("\n%s; answer with: stet decide\n", c.paint(bold, plain.Count(len(questions), "open question")))
+	}
+	for _, q := range questions {
+		c.printf("    %s  %s: %s%s\n", q.Handle, q.ID, agenttext.Inert(plain.Clip(plain.Line(q.Question), 300)), c.scopeSuffix(inert(q.Globs), nil))
+		c.printDeadURLs("        ", deadURLs[q.ID])
+	}
+	c.printProposals(slices.DeleteFunc(slices.Clone(s.Pending), func(q ops.Question) bool { return !q.Proposal }))
+}
+
+func (c *console) printDeadURLs(indent string, n int) {
+	if n > 0 {
+		c.printf("%s%s\n", indent, c.paint(red, "nothing is listening at "+plain.Count(n, "loopback URL")+"; start the server before you decide"))
+	}
 }
 
 // printProposals only counts the evidence, since agents run status too.
@@ -101,7 +122,7 @@ func (c *console) printProposals(proposals []ops.Question) {
 			c.paint(bold, plain.Count(len(proposals), "proposal")))
 	}
 	for _, q := range proposals {
-		c.printf("    %s: %s%s\n", q.ID, agenttext.Inert(q.Question), c.scopeSuffix(inert(q.Globs), nil))
+		c.printf("    %s  %s: %s%s\n", q.Handle, q.ID, agenttext.Inert(q.Question), c.scopeSuffix(inert(q.Globs), nil))
 		c.printFields("        ", q.Set, agenttext.Inert)
 		if q.Quotes > 0 {
 			c.printf("        read its %s with: stet decide %s\n", plain.Count(q.Quotes, "quote"), q.ID)

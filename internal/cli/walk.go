@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"slices"
@@ -59,14 +60,11 @@ func walk(ctx context.Context, c *console, args []string) error {
 }
 
 func (w *walker) one(ctx context.Context, id string) error {
-	it, status, err := w.store.Item(id)
-	if err == nil && status != canon.Pending {
-		err = fmt.Errorf("%w: %s %s is %s, not pending", canon.ErrWrongStatus, it.Noun(), id, status)
-	}
+	it, err := w.p.Waiting(id)
 	if err != nil {
 		return questionHint(w.p, id, err)
 	}
-	return w.judge(ctx, it, id)
+	return w.judge(ctx, it, it.ID)
 }
 
 // queue reads the queue afresh for each question, since agents go on asking.
@@ -106,7 +104,7 @@ func (w *walker) judge(ctx context.Context, it *canon.Item, title string) error 
 	if it.Proposal != nil {
 		return w.review(ctx, it)
 	}
-	if whole := w.printBlind(it); !whole {
+	if whole := w.printBlind(it, math.MaxInt); !whole {
 		w.printf("\nType look to see them in a browser.\n")
 	}
 	for {

@@ -24,8 +24,16 @@ var claudeCommands = []SlashCommand{
 	{"stet-rule", "rule", "TEXT [--globs GLOB]", "Make a rule"},
 }
 
-// LineFlag is the first of two arguments to "stet rule". It gives the line that
-// followed the slash command. The hook knows none of that command's flags.
+// Answers are the commands that settle what waits. A project has them as words
+// after /stet, so only the plugin has a file for each.
+var Answers = []SlashCommand{
+	{"", "accept", "[ID] [FLAGS]", "Make a proposal a rule"},
+	{"", "reject", "[ID [REASON]]", "Turn a proposal down"},
+	{"", "decide", "ID LABEL REASON", "Give your verdict on an open question"},
+}
+
+// LineFlag is the first of two arguments to one of stet's commands. It gives the
+// line that followed the slash command. The hook knows none of that command's flags.
 const LineFlag = "--line"
 
 // Signature starts a line in each command file that stet wrote, in any version.
@@ -62,12 +70,19 @@ func (c SlashCommand) Rival(claudeDir string) string {
 
 // CommandNamed returns the client's command with that name, in a project or in the plugin.
 func (c *Client) CommandNamed(name string) (SlashCommand, bool) {
-	for _, command := range c.Commands {
-		if name == command.Name || name == command.InPlugin() {
+	for _, command := range slices.Concat(c.Commands, Answers) {
+		if len(c.Commands) > 0 && name != "" && (name == command.Name || name == command.InPlugin()) {
 			return command, true
 		}
 	}
 	return SlashCommand{}, false
+}
+
+// CommandAfter returns the command that starts a line typed after /stet, and the rest of the line.
+func (c *Client) CommandAfter(line string) (command SlashCommand, rest string, ok bool) {
+	verb, rest := NextWord(line)
+	command, ok = c.CommandNamed(SlashCommand{Verb: strings.ToLower(verb)}.InPlugin())
+	return command, rest, ok
 }
 
 // Lists reports whether the client, started in launchDir or falling back on roots, has stet's file for

@@ -142,8 +142,11 @@ func claimsAll(held, wanted []string) bool {
 // freeID also passes over discarded ids, which someone may yet await.
 func freeID(store *canon.Store, slug string) string {
 	for id, n := slug, 2; ; id, n = slug+"-"+strconv.Itoa(n), n+1 {
-		if _, err := store.Status(id); err != nil {
-			return id
+		// Neither the id nor its handle may be another item's.
+		if _, err := store.IDOf(canon.Handle(id)); err != nil && !errors.Is(err, canon.ErrInvalid) {
+			if _, err := store.Status(id); err != nil {
+				return id
+			}
 		}
 	}
 }

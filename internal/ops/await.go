@@ -20,7 +20,7 @@ const settleTime = 200 * time.Millisecond
 // Await returns how a question stands once it is settled, or once ctx ends,
 // when it may still be pending. Call [Project.Heard] after passing it on.
 func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon.Outcome, error) {
-	store, err := p.Store()
+	store, id, err := p.resolve(id)
 	if err != nil {
 		return canon.Outcome{}, err
 	}
@@ -61,7 +61,7 @@ func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon
 
 // Verdict completes one of the project's outcomes for an agent.
 func (p *Project) Verdict(out canon.Outcome) agenttext.Verdict {
-	return agenttext.VerdictOf(p.store, out)
+	return agenttext.VerdictOf(p.store, out, p.Typing())
 }
 
 // Heard records that an agent has been handed an outcome, so that later sessions are spared it.

@@ -45,7 +45,7 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 	if err := d.credentials(); err != nil {
 		return r, err
 	}
-	store, err := p.Store()
+	store, id, err := p.resolve(id)
 	if err != nil {
 		return r, err
 	}

@@ -77,7 +77,8 @@ func (p *Project) restated(it *canon.Item, q quotes.Quote) *canon.Entry {
 // saidAgain tells the person that a rule did not hold, why that may be, and how to mend it.
 func (p *Project) saidAgain(rule canon.Entry, it *canon.Item, q quotes.Quote) (notice string) {
 	delivered := session.Open(p.store.StateDir(), q.Session, "").HasHad(rule.ID)
-	edit := "stet rule edit " + rule.Ref()
+	typing := p.Typing()
+	edit := typing.Command("rule edit", rule.Ref())
 	var mends []string
 	if !scope.Inside(it.Scope(), rule.Globs) {
 		wider := "**"
@@ -97,7 +98,7 @@ func (p *Project) saidAgain(rule canon.Entry, it *canon.Item, q quotes.Quote) (n
 		mends = append(mends, "have it enforced: "+edit+" --forbid RE")
 	}
 	if !rulebook.Says(rule, it.Question) {
-		mends = append(mends, "or, if this is another rule: stet rule "+plain.ShellWord(it.Question)+globFlag(it.Scope()))
+		mends = append(mends, "or, if this is another rule: "+typing.Command("rule", typing.Text(it.Question))+globFlag(it.Scope()))
 	}
 	had := "had not been delivered to this session"
 	if delivered {

@@ -33,6 +33,7 @@ type Question struct {
 	Question string   `json:"question"`
 	Globs    []string `json:"globs"`
 	Labels   []string `json:"labels"`
+	Handle   string   `json:"handle"`
 	// Proposal marks a suggested rule: Question is its wording, and Globs its scope, not a claim.
 	Proposal  bool `json:"proposal,omitempty"`
 	field.Set      // a proposal's
@@ -69,7 +70,7 @@ func (p *Project) Status() (Status, error) {
 	}
 	s.Broken = orEmpty(broken)
 	for _, it := range pending {
-		q := Question{ID: it.ID, Question: it.Question, Globs: orEmpty(it.Scope()), Labels: it.Labels()}
+		q := Question{ID: it.ID, Handle: canon.Handle(it.ID), Question: it.Question, Globs: orEmpty(it.Scope()), Labels: it.Labels()}
 		if it.Proposal != nil {
 			q.Proposal, q.Quotes, q.Set = true, len(it.Proposal.Evidence), it.Proposal.Fields()
 		}

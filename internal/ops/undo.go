@@ -28,7 +28,7 @@ func (p *Project) Undo(ctx context.Context, id string) (Undone, error) {
 // the lock, unchanged is given it, or nil if it is damaged, and says whether it
 // is as they saw it. Otherwise undoing from two places would reopen, then discard.
 func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.Item) bool) (u Undone, err error) {
-	store, err := p.Store()
+	store, id, err := p.resolve(id)
 	if err != nil {
 		return u, err
 	}

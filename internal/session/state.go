@@ -75,6 +75,8 @@ type Shared struct {
 	Settings  map[string]string // by path: what a client's file had of stet before a call that changes it unforeseeably
 	Scheduled map[string]bool   // by digest: prompts that the agent set for later
 
+	LastProposal string // the id of the session's latest, a space, and when it was queued
+
 	Noticed    map[string]bool // by digest: what the person has been told
 	Escapes    map[string]bool // by digest: changes made by a command that have been reported
 	Churned    map[string]bool // by path: the person has been told
@@ -123,6 +125,7 @@ func (s *State) fields() []field {
 		{"asked", inSession, table(&s.Asked)},
 		{"turned-off", inSession, single(&s.TurnedOff)},
 		{"questions", inSession, table(&s.Questions)},
+		{"last-proposal", inSession, single(&s.LastProposal)},
 		{"watches", inSession, table(&s.Watches)},
 		{"settings", inSession, table(&s.Settings)},
 		{"scheduled", inSession, table(&s.Scheduled)},
