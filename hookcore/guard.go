@@ -17,6 +17,7 @@ const (
 	giveVerdict  = "give or take back a verdict"
 	removeClaim  = "change an open question or its claim"
 	openJudge    = "show the agent the judge's address, with which it could give verdicts"
+	showEvidence = "show the agent the quotes behind proposals"
 	unwireClient = "take stet out of the client's settings"
 )
 

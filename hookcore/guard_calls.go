@@ -113,6 +113,8 @@ func actionOfCall(call shell.Call) string {
 		return changeRules
 	case name == "decide", name == "reject", name == "undo":
 		return giveVerdict
+	case name == "status" && has(client.LineFlag): // as /stet does
+		return showEvidence
 	case name == "serve":
 		return openJudge
 	case client.Named(name) != nil && (has("remove", "--remove") ||

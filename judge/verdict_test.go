@@ -239,3 +239,10 @@ func TestADamagedItemIsListedAndCanBeDiscarded(t *testing.T) {
 	w.click(".damaged button", "Discard")
 	w.until(`!$(".damaged") && $("#show-queue").innerText === "1 of 1"`)
 }
+
+func TestAScriptDecidesByTheHandleThatStatusShows(t *testing.T) {
+	r := newRig(t)
+	id := r.askButton()
+	same(t, "the reply", r.post("decide", fields{"id": canon.Handle(id), "label": "A", "because": "Short labels scan faster"}).status, 200)
+	same(t, "the question", r.status(id), canon.Decided)
+}

@@ -18,6 +18,9 @@ func TestClaudeKeepsACorrectionWithOneCommand(t *testing.T) {
 	term.See("> But never label a button OK, say what it does.")
 	term.Type("/stet accept")
 	term.See("rule 3: " + rule)
+	term.Type("Carry on.") // so that the next session gets the rule with its file, and not as news
+	term.Until("the next turn", func() bool { return len(term.Main) == 4 })
+	term.Main.WantFirst(t, "was accepted by the person", 3)
 	term.Kill()
 
 	next := Claude{Steps: []Step{Do(Read(r.Path("web/src/app.js")))}}.Run(r)
