@@ -15,13 +15,16 @@ import (
 // would cost it many times its start-up. So what the parser made of a file is
 // kept in an index, which narrows the entries down before [Store.pick] sees them.
 
-// The keys of the index. The last three are followed by a value.
+// The keys of the index. Those with a colon are followed by a value.
 const (
 	keyProblems      = "problems"
 	keyUnscoped      = "unscoped"
 	keyAnchored      = "anchored"
 	keyCheck         = "check"
 	keyUnscopedCheck = "unscoped check"
+	keyPositions     = "positions"
+	keyAdded         = "added"
+	keyWords         = "words:"
 	keyPath          = "path:"
 	keyRef           = "ref:"
 	keySource        = "source:"
@@ -45,7 +48,8 @@ func (s *Store) reindex(kind Kind) {
 
 // saveIndex indexes what was parsed from data. It does so only where there are
 // journals, that is, where a hook has run. Without it, readers are just slower.
-func (s *Store) saveIndex(kind Kind, data []byte, list Listing, scopes []*scope.Scope) {
+// A writer passes the positions, and the index then also has what only writers look up.
+func (s *Store) saveIndex(kind Kind, data []byte, list Listing, scopes []*scope.Scope, p *positions) {
 	cache := s.cache(kind)
 	if !safefile.IsDir(cache.Dir) || session.HideFromGit(s.state) != nil {
 		return
@@ -58,6 +62,13 @@ func (s *Store) saveIndex(kind Kind, data []byte, list Listing, scopes []*scope.
 		for i := range list.Entries {
 			b.Add(&list.Entries[i])
 			fileEntry(b, &list.Entries[i], scopes[i])
+			if p != nil {
+				fileWords(b, &list.Entries[i])
+			}
+		}
+		if p != nil {
+			b.Add(p)
+			b.File(keyPositions, "")
 		}
 	})
 }
@@ -87,7 +98,7 @@ func fileEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
 	}
 }
 
-// lookUp returns a file's problems, and at least the entries that f picks, in the file's order.
+// lookUp returns a file's problems, and at least the entries that f picks, oldest in the index first.
 func (s *Store) lookUp(kind Kind, f Filter) (list Listing, err error) {
 	x, err := s.cache(kind).Open(time.Now())
 	if err != nil {
@@ -122,6 +133,6 @@ func (s *Store) lookUp(kind Kind, f Filter) (list Listing, err error) {
 	if f.Source != "" {
 		x.Want(keySource+f.Source, nil)
 	}
-	list.Entries, err = index.Read[Entry](x)
+	list.Entries, err = readEntries(x)
 	return list, err
 }

@@ -87,6 +87,7 @@ func parseCopy(kind Kind, id, lines string) (*document, *group) {
 // other it stands as a second version, as after a merge.
 func (tx *Tx) Restore(kind Kind, losses []Loss) error {
 	_, err := tx.rewrite(kind, func(d *document, c *change) (last string, err error) {
+		places := d.positions()
 		byID, taken, highest := map[string]*group{}, map[int]bool{}, d.highest
 		for _, g := range d.groups {
 			byID[g.id], taken[g.n] = g, true
@@ -97,7 +98,7 @@ func (tx *Tx) Restore(kind Kind, losses []Loss) error {
 		done := map[string]bool{}
 		for _, l := range losses {
 			own, g := parseCopy(kind, l.ID, l.lines)
-			there, n, at := byID[l.ID], l.N, d.placeFor(l.Entry)
+			there, n, at := byID[l.ID], l.N, places.placeFor(l.Entry)
 			switch {
 			case g == nil, done[l.ID], there != nil && there.removed:
 				continue

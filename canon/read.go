@@ -95,7 +95,7 @@ func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
 		return Listing{}, err
 	}
 	list, scopes := s.scoped(d)
-	s.saveIndex(kind, data, list, scopes)
+	s.saveIndex(kind, data, list, scopes, nil)
 	return s.pick(list, f), nil
 }
 

@@ -3,11 +3,13 @@ package canon
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"stet/internal/copies"
 	"stet/internal/markdown"
 	"stet/internal/safefile"
 	"stet/internal/scope"
@@ -25,12 +27,15 @@ func (tx *Tx) add(kind Kind, e Entry) (Entry, error) {
 	if err := tx.s.prepare(kind, &e); err != nil {
 		return Entry{}, err
 	}
+	if stored, err := tx.splice(kind, e); !errors.Is(err, errIrregular) {
+		return stored, err
+	}
 	return tx.rewrite(kind, func(d *document, c *change) (string, error) {
 		for e.ID == "" || slices.ContainsFunc(d.groups, func(g *group) bool { return g.id == e.ID }) {
 			e.ID = randomID()
 		}
 		e.N = d.highest + 1
-		c.insert(d.placeFor(e), entryLines(kind, e))
+		c.insert(d.positions().placeFor(e), entryLines(kind, e))
 		c.touched = append(c.touched, e.ID)
 		return e.ID, nil
 	})
@@ -190,17 +195,6 @@ func (tx *Tx) load(kind Kind) (parsedFile, error) {
 	return tx.last, err
 }
 
-// Entries returns the entries of [Store.Entries], and spares the write that follows a parse.
-func (tx *Tx) Entries(kind Kind) ([]Entry, error) {
-	file, err := tx.load(kind)
-	if err != nil {
-		return nil, err
-	}
-	entries := file.entries()
-	slices.SortStableFunc(entries, func(a, b Entry) int { return a.N - b.N })
-	return entries, nil
-}
-
 // rewrite applies what fn plans to the file, and returns the entry whose id fn gives.
 func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err error)) (Entry, error) {
 	before, err := tx.load(kind)
@@ -218,10 +212,6 @@ func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err err
 		return Entry{}, err
 	}
 	text := c.apply(d.lines, style.lineEnd)
-	data := style.encoding.Encode(text)
-	if len(data) > maxFileBytes {
-		return Entry{}, errorf(ErrInvalid, "%s would pass its limit of 32 MB", kind.shown())
-	}
 
 	// Reading the result back gives the caller what every later reader will see.
 	var stored Entry
@@ -237,47 +227,28 @@ func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err err
 		}
 		stored = g.versions[0]
 	}
-	record, done := tx.s.keepCopies()
-	defer done()
-	if err := ensureGitFiles(tx.s.dir); err != nil {
+	if err := tx.write(kind, before.data, style.encoding.Encode(text), changesOf(c.touched, d, after)); err != nil {
 		return Entry{}, err
 	}
-	if err := safefile.Write(tx.s.File(kind), data, 0o666); err != nil {
-		return Entry{}, err
-	}
-	record(kind, before.data, changesOf(c.touched, d, after))
-	tx.reindex[tx.s.File(kind)] = func() { tx.s.reindex(kind) }
 	return stored, nil
 }
 
-// placeFor returns the line before which a new entry goes. Notes are kept in
-// order of scope, so that two branches seldom add to the same place: a hosted
-// merge ignores the union driver and would conflict there.
-func (d *document) placeFor(e Entry) int {
-	if d.kind == Rule || len(e.Globs) == 0 {
-		return len(d.lines)
+// write replaces a file that held before, and keeps copies of what changed.
+func (tx *Tx) write(kind Kind, before, after []byte, changes []copies.Change) error {
+	if len(after) > maxFileBytes {
+		return errorf(ErrInvalid, "%s would pass its limit of 32 MB", kind.shown())
 	}
-	lastSame, firstLater := -1, len(d.lines)
-	for _, g := range d.groups {
-		if len(g.versions) == 0 || len(g.versions[0].Globs) == 0 {
-			continue
-		}
-		switch theirs := g.versions[0].Globs[0]; {
-		case theirs == e.Globs[0]:
-			lastSame = g.headings[0]
-		case theirs > e.Globs[0]:
-			firstLater = min(firstLater, g.headings[0])
-		}
+	record, done := tx.s.keepCopies()
+	defer done()
+	if err := ensureGitFiles(tx.s.dir); err != nil {
+		return err
 	}
-	if lastSame < 0 {
-		return firstLater
+	if err := safefile.Write(tx.s.File(kind), after, 0o666); err != nil {
+		return err
 	}
-	for i := lastSame + 1; i < len(d.lines); i++ {
-		if kind := d.lines[i].kind; kind == lineHeading || kind == lineTombstone || kind == lineBreak {
-			return i
-		}
-	}
-	return len(d.lines)
+	record(kind, before, changes)
+	tx.reindex[tx.s.File(kind)] = func() { tx.s.reindex(kind) }
+	return nil
 }
 
 func headingLine(e Entry, lineage string) string {

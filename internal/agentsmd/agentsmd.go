@@ -86,6 +86,15 @@ func Check(root string, rules Rules) ([]Result, error) {
 	return pass{edit: fill(root, rules, nil), idle: Unchanged, dry: true}.run(root)
 }
 
+// ListsScoped reports whether a block under root may list a rule that has globs.
+func ListsScoped(root string) (found bool) {
+	_, _ = pass{dry: true, edit: func(t target, d *document) Result { // Sync reports a file that cannot be read
+		found = found || t.hookless || d.opts.All
+		return Result{}
+	}}.run(root)
+	return found
+}
+
 func fill(root string, rules Rules, opts *Options) func(target, *document) Result {
 	return func(t target, d *document) Result {
 		if opts != nil {

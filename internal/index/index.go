@@ -98,7 +98,11 @@ func (c Cache) seal(x *Index, opened os.FileInfo) {
 // Save replaces the index with the records that fill adds, which it made of text.
 // Fill is not called if the index cannot be written, or the source has moved on.
 func (c Cache) Save(text []byte, fill func(*Builder)) error {
-	b := &Builder{sum: crc32.ChecksumIEEE(text)}
+	sum := crc32.ChecksumIEEE(text)
+	return c.save(&Builder{sum: sum, salt: sum}, fill)
+}
+
+func (c Cache) save(b *Builder, fill func(*Builder)) error {
 	id, _, err := identify(c.Source)
 	if err != nil || !hasSum(c.Source, b.sum) {
 		return errStale

@@ -10,15 +10,16 @@ import (
 
 // The file is a hash table. Its numbers are 32 bits, little-endian.
 //
-//	head     seal, the source's checksum, the size of the records, the number of slots, identity
+//	head     seal, the source's checksum, the size of the records, the number of slots, salt, identity
 //	records  each with a checksum
 //	slots    where each bucket starts, and where the last one ends
 //	buckets  postings (key's hash, record's offset and size, hint), then a checksum
 //
-// A checksum also covers its block's place and the source's checksum.
+// A checksum also covers its block's place and the salt, which is the source's
+// checksum from before the index was ever extended.
 const (
 	word            = 4
-	headWords       = 4
+	headWords       = 5
 	postingsPerSlot = 8
 	small           = 16 << 10 // up to here, one read of it all is quicker than a read for each key
 )
@@ -47,18 +48,20 @@ type posting struct {
 
 // A Builder collects the records of an index.
 type Builder struct {
-	sum      uint32
-	records  []byte
-	last     span
-	postings []posting
+	sum, salt uint32
+	buckets   [][]byte // of the index that it extends
+	kept      []byte   // and its records
+	records   []byte
+	last      span
+	postings  []posting
 }
 
 // Add stores the value that record points to; see [encode] for the types.
 func (b *Builder) Add(record any) {
 	start := len(b.records)
 	b.records = encode(b.records, valueOf(record))
-	b.records = order.AppendUint32(b.records, checksum(b.sum, start, b.records[start:]))
-	b.last = span{start, len(b.records) - start}
+	b.records = order.AppendUint32(b.records, checksum(b.salt, len(b.kept)+start, b.records[start:]))
+	b.last = span{len(b.kept) + start, len(b.records) - start}
 }
 
 // File lists the last record under a key. A lookup sees the hint before it reads the record.
@@ -67,7 +70,10 @@ func (b *Builder) File(key, hint string) {
 }
 
 func (b *Builder) writeTo(w io.Writer, id string) error {
-	buckets := make([][]byte, len(b.postings)/postingsPerSlot+1)
+	buckets := b.buckets
+	if buckets == nil {
+		buckets = make([][]byte, len(b.postings)/postingsPerSlot+1)
+	}
 	for _, p := range b.postings {
 		slot := &buckets[p.key%uint32(len(buckets))]
 		for _, n := range [...]uint32{p.key, uint32(p.record.offset), uint32(p.record.size), uint32(len(p.hint))} {
@@ -75,20 +81,24 @@ func (b *Builder) writeTo(w io.Writer, id string) error {
 		}
 		*slot = append(*slot, p.hint...)
 	}
-	var slots, table []byte
+	size := 0
+	for _, bucket := range buckets {
+		size += len(bucket) + word
+	}
+	slots, table := []byte{}, make([]byte, 0, size)
 	for i, bucket := range buckets {
 		slots = order.AppendUint32(slots, uint32(len(table)))
-		table = order.AppendUint32(append(table, bucket...), checksum(b.sum, ^i, bucket))
+		table = order.AppendUint32(append(table, bucket...), checksum(b.salt, ^i, bucket))
 	}
 	slots = order.AppendUint32(slots, uint32(len(table)))
 
 	var head []byte
-	for _, n := range [headWords]uint32{0, b.sum, uint32(len(b.records)), uint32(len(buckets))} {
+	for _, n := range [headWords]uint32{0, b.sum, uint32(len(b.kept) + len(b.records)), uint32(len(buckets)), b.salt} {
 		head = order.AppendUint32(head, n)
 	}
 	head = append(head, id...)
 	head = order.AppendUint32(head, crc32.ChecksumIEEE(head[word:]))
-	for _, part := range [][]byte{head, b.records, slots, table} {
+	for _, part := range [][]byte{head, b.kept, b.records, slots, table} {
 		if _, err := w.Write(part); err != nil {
 			return err
 		}
@@ -98,9 +108,9 @@ func (b *Builder) writeTo(w io.Writer, id string) error {
 
 // An Index is open for one lookup: [Index.Want] some keys, then [Read].
 type Index struct {
-	file      *os.File
-	size      int64
-	sum, seal uint32
+	file            *os.File
+	size            int64
+	sum, salt, seal uint32
 
 	records, slots, table int // where each starts
 	buckets               uint32
@@ -136,7 +146,7 @@ func (x *Index) read(offset, size int) []byte {
 // checked returns a block without its checksum.
 func (x *Index) checked(place int, block []byte) []byte {
 	end := len(block) - word
-	if end < 0 || order.Uint32(block[end:]) != checksum(x.sum, place, block[:end]) {
+	if end < 0 || order.Uint32(block[end:]) != checksum(x.salt, place, block[:end]) {
 		x.err = errDamaged
 		return nil
 	}
@@ -150,7 +160,7 @@ func (x *Index) readHead(id string) (sealed bool, err error) {
 		return false, errStale
 	}
 	x.seal, x.sum, x.buckets = order.Uint32(head[end:])|1, order.Uint32(head[word:]), max(1, order.Uint32(head[3*word:]))
-	x.records = end + word
+	x.salt, x.records = order.Uint32(head[4*word:]), end+word
 	x.slots = x.records + int(order.Uint32(head[2*word:]))
 	x.table = x.slots + (int(x.buckets)+1)*word
 	return order.Uint32(head) == x.seal, nil

@@ -31,7 +31,7 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 		return e, false, err
 	}
 	err = p.update(ctx, store, kind, func(tx *canon.Tx) error {
-		rules, err := tx.Entries(kind) // only a rule of this file can gain tags or a check
+		rules, err := tx.Alike(kind, e) // only a rule of this file can gain tags or a check
 		if err != nil {
 			return err
 		}

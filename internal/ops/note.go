@@ -60,7 +60,7 @@ func (p *Project) Record(ctx context.Context, f Fact) (n Noted, err error) {
 		return n, err
 	}
 	err = store.Update(ctx, func(tx *canon.Tx) error {
-		notes, err := tx.Entries(canon.Note)
+		notes, err := tx.Alike(canon.Note, e)
 		if err != nil {
 			return err
 		}
@@ -173,7 +173,7 @@ func places(ctx context.Context, store *canon.Store, notes []canon.Entry) map[st
 func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) (Note, bool) {
 	similar := english.SimilarTo(e.Text + "\n" + e.Body)
 	if i := slices.IndexFunc(notes, e.Repeats); i > 0 {
-		notes[0], notes[i] = notes[i], notes[0]
+		notes = slices.Concat(notes[i:i+1], notes[:i], notes[i+1:])
 	}
 	for _, other := range notes {
 		if !similar(other.Text+"\n"+other.Body) || !p.reaches(other.Globs, e.Globs) {

@@ -116,11 +116,22 @@ func refresh(store *canon.Store) ([]agentsmd.Result, error) {
 	if safefile.Exists(noSyncFile(store)) {
 		return nil, nil
 	}
-	list, err := rulebook.Open(store).All()
+	list, err := listedRules(store)
 	if err != nil {
 		return nil, err
 	}
 	return writeBlocks(context.Background(), store, list, nil)
+}
+
+// listedRules returns at least the rules that the blocks list. Most blocks have
+// only the unscoped ones, which the index gives without a parse.
+func listedRules(store *canon.Store) (canon.Listing, error) {
+	if agentsmd.ListsScoped(surfaceRoot(store)) {
+		return rulebook.Open(store).All()
+	}
+	list, err := rulebook.Open(store).Select(canon.Filter{Unscoped: true})
+	rulebook.SortAsWritten(list.Entries)
+	return list, err
 }
 
 // unsyncedFile exists from just before a change to the rules until the blocks have followed.

@@ -28,11 +28,14 @@ const (
 // Decode removes a byte-order mark and converts UTF-16. Other bytes pass
 // unchanged, so that [Encoding.Encode] restores them; see [Repair].
 func Decode(data []byte) (string, Encoding, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return "", "", err
+	decoded, enc := data, markOf(data)
+	if enc != "" {
+		var err error
+		if decoded, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+			return "", "", err
+		}
 	}
-	text, enc := string(decoded), markOf(data)
+	text := string(decoded)
 	if enc == utf16Little || enc == utf16Big {
 		// A heading that was appended as UTF-8 would read as Chinese, and be lost.
 		if whole, _, mixed := bytes.Cut(data, []byte("## ")); mixed || len(data)%2 != 0 {
@@ -59,6 +62,8 @@ func markOf(data []byte) Encoding {
 func (e Encoding) Encode(text string) []byte {
 	codec := encoding.Nop
 	switch e {
+	case "":
+		return []byte(text)
 	case utf16Little:
 		codec = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case utf16Big:
