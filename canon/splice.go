@@ -157,7 +157,7 @@ func (tx *Tx) splice(kind Kind, e Entry) (Entry, error) {
 	c.insert(place-first, lines)
 	around := splitLines(text[start:end])
 	middle := c.apply(around, plain.LineEnd(text))
-	after := encoding.Encode(text[:start] + middle + text[end:])
+	after := encoding.Encode(text[:start], middle, text[end:])
 	if err := tx.write(kind, before, after, changesOf([]string{e.ID}, &document{}, alone)); err != nil {
 		return Entry{}, err
 	}

@@ -230,6 +230,7 @@ func (tx *Tx) rewrite(kind Kind, fn func(*document, *change) (id string, err err
 	if err := tx.write(kind, before.data, style.encoding.Encode(text), changesOf(c.touched, d, after)); err != nil {
 		return Entry{}, err
 	}
+	tx.reindex[tx.s.File(kind)] = func() { tx.s.reindex(kind) }
 	return stored, nil
 }
 
@@ -247,7 +248,6 @@ func (tx *Tx) write(kind Kind, before, after []byte, changes []copies.Change) er
 		return err
 	}
 	record(kind, before, changes)
-	tx.reindex[tx.s.File(kind)] = func() { tx.s.reindex(kind) }
 	return nil
 }
 

@@ -59,17 +59,29 @@ func markOf(data []byte) Encoding {
 }
 
 // Encode is the inverse of [Decode].
-func (e Encoding) Encode(text string) []byte {
+func (e Encoding) Encode(parts ...string) []byte {
 	codec := encoding.Nop
 	switch e {
 	case "":
-		return []byte(text)
+		return concat(parts)
 	case utf16Little:
 		codec = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case utf16Big:
 		codec = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
-	data, _, _ := transform.Append(codec.NewEncoder(), []byte(e), []byte(text)) // these can encode any text
+	data, _, _ := transform.Append(codec.NewEncoder(), []byte(e), concat(parts)) // these can encode any text
+	return data
+}
+
+func concat(parts []string) []byte {
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
+	data := make([]byte, 0, size)
+	for _, part := range parts {
+		data = append(data, part...)
+	}
 	return data
 }
 
