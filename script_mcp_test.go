@@ -36,6 +36,10 @@ type mcpClient struct {
 	started  []int          // requests not yet waited for
 	replies  map[int][]byte // that came before they were wanted
 	notices  [][]byte
+
+	meta  string   // what each call says of the client, from protocol 2026-07-28
+	call  string   // the latest call's name and arguments, as JSON members
+	pages [][]byte // not yet answered
 }
 
 type mcpClientKey struct {
@@ -48,6 +52,7 @@ var mcpClients sync.Map
 // cmdMCP drives a server, which starts on first use in the current directory.
 // With !, the reply must be an error. @NAME picks one of several servers;
 // @modern is not initialized, as from protocol 2026-07-28, and nor is @newNAME.
+// A client whose name ends in "forms" says that it can show them.
 //
 //	mcp [@NAME] call TOOL [ARGUMENTS]       print the text, then any structured content
 //	mcp [@NAME] rpc METHOD [PARAMS]         print the reply
@@ -55,6 +60,8 @@ var mcpClients sync.Map
 //	mcp [@NAME] listen PARAMS               the same for subscriptions/listen
 //	mcp [@NAME] wait | cancel               for all that were started
 //	mcp [@NAME] notices COUNT               wait for so many, and print all that came
+//	mcp [@NAME] form                        wait for a page of a form, and print it
+//	mcp [@NAME] answer ACTION [CONTENT]     answer that page
 //	mcp [@NAME] close                       end its input, expect exit 0, and print what is unread
 func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 	key := mcpClientKey{ts: ts}
@@ -63,7 +70,7 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	known, ok := mcpClients.Load(key)
 	if !ok {
-		known = startMCP(ts, !strings.HasPrefix(key.name, "@modern") && !strings.HasPrefix(key.name, "@new"))
+		known = startMCP(ts, !strings.HasPrefix(key.name, "@modern") && !strings.HasPrefix(key.name, "@new"), strings.HasSuffix(key.name, "forms"))
 		mcpClients.Store(key, known)
 		ts.Defer(func() { mcpClients.Delete(key) })
 	}
@@ -99,6 +106,13 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 		}
 		_, _ = out.Write(slices.Concat(c.notices...))
 		c.notices = nil
+	case "form":
+		for len(c.pages) == 0 {
+			c.receive()
+		}
+		_, _ = out.Write(c.pages[0])
+	case "answer":
+		c.answer(fmt.Sprintf(`{"action":%q,"content":%s}`, args[1], args[2]))
 	case "close":
 		ts.Check(c.stdin.Close())
 		overdue := time.AfterFunc(patience, func() { _ = c.cmd.Process.Kill() })
@@ -117,10 +131,10 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 	}
 }
 
-func startMCP(ts *testscript.TestScript, initialize bool) *mcpClient {
+func startMCP(ts *testscript.TestScript, initialize, forms bool) *mcpClient {
 	c := &mcpClient{ts: ts, cmd: exec.Command("stet-mcp"), incoming: make(chan []byte, 4096), replies: map[int][]byte{}}
 	c.cmd.Dir, c.cmd.Stderr = ts.MkAbs("."), os.Stderr
-	for _, name := range []string{"PATH", "HOME", "SYSTEMROOT", "GOCOVERDIR", "STET_NO_OPEN", "STET_HOME", "STET_CLAUDE_MANAGED_DIR", "CHROME_PATH", "CLAUDE_PROJECT_DIR"} {
+	for _, name := range []string{"PATH", "HOME", "SYSTEMROOT", "GOCOVERDIR", "STET_NO_OPEN", "STET_NO_FORM", "XDG_CONFIG_HOME", "STET_HOME", "STET_CLAUDE_MANAGED_DIR", "CHROME_PATH", "CLAUDE_PROJECT_DIR"} {
 		c.cmd.Env = append(c.cmd.Env, name+"="+ts.Getenv(name))
 	}
 	stdout, err := c.cmd.StdoutPipe()
@@ -142,8 +156,15 @@ func startMCP(ts *testscript.TestScript, initialize bool) *mcpClient {
 			c.incoming <- line
 		}
 	}()
+	can := "{}"
+	if forms {
+		can = `{"elicitation":{}}`
+	}
+	if forms && !initialize {
+		c.meta = `"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":` + can
+	}
 	if initialize {
-		c.reply(c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"0"}}`))
+		c.reply(c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":`+can+`,"clientInfo":{"name":"test","version":"0"}}`))
 		c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	}
 	return c
@@ -164,11 +185,26 @@ func (c *mcpClient) request(method, params string) int {
 }
 
 func (c *mcpClient) callTool(name, arguments string, progress bool) int {
-	meta := ""
-	if progress {
-		meta = fmt.Sprintf(`,"_meta":{"progressToken":%d}`, c.lastID+1)
+	meta := c.meta
+	if progress && meta == "" {
+		meta = fmt.Sprintf(`"progressToken":%d`, c.lastID+1)
 	}
-	return c.request("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s%s}`, name, arguments, meta))
+	c.call = fmt.Sprintf(`"name":%q,"arguments":%s,"_meta":{%s}`, name, arguments, meta)
+	return c.request("tools/call", "{"+c.call+"}")
+}
+
+// answer replies to the server's request or, from 2026-07-28, makes the call again.
+func (c *mcpClient) answer(result string) {
+	var page struct {
+		ID     int
+		Result struct{ RequestState json.RawMessage }
+	}
+	c.ts.Check(json.Unmarshal(c.pages[0], &page))
+	if c.pages = c.pages[1:]; c.meta == "" {
+		c.send(`{"jsonrpc":"2.0","id":%d,"result":%s}`, page.ID, result)
+		return
+	}
+	c.started = []int{c.request("tools/call", fmt.Sprintf(`{%s,"requestState":%s,"inputResponses":{"stet":%s}}`, c.call, page.Result.RequestState, result))}
 }
 
 func (c *mcpClient) receive() {
@@ -179,7 +215,9 @@ func (c *mcpClient) receive() {
 		}
 		var message struct{ ID int }
 		c.ts.Check(json.Unmarshal(line, &message))
-		if message.ID == 0 {
+		if strings.Contains(string(line), `"elicitation/create"`) {
+			c.pages = append(c.pages, line)
+		} else if message.ID == 0 {
 			c.notices = append(c.notices, line)
 		} else {
 			c.replies[message.ID] = line

@@ -74,6 +74,7 @@ func (t *turn) onPrompt() {
 		t.delivery.forReading(files)
 		t.delivery.sendQuotesAndNotes(files)
 	}
+	t.passNotices(p) // of a form that was answered late
 	t.logPrompt(p)
 	t.endWaiter()
 }

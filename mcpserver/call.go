@@ -24,6 +24,7 @@ type call struct {
 	dir           string // where relative file names start, if not where the server did
 	warnings      []string
 	progressToken mcp.ProgressToken
+	resumed       mcp.MultiRoundTripParams // if it brings the answer to a form
 }
 
 // startDir returns where to look for the project. The working directory comes

@@ -1,8 +1,9 @@
 // Package mcpserver offers stet to agents over the Model Context Protocol.
 //
 // Start with [Main]. Each tool has a file, and leaves its work to the code that
-// the command line uses. No tool makes a rule or gives a verdict, and starting
-// the server writes nothing. docs/mcp.md is the reference.
+// the command line uses. No tool makes a rule or gives a verdict, though the
+// person may in a form. Starting the server writes nothing.
+// docs/mcp.md is the reference.
 package mcpserver
 
 import (
@@ -83,6 +84,7 @@ func newService(stdout io.Writer) *service {
 	s := &service{out: &outbox{w: stdout}, waiting: make(chan struct{}, maxWaiting)}
 	hooks := s.subscriptionHooks()
 	hooks.AddBeforeAny(func(context.Context, any, mcp.MCPMethod, any) { s.offer() })
+	hooks.AddAfterDiscover(keepTheClock)
 	s.dormant = startedByPlugin() && !inProject()
 	told := instructions
 	if s.dormant {

@@ -78,7 +78,7 @@ func TestInstructionsStandAloneWhenCut(t *testing.T) {
 	if len(instructions) >= 1024 || len(first) > 250 {
 		t.Errorf("the instructions have %d characters, and their first line %d", len(instructions), len(first))
 	}
-	for _, tool := range []string{"stet_rules", "stet_ask", "stet_note"} {
+	for _, tool := range []string{"stet_rules", "stet_propose", "stet_ask", "stet_note"} {
 		if !strings.Contains(first, tool) {
 			t.Errorf("the first line does not name %s", tool)
 		}

@@ -30,7 +30,7 @@ func handle[Args any](tool mcp.Tool, run func(context.Context, *call, Args) (*mc
 	return server.ServerTool{Tool: tool, Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var args Args
 		var result *mcp.CallToolResult
-		c := &call{}
+		c := &call{resumed: req.Params.MultiRoundTripParams}
 		if req.Params.Meta != nil {
 			c.progressToken = req.Params.Meta.ProgressToken
 		}

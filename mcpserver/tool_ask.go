@@ -18,7 +18,7 @@ import (
 
 func (s *service) askTool() server.ServerTool {
 	type args struct {
-		Question                    string
+		Question, Notes             string
 		Options, URLs, Images, Code []string
 		Variants                    []canon.Variant
 		Globs, Tags, Views          []string
@@ -29,8 +29,9 @@ func (s *service) askTool() server.ServerTool {
 	}
 	text := map[string]any{"type": "string"}
 	tool := mcp.NewTool("stet_ask", adds,
-		mcp.WithDescription("Ask the person to judge blind; hint at no favourite. Give up to 8 in one of options, urls, images, code, variants."),
+		mcp.WithDescription("Have the person judge blind, only if a wrong guess means real rework. Hint at no favourite. Give up to 8 in one of options, urls, images, code, variants."),
 		mcp.WithString("question", mcp.Required()),
+		mcp.WithString("notes", mcp.Description("Background")),
 		mcp.WithArray("options", mcp.WithStringItems()),
 		list("urls", "Or HTML files"),
 		list("views", "Screenshot urls: desktop, mobile, name:WxH"),
@@ -52,7 +53,7 @@ func (s *service) askTool() server.ServerTool {
 		}
 		start := time.Now()
 		asked, err := s.ask(ctx, c, a.Views, question.Request{
-			Question: a.Question, Options: a.Options, URLs: a.URLs, Images: a.Images, Code: a.Code,
+			Question: a.Question, Notes: a.Notes, Options: a.Options, URLs: a.URLs, Images: a.Images, Code: a.Code,
 			Variants: a.Variants, Globs: a.Globs, Tags: a.Tags, Dir: cmp.Or(c.dir, startDir()),
 		})
 		if err != nil {

@@ -19,7 +19,7 @@ func (s *service) proposeTool() server.ServerTool {
 		field.Set
 	}
 	tool := mcp.NewTool("stet_propose", adds,
-		mcp.WithDescription("Offer the person a rule."),
+		mcp.WithDescription("Offer a rule when the person corrects you or states a standing wish."),
 		mcp.WithString("text", mcp.Required()),
 		mcp.WithString("quote", mcp.Description("The person's exact words")),
 		mcp.WithArray("globs", mcp.WithStringItems()))
@@ -44,6 +44,9 @@ func (s *service) proposeTool() server.ServerTool {
 		}
 	}
 	served := handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		if c.resumed.RequestState != "" {
+			return s.resumeForm(ctx, c)
+		}
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
@@ -51,6 +54,9 @@ func (s *service) proposeTool() server.ServerTool {
 		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs, Fields: a.Set, Quote: a.Quote})
 		if err != nil {
 			return nil, err
+		}
+		if result, err := s.offerForm(ctx, c, proposed.Outcome.ID, proposed.Quote, proposed.Summary); result != nil || err != nil {
+			return result, err
 		}
 		return s.structuredResult(ctx, c, c.project.Verdict(proposed.Outcome), proposed.Summary, proposed.Summary), nil
 	})

@@ -24,6 +24,9 @@ type Config struct {
 		Command []string `toml:"command"` // a program and its arguments
 		Webhook string   `toml:"webhook"`
 	} `toml:"notify"`
+	Chat struct {
+		NoForm bool `toml:"no_form"`
+	} `toml:"chat"`
 }
 
 // Load reads the settings. Without a file they are all zero.

@@ -112,6 +112,20 @@ func (term *Terminal) Type(line string) {
 	}
 }
 
+// Press sends keys to a dialog, one by one.
+func (term *Terminal) Press(keys ...string) {
+	term.repo.t.Helper()
+	for _, key := range keys {
+		time.Sleep(500 * time.Millisecond) // together, they would be taken for a paste
+		term.mu.Lock()
+		term.output = nil
+		term.mu.Unlock()
+		_, err := term.keyboard.WriteString(key)
+		check(term.repo.t, err)
+		term.Until("the key is taken", func() bool { return term.shown() != "" })
+	}
+}
+
 // See waits for text to be drawn.
 func (term *Terminal) See(text string) {
 	term.repo.t.Helper()

@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+const (
+	correction = "No, never label a button OK, say what it does."
+	verbRule   = "A button is labelled with its action"
+)
+
+var (
+	proposeVerbs = Do(MCP("stet_propose", object{"text": verbRule, "globs": []string{"web/**"}, "quote": "never label a button OK"}))
+	readsApp     = func(r *Repo) Step { return Do(Read(r.Path("web/src/app.js"))) }
+)
+
+// corrected returns a session that shows the form.
+func corrected(r *Repo, then ...Step) *Terminal {
+	term := Claude{Steps: append([]Step{proposeVerbs}, then...)}.Open(r)
+	term.Type(correction)
+	term.See("Rule: " + verbRule)
+	term.See("You said: “" + correction)
+	return term
+}
+
+func TestClaudeKeepsACorrectionWithEnter(t *testing.T) {
+	r := newShop(t)
+	term := corrected(r, readsApp(r))
+	term.Press("\r", "\r")
+	term.See("kept as rule 3")
+	term.Until("the turn's end", func() bool { return len(term.Main) == 3 })
+	term.Main.WantDone(t, 0, "accepted", verbRule)
+	term.Main.WantCount(t, verbRule, 2, 1)
+
+	next := Claude{Steps: []Step{readsApp(r)}}.Run(r)
+	next.Main.WantFirst(t, "rule 3: "+verbRule, 1)
+	next.Main.WantFirst(t, correction, Never)
+}
+
+func TestClaudeKeepsACorrectionAsEdited(t *testing.T) {
+	r := newShop(t)
+	term := corrected(r)
+	term.Press("e", "\r", "\r")
+	term.See("as you word it")
+	term.Press(" alone", "\r", ", docs/**", "\r", "\r")
+	term.See("kept as rule 3")
+	term.Until("the turn's end", func() bool { return len(term.Main) == 2 })
+	term.Main.WantDone(t, 0, verbRule+" alone", "web/**, docs/**")
+}
+
+func TestClaudeGoesOnPastAnIgnoredForm(t *testing.T) {
+	r := newShop(t)
+	term := corrected(r)
+	half := time.Now().Add(30 * time.Second) // of the form's minute, which is all that one wait allows
+	term.Until("half a minute", func() bool { return time.Now().After(half) })
+	term.Until("the agent to go on", func() bool { return len(term.Main) == 2 })
+	term.Main.WantDone(t, 0, "pending")
+
+	next := Claude{Steps: []Step{readsApp(r)}}.Run(r)
+	next.Main.WantFirst(t, correction, 1)
+	next.Main.WantFirst(t, verbRule, Never)
+
+	term.Press("\r", "\r")
+	term.Until("the late answer", func() bool { return strings.Contains(r.Read(".stet/RULES.md"), verbRule) })
+	term.Type("Carry on.")
+	term.See("kept as rule 3")
+	term.Until("the next turn", func() bool { return len(term.Main) == 3 })
+	term.Main.WantCount(t, verbRule, 2, 1)
+}
+
+func TestHeadlessClaudeWaitsForNoForm(t *testing.T) {
+	for name, oneShot := range map[string]bool{"one prompt": true, "streamed": false} {
+		t.Run(name, func(t *testing.T) {
+			r := newShop(t)
+			var asked time.Time
+			s := Claude{OneShot: oneShot, Prompts: []string{correction}, Steps: []Step{
+				proposeVerbs.After(func() { asked = time.Now() }),
+				Say("Done.").After(func() {
+					if time.Since(asked) >= time.Minute {
+						t.Error("the call waited out its form")
+					}
+				}),
+			}}.Run(r)
+			s.Main.WantDone(t, 0, "pending", "later sessions are sent")
+		})
+	}
+}

@@ -1,0 +1,178 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"stet/canon"
+	"stet/internal/client"
+	"stet/internal/config"
+	"stet/internal/ops"
+	"stet/internal/plain"
+	"stet/internal/quotes"
+	"stet/internal/session"
+)
+
+const (
+	formWait = time.Minute // then the agent goes on, and the form stays open
+	formKey  = "stet"
+)
+
+// A form asks the person, through the client, to settle an item that is in the
+// queue already, so that no way of leaving it loses anything. From protocol
+// 2026-07-28 the client holds it as JSON between a page and its answer.
+type form struct {
+	Root, Session string
+	ID, Created   string // of the item
+	Said          string // the person's words
+	Unsettled     string // what the agent is told if the item still waits
+
+	Edit *edit // set once the person asks to reword a rule
+}
+
+// formsOn reports whether the person wants forms.
+func formsOn() (bool, error) {
+	if value := os.Getenv("STET_NO_FORM"); value != "" && value != "0" {
+		return false, nil
+	}
+	settings, err := config.Load()
+	return err == nil && !settings.Chat.NoForm, err
+}
+
+func showsForms(can *mcp.ClientCapabilities) bool {
+	return can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil)
+}
+
+// keepTheClock has a client use the earlier protocol, if it is known to. Under
+// 2026-07-28 a call ends when its form opens, so nothing could release the agent.
+func keepTheClock(_ context.Context, _ any, req *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
+	who := req.Params.Meta.ClientInfo()
+	if on, _ := formsOn(); on && who != nil && who.Name == client.Named("claude").MCPName && showsForms(req.Params.Meta.ClientCapabilities()) {
+		result.SupportedVersions = slices.DeleteFunc(slices.Clone(result.SupportedVersions), mcp.IsModernProtocol)
+	}
+}
+
+func clientCan(ctx context.Context) *mcp.ClientCapabilities {
+	if server.IsModernRequest(ctx) {
+		return server.RequestProtocolInfoFromContext(ctx).ClientCapabilities
+	} else if known, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		return new(known.GetClientCapabilities())
+	}
+	return nil
+}
+
+// offerForm puts an item to the person, if they have just typed q and have had
+// no form since. It returns the call's result, or nil if it showed nothing.
+func (s *service) offerForm(ctx context.Context, c *call, id string, q *quotes.Quote, unsettled string) (*mcp.CallToolResult, error) {
+	if q == nil || !q.ThisTurn || !showsForms(clientCan(ctx)) {
+		return nil, nil
+	}
+	if on, err := formsOn(); !on {
+		if err != nil {
+			c.warnings = append(c.warnings, "no form was shown: "+err.Error())
+		}
+		return nil, nil
+	}
+	store, err := c.project.Store()
+	if err != nil {
+		return nil, err
+	}
+	it, _, err := store.Item(id)
+	if err != nil {
+		return nil, err
+	}
+	f := &form{Root: store.Root(), Session: q.Session, ID: id, Created: it.Created, Said: q.Text, Unsettled: unsettled}
+	page, fits := f.page(ctx, c.project, it)
+	if !fits || session.Repeated(store.StateDir(), fmt.Sprintf("form-%d-%s", q.Turn, q.Session)) {
+		return nil, nil
+	}
+	if server.IsModernRequest(ctx) {
+		return f.handOver(page)
+	}
+
+	waiting, answered := context.WithCancel(ctx)
+	defer answered()
+	go func() { // outlives the call, so that a late answer counts
+		defer answered()
+		ctx := context.WithoutCancel(ctx)
+		for next := &page; next != nil; {
+			answer, _ := s.mcp.RequestElicitation(ctx, mcp.ElicitationRequest{Params: *next}) // a failure is no answer
+			next = f.take(ctx, answer)
+		}
+	}()
+	out, err := s.wait(waiting, c, id, formWait)
+	if err == nil && out.Status != canon.Pending {
+		select { // for the notice of an answer that was given here
+		case <-waiting.Done():
+		case <-time.After(time.Second):
+		}
+	}
+	return s.formResult(ctx, c, out, unsettled), err
+}
+
+// handOver ends a call with a page. The client calls again with the answer.
+func (f *form) handOver(page mcp.ElicitationParams) (*mcp.CallToolResult, error) {
+	state, err := json.Marshal(f)
+	return server.NewInputRequestBuilder(string(state)).Elicit(formKey, page).ToolResult(), err
+}
+
+// resumeForm is the whole of a call that brings the answer to a page.
+func (s *service) resumeForm(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
+	var f form
+	if err := json.Unmarshal([]byte(c.resumed.RequestState), &f); err != nil {
+		return nil, fmt.Errorf("the requestState is not one that stet gave: %w", err)
+	}
+	if next := f.take(context.WithoutCancel(ctx), server.ElicitationResponse(c.resumed.InputResponses, formKey)); next != nil {
+		return f.handOver(*next)
+	}
+	if err := c.open(f.Root); err != nil {
+		return nil, err
+	}
+	out, err := s.wait(ctx, c, f.ID, 0)
+	return s.formResult(ctx, c, out, f.Unsettled), err
+}
+
+func (s *service) formResult(ctx context.Context, c *call, out canon.Outcome, unsettled string) *mcp.CallToolResult {
+	if out.Status == canon.Pending {
+		return s.structuredResult(ctx, c, c.project.Verdict(out), unsettled, unsettled)
+	}
+	return s.outcomeResult(ctx, c, out, "")
+}
+
+// take acts on an answer, tells the person what came of it, and returns the next
+// page, if there is one. Only a value that they sent settles anything, since
+// clients with nobody to ask decline a form, or accept it empty.
+func (f *form) take(ctx context.Context, answer *mcp.ElicitationResult) (next *mcp.ElicitationParams) {
+	var warnings []string
+	p, err := ops.Open(f.Root, func(warning string) { warnings = append(warnings, warning) })
+	if err != nil {
+		return nil
+	}
+	store, err := p.Store()
+	if err != nil {
+		return nil
+	}
+	var values map[string]any
+	if answer != nil && answer.Action == mcp.ElicitationResponseActionAccept {
+		values, _ = answer.Content.(map[string]any)
+	}
+	done, next, err := f.apply(ctx, p, values)
+	if err != nil {
+		done = "your answer in the form changed nothing: " + plain.Line(err.Error())
+	}
+	if next == nil && f.Edit != nil && f.Edit.Typed {
+		done = strings.TrimLeft(done+". Your wording was not kept: “"+f.Edit.Rule+"”, for: "+f.Edit.Globs, ". ")
+	}
+	if done != "" {
+		_ = session.LeaveNotice(store.StateDir(), f.Session, strings.Join(append([]string{done}, warnings...), "\n  "))
+	}
+	return next
+}
