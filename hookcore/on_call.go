@@ -104,6 +104,7 @@ func (t *turn) onPostTool() {
 			t.verdicts.noteAsked(p)
 			p.noteProposed()
 			t.passNotices(p)
+			p.tellRelays("call")
 		}
 	} else if t.ev.OwnTool == "rules" { // it also gives the verdicts that nobody has heard
 		for _, p := range t.work.onePerJournal() {

@@ -8,6 +8,7 @@ import (
 	"stet/internal/client"
 	"stet/internal/jsonpick"
 	"stet/internal/plain"
+	"stet/internal/quotes"
 	"stet/internal/session"
 )
 
@@ -58,6 +59,9 @@ func (p *project) noteProposed() {
 // latestProposal returns the id that a command with none means, or why there is
 // none. It never falls back on an earlier proposal, which the person may have put off.
 func (p *project) latestProposal(verb string) (id, missing string) {
+	if relays := p.relays(); len(relays) > 0 { // the person was told that this comes first
+		return relays[0].ID, ""
+	}
 	id, created, _ := strings.Cut(p.state.LastProposal, " ")
 	switch it, status, err := p.Item(id); {
 	case id == "":
@@ -74,7 +78,11 @@ func (p *project) latestProposal(verb string) (id, missing string) {
 // tellWaiting names each open question and proposal to the person, once a session.
 func (p *project) tellWaiting() {
 	claims, _, _ := p.Claims()
+	relays := p.tellRelays("stop")
 	for _, c := range claims {
+		if slices.ContainsFunc(relays, func(r quotes.Relay) bool { return r.ID == c.ID }) {
+			continue
+		}
 		p.notify(`"` + plain.Clip(c.Question, 120) + `" waits for your verdict; to give it, run: ` + p.typing().Queue())
 	}
 	var own, others []string

@@ -35,12 +35,13 @@ type form struct {
 	Said          string // the person's words
 	Unsettled     string // what the agent is told if the item still waits
 
-	Edit *edit // set once the person asks to reword a rule
+	Relay *quotes.Relay // the answer to confirm, if the item is a question
+	Edit  *edit         // set once the person asks to reword a rule
 }
 
-// formsOn reports whether the person wants forms.
+// formsOn reports whether there is a person, and they want forms.
 func formsOn() (bool, error) {
-	if value := os.Getenv("STET_NO_FORM"); value != "" && value != "0" {
+	if value := os.Getenv("STET_NO_FORM"); value != "" && value != "0" || client.Headless() {
 		return false, nil
 	}
 	settings, err := config.Load()
@@ -69,30 +70,31 @@ func clientCan(ctx context.Context) *mcp.ClientCapabilities {
 	return nil
 }
 
-// offerForm puts an item to the person, if they have just typed q and have had
-// no form since. It returns the call's result, or nil if it showed nothing.
-func (s *service) offerForm(ctx context.Context, c *call, id string, q *quotes.Quote, unsettled string) (*mcp.CallToolResult, error) {
-	if q == nil || !q.ThisTurn || !showsForms(clientCan(ctx)) {
-		return nil, nil
+// firstPage completes a form and returns its first page, if the person has just
+// typed q, wants forms, and has had none since.
+func (f *form) firstPage(ctx context.Context, c *call, q quotes.Quote) (page mcp.ElicitationParams, show bool) {
+	if !q.ThisTurn || !showsForms(clientCan(ctx)) {
+		return page, false
 	}
-	if on, err := formsOn(); !on {
-		if err != nil {
-			c.warnings = append(c.warnings, "no form was shown: "+err.Error())
-		}
-		return nil, nil
-	}
-	store, err := c.project.Store()
+	on, err := formsOn()
 	if err != nil {
-		return nil, err
+		c.warnings = append(c.warnings, "no form was shown: "+err.Error())
 	}
-	it, _, err := store.Item(id)
-	if err != nil {
-		return nil, err
+	it, _, err := c.project.Item(f.ID)
+	if !on || err != nil {
+		return page, false
 	}
-	f := &form{Root: store.Root(), Session: q.Session, ID: id, Created: it.Created, Said: q.Text, Unsettled: unsettled}
+	store, _ := c.project.Store() // it has the item
+	f.Root, f.Session, f.Created, f.Said = store.Root(), q.Session, it.Created, q.Text
 	page, fits := f.page(ctx, c.project, it)
-	if !fits || session.Repeated(store.StateDir(), fmt.Sprintf("form-%d-%s", q.Turn, q.Session)) {
-		return nil, nil
+	return page, fits && !session.Repeated(store.StateDir(), fmt.Sprintf("form-%d-%s", q.Turn, q.Session))
+}
+
+// settle shows a form if it can, and says how the item then stands.
+func (s *service) settle(ctx context.Context, c *call, f *form, q quotes.Quote) (*mcp.CallToolResult, error) {
+	page, show := f.firstPage(ctx, c, q)
+	if !show {
+		return s.formResult(ctx, c, f)
 	}
 	if server.IsModernRequest(ctx) {
 		return f.handOver(page)
@@ -108,14 +110,13 @@ func (s *service) offerForm(ctx context.Context, c *call, id string, q *quotes.Q
 			next = f.take(ctx, answer)
 		}
 	}()
-	out, err := s.wait(waiting, c, id, formWait)
-	if err == nil && out.Status != canon.Pending {
+	if out, err := s.wait(waiting, c, f.ID, formWait); err == nil && out.Status != canon.Pending {
 		select { // for the notice of an answer that was given here
 		case <-waiting.Done():
 		case <-time.After(time.Second):
 		}
 	}
-	return s.formResult(ctx, c, out, unsettled), err
+	return s.formResult(ctx, c, f)
 }
 
 // handOver ends a call with a page. The client calls again with the answer.
@@ -136,15 +137,21 @@ func (s *service) resumeForm(ctx context.Context, c *call) (*mcp.CallToolResult,
 	if err := c.open(f.Root); err != nil {
 		return nil, err
 	}
-	out, err := s.wait(ctx, c, f.ID, 0)
-	return s.formResult(ctx, c, out, f.Unsettled), err
+	return s.formResult(ctx, c, &f)
 }
 
-func (s *service) formResult(ctx context.Context, c *call, out canon.Outcome, unsettled string) *mcp.CallToolResult {
-	if out.Status == canon.Pending {
-		return s.structuredResult(ctx, c, c.project.Verdict(out), unsettled, unsettled)
+func (s *service) formResult(ctx context.Context, c *call, f *form) (*mcp.CallToolResult, error) {
+	out, err := s.wait(ctx, c, f.ID, 0)
+	if err != nil {
+		return nil, err
+	} else if out.Status != canon.Pending {
+		return s.outcomeResult(ctx, c, out, ""), nil
 	}
-	return s.outcomeResult(ctx, c, out, "")
+	words := f.Unsettled
+	if _, stands := c.project.Relayed(f.ID); f.Relay != nil && !stands {
+		words = "The person says that is not what they meant. " + c.project.Verdict(out).Line(false)
+	}
+	return s.structuredResult(ctx, c, c.project.Verdict(out), words, words), nil
 }
 
 // take acts on an answer, tells the person what came of it, and returns the next

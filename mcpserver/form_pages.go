@@ -24,10 +24,11 @@ const (
 
 // The answers to a first page. Each has its own initial, which selects it.
 const (
-	keepIt = "keep"
-	editIt = "edit"
-	notNow = "later"
-	dropIt = "no"
+	keepIt  = "keep"
+	editIt  = "edit"
+	notNow  = "later"
+	dropIt  = "no"
+	meantIt = "yes"
 )
 
 const (
@@ -43,6 +44,9 @@ type edit struct {
 
 // page returns the first page, unless the person could not see all that they would agree to.
 func (f *form) page(ctx context.Context, p *ops.Project, it *canon.Item) (_ mcp.ElicitationParams, fits bool) {
+	if f.Relay != nil {
+		return f.choice([]string{"Answer " + f.Relay.Decides}, "Is that your verdict?", meantIt, notNow, dropIt)
+	}
 	lines := []string{"Rule: " + it.Question, "For: " + cmp.Or(strings.Join(it.Scope(), ", "), "every file")}
 	if ref := it.Proposal.For; ref != "" {
 		lines[0] = "Add to rule " + ref + ": " + it.Question
@@ -91,7 +95,15 @@ func (f *form) apply(ctx context.Context, p *ops.Project, values map[string]any)
 		return plain.Line(value)
 	}
 	d := ops.Decision{Created: f.Created}
+	undo := "; to take that back: stet undo " + canon.Handle(f.ID)
 	switch answer := text(answerKey); {
+	case f.Relay != nil && answer == meantIt:
+		_, err := p.Confirm(ctx, *f.Relay, d)
+		return "you answered " + f.Relay.Decides + undo, nil, err
+	case f.Relay != nil && answer == dropIt:
+		return "", nil, p.Withdraw(*f.Relay)
+	case f.Relay != nil:
+		return "", nil, nil
 	case f.Edit != nil && len(values) > 0:
 		f.Edit = &edit{Rule: text("rule"), Globs: text("scope"), Typed: true}
 		if f.Edit.Globs == "" {
@@ -101,8 +113,7 @@ func (f *form) apply(ctx context.Context, p *ops.Project, values map[string]any)
 			d.Globs = []string{}
 		}
 	case answer == editIt:
-		store, _ := p.Store() // the caller has opened it
-		it, _, err := store.Item(f.ID)
+		it, _, err := p.Item(f.ID)
 		if err != nil {
 			return "", nil, err
 		}
@@ -110,7 +121,7 @@ func (f *form) apply(ctx context.Context, p *ops.Project, values map[string]any)
 		return "", f.Edit.page("Accept keeps the rule as you word it here."), nil
 	case answer == dropIt:
 		_, err := p.Reject(ctx, f.ID, d)
-		return "rejected " + f.ID + "; to take that back: stet undo " + f.ID, nil, err
+		return "rejected " + f.ID + undo, nil, err
 	case answer != keepIt:
 		return "", nil, nil
 	}
@@ -121,7 +132,7 @@ func (f *form) apply(ctx context.Context, p *ops.Project, values map[string]any)
 		return "", nil, err
 	}
 	f.Edit = nil
-	return "kept as rule " + ruling.Rule.Ref() + ": " + ruling.Rule.Text + "; to take that back: stet undo " + f.ID, nil, nil
+	return "kept as rule " + ruling.Rule.Ref() + ": " + ruling.Rule.Text + undo, nil, nil
 }
 
 // wrap breaks lines to fit a page, at a space where there is one.

@@ -11,14 +11,26 @@ import (
 
 func (s *service) awaitTool() server.ServerTool {
 	type args struct {
-		ID      string   `json:"id"`
-		Seconds *float64 `json:"timeout_seconds"`
+		ID            string `json:"id"`
+		Choice, Quote string
+		Seconds       *float64 `json:"timeout_seconds"`
 	}
 	tool := mcp.NewTool("stet_await", reads,
-		mcp.WithDescription("Wait up to 100s for a verdict."),
+		mcp.WithDescription("Wait up to 100s for a verdict, or relay one given in chat."),
 		mcp.WithString("id", mcp.Required()),
+		mcp.WithString("choice", mcp.Description("The variant's name or text")),
+		mcp.WithString("quote"),
 		mcp.WithNumber("timeout_seconds"))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+		if c.resumed.RequestState != "" {
+			return s.resumeForm(ctx, c)
+		} else if a.Choice+a.Quote != "" {
+			relayed, err := c.project.Relay(a.ID, a.Choice, a.Quote)
+			if err != nil {
+				return nil, err
+			}
+			return s.settle(ctx, c, &form{ID: relayed.ID, Unsettled: relayed.Summary, Relay: &relayed.Relay}, relayed.Quote)
+		}
 		limit := longestWait
 		if a.Seconds != nil {
 			if *a.Seconds < 0 {

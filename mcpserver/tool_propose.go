@@ -55,8 +55,8 @@ func (s *service) proposeTool() server.ServerTool {
 		if err != nil {
 			return nil, err
 		}
-		if result, err := s.offerForm(ctx, c, proposed.Outcome.ID, proposed.Quote, proposed.Summary); result != nil || err != nil {
-			return result, err
+		if proposed.Quote != nil {
+			return s.settle(ctx, c, &form{ID: proposed.Outcome.ID, Unsettled: proposed.Summary}, *proposed.Quote)
 		}
 		return s.structuredResult(ctx, c, c.project.Verdict(proposed.Outcome), proposed.Summary, proposed.Summary), nil
 	})

@@ -20,7 +20,7 @@ func Claim(c canon.Claim) string {
 // Meanwhile says what to do while a question is open.
 func Meanwhile(id string, t client.Typing) string {
 	return "Work on other files, or wait with stet_await (or: stet await " + plain.ShellWord(id) + "). " +
-		"Tell the person that it waits for them; they judge it by running " + t.Queue() + "."
+		"Tell the person that it waits for them; they judge it by running " + t.Queue() + ". If they answer here, await it with choice and quote."
 }
 
 // Unbinding says what to do while a proposal is open.

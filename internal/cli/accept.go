@@ -17,8 +17,9 @@ var acceptCommand = command{
 	fromLine: answerLineArgs,
 	help: `Usage: stet accept ID [--rule LINE] [--globs GLOB] [--because TEXT] [FLAGS]
 
-Make a proposal a rule. This also accepts a question's only variant, which
-leaves a rule only with --rule. stet undo takes either back.
+Make a proposal a rule. This also accepts a question's only variant, or the
+answer that an agent relayed from the chat, which leave a rule only with --rule.
+stet undo takes any of them back.
 
     --rule LINE     word the rule this way instead
     --globs GLOB    give it this scope instead; '' for every file

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,13 +20,16 @@ import (
 var awaitCommand = command{
 	name:    "await",
 	summary: "wait for a question's verdict",
-	help: `Usage: stet await ID [--timeout SECONDS] [--json]
+	help: `Usage: stet await ID [--timeout SECONDS] [--choice NAME --quote WORDS] [--json]
 
 Wait until a person decides a question, then print what they chose, the reason,
 the rule and which variant was which. A proposal's verdict is accepted or
 rejected. Exit 1 if there is no verdict.
 
     --timeout SECONDS  give up after this long; 0 only looks
+    --choice NAME      relay an answer that the person gave in the chat: the
+    --quote WORDS      variant's name or text, and their exact words. They then
+                       confirm it. This waits only with --timeout
     --json             print {id, status, verdict, because, rule, revealed};
                        status is decided, pending or discarded. A verdict
                        may also have chosen, and its rule's ref, body and globs
@@ -34,6 +38,7 @@ rejected. Exit 1 if there is no verdict.
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		a := newAwaiting(flags)
+		choice, quote := flags.String("choice", "", ""), flags.String("quote", "", "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if len(args) == 0 {
 				return withHint(usagef("the question's id is missing"), openQuestionsHint)
@@ -44,6 +49,18 @@ rejected. Exit 1 if there is no verdict.
 			p, err := c.project()
 			if err != nil {
 				return err
+			}
+			if *choice+*quote != "" {
+				relayed, err := p.Relay(args[0], *choice, *quote)
+				if err != nil {
+					return err
+				} else if !a.limited() {
+					if a.asJSON {
+						err = c.printJSON(p.Verdict(canon.Outcome{ID: relayed.ID, Status: canon.Pending}))
+					}
+					return cmp.Or(err, errors.New(relayed.Summary))
+				}
+				c.warnf("%s", relayed.Summary)
 			}
 			return a.await(ctx, c, p, args[0])
 		}

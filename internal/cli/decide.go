@@ -111,6 +111,9 @@ func (c *console) printAnswer(r ops.Ruling) {
 		return
 	}
 	c.printf("accepted %s\n", r.Item.ID)
+	if len(r.Item.Variants) > 1 { // a relayed answer
+		c.printf("verdict: %s\nrevealed: %s\n", r.Item.Verdict, plain.Line(r.Item.Revealed))
+	}
 	c.printRule(r.Rule)
 }
 

@@ -49,6 +49,10 @@ func Parent() *Client {
 	return found[0]
 }
 
+// Headless reports whether a program drives the client that started this MCP
+// server. Claude Code would hand that program a form, and wait for it.
+func Headless() bool { return strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk") }
+
 // Command returns what to type for one of stet's commands, with its arguments.
 func (t Typing) Command(words ...string) string {
 	if t == InShell {

@@ -11,8 +11,11 @@ import (
 
 // Accept settles a proposal, or a question with one variant, in its favour. A
 // proposal becomes a rule, as d rewords and rescopes it; a question leaves one
-// only if d words it. The reason is optional.
+// only if d words it. The reason is optional. It also confirms a relayed answer.
 func (p *Project) Accept(ctx context.Context, id string, d Decision) (Ruling, error) {
+	if r, ok := p.Relayed(id); ok {
+		return p.Confirm(ctx, r, d)
+	}
 	d.answer = canon.Accepted
 	return p.Decide(ctx, id, d)
 }

@@ -59,6 +59,15 @@ func log(state, sessionID, kind, line, question, text string) error {
 // Verify looks for words among what the person typed in a session, latest first.
 // Case, spacing and the style of quotation marks make no difference.
 func Verify(state, sessionID, words string) (Quote, error) {
+	return verify(state, sessionID, words, false)
+}
+
+// VerifyAnswer is [Verify] for the answer to an open question, which one word can be.
+func VerifyAnswer(state, sessionID, words string) (Quote, error) {
+	return verify(state, sessionID, words, true)
+}
+
+func verify(state, sessionID, words string, anyLength bool) (Quote, error) {
 	var typed []Quote
 	turn := 0
 	for _, fields := range session.Records(state, sessionID, logKind) {
@@ -81,7 +90,7 @@ func Verify(state, sessionID, words string) (Quote, error) {
 			continue
 		}
 		// An answer has its question to give it meaning.
-		if !meansSomething(words, whole) && (q.Question == "" || folded(words) != folded(q.Text)) {
+		if !anyLength && !meansSomething(words, whole) && (q.Question == "" || folded(words) != folded(q.Text)) {
 			err = ErrTooShort
 			continue
 		}

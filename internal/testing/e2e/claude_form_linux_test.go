@@ -87,3 +87,35 @@ func TestHeadlessClaudeWaitsForNoForm(t *testing.T) {
 		})
 	}
 }
+
+func TestClaudeRelaysAnAnswer(t *testing.T) {
+	for name, confirm := range map[string]func(*Terminal){
+		"form": func(term *Terminal) { term.Press("\r", "\r") },
+		"slash": func(term *Terminal) {
+			term.Press("\x1b")
+			term.See("with “Save”. To confirm that: /stet accept")
+			term.See("Done.")
+			term.Type("/stet accept")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newShop(t)
+			write := Do(Write(r.Path(button), "Save\n"))
+			term := Claude{Steps: []Step{
+				askButton, Say("Which?"),
+				Do(MCP("stet_await", object{"id": buttonID, "choice": "Save", "quote": "Go with Save"})), Say("Done."),
+				write,
+			}}.Open(r)
+			term.Type("Label the button.")
+			term.See("waits for your verdict")
+			term.Type("Go with Save.")
+			term.See("You said: “Go with Save.”")
+			confirm(term)
+			term.Until("the verdict", func() bool { return r.Read(".stet/decided/"+buttonID+"/item.json") != Absent && len(term.Main) == 4 })
+			term.Type("Carry on.")
+			term.Until("the write", func() bool { return len(term.Main) == 6 })
+			term.Main.WantDone(t, 4)
+			r.WantFile(button, "Save\n")
+		})
+	}
+}

@@ -130,7 +130,22 @@ func (term *Terminal) Press(keys ...string) {
 func (term *Terminal) See(text string) {
 	term.repo.t.Helper()
 	squeeze := strings.NewReplacer(" ", "")
-	term.Until(text, func() bool { return strings.Contains(squeeze.Replace(term.shown()), squeeze.Replace(text)) })
+	polls := 0
+	term.Until(text, func() bool {
+		if polls++; polls%40 == 0 {
+			term.resize(200 - uint16(polls/40%2))
+		}
+		return strings.Contains(squeeze.Replace(term.shown()), squeeze.Replace(text))
+	})
+}
+
+// resize has the client draw everything again. Otherwise it leaves out each letter that was in its place already.
+func (term *Terminal) resize(columns uint16) {
+	raw, err := term.keyboard.SyscallConn()
+	check(term.repo.t, err)
+	check(term.repo.t, raw.Control(func(fd uintptr) {
+		_ = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, &unix.Winsize{Row: 60, Col: columns})
+	}))
 }
 
 // Until plays the model until done reports true.
