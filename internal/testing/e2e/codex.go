@@ -53,13 +53,7 @@ func CodexAgent(task string) Step {
 func (c Codex) Run(r *Repo) *Session {
 	t := r.t
 	t.Helper()
-	program := installedClient(t, "codex", "codex")
-	exchanges := make(chan exchange)
-	model := httptest.NewServer(responsesAPI(exchanges))
-	t.Cleanup(model.Close)
-	configureCodex(r, program, model.URL, c.Config, !c.Unreviewed)
-	logInToCodex(r)
-
+	program, exchanges := c.prepare(r)
 	args := slices.Concat([]string{"exec"}, c.Args)
 	return serveTurns(t, "Codex", exchanges, c.Prompts, c.Steps, c.Idle, func(turn int, prompt string) *exec.Cmd {
 		if turn == 1 {
@@ -69,8 +63,21 @@ func (c Codex) Run(r *Repo) *Session {
 	})
 }
 
+// prepare sets the client up, and starts the model that it will ask.
+func (c Codex) prepare(r *Repo) (program string, _ <-chan exchange) {
+	r.t.Helper()
+	program = installedClient(r.t, "codex", "codex")
+	exchanges := make(chan exchange)
+	model := httptest.NewServer(responsesAPI(exchanges))
+	r.t.Cleanup(model.Close)
+	configureCodex(r, program, model.URL, c.Config, !c.Unreviewed)
+	logInToCodex(r)
+	return program, exchanges
+}
+
 const codexConfig = `model_provider = "mock"
 sandbox_mode = "workspace-write"
+check_for_update_on_startup = false
 %s
 [model_providers.mock]
 name = "mock"

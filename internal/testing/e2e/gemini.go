@@ -63,13 +63,26 @@ const geminiSettings = `{
 // Compactions. It fails the test unless the client asks for every step and
 // exits cleanly. It replaces the person's settings.json and trustedFolders.json.
 func (g Gemini) Run(r *Repo) *Session {
-	t := r.t
-	t.Helper()
-	program := installedClient(t, "gemini", "gemini")
+	r.t.Helper()
 	var compactions atomic.Int64
+	command, exchanges := g.prepare(r, func() { compactions.Add(1) })
+	s := serveTurns(r.t, "Gemini CLI", exchanges, g.Prompts, g.Steps, g.Idle, func(turn int, prompt string) *exec.Cmd {
+		if turn > 0 {
+			return command("--resume", "latest", "--prompt", prompt)
+		}
+		return command("--prompt", prompt)
+	})
+	s.Compactions = int(compactions.Load())
+	return s
+}
+
+// prepare sets the client up, and starts the model that it will ask.
+func (g Gemini) prepare(r *Repo, compacted func()) (command func(args ...string) *exec.Cmd, _ <-chan exchange) {
+	r.t.Helper()
+	program := installedClient(r.t, "gemini", "gemini")
 	exchanges := make(chan exchange)
-	model := httptest.NewServer(geminiAPI(exchanges, func() { compactions.Add(1) }))
-	t.Cleanup(model.Close)
+	model := httptest.NewServer(geminiAPI(exchanges, compacted))
+	r.t.Cleanup(model.Close)
 
 	// With the model named, the client asks no other to choose one.
 	args, trusted := []string{"--model", "gemini-2.5-pro", "--approval-mode", "yolo"}, object{r.Root: "TRUST_FOLDER"}
@@ -79,14 +92,9 @@ func (g Gemini) Run(r *Repo) *Session {
 	r.WriteHome(".gemini/settings.json", geminiSettings)
 	r.WriteHome(".gemini/trustedFolders.json", encode(trusted))
 
-	s := serveTurns(t, "Gemini CLI", exchanges, g.Prompts, g.Steps, g.Idle, func(turn int, prompt string) *exec.Cmd {
-		if turn == 1 {
-			args = append(args, "--resume", "latest")
-		}
-		cmd := r.Command(program, slices.Concat(args, g.Args, []string{"--prompt", prompt})...)
+	return func(more ...string) *exec.Cmd {
+		cmd := r.Command(program, slices.Concat(args, g.Args, more)...)
 		cmd.Env = append(cmd.Env, "GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL="+model.URL, "GEMINI_CLI_NO_RELAUNCH=true")
 		return cmd
-	})
-	s.Compactions = int(compactions.Load())
-	return s
+	}, exchanges
 }

@@ -84,6 +84,9 @@ func (r *responsesRequest) send(w http.ResponseWriter, a apiReply) {
 		if strings.HasSuffix(call.Tool, "_agent") { // a script cannot reach these
 			item = object{"type": "function_call", "namespace": "collaboration", "name": call.Tool, "arguments": encode(call.Input)}
 		}
+		if call.Tool == "request_user_input" {
+			item = object{"type": "function_call", "name": call.Tool, "arguments": encode(call.Input)}
+		}
 		item["call_id"] = fmt.Sprintf("call_%d_%d", a.id, i)
 		emit("response.output_item.done", object{"item": item})
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,12 +16,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Terminal is Claude Code's interactive screen, on a pseudo-terminal. The
+// A Terminal is a client's interactive screen, on a pseudo-terminal. The
 // model answers only while the test is in one of its methods.
 type Terminal struct {
 	Session
 
-	script    Claude
+	answer    func(*Session, modelRequest) apiReply
 	repo      *Repo
 	client    *exec.Cmd
 	keyboard  *os.File
@@ -44,8 +45,41 @@ func (c Claude) Open(r *Repo) *Terminal {
 		"projects":               object{r.Root: object{"hasTrustDialogAccepted": true}},
 	})), 0o600))
 
+	answer := func(s *Session, req modelRequest) apiReply { return c.answer(s, req.(*apiRequest)) }
+	return onTerminal(r, cmd, exchanges, answer, "accept edits on")
+}
+
+// Open is [Claude.Open] for Codex.
+func (c Codex) Open(r *Repo) *Terminal {
+	r.t.Helper()
+	program, exchanges := c.prepare(r)
+	return onTerminal(r, r.Command(program, c.Args...), exchanges, inOrder(c.Steps), "for shortcuts")
+}
+
+// Open is [Claude.Open] for Gemini CLI.
+func (g Gemini) Open(r *Repo) *Terminal {
+	r.t.Helper()
+	command, exchanges := g.prepare(r, func() {})
+	return onTerminal(r, command(), exchanges, inOrder(g.Steps), "Type your message")
+}
+
+func inOrder(steps []Step) func(*Session, modelRequest) apiReply {
+	return func(s *Session, req modelRequest) apiReply {
+		sent := req.summarize()
+		if len(sent.Tools) == 0 { // the client's own chores
+			return apiReply{text: "Done."}
+		}
+		s.Main = append(s.Main, sent)
+		return play(steps, len(s.Main)-1)
+	}
+}
+
+// onTerminal starts a client, and waits until it draws ready.
+func onTerminal(r *Repo, cmd *exec.Cmd, exchanges <-chan exchange, answer func(*Session, modelRequest) apiReply, ready string) *Terminal {
+	t := r.t
+	t.Helper()
 	keyboard, screen := openTerminal(t)
-	term := &Terminal{script: c, repo: r, client: cmd, keyboard: keyboard, exchanges: exchanges}
+	term := &Terminal{answer: answer, repo: r, client: cmd, keyboard: keyboard, exchanges: exchanges}
 	term.Subagents = map[string]Conversation{}
 	defer screen.Close()
 
@@ -55,7 +89,7 @@ func (c Claude) Open(r *Repo) *Terminal {
 	check(t, cmd.Start())
 	t.Cleanup(term.Kill)
 	go term.record()
-	term.See("accept edits on")
+	term.See(ready)
 	return term
 }
 
@@ -80,6 +114,9 @@ func (term *Terminal) record() {
 		n, err := term.keyboard.Read(buf)
 		if err != nil {
 			return
+		}
+		if bytes.Contains(buf[:n], []byte("\x1b[6n")) { // where is the cursor?
+			_, _ = term.keyboard.WriteString("\x1b[1;1R")
 		}
 		term.mu.Lock()
 		term.output = append(term.output, buf[:n]...)
@@ -154,7 +191,7 @@ func (term *Terminal) Until(what string, done func() bool) {
 	for end := time.Now().Add(hung / 2); !done(); {
 		select {
 		case x := <-term.exchanges:
-			reply := term.script.answer(&term.Session, x.request.(*apiRequest))
+			reply := term.answer(&term.Session, x.request)
 			reply.id = term.answered
 			term.answered++
 			x.reply <- reply
@@ -168,6 +205,6 @@ func (term *Terminal) Until(what string, done func() bool) {
 
 // Kill ends the client with no warning, as a crash would.
 func (term *Terminal) Kill() {
-	_ = term.client.Process.Kill()
+	_ = term.client.Process.Kill() // what it started is hung up on
 	_ = term.client.Wait()
 }
