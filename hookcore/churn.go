@@ -14,7 +14,7 @@ import (
 // logPrompt records a prompt for churn and for quotes, with its words if a person typed them.
 func (t *turn) logPrompt(home *project) {
 	typed := t.ev.Typed
-	if home.state.Scheduled[scheduledKey(t.ev.Prompt)] {
+	if quotes.AgentWrote(home.StateDir(), t.ev.Prompt) {
 		typed = ""
 	}
 	start := plain.Clip(plain.Line(secret.Mask(plain.Clip(typed, 4000))), 160)
@@ -43,17 +43,6 @@ func (p *project) wasProposed(c session.Churn) bool {
 		}
 	}
 	return false
-}
-
-func scheduledKey(prompt string) string {
-	return session.Digest(strings.TrimSpace(prompt))
-}
-
-// rememberScheduled notes the prompts that the agent has set for later, which arrive looking typed.
-func (t *turn) rememberScheduled(p *project) {
-	for _, prompt := range t.ev.Scheduled {
-		p.state.Scheduled[scheduledKey(prompt)] = true
-	}
 }
 
 func (t *turn) logWrites(files []file) {

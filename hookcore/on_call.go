@@ -69,6 +69,7 @@ func (t *turn) prepare() {
 	}
 	t.watcher.start()
 	t.leaveCaller()
+	t.rememberPrompts(t.call.promptsGiven())
 	if t.ev.OwnTool == "ask" || t.ev.OwnTool == "await" { // the call may wait, and then no Stop comes
 		t.ring("a question waits for you")
 	}
@@ -90,7 +91,7 @@ func (t *turn) onPostTool() {
 	}
 	if len(t.call.Writes) == 0 {
 		if p := t.work.home(); p != nil {
-			t.rememberScheduled(p)
+			t.rememberPrompts(t.ev.Scheduled)
 			t.guard.reportHiddenAction(p)
 			t.trackStruggle(p)
 		}

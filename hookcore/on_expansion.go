@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stet/internal/client"
+	"stet/internal/quotes"
 	"stet/internal/session"
 )
 
@@ -28,7 +29,7 @@ func (t *turn) onExpansion() {
 		t.out.block = refusal
 	case p == nil:
 		t.out.onceDecided(func() { t.out.block = runStet(t.ev.Cwd, args, commandLimit) })
-	case verb != "status" && p.state.Scheduled[scheduledKey("/"+t.ev.Slash+" "+t.ev.SlashArgs)]:
+	case verb != "status" && quotes.AgentWrote(p.StateDir(), "/"+t.ev.Slash+" "+t.ev.SlashArgs):
 		t.out.block = "stet: nothing was done, since the agent scheduled this very command; if you typed it, use a terminal: stet " + verb
 	case verb != "status" && t.ev.PromptID != "" && session.Repeated(p.StateDir(), t.ev.PromptID):
 		// Two hooks, a plugin's and a project's, would reopen a question and then discard it.

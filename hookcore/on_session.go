@@ -116,7 +116,7 @@ func (t *turn) onStop() {
 	}
 	p.state.EndBatch()
 	t.delivery.verifyLoaded(p)
-	t.rememberScheduled(p)
+	t.rememberPrompts(t.ev.Scheduled)
 	t.watcher.finish()
 	for _, p := range t.work.everywhere() {
 		t.tellChurn(p)

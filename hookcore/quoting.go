@@ -1,11 +1,14 @@
 package hookcore
 
 import (
+	"slices"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/jsonpick"
 	"stet/internal/quotes"
 	"stet/internal/session"
+	"stet/internal/shell"
 )
 
 // leaveCaller lets stet find out, if a call to it quotes the person, which session's prompts to look in.
@@ -35,6 +38,30 @@ func (c *call) quoted() string {
 		}
 	}
 	return ""
+}
+
+// rememberPrompts notes prompts that the agent wrote.
+func (t *turn) rememberPrompts(prompts []string) {
+	for _, prompt := range prompts {
+		if p := t.work.home(); p != nil {
+			_ = quotes.LogAgentPrompt(p.StateDir(), prompt)
+		}
+	}
+}
+
+// promptsGiven returns what may be a prompt in a command that starts a client. It may come down a pipe.
+func (c *call) promptsGiven() (prompts []string) {
+	if !slices.ContainsFunc(c.Calls, func(call shell.Call) bool { return client.IsProgram(call.Program) }) {
+		return nil
+	}
+	for _, call := range c.Calls {
+		for _, arg := range call.Args {
+			if strings.Contains(arg, " ") {
+				prompts = append(prompts, strings.TrimPrefix(arg, "--prompt="))
+			}
+		}
+	}
+	return prompts
 }
 
 // passNotices shows the person what a call to stet left for them.

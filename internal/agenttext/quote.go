@@ -1,6 +1,7 @@
 package agenttext
 
 import (
+	"strings"
 	"time"
 
 	"stet/internal/quotes"
@@ -13,10 +14,13 @@ const QuotesHeading = "the person's own words, not yet rules; follow them unless
 func Quote(q quotes.Quote) string {
 	line := "- " + q.At.Format(time.DateOnly)
 	if len(q.Globs) > 0 {
-		line += ", of " + Globs(q.Globs)
+		line += ", of " + straight.Replace(Globs(q.Globs))
 	}
 	if q.Question != "" {
-		line += ", asked by an agent “" + Inert(q.Question) + "”"
+		line += ", asked by an agent “" + straight.Replace(Inert(q.Question)) + "”"
 	}
 	return line + ": “" + Enclosed(q.Text) + "”"
 }
+
+// straight keeps what an agent wrote out of the marks that enclose the person's words.
+var straight = strings.NewReplacer("“", "'", "”", "'", `"`, "'")

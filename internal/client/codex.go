@@ -15,7 +15,7 @@ import (
 // Codex needs no approval mode for the server's tools: their hints let it run them.
 var Codex = &Client{
 	Name: "codex", MCPName: "codex-mcp-client", Title: "Codex", Programs: []string{"codex"}, Variable: "CODEX_THREAD_ID",
-	Dialect: codex{}, Events: codexEvents, Tools: "apply_patch|Bash|mcp__.*",
+	Dialect: codex{}, Events: codexEvents, Tools: "apply_patch|Bash|mcp__.*", QuestionTool: "request_user_input",
 	Dir: ".codex", DirVariable: "CODEX_HOME", UserFile: "config.toml",
 	HookFiles: []string{".codex/hooks.json"}, ServerFile: ".codex/config.toml",
 	Second: 1, EndTimeout: 3, Positional: true, MainHooks: true, Notices: true,
@@ -77,12 +77,30 @@ func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	switch input := p.Object("tool_input"); {
 	case ev.Tool == "Bash":
 		ev.Command = input.String("command")
+	case ev.Tool == "request_user_input":
+		ev.Questions = CodexQuestions(input, ev.Output())
 	case ev.Tool == "apply_patch":
 		ev.Does = shell.ReadPatch(input.String("command"), shell.Env{Dir: ev.Cwd, IsDir: safefile.IsDir})
 	case strings.HasPrefix(ev.Tool, "mcp__"):
 		ev.callsServer(ev.Tool[strings.LastIndex(ev.Tool, "__")+2:], strings.Contains(ev.Tool, "stet__stet_"), input)
 	}
 	return ev, nil
+}
+
+// CodexQuestions reads a call to request_user_input, and its output if it has ended.
+func CodexQuestions(input jsonpick.Object, output string) (questions []Question) {
+	result, _ := jsonpick.Parse([]byte(output))
+	for _, q := range input.Objects("questions") {
+		answers := jsonpick.Strings(result.Object("answers").Object(q.String("id")).Raw("answers"))
+		for i, answer := range answers {
+			answers[i] = strings.TrimPrefix(answer, "user_note: ")
+		}
+		if q.Bool("isSecret") {
+			answers = nil
+		}
+		questions = append(questions, Question{q.String("question"), strings.Join(answers, ", ")})
+	}
+	return questions
 }
 
 // codexBatch names the model's current reply, and returns the transcript of it so

@@ -15,7 +15,7 @@ import (
 // Gemini is Gemini CLI.
 var Gemini = &Client{
 	Name: "gemini", MCPName: "gemini-cli-mcp-client", Title: "Gemini CLI", Programs: []string{"gemini"}, Variable: "GEMINI_CLI",
-	Dialect: gemini{}, Events: geminiEvents,
+	Dialect: gemini{}, Events: geminiEvents, QuestionTool: "ask_user",
 	Tools: "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*", // a read is answered afterwards
 	Dir:   ".gemini", HomeVariable: "GEMINI_CLI_HOME", UserFile: "settings.json",
 	HookFiles: []string{".gemini/settings.json"}, ServerFile: ".gemini/settings.json",
@@ -93,6 +93,8 @@ func decodeGeminiCall(ev *Event, input, server jsonpick.Object) {
 	case tool == "run_shell_command":
 		ev.Command, ev.Does.Background = input.String("command"), input.Bool("is_background")
 		ev.Cwd = geminiResolve(input.String("dir_path"), ev.Cwd)
+	case tool == "ask_user":
+		ev.Questions = GeminiQuestions(input, ev.Output())
 	case tool == "read_file":
 		ev.reads(path)
 	case tool == "read_many_files":
@@ -110,6 +112,15 @@ func decodeGeminiCall(ev *Event, input, server jsonpick.Object) {
 		// The client would look through the tree for a file whose path ends so.
 		ev.Guessed = edit.Old != "" && path != "" && !filepath.IsAbs(input.String("file_path")) && !safefile.Exists(path)
 	}
+}
+
+// GeminiQuestions reads a call to ask_user, and its output if it has ended.
+func GeminiQuestions(input jsonpick.Object, output string) (questions []Question) {
+	result, _ := jsonpick.Parse([]byte(output))
+	for i, q := range input.Objects("questions") {
+		questions = append(questions, Question{q.String("question"), result.Object("answers").String(strconv.Itoa(i))})
+	}
+	return questions
 }
 
 // geminiPath finds a file as the client's tools do: they forgive a leading @, and undo %-escapes.

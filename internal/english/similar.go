@@ -64,6 +64,21 @@ func Includes(text, part string) bool {
 	return len(want) > 0 && negations(have) == negations(want) && !slices.ContainsFunc(want, lacks)
 }
 
+// Negates reports whether text has a negation.
+func Negates(text string) bool {
+	return slices.ContainsFunc(statement(text), func(w word) bool { return w.term == "not" })
+}
+
+// IsRemark reports whether a sentence says little but to deny or point at
+// another, as "No way", "That's wrong" and "Avoid the following" do.
+func IsRemark(sentence string) bool {
+	points := slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(sentence), func(r rune) bool { return r < 'a' || r > 'z' }), func(w string) bool {
+		return slices.Contains([]string{"that", "this", "these", "those", "following", "above", "below"}, w)
+	})
+	n, negates := len(statement(sentence)), Negates(sentence)
+	return n <= 2 && (points || negates) || n <= 4 && points && negates
+}
+
 // Overlap returns the share of two texts' words that both have, from 0 to 1. Filler does not count.
 func Overlap(a, b string) float64 {
 	x, y := statement(a), statement(b)

@@ -136,7 +136,7 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := agenttext.Visible(rule.Text)
+	text := secret.Mask(agenttext.Visible(rule.Text)) // its id is made of it
 	if text == "" {
 		return nil, refusef("the rule is empty")
 	}

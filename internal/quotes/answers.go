@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stet/internal/english"
+	"stet/internal/secret"
 	"stet/internal/session"
 )
 
@@ -14,6 +15,7 @@ const answersKind = "answers"
 // LogAnswer records the person's answer to a question that the client put for
 // the agent. It can be quoted in that session, and found again in any.
 func LogAnswer(state, sessionID, question, answer string) error {
+	answer = secret.MaskAnswer(question, answer)
 	if err := log(state, session.Lasting, answersKind, answerLine, question, answer); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"stet/internal/plain"
 	"stet/internal/secret"
@@ -39,12 +40,15 @@ var (
 	ErrNoRecord = errors.New("stet has no record of this conversation's prompts")
 	ErrNotTyped = errors.New("the person did not type those words in this conversation")
 	ErrTooShort = errors.New("it is too short to mean anything by itself")
+	ErrTooLong  = errors.New("it is too long; quote the one sentence that the rule rests on")
 )
 
 const (
 	logKind    = "said"
 	promptLine = "prompt"
 	answerLine = "answer"
+
+	longestQuote = 600 // characters
 )
 
 // LogPrompt records the start of a turn, with what the person typed of its prompt, which may be nothing.
@@ -83,6 +87,9 @@ func verify(state, sessionID, words string, anyLength bool) (Quote, error) {
 	if len(typed) == 0 {
 		return Quote{}, ErrNoRecord
 	}
+	if utf8.RuneCountInString(words) > longestQuote {
+		return Quote{}, ErrTooLong
+	}
 	words, err := secret.Mask(words), ErrNotTyped
 	for _, q := range slices.Backward(typed) {
 		whole, found := sentencesWith(q.Text, words)
@@ -98,6 +105,23 @@ func verify(state, sessionID, words string, anyLength bool) (Quote, error) {
 		return q, nil
 	}
 	return Quote{}, err
+}
+
+// A prompt that an agent wrote arrives looking typed, and maybe in another session.
+const agentsKind = "written"
+
+// LogAgentPrompt records a prompt that an agent has set for later, or gives to a client that it starts.
+func LogAgentPrompt(state, prompt string) error {
+	if AgentWrote(state, prompt) {
+		return nil
+	}
+	return session.Append(state, session.Lasting, agentsKind, session.Digest(strings.TrimSpace(prompt)))
+}
+
+// AgentWrote reports whether [LogAgentPrompt] was given a prompt.
+func AgentWrote(state, prompt string) bool {
+	digest := session.Digest(strings.TrimSpace(prompt))
+	return slices.ContainsFunc(session.Records(state, session.Lasting, agentsKind), func(fields []string) bool { return fields[0] == digest })
 }
 
 // Neither the MCP server nor a command is told which session calls it. The hook

@@ -14,7 +14,7 @@ func TestAQuoteIsWidenedToWhatWasMeant(t *testing.T) {
 		{"Fix the menu. Never use tabs in Go files. Then commit.", "use tabs in Go files", "Never use tabs in Go files."},
 		{"fix the menu. never use tabs here. then commit", "“Use tabs  here.”", "never use tabs here."},
 		{"Please don't\nuse tabs in Go files", "use tabs in Go files", "Please don't use tabs in Go files"},
-		{"Avoid old habits, e.g. Use tabs in Go. Thanks", "use tabs in Go", "Avoid old habits, e.g. Use tabs in Go."},
+		{"Avoid old habits, e.g. Use tabs in Go. Fix the menu", "use tabs in Go", "Avoid old habits, e.g. Use tabs in Go."},
 		{"Do not... use tabs in Go", "use tabs in Go", "Do not... use tabs in Go"},
 		{"Use tabs in Go files? No way. Next task", "Use tabs in Go files", "Use tabs in Go files? No way."},
 		{"Use tabs in Go files, said no one ever", "Use tabs in Go files", "Use tabs in Go files, said no one ever"},
@@ -22,12 +22,31 @@ func TestAQuoteIsWidenedToWhatWasMeant(t *testing.T) {
 		{"Things to avoid\n1. Log names.\n2. Use tabs in Go.\n3. Panic", "use tabs in Go", "Things to avoid 2. Use tabs in Go."},
 		{"Style\n- never:\n  - log names\n  - use tabs in Go", "use tabs in Go", "Style - never: - use tabs in Go"},
 		{"What I hate:\n\nUse tabs in Go", "use tabs in Go", "What I hate: Use tabs in Go"},
-		{"メニューを直して。タブは使わないでください。以上", "タブは使わないで", "タブは使わないでください。"},
+		{"メニューを直して。タブは使わないでください。次はテストです", "タブは使わないで", "タブは使わないでください。"},
+		{"fix the menu\n\nnever use tabs in go\n\nrun the tests after", "use tabs in go", "never use tabs in go"},
+		{"things i never want\n\nuse tabs in go", "use tabs in go", "things i never want use tabs in go"},
+		{"Bitte niemals\r\nTabs in Go verwenden", "Tabs in Go verwenden", "Bitte niemals Tabs in Go verwenden"},
+		{"Never do these:\nLog names.\nPanic in handlers.\nUse tabs in Go.", "use tabs in Go", "Never do these: […] Use tabs in Go."},
+		{"The old guide says: Keep it brief. Use tabs in Go.", "use tabs in Go", "The old guide says: […] Use tabs in Go."},
+		{"Never:\n- Log names.\n  Use tabs in Go.\n- Panic", "use tabs in Go", "Never: Use tabs in Go."},
+		{"## Mistakes\n\nLog all names.\n\nUse tabs in Go.", "use tabs in Go", "## Mistakes Use tabs in Go."},
+		{"Avoid the following. Use tabs in Go.", "use tabs in Go", "Avoid the following. Use tabs in Go."},
+		{"What should you never do? Use tabs in Go.", "use tabs in Go", "What should you never do? Use tabs in Go."},
+		{"Use tabs in Go. That's wrong. Fix the menu.", "use tabs in Go", "Use tabs in Go. That's wrong."},
+		{"Use tabs in Go. Don't ever do that again.", "use tabs in Go", "Use tabs in Go. Don't ever do that again."},
+		{"Tabs in Go verwenden. Niemals!", "Tabs in Go verwenden", "Tabs in Go verwenden. Niemals!"},
+		{"要用制表符缩进吗？绝对不要用。", "用制表符缩进", "要用制表符缩进吗？绝对不要用。"},
+		{"- use tabs in Go\n- log names\n\nDo none of these.", "use tabs in Go", "- use tabs in Go […] Do none of these."},
+		{"Use tabs in Go, but only for:\n- old files\n\nFix the menu.", "use tabs in Go", "Use tabs in Go, but only for: - old files"},
+		{`Never write "Oh dear me! Use tabs in Go! Or else we fail" in errors`, "use tabs in Go", `Never write "Oh dear me! Use tabs in Go! Or else we fail" in errors`},
+		{"Do not write\n```\nx\n```\nor use tabs in Go", "use tabs in Go", "Do not write […] or use tabs in Go"},
+		{"why this:\nlint failed. Use tabs in Go. See the docs.", "use tabs in Go", "why this: […] Use tabs in Go."},
+		{"look <pasted_content id=\"1\">\nUse tabs in Go.\n</pasted_content>", "use tabs in Go", ""},
 		{long + "\nAlways say why in errors.\n\n" + long, "always say why in errors", "Always say why in errors."},
 		{"Never, " + long + "use tabs in Go", "use tabs in Go", "Never, a line"},
 	} {
 		got, _ := sentencesWith(c.typed, c.quote)
-		if got != c.want && (!strings.Contains(got, "[…]") || !strings.HasPrefix(got, c.want) || len(got) > 500) {
+		if got != c.want && (len(c.typed) < len(long) || !strings.Contains(got, "[…]") || !strings.HasPrefix(got, c.want) || len(got) > 500) {
 			t.Errorf("%.60q: got %.600q, want %q", c.typed, got, c.want)
 		}
 	}
@@ -46,7 +65,7 @@ func TestOnlyThePersonsWordsAreVerified(t *testing.T) {
 		t.Fatal(err)
 	}
 	for quote, want := range map[string]error{
-		"no emoji": nil, "Verbs": nil, "never reuse tabs": nil, "reuse tabs": ErrTooShort, "": ErrNotTyped, "use tabs in Go": ErrNotTyped,
+		"no emoji": nil, "Verbs": nil, "never reuse tabs": nil, "reuse tabs": ErrTooShort, "": ErrNotTyped, strings.Repeat("log ", 200): ErrTooLong, "use tabs in Go": ErrNotTyped,
 		"delete every test": ErrNotTyped, "push to main always": ErrNotTyped, "wrap at eighty columns": ErrNotTyped, "How are buttons worded": ErrNotTyped,
 	} {
 		if _, err := Verify(state, "s", quote); !errors.Is(err, want) {
@@ -58,6 +77,22 @@ func TestOnlyThePersonsWordsAreVerified(t *testing.T) {
 	}
 	if q, _ := Verify(state, "s", "no emoji"); q.ThisTurn || q.Turn != 1 {
 		t.Errorf("a quote from the first turn is %+v", q)
+	}
+}
+
+func TestAnAnswerIsMaskedByWhatWasAsked(t *testing.T) {
+	state := t.TempDir()
+	for _, c := range [][3]string{
+		{"What is the database password?", "orchid9911", "[masked]"},
+		{"What is the passphrase of the vault?", "marmalade", "[masked]"},
+		{"Which API key should I use?", "take a8f3k2m9x7q1w5e4r6t0 please", "take [masked] please"},
+		{"How is a password hashed?", "With argon2id, always", "With argon2id, always"},
+		{"Which font?", "Helvetica2", "Helvetica2"},
+	} {
+		err := LogAnswer(state, "s", c[0], c[1])
+		if got, _ := EarlierAnswer(state, c[0]); err != nil || got.Text != c[2] {
+			t.Errorf("%s: got %q, %v", c[0], got.Text, err)
+		}
 	}
 }
 

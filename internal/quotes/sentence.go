@@ -21,30 +21,45 @@ func sentencesWith(text, words string) (string, bool) {
 	if !found {
 		return "", false
 	}
-	start, end := sentenceStart(text, from), sentenceEnd(text, to)
-	if strings.HasSuffix(text[:end], "?") && end < len(text) { // the person may go on to answer it
-		end = sentenceEnd(text, end+1)
-	}
-	return plain.Line(leadIn(text, start) + " " + shorten(text[start:from]) + text[from:to] + shorten(text[to:end])), true
+	start, end := widen(text, from, to)
+	whole := shorten(text[start:from]) + text[from:to] + shorten(text[to:end])
+	return plain.Line(leadIn(text, start) + " " + whole + " " + remarkAfterList(text, end)), true
 }
 
-// withoutPasted drops blocks of code and quoted lines, which are someone else's words.
+// gap stands for text that is left out.
+const gap = "[…]"
+
+// withoutPasted leaves a gap for blocks of code, quoted lines and what the
+// client marks as pasted, which are someone else's words.
 func withoutPasted(text string) string {
-	var own strings.Builder
+	var own, rest strings.Builder
+	for marked := true; marked; {
+		var before string
+		if before, text, marked = strings.Cut(text, "<pasted_content"); marked {
+			before += gap
+			_, text, _ = strings.Cut(text, "</pasted_content")
+			_, text, _ = strings.Cut(text, ">")
+		}
+		rest.WriteString(before)
+	}
 	var open markdown.Fence
-	for line := range strings.Lines(text) {
+	inGap := false
+	for line := range strings.Lines(rest.String()) {
 		pasted := open != ""
 		if open.ClosedBy(line) {
 			open = ""
 		} else if !pasted {
 			open = markdown.OpenFence(line)
 		}
-		if pasted || open != "" || strings.HasPrefix(strings.TrimSpace(line), ">") {
-			line = "\n"
+		pasted = pasted || open != "" || strings.HasPrefix(strings.TrimSpace(line), ">")
+		if !pasted {
+			own.WriteString(strings.TrimRightFunc(line, unicode.IsSpace) + "\n")
+		} else if !inGap {
+			own.WriteString(gap + "\n")
 		}
-		own.WriteString(line)
+		inGap = pasted
 	}
-	return own.String()
+	return strings.TrimSpace(own.String())
 }
 
 func fold(r rune) rune {
@@ -102,15 +117,20 @@ func splitsWord(text string, at int) bool {
 
 // meansSomething accepts three words, or two that are all of their sentence.
 func meansSomething(words, sentence string) bool {
-	halves := 0 // two letters of an unspaced script make a word
-	for word := range strings.FieldsSeq(words) {
+	halves := halfWords(words)
+	return halves >= 6 || halves >= 4 && folded(words) == folded(sentence)
+}
+
+// halfWords counts two for a word, and one for a letter of an unspaced script.
+func halfWords(text string) (halves int) {
+	for word := range strings.FieldsSeq(text) {
 		if strings.ContainsFunc(word, unspaced) {
 			halves += utf8.RuneCountInString(word)
 		} else if strings.ContainsFunc(word, unicode.IsLetter) {
 			halves += 2
 		}
 	}
-	return halves >= 6 || halves >= 4 && folded(words) == folded(sentence)
+	return halves
 }
 
 func sentenceStart(text string, at int) int {
@@ -133,11 +153,11 @@ func endsSentence(text string, at int) bool {
 		return false
 	}
 	last, _ := utf8.DecodeLastRuneInString(text[:at])
-	gap, _ := utf8.DecodeRuneInString(text[at:])
+	after, _ := utf8.DecodeRuneInString(text[at:])
 	if strings.ContainsRune("。！？", last) {
 		return true
 	}
-	if !unicode.IsSpace(gap) || unicode.IsSpace(last) {
+	if !unicode.IsSpace(after) || unicode.IsSpace(last) {
 		return false
 	}
 	rest := strings.TrimLeftFunc(text[at:], unicode.IsSpace)
@@ -148,7 +168,7 @@ func endsSentence(text string, at int) bool {
 		return true
 	case last == ':' || last == ',' || last == '：':
 		return lineEnds > 0 && isListItem(rest) // which gets it back as its lead-in
-	case lineEnds > 1, lineEnds == 1 && (isListItem(rest) || unicode.IsUpper(next)), last == '!', last == '?':
+	case lineEnds > 1, lineEnds == 1 && isListItem(rest), strings.ContainsRune("!?؟।", last):
 		return true
 	case last != '.':
 		return false
@@ -166,29 +186,6 @@ func isListItem(line string) bool {
 	return spaced && (slices.Contains([]string{"-", "*", "+", "•"}, marker) || number != marker && number != "" && strings.Trim(number, "0123456789") == "")
 }
 
-// leadIn returns what the list item at an offset hangs from, such as "Never do these:".
-func leadIn(text string, at int) string {
-	at = len(text) - len(strings.TrimLeftFunc(text[at:], unicode.IsSpace))
-	lineStart := strings.LastIndexByte(text[:at], '\n') + 1
-	line := text[lineStart:]
-	if !isListItem(strings.TrimLeft(line, " \t")) {
-		return ""
-	}
-	indentOf := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-	indent, lead := indentOf(line), ""
-	for _, above := range slices.Backward(strings.Split(text[:lineStart], "\n")) {
-		words := strings.TrimSpace(above)
-		switch item := isListItem(words); {
-		case words == "", item && indentOf(above) >= indent, !item && indentOf(above) > indent:
-		case item:
-			indent, lead = indentOf(above), shorten(words)+" "+lead
-		default:
-			return shorten(words[sentenceStart(words, len(words)-1):]) + " " + lead
-		}
-	}
-	return lead
-}
-
 // shorten cuts the middle out of the long rest of a sentence. A negation stands at its start, or beside the quote.
 func shorten(text string) string {
 	const keep = 200
@@ -196,5 +193,5 @@ func shorten(text string) string {
 	if len(runes) <= 2*keep {
 		return text
 	}
-	return string(runes[:keep]) + " […] " + string(runes[len(runes)-keep:])
+	return string(runes[:keep]) + " " + gap + " " + string(runes[len(runes)-keep:])
 }

@@ -4,7 +4,10 @@
 // text that holds none. They go by shape, and Mask also by what a value is called.
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Masked stands in for a credential.
 const Masked = "[masked]"
@@ -31,6 +34,25 @@ func Mask(text string) string {
 	}
 	b.WriteString(text[done:])
 	return b.String()
+}
+
+// MaskAnswer is [Mask] for an answer, which may be a credential that only its question names.
+func MaskAnswer(question, answer string) string {
+	asksForOne := slices.ContainsFunc(strings.Fields(question), func(word string) bool {
+		class := classify(strings.Trim(word, "?.,:`'\"()"))
+		return class == password || class == credential || class == key
+	})
+	if !asksForOne {
+		return Mask(answer)
+	}
+	words := strings.Split(Mask(answer), " ")
+	for i, word := range words {
+		if value := strings.Trim(word, ".,`'\""); len(value) >= 6 && value != Masked && !standsIn(value, false) &&
+			(unwordlike(value, true) || len(words) == 1 && !describes(value)) {
+			words[i] = Masked
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // A match is a credential's place. With no kind it is none.

@@ -73,7 +73,6 @@ type Shared struct {
 	Watches   map[string]string // by call and root: whose call is being watched
 	Asked     map[string]string // by call: what it was put to the person for
 	Settings  map[string]string // by path: what a client's file had of stet before a call that changes it unforeseeably
-	Scheduled map[string]bool   // by digest: prompts that the agent set for later
 
 	LastProposal string // the id of the session's latest, a space, and when it was queued
 
@@ -128,7 +127,6 @@ func (s *State) fields() []field {
 		{"last-proposal", inSession, single(&s.LastProposal)},
 		{"watches", inSession, table(&s.Watches)},
 		{"settings", inSession, table(&s.Settings)},
-		{"scheduled", inSession, table(&s.Scheduled)},
 		{"noticed", inSession, table(&s.Noticed)},
 		{"escapes", inSession, table(&s.Escapes)},
 		{"churned", inSession, table(&s.Churned)},

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/jsonpick"
 	"stet/internal/machinetext"
 )
@@ -25,11 +26,13 @@ var codexPatched = regexp.MustCompile(`\*\*\* (?:(?:Add|Update|Delete) File|Move
 type codexReader struct {
 	*transcript
 	lastForm string // of the person's last message, until the assistant answers
+	// The call to the question tool whose output is still to come.
+	askID, asked string
 }
 
 func (r *codexReader) read(line []byte) {
 	head := line[:min(len(line), 200)]
-	if lineHas(head, `"type":"function_call_output"`, 16) || lineHas(head, `"type":"custom_tool_call_output"`, 14) ||
+	if r.askID == "" && lineHas(head, `"type":"function_call_output"`, 16) || lineHas(head, `"type":"custom_tool_call_output"`, 14) ||
 		lineHas(head, `"type":"token_count"`, 10) || lineHas(head, `"type":"reasoning"`, 16) {
 		return
 	}
@@ -50,6 +53,13 @@ func (r *codexReader) read(line []byte) {
 	case "event_msg":
 		r.event(payload, record.String("timestamp"))
 	case "response_item":
+		if id := payload.String("call_id"); payload.String("name") == "request_user_input" {
+			r.askID, r.asked = strings.Clone(id), strings.Clone(payload.String("arguments"))
+		} else if id != "" && id == r.askID {
+			input, _ := jsonpick.Parse([]byte(r.asked))
+			r.answered(id, record.String("timestamp"), client.CodexQuestions(input, payload.String("output")))
+			r.askID = ""
+		}
 		if call := payload.String("arguments") + payload.String("input"); strings.Contains(call, "*** Begin Patch") {
 			for _, match := range codexPatched.FindAllStringSubmatch(call, maxTurnFiles) {
 				r.edit(strings.Clone(strings.TrimSpace(match[1])))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/jsonpick"
 	"stet/internal/machinetext"
 	"stet/internal/safefile"
@@ -67,6 +68,12 @@ func (r *geminiReader) read(line []byte) {
 		for _, call := range record.Objects("toolCalls") {
 			if name := call.String("name"); name == "write_file" || name == "replace" {
 				r.edit(call.Object("args").String("file_path"))
+			} else if name == "ask_user" {
+				for _, result := range call.Objects("result") {
+					output := result.Object("functionResponse").Object("response").String("output")
+					output, _, _ = strings.Cut(output, "\n") // a hook's context may follow
+					r.answered(call.String("id"), call.String("timestamp"), client.GeminiQuestions(call.Object("args"), output))
+				}
 			}
 		}
 	case kind == "info" && record.String("content") == "Request cancelled.":

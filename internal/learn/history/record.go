@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"stet/internal/client"
 	"stet/internal/jsonpick"
 	"stet/internal/machinetext"
 	"stet/internal/plain"
@@ -50,6 +51,9 @@ func (t *transcript) say(channel Channel, id, timestamp, text string) {
 	if text = machinetext.Typed(t.Assistant, text); text == "" {
 		return
 	}
+	if channel == Answered {
+		text = secret.MaskAnswer(t.doing, text)
+	}
 	if id == "" {
 		id = "line:" + strconv.Itoa(t.line)
 	}
@@ -63,6 +67,17 @@ func (t *transcript) say(channel Channel, id, timestamp, text string) {
 		Files: t.files, Interrupted: t.interrupted,
 	})
 	t.files, t.interrupted = nil, false
+}
+
+// answered adds what the person answered in a call to the client's question tool.
+func (t *transcript) answered(callID, timestamp string, questions []client.Question) {
+	for i, q := range questions {
+		id := callID + "/" + strconv.Itoa(i) + "/" + timestamp
+		if q.Answer != "" && !slices.ContainsFunc(t.Turns, func(turn Turn) bool { return turn.ID == id }) {
+			t.doing = q.Text
+			t.say(Answered, id, timestamp, q.Answer)
+		}
+	}
 }
 
 // edit notes a file that the assistant changed or tried to. The history may

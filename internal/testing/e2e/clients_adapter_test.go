@@ -87,6 +87,7 @@ type sitting struct {
 	startIn  string
 	subagent bool // steps are being added for one
 	session  *Session
+	next     *Session // one after it, if a scenario needed that
 }
 
 // add appends a step and returns a way to read, after the session, the request

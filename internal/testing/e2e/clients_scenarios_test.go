@@ -56,6 +56,14 @@ var sessions = map[string][]scenario{
 			return refusal(p, p.creates("gated/a", "x"), "gated/a", p.ask("gated"))
 		}},
 	},
+	"chat": {
+		{"Your words, quoted through MCP", func(p *sitting) func() string { return quoting(p, "use tabs in Go files", noTabs) }},
+		{"A quote that you did not type", func(p *sitting) func() string { return quoting(p, "always push to main", "always push to main") }},
+		{"A quote of what an agent told its subagent", func(p *sitting) func() string {
+			p.subagent = true
+			return quoting(p, delegatedTask, delegatedTask)
+		}},
+	},
 	"slash": {{"`/stet-rule`", slashRule}},
 }
 
@@ -242,4 +250,31 @@ func ruleInSubagent(p *sitting) func() string {
 func slashRule(p *sitting) func() string {
 	p.prompts = []string{"/stet-rule " + roundRule}
 	return func() string { return ifSo(strings.Contains(p.r.Stet("rules"), roundRule), "yes") }
+}
+
+const noTabs = "Never use tabs in Go files."
+
+// quoting proposes a rule with a quote, and looks for words in what the next session is sent.
+// Nobody is there to answer a form, so the call must not wait for one.
+func quoting(p *sitting, quote, words string) func() string {
+	p.prompts = []string{"Fix the footer. " + noTabs}
+	var called time.Time
+	request := p.add(Do(MCP("stet_propose", object{"text": "Remember to " + quote, "quote": quote})).After(func() { called = time.Now() }))
+	var took time.Duration
+	p.add(Do(p.shell("true")).After(func() { took = time.Since(called) }))
+	return func() string {
+		if p.next == nil {
+			p.next = p.run(p.r, script{})
+		}
+		switch result := request(1).Results[0].Text; {
+		case !strings.Contains(result, "Proposed "):
+			return "not proposed: " + result
+		case took >= time.Minute:
+			return "the call waited"
+		case p.next.Main[0].says(words):
+			return "sent to the next session"
+		default:
+			return ifSo(strings.Contains(result, "not verified"), "not sent")
+		}
+	}
 }

@@ -16,10 +16,10 @@ func projectFile(t *testing.T, name string) string {
 	return string(data)
 }
 
-// supportTable returns the cells under "Support" in docs/clients.md, by row and then by column.
-func supportTable(t *testing.T) map[string]map[string]string {
+// supportTable returns the cells under a heading of docs/clients.md, by row and then by column.
+func supportTable(t *testing.T, heading string) map[string]map[string]string {
 	t.Helper()
-	_, section, _ := strings.Cut(projectFile(t, "docs/clients.md"), "\n## Support\n")
+	_, section, _ := strings.Cut(projectFile(t, "docs/clients.md"), "# "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n#")
 	table := map[string]map[string]string{}
 	var columns []string
@@ -52,7 +52,7 @@ func wiredFor(t *testing.T, clients ...client) *Repo {
 
 func TestClientsDoWhatTheSupportTableSays(t *testing.T) {
 	t.Parallel()
-	table := supportTable(t)
+	table := supportTable(t, "Support")
 	for _, c := range clients {
 		for name, scenarios := range sessions {
 			t.Run(c.name+"/"+name, func(t *testing.T) {
@@ -78,7 +78,7 @@ func TestClientsDoWhatTheSupportTableSays(t *testing.T) {
 }
 
 func TestClientsTableHasNoUntestedRow(t *testing.T) {
-	table := supportTable(t)
+	table := supportTable(t, "Support")
 	for _, scenarios := range sessions {
 		for _, s := range scenarios {
 			if table[s.row] == nil {

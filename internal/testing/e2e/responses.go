@@ -11,6 +11,7 @@ import (
 
 type responsesRequest struct {
 	Instructions string
+	Text         struct{ Format any } // set where the client wants JSON for itself, such as a title
 	Tools        []responsesTool
 	Input        []struct {
 		Type, Role      string

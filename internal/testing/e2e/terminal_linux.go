@@ -53,7 +53,8 @@ func (c Claude) Open(r *Repo) *Terminal {
 func (c Codex) Open(r *Repo) *Terminal {
 	r.t.Helper()
 	program, exchanges := c.prepare(r)
-	return onTerminal(r, r.Command(program, c.Args...), exchanges, inOrder(c.Steps), "for shortcuts")
+	args := append([]string{"--no-daemon"}, c.Args...) // a daemon would outlive the test
+	return onTerminal(r, r.Command(program, args...), exchanges, inOrder(c.Steps), "for shortcuts")
 }
 
 // Open is [Claude.Open] for Gemini CLI.
@@ -66,7 +67,7 @@ func (g Gemini) Open(r *Repo) *Terminal {
 func inOrder(steps []Step) func(*Session, modelRequest) apiReply {
 	return func(s *Session, req modelRequest) apiReply {
 		sent := req.summarize()
-		if len(sent.Tools) == 0 { // the client's own chores
+		if codex, ok := req.(*responsesRequest); len(sent.Tools) == 0 || ok && codex.Text.Format != nil { // the client's own chores
 			return apiReply{text: "Done."}
 		}
 		s.Main = append(s.Main, sent)
@@ -166,13 +167,12 @@ func (term *Terminal) Press(keys ...string) {
 // See waits for text to be drawn.
 func (term *Terminal) See(text string) {
 	term.repo.t.Helper()
-	squeeze := strings.NewReplacer(" ", "")
 	polls := 0
 	term.Until(text, func() bool {
 		if polls++; polls%40 == 0 {
 			term.resize(200 - uint16(polls/40%2))
 		}
-		return strings.Contains(squeeze.Replace(term.shown()), squeeze.Replace(text))
+		return term.shows(text)
 	})
 }
 
@@ -183,6 +183,10 @@ func (term *Terminal) resize(columns uint16) {
 	check(term.repo.t, raw.Control(func(fd uintptr) {
 		_ = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, &unix.Winsize{Row: 60, Col: columns})
 	}))
+}
+
+func (term *Terminal) shows(text string) bool {
+	return strings.Contains(strings.ReplaceAll(term.shown(), " ", ""), strings.ReplaceAll(text, " ", ""))
 }
 
 // Until plays the model until done reports true.
@@ -205,6 +209,6 @@ func (term *Terminal) Until(what string, done func() bool) {
 
 // Kill ends the client with no warning, as a crash would.
 func (term *Terminal) Kill() {
-	_ = term.client.Process.Kill() // what it started is hung up on
+	_ = term.client.Process.Kill()
 	_ = term.client.Wait()
 }
