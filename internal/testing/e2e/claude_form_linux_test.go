@@ -70,20 +70,24 @@ func TestClaudeGoesOnPastAnIgnoredForm(t *testing.T) {
 	term.Main.WantCount(t, verbRule, 2, 1)
 }
 
-func TestHeadlessClaudeWaitsForNoForm(t *testing.T) {
-	for name, oneShot := range map[string]bool{"one prompt": true, "streamed": false} {
-		t.Run(name, func(t *testing.T) {
-			r := newShop(t)
+func TestHeadlessRunsWaitForNoForm(t *testing.T) {
+	oneShot := clients[0]
+	oneShot.title, oneShot.run = "claude -p", func(r *Repo, s script) *Session {
+		return Claude{OneShot: true, Prompts: s.prompts, Steps: s.steps}.Run(r)
+	}
+	for _, c := range append([]client{oneShot}, clients...) {
+		t.Run(c.title, func(t *testing.T) {
+			t.Parallel()
 			var asked time.Time
-			s := Claude{OneShot: oneShot, Prompts: []string{correction}, Steps: []Step{
+			s := c.run(wiredFor(t, c), script{prompts: []string{correction}, steps: []Step{
 				proposeVerbs.After(func() { asked = time.Now() }),
 				Say("Done.").After(func() {
 					if time.Since(asked) >= time.Minute {
 						t.Error("the call waited out its form")
 					}
 				}),
-			}}.Run(r)
-			s.Main.WantDone(t, 0, "pending", "later sessions are sent")
+			}})
+			s.Main.WantDone(t, 0, "later sessions are sent")
 		})
 	}
 }
