@@ -64,7 +64,7 @@ func TestCodexTrustInEditedHooks(t *testing.T) {
 	for _, edit := range [][]string{
 		{},
 		{`"timeout"`, `"statusMessage": "<é & \u2603>", "timeout"`},
-		{`"matcher": "apply_patch|Bash|mcp__.*",`, ``, `"hooks": [`, `"matcher": ".*", "hooks": [`},
+		{`"matcher": "apply_patch|Bash|mcp__.*|request_user_input",`, ``, `"hooks": [`, `"matcher": ".*", "hooks": [`},
 		{`"timeout": 10`, `"async": false`, `"timeout": 3`, `"async": false`},
 		{`"timeout": 3`, `"timeout": 30`},
 	} {
