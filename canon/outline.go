@@ -53,7 +53,7 @@ func (s *Store) outlineOf(checks Listing) CheckOutline {
 	compile, scopes := s.compiler(), make([]*scope.Scope, len(checks.Entries))
 	for i, e := range checks.Entries {
 		scopes[i], _ = compile(e.Globs)
-		fmt.Fprintf(&all, "%q%q%q%q%q", e.ID, e.Ref(), e.Forbid, e.Require, e.Globs)
+		fmt.Fprintf(&all, "%q%q%q%q", e.ID, e.Ref(), e.Fields().Terms(), e.Globs)
 	}
 	return CheckOutline{digest(all.String(), derivedIDLength), scope.Outline(scopes), checks.Problems}
 }

@@ -26,9 +26,12 @@ type checks struct {
 }
 
 // runner returns the checks among rules. A broken pattern is reported, and disables only itself.
+// A check that could not tell is reported once for each reason, whatever the file.
 func (p *project) runner(rules []canon.Entry, index check.Index) *check.Runner {
 	return check.NewRunner(p.Store, rules, check.Options{Index: index, BadPattern: func(rule canon.Entry, err error) {
 		p.notify("in rule " + rule.Ref() + ", " + err.Error() + "; it is not enforced until that is fixed; see: stet doctor")
+	}, Unsure: func(rule canon.Entry, _ string, why error) {
+		p.notify("rule " + rule.Ref() + " could not be checked: " + why.Error())
 	}})
 }
 

@@ -7,6 +7,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -31,7 +32,8 @@ type Check struct {
 // A matcher finds one kind of violation.
 type matcher interface {
 	// added returns the violations in after that before does not have. Before may be nil.
-	added(before, after *Text) []Violation
+	// An error says why it could not tell. Each text has its file's name, but an example has none.
+	added(before, after *Text) ([]Violation, error)
 }
 
 // A Violation is one place that breaks a rule.
@@ -109,14 +111,21 @@ func (c *Check) Find(text *Text) []Violation { return c.Added(nil, text) }
 
 // Added returns the violations in after that before does not have. A nil before
 // is a new file. A line that only moved is not new, and one that was rewritten is.
-func (c *Check) Added(before, after *Text) (found []Violation) {
+func (c *Check) Added(before, after *Text) []Violation {
+	found, _ := c.added(before, after)
+	return found
+}
+
+// added also says why there may be more.
+func (c *Check) added(before, after *Text) (found []Violation, unsure error) {
 	if after.binary {
-		return nil
+		return nil, nil
 	}
 	for _, m := range c.matchers {
-		found = append(found, m.added(before, after)...)
+		more, err := m.added(before, after)
+		found, unsure = append(found, more...), cmp.Or(unsure, err)
 	}
-	return found
+	return found, unsure
 }
 
 // Without takes from list one item for each of old that has the same key.
@@ -137,15 +146,15 @@ type required struct {
 	excuse func(line string) string
 }
 
-func (m required) added(before, after *Text) []Violation {
+func (m required) added(before, after *Text) ([]Violation, error) {
 	found := m.find(after)
 	if len(found) > 0 && before != nil {
 		// Taking an exception away breaks the rule; a file that never kept it is an old violation.
 		if old := m.find(before); len(old) > 0 && old[0].Excused == found[0].Excused {
-			return nil
+			return nil, nil
 		}
 	}
-	return found
+	return found, nil
 }
 
 func (m required) find(text *Text) []Violation {
@@ -167,16 +176,16 @@ type forbidden struct {
 	excuse func(line string) string
 }
 
-func (m forbidden) added(before, after *Text) []Violation {
+func (m forbidden) added(before, after *Text) ([]Violation, error) {
 	if before == nil {
-		return after.inFile(m.find(after, 1))
+		return after.inFile(m.find(after, 1)), nil
 	}
 	was, is, first := after.changedFrom(before)
 	found := after.inFile(m.find(is, first))
 	if len(found) == 0 {
-		return nil
+		return nil, nil
 	}
-	return Without(found, m.find(was, first), Violation.Key)
+	return Without(found, m.find(was, first), Violation.Key), nil
 }
 
 // find numbers the text's lines from first.

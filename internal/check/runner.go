@@ -17,6 +17,7 @@ import (
 type Runner struct {
 	index  Index
 	checks map[int][]func() *Check // by the index's number for their scope; each compiles on first use
+	unsure func(rule *canon.Entry, name string, why error)
 }
 
 // An Index finds the scopes that cover a file.
@@ -30,6 +31,8 @@ type Options struct {
 	Index Index // nil tries each scope in turn
 	// BadGlob and BadPattern, if set, are told of what does not compile, one call at a time. The rest of the rule still works.
 	BadGlob, BadPattern func(rule canon.Entry, err error)
+	// Unsure, if set, is told in the same way of each file of which a check could not tell.
+	Unsure func(rule canon.Entry, name string, why error)
 }
 
 // NewRunner takes the checks among a project's rules.
@@ -44,6 +47,11 @@ func NewRunner(store *canon.Store, rules []canon.Entry, opts Options) *Runner {
 			telling.Lock()
 			defer telling.Unlock()
 			to(*rule, err)
+		}
+	}
+	r.unsure = func(rule *canon.Entry, name string, why error) {
+		if opts.Unsure != nil {
+			tell(func(rule canon.Entry, why error) { opts.Unsure(rule, name, why) }, rule, why)
 		}
 	}
 	type numbered struct {
@@ -139,6 +147,9 @@ type Breach struct {
 // Run returns the violations that a change adds. The blocks that stet writes have none, since they quote the rules.
 func (r *Runner) Run(change Change) (breaches []Breach) {
 	name := change.Names[0]
+	change.Before.Named(name)
+	change.After.Named(name)
+	change.Moved.Named(change.From)
 	generated := sync.OnceValue(func() func(Violation) bool { return inBlocks(name, change.After.s) })
 	var before []int
 	if change.Moved != nil {
@@ -150,7 +161,8 @@ func (r *Runner) Run(change Change) (breaches []Breach) {
 			was = change.Moved
 		}
 		for _, compiled := range r.checks[number] {
-			found := compiled().Added(was, change.After)
+			found, why := compiled().added(was, change.After)
+			r.unsure(&compiled().Rule, name, why)
 			if len(found) > 0 {
 				found = slices.DeleteFunc(found, generated())
 			}

@@ -9,6 +9,7 @@ import (
 
 // A Text is a file's contents, ready to be checked. It is for one goroutine.
 type Text struct {
+	name     string // of the file, from the project's root; an example has none
 	s, lower string
 	binary   bool
 	lines    []int // for a notebook, the line of the file that each line comes from
@@ -35,6 +36,14 @@ func NewText(data string) *Text {
 		t.s, t.lines = n.Readable()
 	}
 	t.s = strings.ReplaceAll(t.s, "\r\n", "\n")
+	return t
+}
+
+// Named gives the text its file's name, which tells its language, and returns it. The text may be nil.
+func (t *Text) Named(name string) *Text {
+	if t != nil {
+		t.name = name
+	}
 	return t
 }
 

@@ -45,12 +45,15 @@ func (s *sweep) projectIn(dir string) *project {
 }
 
 func (s *sweep) load(store *canon.Store, prefix string) *project {
+	unsure := func(rule canon.Entry, name string, why error) {
+		s.failf("rule %s could not be checked in %s: %v", rule.Ref(), Show(prefix+name), why)
+	}
 	if s.draft != nil {
 		var rules []canon.Entry
 		if prefix == "" {
 			rules = append(rules, *s.draft)
 		}
-		return &project{prefix, check.NewRunner(store, rules, check.Options{})}
+		return &project{prefix, check.NewRunner(store, rules, check.Options{Unsure: unsure})}
 	}
 	rules, err := rulebook.Open(store).All()
 	if err != nil {
@@ -62,7 +65,7 @@ func (s *sweep) load(store *canon.Store, prefix string) *project {
 	broken := func(rule canon.Entry, err error) {
 		s.failf("%s.stet/RULES.md:%d: in rule %s, %v; see: stet doctor", prefix, rule.Line, rule.Ref(), err)
 	}
-	checks := check.NewRunner(store, rules.Entries, check.Options{BadGlob: broken, BadPattern: broken})
+	checks := check.NewRunner(store, rules.Entries, check.Options{BadGlob: broken, BadPattern: broken, Unsure: unsure})
 	s.Checks += checks.CompileAll()
 	return &project{prefix, checks}
 }

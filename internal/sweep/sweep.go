@@ -153,7 +153,7 @@ func (s *sweep) examine(v git.Version, blobs map[string]string) {
 	var found []Violation
 	excused := 0
 	for _, b := range p.checks.Run(change) {
-		for _, added := range withoutIncoming(b.Found, b.Check, after, v.Incoming, blobs) {
+		for _, added := range withoutIncoming(b, after, v.Incoming, blobs) {
 			if added.Excused != "" {
 				excused++
 			} else {
@@ -167,15 +167,16 @@ func (s *sweep) examine(v git.Version, blobs map[string]string) {
 }
 
 // withoutIncoming drops the violations that come with a commit being merged or picked.
-func withoutIncoming(added []check.Violation, c *check.Check, after *check.Text, incoming []git.Incoming, blobs map[string]string) []check.Violation {
+func withoutIncoming(b check.Breach, after *check.Text, incoming []git.Incoming, blobs map[string]string) []check.Violation {
+	added, c := b.Found, b.Check
 	for _, in := range incoming {
 		if len(added) == 0 {
 			break
 		}
-		theirs := check.NewText(blobs[in.Blob])
+		theirs := check.NewText(blobs[in.Blob]).Named(b.Name)
 		var base *check.Text
 		if in.BaseBlob != "" {
-			base = check.NewText(blobs[in.BaseBlob])
+			base = check.NewText(blobs[in.BaseBlob]).Named(b.Name)
 		}
 		// Both sides may have added the same line, and then neither alone has them all.
 		added = check.Without(added, c.Added(base, theirs), check.Violation.Key)
