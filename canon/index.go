@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"stet/internal/buildinfo"
+	"stet/internal/command"
 	"stet/internal/index"
 	"stet/internal/safefile"
 	"stet/internal/scope"
@@ -24,6 +25,8 @@ const (
 	keyUnscopedCheck = "unscoped check"
 	keyPositions     = "positions"
 	keyAdded         = "added"
+	keyWaiting       = "waiting"
+	keyProgram       = "program:"
 	keyWords         = "words:"
 	keyPath          = "path:"
 	keyRef           = "ref:"
@@ -77,7 +80,12 @@ func (s *Store) saveIndex(kind Kind, data []byte, list Listing, scopes []*scope.
 func fileEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
 	b.File(keyRef+e.ID, "")
 	b.File(keyRef+e.Ref(), "")
-	if len(e.Globs) == 0 {
+	for _, name := range e.programs() {
+		b.File(keyProgram+name, "")
+	}
+	if e.Waits() {
+		b.File(keyWaiting, "")
+	} else if len(e.Globs) == 0 {
 		b.File(keyUnscoped, "")
 	} else {
 		for key, hint := range covered.Keys() {
@@ -120,6 +128,15 @@ func (s *Store) lookUp(kind Kind, f Filter) (list Listing, err error) {
 	}
 	if f.Unscoped {
 		x.Want(keyUnscoped, nil)
+	}
+	for _, name := range f.Programs {
+		x.Want(keyProgram+name, nil)
+	}
+	if len(f.Programs) > 0 {
+		x.Want(keyProgram+command.AnyProgram, nil)
+	}
+	if f.Waiting {
+		x.Want(keyWaiting, nil)
 	}
 	if f.Checks {
 		x.Want(keyCheck, nil)

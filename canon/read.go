@@ -63,6 +63,11 @@ func (s *Store) WasRemoved(kind Kind) map[string]bool {
 type Filter struct {
 	Names    []string // entries whose globs cover one of these; see [Store.Names]
 	Unscoped bool     // entries with no globs
+	// Waiting lets those two pick the entries that wait for a command; see [Entry.Waits].
+	Waiting bool
+	// Programs also picks the entries that come with or forbid a command of one
+	// of these programs, whatever their scope. "stop" picks those for a turn's end.
+	Programs []string
 	// Anchored, if set, also picks the notes whose anchor it accepts, as the closest fit.
 	Anchored       func(anchor []byte) bool
 	Checks         bool // also the rules that have a pattern, whatever their scope
@@ -112,6 +117,12 @@ func (s *Store) pick(list Listing, f Filter) Listing {
 			for _, name := range f.Names {
 				fit = max(fit, covered.Specificity(name))
 			}
+		}
+		if e.Waits() && !f.Waiting {
+			fit = -1
+		}
+		if f.picksProgram(&e) {
+			fit = max(fit, 0)
 		}
 		if e.Enforced() && (f.Checks || f.UnscopedChecks && len(e.Globs) == 0) || f.Refs[e.ID] || f.Refs[e.Ref()] || f.Source != "" && f.Source == e.Source {
 			fit = max(fit, 0)

@@ -24,6 +24,9 @@ type Check struct {
 
 // Options are the other fields.
 type Options struct {
+	On            []string `json:"on,omitempty"`             // patterns of the commands that the rule comes before
+	ForbidCommand []string `json:"forbid_command,omitempty"` // and of those that it denies
+
 	Pinned bool `json:"pin,omitempty"` // no budget holds the rule back
 }
 
@@ -31,6 +34,8 @@ type Options struct {
 var All = [...]Field{
 	{Name: "Forbid", Key: "forbid", Role: Term, Arg: "RE", Help: "no added line may match (RE2)", Hint: "Line regex", member: func(s *Set) any { return &s.Forbid }},
 	{Name: "Require", Key: "require", Role: Term, Arg: "RE", Help: "each file must match (RE2)", member: func(s *Set) any { return &s.Require }},
+	{Name: "On", Key: "on", Role: Term, Arg: "COMMAND", Help: "send the rule before such a command, not at the start", Hint: "Commands", member: func(s *Set) any { return &s.On }},
+	{Name: "Forbid-Command", Key: "forbid_command", Role: Term, Arg: "COMMAND", Help: "deny such a command, as in 'git push --force|-f'", member: func(s *Set) any { return &s.ForbidCommand }},
 	{Name: "Bad", Key: "bad", Role: Example, Arg: "TEXT", Help: "an example that the check must flag", member: func(s *Set) any { return &s.Bad }},
 	{Name: "Good", Key: "good", Role: Example, Arg: "TEXT", Help: "one that it must pass, shown to an agent that is denied", member: func(s *Set) any { return &s.Good }},
 	{Name: "Pin", Key: "pin", Role: Setting, Help: "never hold the rule back to save room", member: func(s *Set) any { return &s.Pinned }},

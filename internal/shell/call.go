@@ -48,6 +48,8 @@ func (r *reader) run(words []string, stdin string) string {
 	o := parseOptions(args, p)
 	if p.does != wraps && p.does != launches {
 		r.called(name, words[1:])
+	} else {
+		r.out.Wrappers = append(r.out.Wrappers, r.callOf(name, words[1:]))
 	}
 	if !r.spend(len(o.flags) * (1 + len(o.operands)/8)) {
 		return hole
@@ -184,6 +186,10 @@ func (r *reader) special(p *program, args []string, o options, stdin string) str
 }
 
 func (r *reader) called(name string, args []string) {
+	r.out.Calls = append(r.out.Calls, r.callOf(name, args))
+}
+
+func (r *reader) callOf(name string, args []string) Call {
 	show := func(s string) string {
 		if strings.Contains(s, scratch) {
 			return Unknown
@@ -197,7 +203,7 @@ func (r *reader) called(name string, args []string) {
 	if exact(r.dir) {
 		c.Dir = filepath.FromSlash(r.dir)
 	}
-	r.out.Calls = append(r.out.Calls, c)
+	return c
 }
 
 // unknown follows a program that the table lacks.

@@ -19,6 +19,8 @@ func gitFlags(sub string) string {
 	switch sub {
 	case "commit":
 		return "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer"
+	case "push":
+		return "-o --push-option --repo"
 	case "grep":
 		return "-e -f -A -B -C -m --max-depth"
 	case "checkout", "switch":

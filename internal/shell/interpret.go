@@ -81,6 +81,7 @@ func (r *reader) interpret(lang string, args []string, o options, stdin string) 
 	}
 	if v.module != "" {
 		if p, _ := rowFor(v.module, v.args); p == nil {
+			r.called(v.module, v.args)
 			r.opaque()
 			return hole
 		}

@@ -21,6 +21,8 @@ type Effects struct {
 	Reads  []string
 	Writes []Write
 	Calls  []Call
+	// Wrappers are the programs that were taken off Calls, such as sudo and npx, with all their arguments.
+	Wrappers []Call
 
 	// ReadGlobs and WriteGlobs are operands with unexpanded wildcards.
 	ReadGlobs, WriteGlobs []string

@@ -232,7 +232,7 @@ var runners = []program{
 	{names: "mise:exec mise:x rtx:exec", does: wraps, valued: "-c --command", chdir: "-C --cd"},
 	{names: "bundle:exec rbenv:exec pyenv:exec asdf:exec", does: wraps, ordered: true},
 	{names: "npx pnpx bunx", does: launches, ordered: true, valued: npxFlags, chdir: "--cwd", wider: "--workspace --workspaces"},
-	{names: "npm", does: launches, ordered: true, valued: "-w --workspace --prefix", wider: "-w --workspace --workspaces"},
+	{names: "npm", does: launches, ordered: true, valued: "-w --workspace --prefix --registry --loglevel --cache --userconfig", wider: "-w --workspace --workspaces"},
 	{names: "pnpm yarn bun", does: launches, ordered: true, valued: "-F --filter", chdir: "-C --dir --cwd", wider: "-F --filter -r --recursive -w"},
 	{names: "uv:run uv:tool:run uvx pipx:run", does: launches, ordered: true, valued: "-p -w --python --with --with-requirements --from --spec --project --package --extra --group --env-file --index", chdir: "--directory"},
 	{names: "poetry:run pipenv:run pdm:run hatch:run rye:run pixi:run conda:run", does: launches, ordered: true, valued: "-n -e --name"},

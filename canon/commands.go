@@ -1,0 +1,25 @@
+package canon
+
+import (
+	"slices"
+
+	"stet/internal/command"
+)
+
+// Commands returns the patterns of the commands that the entry comes with. The end of a turn is not one.
+func (e Entry) Commands() []string {
+	return slices.DeleteFunc(slices.Clone(e.On), func(pattern string) bool { return pattern == command.Stop })
+}
+
+// Waits reports whether the entry comes only with a command, and so neither at
+// the start nor with a file. A rule that also checks files is due with those.
+func (e Entry) Waits() bool { return len(e.On) > 0 && len(e.Commands()) > 0 && !e.Enforced() }
+
+// programs returns the keys by which [Filter.Programs] picks the entry.
+func (e *Entry) programs() []string { return command.Programs(slices.Concat(e.On, e.ForbidCommand)...) }
+
+func (f *Filter) picksProgram(e *Entry) bool {
+	return len(f.Programs) > 0 && slices.ContainsFunc(e.programs(), func(name string) bool {
+		return name == command.AnyProgram || slices.Contains(f.Programs, name)
+	})
+}
