@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -33,11 +34,14 @@ func cmdSARIF(ts *testscript.TestScript, neg bool, args []string) {
 
 const agreementRules = "## 1 — No logs\n\nGlobs: `src/**`\n\nForbid: `log\\(\\w*\\)`\n\n" +
 	"## 2 — Name the licence\n\nGlobs: `**/*.js`\n\nRequire: `^// Licence$`\n\n" +
-	"## 3 — No markers\n\nForbid: `(?i)fixme$`\n"
+	"## 3 — No markers\n\nForbid: `(?i)fixme$`\n\n" +
+	"## 4 — No calls in code\n\nGlobs: `lib/**`\n\nForbid: `g\\(`\n\nIn: `code`\n\nUnless: `\\(b\\)`\n\nUnless-file: `^é`\n\n" +
+	"## 5 — Plain comments\n\nGlobs: `**/*.go`\n\nForbid: `x`\n\nIn: `comments`\n\nAllow: `src/a b/3.go # an old file`\n\n" +
+	"## 6 — Plain strings\n\nGlobs: `lib/**`\n\nForbid: `o`\n\nIn: `strings`\n\nWarn: `yes`\n"
 
 // Each edit is put to the hook, then made and given to stet check, in both of its ways to compare.
 func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
-	const edits = 150
+	const edits = 250
 	root := t.TempDir()
 	run := func(input []byte, argv ...string) []byte {
 		cmd := exec.Command(argv[0], argv[1:]...)
@@ -73,11 +77,11 @@ func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
 		event, _ := json.Marshal(map[string]any{"session_id": strconv.Itoa(e.seed), "cwd": root, "hook_event_name": "PreToolUse",
 			"permission_mode": "default", "tool_name": e.tool, "tool_input": e.input})
 		var reply struct {
-			HookSpecificOutput struct{ PermissionDecisionReason string }
+			HookSpecificOutput struct{ PermissionDecisionReason, AdditionalContext string }
 		}
 		_ = json.Unmarshal(run(event, "stet-hook"), &reply) // no reply is no denial
 		rule := ""
-		for _, m := range place.FindAllStringSubmatch(reply.HookSpecificOutput.PermissionDecisionReason, -1) {
+		for _, m := range place.FindAllStringSubmatch(reply.HookSpecificOutput.PermissionDecisionReason+reply.HookSpecificOutput.AdditionalContext, -1) {
 			if m[1] != "" {
 				rule = m[1]
 			} else {
@@ -109,6 +113,11 @@ func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
 				found[v.Path] = append(found[v.Path], fmt.Sprint(rule, v.Line))
 			}
 		}
+		for n := 1; n <= strings.Count(agreementRules, "## "); n++ {
+			if !slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(found))...), func(at string) bool { return strings.HasPrefix(at, fmt.Sprint(n, ":")) }) {
+				t.Errorf("no edit broke rule %d", n)
+			}
+		}
 		for _, e := range changes {
 			if hook, check := slices.Sorted(slices.Values(denied[e.name])), slices.Sorted(slices.Values(found[e.name])); !slices.Equal(hook, check) {
 				t.Errorf("seed %d, %s from %q to %q: the hook has %v, and %s has %v", e.seed, e.tool, e.before, e.after, hook, mode, check)
@@ -130,7 +139,7 @@ func newRandomEdit(seed int) randomEdit {
 	end := pick("\n", "\n", "\r\n")
 	text := func(most int) (s string) {
 		for range 1 + random.IntN(most) {
-			s += pick("log(a)", "  log(b)", "lo", "g()", "FixMe", "é", "x", "// Licence"+end, "log(c) // stet-allow 1: a crash report"+end) + pick(end, end, "")
+			s += pick("log(a)", "  log(b)", "lo", "g()", "FixMe", "é", "x", "/*", "*/", "`", "// Licence"+end, "log(c) // stet-allow 1: a crash report"+end) + pick(end, end, "")
 		}
 		return s
 	}
@@ -139,7 +148,7 @@ func newRandomEdit(seed int) randomEdit {
 		e.before = text(8)
 	}
 	e.input = map[string]any{"content": e.after}
-	old := pick("log(a)", "lo", "g(", "x", "Licence", "Me", "stet-allow", "é")
+	old := pick("log(a)", "lo", "g(", "x", "Licence", "Me", "stet-allow", "é", "/*", "*/", "`")
 	if n := strings.Count(e.before, old); n > 0 {
 		with := pick("", "log(z)", "log", "fixme", text(2))
 		e.tool, e.after = "Edit", strings.ReplaceAll(e.before, old, with)

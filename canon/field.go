@@ -19,6 +19,24 @@ const quotedSuffix = " (quoted)"
 
 const anchorField = "Anchor"
 
+// softSuffix ends the name of a Forbid or Require that another field softens. An older stet knows
+// only the plain names, and would enforce them in full; under this one it enforces nothing.
+const softSuffix = "-qualified"
+
+func isSoftName(line string) bool {
+	name, _, _ := strings.Cut(line, ":")
+	return strings.Contains(name, softSuffix)
+}
+
+// writtenName returns the name that e's field has in the file.
+func (e *Entry) writtenName(which int) string {
+	name := fieldNames[which]
+	if (name == "Forbid" || name == "Require") && e.Fields().Softened(name) {
+		return name + softSuffix
+	}
+	return name
+}
+
 // ownFields is how many fields stand before those of the table in package field.
 const ownFields = 2
 
@@ -66,7 +84,7 @@ func cutField(s string) (which int, rest string) {
 	if rest = strings.TrimLeft(rest, "*_ \t"); !strings.HasPrefix(rest, "`") {
 		return -1, ""
 	}
-	name = strings.TrimRight(name, "*_ ")
+	name = strings.TrimSuffix(strings.TrimRight(name, "*_ "), softSuffix)
 	return slices.IndexFunc(fieldNames[:], func(known string) bool { return strings.EqualFold(known, name) }), rest
 }
 
@@ -87,7 +105,7 @@ func fieldValue(rest string) (value string, ok bool) {
 	return plain.Text(value), err == nil
 }
 
-func fieldLine(which int, value, id, lineage string) string {
+func fieldLine(name, value, id, lineage string) string {
 	suffix := ""
 	if strings.ContainsAny(value, "\n\t") || strings.Contains(value, "<!--") || strings.TrimSpace(value) != value || strings.Contains(value, "  ") {
 		value = strings.NewReplacer("<!--", `\x3c!--`, "  ", ` \x20`).Replace(strconv.Quote(value))
@@ -100,20 +118,20 @@ func fieldLine(which int, value, id, lineage string) string {
 	if len(ticks) > 1 {
 		value = " " + value + " "
 	}
-	return fieldNames[which] + ": " + ticks + value + ticks + suffix + marker(id, lineage)
+	return name + ": " + ticks + value + ticks + suffix + marker(id, lineage)
 }
 
 // fieldLines returns an entry's fields, each followed by a blank line.
 func fieldLines(e Entry) (lines []string) {
 	for which, values := range e.fieldValues() {
-		lines = append(lines, valueLines(which, values, e.ID)...)
+		lines = append(lines, valueLines(e.writtenName(which), values, e.ID)...)
 	}
 	return lines
 }
 
-func valueLines(which int, values []string, id string) (lines []string) {
+func valueLines(name string, values []string, id string) (lines []string) {
 	for _, value := range values {
-		lines = append(lines, fieldLine(which, value, id, ""), "")
+		lines = append(lines, fieldLine(name, value, id, ""), "")
 	}
 	return lines
 }
@@ -183,7 +201,8 @@ func (d *document) editFields(c *change, g *group, e Entry, at int) {
 			versions[0].index = -1 // that line is written again without it
 		}
 		if slices.EqualFunc(versions, values, func(v version, value string) bool {
-			return v.index >= 0 && v.meaning == value && d.lines[v.index].id != ""
+			return v.index >= 0 && v.meaning == value && d.lines[v.index].id != "" &&
+				isSoftName(d.lines[v.index].text) == isSoftName(e.writtenName(which))
 		}) {
 			continue
 		}
@@ -195,13 +214,13 @@ func (d *document) editFields(c *change, g *group, e Entry, at int) {
 		switch {
 		case len(values) == 0:
 		case len(versions) == 0 || versions[0].index < 0:
-			c.insert(at, valueLines(which, values, e.ID))
+			c.insert(at, valueLines(e.writtenName(which), values, e.ID))
 		case isList(which): // no value replaces another, so a merge keeps what each side added
-			c.insert(versions[0].index, valueLines(which, values, e.ID))
+			c.insert(versions[0].index, valueLines(e.writtenName(which), values, e.ID))
 		case versions[0].meaning == values[0]:
-			c.replace(versions[0].index, fieldLine(which, values[0], e.ID, versions[0].lineage))
+			c.replace(versions[0].index, fieldLine(e.writtenName(which), values[0], e.ID, versions[0].lineage))
 		default:
-			c.replace(versions[0].index, fieldLine(which, values[0], e.ID, versions[0].next()))
+			c.replace(versions[0].index, fieldLine(e.writtenName(which), values[0], e.ID, versions[0].next()))
 		}
 	}
 }

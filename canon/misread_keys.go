@@ -87,7 +87,7 @@ func (k keyed) triesField(kind Kind, e Entry) string {
 	for i := range field.All {
 		f := &field.All[i]
 		key := f.Flag()
-		near := k.resembles(key) && k.isCode()
+		near := len(key) > 2 && k.resembles(key) && k.isCode() // too many words are like "in"
 		if f.Kind() == field.Switch {
 			near = strings.HasPrefix(k.key, key) && k.colon && k.value != "" && f.Put(new(Fields), strings.Trim(k.value, "`. ")) == nil
 		}

@@ -278,7 +278,7 @@ func (a *auditor) tell(suspects []*suspect) {
 		}
 		a.p.state.Escapes[told] = true
 		for _, b := range s.breaches {
-			breaches, exceptions = sortInto(b, breaches, exceptions)
+			breaches, exceptions = a.p.sortInto(b, breaches, exceptions)
 		}
 	}
 	for i, b := range exceptions[:min(len(exceptions), maxExceptions)] {

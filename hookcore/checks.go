@@ -54,7 +54,7 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 			continue
 		}
 		for _, b := range found {
-			breaches, exceptions = sortInto(b, breaches, exceptions)
+			breaches, exceptions = p.sortInto(b, breaches, exceptions)
 		}
 	}
 	if len(breaches) == 0 {
@@ -71,18 +71,20 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 		stuck = k.countDenial(p, b) || stuck
 	}
 	if !stuck {
-		k.out.add("Fix that and repeat the call. If the rule is wrong here, end the line with the comment " +
-			strconv.Quote(breaches[0].Check.Exception()) + "; the person will be asked.")
+		k.out.add("Fix that and repeat the call. If the rule is wrong here, " + breaches[0].HowToExcept() + "; the person will be asked.")
 	}
 	return quoted
 }
 
-func sortInto(b check.Breach, breaches, exceptions []check.Breach) (_, _ []check.Breach) {
+// sortInto adds a breach's violations to those that must be fixed or to the new exceptions, unless its rule only warns.
+func (p *project) sortInto(b check.Breach, breaches, exceptions []check.Breach) (_, _ []check.Breach) {
 	excused := func(v check.Violation) bool { return v.Excused != "" }
 	if found := slices.DeleteFunc(slices.Clone(b.Found), excused); len(found) > 0 {
-		breaches = append(breaches, check.Breach{Check: b.Check, Name: b.Name, Found: found})
+		if b := (check.Breach{Check: b.Check, Name: b.Name, Found: found}); !p.onlyWarns(b.Check.Rule, describeBreach(b)...) {
+			breaches = append(breaches, b)
+		}
 	}
-	if found := slices.DeleteFunc(b.Found, func(v check.Violation) bool { return !excused(v) }); len(found) > 0 {
+	if found := slices.DeleteFunc(b.Found, func(v check.Violation) bool { return !excused(v) || v.Approved }); len(found) > 0 && !b.Check.Rule.Warn {
 		exceptions = append(exceptions, check.Breach{Check: b.Check, Name: b.Name, Found: found})
 	}
 	return breaches, exceptions
@@ -120,29 +122,37 @@ func (k *checks) breaches(w target, all *check.Runner) []check.Breach {
 
 // describeBreaches says what is wrong and what would be right, and returns the breaches that it had room for.
 func describeBreaches(out *reply, breaches []check.Breach) []check.Breach {
-	const maxBreaches, maxLines = 4, 3
+	const maxBreaches = 4
 	for i, b := range breaches {
 		if i == maxBreaches || i > 0 && out.size > maxMessage/2 {
 			out.add("stet: and " + strconv.Itoa(len(breaches)-i) + " more like these; find them with: stet check")
 			return breaches[:i]
 		}
-		rule, name := b.Check.Rule, agenttext.Enclosed(plain.Clip(b.Name, 200))
-		out.add(plain.Clip(agenttext.Rule(rule), 900))
-		for _, v := range b.Found[:min(len(b.Found), maxLines)] {
-			if v.Missing {
-				out.add("  " + name + " must have text that matches: " + agenttext.Enclosed(plain.Clip(rule.Require, 200)))
-			} else {
-				out.add("  " + name + ", line " + strconv.Itoa(v.Line) + ": " + agenttext.Enclosed(plain.Clip(strings.TrimSpace(v.Text), 160)))
-			}
-		}
-		if rest := len(b.Found) - maxLines; rest > 0 {
-			out.add("  and " + plain.Count(rest, "more line"))
-		}
-		if rule.Good != "" {
-			out.add("  Good example: " + agenttext.Enclosed(plain.Clip(rule.Good, 400)))
+		for _, line := range describeBreach(b) {
+			out.add(line)
 		}
 	}
 	return breaches
+}
+
+func describeBreach(b check.Breach) (lines []string) {
+	const maxLines = 3
+	rule, name := b.Check.Rule, agenttext.Enclosed(plain.Clip(b.Name, 200))
+	lines = append(lines, plain.Clip(agenttext.Rule(rule), 900))
+	for _, v := range b.Found[:min(len(b.Found), maxLines)] {
+		if v.Missing {
+			lines = append(lines, "  "+name+" must have text that matches: "+agenttext.Enclosed(plain.Clip(rule.Require, 200)))
+		} else {
+			lines = append(lines, "  "+name+", line "+strconv.Itoa(v.Line)+": "+agenttext.Enclosed(plain.Clip(strings.TrimSpace(v.Text), 160)))
+		}
+	}
+	if rest := len(b.Found) - maxLines; rest > 0 {
+		lines = append(lines, "  and "+plain.Count(rest, "more line"))
+	}
+	if rule.Good != "" {
+		lines = append(lines, "  Good example: "+agenttext.Enclosed(plain.Clip(rule.Good, 400)))
+	}
+	return lines
 }
 
 // countDenial reports whether it is time to bring the person in.

@@ -53,6 +53,11 @@ func WholeRule(e canon.Entry) string {
 	if e.Require != "" {
 		text += " require: " + Enclosed(e.Require)
 	}
+	for f, value := range e.Fields().Values() {
+		if f.Softens != nil {
+			text += " " + f.Flag() + ": " + Enclosed(value)
+		}
+	}
 	return text
 }
 
@@ -65,7 +70,7 @@ func scopeOf(e canon.Entry) string {
 
 func bareRule(e canon.Entry, detailLimit int) string {
 	text := RulePrefix + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit))
-	if e.Enforced() {
+	if e.Enforced() && !e.Warn {
 		text += enforced
 	}
 	return text

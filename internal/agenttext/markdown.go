@@ -11,7 +11,7 @@ import (
 func MarkdownRule(e canon.Entry) string {
 	label := "rule " + e.Ref() + ": "
 	text := "- " + markdown.EscapeForAgent(label+disarm(words(canon.Rule, e, ShortDetail), false, markdown.LessThan))
-	if e.Enforced() {
+	if e.Enforced() && !e.Warn {
 		text += enforced
 	}
 	if len(e.Globs) == 0 {

@@ -24,9 +24,12 @@ const MaxFileBytes = 32 << 20
 
 // A Check is a rule with its patterns compiled. Goroutines may share it.
 type Check struct {
-	Rule            canon.Entry
-	forbid, require *pattern
-	matchers        []matcher
+	Rule               canon.Entry
+	forbid, require    *pattern
+	unless, unlessFile *pattern
+	matchers           []matcher
+	allowances         []allowance
+	example            string // the file name under which examples are read
 }
 
 // A matcher finds one kind of violation.
@@ -43,6 +46,9 @@ type Violation struct {
 	Missing bool   // the file lacks the required pattern
 	// Excused is the reason in an exception that names the rule. Such a violation is allowed.
 	Excused string
+	// Approved says that the exception is one of the rule's own, so a person has agreed to it.
+	Approved bool
+	unsure   string // why it may be no violation
 }
 
 // Key is the same for a violation that has only moved or been indented.
@@ -58,14 +64,22 @@ func (v Violation) Key() string {
 func Compile(rule canon.Entry) (*Check, error) {
 	forbid, errF := compile("forbid", rule.Forbid)
 	require, errR := compile("require", rule.Require)
-	c := &Check{Rule: rule, forbid: forbid, require: require}
+	unless, errU := compile("unless", rule.Unless)
+	unlessFile, errW := compile("unless-file", rule.UnlessFile)
+	allowances, errA := parseAllowances(rule.Allow)
+	c := &Check{Rule: rule, forbid: forbid, require: require, unless: unless, unlessFile: unlessFile, allowances: allowances}
+	if errU != nil || errW != nil { // without its exemptions, the check would stop too much
+		return c, errors.Join(errF, errR, errU, errW)
+	}
 	if require != nil {
 		c.matchers = append(c.matchers, required{require, c.excuse})
 	}
-	if forbid != nil {
-		c.matchers = append(c.matchers, forbidden{forbid, c.excuse})
+	if lines := (forbidden{forbid, unless, c.excuse}); forbid != nil && rule.In != "" {
+		c.matchers = append(c.matchers, newPlaced(lines, rule.In))
+	} else if forbid != nil {
+		c.matchers = append(c.matchers, lines)
 	}
-	return c, errors.Join(errF, errR)
+	return c, errors.Join(errF, errR, errA)
 }
 
 type pattern struct {
@@ -118,14 +132,24 @@ func (c *Check) Added(before, after *Text) []Violation {
 
 // added also says why there may be more.
 func (c *Check) added(before, after *Text) (found []Violation, unsure error) {
-	if after.binary {
+	if after.binary || c.unlessFile.foundIn(after) {
 		return nil, nil
+	} else if before != nil && c.unlessFile.foundIn(before) {
+		before = nil // the file has lost its exemption
 	}
 	for _, m := range c.matchers {
 		more, err := m.added(before, after)
 		found, unsure = append(found, more...), cmp.Or(unsure, err)
 	}
+	found = slices.DeleteFunc(found, func(v Violation) bool { return !v.Missing && c.unless.matches(v.Text) })
+	c.approve(after.name, found)
 	return found, unsure
+}
+
+func (p *pattern) matches(line string) bool { return p != nil && p.MatchString(line) }
+
+func (p *pattern) foundIn(text *Text) bool {
+	return p != nil && p.mayMatch(text) && p.MatchString(text.s)
 }
 
 // Without takes from list one item for each of old that has the same key.
@@ -158,7 +182,7 @@ func (m required) added(before, after *Text) ([]Violation, error) {
 }
 
 func (m required) find(text *Text) []Violation {
-	if text.binary || m.mayMatch(text) && m.MatchString(text.s) {
+	if text.binary || m.foundIn(text) {
 		return nil
 	}
 	v := Violation{Line: 1, Missing: true}
@@ -173,6 +197,7 @@ func (m required) find(text *Text) []Violation {
 // forbidden matches each line that holds a pattern.
 type forbidden struct {
 	*pattern
+	unless *pattern
 	excuse func(line string) string
 }
 
@@ -189,10 +214,15 @@ func (m forbidden) added(before, after *Text) ([]Violation, error) {
 }
 
 // find numbers the text's lines from first.
-func (m forbidden) find(text *Text, first int) (found []Violation) {
+func (m forbidden) find(text *Text, first int) []Violation {
+	return m.findWhere(text, first, func(_ int, line string) bool { return m.MatchString(line) })
+}
+
+// findWhere puts each line that could match to a test, with its offset.
+func (m forbidden) findWhere(text *Text, first int, breaks func(start int, line string) bool) (found []Violation) {
 	counted := 0
 	for start, line := range m.candidates(text) {
-		if m.MatchString(line) {
+		if breaks(start, line) && !m.unless.matches(line) {
 			first, counted = first+strings.Count(text.s[counted:start], "\n"), start
 			found = append(found, Violation{Line: first, Text: line, Excused: m.excuse(line)})
 		}

@@ -1,9 +1,14 @@
 package check
 
 import (
+	"fmt"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"stet/internal/plain"
 )
 
 const allowWord = "stet-allow"
@@ -22,9 +27,52 @@ func (c *Check) excuse(line string) string {
 		exception = strings.TrimPrefix(strings.TrimLeft(exception, ": \t"), "rule ")
 		ref := exception[:strings.IndexAny(exception+" ", ": \t")]
 		reason := strings.Trim(exception[len(ref):], ":-—*/>}#; \t")
-		if (ref == c.Rule.Ref() || ref == c.Rule.ID) && strings.ContainsFunc(reason, unicode.IsLetter) && reason != "REASON" {
+		if (ref == c.Rule.Ref() || ref == c.Rule.ID) && isReason(reason) {
 			return reason
 		}
 	}
 	return ""
+}
+
+// An allowance is an exception that the rule itself holds, written "PATH: TEXT # REASON".
+// It covers the lines of that file which hold the text or, with no text, the whole file.
+type allowance struct{ path, text, reason string }
+
+func parseAllowances(values []string) (all []allowance, err error) {
+	for _, value := range values {
+		at := strings.LastIndex(value, " # ")
+		name, text, _ := strings.Cut(value[:max(at, 0)], ":")
+		a := allowance{path.Clean(strings.TrimSpace(name)), strings.TrimSpace(text), strings.TrimSpace(value[at+1:])}
+		if a.reason = strings.TrimPrefix(a.reason, "# "); a.path == "." || !isReason(a.reason) {
+			err = fmt.Errorf("the exception %q must read 'PATH: TEXT # REASON', with a reason of your own", plain.Clip(value, 60))
+		} else {
+			all = append(all, a)
+		}
+	}
+	return all, err
+}
+
+func isReason(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) && s != "REASON" }
+
+// approve marks the violations in a file that the rule allows.
+func (c *Check) approve(name string, found []Violation) {
+	for _, a := range c.allowances {
+		for i, v := range found {
+			if a.path == name && strings.Contains(v.Text, a.text) {
+				found[i].Excused, found[i].Approved = a.reason, true
+			}
+		}
+	}
+}
+
+// HowToExcept tells an agent how to ask for an exception to the breach's first violation.
+func (b Breach) HowToExcept() string {
+	if !slices.Contains([]string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".lock"}, strings.ToLower(path.Ext(b.Name))) {
+		return "end the line with the comment " + strconv.Quote(b.Check.Exception())
+	}
+	value := b.Name
+	if text := []rune(strings.Trim(b.Found[0].Text, " \t,")); len(text) > 0 {
+		value += ": " + string(text[:min(len(text), 160)])
+	}
+	return "since this file holds no comments, run: stet rule edit " + b.Check.Rule.Ref() + " --allow " + plain.ShellWord(plain.Text(value)+" # REASON")
 }

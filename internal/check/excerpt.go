@@ -21,7 +21,7 @@ func (c *Check) Excerpt(text, other string) string {
 			lines = append(lines, around(text, at, margin))
 		}
 	}
-	if found := slices.DeleteFunc(c.Find(NewText(text)), func(v Violation) bool { return v.Missing }); len(found) > 0 {
+	if found := slices.DeleteFunc(c.Find(NewText(text).Named(c.example)), func(v Violation) bool { return v.Missing }); len(found) > 0 {
 		lines = append(lines, around(found[0].Text, c.forbid.FindStringIndex(found[0].Text), margin))
 	}
 	if len(lines) > 0 {

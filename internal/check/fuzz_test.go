@@ -37,3 +37,21 @@ func FuzzShortCuts(f *testing.F) {
 		}
 	})
 }
+
+// With --in, comparing only the changed lines finds what comparing whole files does.
+func FuzzPlaced(f *testing.F) {
+	f.Add(`log\(.*\)`, "/*\nlog(1)\n*/\n", "/**/\nlog(1)\n*/\n'log(' + log(2)")
+	f.Add(`\Qa`, "`\na\n`\na", "\n'a' a\n`\na")
+	f.Fuzz(func(t *testing.T, pattern, before, after string) {
+		for _, in := range []string{"code", "comments", "strings"} {
+			c, err := Compile(canon.Entry{Check: canon.Check{Forbid: pattern}, Options: canon.Options{In: in, Unless: "^ "}})
+			was, is := NewText(before).Named("a.js"), NewText(after).Named("a.js")
+			if err != nil || was.Binary() {
+				return
+			}
+			if got, want := c.Added(was, is), Without(c.Find(is), c.Find(was), Violation.Key); len(got) != len(want) {
+				t.Fatalf("in %s, added %v, want %v", in, got, want)
+			}
+		}
+	})
+}

@@ -12,22 +12,28 @@ import (
 
 // Prove compiles a check that is about to be stored. It refuses a pattern that
 // could not tell good text from bad, and one that its examples contradict.
-func Prove(c canon.Fields) (*Check, error) {
-	var rule canon.Entry
+// The globs, if known, tell the examples' language.
+func Prove(c canon.Fields, globs ...string) (*Check, error) {
+	rule := canon.Entry{Globs: globs}
 	rule.SetFields(c)
 	if !rule.Enforced() && c.Bad+c.Good != "" {
 		return nil, errors.New("an example needs a pattern to prove: give --forbid or --require")
+	}
+	if err := c.Idle(); err != nil {
+		return nil, err
 	}
 	compiled, err := Compile(rule)
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(compiled.forbid.vacuous("forbid"), compiled.require.vacuous("require")); err != nil {
+	if err := errors.Join(compiled.forbid.vacuous("forbid"), compiled.require.vacuous("require"),
+		compiled.unless.vacuous("unless"), compiled.unlessFile.vacuous("unless-file")); err != nil {
 		return nil, err
 	}
 	if tree, err := syntax.Parse(c.Forbid, syntax.Perl); err == nil && needsLineEnd(tree) {
 		return nil, errors.New("the forbid pattern needs a line end, but it is matched against one line at a time; use $ for the end of a line")
 	}
+	compiled.Fit([]string{c.Bad}, c.Good)
 	if c.Bad != "" && len(compiled.Flags(c.Bad)) == 0 {
 		return nil, fmt.Errorf("the check misses the bad example: %s", plain.Clip(plain.Line(c.Bad), 80))
 	}
@@ -39,7 +45,7 @@ func Prove(c canon.Fields) (*Check, error) {
 
 // Flags returns the violations in a text that no exception excuses.
 func (c *Check) Flags(text string) []Violation {
-	return slices.DeleteFunc(c.Find(NewText(text)), func(v Violation) bool { return v.Excused != "" })
+	return slices.DeleteFunc(c.Find(NewText(text).Named(c.example)), func(v Violation) bool { return v.Excused != "" })
 }
 
 // Brief says in a few words what was flagged.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"iter"
 	"path"
 	"slices"
@@ -162,11 +163,15 @@ func (r *Runner) Run(change Change) (breaches []Breach) {
 		}
 		for _, compiled := range r.checks[number] {
 			found, why := compiled().added(was, change.After)
-			r.unsure(&compiled().Rule, name, why)
 			if len(found) > 0 {
 				found = slices.DeleteFunc(found, generated())
 			}
-			if len(found) > 0 {
+			doubted := func(v Violation) bool { return v.unsure != "" && v.Excused == "" }
+			if i := slices.IndexFunc(found, doubted); i >= 0 {
+				why = errors.New(found[i].unsure)
+				found = slices.DeleteFunc(found, doubted)
+			}
+			if r.unsure(&compiled().Rule, name, why); len(found) > 0 {
 				breaches = append(breaches, Breach{compiled(), name, found})
 			}
 		}

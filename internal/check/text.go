@@ -3,6 +3,7 @@ package check
 import (
 	"strings"
 
+	"stet/internal/lexical"
 	"stet/internal/notebook"
 	"stet/internal/plain"
 )
@@ -11,12 +12,13 @@ import (
 type Text struct {
 	name     string // of the file, from the project's root; an example has none
 	s, lower string
+	kinds    []lexical.Kind // see scanned
 	binary   bool
 	lines    []int // for a notebook, the line of the file that each line comes from
 
 	// The last answer of changedFrom, which every check of a file asks for.
 	before, was, is *Text
-	first           int
+	first, head     int // the line and the offset at which they start
 }
 
 // NewText takes a file as it is stored: in any encoding that stet reads, and with any line ends.
@@ -98,7 +100,7 @@ func (t *Text) changedFrom(before *Text) (was, is *Text, first int) {
 		}
 	}
 	_, whole, _ := strings.Cut(a[len(a)-tail:], "\n")
-	t.before, t.first = before, first
+	t.before, t.first, t.head = before, first, head
 	t.was, t.is = &Text{s: a[:len(a)-len(whole)]}, &Text{s: b[:len(b)-len(whole)]}
 	return t.was, t.is, t.first
 }

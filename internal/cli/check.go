@@ -21,6 +21,7 @@ var checkCommand = command{
 
 Run the rules' patterns over the project, or over the given paths, as the hook
 does at a write. Exit 1 if a rule is broken, or if anything could not be checked.
+A rule with --warn is printed, and fails nothing.
 
     --base REF       only what the working tree adds since it left REF
     --staged         only what the next commit adds
@@ -86,7 +87,11 @@ func (c *console) printSweep(r *sweep.Report, format string) error {
 		}
 	default:
 		for _, v := range r.Violations {
-			c.printf("%s:%d: %s %s\n", sweep.Show(v.Path), v.Line, c.paint(red, "rule "+v.Ref+":"), plain.Line(v.Message))
+			label := c.paint(red, "rule "+v.Ref+":")
+			if v.Warn {
+				label = c.paint(faint, "warning: rule "+v.Ref+":")
+			}
+			c.printf("%s:%d: %s %s\n", sweep.Show(v.Path), v.Line, label, plain.Line(v.Message))
 			for _, detail := range v.Details() {
 				c.printf("    %s\n", detail)
 			}

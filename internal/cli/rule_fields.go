@@ -46,6 +46,8 @@ func (f fieldFlag) Set(value string) error {
 		return usagef("it takes no value")
 	case f.negated:
 		value = field.Off
+	case !given && f.field.Grows && value != "":
+		return f.change.Add(f.field, field.Kept, value)
 	}
 	return f.change.Add(f.field, value)
 }

@@ -15,6 +15,9 @@ func checkPatterns(_ context.Context, x *exam) {
 		if _, err := check.Compile(e); err != nil {
 			x.add(Problem{Kind: "broken-pattern", ID: e.ID, Fix: x.editor(filepath.Join(".stet", "RULES.md"))},
 				"in %s at line %d, %s; it is not enforced until that is fixed", x.title(canon.Rule, e), e.Line, agenttext.Inert(err.Error()))
+		} else if err := e.Fields().Idle(); err != nil {
+			x.add(Problem{Kind: "broken-pattern", ID: e.ID, Fix: x.editor(filepath.Join(".stet", "RULES.md"))},
+				"in %s at line %d, %v", x.title(canon.Rule, e), e.Line, err)
 		}
 	}
 }

@@ -27,6 +27,12 @@ type Options struct {
 	On            []string `json:"on,omitempty"`             // patterns of the commands that the rule comes before
 	ForbidCommand []string `json:"forbid_command,omitempty"` // and of those that it denies
 
+	In         string   `json:"in,omitempty"`         // where Forbid looks: code, comments or strings
+	Unless     string   `json:"unless,omitempty"`     // a line that matches is exempt
+	UnlessFile string   `json:"unlessFile,omitempty"` // a file that matches is exempt
+	Allow      []string `json:"allow,omitempty"`      // exceptions, each "PATH: TEXT # REASON"
+	Warn       bool     `json:"warn,omitempty"`       // what breaks the rule is told of, and passes
+
 	Pinned bool `json:"pin,omitempty"` // no budget holds the rule back
 }
 
@@ -36,10 +42,20 @@ var All = [...]Field{
 	{Name: "Require", Key: "require", Role: Term, Arg: "RE", Help: "each file must match (RE2)", member: func(s *Set) any { return &s.Require }},
 	{Name: "On", Key: "on", Role: Term, Arg: "COMMAND", Help: "send the rule before such a command, not at the start", Hint: "Commands", member: func(s *Set) any { return &s.On }},
 	{Name: "Forbid-Command", Key: "forbid_command", Role: Term, Arg: "COMMAND", Help: "deny such a command, as in 'git push --force|-f'", member: func(s *Set) any { return &s.ForbidCommand }},
+	{Name: "In", Key: "in", Role: Term, Choices: []string{"code", "comments", "strings"}, Softens: []string{"Forbid"}, Help: "where --forbid looks", member: func(s *Set) any { return &s.In }},
+	{Name: "Unless", Key: "unless", Role: Term, Arg: "RE", Softens: []string{"Forbid", "Pattern"}, Help: "a line that matches is exempt", member: func(s *Set) any { return &s.Unless }},
+	{Name: "Unless-file", Key: "unlessFile", Role: Term, Arg: "RE", Softens: fileChecks, Help: "a file that matches is exempt", member: func(s *Set) any { return &s.UnlessFile }},
+	{Name: "Allow", Key: "allow", Role: Setting, Arg: "'PATH: TEXT # REASON'", Softens: fileChecks, Grows: true, Help: "add an exception without a comment", member: func(s *Set) any { return &s.Allow }},
+	{Name: "Warn", Key: "warn", Role: Term, Softens: allChecks, Help: "tell the agent, and let it pass", member: func(s *Set) any { return &s.Warn }},
 	{Name: "Bad", Key: "bad", Role: Example, Arg: "TEXT", Help: "an example that the check must flag", member: func(s *Set) any { return &s.Bad }},
 	{Name: "Good", Key: "good", Role: Example, Arg: "TEXT", Help: "one that it must pass, shown to an agent that is denied", member: func(s *Set) any { return &s.Good }},
 	{Name: "Pin", Key: "pin", Role: Setting, Help: "never hold the rule back to save room", member: func(s *Set) any { return &s.Pinned }},
 }
+
+var (
+	fileChecks = []string{"Forbid", "Require", "Pattern"}
+	allChecks  = []string{"Forbid", "Require", "Pattern", "Forbid-command", "Needs", "Protect", "With"}
+)
 
 // A Field is a row of the table.
 type Field struct {
@@ -50,6 +66,9 @@ type Field struct {
 	Arg     string // stands for the value in help
 	Help    string
 	Hint    string // for a model, which pays for it in each session
+	// Softens names the fields that this one makes less strict. It needs one of them, and goes with the last.
+	Softens []string
+	Grows   bool // on the command line, a list's values add to those that the rule has
 	member  func(*Set) any
 }
 
@@ -118,7 +137,7 @@ func (f *Field) Get(s *Set) []string {
 func (f *Field) Put(s *Set, values ...string) error {
 	var kept []string
 	for _, value := range values {
-		if value != "" && !slices.Contains(kept, value) {
+		if value != "" && value != Kept && !slices.Contains(kept, value) {
 			kept = append(kept, value)
 		}
 	}

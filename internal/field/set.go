@@ -51,6 +51,36 @@ func (s Set) Only(roles ...Role) Set {
 // Terms returns a text that is the same for rules that demand the same, and empty for one that is only words.
 func (s Set) Terms() string { return s.Only(Term).String() }
 
+// Softened reports whether another field of s makes the named one less strict.
+func (s Set) Softened(name string) bool {
+	for f := range s.Values() {
+		if slices.Contains(f.Softens, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// idle reports whether f has nothing in s to soften.
+func (s Set) idle(f *Field) bool {
+	for other := range s.Values() {
+		if slices.Contains(f.Softens, other.Name) {
+			return false
+		}
+	}
+	return f.Softens != nil
+}
+
+// Idle returns an error if a field is set that has nothing to soften.
+func (s Set) Idle() error {
+	for f := range s.Values() {
+		if s.idle(f) {
+			return fmt.Errorf("--%s does nothing without --%s", f.Flag(), strings.ToLower(strings.Join(f.Softens, " or --")))
+		}
+	}
+	return nil
+}
+
 // Gains returns what an offer adds to s without altering anything in it: terms
 // and their examples if s has no terms, and the settings that s lacks.
 func (s Set) Gains(offer Set) Set {
@@ -89,6 +119,9 @@ func (s Set) Without(other Set) Set {
 // A Change is an edit to a [Set]. A field that it lacks stays as it is, and one with no values is cleared.
 type Change map[*Field][]string
 
+// Kept stands, first among a change's values, for those that the field has.
+const Kept = "\x00"
+
 // Add gives a field more values. With none, it still becomes part of the change.
 func (c Change) Add(f *Field, values ...string) error {
 	values = slices.Concat(c[f], values)
@@ -101,15 +134,25 @@ func (c Change) Add(f *Field, values ...string) error {
 
 // Apply returns s as changed. Its examples go with its last term.
 func (c Change) Apply(s Set) Set {
+	old := s
 	put := func() {
 		for f, values := range c {
+			if len(values) > 0 && values[0] == Kept {
+				values = slices.Concat(f.Get(&old), values)
+			}
 			_ = f.Put(&s, values...) // Add has checked them
 		}
 	}
-	if put(); s.Terms() == "" {
-		s = s.Only(Setting)
-		put() // an example that is given stays, to be refused
+	put()
+	for f := range s.Values() {
+		if s.idle(f) {
+			_ = f.Put(&s)
+		}
 	}
+	if s.Terms() == "" {
+		s = s.Only(Setting)
+	}
+	put() // what is given stays, to be refused
 	return s
 }
 

@@ -66,7 +66,7 @@ func (p *Project) check(kind canon.Kind, e canon.Entry) (canon.Entry, error) {
 	if err := entryCredentials(kind, e); err != nil {
 		return canon.Entry{}, err
 	}
-	if _, err := prove(e.Fields()); err != nil {
+	if _, err := prove(e.Fields(), e.Globs...); err != nil {
 		return canon.Entry{}, err
 	}
 	return cmp.Or(p.store, canon.Unstarted(p.Root())).Check(kind, e)
@@ -141,7 +141,7 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 				return refusef("only a rule can have a check")
 			}
 			e.SetFields(change.Fields.Apply(e.Fields()))
-			if _, err := prove(e.Fields()); err != nil {
+			if _, err := prove(e.Fields(), e.Globs...); err != nil {
 				return err
 			}
 		}

@@ -16,13 +16,13 @@ import (
 	"stet/internal/sweep"
 )
 
-func prove(c field.Set) (*check.Check, error) {
+func prove(c field.Set, globs ...string) (*check.Check, error) {
 	for _, value := range c.Values() {
 		if err := RefuseCredentials("check", value); err != nil {
 			return nil, err
 		}
 	}
-	compiled, err := check.Prove(c)
+	compiled, err := check.Prove(c, globs...)
 	if err != nil {
 		return nil, refusef("%s", strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
@@ -37,7 +37,7 @@ func joinFields(rule canon.Entry, more field.Set) (field.Set, error) {
 	} else if joined.String() == rule.Fields().String() {
 		return joined, nil
 	}
-	_, err := prove(joined)
+	_, err := prove(joined, rule.Globs...)
 	return joined, err
 }
 
@@ -100,6 +100,7 @@ func proveOn(c field.Set, examples []Example) (field.Set, error) {
 	if err != nil || !compiled.Rule.Enforced() || len(examples) == 0 {
 		return c, err
 	}
+	compiled.Fit(sides(examples))
 	var faults []string
 	for i := range examples {
 		e := &examples[i]
@@ -172,7 +173,7 @@ func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c fi
 		t.Suggestion = check.Suggest(bad, good)
 		return t
 	}
-	_, err := prove(c)
+	_, err := prove(c, globs...)
 	if err == nil {
 		_, err = proveOn(c, examples)
 		draft := *cmp.Or(of, &canon.Entry{})
@@ -207,7 +208,30 @@ func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, l
 	if report.Partial || len(report.Errors) > 0 {
 		parts[0] = "at least " + parts[0]
 	}
-	return "it flags " + strings.Join(parts, " and ") + " in the repo today"
+	return "it flags " + strings.Join(parts, " and ") + " in the repo today" + firstPlaces(report)
+}
+
+// firstPlaces names the first few places that a check flags, and the first that it could not tell of.
+func firstPlaces(report *sweep.Report) (text string) {
+	const most = 3
+	var places []string
+	for _, v := range report.Violations[:min(len(report.Violations), most)] {
+		if place := sweep.Show(v.Path); v.Missing != "" {
+			places = append(places, place)
+		} else {
+			places = append(places, fmt.Sprint(place, ":", v.Line))
+		}
+	}
+	if len(report.Violations) > most {
+		places = append(places, "…")
+	}
+	if len(places) > 0 {
+		text = " (" + strings.Join(places, ", ") + ")"
+	}
+	if unchecked := slices.Concat(report.Errors, report.Warnings); len(unchecked) > 0 {
+		text += "; " + strings.Replace(unchecked[0], "rule 0 ", "it ", 1)
+	}
+	return text
 }
 
 // reportCheck tells whoever has just stored a check how it stands.
@@ -216,6 +240,9 @@ func (p *Project) reportCheck(ctx context.Context, rule canon.Entry) {
 		return
 	}
 	state := "is enforced"
+	if rule.Warn {
+		state = "warns"
+	}
 	if rule.Bad == "" {
 		state += ", but its check is unproved"
 	}

@@ -31,6 +31,14 @@ func (v Violation) Details() []string {
 	return details
 }
 
+// level is the same word in SARIF and in GitHub's annotations.
+func (v Violation) level() string {
+	if v.Warn {
+		return "warning"
+	}
+	return "error"
+}
+
 func (v Violation) explain() string {
 	return plain.Line(v.Message) + "\n" + strings.Join(v.Details(), "\n")
 }
@@ -40,7 +48,11 @@ func (r *Report) Summary() string {
 	if r.Checks == 0 && len(r.Errors) == 0 {
 		return "no rule has a check, so nothing was checked; add one with: stet rule TEXT --forbid PATTERN"
 	}
-	text := fmt.Sprintf("%s in %s, with %s; %s honoured", plain.Count(len(r.Violations), "violation"),
+	found := plain.Count(len(r.Violations)-r.warned(), "violation")
+	if r.warned() > 0 {
+		found += " and " + plain.Count(r.warned(), "warning")
+	}
+	text := fmt.Sprintf("%s in %s, with %s; %s honoured", found,
 		plain.Count(r.Files, "file"), plain.Count(r.Checks, "check"), plain.Count(r.Exceptions, "exception"))
 	if len(r.Errors) > 0 {
 		text += "; incomplete, after " + plain.Count(len(r.Errors), "error")
@@ -65,10 +77,13 @@ func (r *Report) GitHub() (lines []string) {
 	for _, v := range r.Violations {
 		// The log shows only the message, and for most that is all there is.
 		text := fmt.Sprintf("%s\nrule %s, at %s:%d", v.explain(), v.Ref, Show(r.prefix+v.Path), v.Line)
-		lines = append(lines, fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", property(r.prefix+v.Path), v.Line, property("stet rule "+v.Ref), data.Replace(text)))
+		lines = append(lines, fmt.Sprintf("::%s file=%s,line=%d,title=%s::%s", v.level(), property(r.prefix+v.Path), v.Line, property("stet rule "+v.Ref), data.Replace(text)))
 	}
-	if len(lines) > maxAnnotations {
-		lines = append(lines, fmt.Sprintf("::notice title=stet check::GitHub annotates only %d of these %d errors; the step's log has them all", maxAnnotations, len(lines)))
+	if errors := len(lines) - r.warned(); errors > maxAnnotations {
+		lines = append(lines, fmt.Sprintf("::notice title=stet check::GitHub annotates only %d of these %d errors; the step's log has them all", maxAnnotations, errors))
+	}
+	if r.warned() > maxAnnotations {
+		lines = append(lines, fmt.Sprintf("::notice title=stet check::GitHub annotates only %d of these %d warnings; the step's log has them all", maxAnnotations, r.warned()))
 	}
 	return lines
 }
@@ -109,7 +124,7 @@ func (r *Report) SARIF(version string) any {
 		}
 		uri := strings.NewReplacer("%2F", "/", ":", "%3A").Replace(url.PathEscape(r.prefix + v.Path))
 		results = append(results, object{
-			"ruleId": v.Rule, "ruleIndex": index[v.Rule], "level": "error", "message": sarifMessage(v.explain()),
+			"ruleId": v.Rule, "ruleIndex": index[v.Rule], "level": v.level(), "message": sarifMessage(v.explain()),
 			"partialFingerprints": object{"stetLine/v1": v.fingerprint(seen)},
 			"locations": []object{{"physicalLocation": object{
 				"artifactLocation": object{"uri": uri, "uriBaseId": "%SRCROOT%"},

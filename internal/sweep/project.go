@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/check"
+	"stet/internal/plain"
 	"stet/internal/rulebook"
 )
 
@@ -19,7 +21,7 @@ type project struct {
 }
 
 func violation(rule canon.Entry, name string, v check.Violation) Violation {
-	found := Violation{Rule: cmp.Or(rule.ID, rule.Ref()), N: rule.N, Ref: rule.Ref(), Path: name, Line: v.Line, Text: strings.Clone(v.Text), Message: rule.Text, Good: rule.Good}
+	found := Violation{Rule: cmp.Or(rule.ID, rule.Ref()), N: rule.N, Ref: rule.Ref(), Path: name, Line: v.Line, Text: strings.Clone(v.Text), Message: rule.Text, Good: rule.Good, Warn: rule.Warn}
 	if v.Missing {
 		found.Missing = rule.Require
 	}
@@ -46,7 +48,14 @@ func (s *sweep) projectIn(dir string) *project {
 
 func (s *sweep) load(store *canon.Store, prefix string) *project {
 	unsure := func(rule canon.Entry, name string, why error) {
-		s.failf("rule %s could not be checked in %s: %v", rule.Ref(), Show(prefix+name), why)
+		text := plain.Line(fmt.Sprintf("rule %s could not be checked in %s: %v", rule.Ref(), Show(prefix+name), why))
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if rule.Warn {
+			s.Warnings = append(s.Warnings, text)
+		} else {
+			s.Errors = append(s.Errors, text)
+		}
 	}
 	if s.draft != nil {
 		var rules []canon.Entry

@@ -50,7 +50,8 @@ type Violation struct {
 	Message string `json:"message"`           // the rule's words
 	Missing string `json:"missing,omitempty"` // the required pattern that the file lacks
 	Good    string `json:"good,omitempty"`
-	Ref     string `json:"-"` // what people call the rule
+	Warn    bool   `json:"warn,omitempty"` // the rule only warns
+	Ref     string `json:"-"`              // what people call the rule
 }
 
 // A Report is what a run found. Its JSON is that of "stet check --json".
@@ -66,8 +67,17 @@ type Report struct {
 	prefix string // from the top of the git checkout to the root
 }
 
-// Passed reports whether everything was checked, and nothing found.
-func (r *Report) Passed() bool { return len(r.Violations)+len(r.Errors) == 0 }
+// Passed reports whether everything was checked, and nothing found but warnings.
+func (r *Report) Passed() bool { return len(r.Violations)+len(r.Errors) == r.warned() }
+
+func (r *Report) warned() (count int) {
+	for _, v := range r.Violations {
+		if v.Warn {
+			count++
+		}
+	}
+	return count
+}
 
 type sweep struct {
 	Report
@@ -93,6 +103,7 @@ func Run(ctx context.Context, root string, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	loaded := len(s.Warnings)
 	const batch = 1000 // bounds the blobs in memory
 	for some := range slices.Chunk(versions, batch) {
 		var blobs map[string]string
@@ -114,6 +125,7 @@ func Run(ctx context.Context, root string, opts Options) (*Report, error) {
 	}
 	slices.SortStableFunc(s.Violations, func(a, b Violation) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.N-b.N) })
 	slices.Sort(s.Errors)
+	slices.Sort(s.Warnings[min(len(s.Warnings), loaded):])
 	s.Partial = s.late()
 	return &s.Report, ctx.Err()
 }

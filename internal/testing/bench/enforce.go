@@ -30,6 +30,9 @@ func enforceSuite(b *bench) error {
 		c.Good = "log.info(total)"
 		rules = append(rules, canon.Entry{Text: fmt.Sprint("Keep to the house style, part ", n), Globs: []string{fmt.Sprintf("area%d/**", n/len(checks))}, Check: c})
 	}
+	for _, c := range checks[:4] {
+		rules = append(rules, canon.Entry{Text: "Keep out of code: " + c.Forbid, Globs: []string{"placed/**"}, Check: c, Options: canon.Options{In: "code"}})
+	}
 	if err := store.Update(context.Background(), func(tx *canon.Tx) error { _, err := tx.AddAll(canon.Rule, rules); return err }); err != nil {
 		return err
 	}
@@ -43,6 +46,11 @@ func enforceSuite(b *bench) error {
 		return err
 	}
 	if err := os.WriteFile(file, []byte(code.String()), 0o600); err != nil {
+		return err
+	}
+	placed := filepath.Join(root, "placed", "cart.ts") // each line has a string, and a comment that a pattern matches
+	commented := strings.ReplaceAll(code.String(), ";\n", " + 'px'; // console.log(cart)\n")
+	if err := errors.Join(os.Mkdir(filepath.Dir(placed), 0o777), os.WriteFile(placed, []byte(commented), 0o600)); err != nil {
 		return err
 	}
 	if err := errors.Join(git(root, "init", "-q"), git(root, "add", ".")); err != nil {
@@ -63,12 +71,14 @@ func enforceSuite(b *bench) error {
 		{"edit that passes", "Edit", "", map[string]string{"old_string": old, "new_string": "cost(cart)"}},
 		{"edit that is denied", "Edit", "line 1000", map[string]string{"old_string": old, "new_string": "console.log(cart)"}},
 		{"the whole file written", "Write", "line 1000", map[string]string{"content": strings.Replace(code.String(), old, "console.log(cart)", 1)}},
+		{"--in code: edit that passes", "Edit", "", map[string]string{"file_path": placed, "old_string": old, "new_string": "cost(cart)"}},
+		{"--in code: edit that is denied", "Edit", "line 1000", map[string]string{"file_path": placed, "old_string": old, "new_string": "console.log(cart)"}},
 		{"a new file, denied", "Write", "line 2", map[string]string{"file_path": file + "x", "content": "// Copyright 2026\nconsole.log(cart)\n"}},
 	} {
 		var samples, empty []time.Duration
 		for run := range b.runs {
-			session := strings.ToLower(fmt.Sprint(row.tool, len(row.expect), "-", run))
-			if _, _, err := b.timed(payload(session, "Read", map[string]string{}), b.binary("stet-hook")); err != nil {
+			session := strings.ToLower(fmt.Sprint(row.tool, len(row.name), len(row.expect), "-", run))
+			if _, _, err := b.timed(payload(session, "Read", map[string]string{"file_path": strings.TrimSuffix(row.input["file_path"], "x")}), b.binary("stet-hook")); err != nil {
 				return err
 			}
 			input := payload(session, row.tool, row.input)
@@ -84,7 +94,7 @@ func enforceSuite(b *bench) error {
 		}
 		ratio := median(samples) / median(empty)
 		judged := fmt.Sprintf("%.2fx\tnone: it starts git", ratio)
-		if row.input["file_path"] == file {
+		if row.input["file_path"] != file+"x" {
 			judged = fmt.Sprintf("%s\t%dx", b.against(ratio, limit, "%.2fx"), limit)
 		}
 		fmt.Fprintf(b.table, "%s\t%.2f\t%.2f\t%s\n", row.name, median(samples), median(empty), judged)
