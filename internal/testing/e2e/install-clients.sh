@@ -21,6 +21,7 @@ install() {
 	echo "$3" >"$dir/installed"
 }
 
+install ast-grep @ast-grep/cli 0.51.1 ast-grep
 install claude-code @anthropic-ai/claude-code 2.1.358 claude
 install codex @openai/codex 0.177.3 codex
 install copilot @github/copilot 1.0.102 copilot
