@@ -56,7 +56,7 @@ lint:
 	golangci-lint run ./...
 	sh scripts/lint-page.sh
 
-bench:
+bench: clients
 	$(BUILD) -o bin/bench/ ./cmd/... ./internal/testing/bench/...
 	@mkdir -p bin/bench-installed
 	install -m 755 bin/bench/* bin/bench-installed/

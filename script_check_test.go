@@ -21,6 +21,21 @@ import (
 
 func init() { commands["sarif"] = cmdSARIF }
 
+// astGrepDir is where "make test" installs ast-grep.
+func astGrepDir() string {
+	dir, _ := filepath.Abs(filepath.Join(".tools", "ast-grep", "node_modules", ".bin"))
+	return dir
+}
+
+// hasAstGrep fails in CI, where a skip would pass unseen.
+func hasAstGrep() (bool, error) {
+	_, err := os.Stat(filepath.Join(astGrepDir(), "ast-grep"))
+	if err != nil && os.Getenv("CI") != "" {
+		return false, fmt.Errorf("%w; run: make clients", err)
+	}
+	return err == nil, nil
+}
+
 // sarif FILE checks a file against the published schema.
 func cmdSARIF(ts *testscript.TestScript, neg bool, args []string) {
 	schema, err := jsonschema.NewCompiler().Compile(filepath.Join("testdata", "sarif", "sarif-schema-2.1.0.json"))
@@ -42,10 +57,15 @@ const agreementRules = "## 1 — No logs\n\nGlobs: `src/**`\n\nForbid: `log\\(\\
 // Each edit is put to the hook, then made and given to stet check, in both of its ways to compare.
 func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
 	const edits = 250
-	root := t.TempDir()
+	root, rules := t.TempDir(), agreementRules
+	if installed, err := hasAstGrep(); err != nil {
+		t.Fatal(err)
+	} else if installed {
+		rules += "\n## 9 — No traces\n\nGlobs: `src/**`\n\nPattern: `trace($$$)`\n"
+	}
 	run := func(input []byte, argv ...string) []byte {
 		cmd := exec.Command(argv[0], argv[1:]...)
-		cmd.Dir, cmd.Stdin, cmd.Env = root, bytes.NewReader(input), []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "STET_NO_OPEN=1"}
+		cmd.Dir, cmd.Stdin, cmd.Env = root, bytes.NewReader(input), []string{"PATH=" + astGrepDir() + string(os.PathListSeparator) + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "STET_NO_OPEN=1"}
 		out, err := cmd.Output()
 		if err != nil && argv[0] != "stet" {
 			t.Fatalf("%v: %v", argv, err)
@@ -60,7 +80,7 @@ func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
 		}
 	}
 	run(nil, "git", "init")
-	write(".stet/RULES.md", agreementRules)
+	write(".stet/RULES.md", rules)
 	changes := make([]randomEdit, edits)
 	for seed := range changes {
 		if changes[seed] = newRandomEdit(seed); changes[seed].before != "" {
@@ -92,6 +112,10 @@ func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
 	}
 	if len(denied) < edits/5 || len(denied) > edits*4/5 {
 		t.Errorf("%d of %d edits were denied, which tests too little", len(denied), edits)
+	}
+
+	if rules != agreementRules && !strings.Contains(fmt.Sprint(denied), "[9:") {
+		t.Error("the ast-grep pattern alone denied no edit")
 	}
 
 	for _, mode := range []string{"--base=HEAD", "--staged"} {
@@ -140,6 +164,9 @@ func newRandomEdit(seed int) randomEdit {
 	text := func(most int) (s string) {
 		for range 1 + random.IntN(most) {
 			s += pick("log(a)", "  log(b)", "lo", "g()", "FixMe", "é", "x", "/*", "*/", "`", "// Licence"+end, "log(c) // stet-allow 1: a crash report"+end) + pick(end, end, "")
+			if seed%4 == 0 { // few, since each starts ast-grep
+				s += pick("", ";trace(x);", "  trace(x,"+end+" y)"+end, "// trace(x)"+end, "trace(é) // stet-allow 9: a crash report"+end)
+			}
 		}
 		return s
 	}

@@ -44,7 +44,9 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		Cmds:                commands,
 		Condition: func(name string) (bool, error) {
-			if name != "namespaces" {
+			if name == "ast-grep" {
+				return hasAstGrep()
+			} else if name != "namespaces" {
 				return false, fmt.Errorf("unknown condition %q", name)
 			}
 			return exec.Command("unshare", "-rm", "mount", "--bind", ".", ".").Run() == nil, nil
@@ -52,6 +54,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars,
 				"STET_NO_OPEN=1",
+				"AST_GREP_DIR="+astGrepDir(),
 				"STET_CLAUDE_MANAGED_DIR="+filepath.Join(env.WorkDir, "managed"),
 				"GIT_CONFIG_NOSYSTEM=1",
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",

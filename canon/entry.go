@@ -77,6 +77,9 @@ type Check struct {
 // Enforced reports whether there is a pattern.
 func (c Check) Enforced() bool { return c.Forbid != "" || c.Require != "" }
 
+// Enforced reports whether the rule checks the text of files, by its [Check] or by an ast-grep pattern.
+func (e Entry) Enforced() bool { return e.Check.Enforced() || e.Pattern != "" }
+
 // Options are a rule's fields besides its [Check]. With Pinned, no budget holds the rule back.
 type Options = field.Options
 

@@ -91,6 +91,9 @@ func (k keyed) triesField(kind Kind, e Entry) string {
 		if f.Kind() == field.Switch {
 			near = strings.HasPrefix(k.key, key) && k.colon && k.value != "" && f.Put(new(Fields), strings.Trim(k.value, "`. ")) == nil
 		}
+		if key == "pattern" && !strings.ContainsAny(k.value, "`$") { // a sentence may open with that word
+			continue
+		}
 		if f.Role != field.Example && (k.key == key && (k.colon || k.value == "") || near) {
 			return f.Name
 		}

@@ -25,6 +25,7 @@ var readCases = []struct{ name, file, want, problem string }{
 		"- Wrap errors with \\%w\n- 404 pages link home [web/**]\n- 2-factor login [**/*.go] {x}\n7 Short [a | b] \"Learned the hard way.\"\n", ""},
 	{"globs as a list", "## 1 — A\nGlobs:\n\n- 'a/**'\n- b/**\n\nBody\n## 2 — B\nGlobs: a/*.go b/**, docs/my notes.txt\n",
 		"1 A [a/** | b/**] \"Body\"\n2 B [a/*.go | b/** | docs/my notes.txt]\n", ""},
+	{"a design pattern", "## 1 — A\nPattern: one store for each page.\n", "1 A \"Pattern: one store for each page.\"\n", ""},
 	{"sentences that open with a key", "## 1 — A\nTags: must be lower case.\nGlob: patterns start at the root.\n", "1 A \"Tags: must be lower case.\\nGlob: patterns start at the root.\"\n", ""},
 	{"body rewrapped", "## 1 — A <!-- id:bcdfgh -->\n\n> one <!-- id:bcdfgh --> two <!-- id:bcdfgh -->\n", "1 A \"one\\ntwo\"\n", ""},
 	{"other dashes", "## 1 - A\n## 2 – B\n## 3 -- C\n## 4—D\n## 5: E\n", "1 A\n2 B\n3 C\n4 D\n5 E\n", ""},

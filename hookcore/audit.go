@@ -51,12 +51,14 @@ func (a *auditor) load(names []string) {
 		filter = canon.Filter{Names: names, UnscopedChecks: true}
 	}
 	rules, _ := a.p.rules(filter)
-	a.checks = a.p.runner(rules, files.NewArea(a.p.Root(), a.p.IgnoresCase()))
+	a.checks = a.p.runner(rules, files.NewArea(a.p.Root(), a.p.IgnoresCase()), a.began.Add((readTime+gitTime)/2))
 }
 
-// find returns the violations in a file's text.
-func (a *auditor) find(name, data string) []check.Breach {
-	return a.checks.Run(check.Change{Names: []string{name}, After: check.NewText(data)})
+// find returns the violations in a file's text, and whether those are all.
+func (a *auditor) find(name, data string) (breaches []check.Breach, ok bool) {
+	text := check.NewText(data)
+	breaches = a.checks.Run(check.Change{Names: []string{name}, After: text})
+	return breaches, !text.Unfinished()
 }
 
 // read returns the violations in a file on disk, unless it may be text and cannot be read whole.
@@ -65,7 +67,7 @@ func (a *auditor) read(name string) (breaches []check.Breach, ok bool) {
 	data, err := safefile.Read(path, check.MaxFileBytes)
 	switch {
 	case err == nil:
-		return a.find(name, string(data)), true
+		return a.find(name, string(data))
 	case errors.Is(err, safefile.ErrTooLarge):
 		return nil, isBinary(path)
 	}
@@ -256,9 +258,10 @@ func (a *auditor) notes(files []files.File) []string {
 		}
 	}
 	git.ReadBlobs(a.p.Root(), blobs, check.MaxFileBytes, a.began.Add(gitTime), func(i int, data string, found bool) {
-		notes[owners[i]] = noteOf(nil)
-		if found {
-			notes[owners[i]] = noteOf(a.find(files[owners[i]].Name, data))
+		if !found {
+			notes[owners[i]] = noteOf(nil)
+		} else if breaches, ok := a.find(files[owners[i]].Name, data); ok {
+			notes[owners[i]] = noteOf(breaches)
 		}
 	})
 	return notes

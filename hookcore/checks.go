@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"stet/canon"
 	"stet/internal/agenttext"
@@ -27,8 +28,8 @@ type checks struct {
 
 // runner returns the checks among rules. A broken pattern is reported, and disables only itself.
 // A check that could not tell is reported once for each reason, whatever the file.
-func (p *project) runner(rules []canon.Entry, index check.Index) *check.Runner {
-	return check.NewRunner(p.Store, rules, check.Options{Index: index, BadPattern: func(rule canon.Entry, err error) {
+func (p *project) runner(rules []canon.Entry, index check.Index, until time.Time) *check.Runner {
+	return check.NewRunner(p.Store, rules, check.Options{Index: index, Deadline: until, BadPattern: func(rule canon.Entry, err error) {
 		p.notify("in rule " + rule.Ref() + ", " + err.Error() + "; it is not enforced until that is fixed; see: stet doctor")
 	}, Unsure: func(rule canon.Entry, _ string, why error) {
 		p.notify("rule " + rule.Ref() + " could not be checked: " + why.Error())
@@ -38,7 +39,7 @@ func (p *project) runner(rules []canon.Entry, index check.Index) *check.Runner {
 // enforce denies a call that adds a violation to a file of p, and puts one that
 // adds an exception to the person. It returns the rules that it quoted, by id.
 func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]bool) {
-	all := p.runner(rules, nil)
+	all := p.runner(rules, nil, time.Now().Add(deadline/2))
 	if all.CompileAll() == 0 {
 		return nil
 	}

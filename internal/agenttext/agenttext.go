@@ -50,6 +50,9 @@ func WholeRule(e canon.Entry) string {
 	if e.Forbid != "" {
 		text += " forbid: " + Enclosed(e.Forbid)
 	}
+	if e.Pattern != "" {
+		text += " pattern: " + Enclosed(e.Pattern)
+	}
 	if e.Require != "" {
 		text += " require: " + Enclosed(e.Require)
 	}

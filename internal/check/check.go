@@ -27,6 +27,7 @@ type Check struct {
 	Rule               canon.Entry
 	forbid, require    *pattern
 	unless, unlessFile *pattern
+	structure          *structure
 	matchers           []matcher
 	allowances         []allowance
 	example            string // the file name under which examples are read
@@ -49,6 +50,7 @@ type Violation struct {
 	// Approved says that the exception is one of the rule's own, so a person has agreed to it.
 	Approved bool
 	unsure   string // why it may be no violation
+	code     string // all that an ast-grep pattern matched, without its spaces
 }
 
 // Key is the same for a violation that has only moved or been indented.
@@ -56,7 +58,7 @@ func (v Violation) Key() string {
 	if v.Missing {
 		return "\n" + v.Excused
 	}
-	return strings.TrimSpace(v.Text)
+	return cmp.Or(v.code, strings.TrimSpace(v.Text))
 }
 
 // Compile returns a rule's check. A pattern that is broken is left out and
@@ -79,7 +81,7 @@ func Compile(rule canon.Entry) (*Check, error) {
 	} else if forbid != nil {
 		c.matchers = append(c.matchers, lines)
 	}
-	return c, errors.Join(errF, errR, errA)
+	return c, errors.Join(errF, errR, errA, c.addStructure())
 }
 
 type pattern struct {

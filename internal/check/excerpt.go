@@ -22,7 +22,11 @@ func (c *Check) Excerpt(text, other string) string {
 		}
 	}
 	if found := slices.DeleteFunc(c.Find(NewText(text).Named(c.example)), func(v Violation) bool { return v.Missing }); len(found) > 0 {
-		lines = append(lines, around(found[0].Text, c.forbid.FindStringIndex(found[0].Text), margin))
+		line := plain.Clip(found[0].Text, 200)
+		if found[0].code == "" {
+			line = around(found[0].Text, c.forbid.FindStringIndex(found[0].Text), margin)
+		}
+		lines = append(lines, line)
 	}
 	if len(lines) > 0 {
 		return strings.Join(lines, "\n")

@@ -117,11 +117,9 @@ func (c *Check) Fit(bad []string, good string) {
 		return
 	}
 	var names []string
-	for _, glob := range c.Rule.Globs {
-		for ext := range strings.SplitSeq(strings.Trim(path.Ext(glob), ".{}"), ",") {
-			if !strings.HasPrefix(glob, "!") && lexical.Language("."+ext, "") != "" {
-				names = append(names, "example."+ext)
-			}
+	for _, ext := range extensionsIn(c.Rule.Globs) {
+		if lexical.Language(ext, "") != "" {
+			names = append(names, "example"+ext)
 		}
 	}
 	if names == nil {

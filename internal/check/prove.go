@@ -17,7 +17,7 @@ func Prove(c canon.Fields, globs ...string) (*Check, error) {
 	rule := canon.Entry{Globs: globs}
 	rule.SetFields(c)
 	if !rule.Enforced() && c.Bad+c.Good != "" {
-		return nil, errors.New("an example needs a pattern to prove: give --forbid or --require")
+		return nil, errors.New("an example needs a pattern to prove: give --forbid, --require or --pattern")
 	}
 	if err := c.Idle(); err != nil {
 		return nil, err
@@ -34,6 +34,9 @@ func Prove(c canon.Fields, globs ...string) (*Check, error) {
 		return nil, errors.New("the forbid pattern needs a line end, but it is matched against one line at a time; use $ for the end of a line")
 	}
 	compiled.Fit([]string{c.Bad}, c.Good)
+	if err := compiled.structure.prove(c.Bad, c.Good); err != nil {
+		return nil, err
+	}
 	if c.Bad != "" && len(compiled.Flags(c.Bad)) == 0 {
 		return nil, fmt.Errorf("the check misses the bad example: %s", plain.Clip(plain.Line(c.Bad), 80))
 	}

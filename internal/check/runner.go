@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"stet/canon"
 	"stet/internal/markdown"
@@ -19,6 +20,9 @@ type Runner struct {
 	index  Index
 	checks map[int][]func() *Check // by the index's number for their scope; each compiles on first use
 	unsure func(rule *canon.Entry, name string, why error)
+
+	searches bool // some check has an ast-grep pattern
+	deadline time.Time
 }
 
 // An Index finds the scopes that cover a file.
@@ -34,11 +38,13 @@ type Options struct {
 	BadGlob, BadPattern func(rule canon.Entry, err error)
 	// Unsure, if set, is told in the same way of each file of which a check could not tell.
 	Unsure func(rule canon.Entry, name string, why error)
+	// Deadline, if set, is when a check that runs ast-grep gives up.
+	Deadline time.Time
 }
 
 // NewRunner takes the checks among a project's rules.
 func NewRunner(store *canon.Store, rules []canon.Entry, opts Options) *Runner {
-	r := &Runner{index: opts.Index, checks: map[int][]func() *Check{}}
+	r := &Runner{index: opts.Index, checks: map[int][]func() *Check{}, deadline: opts.Deadline}
 	if r.index == nil {
 		r.index = new(scopeList)
 	}
@@ -65,6 +71,7 @@ func NewRunner(store *canon.Store, rules []canon.Entry, opts Options) *Runner {
 		if !rule.Enforced() {
 			continue
 		}
+		r.searches = r.searches || rule.Pattern != ""
 		globs := strings.Join(rule.Globs, "\n")
 		s, known := scopes[globs]
 		if !known {
@@ -138,6 +145,14 @@ type Change struct {
 	Moved *Text
 }
 
+// name gives the texts their names, and returns the file's.
+func (c Change) name() string {
+	c.Before.Named(c.Names[0])
+	c.After.Named(c.Names[0])
+	c.Moved.Named(c.From)
+	return c.Names[0]
+}
+
 // A Breach is where one file breaks one rule.
 type Breach struct {
 	Check *Check
@@ -147,16 +162,14 @@ type Breach struct {
 
 // Run returns the violations that a change adds. The blocks that stet writes have none, since they quote the rules.
 func (r *Runner) Run(change Change) (breaches []Breach) {
-	name := change.Names[0]
-	change.Before.Named(name)
-	change.After.Named(name)
-	change.Moved.Named(change.From)
+	name, scopes := change.name(), r.covering(change.Names...)
+	r.plan(change, scopes)
 	generated := sync.OnceValue(func() func(Violation) bool { return inBlocks(name, change.After.s) })
 	var before []int
 	if change.Moved != nil {
 		before = r.covering(change.From)
 	}
-	for _, number := range r.covering(change.Names...) {
+	for _, number := range scopes {
 		was := change.Before
 		if slices.Contains(before, number) {
 			was = change.Moved

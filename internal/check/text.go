@@ -15,6 +15,7 @@ type Text struct {
 	kinds    []lexical.Kind // see scanned
 	binary   bool
 	lines    []int // for a notebook, the line of the file that each line comes from
+	searches
 
 	// The last answer of changedFrom, which every check of a file asks for.
 	before, was, is *Text

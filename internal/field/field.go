@@ -24,6 +24,8 @@ type Check struct {
 
 // Options are the other fields.
 type Options struct {
+	Pattern string `json:"pattern,omitempty"` // code for ast-grep to find
+
 	On            []string `json:"on,omitempty"`             // patterns of the commands that the rule comes before
 	ForbidCommand []string `json:"forbid_command,omitempty"` // and of those that it denies
 
@@ -40,6 +42,7 @@ type Options struct {
 var All = [...]Field{
 	{Name: "Forbid", Key: "forbid", Role: Term, Arg: "RE", Help: "no added line may match (RE2)", Hint: "Line regex", member: func(s *Set) any { return &s.Forbid }},
 	{Name: "Require", Key: "require", Role: Term, Arg: "RE", Help: "each file must match (RE2)", member: func(s *Set) any { return &s.Require }},
+	{Name: "Pattern", Key: "pattern", Role: Term, Arg: "CODE", Help: "no added code may fit this ast-grep pattern, as in 'console.log($$$)'", Hint: "ast-grep", member: func(s *Set) any { return &s.Pattern }},
 	{Name: "On", Key: "on", Role: Term, Arg: "COMMAND", Help: "send the rule before such a command, not at the start", Hint: "Commands", member: func(s *Set) any { return &s.On }},
 	{Name: "Forbid-Command", Key: "forbid_command", Role: Term, Arg: "COMMAND", Help: "deny such a command, as in 'git push --force|-f'", member: func(s *Set) any { return &s.ForbidCommand }},
 	{Name: "In", Key: "in", Role: Term, Choices: []string{"code", "comments", "strings"}, Softens: []string{"Forbid"}, Help: "where --forbid looks", member: func(s *Set) any { return &s.In }},

@@ -141,6 +141,8 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 				return refusef("only a rule can have a check")
 			}
 			e.SetFields(change.Fields.Apply(e.Fields()))
+		}
+		if len(change.Fields) > 0 || change.Globs != nil && e.Pattern != "" { // the globs tell its language
 			if _, err := prove(e.Fields(), e.Globs...); err != nil {
 				return err
 			}

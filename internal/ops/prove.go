@@ -95,8 +95,8 @@ func sides(examples []Example) (bad []string, good string) {
 
 // proveOn proves a check against variants, notes in each what it flags, and
 // returns the check with their relevant lines as the examples that it lacks.
-func proveOn(c field.Set, examples []Example) (field.Set, error) {
-	compiled, err := prove(c)
+func proveOn(c field.Set, globs []string, examples []Example) (field.Set, error) {
+	compiled, err := prove(c, globs...)
 	if err != nil || !compiled.Rule.Enforced() || len(examples) == 0 {
 		return c, err
 	}
@@ -123,7 +123,7 @@ func proveOn(c field.Set, examples []Example) (field.Set, error) {
 	for _, shown := range [][2]string{{compiled.Excerpt(bad[0], good), ""}, {"", compiled.Excerpt(good, bad[0])}} {
 		next := c
 		next.Bad, next.Good = cmp.Or(c.Bad, shown[0]), cmp.Or(c.Good, shown[1])
-		if _, err := prove(next); err == nil && len([]rune(shown[0]+shown[1])) <= 1000 {
+		if _, err := prove(next, globs...); err == nil && len([]rune(shown[0]+shown[1])) <= 1000 {
 			c = next
 		}
 	}
@@ -137,7 +137,11 @@ func proveWording(it *canon.Item, verdict string, w *canon.Wording, fields field
 			return refusef("%s needs a rule to go with it, and this verdict makes none; word one", fieldNoun(f))
 		}
 	}
-	proved, err := proveOn(fields, examplesOf(it, verdict))
+	globs := w.Globs
+	if globs == nil {
+		globs = it.Scope()
+	}
+	proved, err := proveOn(fields, globs, examplesOf(it, verdict))
 	w.Check, w.Options = new(canon.Check(proved.Check)), &proved.Options
 	return err
 }
@@ -175,7 +179,7 @@ func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c fi
 	}
 	_, err := prove(c, globs...)
 	if err == nil {
-		_, err = proveOn(c, examples)
+		_, err = proveOn(c, globs, examples)
 		draft := *cmp.Or(of, &canon.Entry{})
 		draft.SetFields(c)
 		t.Examples, t.Today = orEmpty(examples), p.today(ctx, draft, globs, time.Second)
@@ -199,7 +203,7 @@ func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, l
 	lines := len(slices.DeleteFunc(slices.Clone(report.Violations), func(v sweep.Violation) bool { return v.Missing != "" }))
 	lacking := len(report.Violations) - lines
 	var parts []string
-	if rule.Forbid != "" {
+	if rule.Forbid != "" || rule.Pattern != "" {
 		parts = append(parts, plain.Count(lines, "line"))
 	}
 	if rule.Require != "" {

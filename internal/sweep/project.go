@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"stet/canon"
 	"stet/internal/check"
@@ -62,7 +63,11 @@ func (s *sweep) load(store *canon.Store, prefix string) *project {
 		if prefix == "" {
 			rules = append(rules, *s.draft)
 		}
-		return &project{prefix, check.NewRunner(store, rules, check.Options{Unsure: unsure})}
+		opts := check.Options{Unsure: unsure}
+		if s.limit > 0 {
+			opts.Deadline = s.began.Add(s.limit + time.Second) // the files that were reached are searched last
+		}
+		return &project{prefix, check.NewRunner(store, rules, opts)}
 	}
 	rules, err := rulebook.Open(store).All()
 	if err != nil {

@@ -87,7 +87,11 @@ type sweep struct {
 	began    time.Time
 	checkout *git.Dir            // nil without git
 	projects map[string]*project // by directory; nil for one in no project
-	mu       sync.Mutex          // guards Report while files are read
+	mu       sync.Mutex          // guards Report and the waiting files while files are read
+
+	// The files that wait for ast-grep, which is started once for them all.
+	waiting []git.Version
+	changes []check.Change
 }
 
 // Run checks the files under root, each against the rules of its nearest project.
@@ -122,6 +126,11 @@ func Run(ctx context.Context, root string, opts Options) (*Report, error) {
 			})
 		}
 		wg.Wait()
+		check.SearchTogether(s.changes)
+		for i, v := range s.waiting {
+			s.judge(v, s.changes[i], blobs)
+		}
+		s.waiting, s.changes = nil, nil
 	}
 	slices.SortStableFunc(s.Violations, func(a, b Violation) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.N-b.N) })
 	slices.Sort(s.Errors)
@@ -162,6 +171,18 @@ func (s *sweep) examine(v git.Version, blobs map[string]string) {
 	if v.OldBlob != "" && s.projectOf(v.OldPath) == p {
 		change.From, change.Moved = v.OldPath[len(p.prefix):], check.NewText(blobs[v.OldBlob])
 	}
+	if !p.checks.NeedsSearch(change) {
+		s.judge(v, change, blobs)
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waiting, s.changes = append(s.waiting, v), append(s.changes, change)
+}
+
+// judge adds a file's violations to the report.
+func (s *sweep) judge(v git.Version, change check.Change, blobs map[string]string) {
+	p, after := s.projectOf(v.Path), change.After
 	var found []Violation
 	excused := 0
 	for _, b := range p.checks.Run(change) {

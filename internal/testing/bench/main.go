@@ -31,6 +31,7 @@ var suites = []struct {
 	{"hook", hookSuite},
 	{"dialects", dialectSuite},
 	{"enforce", enforceSuite},
+	{"structure", structureSuite},
 	{"watch", watchSuite},
 	{"judge", judgeSuite},
 	{"capture", captureSuite},
