@@ -29,11 +29,11 @@ type Options struct {
 	On            []string `json:"on,omitempty"`             // patterns of the commands that the rule comes before
 	ForbidCommand []string `json:"forbid_command,omitempty"` // and of those that it denies
 
-	In         string   `json:"in,omitempty"`         // where Forbid looks: code, comments or strings
-	Unless     string   `json:"unless,omitempty"`     // a line that matches is exempt
-	UnlessFile string   `json:"unlessFile,omitempty"` // a file that matches is exempt
-	Allow      []string `json:"allow,omitempty"`      // exceptions, each "PATH: TEXT # REASON"
-	Warn       bool     `json:"warn,omitempty"`       // what breaks the rule is told of, and passes
+	In         string   `json:"in,omitempty"`          // where Forbid looks: code, comments or strings
+	Unless     string   `json:"unless,omitempty"`      // a line that matches is exempt
+	UnlessFile string   `json:"unless_file,omitempty"` // a file that matches is exempt
+	Allow      []string `json:"allow,omitempty"`       // exceptions, each "PATH: TEXT # REASON"
+	Warn       bool     `json:"warn,omitempty"`        // what breaks the rule is told of, and passes
 
 	Pinned bool `json:"pin,omitempty"` // no budget holds the rule back
 }
@@ -47,7 +47,7 @@ var All = [...]Field{
 	{Name: "Forbid-Command", Key: "forbid_command", Role: Term, Arg: "COMMAND", Help: "deny such a command, as in 'git push --force|-f'", member: func(s *Set) any { return &s.ForbidCommand }},
 	{Name: "In", Key: "in", Role: Term, Choices: []string{"code", "comments", "strings"}, Softens: []string{"Forbid"}, Help: "where --forbid looks", member: func(s *Set) any { return &s.In }},
 	{Name: "Unless", Key: "unless", Role: Term, Arg: "RE", Softens: []string{"Forbid", "Pattern"}, Help: "a line that matches is exempt", member: func(s *Set) any { return &s.Unless }},
-	{Name: "Unless-file", Key: "unlessFile", Role: Term, Arg: "RE", Softens: fileChecks, Help: "a file that matches is exempt", member: func(s *Set) any { return &s.UnlessFile }},
+	{Name: "Unless-file", Key: "unless_file", Role: Term, Arg: "RE", Softens: fileChecks, Help: "a file that matches is exempt", member: func(s *Set) any { return &s.UnlessFile }},
 	{Name: "Allow", Key: "allow", Role: Setting, Arg: "'PATH: TEXT # REASON'", Softens: fileChecks, Grows: true, Help: "add an exception without a comment", member: func(s *Set) any { return &s.Allow }},
 	{Name: "Warn", Key: "warn", Role: Term, Softens: allChecks, Help: "tell the agent, and let it pass", member: func(s *Set) any { return &s.Warn }},
 	{Name: "Bad", Key: "bad", Role: Example, Arg: "TEXT", Help: "an example that the check must flag", member: func(s *Set) any { return &s.Bad }},
