@@ -95,12 +95,12 @@ func (e Entry) Fields() Fields { return fieldsOf(e.Check, e.Options) }
 func (e *Entry) SetFields(f Fields) { e.Check, e.Options = Check(f.Check), f.Options }
 
 // Ref returns what to call the entry in a command: its number or, if the file
-// gives it none, its id.
+// gives it none, its id. That of a pack's or personal rule also names its origin.
 func (e Entry) Ref() string {
 	if e.unnumbered {
-		return e.ID
+		return qualifier(e.Origin) + e.ID
 	}
-	return strconv.Itoa(e.N)
+	return qualifier(e.Origin) + strconv.Itoa(e.N)
 }
 
 // Revision returns a short digest that changes when the wording or the scope does.

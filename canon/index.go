@@ -37,7 +37,7 @@ func (s *Store) cache(kind Kind) index.Cache {
 	return index.Cache{
 		Source: s.File(kind),
 		Dir:    session.Dirs(s.state)[0],
-		Name:   string(kind) + "-" + digest(s.root, derivedIDLength),
+		Name:   string(kind) + "-" + digest(s.root+s.origin, derivedIDLength),
 		Maker:  buildinfo.ID() + " " + strconv.FormatBool(s.IgnoresCase()) + " " + s.root,
 	}
 }

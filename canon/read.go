@@ -93,7 +93,7 @@ func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return Listing{}, nil
 	case err != nil:
-		return Listing{}, unreadable(kind, err)
+		return Listing{}, s.unreadable(kind, err)
 	}
 	d, _, err := s.parse(kind, data)
 	if err != nil {
@@ -167,8 +167,11 @@ func (s *Store) scoped(d *document) (Listing, []*scope.Scope) {
 		var err error
 		if scopes[i], err = compile(e.Globs); err != nil {
 			list.Problems = append(list.Problems,
-				Problem{File: d.kind.shown(), Line: e.Line, Kind: BadGlob, ID: e.ID, Message: string(d.kind) + " " + e.Ref() + " has a " + plain.Clip(plain.Line(err.Error()), 200)})
+				Problem{File: d.kind.shown(), Line: e.Line, Kind: BadGlob, ID: e.ID, Message: string(d.kind) + " " + qualifier(s.origin) + e.Ref() + " has a " + plain.Clip(plain.Line(err.Error()), 200)})
 		}
+	}
+	for i := range list.Problems {
+		list.Problems[i].File = s.shown(d.kind)
 	}
 	return list, scopes
 }
@@ -212,7 +215,7 @@ func (s *Store) readFile(kind Kind) ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, s.CheckedOut()
 	} else if err != nil {
-		return nil, unreadable(kind, err)
+		return nil, s.unreadable(kind, err)
 	}
 	return data, nil
 }
@@ -220,13 +223,13 @@ func (s *Store) readFile(kind Kind) ([]byte, error) {
 func (s *Store) parse(kind Kind, data []byte) (*document, fileStyle, error) {
 	text, encoding, err := plain.Decode(data)
 	if err != nil {
-		return nil, fileStyle{}, unreadable(kind, err)
+		return nil, fileStyle{}, s.unreadable(kind, err)
 	}
 	if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
-		return nil, fileStyle{}, unreadable(kind, errors.New("its lines end in CR alone; save it with LF or CRLF"))
+		return nil, fileStyle{}, s.unreadable(kind, errors.New("its lines end in CR alone; save it with LF or CRLF"))
 	}
 	if git.IsUnmadeLink(s.File(kind), text) {
-		return nil, fileStyle{}, unreadable(kind, git.ErrUnmadeLink)
+		return nil, fileStyle{}, s.unreadable(kind, git.ErrUnmadeLink)
 	}
 	if text == "" {
 		text = kind.intro()
@@ -234,9 +237,9 @@ func (s *Store) parse(kind Kind, data []byte) (*document, fileStyle, error) {
 	return parseDocument(kind, splitLines(text)), fileStyle{encoding, plain.LineEnd(text)}, nil
 }
 
-func unreadable(kind Kind, err error) error {
+func (s *Store) unreadable(kind Kind, err error) error {
 	if errors.Is(err, safefile.ErrTooLarge) {
-		return errorf(ErrUnreadable, "cannot read %s: it is over the limit of 32 MB", kind.shown())
+		return errorf(ErrUnreadable, "cannot read %s: it is over the limit of 32 MB", s.shown(kind))
 	}
-	return errorf(ErrUnreadable, "cannot read %s: %w", kind.shown(), err)
+	return errorf(ErrUnreadable, "cannot read %s: %w", s.shown(kind), err)
 }

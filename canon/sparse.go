@@ -21,7 +21,7 @@ func (s *Store) CheckedOut() error {
 			missing = append(missing, s.File(kind))
 		}
 	}
-	if len(missing) == 0 {
+	if len(missing) == 0 || s.origin != "" {
 		return nil
 	}
 	c, ok := git.Around(s.dir)

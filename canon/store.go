@@ -28,6 +28,8 @@ type Store struct {
 	backup string // the queue's copy in the git directory; empty without git
 	git    git.Checkout
 
+	origin string // empty for the project itself; see Source
+
 	onBackup atomic.Bool // the queue is away, and its backup stands in
 
 	caseOnce    sync.Once

@@ -39,6 +39,10 @@ func (t *Text) load() {
 		return
 	}
 	t.read = true
+	// A copy of a note quotes its anchor, and a link can give .stet any name.
+	if own := t.finder.store.Dir(); safefile.IsLink(own) && safefile.Within(own, t.path) {
+		return
+	}
 	if git.LeadsOut(t.finder.store.Root(), t.path) {
 		t.unknown = true
 		return

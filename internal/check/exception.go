@@ -25,9 +25,12 @@ func (c *Check) excuse(line string) string {
 	}
 	for _, exception := range strings.Split(rest, allowWord) {
 		exception = strings.TrimPrefix(strings.TrimLeft(exception, ": \t"), "rule ")
-		ref := exception[:strings.IndexAny(exception+" ", ": \t")]
-		reason := strings.Trim(exception[len(ref):], ":-—*/>}#; \t")
-		if (ref == c.Rule.Ref() || ref == c.Rule.ID) && isReason(reason) {
+		rest, named := strings.CutPrefix(exception, c.Rule.Ref())
+		if !named {
+			rest, named = strings.CutPrefix(exception, c.Rule.ID)
+		}
+		reason := strings.Trim(rest, ":-—*/>}#; \t")
+		if named && strings.IndexAny(rest, ": \t") == 0 && isReason(reason) {
 			return reason
 		}
 	}

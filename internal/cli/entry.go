@@ -20,6 +20,7 @@ type entryCommand struct {
 	kind        canon.Kind
 	flags       *pflag.FlagSet
 	globs, tags []string
+	user        bool // only for rules
 
 	anchor, replaces string       // only for notes
 	fields           field.Change // only for rules
@@ -69,6 +70,10 @@ func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, ar
 	if cmd.kind == canon.Note {
 		return cmd.addNote(ctx, c, p, args[0])
 	}
+	p, _, err := p.OwnerOf(nil, cmd.user)
+	if err != nil {
+		return err
+	}
 	e, existed, err := p.AddChecked(ctx, args[0], cmd.globs, cmd.tags, cmd.fields.Apply(field.Set{}))
 	if err != nil {
 		return err
@@ -81,7 +86,7 @@ func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, ar
 }
 
 func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, args []string) error {
-	if len(args) == 0 || len(args) == 1 && cmd.flags.NFlag() == 0 {
+	if len(args) == 0 || len(args) == 1 && !cmd.changesAnything() {
 		return usagef("%s edit needs a number or id, then the new text or a flag", cmd.kind)
 	}
 	if err := oneText(args[1:]); err != nil {
@@ -100,7 +105,11 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 	if slices.Equal(cmd.globs, []string{""}) {
 		change.Globs = []string{}
 	}
-	e, err := p.Edit(ctx, cmd.kind, args[0], change)
+	p, refs, err := p.OwnerOf(args[:1], cmd.user)
+	if err != nil {
+		return err
+	}
+	e, err := p.Edit(ctx, cmd.kind, refs[0], change)
 	if err == nil {
 		c.printEntry("", cmd.kind, e)
 	}
@@ -109,8 +118,12 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 
 func (cmd *entryCommand) remove(ctx context.Context, c *console, p *ops.Project, args []string) error {
 	refs := strings.Fields(strings.ReplaceAll(strings.Join(args, " "), ",", " "))
-	if len(refs) == 0 || cmd.flags.NFlag() > 0 {
+	if len(refs) == 0 || cmd.changesAnything() {
 		return usagef("%s remove takes numbers, ids or ranges such as 3-7, and no flags", cmd.kind)
+	}
+	p, refs, err := p.OwnerOf(refs, cmd.user)
+	if err != nil {
+		return err
 	}
 	removed, err := p.RemoveAll(ctx, cmd.kind, refs)
 	for _, e := range removed {
@@ -120,6 +133,11 @@ func (cmd *entryCommand) remove(ctx context.Context, c *console, p *ops.Project,
 		err = fmt.Errorf("%w; nothing was removed", err)
 	}
 	return err
+}
+
+// changesAnything reports whether a flag was given, other than the one that says whose rule is meant.
+func (cmd *entryCommand) changesAnything() bool {
+	return cmd.flags.NFlag() > 1 || cmd.flags.NFlag() == 1 && !cmd.user
 }
 
 // guesses maps words that people try as subcommands to what they were after,

@@ -23,12 +23,14 @@ A write that breaks --forbid or --require is denied.
     --globs GLOB  the files it governs, from the project's root (default: all);
                   repeat the flag or use commas; !GLOB excludes
     --tag TAG     a word to find it by; repeat the flag or use commas
+    --user        yours, for every repository; such a rule is cited as me:N
 ` + fieldHelp(18) + `
     $ stet rule "Buttons start with a verb" --globs 'web/**' --tag copy
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		cmd := newEntryCommand(canon.Rule, flags)
 		flags.StringArrayVar(&cmd.tags, "tag", nil, "")
+		flags.BoolVar(&cmd.user, "user", false, "")
 		cmd.fields = fieldFlags(flags)
 		return cmd.run
 	},

@@ -53,6 +53,7 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 	if err != nil {
 		return e, false, err
 	}
+	e = p.own(e)
 	p.warnWeak(e)
 	p.warnScope(ctx, e.Globs)
 	if c.Terms() != "" {
@@ -167,6 +168,7 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 	if err != nil {
 		return e, err
 	}
+	e = p.own(e)
 	if kind == canon.Rule && change.Text != nil {
 		p.warnWeak(e)
 	}
@@ -209,12 +211,20 @@ func (p *Project) RemoveAll(ctx context.Context, kind canon.Kind, refs []string)
 		removed, err = tx.RemoveAll(kind, refs)
 		return err
 	})
+	for i := range removed {
+		removed[i] = p.own(removed[i])
+	}
 	return removed, err
 }
 
 // update runs fn under the lock and, after a change to rules, syncs under the same lock.
 func (p *Project) update(ctx context.Context, store *canon.Store, kind canon.Kind, fn func(*canon.Tx) error) error {
-	if kind != canon.Rule {
+	if p.personal {
+		if err := p.makeRoom(); err != nil {
+			return err
+		}
+	}
+	if kind != canon.Rule || p.personal {
 		return store.Update(ctx, fn)
 	}
 	return store.Update(ctx, func(tx *canon.Tx) error {

@@ -53,7 +53,7 @@ func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imp
 	plan := func() error {
 		removed := map[string]bool{}
 		if p.store != nil {
-			list, err := rulebook.Open(p.store).All()
+			list, err := rulebook.Committed(p.store).All()
 			if err != nil {
 				return err
 			}

@@ -32,6 +32,7 @@ type Project struct {
 	store *canon.Store // nil until there is one
 	warn  func(string)
 
+	personal    bool // the store is the person's own; see Personal
 	saidOutside bool
 }
 

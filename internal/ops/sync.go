@@ -31,7 +31,7 @@ func (p *Project) Sync(ctx context.Context, opts agentsmd.Options) (results []ag
 		return nil, err
 	}
 	err = store.Update(ctx, func(*canon.Tx) error {
-		list, err := rulebook.Open(store).All()
+		list, err := rulebook.Committed(store).All()
 		if err != nil {
 			return err
 		}
@@ -63,7 +63,7 @@ func (p *Project) CheckSync() ([]agentsmd.Result, error) {
 	if err != nil || safefile.Exists(noSyncFile(store)) {
 		return nil, err
 	}
-	list, err := rulebook.Open(store).All()
+	list, err := rulebook.Committed(store).All()
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (p *Project) Resync(ctx context.Context) (results []agentsmd.Result, err er
 }
 
 func blockRules(store *canon.Store, list canon.Listing) agentsmd.Rules {
-	return agentsmd.Rules{Entries: list.Entries, States: rulebook.Open(store).States}
+	return agentsmd.Rules{Entries: list.Entries, States: rulebook.Committed(store).States}
 }
 
 // Unsync takes the generated blocks out until the next [Project.Sync]. It
@@ -127,9 +127,9 @@ func refresh(store *canon.Store) ([]agentsmd.Result, error) {
 // only the unscoped ones, which the index gives without a parse.
 func listedRules(store *canon.Store) (canon.Listing, error) {
 	if agentsmd.ListsScoped(surfaceRoot(store)) {
-		return rulebook.Open(store).All()
+		return rulebook.Committed(store).All()
 	}
-	list, err := rulebook.Open(store).Select(canon.Filter{Unscoped: true})
+	list, err := rulebook.Committed(store).Select(canon.Filter{Unscoped: true})
 	rulebook.SortAsWritten(list.Entries)
 	return list, err
 }

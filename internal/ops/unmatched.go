@@ -16,7 +16,9 @@ import (
 
 // warnScope warns of each of an entry's stored globs that matches no file.
 func (p *Project) warnScope(ctx context.Context, globs []string) {
-	p.warnUnmatched(ctx, globs, "it is kept, and applies to any that are made")
+	if !p.personal { // those are for other repositories too
+		p.warnUnmatched(ctx, globs, "it is kept, and applies to any that are made")
+	}
 }
 
 // warnClaim is warnScope for the globs of a question.

@@ -78,13 +78,17 @@ func SortAsWritten(rules []canon.Entry) {
 
 func unscopedFirst(a, b canon.Entry) int { return min(len(a.Globs), 1) - min(len(b.Globs), 1) }
 
-// projectFirst keeps each source's rules together. One that is not stored yet has no origin, and is the project's.
+// projectFirst orders by source: the project, packs by name, then the person. A
+// rule that is not stored yet has no origin, and is the project's.
 func projectFirst(a, b canon.Entry) int {
-	other := func(e canon.Entry) string {
-		if e.Origin == FromProject {
+	place := func(e canon.Entry) string {
+		switch e.Origin {
+		case canon.FromProject:
 			return ""
+		case canon.FromUser:
+			return "~" // after any pack's name
 		}
 		return e.Origin
 	}
-	return cmp.Compare(other(a), other(b))
+	return cmp.Compare(place(a), place(b))
 }

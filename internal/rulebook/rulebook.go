@@ -13,11 +13,9 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/profile"
 	"stet/internal/said"
 )
-
-// FromProject is the origin of the rules in a project's own RULES.md.
-const FromProject = "project"
 
 // A Book is the rules that hold in one project, from each of its sources. It serves one goroutine.
 type Book struct {
@@ -26,15 +24,18 @@ type Book struct {
 	files   map[string]said.Text // see States
 }
 
-// A source is a file of rules, whose scopes are relative to the project's root.
-type source struct {
-	origin string
-	store  *canon.Store
+// Open returns the rules that hold for this person in a project: its own, its packs' and their personal ones.
+func Open(project *canon.Store) *Book {
+	b := Committed(project)
+	if HasPersonal() {
+		b.sources = append(b.sources, source{canon.FromUser, project.Source(canon.FromUser, profile.ConfigDir(), project.StateDir())})
+	}
+	return b
 }
 
-// Open returns the rulebook of a project. It reads nothing yet.
-func Open(project *canon.Store) *Book {
-	return &Book{project: project, sources: []source{{FromProject, project}}, files: map[string]said.Text{}}
+// Committed is [Open] without the personal rules, for whatever the team sees: generated blocks, and checks in CI.
+func Committed(project *canon.Store) *Book {
+	return &Book{project: project, sources: append([]source{{canon.FromProject, project}}, packsOf(project)...), files: map[string]said.Text{}}
 }
 
 // All returns every rule, by source and then by number.
@@ -44,8 +45,11 @@ func (b *Book) All() (canon.Listing, error) {
 
 // Select returns the rules that f picks, in the order in which [Fit] spends a
 // budget: by source, then the most specific scope first, then the newest.
+// A rule that several sources give comes once.
 func (b *Book) Select(f canon.Filter) (canon.Listing, error) {
-	return b.gather(func(s *canon.Store) (canon.Listing, error) { return s.Select(canon.Rule, f) })
+	list, err := b.gather(func(s *canon.Store) (canon.Listing, error) { return s.Select(canon.Rule, f) })
+	list.Entries = withoutRepeats(list.Entries, f.Refs)
+	return list, err
 }
 
 // CheckOutline sums up the checks of every source.

@@ -44,7 +44,7 @@ func TestTheClosestRulesAreSentAsWritten(t *testing.T) {
 		canon.Entry{Text: "Elsewhere", Globs: []string{"api/**"}},
 		canon.Entry{Text: "Everywhere"})
 	list, err := book.Select(canon.Filter{Names: []string{"web/a.ts"}, Unscoped: true})
-	if err != nil || refs(list.Entries) != "1 3 2 5" || list.Entries[0].Origin != FromProject {
+	if err != nil || refs(list.Entries) != "1 3 2 5" || list.Entries[0].Origin != canon.FromProject {
 		t.Fatalf("selected %+v, %v", list, err)
 	}
 	budget := Cost(list.Entries[0]) + Cost(list.Entries[1])

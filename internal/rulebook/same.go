@@ -25,9 +25,11 @@ func (x Index) Add(rule canon.Entry) {
 	}
 }
 
+func (x Index) alike(text string) []canon.Entry { return x[english.Key(text)] }
+
 // Twin returns the first rule that has a text's words and that scope.
 func (x Index) Twin(text string, globs []string) (canon.Entry, bool) {
-	alike := x[english.Key(text)]
+	alike := x.alike(text)
 	if i := Twin(alike, canon.Entry{Text: text, Globs: globs}); i >= 0 {
 		return alike[i], true
 	}

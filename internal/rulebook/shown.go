@@ -63,13 +63,14 @@ func (b *Book) InFile(name string) []canon.Entry {
 	refs, lines := map[string]bool{}, map[said.Text]bool{}
 	for line := range strings.Lines(text) {
 		if rest, ok := strings.CutPrefix(line, agenttext.RulePrefix); ok {
-			ref, _, _ := strings.Cut(rest, ":")
-			refs[ref], lines[said.Letters(line)] = true, true
+			ref, _, _ := strings.Cut(rest, ": ")
+			refs[ref[strings.IndexByte(ref, ':')+1:]] = true // a source knows its rules by their bare numbers
+			lines[said.Letters(line)] = true
 		}
 	}
 	list, _ := b.Select(canon.Filter{Refs: refs, Source: name, Unscoped: true})
 	return slices.DeleteFunc(list.Entries, func(rule canon.Entry) bool {
-		if refs[rule.Ref()] && lines[said.Letters(agenttext.MarkdownRule(rule))] {
+		if len(lines) > 0 && lines[said.Letters(agenttext.MarkdownRule(rule))] {
 			return false
 		}
 		// Several files may say an unscoped rule, and only the first is recorded.

@@ -69,7 +69,7 @@ func (s *sweep) load(store *canon.Store, prefix string) *project {
 		}
 		return &project{prefix, check.NewRunner(store, rules, opts)}
 	}
-	rules, err := rulebook.Open(store).All()
+	rules, err := rulebook.Committed(store).All()
 	if err != nil {
 		s.failf("the rules in %s.stet were not checked: %v", prefix, err)
 	}

@@ -1,0 +1,43 @@
+package canon
+
+import "path/filepath"
+
+// The origins of a rule, other than a pack's name.
+const (
+	FromProject = "project"
+	FromUser    = "user"
+)
+
+// userPrefix stands before the number of a personal rule, as a pack's name does before its rules'.
+const userPrefix = "me"
+
+// qualifier returns what goes before a number or an id to say whose rule it is.
+func qualifier(origin string) string {
+	switch origin {
+	case "", FromProject:
+		return ""
+	case FromUser:
+		return userPrefix + ":"
+	}
+	return origin + ":"
+}
+
+// Source returns a store for another RULES.md, in dir, whose rules hold in this
+// project. Its index and its lock go in state, and it has no queue.
+func (s *Store) Source(origin, dir, state string) *Store {
+	source := &Store{root: s.root, dir: dir, state: state, origin: origin}
+	source.caseOnce.Do(func() { source.ignoresCase = s.IgnoresCase() })
+	return source
+}
+
+// shown is a file's name in messages.
+func (s *Store) shown(kind Kind) string {
+	switch s.origin {
+	case "":
+		return kind.shown()
+	case FromUser:
+		return s.File(kind)
+	}
+	name, _ := filepath.Rel(filepath.Dir(filepath.Dir(filepath.Dir(s.dir))), s.File(kind))
+	return filepath.ToSlash(name)
+}
