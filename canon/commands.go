@@ -11,9 +11,10 @@ func (e Entry) Commands() []string {
 	return slices.DeleteFunc(slices.Clone(e.On), func(pattern string) bool { return pattern == command.Stop })
 }
 
-// Waits reports whether the entry comes only with a command, and so neither at
-// the start nor with a file. A rule that also checks files is due with those.
-func (e Entry) Waits() bool { return len(e.On) > 0 && len(e.Commands()) > 0 && !e.Enforced() }
+// Waits reports whether the entry comes with a command, and so not
+// at the start or with every file. A rule's globs then narrow where it holds; a
+// note's still bring it with its files. A rule that checks files does not wait.
+func (e Entry) Waits() bool { return len(e.Commands()) > 0 && !e.Enforced() }
 
 // programs returns the keys by which [Filter.Programs] picks the entry.
 func (e *Entry) programs() []string { return command.Programs(slices.Concat(e.On, e.ForbidCommand)...) }

@@ -57,6 +57,7 @@ type Entry struct {
 	Line  int      // of the heading, from 1
 
 	Anchor string // the piece of code that a note is about
+	Error  string // a note comes when a command's output holds this
 	Source string // the file that a rule was imported from
 	Origin string // whose rule it is: "project", "user" or a pack's name; a Store leaves it empty
 	Check
@@ -105,7 +106,7 @@ func (e Entry) Ref() string {
 
 // Revision returns a short digest that changes when the wording or the scope does.
 func (e Entry) Revision() string {
-	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor+e.Forbid+e.Require+Fields{Options: e.Options}.Terms(), idLength)
+	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor+e.Error+e.Forbid+e.Require+Fields{Options: e.Options}.Terms(), idLength)
 }
 
 // tidy trims an entry that is about to be written, and checks its limits.

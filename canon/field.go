@@ -38,10 +38,10 @@ func (e *Entry) writtenName(which int) string {
 }
 
 // ownFields is how many fields stand before those of the table in package field.
-const ownFields = 2
+const ownFields = 3
 
 var fieldNames = func() [ownFields + len(field.All)]string {
-	names := [ownFields + len(field.All)]string{anchorField, "Imported"}
+	names := [ownFields + len(field.All)]string{anchorField, "Imported", "Error"}
 	for i := range field.All {
 		names[ownFields+i] = field.All[i].Name
 	}
@@ -56,7 +56,9 @@ func isList(which int) bool {
 }
 
 func (e *Entry) fieldValues() (all fieldValues) {
-	all[0], all[1] = slices.DeleteFunc([]string{e.Anchor}, isEmpty), slices.DeleteFunc([]string{e.Source}, isEmpty)
+	for i, value := range e.own() {
+		all[i] = slices.DeleteFunc([]string{*value}, isEmpty)
+	}
 	set := e.Fields()
 	for i := range field.All {
 		all[ownFields+i] = slices.Clone(field.All[i].Get(&set))
@@ -64,12 +66,14 @@ func (e *Entry) fieldValues() (all fieldValues) {
 	return all
 }
 
+func (e *Entry) own() [ownFields]*string { return [...]*string{&e.Anchor, &e.Source, &e.Error} }
+
 func isEmpty(s string) bool { return s == "" }
 
 // setField leaves the entry as it is if the field cannot have these values.
 func (e *Entry) setField(which int, values ...string) error {
 	if which < ownFields {
-		*[...]*string{&e.Anchor, &e.Source}[which] = strings.Join(values, "")
+		*e.own()[which] = strings.Join(values, "")
 		return nil
 	}
 	set := e.Fields()

@@ -25,6 +25,7 @@ const (
 	keyUnscopedCheck = "unscoped check"
 	keyPositions     = "positions"
 	keyAdded         = "added"
+	keyError         = "error"
 	keyWaiting       = "waiting"
 	keyProgram       = "program:"
 	keyWords         = "words:"
@@ -83,7 +84,10 @@ func fileEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
 	for _, name := range e.programs() {
 		b.File(keyProgram+name, "")
 	}
-	if e.Waits() {
+	if e.Error != "" {
+		b.File(keyError, e.Error)
+	}
+	if e.Waits() && len(e.Globs) == 0 {
 		b.File(keyWaiting, "")
 	} else if len(e.Globs) == 0 {
 		b.File(keyUnscoped, "")
@@ -134,6 +138,9 @@ func (s *Store) lookUp(kind Kind, f Filter) (list Listing, err error) {
 	}
 	if len(f.Programs) > 0 {
 		x.Want(keyProgram+command.AnyProgram, nil)
+	}
+	if f.Errors != nil {
+		x.Want(keyError, f.Errors)
 	}
 	if f.Waiting {
 		x.Want(keyWaiting, nil)

@@ -27,6 +27,7 @@ func checkIndex(t fataler, s *Store, kind Kind) {
 	}
 	all, _ := s.scoped(whole)
 	filters := []Filter{
+		{Unscoped: true, Waiting: true}, {Programs: []string{"git"}}, {Errors: func([]byte) bool { return true }},
 		{Unscoped: true}, {Checks: true}, {UnscopedChecks: true}, {Anchored: func(a []byte) bool { return len(a)%2 == 1 }},
 		{Names: []string{"a"}}, {Names: []string{"b/x.go"}}, {Names: []string{"x.a", "src/x.ts"}, Unscoped: true}, {Names: []string{"c/D/e.go"}},
 	}
@@ -35,8 +36,8 @@ func checkIndex(t fataler, s *Store, kind Kind) {
 		filters = append(filters, Filter{Refs: map[string]bool{e.ID: true}}, Filter{Refs: map[string]bool{e.Ref(): true}}, Filter{Source: e.Source}, Filter{Names: []string{name + "x"}})
 	}
 	for _, f := range filters {
-		want := s.pick(all, f)
-		for _, got := range []Listing{must(s.Select(kind, f))(t), s.pick(must(s.lookUp(kind, f))(t), f)} {
+		want := s.pick(kind, all, f)
+		for _, got := range []Listing{must(s.Select(kind, f))(t), s.pick(kind, must(s.lookUp(kind, f))(t), f)} {
 			if !reflect.DeepEqual(got.Entries, want.Entries) || !slices.Equal(got.Problems, want.Problems) {
 				t.Fatalf("%+v picks\n%+v\nwhere a full parse picks\n%+v\nfrom\n%s", f, got, want, contents(t, s, kind))
 			}

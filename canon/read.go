@@ -68,6 +68,8 @@ type Filter struct {
 	// Programs also picks the entries that come with or forbid a command of one
 	// of these programs, whatever their scope. "stop" picks those for a turn's end.
 	Programs []string
+	// Errors, if set, also picks the notes whose error text it accepts.
+	Errors func(text []byte) bool
 	// Anchored, if set, also picks the notes whose anchor it accepts, as the closest fit.
 	Anchored       func(anchor []byte) bool
 	Checks         bool // also the rules that have a pattern, whatever their scope
@@ -84,7 +86,7 @@ type Filter struct {
 // and renews one that is stale.
 func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
 	if list, err := s.lookUp(kind, f); err == nil {
-		return s.pick(list, f), nil
+		return s.pick(kind, list, f), nil
 	}
 	data, err := safefile.Read(s.File(kind), maxFileBytes)
 	switch {
@@ -101,10 +103,10 @@ func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
 	}
 	list, scopes := s.scoped(d)
 	s.saveIndex(kind, data, list, scopes, nil)
-	return s.pick(list, f), nil
+	return s.pick(kind, list, f), nil
 }
 
-func (s *Store) pick(list Listing, f Filter) Listing {
+func (s *Store) pick(kind Kind, list Listing, f Filter) Listing {
 	compile := s.compiler()
 	type ranked struct{ index, fit int }
 	var picked []ranked
@@ -118,10 +120,10 @@ func (s *Store) pick(list Listing, f Filter) Listing {
 				fit = max(fit, covered.Specificity(name))
 			}
 		}
-		if e.Waits() && !f.Waiting {
+		if !f.Waiting && (kind == Rule && e.Waits() || kind == Note && len(e.Globs) == 0 && (e.Waits() || e.Error != "")) {
 			fit = -1
 		}
-		if f.picksProgram(&e) {
+		if f.picksProgram(&e) || e.Error != "" && f.Errors != nil && f.Errors([]byte(e.Error)) {
 			fit = max(fit, 0)
 		}
 		if e.Enforced() && (f.Checks || f.UnscopedChecks && len(e.Globs) == 0) || f.Refs[e.ID] || f.Refs[e.Ref()] || f.Source != "" && f.Source == e.Source {

@@ -159,8 +159,11 @@ func (d *document) resolve(g *group) {
 	}
 	d.reportNearKeys(g)
 	d.reportNearEntries(g)
-	if d.kind == Note && g.versions[0].Enforced() {
+	if d.kind == Note && (g.versions[0].Enforced() || len(g.versions[0].ForbidCommand) > 0) {
 		d.reportOf(g, UnreadField, g.headings[0], "has a check, and only a rule's is enforced; make it a rule")
+	}
+	if d.kind == Rule && g.versions[0].Error != "" {
+		d.reportOf(g, UnreadField, g.headings[0], "has an Error, which only a note can have; reword that line, or make it a note")
 	}
 	if len(g.versions) > 1 {
 		d.reportOf(g, TwoVersions, g.headings[0], "has %d versions and all apply; delete the lines that are wrong", len(g.versions))

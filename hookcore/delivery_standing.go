@@ -63,7 +63,7 @@ func (d *delivery) sendStanding(p *project, heading string, f canon.Filter) {
 
 	// Had or not, unscoped rules count against their budget, or each prompt would bring more.
 	due, heldBack := rulebook.Fit(slices.DeleteFunc(rules, func(rule canon.Entry) bool {
-		return len(rule.Globs) > 0 && (p.has(rule) || !again[rule.ID] && !reworded[rule.ID])
+		return (len(rule.Globs) > 0 || rule.Waits()) && (p.has(rule) || !again[rule.ID] && !reworded[rule.ID])
 	}), d.budget)
 	due, heldBack = slices.DeleteFunc(due, p.has), slices.DeleteFunc(heldBack, p.has)
 	sent := d.send(p, heading, "stet rules", due, len(heldBack))

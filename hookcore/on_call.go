@@ -18,7 +18,7 @@ func (t *turn) onPreTool() {
 	claimed := slices.ContainsFunc(t.call.targets, t.gate.denies)
 	t.progress.gated.Store(!claimed)
 	if !claimed && !t.guard.denies() && !t.refuseGuess() && !t.recallAnswers() {
-		t.enforceAndDeliver()
+		t.followRules()
 	}
 	t.guard.rememberAsk()
 	if !t.out.deny {
@@ -37,6 +37,20 @@ func (t *turn) refuseGuess() bool {
 	t.out.deny = true
 	t.out.add("stet: nothing was written: there is no file " + plain.Clip(plain.Line(t.call.Writes[0].Path), 200) + ". Repeat the call with the file's absolute path.")
 	return true
+}
+
+// followRules applies the rules of a call's commands and of its files.
+func (t *turn) followRules() {
+	commands := t.call.started()
+	if t.checks.forbid(commands) {
+		return
+	}
+	t.enforceAndDeliver()
+	for _, s := range commands {
+		if t.delivery.forCommands(s); t.out.heard() {
+			t.delivery.sendCommandNotes(s)
+		}
+	}
 }
 
 // enforceAndDeliver makes one refusal of all that is wrong with a write or unread.
@@ -115,6 +129,11 @@ func (t *turn) onPostTool() {
 	if t.out.heard() && (t.ev.Late || t.ev.Unannounced) {
 		t.deliverLate()
 	}
+	if t.ev.Command != "" && t.out.heard() {
+		if p := t.work.home(); p != nil {
+			t.delivery.sendErrorNotes(p)
+		}
+	}
 	t.catchUp()
 }
 
@@ -130,6 +149,9 @@ func (t *turn) deliverLate() {
 	files := slices.Concat(t.call.writtenFiles(), t.call.readFiles())
 	t.delivery.forReading(files)
 	t.delivery.sendQuotesAndNotes(files)
+	for _, s := range t.call.started() {
+		t.delivery.sendCommandNotes(s)
+	}
 }
 
 // onBatchEnd notes that the model now has everything sent during its batch of calls.

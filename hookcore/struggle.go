@@ -27,7 +27,7 @@ func (t *turn) trackStruggle(p *project) {
 		state.Failures[key]++
 	case state.Failures[key] >= failuresForNote && state.EditedSince[key]:
 		state.Reminded = true
-		t.out.add("stet: that took several tries. If the cause is something that the code does not show, leave it for the next agent with stet_note.")
+		t.out.add("stet: that took several tries. If the cause is something that the code does not show, leave it for the next agent with stet_note. Give `error` a few exact words of the failure, or `on` the command, and it comes back when that does.")
 	default:
 		delete(state.Failures, key)
 		delete(state.EditedSince, key)

@@ -23,6 +23,7 @@ type entry struct {
 	Origin   string   `json:"origin,omitempty"` // of a rule
 
 	Anchor string `json:"anchor,omitempty"`
+	Error  string `json:"error,omitempty"`
 	Place  string `json:"place,omitempty"` // of the anchor, as file:line
 	Stale  bool   `json:"stale,omitempty"`
 
@@ -32,7 +33,7 @@ type entry struct {
 
 func showEntry(e canon.Entry) entry {
 	return entry{ID: e.ID, N: e.N, Revision: e.Revision(), Text: e.Text, Body: e.Body, Date: e.Date,
-		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Origin: e.Origin, Anchor: e.Anchor, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
+		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Origin: e.Origin, Anchor: e.Anchor, Error: e.Error, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
 }
 
 func showNotes(notes ops.NoteList) []entry {

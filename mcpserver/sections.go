@@ -81,7 +81,7 @@ func notesSection(notes ops.NoteList, path string, budget int) string {
 }
 
 func scopedNote(n ops.Note) string {
-	return agenttext.AnchoredNote(n.Entry, n.Place) + " [" + agenttext.Globs(n.Globs) + "]"
+	return agenttext.AnchoredNote(n.Entry, n.Place) + " [" + agenttext.Occasions(n.Entry) + "]"
 }
 
 func claimsSection(claims []canon.Claim, path string, budget int, t client.Typing) string {

@@ -14,7 +14,9 @@ func noteTool() server.ServerTool {
 	tool := mcp.NewTool("stet_note", adds,
 		mcp.WithDescription("Record a hard-won fact the code does not show."),
 		mcp.WithString("text", mcp.Required()),
-		mcp.WithArray("globs", mcp.WithStringItems(), mcp.Description("Repo paths; needed unless replacing")),
+		mcp.WithArray("globs", mcp.WithStringItems(), mcp.Description("Repo paths")),
+		mcp.WithArray("on", mcp.WithStringItems(), mcp.Description("Commands")),
+		mcp.WithString("error", mcp.Description("Output text")),
 		mcp.WithString("anchor", mcp.Description("Exact code concerned")),
 		mcp.WithString("replaces", mcp.Description("Note id")))
 	return handle(tool, func(ctx context.Context, c *call, a ops.Fact) (*mcp.CallToolResult, error) {
@@ -31,7 +33,7 @@ func noteTool() server.ServerTool {
 }
 
 func notedText(n ops.Noted) string {
-	where := n.Ref() + ", for " + agenttext.Globs(n.Globs)
+	where := n.Ref() + ", for " + agenttext.Occasions(n.Entry)
 	switch {
 	case n.Replaced != nil:
 		return "Replaced note " + where

@@ -66,7 +66,7 @@ func compareItems(a, b item) int {
 
 // render returns the block that a file should hold.
 func render(t target, d *document, rules []canon.Entry) block {
-	wanted := func(e canon.Entry) bool { return len(e.Globs) == 0 || t.hookless || d.opts.All }
+	wanted := func(e canon.Entry) bool { return len(e.Globs) == 0 && !e.Waits() || t.hookless || d.opts.All }
 	pointer := hookedPointer
 	switch {
 	case t.cursorRule:

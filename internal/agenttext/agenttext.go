@@ -9,9 +9,11 @@ package agenttext
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"stet/canon"
+	"stet/internal/field"
 	"stet/internal/plain"
 )
 
@@ -47,17 +49,8 @@ func Rule(e canon.Entry) string { return bareRule(e, ShortDetail) + scopeOf(e) }
 // WholeRule is [Rule] with nothing cut from its body, and with its patterns.
 func WholeRule(e canon.Entry) string {
 	text := bareRule(e, math.MaxInt) + scopeOf(e)
-	if e.Forbid != "" {
-		text += " forbid: " + Enclosed(e.Forbid)
-	}
-	if e.Pattern != "" {
-		text += " pattern: " + Enclosed(e.Pattern)
-	}
-	if e.Require != "" {
-		text += " require: " + Enclosed(e.Require)
-	}
 	for f, value := range e.Fields().Values() {
-		if f.Softens != nil {
+		if f.Role == field.Term && (f.Key != "on" || !e.Waits()) || f.Softens != nil {
 			text += " " + f.Flag() + ": " + Enclosed(value)
 		}
 	}
@@ -72,11 +65,33 @@ func scopeOf(e canon.Entry) string {
 }
 
 func bareRule(e canon.Entry, detailLimit int) string {
-	text := RulePrefix + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit))
-	if e.Enforced() && !e.Warn {
+	text := RulePrefix + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit)+before(e))
+	if isEnforced(e) {
 		text += enforced
 	}
 	return text
+}
+
+func isEnforced(e canon.Entry) bool { return (e.Enforced() || len(e.ForbidCommand) > 0) && !e.Warn }
+
+// before names the commands that a rule waits for, so that it is not taken to be always due.
+func before(rule canon.Entry) string {
+	if !rule.Waits() {
+		return ""
+	}
+	return " (before: " + plain.Clip(plain.Line(strings.Join(rule.Commands(), ", ")), 300) + ")"
+}
+
+// Occasions lists what brings a note: its files, its commands and its error.
+func Occasions(note canon.Entry) string {
+	all := slices.Clone(note.Globs)
+	for _, pattern := range note.On {
+		all = append(all, "on: "+pattern)
+	}
+	if note.Error != "" {
+		all = append(all, "error: "+note.Error)
+	}
+	return Globs(all)
 }
 
 // Grouped returns an item for each rule, in the order given, which has the

@@ -10,8 +10,8 @@ import (
 // MarkdownRule is [Rule] for a Markdown file, where it renders as it was typed.
 func MarkdownRule(e canon.Entry) string {
 	label := "rule " + e.Ref() + ": "
-	text := "- " + markdown.EscapeForAgent(label+disarm(words(canon.Rule, e, ShortDetail), false, markdown.LessThan))
-	if e.Enforced() && !e.Warn {
+	text := "- " + markdown.EscapeForAgent(label+disarm(words(canon.Rule, e, ShortDetail)+before(e), false, markdown.LessThan))
+	if isEnforced(e) {
 		text += enforced
 	}
 	if len(e.Globs) == 0 {

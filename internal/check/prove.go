@@ -14,10 +14,14 @@ import (
 // could not tell good text from bad, and one that its examples contradict.
 // The globs, if known, tell the examples' language.
 func Prove(c canon.Fields, globs ...string) (*Check, error) {
+	c, err := proveCommands(c)
+	if err != nil {
+		return nil, err
+	}
 	rule := canon.Entry{Globs: globs}
 	rule.SetFields(c)
 	if !rule.Enforced() && c.Bad+c.Good != "" {
-		return nil, errors.New("an example needs a pattern to prove: give --forbid, --require or --pattern")
+		return nil, errors.New("an example needs a pattern to prove: give --forbid, --require, --pattern or --forbid-command")
 	}
 	if err := c.Idle(); err != nil {
 		return nil, err

@@ -23,6 +23,8 @@ type entryCommand struct {
 	user        bool // only for rules
 
 	anchor, replaces string       // only for notes
+	on               []string     // likewise
+	errorText        string       // likewise
 	fields           field.Change // only for rules
 }
 
@@ -95,7 +97,10 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 	if cmd.flags.Changed("replaces") {
 		return withHint(usagef("note edit does not take --replaces"), "to supersede a note: stet note TEXT --replaces N")
 	}
-	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags, Fields: cmd.fields}
+	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags, Fields: cmd.fields, On: cmd.on}
+	if cmd.flags.Changed("error") {
+		change.Error = &cmd.errorText
+	}
 	if cmd.flags.Changed("anchor") {
 		change.Anchor = &cmd.anchor
 	}

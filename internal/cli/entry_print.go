@@ -13,6 +13,14 @@ import (
 func (c *console) printEntry(prefix string, kind canon.Kind, e canon.Entry) {
 	c.printf("%s%s %s: %s%s\n", prefix, kind, e.Ref(), plain.Line(e.Text), c.scopeSuffix(e.Globs, e.Tags))
 	c.printFields("  ", e.Fields().Only(field.Term, field.Setting), plain.Text)
+	c.printError("  ", e)
+}
+
+// printError shows the text that brings a note, if there is one.
+func (c *console) printError(indent string, note canon.Entry) {
+	if note.Error != "" {
+		c.printf("%s%s %s\n", indent, c.paint(faint, "error:"), plain.Line(note.Error))
+	}
 }
 
 func (c *console) scopeSuffix(globs, tags []string) styled {
@@ -47,6 +55,7 @@ func (c *console) printEntries(entries []canon.Entry, remarks ...string) {
 			c.printf("%s%s\n", indent, detail)
 		}
 		c.printFields(indent, e.Fields(), plain.Text)
+		c.printError(indent, e)
 		if i < len(remarks) && remarks[i] != "" {
 			c.printf("%s%s\n", indent, c.paint(faint, remarks[i]))
 		}

@@ -14,6 +14,7 @@ var noteCommand = command{
 	name:    "note",
 	summary: "record, edit or remove a fact about some files",
 	help: `Usage: stet note TEXT --globs GLOB [--anchor CODE]
+       stet note TEXT --on COMMAND | --error TEXT
        stet note TEXT --replaces N [--globs GLOB] [--anchor CODE]
        stet note edit N [TEXT] [--globs GLOB] [--anchor CODE]
        stet note remove N
@@ -25,6 +26,9 @@ number or id. If a note says it already, that one is shown and none is added.
                    flag or use commas; !GLOB excludes
     --anchor CODE  a piece of one of those files: the note follows it when it
                    moves, and is stale once it is gone; '' clears it in an edit
+    --on COMMAND   also send it with such a command, as in 'make test'; repeat
+                   the flag for more; needs no globs
+    --error TEXT   also send it when a command's output holds this; likewise
     --replaces N   supersede that note, keeping its globs if none are given
 
     $ stet note "prices are in cents" --globs 'billing/**'
@@ -32,6 +36,8 @@ number or id. If a note says it already, that one is shown and none is added.
 	setup: func(flags *pflag.FlagSet) runFunc {
 		cmd := newEntryCommand(canon.Note, flags)
 		flags.StringVar(&cmd.anchor, "anchor", "", "")
+		flags.StringArrayVar(&cmd.on, "on", nil, "")
+		flags.StringVar(&cmd.errorText, "error", "", "")
 		flags.StringVar(&cmd.replaces, "replaces", "", "")
 		return cmd.run
 	},
@@ -41,11 +47,11 @@ func (cmd *entryCommand) addNote(ctx context.Context, c *console, p *ops.Project
 	switch {
 	case cmd.flags.Changed("replaces") && cmd.replaces == "":
 		return usagef("--replaces needs a note's number or id")
-	case len(cmd.globs) == 0 && cmd.replaces == "":
-		return withHint(usagef("a note needs --globs, to say which files it is about"),
+	case len(cmd.globs)+len(cmd.on) == 0 && cmd.replaces+cmd.errorText == "":
+		return withHint(usagef("a note needs --globs, to say which files it is about, or --on or --error"),
 			"for example: stet note %s --globs 'src/**'", plain.ShellWord(plain.Clip(plain.Line(text), 200)))
 	}
-	n, err := p.Record(ctx, ops.Fact{Text: text, Globs: cmd.globs, Anchor: cmd.anchor, Replaces: cmd.replaces})
+	n, err := p.Record(ctx, ops.Fact{Text: text, Globs: cmd.globs, Anchor: cmd.anchor, On: cmd.on, Error: cmd.errorText, Replaces: cmd.replaces})
 	if err != nil {
 		return err
 	}

@@ -70,6 +70,7 @@ func inertNote(e canon.Entry) canon.Entry {
 		e.Text += " — " + detail
 	}
 	e.Text, e.Body, e.Globs, e.Tags = agenttext.Inert(e.Text), "", inert(e.Globs), inert(e.Tags)
+	e.On, e.Error = inert(e.On), agenttext.Inert(e.Error)
 	return e
 }
 

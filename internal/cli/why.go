@@ -101,6 +101,9 @@ func whyItApplies(r ops.Reason) string {
 	} else if r.Matched == "" {
 		text = "its code has moved here"
 	}
+	if r.Origin != "" && r.Entry.Waits() {
+		text = strings.Replace(text, "every file", "the whole project", 1) + ", but comes only before its commands"
+	}
 	if r.Moved {
 		text += fmt.Sprintf("; its code has moved to %s:%d", r.File, r.Line)
 	} else if r.File != "" {

@@ -77,12 +77,12 @@ func (p *Pattern) parse() error {
 // String returns the pattern as it was written.
 func (p *Pattern) String() string { return p.text }
 
-// Programs returns the programs that patterns name. It leaves out those that do not parse.
+// Programs returns the programs that patterns name. One that does not parse counts for any, so that it is found and reported.
 func Programs(patterns ...string) (names []string) {
 	for _, text := range patterns {
 		p, err := Parse(text)
 		if err != nil {
-			continue
+			p = &Pattern{program: word{AnyProgram}}
 		}
 		for _, name := range p.program {
 			if strings.Contains(name, "*") {

@@ -24,7 +24,8 @@ func checkDuplicates(_ context.Context, x *exam) {
 			pairs = append(pairs, english.NearDuplicates(firsts)...)
 		}
 		spares := func(keep, drop int) bool {
-			return rulebook.Says(entries[keep], wholes[drop]) && x.within(entries[drop], entries[keep])
+			sameUse := slices.Equal(entries[keep].On, entries[drop].On) && slices.Equal(entries[keep].ForbidCommand, entries[drop].ForbidCommand) && entries[keep].Error == entries[drop].Error
+			return sameUse && rulebook.Says(entries[keep], wholes[drop]) && x.within(entries[drop], entries[keep])
 		}
 		// Following every fix must leave one of each group.
 		needless, kept := map[int]bool{}, map[int]bool{}

@@ -13,6 +13,14 @@ import (
 
 // checkPatterns finds the patterns that a hand edit has broken, and those that lack ast-grep.
 func checkPatterns(_ context.Context, x *exam) {
+	for _, kind := range kinds {
+		for _, e := range x.entries(kind) {
+			if err := check.BrokenCommands(e); err != nil {
+				x.add(Problem{Kind: "broken-pattern", ID: e.ID, Fix: x.editor(filepath.Join(".stet", filepath.Base(x.store.File(kind))))},
+					"in %s at line %d, %s; it matches nothing until that is fixed", x.title(kind, e), e.Line, agenttext.Inert(err.Error()))
+			}
+		}
+	}
 	for _, e := range x.entries(canon.Rule) {
 		if _, err := check.Compile(e); errors.Is(err, astgrep.ErrMissing) {
 			x.add(Problem{Kind: "no-ast-grep", ID: e.ID, Fix: astgrep.Install},

@@ -88,6 +88,8 @@ type Change struct {
 	Text        *string // one line keeps a rule's body; otherwise the body goes too
 	Globs, Tags []string
 	Anchor      *string      // a note's; empty clears it
+	Error       *string      // likewise
+	On          []string     // a note's commands
 	Fields      field.Change // a rule's
 	// Revision, if set, is that of the entry as it was seen. If it has another now, the edit fails with a [ChangedError].
 	Revision *string
@@ -149,6 +151,9 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 			}
 		}
 		if kind == canon.Note {
+			if e.Error = *cmp.Or(change.Error, &e.Error); change.On != nil {
+				e.On = slices.DeleteFunc(slices.Clone(change.On), func(pattern string) bool { return pattern == "" })
+			}
 			if err := checkNote(e); err != nil {
 				return err
 			}

@@ -122,7 +122,7 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 	if kind == canon.Note {
 		pick = func(f canon.Filter) (canon.Listing, error) { return store.Select(kind, f) }
 	}
-	picked, err := pick(canon.Filter{Names: names, Unscoped: true})
+	picked, err := pick(canon.Filter{Names: names, Unscoped: true, Waiting: kind == canon.Rule})
 	numbers := map[string]int{} // Select cannot number a hand-typed entry
 	for _, e := range all.Entries {
 		numbers[e.ID] = e.N

@@ -26,13 +26,14 @@ func (l NoteList) MarshalJSON() ([]byte, error) {
 		entryJSON
 		Stale  bool   `json:"stale"`
 		Anchor string `json:"anchor,omitempty"`
+		Error  string `json:"error,omitempty"`
 		File   string `json:"file,omitempty"`
 		Line   int    `json:"line,omitempty"`
 		Moved  bool   `json:"moved,omitempty"`
 	}
 	notes := make([]note, len(l))
 	for i, n := range l {
-		notes[i] = note{newEntryJSON(n.Entry), n.Place.Stale, n.Anchor, n.Place.File, n.Place.Line, n.Place.Moved}
+		notes[i] = note{newEntryJSON(n.Entry), n.Place.Stale, n.Anchor, n.Error, n.Place.File, n.Place.Line, n.Place.Moved}
 	}
 	return marshalList("notes", notes)
 }
@@ -93,7 +94,7 @@ func (l listed) anchoredHere() (notes []canon.Entry) {
 func search(notes []canon.Entry, query string) (found []canon.Entry) {
 	texts := make([]string, len(notes))
 	for i, e := range notes {
-		texts[i] = strings.Join(slices.Concat([]string{e.Text, e.Body, e.Anchor}, e.Globs, e.Tags), "\n")
+		texts[i] = strings.Join(slices.Concat([]string{e.Text, e.Body, e.Anchor, e.Error}, e.On, e.Globs, e.Tags), "\n")
 	}
 	for _, i := range english.Search(texts, query) {
 		found = append(found, notes[i])

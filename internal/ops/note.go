@@ -23,6 +23,8 @@ type Fact struct {
 	Text     string
 	Globs    []string // with Replaces, none keeps that note's
 	Anchor   string   // a piece of code in one of those files
+	On       []string // patterns of the commands that it comes with
+	Error    string   // text in a command's output that it comes with
 	Replaces string   // the number or id of the note that it supersedes
 }
 
@@ -42,7 +44,7 @@ func (p *Project) AddNote(ctx context.Context, text string, globs []string) (not
 // Record keeps a fact as a note. If a note on all of its files says
 // the same, it returns that one and writes nothing.
 func (p *Project) Record(ctx context.Context, f Fact) (n Noted, err error) {
-	e, err := p.check(canon.Note, canon.Entry{Text: f.Text, Globs: f.Globs, Anchor: f.Anchor})
+	e, err := p.check(canon.Note, canon.Entry{Text: f.Text, Globs: f.Globs, Anchor: f.Anchor, Error: f.Error, Options: canon.Options{On: f.On}})
 	if err != nil {
 		return n, err
 	}
@@ -93,6 +95,9 @@ func (p *Project) replace(ctx context.Context, ref string, e canon.Entry) (n Not
 		if !rescoped {
 			e.Globs = old.Globs
 		}
+		if e.Error = cmp.Or(e.Error, old.Error); len(e.On) == 0 {
+			e.On = old.On
+		}
 		if err := checkNote(e); err != nil {
 			return err
 		}
@@ -125,10 +130,10 @@ func checkNote(e canon.Entry) error {
 	if why := english.EmptyNote(e.Text + "\n" + e.Body); why != "" {
 		return refusef("the note was not kept: %s; say what is true of these files and what follows from it", why)
 	}
-	if len(e.Globs) == 0 {
-		return refusef("a note needs globs, to say which files it is about")
+	if len(e.Globs) == 0 && (e.Anchor != "" || len(e.On) == 0 && e.Error == "") {
+		return refusef("a note needs globs, to say which files it is about; one with no anchor may have a command (on) or an error instead")
 	}
-	return nil
+	return checkTriggers(e)
 }
 
 // checkAnchor trims a note's anchor, and refuses one that is in none of its files.
@@ -176,7 +181,7 @@ func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) 
 		notes = slices.Concat(notes[i:i+1], notes[:i], notes[i+1:])
 	}
 	for _, other := range notes {
-		if !similar(other.Text+"\n"+other.Body) || !p.reaches(other.Globs, e.Globs) {
+		if !similar(other.Text+"\n"+other.Body) || !comesWhenever(other, e) || len(e.Globs) > 0 && !p.reaches(other.Globs, e.Globs) {
 			continue
 		}
 		place := p.place(ctx, other)

@@ -23,7 +23,7 @@ type Overflow struct {
 // the work would be scopes times files. All rules come as [rulebook.Book.All] gives them.
 func (p *Project) Overflows(all, tried []canon.Entry, listed *files.Listing) (found []Overflow) {
 	const mostFiles = 20
-	all = rulebook.NewestFirst(all)
+	all = slices.DeleteFunc(slices.Clone(rulebook.NewestFirst(all)), canon.Entry.Waits)
 	key := func(e canon.Entry) string { return strings.Join(e.Globs, "\n") }
 	costs, scopes := map[string]int{}, map[string]*scope.Scope{}
 	for _, rule := range all {
@@ -44,7 +44,7 @@ func (p *Project) Overflows(all, tried []canon.Entry, listed *files.Listing) (fo
 
 	samples, seen := []string{}, map[string]bool{}
 	for _, rule := range tried {
-		if seen[key(rule)] {
+		if seen[key(rule)] || rule.Waits() {
 			continue
 		}
 		if seen[key(rule)] = true; len(rule.Globs) == 0 {

@@ -140,6 +140,7 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 	if text == "" {
 		return nil, refusef("the rule is empty")
 	}
+	p.warnCommandLike(rule)
 	for f, value := range rule.Fields().Values() {
 		unseen := func(r rune) bool { return !unicode.IsPrint(r) && (f.Role != field.Example || r != '\n' && r != '\t') }
 		if strings.ContainsFunc(value, unseen) {

@@ -45,6 +45,8 @@ func joinFields(rule canon.Entry, more field.Set) (field.Set, error) {
 func BrokenCheck(rule canon.Entry) string {
 	if _, err := check.Compile(rule); err != nil {
 		return plain.Line(err.Error())
+	} else if err := check.BrokenCommands(rule); err != nil {
+		return plain.Line(err.Error())
 	}
 	return ""
 }
@@ -192,6 +194,9 @@ func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c fi
 
 // today says how much of the project breaks a check, having looked for no longer than limit.
 func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, limit time.Duration) string {
+	if effect := commandEffect(rule); effect != "" && !rule.Enforced() {
+		return "it " + effect
+	}
 	var err error
 	if rule.Globs, err = scope.Normalize(p.Root(), globs); err != nil {
 		return ""
@@ -240,7 +245,7 @@ func firstPlaces(report *sweep.Report) (text string) {
 
 // reportCheck tells whoever has just stored a check how it stands.
 func (p *Project) reportCheck(ctx context.Context, rule canon.Entry) {
-	if BrokenCheck(rule) != "" || !rule.Enforced() {
+	if p.warnCommandLike(rule); BrokenCheck(rule) != "" || !rule.Enforced() && len(rule.ForbidCommand) == 0 {
 		return
 	}
 	state := "is enforced"

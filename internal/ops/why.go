@@ -34,6 +34,9 @@ type Reason struct {
 	Tags    []string `json:"tags,omitempty"`
 	Matched string   `json:"matched"` // the closest glob; none if it is unscoped, or its anchor has moved here
 
+	On            []string `json:"on,omitempty"`
+	ForbidCommand []string `json:"forbid_command,omitempty"`
+
 	Origin      string      `json:"origin,omitempty"` // of a rule
 	From        string      `json:"from,omitempty"`
 	Source      string      `json:"source,omitempty"`
@@ -120,8 +123,9 @@ func namesOf(store *canon.Store, path string) []string {
 }
 
 func whyRules(store *canon.Store, names []string, usage map[string]session.Total) ([]Reason, error) {
-	list, err := rulebook.Open(store).Select(canon.Filter{Names: names, Unscoped: true})
-	sent, heldBack := rulebook.Fit(list.Entries, rulebook.Budget)
+	list, err := rulebook.Open(store).Select(canon.Filter{Names: names, Unscoped: true, Waiting: true})
+	sent, heldBack := rulebook.Fit(slices.DeleteFunc(slices.Clone(list.Entries), canon.Entry.Waits), rulebook.Budget)
+	sent = append(sent, slices.DeleteFunc(list.Entries, func(e canon.Entry) bool { return !e.Waits() })...)
 	reasons := []Reason{}
 	for i, e := range slices.Concat(sent, heldBack) {
 		reasons = append(reasons, newReason(store, e, names, usage[e.ID], i >= len(sent)))
@@ -150,6 +154,7 @@ func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map
 func newReason(store *canon.Store, e canon.Entry, names []string, use session.Total, heldBack bool) Reason {
 	return Reason{
 		ID: e.ID, N: e.N, Text: e.Text, Body: e.Body, Globs: orEmpty(e.Globs), Tags: e.Tags, Matched: closestGlob(store, e.Globs, names),
+		On: e.On, ForbidCommand: e.ForbidCommand,
 		Origin: e.Origin, From: e.From, Source: e.Source, Date: e.Date, Anchor: e.Anchor, Entry: e,
 		Delivered: use.Delivered, Denied: use.Denied(), Held: use.Held, Stopped: use.Stopped, LastUsed: use.Last, HeldBack: heldBack,
 	}

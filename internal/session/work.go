@@ -124,3 +124,14 @@ func (c Churn) Scope() string {
 func oneField(s string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(s, "\n", " "), "\t", " ")
 }
+
+// Written returns the paths that a session has written, some of them more than once.
+func Written(state, session string) (paths []string) {
+	data, _ := safefile.ReadOwn(workFile(state, session), maxJournalBytes)
+	for line := range strings.Lines(string(data)) {
+		if kind, _, path := workRecord(line); kind == "write" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

@@ -133,3 +133,14 @@ func (a *Arguments) scan(args []string, p *program, actions int) []string {
 	}
 	return nil
 }
+
+// LooksTyped reports whether words are more likely a command than a piece of
+// code: a known program with a flag, or a tool whose name is not a word of code.
+func LooksTyped(words []string) bool {
+	name := at(words, 0)
+	row, _ := rowFor(name, from(words, 1))
+	if has("git sudo npm npx pnpm yarn", name) || row != nil && strings.HasPrefix(at(words, 1), "-") {
+		return true
+	}
+	return len(words) > 1 && (row != nil && row.does == runs || hasSubcommands(name) && (row != nil || name != "go"))
+}

@@ -24,7 +24,7 @@ const parts = /** @type {Part[]} */ (Object.keys(beginnings));
 function searchable(found) {
   const words = "question" in found
     ? [found.question, found.verdict, found.because, ...found.revealed.map(({ is }) => is)]
-    : [found.n, found.text, found.body, found.anchor, ...Object.values(valuesOf(found)).filter((value) => value !== true), found.stale ? "stale" : "", ...found.tags];
+    : [found.n, found.text, found.body, found.anchor, found.error, ...Object.values(valuesOf(found)).filter((value) => value !== true), found.stale ? "stale" : "", ...found.tags];
   return [...words, ...found.globs].join("\n").toLowerCase();
 }
 
@@ -128,6 +128,7 @@ export class CanonView {
       h("h2", {}, entry.text),
       entry.body && h("p", {}, entry.body),
       entry.anchor && anchorLine(entry),
+      entry.error && h("div", { class: "facts" }, "error", h("code", {}, entry.error)),
       fieldsLine(entry),
       h(
         "div",

@@ -19,6 +19,7 @@ const (
 	withFence      shape = "a code fence"
 	anyDepth       shape = "**/ globs"
 	allChecks      shape = "all checks"
+	withCommands   shape = "50 command rules"
 )
 
 // makeCanon writes a project whose entries are half rules and half notes, with
@@ -64,6 +65,11 @@ func makeCanon(root string, entries int, form shape) error {
 			if kind == canon.Note && !original && strings.HasSuffix(globs[0], "file.go") {
 				fmt.Fprintf(&text, "\nAnchor: `func total%d(cart Cart)` <!-- id:b%05d -->\n", area, n)
 			}
+		}
+		for i := 0; form == withCommands && kind == canon.Rule && i < 50; i++ {
+			n, program := entries/2+1+i, []string{"git", "npm", "docker", "kubectl", "terraform"}[i%5]
+			text.WriteString(entryText(fmt.Sprintf("## %d — Ask before task %d", n, i), "Earned from a correction, 2026-03-14.", nil, n, false))
+			fmt.Fprintf(&text, "\n%s: `%s task%d --force|-f` <!-- id:b%05d -->\n", []string{"Forbid-Command", "On"}[i%2], program, i, n)
 		}
 		if err := appendFile(store.File(kind), text.String()); err != nil {
 			return err

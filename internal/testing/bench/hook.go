@@ -29,6 +29,13 @@ var hookCalls = []hookCall{
 	{"after a write", "PostToolUse", "Write", "src/area2/file.go", ""},
 }
 
+// commandCalls start a program that ten of the command rules name.
+var commandCalls = []hookCall{
+	{"shell, no command rule matches", "PreToolUse", "Bash", "git status --short", ""},
+	{"shell, command forbidden", "PreToolUse", "Bash", "cd src && git task10 -f", "breaks a rule"},
+	{"shell, held for a rule", "PreToolUse", "Bash", "git task5 --force", "repeat the call"},
+}
+
 // A canonSize is a number of entries, and how many empty programs a call may take with it.
 type canonSize struct {
 	entries int
@@ -45,10 +52,13 @@ func hookSuite(b *bench) error {
 	defer func() { b.env = nil }()
 	fmt.Fprintln(b.table, hookHeading)
 	for _, size := range canonSizes {
-		for _, size.form = range []shape{ownFormat, originalFormat, withFence, anyDepth, allChecks} {
+		for _, size.form = range []shape{ownFormat, originalFormat, withFence, anyDepth, allChecks, withCommands} {
 			calls := hookCalls
 			if size.form != ownFormat { // those that read the canon
 				calls = []hookCall{calls[0], calls[2], calls[4], calls[8], calls[9]}
+			}
+			if size.form == withCommands {
+				calls = append(calls, commandCalls...)
 			}
 			if err := b.timeCalls(size, calls, hookCall.payload, "claude"); err != nil {
 				return err

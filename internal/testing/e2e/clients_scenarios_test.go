@@ -25,6 +25,9 @@ var sessions = map[string][]scenario{
 			return refusal(p, p.creates("gated/a", "x"), "gated/a", p.ask("gated"))
 		}},
 		{"A write that breaks a check", brokenCheck},
+		{"A forbidden command", forbiddenCommand},
+		{"A rule, on its command", ruleOnCommand},
+		{"A note, on its error", noteOnError},
 		{"A shell write to a claimed path", func(p *sitting) func() string {
 			return refusal(p, p.shell("echo x > piped/a"), "piped/a", p.ask("piped"))
 		}},
