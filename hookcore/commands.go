@@ -10,7 +10,6 @@ import (
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/check"
-	"stet/internal/command"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
@@ -109,9 +108,13 @@ func (k *checks) forbid(all []started) bool {
 	for _, s := range all {
 		p := s.project
 		for _, rule := range s.rules {
-			calls := command.Matching(rule.ForbidCommand, s.calls)
+			calls := check.ForbiddenCalls(rule, s.calls)
 			i := slices.IndexFunc(calls, func(call shell.Call) bool { return p.reaches(rule, call) })
 			if i < 0 || len(denied) == maxRules {
+				continue
+			}
+			if rule.Warn {
+				k.out.add("stet: warning: " + agenttext.Enclosed(shownCall(calls[i])) + " goes against this rule, which does not stop it:\n" + plain.Clip(agenttext.Rule(rule), 900))
 				continue
 			}
 			reason := check.CommandExcuse(rule, k.call.ev.Command)

@@ -12,6 +12,22 @@ import (
 	"stet/internal/shell"
 )
 
+// ForbiddenCalls returns those of a command's calls that break a rule. One is exempt if
+// the rule's Unless matches it or a wrapper around it, as "uv run" is around pytest.
+func ForbiddenCalls(rule canon.Entry, calls []shell.Call) []shell.Call {
+	found := command.Matching(rule.ForbidCommand, calls)
+	if len(found) == 0 {
+		return nil
+	}
+	unless, _ := compile("unless", rule.Unless) // a broken one exempts nothing
+	words := func(c shell.Call) string { return strings.Join(append([]string{c.Program}, c.Args...), " ") }
+	return slices.DeleteFunc(found, func(call shell.Call) bool {
+		return unless != nil && slices.ContainsFunc(calls, func(outer shell.Call) bool {
+			return strings.HasSuffix(words(outer), words(call)) && unless.MatchString(words(outer))
+		})
+	})
+}
+
 // CommandExcuse returns the reason in a command's exception to a rule, or "".
 func CommandExcuse(rule canon.Entry, text string) (reason string) {
 	for line := range strings.SplitSeq(text, "\n") {
@@ -39,18 +55,19 @@ func BrokenCommands(e canon.Entry) (err error) {
 func proveCommands(c canon.Fields) (canon.Fields, error) {
 	var rule canon.Entry
 	rule.SetFields(c)
-	patterns, others := c.ForbidCommand, c
-	others.On, others.ForbidCommand = nil, nil
-	alone := others.Terms() == ""
-	if len(patterns) == 0 && alone {
-		patterns = rule.Commands()
-	}
-	if err := BrokenCommands(rule); err != nil || len(patterns) == 0 {
+	if err := BrokenCommands(rule); err != nil {
 		return c, err
 	}
+	if c.Terms() == (canon.Fields{Options: canon.Options{On: c.On}}).Terms() {
+		rule.ForbidCommand = rule.Commands() // the bad example is then one that brings the rule
+	}
+	if len(rule.ForbidCommand) == 0 {
+		return c, nil
+	}
+	alone := !rule.Enforced()
 	matches := func(example string) bool {
 		effects := shell.Read(example, shell.Env{})
-		return len(command.Matching(patterns, effects.Started())) > 0
+		return len(ForbiddenCalls(rule, effects.Started())) > 0
 	}
 	switch {
 	case matches(c.Good):

@@ -21,7 +21,11 @@ func (p *Project) warnCommandLike(rule canon.Entry) {
 func commandEffect(rule canon.Entry) string {
 	var parts []string
 	if len(rule.ForbidCommand) > 0 {
-		parts = append(parts, "denies "+strings.Join(rule.ForbidCommand, " and "))
+		verb := "denies "
+		if rule.Warn {
+			verb = "warns of "
+		}
+		parts = append(parts, verb+strings.Join(rule.ForbidCommand, " and "))
 	}
 	if on := rule.Commands(); len(on) > 0 {
 		parts = append(parts, "comes before "+strings.Join(on, " and "))
