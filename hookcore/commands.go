@@ -113,8 +113,11 @@ func (k *checks) forbid(all []started) bool {
 			if i < 0 || len(denied) == maxRules {
 				continue
 			}
-			if rule.Warn {
-				k.out.add("stet: warning: " + agenttext.Enclosed(shownCall(calls[i])) + " goes against this rule, which does not stop it:\n" + plain.Clip(agenttext.Rule(rule), 900))
+			lines := []string{plain.Clip(agenttext.Rule(rule), 900), "  Forbidden: " + agenttext.Enclosed(shownCall(calls[i]))}
+			if rule.Good != "" {
+				lines = append(lines, "  Good example: "+agenttext.Enclosed(plain.Clip(rule.Good, 400)))
+			}
+			if p.onlyWarns(rule, lines...) {
 				continue
 			}
 			reason := check.CommandExcuse(rule, k.call.ev.Command)
@@ -125,11 +128,7 @@ func (k *checks) forbid(all []started) bool {
 			if denied = append(denied, rule); len(denied) == 1 {
 				k.out.add("stet: no part of the command ran: it breaks a rule.")
 			}
-			k.out.add(plain.Clip(agenttext.Rule(rule), 900))
-			k.out.add("  Forbidden: " + agenttext.Enclosed(shownCall(calls[i])))
-			if rule.Good != "" {
-				k.out.add("  Good example: " + agenttext.Enclosed(plain.Clip(rule.Good, 400)))
-			}
+			k.out.add(strings.Join(lines, "\n"))
 			p.give(rule, agenttext.Tokens(agenttext.Rule(rule)))
 			p.log(session.Stopped, rule, 0, calls[i].Program)
 			if p.state.Denials[rule.ID]++; p.state.Denials[rule.ID] >= denialsToAsk {

@@ -44,9 +44,9 @@ var All = [...]Field{
 	{Name: "Require", Key: "require", Role: Term, Arg: "RE", Help: "each file must match (RE2)", member: func(s *Set) any { return &s.Require }},
 	{Name: "Pattern", Key: "pattern", Role: Term, Arg: "CODE", Help: "no added code may fit this ast-grep pattern, as in 'console.log($$$)'", Hint: "ast-grep", member: func(s *Set) any { return &s.Pattern }},
 	{Name: "On", Key: "on", Role: Term, Arg: "COMMAND", Help: "send the rule before such a command, not at the start", Hint: "Commands", member: func(s *Set) any { return &s.On }},
-	{Name: "Forbid-Command", Key: "forbid_command", Role: Term, Arg: "COMMAND", Help: "deny such a command, as in 'git push --force|-f'", member: func(s *Set) any { return &s.ForbidCommand }},
+	{Name: "Forbid-command", Key: "forbid_command", Role: Term, Arg: "COMMAND", Help: "deny such a command, as in 'git push --force|-f'", member: func(s *Set) any { return &s.ForbidCommand }},
 	{Name: "In", Key: "in", Role: Term, Choices: []string{"code", "comments", "strings"}, Softens: []string{"Forbid"}, Help: "where --forbid looks", member: func(s *Set) any { return &s.In }},
-	{Name: "Unless", Key: "unless", Role: Term, Arg: "RE", Softens: []string{"Forbid", "Pattern", "Forbid-Command"}, Help: "a line or command that matches is exempt", member: func(s *Set) any { return &s.Unless }},
+	{Name: "Unless", Key: "unless", Role: Term, Arg: "RE", Softens: []string{"Forbid", "Pattern", "Forbid-command"}, Help: "a line or command that matches is exempt", member: func(s *Set) any { return &s.Unless }},
 	{Name: "Unless-file", Key: "unless_file", Role: Term, Arg: "RE", Softens: fileChecks, Help: "a file that matches is exempt", member: func(s *Set) any { return &s.UnlessFile }},
 	{Name: "Allow", Key: "allow", Role: Setting, Arg: "'PATH: TEXT # REASON'", Softens: fileChecks, Grows: true, Help: "add an exception without a comment", member: func(s *Set) any { return &s.Allow }},
 	{Name: "Warn", Key: "warn", Role: Term, Softens: allChecks, Help: "tell the agent, and let it pass", member: func(s *Set) any { return &s.Warn }},
@@ -57,7 +57,7 @@ var All = [...]Field{
 
 var (
 	fileChecks = []string{"Forbid", "Require", "Pattern"}
-	allChecks  = []string{"Forbid", "Require", "Pattern", "Forbid-command", "Needs", "Protect", "With", "Forbid-Command"}
+	allChecks  = []string{"Forbid", "Require", "Pattern", "Forbid-command", "Needs", "Protect", "With"}
 )
 
 // A Field is a row of the table.

@@ -69,7 +69,7 @@ func makeCanon(root string, entries int, form shape) error {
 		for i := 0; form == withCommands && kind == canon.Rule && i < 50; i++ {
 			n, program := entries/2+1+i, []string{"git", "npm", "docker", "kubectl", "terraform"}[i%5]
 			text.WriteString(entryText(fmt.Sprintf("## %d — Ask before task %d", n, i), "Earned from a correction, 2026-03-14.", nil, n, false))
-			fmt.Fprintf(&text, "\n%s: `%s task%d --force|-f` <!-- id:b%05d -->\n", []string{"Forbid-Command", "On"}[i%2], program, i, n)
+			fmt.Fprintf(&text, "\n%s: `%s task%d --force|-f` <!-- id:b%05d -->\n", []string{"Forbid-command", "On"}[i%2], program, i, n)
 		}
 		if err := appendFile(store.File(kind), text.String()); err != nil {
 			return err
