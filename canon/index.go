@@ -23,6 +23,7 @@ const (
 	keyAnchored      = "anchored"
 	keyCheck         = "check"
 	keyUnscopedCheck = "unscoped check"
+	keySteps         = "steps"
 	keyPositions     = "positions"
 	keyAdded         = "added"
 	keyError         = "error"
@@ -102,6 +103,9 @@ func fileEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
 	if e.Enforced() && len(e.Globs) == 0 {
 		b.File(keyUnscopedCheck, "")
 	}
+	if e.HasSteps() {
+		b.File(keySteps, "")
+	}
 	if e.Anchor != "" {
 		b.File(keyAnchored, e.Anchor)
 	}
@@ -150,6 +154,9 @@ func (s *Store) lookUp(kind Kind, f Filter) (list Listing, err error) {
 	}
 	if f.UnscopedChecks {
 		x.Want(keyUnscopedCheck, nil)
+	}
+	if f.Steps {
+		x.Want(keySteps, nil)
 	}
 	if f.Anchored != nil {
 		x.Want(keyAnchored, f.Anchored)

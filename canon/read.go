@@ -74,6 +74,8 @@ type Filter struct {
 	Anchored       func(anchor []byte) bool
 	Checks         bool // also the rules that have a pattern, whatever their scope
 	UnscopedChecks bool // or only those of them with no globs
+	// Steps also picks the rules that protect files, pair them, or need a command.
+	Steps bool
 	// Refs also picks the entries with one of these numbers or ids.
 	Refs map[string]bool
 	// Source also picks the rules that were imported from this file.
@@ -127,6 +129,9 @@ func (s *Store) pick(kind Kind, list Listing, f Filter) Listing {
 			fit = max(fit, 0)
 		}
 		if e.Enforced() && (f.Checks || f.UnscopedChecks && len(e.Globs) == 0) || f.Refs[e.ID] || f.Refs[e.Ref()] || f.Source != "" && f.Source == e.Source {
+			fit = max(fit, 0)
+		}
+		if f.Steps && e.HasSteps() {
 			fit = max(fit, 0)
 		}
 		if e.Anchor != "" && f.Anchored != nil && f.Anchored([]byte(e.Anchor)) {

@@ -164,6 +164,12 @@ func (s *Store) check(kind Kind, e *Entry) (err error) {
 	if err = e.tidy(kind); err == nil {
 		e.Globs, err = s.cleanGlobs(e.Globs)
 	}
+	if err == nil && len(e.With) > 0 {
+		e.With, err = s.cleanGlobs(e.With)
+	}
+	if fault := e.Fields().StepsFault(len(e.Globs) > 0); err == nil && fault != nil && kind == Rule {
+		err = kindError{fault, ErrInvalid}
+	}
 	return err
 }
 

@@ -34,7 +34,8 @@ func (d *delivery) forCommands(s started) {
 	})
 	// Only the first budget's worth holds a call. Later calls bring the rest.
 	waitFor, _ := rulebook.Fit(rules, d.budget)
-	waitFor = slices.DeleteFunc(waitFor, func(rule canon.Entry) bool { return d.hasRead(p, rule) })
+	// A rule that needs a command has been found to be kept.
+	waitFor = slices.DeleteFunc(waitFor, func(rule canon.Entry) bool { return d.hasRead(p, rule) || rule.Needs != "" })
 	due, heldBack := rulebook.Fit(slices.DeleteFunc(rules, p.has), d.budget)
 	heading := rulesHeading
 	holds := len(waitFor) > 0 && !d.out.deny && d.mayHold(p, waitFor)

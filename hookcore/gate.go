@@ -66,8 +66,7 @@ func (p *project) gating() []*claim {
 
 // denies refuses a write to a path that an open question claims, and reports whether it did.
 func (g *gate) denies(w target) bool {
-	// Git's own data is nobody's design, and dropping a whole worktree changes none.
-	if len(w.names) > 0 && scope.Under(w.names[0], ".git") || w.above && w.Kind == shell.Remove && g.call.callsGit("worktree") {
+	if g.spares(w) {
 		return false
 	}
 	var covering []canon.Claim
@@ -90,6 +89,11 @@ func (g *gate) denies(w target) bool {
 	listClaims(g.out, "stet: "+claimed+" was not written"+g.call.nothingRan()+": it waits for a person's verdict on", covering)
 	g.out.add(agenttext.Meanwhile(covering[0].ID, w.project.typing()) + " Do not make the change by another route.")
 	return true
+}
+
+// spares reports a write to git's own data, which is nobody's design, or the dropping of a whole worktree, which changes none.
+func (g *gate) spares(w target) bool {
+	return len(w.names) > 0 && scope.Under(w.names[0], ".git") || w.above && w.Kind == shell.Remove && g.call.callsGit("worktree")
 }
 
 // isByproduct reports a write that the agent does not word, to a path that git

@@ -17,7 +17,7 @@ func (t *turn) onPreTool() {
 	t.call.findTargets()
 	claimed := slices.ContainsFunc(t.call.targets, t.gate.denies)
 	t.progress.gated.Store(!claimed)
-	if !claimed && !t.guard.denies() && !t.refuseGuess() && !t.recallAnswers() {
+	if !claimed && !t.gate.protects() && !t.guard.denies() && !t.steps().refuses() && !t.refuseGuess() && !t.recallAnswers() {
 		t.followRules()
 	}
 	t.guard.rememberAsk()
@@ -82,6 +82,7 @@ func (t *turn) prepare() {
 		}))
 	}
 	t.watcher.start()
+	t.steps().begin()
 	t.leaveCaller()
 	t.rememberPrompts(t.call.promptsGiven())
 	if t.ev.OwnTool == "ask" || t.ev.OwnTool == "await" { // the call may wait, and then no Stop comes
@@ -102,6 +103,7 @@ func (t *turn) onPostTool() {
 	}
 	if t.ev.Command != "" || t.call.Opaque {
 		t.watcher.finish()
+		t.steps().endRuns()
 	}
 	if len(t.call.Writes) == 0 {
 		if p := t.work.home(); p != nil {

@@ -108,7 +108,7 @@ func (t *turn) noticeCompaction() {
 }
 
 // onStop tells the person of escaped writes, churn and waiting questions. The agent
-// is told only of violations, since any word to it forces another turn.
+// is told only of violations and missed steps, since any word to it forces another turn.
 func (t *turn) onStop() {
 	p := t.work.home()
 	if p == nil {
@@ -118,6 +118,7 @@ func (t *turn) onStop() {
 	t.delivery.verifyLoaded(p)
 	t.rememberPrompts(t.ev.Scheduled)
 	t.watcher.finish()
+	t.steps().atStop()
 	for _, p := range t.work.everywhere() {
 		t.tellChurn(p)
 	}

@@ -25,6 +25,8 @@ type project struct {
 
 	claims     []*claim // see gating
 	claimsRead bool
+	steps      []canon.Entry // see stepRules
+	stepsRead  bool
 	finder     *anchor.Finder // see anchors
 	uses       []session.Use  // by this reply
 }

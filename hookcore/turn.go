@@ -41,6 +41,8 @@ func newTurn(ev *client.Event, budget int, reached *progress) *turn {
 	}
 }
 
+func (t *turn) steps() steps { return steps{&t.watcher, &t.gate} }
+
 func (t *turn) decide() {
 	t.noticeCompaction()
 	switch t.ev.Kind {

@@ -52,6 +52,28 @@ func (r *watcher) start() {
 	if !r.call.Opaque && !links && !r.call.unforeseen && len(r.call.Writes) <= maxFiles {
 		return
 	}
+	r.openProjects()
+	for _, p := range r.work.projects {
+		key, owner := r.call.key()+" "+p.Root(), "@"+r.ev.Agent
+		if r.call.Background {
+			owner = inBackground
+		}
+		claims := p.gating()
+		if len(claims) > 0 && r.call.BadPatch {
+			listClaims(r.out, "stet: this patch was not checked, because its files could not be made out. It must leave alone the paths of", p.openQuestions())
+		}
+		if r.call.BadPatch && r.ev.Command == "" {
+			p.notify("a patch was not checked before it ran, because its files could not be made out")
+		}
+		trustsHead := r.call.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !r.call.callsGit("commit")
+		if w := r.watchOf(p, claims); w != nil && w.keep(key, w.area.Take(r.began.Add(listTime)), trustsHead) {
+			p.state.Watches[key] = owner
+		}
+	}
+}
+
+// openProjects opens the projects that a call works in.
+func (r *watcher) openProjects() {
 	r.work.home()
 	dirs := []string{r.ev.Cwd}
 	for _, call := range r.call.Calls {
@@ -68,23 +90,6 @@ func (r *watcher) start() {
 	for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }) {
 		for _, s := range r.work.enclosing(dir) {
 			r.work.open(s)
-		}
-	}
-	for _, p := range r.work.projects {
-		key, owner := r.call.key()+" "+p.Root(), "@"+r.ev.Agent
-		if r.call.Background {
-			owner = inBackground
-		}
-		claims := p.gating()
-		if len(claims) > 0 && r.call.BadPatch {
-			listClaims(r.out, "stet: this patch was not checked, because its files could not be made out. It must leave alone the paths of", p.openQuestions())
-		}
-		if r.call.BadPatch && r.ev.Command == "" {
-			p.notify("a patch was not checked before it ran, because its files could not be made out")
-		}
-		trustsHead := r.call.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !r.call.callsGit("commit")
-		if w := r.watchOf(p, claims); w != nil && w.keep(key, w.area.Take(r.began.Add(listTime)), trustsHead) {
-			p.state.Watches[key] = owner
 		}
 	}
 }

@@ -65,7 +65,7 @@ func scopeOf(e canon.Entry) string {
 }
 
 func bareRule(e canon.Entry, detailLimit int) string {
-	text := RulePrefix + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit)+before(e))
+	text := RulePrefix + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit)+steps(e))
 	if isEnforced(e) {
 		text += enforced
 	}

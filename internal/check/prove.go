@@ -26,6 +26,9 @@ func Prove(c canon.Fields, globs ...string) (*Check, error) {
 	if err := c.Idle(); err != nil {
 		return nil, err
 	}
+	if err := needsFault(c.Needs); err != nil {
+		return nil, err
+	}
 	compiled, err := Compile(rule)
 	if err != nil {
 		return nil, err

@@ -92,6 +92,11 @@ func (claude) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	}
 	ev.Took, _ = time.ParseDuration(string(p.Raw("duration_ms")) + "ms")
 	decodeClaudeCall(&ev, p.Object("tool_input"))
+	if ev.Kind == PostTool && ev.Command != "" {
+		// The client also reports so a command that it moved to the background, and a status 1 that it takes for grep's "no match".
+		result := p.Object("tool_response")
+		ev.Succeeded = !result.Bool("interrupted") && result.String("backgroundTaskId")+result.String("returnCodeInterpretation") == ""
+	}
 	ev.ResultLimit = 30_000
 	describeClaudeLoads(&ev, p, byClient)
 	if byClient {

@@ -61,6 +61,7 @@ func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
 		ev.Typed = ""
 	}
 	ev.NoStatus, ev.Batches, ev.LoadsAtStart = true, true, codexLoads
+	ev.StatusOf = func(call string) (bool, bool) { return codexStatus(p.String("transcript_path"), call) }
 	if ev.Tool == "" {
 		return ev, nil
 	}
@@ -118,6 +119,22 @@ func codexBatch(transcript string) (name string, since []byte) {
 		}
 	}
 	return "", nil
+}
+
+// codexStatus looks a command's status up in the transcript, since no event has it.
+func codexStatus(transcript, call string) (succeeded, known bool) {
+	tail, _ := tailOf(transcript, 0, 8<<20)
+	for line := range bytes.Lines(tail) {
+		if call == "" || !bytes.Contains(line, []byte(call)) {
+			continue
+		}
+		record, _ := jsonpick.Parse(line)
+		payload := record.Object("payload")
+		if item := payload.Object("item"); payload.String("type") == "item_completed" && item.String("type") == "CommandExecution" && item.String("id") == call {
+			return string(item.Raw("exit_code")) == "0" && item.String("status") == "completed", true
+		}
+	}
+	return false, false
 }
 
 // codexLoads returns the one file that Codex reads whole, wherever in the project it starts.

@@ -58,6 +58,11 @@ func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	if ev.Result = p.Raw("tool_output"); ev.Kind == ToolFailed {
 		ev.Result = p.Raw("error_message")
 	}
+	result, _ := jsonpick.Parse([]byte(p.String("tool_output")))
+	ev.Succeeded = ev.Kind == PostTool && string(result.Raw("exitCode")) == "0"
+	if ev.Kind == Stop { // a reply starts another turn, which is unwelcome after an error or an interruption
+		ev.Mute = p.String("status") != "completed"
+	}
 	if text := p.String("tool_input"); text != "" { // an MCP call's arguments come as JSON in a string
 		ev.Input = []byte(text)
 	}
@@ -105,7 +110,7 @@ func decodeCursorCall(ev *Event, input jsonpick.Object) {
 }
 
 // Encode has no place for a notice, except beside a denial.
-func (cursor) Encode(_ Event, r Reply) []byte {
+func (cursor) Encode(ev Event, r Reply) []byte {
 	var out jsonpick.Writer
 	if r.Denial != "" {
 		heading, _, _ := strings.Cut(r.Denial, "\n")
@@ -113,7 +118,11 @@ func (cursor) Encode(_ Event, r Reply) []byte {
 		out.String("agent_message", r.Denial)
 		out.String("user_message", strings.TrimSpace(heading+"\n"+r.Notice))
 	}
-	out.String("additional_context", r.Context)
+	if ev.Kind == Stop {
+		out.String("followup_message", r.Context)
+	} else {
+		out.String("additional_context", r.Context)
+	}
 	return out.Line()
 }
 

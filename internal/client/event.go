@@ -106,6 +106,11 @@ type Event struct {
 	OwnTool      string // of stet's MCP server, without "stet_"
 	Input        []byte // the tool's arguments, to recognise a repeat
 
+	// Succeeded says that a command is known to have run to its end with status 0.
+	Succeeded bool
+	// StatusOf stands in for Succeeded where a call's status can only be looked up later.
+	StatusOf func(callID string) (succeeded, known bool)
+
 	Questions []Question // that the call puts to the person through the client's own tool
 
 	Result      []byte // of a finished call, as JSON

@@ -78,6 +78,9 @@ func decodeGeminiResult(ev *Event, response jsonpick.Object) {
 	case ev.Tool == "run_shell_command":
 		if output := ev.Output(); strings.Contains(output[max(0, len(output)-200):], "\nExit Code: ") {
 			ev.Kind = ToolFailed
+		} else { // a command that was cancelled or moved to the background has other words first
+			ev.Succeeded = strings.HasPrefix(strings.TrimPrefix(output, "<untrusted_context>\n"), "Output: ") &&
+				!strings.Contains(output[max(0, len(output)-200):], "\nSignal: ")
 		}
 	}
 }

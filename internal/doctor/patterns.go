@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -25,7 +26,7 @@ func checkPatterns(_ context.Context, x *exam) {
 		if _, err := check.Compile(e); errors.Is(err, astgrep.ErrMissing) {
 			x.add(Problem{Kind: "no-ast-grep", ID: e.ID, Fix: astgrep.Install},
 				"%s is not enforced: its pattern needs ast-grep, which is not on PATH", x.title(canon.Rule, e))
-		} else if err != nil {
+		} else if err = cmp.Or(err, check.StepsFault(x.store, e)); err != nil {
 			x.add(Problem{Kind: "broken-pattern", ID: e.ID, Fix: x.editor(filepath.Join(".stet", "RULES.md"))},
 				"in %s at line %d, %s; it is not enforced until that is fixed", x.title(canon.Rule, e), e.Line, agenttext.Inert(err.Error()))
 		} else if err := e.Fields().Idle(); err != nil {

@@ -35,6 +35,10 @@ type Options struct {
 	Allow      []string `json:"allow,omitempty"`       // exceptions, each "PATH: TEXT # REASON"
 	Warn       bool     `json:"warn,omitempty"`        // what breaks the rule is told of, and passes
 
+	Needs   string   `json:"needs,omitempty"`   // the pattern of a command that must succeed before those of On
+	Protect bool     `json:"protect,omitempty"` // agents may not write the rule's files
+	With    []string `json:"with,omitempty"`    // globs of the files that change when the rule's do
+
 	Pinned bool `json:"pin,omitempty"` // no budget holds the rule back
 }
 
@@ -50,6 +54,9 @@ var All = [...]Field{
 	{Name: "Unless-file", Key: "unless_file", Role: Term, Arg: "RE", Softens: fileChecks, Help: "a file that matches is exempt", member: func(s *Set) any { return &s.UnlessFile }},
 	{Name: "Allow", Key: "allow", Role: Setting, Arg: "'PATH: TEXT # REASON'", Softens: fileChecks, Grows: true, Help: "add an exception without a comment", member: func(s *Set) any { return &s.Allow }},
 	{Name: "Warn", Key: "warn", Role: Term, Softens: allChecks, Help: "tell the agent, and let it pass", member: func(s *Set) any { return &s.Warn }},
+	{Name: "Needs", Key: "needs", Role: Term, Arg: "COMMAND", Help: "must succeed after a change and before --on COMMAND or --on stop", Hint: "Must pass before on", member: func(s *Set) any { return &s.Needs }},
+	{Name: "Protect", Key: "protect", Role: Term, Help: "agents may not write, move or delete the rule's files", member: func(s *Set) any { return &s.Protect }},
+	{Name: "With", Key: "with", Role: Term, Arg: "GLOB", Help: "a change to the rule's files needs a change to one of these", Hint: "Globs to change too", member: func(s *Set) any { return &s.With }},
 	{Name: "Bad", Key: "bad", Role: Example, Arg: "TEXT", Help: "an example that the check must flag", member: func(s *Set) any { return &s.Bad }},
 	{Name: "Good", Key: "good", Role: Example, Arg: "TEXT", Help: "one that it must pass, shown to an agent that is denied", member: func(s *Set) any { return &s.Good }},
 	{Name: "Pin", Key: "pin", Role: Setting, Help: "never hold the rule back to save room", member: func(s *Set) any { return &s.Pinned }},

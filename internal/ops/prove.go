@@ -184,6 +184,7 @@ func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c fi
 		_, err = proveOn(c, globs, examples)
 		draft := *cmp.Or(of, &canon.Entry{})
 		draft.SetFields(c)
+		err = cmp.Or(err, c.StepsFault(len(globs) > 0))
 		t.Examples, t.Today = orEmpty(examples), p.today(ctx, draft, globs, time.Second)
 	}
 	if err != nil {
@@ -194,6 +195,9 @@ func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c fi
 
 // today says how much of the project breaks a check, having looked for no longer than limit.
 func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, limit time.Duration) string {
+	if rule.HasSteps() && !rule.Enforced() && len(rule.ForbidCommand) == 0 {
+		return ""
+	}
 	if effect := commandEffect(rule); effect != "" && !rule.Enforced() {
 		return "it " + effect
 	}
@@ -245,6 +249,7 @@ func firstPlaces(report *sweep.Report) (text string) {
 
 // reportCheck tells whoever has just stored a check how it stands.
 func (p *Project) reportCheck(ctx context.Context, rule canon.Entry) {
+	p.warnUnmatched(ctx, rule.With, "it is kept, and making one counts as the change")
 	if p.warnCommandLike(rule); BrokenCheck(rule) != "" || !rule.Enforced() && len(rule.ForbidCommand) == 0 {
 		return
 	}

@@ -74,6 +74,13 @@ type Shared struct {
 	Asked     map[string]string // by call: what it was put to the person for
 	Settings  map[string]string // by path: what a client's file had of stet before a call that changes it unforeseeably
 
+	Turns       map[string]bool   // by root: a snapshot was taken before this turn's first write
+	Changed     map[string]string // by rule and root: one of its files that an earlier turn changed
+	ChangedWith map[string]string // and one of those that must change with them
+	Runs        map[string]string // by call, root and pattern: how far a needed command has come
+	Stops       map[string]int    // by rule and root: how its need stands at the end of a turn
+	ToldAlone   map[string]bool   // by rule and root: it has been said that its files changed alone
+
 	LastProposal string // the id of the session's latest, a space, and when it was queued
 
 	Noticed    map[string]bool // by digest: what the person has been told
@@ -127,6 +134,12 @@ func (s *State) fields() []field {
 		{"last-proposal", inSession, single(&s.LastProposal)},
 		{"watches", inSession, table(&s.Watches)},
 		{"settings", inSession, table(&s.Settings)},
+		{"turns", inSession, table(&s.Turns)},
+		{"changed", inSession, table(&s.Changed)},
+		{"changed-with", inSession, table(&s.ChangedWith)},
+		{"runs", inSession, table(&s.Runs)},
+		{"stops", inSession, table(&s.Stops)},
+		{"told-alone", inSession, table(&s.ToldAlone)},
 		{"noticed", inSession, table(&s.Noticed)},
 		{"escapes", inSession, table(&s.Escapes)},
 		{"churned", inSession, table(&s.Churned)},

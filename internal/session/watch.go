@@ -26,6 +26,12 @@ func TakeWatch(state, key string) (data string, ok bool) {
 	return string(read[1:]), true // after the line end that appendTo puts first
 }
 
+// ReadWatch returns what [LeaveWatch] kept, or "", and leaves it there.
+func ReadWatch(state, key string) string {
+	data, _ := safefile.ReadOwn(watchFile(state, key), 1<<30)
+	return strings.TrimPrefix(string(data), "\n")
+}
+
 // LeaveAudit keeps the latest audit of a checkout, to spare the next one its unchanged files.
 func LeaveAudit(state, root string, data []byte) {
 	aside := watchFile(state, "audit "+strconv.Itoa(os.Getpid()))
@@ -35,7 +41,4 @@ func LeaveAudit(state, root string, data []byte) {
 }
 
 // LastAudit returns what [LeaveAudit] kept, or "".
-func LastAudit(state, root string) string {
-	data, _ := safefile.ReadOwn(watchFile(state, root), 1<<30)
-	return strings.TrimPrefix(string(data), "\n")
-}
+func LastAudit(state, root string) string { return ReadWatch(state, root) }

@@ -37,6 +37,7 @@ func (r *reader) run(words []string, stdin string) string {
 	defer r.leave()
 	name, installed := programName(words[0])
 	p, args := rowFor(name, words[1:])
+	defer r.step(name, words[1:], installed && passesStatus(name, p))()
 	if p == nil || !installed {
 		r.called(name, words[1:])
 		if len(words) != 2 || words[1] != "--version" || !installed {
@@ -242,6 +243,7 @@ func (r *reader) builtin(name string, args []string, o options, stdin string) st
 	case "source", ".":
 		return r.scriptFile(at(args, 0), stdin)
 	case "set":
+		r.setPipefail(args)
 		if o.dashes >= 0 || len(args) > 0 && !strings.HasPrefix(args[0], "-") && !strings.HasPrefix(args[0], "+") {
 			r.params = o.operands
 		}
@@ -273,7 +275,7 @@ func (r *reader) scriptFile(name, stdin string) string {
 
 // shell follows bash and its kin.
 func (r *reader) shell(args []string, stdin string) string {
-	flags := ""
+	flags, all := "", args
 	for len(args) > 0 && (strings.HasPrefix(args[0], "-") || strings.HasPrefix(args[0], "+")) {
 		arg := args[0]
 		args = args[1:]
@@ -288,6 +290,9 @@ func (r *reader) shell(args []string, stdin string) string {
 		}
 	}
 	defer r.restore(r.state)
+	defer r.inChild()()
+	r.pipefail = false
+	r.setPipefail(all[:len(all)-len(args)])
 	r.bind(binding{barrier: true})
 	r.stack, r.params = nil, from(args, 1)
 	switch {

@@ -149,12 +149,16 @@ func (r *reader) record(w Write) {
 	if !listed(w.From) || !exact(w.From) {
 		w.From = ""
 	}
-	if !listed(w.Path) || w.Text == nil && !r.isNew(entry{"by " + r.program, w.Path, w.From, w.Kind}) {
+	if !listed(w.Path) {
 		return
 	}
+	isNew := w.Text != nil || r.isNew(entry{"by " + r.program, w.Path, w.From, w.Kind})
 	w.Path, w.From, w.Program = filepath.FromSlash(w.Path), filepath.FromSlash(w.From), r.program
 	w.Authored = w.Authored || r.editing && w.Kind == Change
-	r.out.Writes = append(r.out.Writes, w)
+	r.changed(&w)
+	if isNew {
+		r.out.Writes = append(r.out.Writes, w)
+	}
 }
 
 // content returns what is in a file, if the command itself put it there.

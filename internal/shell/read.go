@@ -33,6 +33,7 @@ const (
 // A reader follows one command.
 type reader struct {
 	state
+	progress
 	env Env
 	out Effects
 
@@ -51,7 +52,11 @@ type reader struct {
 func Read(command string, env Env) (effects Effects) {
 	r := newReader(env)
 	defer r.finish(&effects)
+	r.exited = never
 	r.source(command, hole)
+	if r.work <= maxWork {
+		r.out.Flow.Succeeded = r.won & r.exited
+	}
 	return
 }
 
@@ -75,7 +80,10 @@ func (r *reader) finish(effects *Effects) {
 	*effects = r.out
 }
 
-func (r *reader) opaque() { r.out.Opaque = true }
+func (r *reader) opaque() {
+	r.out.Opaque = true
+	r.changed(nil)
+}
 
 // spend counts work, and reports whether there is room for it.
 func (r *reader) spend(units int) bool {
@@ -119,6 +127,7 @@ func (r *reader) source(text, stdin string) string {
 	}
 	if err != nil || !known(text) {
 		r.opaque()
+		defer func(before StepSet) { r.exited &= before }(r.sure) // the rest may end in any way
 	}
 	return r.list(stmts, stdin)
 }

@@ -24,6 +24,8 @@ type Effects struct {
 	// Wrappers are the programs that were taken off Calls, such as sudo and npx, with all their arguments.
 	Wrappers []Call
 
+	Flow Flow
+
 	// ReadGlobs and WriteGlobs are operands with unexpanded wildcards.
 	ReadGlobs, WriteGlobs []string
 

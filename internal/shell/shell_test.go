@@ -214,7 +214,7 @@ func TestReadPatch(t *testing.T) {
 		} else {
 			want[3].Text = &Text{Edits: hunks}
 		}
-		if e := ReadPatch(patch, testEnv(t)); !reflect.DeepEqual(e, Effects{Writes: want}) {
+		if e := ReadPatch(patch, testEnv(t)); !reflect.DeepEqual(e, Effects{Writes: want, Flow: e.Flow}) {
 			t.Errorf("%s\ngot %+v", patch, e)
 		}
 	}

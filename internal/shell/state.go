@@ -13,6 +13,7 @@ type state struct {
 	dir, oldDir string   // empty if unknown
 	stack       []string // of pushd
 	params      []string // $1 and on
+	pipefail    bool
 	vars        *binding // newest first
 }
 
@@ -63,6 +64,7 @@ func (r *reader) merge(base, other state) {
 	if !slices.Equal(r.params, other.params) {
 		r.params = []string{hole}
 	}
+	r.pipefail = r.pipefail && other.pipefail
 	mine := r.vars
 	for _, b := range []*binding{mine, other.vars} {
 		for ; b != nil && b != base.vars && r.spend(1); b = b.next {

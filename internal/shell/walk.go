@@ -12,6 +12,7 @@ import (
 
 func (r *reader) list(stmts []*syntax.Stmt, stdin string) string {
 	var out strings.Builder
+	r.proves(r.sure)
 	for _, stmt := range stmts {
 		r.add(&out, r.stmt(stmt, stdin))
 	}
@@ -28,19 +29,22 @@ func (r *reader) add(b *strings.Builder, text string) {
 
 func (r *reader) subshell(stmts []*syntax.Stmt, stdin string) string {
 	defer r.restore(r.state)
+	defer r.inChild()()
 	return r.list(stmts, stdin)
 }
 
 func (r *reader) restore(s state) { r.state = s }
 
 func (r *reader) stmt(s *syntax.Stmt, stdin string) string {
-	if s == nil || !r.enter() {
+	before := r.progress
+	if r.proves(before.sure); s == nil || !r.enter() {
 		return hole
 	}
 	defer r.leave()
 	if s.Background || s.Coprocess {
 		r.out.Background = true
 		defer r.restore(r.state)
+		defer func() { r.progress = progress{before.sure, before.sure, before.sure, before.exited} }()
 	}
 	type output struct {
 		path   string
@@ -73,7 +77,16 @@ func (r *reader) stmt(s *syntax.Stmt, stdin string) string {
 		}
 		outputs = append(outputs, output{r.target(target), rd.Op == syntax.AppOut || rd.Op == syntax.AppAll})
 	}
+	first := len(r.out.Flow.Steps)
+	r.proves(before.sure)
 	out := r.command(s.Cmd, stdin)
+	if len(s.Redirs) > 0 { // one that fails keeps the command from running
+		r.lost &= before.sure
+	}
+	if r.sure = r.won & r.lost; s.Negated {
+		r.won, r.lost = r.lost, r.won
+	}
+	defer r.ownRedirections(s, first, len(r.out.Flow.Changes))
 	r.program = ""
 	for i, o := range outputs {
 		text := hole
@@ -107,6 +120,11 @@ func (r *reader) input(rd *syntax.Redirect) (string, bool) {
 }
 
 func (r *reader) command(cmd syntax.Command, stdin string) string {
+	switch cmd.(type) {
+	case *syntax.CallExpr, *syntax.Block, *syntax.Subshell, *syntax.BinaryCmd, *syntax.IfClause, *syntax.TimeClause:
+	default:
+		defer r.proves(r.sure)
+	}
 	switch c := cmd.(type) {
 	case nil:
 		return ""
@@ -120,21 +138,22 @@ func (r *reader) command(cmd syntax.Command, stdin string) string {
 		return r.chain(c, stdin)
 	case *syntax.IfClause:
 		var branches [][]*syntax.Stmt
+		var starts []StepSet
 		for ; c != nil; c = c.Else {
 			r.list(c.Cond, stdin)
-			branches = append(branches, c.Then)
+			branches, starts, r.sure = append(branches, c.Then), append(starts, r.won), r.lost
 			if c.Else == nil && len(c.Cond) > 0 {
-				branches = append(branches, nil)
+				branches, starts = append(branches, nil), append(starts, r.lost)
 			}
 		}
-		r.either(stdin, branches...)
+		r.either(stdin, starts, branches...)
 	case *syntax.CaseClause:
 		r.text(c.Word)
 		var branches [][]*syntax.Stmt
 		for _, item := range c.Items {
 			branches = append(branches, item.Stmts)
 		}
-		r.either(stdin, append(branches, nil)...)
+		r.either(stdin, slices.Repeat([]StepSet{r.sure}, len(branches)+1), append(branches, nil)...)
 	case *syntax.WhileClause:
 		r.repeat(slices.Concat(c.Cond, c.Do))
 	case *syntax.ForClause:
@@ -172,19 +191,28 @@ func (r *reader) chain(c *syntax.BinaryCmd, stdin string) string {
 	}
 	base := r.state
 	var out strings.Builder
-	last := r.stmt(c.X, stdin)
+	var last string
+	if isPipe(c) {
+		last = r.subshell([]*syntax.Stmt{c.X}, stdin)
+	} else {
+		last = r.stmt(c.X, stdin)
+	}
 	for _, link := range slices.Backward(links) {
-		switch {
+		switch left := r.progress; {
 		case isPipe(link):
-			r.state = base
-			last = r.stmt(link.Y, last)
-			r.state = base
+			if last = r.subshell([]*syntax.Stmt{link.Y}, last); base.pipefail {
+				r.won |= left.won
+			}
 		case link.Op == syntax.AndStmt:
 			r.add(&out, last)
+			r.sure = left.won
 			last = r.stmt(link.Y, stdin)
+			r.lost &= left.lost
 		default:
 			succeeded := r.state
+			r.sure = left.lost
 			r.stmt(link.Y, stdin)
+			r.won &= left.won
 			if last = hole; exits([]*syntax.Stmt{link.Y}) {
 				r.state = succeeded
 			} else {
@@ -196,12 +224,14 @@ func (r *reader) chain(c *syntax.BinaryCmd, stdin string) string {
 	return out.String()
 }
 
-// either follows each branch from the same start.
-func (r *reader) either(stdin string, branches ...[]*syntax.Stmt) {
+// either follows each branch from the same state, and from the steps that have succeeded if it is taken.
+func (r *reader) either(stdin string, starts []StepSet, branches ...[]*syntax.Stmt) {
 	base, merged, first := r.state, r.state, true
-	for _, branch := range branches {
-		r.state = base
+	won, lost := never, never
+	for i, branch := range branches {
+		r.state, r.sure = base, starts[i]
 		r.list(branch, stdin)
+		won, lost = won&r.won, lost&r.lost
 		if exits(branch) {
 			continue
 		}
@@ -210,7 +240,7 @@ func (r *reader) either(stdin string, branches ...[]*syntax.Stmt) {
 		}
 		merged, first = r.state, false
 	}
-	r.state = merged
+	r.state, r.won, r.lost = merged, won, lost
 }
 
 // exits reports whether what follows stmts is skipped.
@@ -312,8 +342,10 @@ func (r *reader) simple(c *syntax.CallExpr, stdin string) string {
 			r.assign(a, len(args) > 0)
 		}
 	}
-	if len(args) == 0 {
+	if r.proves(r.sure); len(args) == 0 {
 		return ""
+	} else if args[0] == "exit" {
+		defer r.exit(args[1:])
 	}
 	defer func() {
 		for _, a := range c.Assigns {
@@ -329,6 +361,7 @@ func (r *reader) simple(c *syntax.CallExpr, stdin string) string {
 }
 
 func (r *reader) function(name string, body *syntax.Stmt, args []string, stdin string) string {
+	defer r.proves(r.sure) // it may return early
 	base := r.state
 	r.params = args
 	delete(r.funcs, name) // a call to itself is then an unknown program

@@ -119,6 +119,7 @@ func (s *sweep) narrow(versions []git.Version, opts Options) ([]git.Version, err
 		if err != nil || !filepath.IsLocal(rel) {
 			return nil, fmt.Errorf("%s is outside the project at %s", Show(given), s.root)
 		}
+		s.places = append(s.places, key(rel))
 		listed := len(below[key(rel)]) > 0
 		for _, i := range below[key(rel)] {
 			named[i] = true

@@ -25,6 +25,9 @@ func (v Violation) Details() []string {
 	if v.Missing != "" {
 		details[0] = "the file must have text that matches: " + plain.Line(v.Missing)
 	}
+	if len(v.With) > 0 {
+		details[0] = "it changed, and none of these did: " + plain.Line(strings.Join(v.With, ", "))
+	}
 	if v.Good != "" {
 		details = append(details, "good example: "+plain.Clip(plain.Line(v.Good), 400))
 	}

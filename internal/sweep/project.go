@@ -19,6 +19,8 @@ import (
 type project struct {
 	prefix string // from the sweep's root; empty or ending in a slash
 	checks *check.Runner
+	store  *canon.Store
+	with   []canon.Entry // the rules about files that change together
 }
 
 func violation(rule canon.Entry, name string, v check.Violation) Violation {
@@ -67,7 +69,7 @@ func (s *sweep) load(store *canon.Store, prefix string) *project {
 		if s.limit > 0 {
 			opts.Deadline = s.began.Add(s.limit + time.Second) // the files that were reached are searched last
 		}
-		return &project{prefix, check.NewRunner(store, rules, opts)}
+		return &project{prefix: prefix, checks: check.NewRunner(store, rules, opts)}
 	}
 	rules, err := rulebook.Committed(store).All()
 	if err != nil {
@@ -81,5 +83,16 @@ func (s *sweep) load(store *canon.Store, prefix string) *project {
 	}
 	checks := check.NewRunner(store, rules.Entries, check.Options{BadGlob: broken, BadPattern: broken, Unsure: unsure})
 	s.Checks += checks.CompileAll()
-	return &project{prefix, checks}
+	p := &project{prefix: prefix, checks: checks, store: store}
+	for _, rule := range rules.Entries {
+		if len(rule.With) == 0 {
+			continue
+		}
+		if err := check.StepsFault(store, rule); err != nil {
+			broken(rule, err)
+		} else if p.with = append(p.with, rule); !rule.Enforced() {
+			s.Checks++
+		}
+	}
+	return p
 }

@@ -42,16 +42,17 @@ type Options struct {
 
 // A Violation is one place that breaks a rule.
 type Violation struct {
-	Rule    string `json:"rule"` // the id
-	N       int    `json:"n"`
-	Path    string `json:"path"` // from the root
-	Line    int    `json:"line"`
-	Text    string `json:"text"`              // of the line
-	Message string `json:"message"`           // the rule's words
-	Missing string `json:"missing,omitempty"` // the required pattern that the file lacks
-	Good    string `json:"good,omitempty"`
-	Warn    bool   `json:"warn,omitempty"` // the rule only warns
-	Ref     string `json:"-"`              // what people call the rule
+	Rule    string   `json:"rule"` // the id
+	N       int      `json:"n"`
+	Path    string   `json:"path"` // from the root
+	Line    int      `json:"line"`
+	Text    string   `json:"text"`              // of the line
+	Message string   `json:"message"`           // the rule's words
+	Missing string   `json:"missing,omitempty"` // the required pattern that the file lacks
+	Good    string   `json:"good,omitempty"`
+	Warn    bool     `json:"warn,omitempty"` // the rule only warns
+	Ref     string   `json:"-"`              // what people call the rule
+	With    []string `json:"with,omitempty"` // the files of which one had to change too
 }
 
 // A Report is what a run found. Its JSON is that of "stet check --json".
@@ -87,6 +88,7 @@ type sweep struct {
 	began    time.Time
 	checkout *git.Dir            // nil without git
 	projects map[string]*project // by directory; nil for one in no project
+	places   []string            // the paths that were named; see narrow
 	mu       sync.Mutex          // guards Report and the waiting files while files are read
 
 	// The files that wait for ast-grep, which is started once for them all.
@@ -105,6 +107,9 @@ func Run(ctx context.Context, root string, opts Options) (*Report, error) {
 	}
 	versions, err := s.choose(ctx, opts)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.findAlone(ctx, opts); err != nil {
 		return nil, err
 	}
 	loaded := len(s.Warnings)
