@@ -23,7 +23,7 @@ func qualifier(origin string) string {
 }
 
 // Source returns a store for another RULES.md, in dir, whose rules hold in this
-// project. Its index and its lock go in state, and it has no queue.
+// project. Its index and its lock go in state. With no origin, it stands in for the project.
 func (s *Store) Source(origin, dir, state string) *Store {
 	source := &Store{root: s.root, dir: dir, state: state, origin: origin}
 	source.caseOnce.Do(func() { source.ignoresCase = s.IgnoresCase() })

@@ -7,18 +7,22 @@ import (
 
 	"stet/canon"
 	"stet/internal/client"
+	"stet/internal/profile"
+	"stet/internal/rulebook"
+	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/shell"
 )
 
 // What only a person may do, as it follows "would".
 const (
-	changeRules  = "change the rules"
-	giveVerdict  = "give or take back a verdict"
-	removeClaim  = "change an open question or its claim"
-	openJudge    = "show the agent the judge's address, with which it could give verdicts"
-	showEvidence = "show the agent the quotes behind proposals"
-	unwireClient = "take stet out of the client's settings"
+	changeRules    = "change the rules"
+	changePersonal = "change the person's own rules or settings"
+	giveVerdict    = "give or take back a verdict"
+	removeClaim    = "change an open question or its claim"
+	openJudge      = "show the agent the judge's address, with which it could give verdicts"
+	showEvidence   = "show the agent the quotes behind proposals"
+	unwireClient   = "take stet out of the client's settings"
 )
 
 // A guard keeps from the agent what only a person may do.
@@ -42,6 +46,9 @@ func (g *guard) denies() bool {
 		}
 	}
 	action := g.actionOfCalls()
+	if action == "" && slices.ContainsFunc(g.call.Writes, g.changesPersonal) {
+		action = changePersonal
+	}
 	for _, w := range targets {
 		if action == "" {
 			action = g.actionOfWrite(w)
@@ -60,6 +67,24 @@ func (g *guard) denies() bool {
 		g.out.askedTo = append(g.out.askedTo, action)
 	}
 	return g.out.deny
+}
+
+// changesPersonal reports a write to the person's configuration, which may be links into a repository of dotfiles.
+func (g *guard) changesPersonal(w shell.Write) bool {
+	dir := profile.ConfigDir()
+	if dir == "" || w.Kind == shell.MakeDir {
+		return false
+	}
+	path := filepath.Clean(w.Path)
+	places := []string{dir}
+	if safefile.Exists(dir) {
+		resolve := g.work.links.Resolve
+		path, places = resolve(path), []string{resolve(dir), resolve(rulebook.PersonalFile()), resolve(filepath.Join(dir, "config.toml"))}
+	}
+	return slices.ContainsFunc(places, func(place string) bool {
+		path, place := filepath.ToSlash(path), filepath.ToSlash(place)
+		return scope.Under(path, place) || w.Kind == shell.Remove && w.Program != "git" && scope.Under(place, path) && safefile.Exists(place)
+	})
 }
 
 func (g *guard) actionOfWrite(w target) string {

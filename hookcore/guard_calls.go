@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stet/internal/client"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/session"
 	"stet/internal/shell"
@@ -19,7 +20,7 @@ func (g *guard) actionOfCalls() string {
 		if action == "" && client.IsProgram(call.Program) && g.typesCommand() {
 			action = changeRules
 		}
-		if action != "" && (g.work.home() != nil || call.Dir != "" && g.work.storeAt(call.Dir) != nil) {
+		if action != "" && (hasAny(call.Args, "--user", "--user=true") || rulebook.HasPersonal() || g.work.home() != nil || call.Dir != "" && g.work.storeAt(call.Dir) != nil) {
 			return action
 		}
 		if g.sweepsQueue(call) {

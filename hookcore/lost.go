@@ -7,6 +7,7 @@ import (
 
 	"stet/internal/client"
 	"stet/internal/copies"
+	"stet/internal/rulebook"
 )
 
 // reportLosses tells the person of entries that git work has taken away. It
@@ -18,7 +19,7 @@ func (t *turn) reportLosses() {
 		return
 	}
 	root, canonDir := t.ev.Cwd, filepath.Join(t.ev.Cwd, ".stet") // which may have gone with them
-	if p := t.work.home(); p != nil {
+	if p := t.work.home(); p != nil && !rulebook.IsVisit(p.Store) {
 		root, canonDir = p.Root(), p.Dir()
 	}
 	if !copies.Changed(canonDir) {

@@ -8,6 +8,7 @@ import (
 	"stet/internal/git"
 	"stet/internal/notify/terminal"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 	"stet/internal/session"
 )
 
@@ -19,8 +20,10 @@ func (t *turn) onStart() {
 			p.state.Forget(t.ev.Start == client.Compacted)
 		}
 	}
-	if home == nil {
+	if home == nil || rulebook.IsVisit(home.Store) {
 		t.tellLeftOut()
+	}
+	if home == nil {
 		return
 	}
 	if t.out.heard() {

@@ -12,6 +12,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/client"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/session"
 )
@@ -83,7 +84,7 @@ func (t *turn) anyStore() *canon.Store {
 		paths = append(paths, w.Path)
 	}
 	for _, path := range paths[:min(len(paths), maxFiles)] {
-		if s, err := canon.Open(path); err == nil {
+		if s, err := rulebook.StoreAt(path); err == nil {
 			return s
 		}
 	}

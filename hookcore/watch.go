@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"stet/canon"
 	"stet/internal/client"
 	"stet/internal/files"
 	"stet/internal/git"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 	"stet/internal/scope"
 	"stet/internal/session"
 	"stet/internal/shell"
@@ -188,7 +188,7 @@ func (r *watcher) finish() {
 			if !runsOn {
 				delete(watches, key)
 			}
-			if s, err := canon.Open(root); err == nil {
+			if s, err := rulebook.StoreAt(root); err == nil {
 				r.endWatch(r.work.open(s), key, runsOn)
 			}
 		}

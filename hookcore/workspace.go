@@ -54,7 +54,7 @@ func (w *workspace) open(s *canon.Store) *project {
 	return p
 }
 
-// enclosing is [canon.Enclosing], looked up once for each directory.
+// enclosing is [canon.Enclosing], or else [rulebook.Visit], looked up once for each directory.
 func (w *workspace) enclosing(dir string) []*canon.Store {
 	stores, known := w.around[dir]
 	if known {
@@ -64,6 +64,11 @@ func (w *workspace) enclosing(dir string) []*canon.Store {
 	// With no journal to remember it in, this is said on every call.
 	if err != nil && !slices.Contains(w.out.notices, "stet: "+plain.Line(err.Error())) {
 		w.out.tell(plain.Line(err.Error()))
+	}
+	if len(stores) == 0 && err == nil {
+		if visit := rulebook.Visit(dir); visit != nil {
+			stores = append(stores, visit)
+		}
 	}
 	w.around[dir] = stores
 	for _, s := range stores {
@@ -122,7 +127,7 @@ func (w *workspace) everywhere() []*project {
 	}
 	for i := 0; i < len(w.projects); i++ { // opening appends
 		for root := range w.projects[i].state.Projects {
-			if s, err := canon.Open(root); err == nil {
+			if s, err := rulebook.StoreAt(root); err == nil {
 				w.open(s)
 			}
 		}

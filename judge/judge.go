@@ -18,6 +18,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/ops"
+	"stet/internal/rulebook"
 	"stet/internal/watch"
 )
 
@@ -50,7 +51,7 @@ func Serve(ctx context.Context, ln net.Listener, opts Options) error {
 	if addr, ok := ln.Addr().(*net.TCPAddr); !ok || !addr.IP.IsLoopback() {
 		return fmt.Errorf("the judge listens only on loopback, and %s is not that", ln.Addr())
 	}
-	store, err := canon.Open(opts.Dir)
+	store, err := rulebook.StoreAt(opts.Dir)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (c *call) open(dir string) (err error) {
 		}
 	})
 	if err == nil {
-		c.project.Reach = notify.Person
+		c.project.Reach, c.project.ForAgent = notify.Person, true
 	}
 	return err
 }

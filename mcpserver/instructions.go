@@ -8,7 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"stet/canon"
+	"stet/internal/rulebook"
 	"stet/internal/wiring"
 )
 
@@ -27,7 +27,7 @@ When the person corrects you or states a standing wish, propose it at once, with
 // hooksWork reports whether a client is wired here, with nothing wrong and no trust
 // still to give. It goes by the settings, since in a first session no hook has fired yet.
 func hooksWork(ctx context.Context, client *mcp.Implementation) bool {
-	store, err := canon.Open(startDir())
+	store, err := rulebook.StoreAt(startDir())
 	if err != nil || client == nil {
 		return false
 	}

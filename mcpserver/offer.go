@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"stet/canon"
+	"stet/internal/rulebook"
 )
 
 // startedByPlugin reports whether a Claude Code plugin started the server, as it does in
@@ -14,7 +14,7 @@ import (
 func startedByPlugin() bool { return os.Getenv("CLAUDE_PLUGIN_ROOT") != "" }
 
 func inProject() bool {
-	_, err := canon.Open(startDir())
+	_, err := rulebook.StoreAt(startDir())
 	return err == nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"stet/canon"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/watch"
 )
@@ -78,7 +79,7 @@ func (s *service) look(ctx context.Context, uri string) (text string, changed <-
 		text, _ = readProfile()
 		return text, nil, time.After(profilePoll)
 	}
-	store, err := canon.Open(startDir())
+	store, err := rulebook.StoreAt(startDir())
 	if err != nil { // one could appear in any directory above, so there is nothing to watch
 		return "", nil, time.After(watch.PollInterval)
 	}

@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stet/canon"
 	"stet/internal/client"
+	"stet/internal/rulebook"
 	"stet/internal/session"
 )
 
@@ -71,7 +71,7 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 	if run == nil {
 		run = cmd.setup(flags)
 		if cmd.fromLine != nil && len(args) == 2 && args[0] == client.LineFlag {
-			store, err := canon.Open(".")
+			store, err := rulebook.StoreAt(".")
 			if c.typing = client.InChat; err == nil && client.Claude.Typing(store.Root(), store.StateDir()) != client.InChat {
 				c.typing = client.InPlugin
 			}
@@ -108,7 +108,7 @@ func markAgentDeed() {
 	if !client.InAgentShell() {
 		return
 	}
-	if store, err := canon.Open("."); err == nil {
+	if store, err := rulebook.StoreAt("."); err == nil {
 		session.MarkFired(store.StateDir(), session.AgentDeed)
 	}
 }

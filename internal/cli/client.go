@@ -137,7 +137,7 @@ func (w *clientRun) add(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if !w.project.Exists() { // after the settings, so that a failure there changes nothing
+	if !w.project.Exists() || w.project.Visiting() { // after the settings, so that a failure there changes nothing
 		p, err := c.projectAt(w.opts.Root)
 		if err != nil {
 			return err

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"stet/canon"
+	"stet/internal/rulebook"
 )
 
 // Completion has nowhere to report an error, so what cannot be read offers nothing.
 
 // itemIDs returns the questions and proposals that a command could take, by handle once one is begun.
 func itemIDs(command, current string) (found []candidate) {
-	store, err := canon.Open(".")
+	store, err := rulebook.StoreAt(".")
 	if err != nil {
 		return nil
 	}
@@ -39,7 +40,7 @@ func itemIDs(command, current string) (found []candidate) {
 
 // itemLabels gives no meanings, since the variants are judged blind.
 func itemLabels(id string) []candidate {
-	store, err := canon.Open(".")
+	store, err := rulebook.StoreAt(".")
 	if err != nil {
 		return nil
 	}
@@ -77,7 +78,7 @@ func ruleTags() (found []candidate) {
 }
 
 func completableEntries(kind canon.Kind) []canon.Entry {
-	store, err := canon.Open(".")
+	store, err := rulebook.StoreAt(".")
 	if err != nil {
 		return nil
 	}

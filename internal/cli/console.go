@@ -47,7 +47,7 @@ func (c *console) project() (*ops.Project, error) {
 func (c *console) projectAt(dir string) (*ops.Project, error) {
 	p, err := ops.Open(dir, func(warning string) { c.warnf("%s", warning) })
 	if err == nil {
-		p.Reach = notify.Person
+		p.Reach, p.ForAgent = notify.Person, client.InAgentShell()
 	}
 	return p, err
 }

@@ -105,7 +105,7 @@ func (l *learning) run(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	l.Project.Mention = nil // the person is here, or will hear at the next Stop
-	l.Queue = l.Project.Exists() || !l.background && git.Top(l.Project.Root()) != ""
+	l.Queue = l.Project.Exists() && !l.Project.Visiting() || !l.background && git.Top(l.Project.Root()) != ""
 	l.Warn, l.Progress = func(text string) { c.warnf("%s", text) }, c.progress()
 	l.Consent = func(prompt string) *brain.Brain { return l.consent(c, chosen, prompt) }
 	result, err := learn.Run(ctx, l.Options)

@@ -80,6 +80,9 @@ type exam struct {
 func Examine(ctx context.Context, p *ops.Project) (Report, error) {
 	const walkLimit = 500_000
 	store, err := p.Store()
+	if p.Visiting() { // there is no project to examine
+		store, err = canon.Open(p.Root())
+	}
 	x := &exam{
 		Report:  Report{Problems: []Problem{}, Fixed: []string{}, Unchecked: []string{}},
 		project: p, store: store,

@@ -93,7 +93,7 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 	store := p.store
 	if path != "" {
 		path = p.locate(path)
-		if nearest, err := canon.Open(path); err == nil {
+		if nearest, err := rulebook.StoreAt(path); err == nil {
 			store = nearest
 		} else if store != nil {
 			return listed{}, refusef("%s is outside the project at %s", path, store.Root())

@@ -11,13 +11,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"stet/canon"
 	"stet/internal/agentsmd"
 	"stet/internal/git"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
+	"stet/internal/safefile"
 )
 
 // A Project is the stet project around a directory, or the one that a write
@@ -27,6 +31,9 @@ type Project struct {
 	Reach func(ctx context.Context, store *canon.Store, it *canon.Item) string
 	// Mention is Reach for a proposal.
 	Mention func(ctx context.Context, store *canon.Store, it *canon.Item) string
+
+	// ForAgent keeps a write from starting a project in a checkout that stet only visits.
+	ForAgent bool
 
 	dir   string
 	store *canon.Store // nil until there is one
@@ -44,7 +51,7 @@ func Open(dir string, warn func(string)) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	store, err := canon.Open(dir)
+	store, err := rulebook.StoreAt(dir)
 	if err != nil && !errors.Is(err, canon.ErrNoProject) {
 		return nil, err
 	}
@@ -66,7 +73,7 @@ func (p *Project) Root() string {
 // Store returns the project's store, or fails with [canon.ErrNoProject].
 func (p *Project) Store() (*canon.Store, error) {
 	if p.store == nil {
-		return canon.Open(p.dir)
+		return rulebook.StoreAt(p.dir)
 	}
 	return p.store, nil
 }
@@ -74,10 +81,14 @@ func (p *Project) Store() (*canon.Store, error) {
 // Ensure returns the store to write to. If there is no project it starts one
 // at [Project.Root], and says so; it writes nothing outside .stet.
 func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
-	if p.store != nil {
+	if p.Visiting() && p.ForAgent {
+		return p.store, os.MkdirAll(p.store.Dir(), 0o700)
+	}
+	if p.store != nil && !p.Visiting() {
 		p.WarnIfOutside()
 		return p.store, nil
 	}
+	p.warnVisitLeft()
 	store, written, err := canon.Init(ctx, p.Root())
 	if err != nil {
 		return nil, err
@@ -86,6 +97,20 @@ func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
 		p.warnf("started a project in %s", store.Dir())
 	}
 	return store, nil
+}
+
+// Visiting reports a checkout with no project, where only personal rules hold; see [rulebook.Visit].
+func (p *Project) Visiting() bool { return p.store != nil && rulebook.IsVisit(p.store) }
+
+// warnVisitLeft names what a new project will not see of the time before it.
+func (p *Project) warnVisitLeft() {
+	if !p.Visiting() {
+		return
+	}
+	kept := []string{p.store.File(canon.Rule), p.store.File(canon.Note), p.store.ItemDir(canon.Pending, "")}
+	if slices.ContainsFunc(kept, safefile.Exists) {
+		p.warnf("the notes, rules and questions kept while this checkout had no project stay in %s; copy the entries that you want into .stet", p.store.Dir())
+	}
 }
 
 // WarnIfOutside says, once, that the project lies above the git checkout in
@@ -101,7 +126,8 @@ func (p *Project) WarnIfOutside() {
 // Init makes the directory itself a project, even inside another, or completes
 // the one there. It returns the files written in .stet, then those synced.
 func (p *Project) Init(ctx context.Context) (written []string, synced []agentsmd.Result, err error) {
-	if p.store != nil && p.store.Root() != p.dir {
+	p.warnVisitLeft()
+	if p.store != nil && !p.Visiting() && p.store.Root() != p.dir {
 		p.warnf("this project is inside the one at %s", p.store.Root())
 	}
 	store, written, err := canon.Init(ctx, p.dir)

@@ -20,6 +20,10 @@ const noSyncText = "While this file exists, stet keeps its block out of AGENTS.m
 // teammate's next rule would bring the blocks back.
 func noSyncFile(store *canon.Store) string { return filepath.Join(store.Dir(), "no-sync") }
 
+func hasNoBlocks(store *canon.Store) bool {
+	return rulebook.IsVisit(store) || safefile.Exists(noSyncFile(store))
+}
+
 // surfaceRoot is the checkout that holds the store's rules, which for a
 // worktree with no .stet is the main one.
 func surfaceRoot(store *canon.Store) string { return filepath.Dir(store.Dir()) }
@@ -60,7 +64,7 @@ func writeBlocks(ctx context.Context, store *canon.Store, list canon.Listing, op
 // While the blocks are kept out there are no results.
 func (p *Project) CheckSync() ([]agentsmd.Result, error) {
 	store, err := p.Store()
-	if err != nil || safefile.Exists(noSyncFile(store)) {
+	if err != nil || hasNoBlocks(store) {
 		return nil, err
 	}
 	list, err := rulebook.Committed(store).All()
@@ -113,7 +117,7 @@ func (p *Project) removeBlocks(ctx context.Context, root string) ([]agentsmd.Res
 
 // refresh brings the blocks up to date, unless they were taken out. The caller holds the lock.
 func refresh(store *canon.Store) ([]agentsmd.Result, error) {
-	if safefile.Exists(noSyncFile(store)) {
+	if hasNoBlocks(store) {
 		return nil, nil
 	}
 	list, err := listedRules(store)

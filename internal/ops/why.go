@@ -71,7 +71,7 @@ type ClaimReason struct {
 // order of a delivery. That holds at most noteLimit notes.
 func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanation, error) {
 	path = p.locate(path)
-	store, err := canon.Open(path)
+	store, err := rulebook.StoreAt(path)
 	if err != nil && p.store != nil {
 		err = refusef("%s is outside the project at %s", path, p.store.Root())
 	}
