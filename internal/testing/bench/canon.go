@@ -19,6 +19,7 @@ const (
 	withFence      shape = "a code fence"
 	anyDepth       shape = "**/ globs"
 	allChecks      shape = "all checks"
+	noProject      shape = "no project"
 	withCommands   shape = "50 command rules"
 )
 
@@ -26,6 +27,9 @@ const (
 // five of each for an area, and ten unscoped rules. A fifth of the
 // notes have anchors. One question is open.
 func makeCanon(root string, entries int, form shape) error {
+	if form == noProject {
+		return os.MkdirAll(filepath.Join(root, ".git"), 0o777)
+	}
 	original := form == originalFormat
 	store, _, err := canon.Init(context.Background(), root)
 	if err != nil {

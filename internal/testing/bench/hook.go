@@ -65,7 +65,17 @@ func hookSuite(b *bench) error {
 			}
 		}
 	}
-	return nil
+	return b.timeOutside()
+}
+
+// timeOutside times a hook that is wired for every repository, in one with no project, for a person with no rules.
+func (b *bench) timeOutside() error {
+	b.env = append(b.env, "HOME="+filepath.Join(b.scratch, "empty-home"))
+	calls := []hookCall{hookCalls[0], hookCalls[2], hookCalls[4], hookCalls[8], hookCalls[9]}
+	for i := range calls {
+		calls[i].name, calls[i].expect = strings.TrimSpace(calls[i].event+" "+calls[i].tool), ""
+	}
+	return b.timeCalls(canonSize{0, 1.5, noProject}, calls, hookCall.payload, "claude")
 }
 
 func (b *bench) timeCalls(size canonSize, calls []hookCall, payloadOf func(c hookCall, root, session string) string, client string) error {
