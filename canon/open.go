@@ -18,7 +18,9 @@ func Open(path string) (*Store, error) {
 	}
 	stores, err := Enclosing(abs)
 	if len(stores) == 0 && err == nil {
-		stores, err = Enclosing(safefile.Resolve(abs))
+		if resolved := safefile.Resolve(abs); resolved != abs {
+			stores, err = Enclosing(resolved)
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -12,7 +12,6 @@ import (
 
 	"stet/canon"
 	"stet/internal/client"
-	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/session"
 )
@@ -79,12 +78,15 @@ func (t *turn) anyStore() *canon.Store {
 		return s
 	}
 	t.call.readCommand()
-	paths := slices.Concat([]string{t.ev.Cwd}, t.call.Reads, t.call.ReadGlobs)
+	paths := []string{t.ev.Cwd}
+	for _, path := range slices.Concat(t.call.Reads, t.call.ReadGlobs) {
+		paths = append(paths, filepath.Dir(path))
+	}
 	for _, w := range t.call.Writes {
-		paths = append(paths, w.Path)
+		paths = append(paths, filepath.Dir(w.Path))
 	}
 	for _, path := range paths[:min(len(paths), maxFiles)] {
-		if s, err := rulebook.StoreAt(path); err == nil {
+		if s := t.work.storeAt(path); s != nil {
 			return s
 		}
 	}
