@@ -33,7 +33,7 @@ func newPlaced(m forbidden, in string) placed {
 }
 
 func (m placed) added(before, after *Text) ([]Violation, error) {
-	if !m.mayMatch(after) {
+	if after.kinds == nil && !m.mayMatch(after) {
 		return nil, nil
 	}
 	if after.scanned() == nil {

@@ -1,6 +1,6 @@
 package lexical
 
-// formsOf returns the forms of a language, given by name or extension, or nil. The first that fits is read.
+// formsOf returns the forms of a language, given by name or extension, or nil. The first that fits is read, and there may be 16.
 func formsOf(lang string) []form {
 	var (
 		slashes, hash  = lineComment("//"), lineComment("#")

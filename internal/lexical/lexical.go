@@ -5,6 +5,7 @@
 package lexical
 
 import (
+	"math/bits"
 	"path"
 	"strings"
 )
@@ -54,7 +55,7 @@ type scanner struct {
 	text     string
 	kinds    []Kind
 	forms    []form
-	starts   [256]bool
+	starts   [256]uint16 // for each byte, a bit for each form that can start with it
 	depth    int
 	heredocs []quote // that begin on the next line
 	misses   int     // searches for a heredoc's end that found none
@@ -71,7 +72,7 @@ func scan(lang, text string, kinds []Kind, depth int) {
 	s := &scanner{text: text, kinds: kinds, depth: depth}
 	s.use(formsOf(lang))
 	for i := 0; i < len(text); {
-		for i < len(text) && !s.starts[text[i]] {
+		for i < len(text) && s.starts[text[i]] == 0 {
 			i++
 		}
 		i = s.step(i)
@@ -79,29 +80,23 @@ func scan(lang, text string, kinds []Kind, depth int) {
 }
 
 func (s *scanner) use(forms []form) {
-	s.forms, s.starts = forms, [256]bool{}
-	for _, f := range forms {
+	s.forms, s.starts = forms, [256]uint16{}
+	for n, f := range forms {
 		for _, c := range []byte(f.first) {
-			s.starts[c] = true
+			s.starts[c] |= 1 << n
 		}
 	}
 }
 
 // step reads the form at i, or else one byte of code.
 func (s *scanner) step(i int) int {
-	if c := s.at(i); s.starts[c] && s.depth < maxDepth {
-		s.depth++
-		defer func() { s.depth-- }()
-		for _, f := range s.forms {
-			if strings.IndexByte(f.first, c) < 0 {
-				continue
-			}
-			if end := f.read(s, i); end > i {
-				return min(end, len(s.text))
-			}
-		}
+	end := 0
+	s.depth++
+	for set := s.starts[s.at(i)]; set != 0 && end <= i && s.depth < maxDepth; set &= set - 1 {
+		end = s.forms[bits.TrailingZeros16(set)].read(s, i)
 	}
-	return i + 1
+	s.depth--
+	return max(i+1, min(end, len(s.text)))
 }
 
 // hole reads the code after the bracket at i, and returns the offset after its partner.
@@ -146,8 +141,13 @@ func (s *scanner) find(i int, sub string) int {
 
 func (s *scanner) mark(from, to int, kind Kind) int {
 	to = min(to, len(s.text))
-	for i := from; i < to; i++ {
-		s.kinds[i] = kind
+	const comments, quoted = "\x01\x01\x01\x01\x01\x01\x01\x01", "\x02\x02\x02\x02\x02\x02\x02\x02"
+	run := comments + comments + comments + comments
+	if kind == String {
+		run = quoted + quoted + quoted + quoted
+	}
+	for from < to {
+		from += copy(s.kinds[from:to], run)
 	}
 	return to
 }

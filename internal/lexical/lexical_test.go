@@ -76,7 +76,7 @@ func TestAScriptIsKnownByItsFirstLine(t *testing.T) {
 // Chroma's full lexers read this repository's own files, or those under LEXICAL_CORPUS.
 // They need not agree wholly: chroma misreads a template inside a template, for one.
 func TestScanAgreesWithChroma(t *testing.T) {
-	const filesEach, leastShare = 8, 0.98
+	const filesEach, leastShare = 25, 0.98
 	list := exec.Command("git", "ls-files", "-z")
 	if list.Dir = os.Getenv("LEXICAL_CORPUS"); list.Dir == "" {
 		list.Dir = "../.."
@@ -87,12 +87,13 @@ func TestScanAgreesWithChroma(t *testing.T) {
 	}
 	files, same, all := map[string]int{}, map[string]int{}, map[string]int{}
 	for name := range strings.SplitSeq(string(names), "\x00") {
-		lang, lexer := Language(name, ""), lexers.Match(name)
-		if lang == "" || lexer == nil || files[lang] == filesEach {
+		lang := Language(name, "")
+		if lang == "" || files[lang] == filesEach {
 			continue
 		}
+		lexer := lexers.Get(lang)
 		data, err := os.ReadFile(filepath.Join(list.Dir, name))
-		if err != nil || len(data) > 12<<10 {
+		if err != nil || lexer == nil || len(data) > 12<<10 {
 			continue
 		}
 		files[lang]++
@@ -132,7 +133,7 @@ func chromaKind(lang string, token chroma.TokenType) (kind Kind, compared bool) 
 	switch {
 	case token.InSubCategory(chroma.CommentPreproc), token == chroma.LiteralStringAffix, token == chroma.LiteralStringInterpol, token == chroma.LiteralStringSymbol:
 		return Code, false
-	case token.InCategory(chroma.Comment):
+	case token.InCategory(chroma.Comment), lang == "php" && token == chroma.LiteralStringDoc:
 		return Comment, true
 	case among("json jsonc yaml yml toml ini") && (token.InCategory(chroma.Literal) || token == chroma.NameTag), // to chroma, a key is no string and a bare value is one
 		among("sh bash zsh") && (token == chroma.NameVariable || token == chroma.Punctuation), // a variable within a string
