@@ -106,6 +106,9 @@ func (g *guard) actionOfWrite(w target) string {
 	switch rules := p.File(canon.Rule); {
 	case lands(g.work.links.Resolve(rules)), lands(filepath.Join(own, filepath.Base(rules))), w.real == own && (w.Kind != shell.Rework || w.Program == "git"):
 		return changeRules
+	case lands(g.work.links.Resolve(rulebook.PacksDir(p.Store))), lands(g.work.links.Resolve(rulebook.OffDir(p.Store))),
+		rulebook.PersonalOffDir() != "" && lands(g.work.links.Resolve(rulebook.PersonalOffDir())):
+		return changeRules
 	case lands(filepath.Join(g.work.links.Resolve(p.StateDir()), string(canon.Pending))):
 		return removeClaim
 	case lands(filepath.Join(g.work.links.Resolve(p.StateDir()), string(canon.Decided))):

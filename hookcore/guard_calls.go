@@ -112,6 +112,8 @@ func actionOfCall(call shell.Call) string {
 		name == "import" && !has("--dry-run"), name == "method" && !has("--list"), name == "doctor" && has("--forget"), name == "lost-entries",
 		name == "hook" && !has("events"): // given the event of a slash command
 		return changeRules
+	case name == "pack" && changesPacks(args):
+		return changeRules
 	case name == "decide", name == "reject", name == "undo":
 		return giveVerdict
 	case name == "status" && has(client.LineFlag): // as /stet does
@@ -123,6 +125,16 @@ func actionOfCall(call shell.Call) string {
 		return unwireClient
 	}
 	return ""
+}
+
+// changesPacks reports whether "stet pack" with these arguments may do more than look.
+func changesPacks(args []string) bool {
+	words := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--json" })
+	unsure := func(arg string) bool {
+		return arg == "--" || strings.HasPrefix(arg, "--check=") || strings.Contains(arg, shell.Unknown)
+	}
+	checks := slices.Contains(words, "--check") && !slices.ContainsFunc(words, unsure)
+	return len(words) > 0 && words[0] != "list" && !checks
 }
 
 // reportHiddenAction tells the person if the command that has just ended made a

@@ -14,11 +14,14 @@ var ruleCommand = command{
 	help: `Usage: stet rule TEXT [--globs GLOB] [--tag TAG] [FLAGS]
        stet rule edit N [TEXT] [the same flags]
        stet rule remove N [N | FIRST-LAST]...
+       stet rule off REF --because TEXT
+       stet rule on REF
 
 Make a rule, which reaches an agent before it writes a matching file. The
 first line is the rule and any others explain it. N is a rule's number or id.
 An edit changes only what you give; an empty value, as in --tag '', clears that part.
 A write that breaks --forbid or --require is denied.
+Off and on are for a pack's rule or a personal one, as acme:12 or me:3, in this project.
 
     --globs GLOB  the files it governs, from the project's root (default: all);
                   repeat the flag or use commas; !GLOB excludes
@@ -32,6 +35,6 @@ A write that breaks --forbid or --require is denied.
 		flags.StringArrayVar(&cmd.tags, "tag", nil, "")
 		flags.BoolVar(&cmd.user, "user", false, "")
 		cmd.fields = fieldFlags(flags)
-		return cmd.run
+		return withOffAndOn(flags, cmd.run)
 	},
 }

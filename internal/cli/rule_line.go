@@ -151,6 +151,9 @@ func (l typedLine) cutSubcommand(text string) (operands []string, rest string) {
 		return nil, text
 	}
 	verb, refs := words[0], words[1:]
+	if (verb == "off" || verb == "on") && strings.Contains(strings.Trim(refs[0], ":"), ":") {
+		return words, ""
+	}
 	if _, known := guesses[strings.ToLower(verb)]; !known {
 		return nil, text
 	}

@@ -20,7 +20,8 @@ var rulesCommand = command{
 
 List the rules, with how often each was delivered in this clone, held a write
 until it was read, and stopped one that broke its check. Mark those that the
-budget of a delivery would hold back.
+budget of a delivery would hold back. A whole list ends with the rules that are
+turned off here, which in JSON are off: [{ref, id, origin, text, because}].
 
     --path FILE      only those that govern FILE, unscoped ones first
     --tag TAG        only those with TAG; repeat the flag or use commas for any
@@ -48,18 +49,23 @@ budget of a delivery would hold back.
 				return err
 			}
 			rules, err := p.CountRules(*path, *budget, *tags...)
+			var off []ops.OffRule
+			if *path == "" && len(*tags) == 0 {
+				off = p.RulesOff()
+			}
 			switch {
 			case err != nil:
 				return err
 			case *asJSON:
-				return c.printJSON(rules)
-			case len(rules) == 0:
+				return c.printRulesJSON(rules, off)
+			case len(rules)+len(off) == 0:
 				c.sayNone(p, canon.Rule, *path != "" || len(*tags) > 0)
 				return nil
 			}
 			if fit := c.printRules(rules); fit < len(rules) || flags.Changed("budget") {
 				c.warnf("a budget of %d tokens holds %d of %s", *budget, fit, plain.Count(len(rules), "rule"))
 			}
+			c.sayOff(off)
 			return nil
 		}
 	},

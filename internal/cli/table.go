@@ -15,6 +15,7 @@ func table() []section {
 		{"Rules and notes", []command{
 			ruleCommand,
 			rulesCommand,
+			packCommand,
 			noteCommand,
 			notesCommand,
 			whyCommand,

@@ -30,6 +30,7 @@ var checks = []func(context.Context, *exam){
 	checkScopes,
 	checkAnchors,
 	checkSources,
+	checkPacks,
 	checkDuplicates,
 	checkBudget,
 	checkQueue,

@@ -9,6 +9,7 @@ package rulebook
 import (
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,8 +21,9 @@ import (
 // A Book is the rules that hold in one project, from each of its sources. It serves one goroutine.
 type Book struct {
 	project *canon.Store
-	sources []source             // in order of precedence
-	files   map[string]said.Text // see States
+	sources []source               // in order of precedence
+	files   map[string]said.Text   // see States
+	off     map[bool][]os.DirEntry // see offIDs
 }
 
 // Open returns the rules that hold for this person in a project: its own, its packs' and their personal ones.
@@ -35,7 +37,7 @@ func Open(project *canon.Store) *Book {
 
 // Committed is [Open] without the personal rules, for whatever the team sees: generated blocks, and checks in CI.
 func Committed(project *canon.Store) *Book {
-	return &Book{project: project, sources: append([]source{{canon.FromProject, project}}, packsOf(project)...), files: map[string]said.Text{}}
+	return &Book{project: project, sources: append([]source{{canon.FromProject, project}}, packsOf(project)...), files: map[string]said.Text{}, off: map[bool][]os.DirEntry{}}
 }
 
 // All returns every rule, by source and then by number.
@@ -47,7 +49,13 @@ func (b *Book) All() (canon.Listing, error) {
 // budget: by source, then the most specific scope first, then the newest.
 // A rule that several sources give comes once.
 func (b *Book) Select(f canon.Filter) (canon.Listing, error) {
-	list, err := b.gather(func(s *canon.Store) (canon.Listing, error) { return s.Select(canon.Rule, f) })
+	list, err := b.gather(func(s *canon.Store) (canon.Listing, error) {
+		f := f
+		if s != b.project {
+			f.Source = ""
+		}
+		return s.Select(canon.Rule, f)
+	})
 	list.Entries = withoutRepeats(list.Entries, f.Refs)
 	return list, err
 }
@@ -56,19 +64,28 @@ func (b *Book) Select(f canon.Filter) (canon.Listing, error) {
 func (b *Book) CheckOutline() (all canon.CheckOutline, err error) {
 	for _, s := range b.sources {
 		one, failure := s.store.CheckOutline()
-		all.Digest += one.Digest
+		if one.Digest != "" {
+			all.Digest += one.Digest + strings.Join(b.offIDs(s.origin), " ")
+		}
 		all.Places, all.Problems = append(all.Places, one.Places...), append(all.Problems, one.Problems...)
 		err = errors.Join(err, failure)
 	}
 	return all, err
 }
 
-// gather reads every source, even if one of them fails.
+// gather reads every source, even if one of them fails, and leaves out the rules that are off.
 func (b *Book) gather(read func(*canon.Store) (canon.Listing, error)) (all canon.Listing, err error) {
 	for _, s := range b.sources {
 		list, failure := read(s.store)
 		for i := range list.Entries {
 			list.Entries[i].Origin = s.origin
+			if s.store != b.project { // it names a file of another repository
+				list.Entries[i].Source = ""
+			}
+		}
+		if off := b.offIDs(s.origin); len(off) > 0 {
+			list.Entries = slices.DeleteFunc(list.Entries, func(e canon.Entry) bool { return slices.Contains(off, e.ID) })
+			list.Problems = slices.DeleteFunc(list.Problems, func(p canon.Problem) bool { return slices.Contains(off, p.ID) })
 		}
 		if all.Entries == nil {
 			all.Entries = list.Entries
@@ -81,11 +98,11 @@ func (b *Book) gather(read func(*canon.Store) (canon.Listing, error)) (all canon
 	return all, err
 }
 
-// Stamp changes whenever a source does. Take it before reading the rules.
+// Stamp changes whenever a source does, or a rule is turned off or on. Take it before reading the rules.
 func (b *Book) Stamp() string {
 	var stamp strings.Builder
 	for _, s := range b.sources {
-		stamp.WriteString(s.store.Dir())
+		stamp.WriteString(s.store.Dir() + strings.Join(b.offIDs(s.origin), " "))
 		if info, err := os.Stat(s.store.File(canon.Rule)); err == nil {
 			stamp.WriteString(" " + strconv.FormatInt(info.Size(), 10) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 10))
 		}

@@ -79,6 +79,10 @@ func (s *sweep) load(store *canon.Store, prefix string) *project {
 		s.Warnings = append(s.Warnings, problem.String())
 	}
 	broken := func(rule canon.Entry, err error) {
+		if rule.Origin != canon.FromProject {
+			s.failf("%s.stet/packs/%s/RULES.md:%d: in rule %s, %v; mend it at its source, or: stet rule off %[4]s --because TEXT", prefix, rule.Origin, rule.Line, rule.Ref(), err)
+			return
+		}
 		s.failf("%s.stet/RULES.md:%d: in rule %s, %v; see: stet doctor", prefix, rule.Line, rule.Ref(), err)
 	}
 	checks := check.NewRunner(store, rules.Entries, check.Options{BadGlob: broken, BadPattern: broken, Unsure: unsure})
