@@ -93,7 +93,7 @@ func hookPayload(ts *testscript.TestScript, who, what, arg string) map[string]an
 	case what == "slash":
 		name, line, _ := strings.Cut(arg[1:], " ")
 		event, p["command_name"], p["command_args"] = "UserPromptExpansion", name, line
-		p["command_source"] = map[bool]string{true: "plugin", false: "projectSettings"}[strings.Contains(name, ":")]
+		p["command_source"] = map[bool]string{true: "plugin", false: cmp.Or(ts.Getenv("COMMAND_SOURCE"), "projectSettings")}[strings.Contains(name, ":")]
 	case what == "prompt":
 		event, p["prompt"] = "UserPromptSubmit", arg
 	case what == "Bash", what == "ran", what == "failed":

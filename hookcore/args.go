@@ -11,7 +11,7 @@ import (
 	"stet/internal/rulebook"
 )
 
-const usage = `Usage: stet-hook [EVENT] [--client NAME] [--budget TOKENS] [--plugin] < PAYLOAD
+const usage = `Usage: stet-hook [EVENT] [--client NAME] [--budget TOKENS] [--plugin] [--user] < PAYLOAD
        stet-hook --wake [--plugin] < PAYLOAD
        stet-hook events
 
@@ -24,6 +24,7 @@ Answer one event from an agent's client. "stet claude" wires this up, and
     --budget TOKENS   of rules in one delivery (default 1500)
     --plugin          the caller is the Claude Code plugin; if the project's own
                       hook gets the same event, only one of the two answers
+    --user            likewise, the caller is the person's own settings
     --wake            after a Stop, wait for the verdict on a question of this
                       session; then print it on stderr and exit 2
 
@@ -36,6 +37,7 @@ type options struct {
 	budget  int
 	wake    bool
 	plugin  bool
+	user    bool
 	print   string // an answer that needs no payload
 }
 
@@ -66,6 +68,8 @@ func parseArgs(args []string) (options, error) {
 			opts.wake = true
 		case "--plugin":
 			opts.plugin = true
+		case client.UserFlag:
+			opts.user = true
 		case "--client":
 			if opts.dialect = client.Named(value); opts.dialect == nil {
 				return opts, fmt.Errorf("unknown client %q", value)

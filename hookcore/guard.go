@@ -25,6 +25,9 @@ const (
 	unwireClient   = "take stet out of the client's settings"
 )
 
+// keepMeaning are programs that write a file and leave what it says.
+var keepMeaning = []string{"chmod", "chown", "touch", "prettier", "biome", "dprint", "markdownlint", "markdownlint-cli2", "dos2unix"}
+
 // A guard keeps from the agent what only a person may do.
 type guard struct {
 	call   *call
@@ -53,6 +56,9 @@ func (g *guard) denies() bool {
 		if action == "" {
 			action = g.actionOfWrite(w)
 		}
+	}
+	if action == "" && slices.ContainsFunc(g.call.Writes, g.unwiresUser) {
+		action = unwireClient
 	}
 	if action == "" {
 		return false
@@ -88,8 +94,7 @@ func (g *guard) changesPersonal(w shell.Write) bool {
 }
 
 func (g *guard) actionOfWrite(w target) string {
-	keepsMeaning := slices.Contains([]string{"chmod", "chown", "touch", "prettier", "biome", "dprint", "markdownlint", "markdownlint-cli2", "dos2unix"}, w.Program)
-	if w.Kind == shell.MakeDir || keepsMeaning || w.Program == "git" && g.call.callsGit("--ours", "--theirs", "worktree") {
+	if w.Kind == shell.MakeDir || slices.Contains(keepMeaning, w.Program) || w.Program == "git" && g.call.callsGit("--ours", "--theirs", "worktree") {
 		return ""
 	}
 	// Git carries these files along with any directory.

@@ -20,7 +20,7 @@ func (g *guard) actionOfCalls() string {
 		if action == "" && client.IsProgram(call.Program) && g.typesCommand() {
 			action = changeRules
 		}
-		if action != "" && (hasAny(call.Args, "--user", "--user=true") || rulebook.HasPersonal() || g.work.home() != nil || call.Dir != "" && g.work.storeAt(call.Dir) != nil) {
+		if action != "" && (hasAny(call.Args, "--user", "--user=true") || rulebook.HasPersonal() || action == unwireClient && len(client.UserWired()) > 0 || g.work.home() != nil || call.Dir != "" && g.work.storeAt(call.Dir) != nil) {
 			return action
 		}
 		if g.sweepsQueue(call) {

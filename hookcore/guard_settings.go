@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"stet/internal/client"
+	"stet/internal/scope"
 	"stet/internal/shell"
 )
 
@@ -16,6 +17,43 @@ func (g *guard) unwires(w target, takesTree bool) bool {
 	if len(files) == 0 {
 		files = client.FilesAt(w.real, false)
 	}
+	return g.changesFiles(w, files)
+}
+
+// unwiresUser is unwires for the person's own settings. They are guarded outside
+// a project too, and by any name, since they may be links into a repository of dotfiles.
+func (g *guard) unwiresUser(w shell.Write) bool {
+	if w.Kind == shell.MakeDir || slices.Contains(keepMeaning, w.Program) {
+		return false
+	}
+	wired := client.UserWired()
+	if len(wired) == 0 {
+		return false
+	}
+	resolve := g.work.links.Resolve
+	written := resolve(filepath.Clean(w.Path))
+	lands := func(path string) bool {
+		takesTree := w.Kind == shell.Remove && w.Program != "git"
+		return resolve(path) == written || takesTree && slices.ContainsFunc([]string{path, resolve(path), g.work.resolveParent(path)}, func(name string) bool {
+			return scope.Under(filepath.ToSlash(name), filepath.ToSlash(written))
+		})
+	}
+	var files []client.File
+	for _, c := range wired {
+		if lands(c.UserMark()) {
+			return true
+		}
+		for _, path := range c.UserFiles() {
+			if lands(path) {
+				files = append(files, client.File{Client: c, Path: path})
+			}
+		}
+	}
+	return len(files) > 0 && g.changesFiles(target{file: file{project: g.work.home()}, Write: w}, files)
+}
+
+// changesFiles is unwires, for the files that the write reaches.
+func (g *guard) changesFiles(w target, files []client.File) bool {
 	for _, f := range files {
 		text := f.Read()
 		before, after, known := f.Footprint(text), "", w.Kind == shell.Remove || w.Program == "truncate"
@@ -25,8 +63,8 @@ func (g *guard) unwires(w target, takesTree bool) bool {
 		if known && before.LosesTo(f.Footprint(after)) || !known && f.NamesSwitch(string(g.call.ev.Input)) {
 			return true
 		}
-		if watched := w.project.state.Settings; !known && watched[f.Path] == "" {
-			watched[f.Path] = string(before)
+		if p := w.project; p != nil && !known && p.state.Settings[f.Path] == "" {
+			p.state.Settings[f.Path] = string(before)
 		}
 	}
 	return false

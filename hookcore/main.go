@@ -118,5 +118,8 @@ func readEvent(opts options, stdin io.Reader, reached *progress) (client.Event, 
 	if err != nil {
 		return client.Event{}, fmt.Errorf("cannot read the event: %w", err)
 	}
+	if ev.Identity == "" && ev.Client != client.Claude.Name { // the others give each hook the same payload
+		ev.Identity = string(payload)
+	}
 	return ev, nil
 }

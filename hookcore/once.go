@@ -16,8 +16,8 @@ import (
 	"stet/internal/session"
 )
 
-// Claude Code gives an event to the plugin's hook and to the settings' at the
-// same moment, and neither can know whether the other was loaded. So each signs
+// A client gives an event to the project's hook, the person's own and the plugin's at the
+// same moment, and none can know whether another was loaded or trusted. So each signs
 // a register of the session, and the first to sign for an event answers it.
 
 // secondHook is recorded with [session.MarkFired] by any hook that is not the settings', or that yields.
@@ -28,6 +28,7 @@ const (
 	bySettings = 'S'
 	byShell    = 'H' // settings too, but through a shell: the team's beside a person's older ones
 	byPlugin   = 'P'
+	byUser     = 'U'
 	byOriginal = 'O' // stet 0.37, whose hooks name their event
 )
 
@@ -52,23 +53,25 @@ func (t *turn) isFirstHook(opts options) bool {
 		if ev.Kind == client.SessionStart || ev.Kind == client.UserPrompt {
 			session.MarkFired(state, client.PluginEvent)
 		}
-	case opts.event != client.UnknownEvent:
+	case opts.user:
+		source = byUser
+	case opts.event != client.UnknownEvent && ev.Client == client.Claude.Name:
 		source = byOriginal
 	case ev.ClientPID != 0 && ev.ClientPID != os.Getppid():
 		source = byShell
 	}
 	// Calls are many, and most projects have one hook: spare them the register.
-	if source == byPlugin || source == byOriginal {
+	if source == byPlugin || source == byUser || source == byOriginal {
 		session.MarkFired(state, secondHook)
-	} else if _, seen := session.LastFired(state, secondHook); !seen && ev.CallID != "" {
+	} else if _, seen := session.LastFired(state, secondHook); !seen && ev.CallID+ev.Tool != "" {
 		return true
 	}
 	key := session.Digest(ev.Identity + strconv.FormatBool(opts.wake))
 	earlier := sign(state, ev.Session+" "+strconv.Itoa(ev.ClientPID), key, source)
-	// The plugin was there before the project, if the start brought no brief.
-	ev.Late = opts.plugin && ev.Kind == client.UserPrompt && ev.Cwd == ev.LaunchDir
+	// The hook was there before the project, if the start brought no brief.
+	ev.Late = ev.Late || (opts.plugin || opts.user && ev.Client == client.Claude.Name) && ev.Kind == client.UserPrompt && ev.Cwd == ev.LaunchDir
 	// The original's wiring lacks PostToolBatch, but the other hooks bring it.
-	ev.Batches = ev.Batches || bytes.ContainsAny(earlier, string(bySettings)+string(byShell)+string(byPlugin))
+	ev.Batches = ev.Batches || source == byOriginal && bytes.ContainsAny(earlier, string([]byte{bySettings, byShell, byPlugin, byUser}))
 	return isFirst(earlier, key, source)
 }
 
@@ -129,7 +132,7 @@ func signature(key string, source byte) []byte { return append([]byte(key), sour
 // this one had. Counting, and not a mark, lets an event come again.
 func isFirst(earlier []byte, key string, source byte) bool {
 	own := bytes.Count(earlier, signature(key, source))
-	return !slices.ContainsFunc([]byte{bySettings, byShell, byPlugin, byOriginal}, func(other byte) bool {
+	return !slices.ContainsFunc([]byte{bySettings, byShell, byPlugin, byUser, byOriginal}, func(other byte) bool {
 		return bytes.Count(earlier, signature(key, other)) > own
 	})
 }

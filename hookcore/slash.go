@@ -16,7 +16,7 @@ func (t *turn) precedesCommand() bool {
 	}
 	name, _ := client.NextWord(t.ev.Prompt[1:])
 	c, ok := client.Named(t.ev.Client).CommandNamed(name)
-	return ok && (name != c.Name || t.listed(c, t.work.home()))
+	return ok && (name != c.Name || client.Named(t.ev.Client).ListsForUser(c) || t.listed(c, t.work.home()))
 }
 
 // ownCommand returns the verb of the command that was typed, or "" if it is not stet's.
@@ -26,6 +26,9 @@ func (t *turn) ownCommand(home *project) string {
 		return ""
 	}
 	if t.ev.Slash != c.Name && t.ev.SlashFrom == "plugin" || t.ev.Slash == c.Name && t.ev.SlashFrom == "projectSettings" && t.listed(c, home) {
+		return c.Verb
+	}
+	if t.ev.Slash == c.Name && t.ev.SlashFrom == "userSettings" && client.Named(t.ev.Client).ListsForUser(c) {
 		return c.Verb
 	}
 	return ""

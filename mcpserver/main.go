@@ -28,10 +28,12 @@ import (
 	"stet/internal/watch"
 )
 
-const usage = `Usage: stet-mcp [--version]
+const usage = `Usage: stet-mcp [--user] [--version]
 
 Serve stet's tools and resources to an MCP client, over standard input and
 output. The client starts it, in the project or in any directory below.
+With --user, as your own settings start it everywhere, it offers nothing where
+there is no project and no personal rule holds.
 
     $ stet claude
 `
@@ -62,9 +64,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	logger := log.New(stderr, "stet-mcp: ", 0)
 	var err error
 	switch arg := strings.Join(args, " "); arg {
-	case "":
-		err = serve(stdin, stdout, logger)
-	case "--version", "-v", "version":
+	case "", "--user":
+		err = serve(stdin, stdout, logger, arg != "" || startedByPlugin())
+	case "--version", "--user --version", "-v", "version":
 		_, err = fmt.Fprintln(stdout, buildinfo.Version())
 	case "--help", "-h", "help":
 		_, err = io.WriteString(stdout, usage)
@@ -80,12 +82,13 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return 0
 }
 
-func newService(stdout io.Writer) *service {
+// newService makes a server. One that is started everywhere waits for a project, and does not start one.
+func newService(stdout io.Writer, everywhere bool) *service {
 	s := &service{out: &outbox{w: stdout}, waiting: make(chan struct{}, maxWaiting)}
 	hooks := s.subscriptionHooks()
 	hooks.AddBeforeAny(func(context.Context, any, mcp.MCPMethod, any) { s.offer() })
 	hooks.AddAfterDiscover(keepTheClock)
-	s.dormant = startedByPlugin() && !inProject()
+	s.dormant = everywhere && !inProject()
 	told := instructions
 	if s.dormant {
 		told = ""
@@ -103,7 +106,7 @@ func newService(stdout io.Writer) *service {
 	return s
 }
 
-func serve(stdin io.Reader, stdout io.Writer, logger *log.Logger) error {
+func serve(stdin io.Reader, stdout io.Writer, logger *log.Logger, everywhere bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A killed client's input stays open while any process that inherited it lives.
@@ -112,7 +115,7 @@ func serve(stdin io.Reader, stdout io.Writer, logger *log.Logger) error {
 		stop()
 	}()
 
-	s := newService(stdout)
+	s := newService(stdout, everywhere)
 	defer s.watcher.Close()
 	go s.followOffer(ctx)
 	stdio := server.NewStdioServer(s.mcp)

@@ -8,9 +8,9 @@ import (
 var claudeCommand = command{
 	name:    "claude",
 	summary: "wire Claude Code to this project, check the wiring, or remove it",
-	help: `Usage: stet claude [--project] [--command COMMAND]
-       stet claude status [--project] [--json]
-       stet claude remove [--project]
+	help: `Usage: stet claude [--project | --user] [--command COMMAND]
+       stet claude status [--project | --user] [--json]
+       stet claude remove [--project | --user]
 
 Add stet's hooks, its MCP server, and /stet, /stet-undo and /stet-rule to this
 project's Claude Code settings, and start a project if there is none. "status"
@@ -19,6 +19,8 @@ exits 1 if the wiring is missing or broken. "remove" puts each file back as it w
 
     --project          include .claude/settings.json and the slash commands in
                        what the team commits
+    --user             your own settings instead, for every repository; nothing
+                       is written here
     --command COMMAND  what the hooks run: the path of stet-hook, or a command
                        that runs stet
     --remove           the same as remove

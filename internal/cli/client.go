@@ -32,9 +32,9 @@ func clientCommands() (commands []command) {
 	return commands
 }
 
-const clientHelp = `Usage: stet %[1]s [--project] [--command COMMAND]
-       stet %[1]s status [--project] [--json]
-       stet %[1]s remove [--project]
+const clientHelp = `Usage: stet %[1]s [--project | --user] [--command COMMAND]
+       stet %[1]s status [--project | --user] [--json]
+       stet %[1]s remove [--project | --user]
 
 Add stet's hooks and its MCP server to this project's %[2]s settings, and
 start a project if there is none. Trusting them is left to you. "status" runs the
@@ -43,6 +43,8 @@ the wiring is missing, broken or skipped. "remove" puts each file back as it was
 
     --project          write no path on this machine, so that the team can commit
                        the files; with remove, take out what the team committed
+    --user             your own settings instead, for every repository; nothing
+                       is written here
     --command COMMAND  what the hooks run: the path of stet-hook, or a command
                        that runs stet
     --remove           the same as remove
@@ -57,6 +59,7 @@ func clientSetup(client wiring.Client) func(*pflag.FlagSet) runFunc {
 	return func(flags *pflag.FlagSet) runFunc {
 		w := clientRun{client: client}
 		flags.BoolVar(&w.opts.Shared, "project", false, "")
+		flags.BoolVar(&w.opts.User, "user", false, "")
 		flags.StringVar(&w.opts.Command, "command", "", "")
 		flags.Bool("remove", false, "")
 		asJSON := flags.Bool("json", false, "")
@@ -65,10 +68,12 @@ func clientSetup(client wiring.Client) func(*pflag.FlagSet) runFunc {
 			if err != nil {
 				return err
 			}
-			if w.project, err = c.project(); err != nil {
-				return err
+			if !w.opts.User {
+				if w.project, err = c.project(); err != nil {
+					return err
+				}
+				w.opts.Root = wiringRoot(w.project)
 			}
-			w.opts.Root = wiringRoot(w.project)
 			switch action {
 			case "status":
 				return w.status(ctx, c, *asJSON)
@@ -92,7 +97,7 @@ func wiringRoot(p *ops.Project) string {
 type clientRun struct {
 	client  wiring.Client
 	opts    wiring.Options
-	project *ops.Project
+	project *ops.Project // nil with --user
 }
 
 // action returns "status", "remove" or, to wire, "".
@@ -114,6 +119,8 @@ func (w *clientRun) action(flags *pflag.FlagSet, args []string) (string, error) 
 		action = "remove"
 	}
 	switch {
+	case w.opts.User && w.opts.Shared:
+		return "", usagef("--user does not go with --project")
 	case flags.Changed("json") && action != "status":
 		return "", usagef("--json goes only with status")
 	case flags.Changed("command") && action != "":
@@ -125,9 +132,14 @@ func (w *clientRun) action(flags *pflag.FlagSet, args []string) (string, error) 
 }
 
 func (w *clientRun) add(ctx context.Context, c *console) error {
-	w.project.WarnIfOutside()
-	if err := canon.Unstarted(w.opts.Root).CheckedOut(); err != nil {
-		return err
+	title := w.client.Title
+	if w.opts.User {
+		title += ", in all your repositories,"
+	} else {
+		w.project.WarnIfOutside()
+		if err := canon.Unstarted(w.opts.Root).CheckedOut(); err != nil {
+			return err
+		}
 	}
 	plan, err := w.client.Add(ctx, w.opts)
 	if err != nil {
@@ -137,7 +149,7 @@ func (w *clientRun) add(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if !w.project.Exists() || w.project.Visiting() { // after the settings, so that a failure there changes nothing
+	if !w.opts.User && (!w.project.Exists() || w.project.Visiting()) { // after the settings, so that a failure there changes nothing
 		p, err := c.projectAt(w.opts.Root)
 		if err != nil {
 			return err
@@ -163,11 +175,11 @@ func (w *clientRun) add(ctx context.Context, c *console) error {
 	}
 	switch {
 	case len(steps) > 0:
-		c.printf("%s is wired, but not yet at work\n", w.client.Title)
+		c.printf("%s is wired, but not yet at work\n", title)
 	case changed:
-		c.printf("%s is wired, from its next launch\n", w.client.Title)
+		c.printf("%s is wired, from its next launch\n", title)
 	default:
-		c.printf("%s is already wired\n", w.client.Title)
+		c.printf("%s is already wired\n", title)
 	}
 	for _, step := range steps {
 		c.printf("    %s\n    next: %s\n", step.Message, step.Fix)
@@ -183,6 +195,9 @@ func (w *clientRun) remove(ctx context.Context, c *console) error {
 	changed, err := c.applyPlan(plan)
 	if err == nil && !changed && len(plan.Notes) == 0 {
 		c.printf("nothing to remove\n")
+	}
+	if err == nil && !w.opts.User && w.client.HasUserHooks() {
+		c.warnf("your own settings still run stet here; take it out of them with: stet %s remove --user", w.client.Name)
 	}
 	return err
 }

@@ -5,19 +5,27 @@ import (
 	"strings"
 	"time"
 
+	"stet/canon"
 	"stet/internal/session"
 	"stet/internal/wiring"
 )
 
 func (w *clientRun) status(ctx context.Context, c *console, asJSON bool) error {
 	s := w.client.Inspect(ctx, w.opts)
-	if store, err := w.project.Store(); err == nil {
+	if w.opts.User {
+		w.project, _ = c.project() // only for when its hooks last fired
+	}
+	store, err := (*canon.Store)(nil), canon.ErrNoProject
+	if w.project != nil {
+		store, err = w.project.Store()
+	}
+	if err == nil {
 		for i, e := range s.Events {
 			if at, ok := session.LastFired(store.StateDir(), session.ClientEvent(s.Client, e.Name)); ok {
 				s.Events[i].LastFired = &at
 			}
 		}
-	} else if s.Wired {
+	} else if s.Wired && !s.User {
 		s.Problems = append(s.Problems, wiring.Problem{Message: "there is no .stet here, so the hooks do nothing", Fix: "run: stet " + s.Client})
 	}
 	if asJSON {

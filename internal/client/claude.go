@@ -22,7 +22,7 @@ var Claude = &Client{
 	QuestionTool: "AskUserQuestion",
 	Instructions: Instructions{File: "CLAUDE.md", Dir: ".claude/rules"},
 	Dir:          ".claude", DirVariable: "CLAUDE_CONFIG_DIR", UserFile: "settings.json",
-	HookFiles: []string{ClaudeLocal, ClaudeShared}, ServerFile: ".mcp.json", Second: 1,
+	HookFiles: []string{ClaudeLocal, ClaudeShared}, ServerFile: ".mcp.json", HomeServerFile: ".claude.json", Second: 1,
 	Switches: []Switch{
 		{Key: "disableAllHooks", When: "true", Does: `turns every hook off with "disableAllHooks"`, Fix: `take out "disableAllHooks", or set it to false in ` + ClaudeLocal},
 		{Key: "disabledMcpjsonServers", Lists: []string{"stet"}, ServerOnly: true, Does: `turns the MCP server off in "disabledMcpjsonServers"`, Fix: `take "stet" out of that list`},

@@ -51,6 +51,8 @@ type Client struct {
 	HookFiles    []string // from the root; the one that wins a conflict first
 	ServerFile   string   // lists MCP servers, in JSON or TOML; it may be one of HookFiles
 	Switches     []Switch
+	// HomeServerFile lists the person's own MCP servers, if ServerFile has no counterpart in their folder.
+	HomeServerFile string
 	// footprint adds to a [Footprint] what only this client's settings have.
 	footprint func(s Settings, add func(sign string, parts ...string))
 

@@ -135,7 +135,8 @@ func viaClaudeHooks(p jsonpick.Object, named Kind) (Event, error) {
 	if int(ev.Kind) >= len(cursorEvents) {
 		return ev, err
 	}
-	for _, h := range readSettings(filepath.Join(cmp.Or(ev.LaunchDir, ev.Cwd), Cursor.HookFiles[0])).hooks() {
+	project := ReadSettings(filepath.Join(cmp.Or(ev.LaunchDir, ev.Cwd), Cursor.HookFiles[0]))
+	for _, h := range append(project.hooks(), ReadSettings(Cursor.UserHooks()).hooks()...) {
 		if h.Event == cursorEvents[ev.Kind] && strings.Contains(strings.ReplaceAll(commandLine(h.handler), "=", " "), "--client cursor") {
 			return Event{Client: ev.Client}, nil
 		}

@@ -29,7 +29,7 @@ func (c *Client) Files() []string {
 func FilesAt(path string, below bool) (found []File) {
 	slashed := filepath.ToSlash(path)
 	for _, c := range All {
-		if filepath.Base(path) == c.UserFile && path == c.UserSettings() {
+		if filepath.Base(path) == c.UserFile && path == c.UserSettings() || strings.HasSuffix(path, ".json") && (path == c.UserHooks() || path == c.UserServers()) {
 			return []File{{c, path}}
 		}
 		for _, name := range c.Files() {

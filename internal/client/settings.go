@@ -47,7 +47,8 @@ func readFile(path string) []byte {
 	return text
 }
 
-func readSettings(path string) Settings { return parseSettings(path, readFile(path)) }
+// ReadSettings reads a file. One that is missing says nothing.
+func ReadSettings(path string) Settings { return parseSettings(path, readFile(path)) }
 
 // value returns what stands under a dotted key, as written, or "".
 func (s Settings) value(key string) string {
@@ -182,22 +183,25 @@ func (c *Client) WhyOff(root, main, launchDir string) string {
 	}
 	var files []Settings
 	for _, name := range c.HookFiles {
-		files = append(files, readSettings(filepath.Join(hooksRoot, name)))
+		files = append(files, ReadSettings(filepath.Join(hooksRoot, name)))
 	}
-	all := append(slices.Clone(files), readSettings(filepath.Join(root, c.ServerFile)), readSettings(c.UserSettings()))
+	all := append(slices.Clone(files), ReadSettings(filepath.Join(root, c.ServerFile)), ReadSettings(c.UserSettings()))
 	for _, off := range c.SwitchedOff(all...) {
 		if !off.ServerOnly {
 			return off.File + " " + off.Does + "; to keep stet, " + off.Fix
 		}
 	}
-	if !c.WasWired(root) {
+	where, fix := c.Dir, "stet "+c.Name
+	if wired := c.WasWired(root); !wired && !c.WasUserWired() {
 		return ""
+	} else if !wired {
+		where, fix = c.UserDir(), fix+" "+UserFlag
 	}
 	if launchDir != "" && safefile.Resolve(launchDir) != safefile.Resolve(root) && safefile.Exists(c.WiredMark(root)) {
 		files = files[:1] // a launch in a subdirectory loads no other hooks
 	}
-	why := "stet's hooks are gone from the settings in " + c.Dir
-	for _, s := range files {
+	why := "stet's hooks are gone from the settings in " + where
+	for _, s := range append(files, ReadSettings(c.UserHooks())) {
 		for _, h := range s.hooks() {
 			if h.Event != c.Events[PreTool] {
 				continue
@@ -207,5 +211,5 @@ func (c *Client) WhyOff(root, main, launchDir string) string {
 			}
 		}
 	}
-	return why + "; to put that right, run: stet " + c.Name
+	return why + "; to put that right, run: " + fix
 }

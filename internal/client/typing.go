@@ -30,7 +30,7 @@ func (c *Client) Typing(root, state string) Typing {
 	if !ok {
 		return InShell
 	}
-	if c.Lists(command, root, filepath.Dir(state)) && command.Rival(c.UserDir()) == "" {
+	if c.ListsForUser(command) || c.Lists(command, root, filepath.Dir(state)) && command.Rival(c.UserDir()) == "" {
 		return InChat
 	}
 	if _, loaded := session.LastFired(state, PluginEvent); loaded {

@@ -22,9 +22,9 @@ func checkWiring(ctx context.Context, x *exam) {
 			if command, ok := strings.CutPrefix(p.Fix, "run: "); ok {
 				x.add(Problem{Kind: "broken-wiring", Fix: command}, "%s: %s", client.Title, p.Message)
 			} else if p.Step {
-				x.add(Problem{Kind: "broken-wiring", Fix: "stet " + client.Name + " status"}, "%s; %s", p.Message, p.Fix)
+				x.add(Problem{Kind: "broken-wiring", Fix: status.Command("status")}, "%s; %s", p.Message, p.Fix)
 			} else {
-				x.add(Problem{Kind: "broken-wiring", Fix: "stet " + client.Name}, "%s: %s; before the fix, %s", client.Title, p.Message, p.Fix)
+				x.add(Problem{Kind: "broken-wiring", Fix: status.Command()}, "%s: %s; before the fix, %s", client.Title, p.Message, p.Fix)
 			}
 		}
 	}

@@ -42,9 +42,9 @@ func (c call) waker() call {
 
 func (c call) isWaker() bool { return slices.Contains(c.argv(noEnv), client.WakeFlag) }
 
-// plainArgv is argv without what makes a hook the waker, or names its client.
+// plainArgv is argv without what makes a hook the waker or the person's own, or names its client.
 func (c call) plainArgv(env func(string) string) []string {
-	argv := slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == client.WakeFlag })
+	argv := slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == client.WakeFlag || arg == client.UserFlag })
 	if i := slices.Index(argv, clientFlag); i >= 0 {
 		return slices.Delete(argv, i, min(i+2, len(argv)))
 	}

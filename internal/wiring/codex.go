@@ -16,6 +16,7 @@ import (
 var serverEnv = []string{
 	"STET_NO_OPEN", "STET_HOME", "STET_JUDGE_IDLE", "CHROME_PATH", "BROWSER", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
 	"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "SSH_CONNECTION", "SSH_TTY",
+	"XDG_CONFIG_HOME", "CODEX_HOME",
 }
 
 func checkCodex(p *Plan, c *settings, s *Status) {
@@ -25,7 +26,7 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	if fault := codexHooksFile(c.hooks, nil); fault != nil {
 		s.fail("correct that line", "%s, so Codex skips every hook in the file", fault.Message)
 	}
-	if name := agentsmd.HiddenFromCodex(p.root); name != "" {
+	if name := agentsmd.HiddenFromCodex(cmp.Or(p.project, p.root)); name != "" && (!p.user || p.project != "") {
 		s.await("delete AGENTS.md; stet will not make it again", "Codex does not load %s, because the AGENTS.md that stet made comes first", name)
 	}
 	path := client.Codex.UserSettings()
@@ -50,6 +51,9 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	}
 	const review = "trust stet's hooks with /hooks"
 	switch level := cmp.Or(user.get("projects", p.root, "trust_level"), user.get("projects", p.repo.main, "trust_level")); {
+	case p.user && len(untrusted) > 0:
+		s.await("start codex and "+review, "Codex skips the hooks for %s until you trust them", strings.Join(untrusted, ", "))
+	case p.user:
 	case level != "trusted":
 		s.await("start codex in "+p.root+", trust the project, then "+review, "Codex skips the hooks and the MCP server until you trust this project")
 	case len(untrusted) > 0:
@@ -59,8 +63,9 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 		s.await("in Codex, turn them on with /hooks", "Codex skips the hooks for %s, which are turned off", strings.Join(disabled, ", "))
 	}
 
-	project, _ := c.servers.(*tomlFile)
-	s.checkSwitches(true, project.settings(), user.settings())
+	if project, _ := c.servers.(*tomlFile); !p.user {
+		s.checkSwitches(true, project.settings(), user.settings())
+	}
 }
 
 func (t *tomlFile) settings() client.Settings {

@@ -10,33 +10,39 @@ import (
 
 func checkGemini(p *Plan, c *settings, s *Status) {
 	user, err := consult(client.Gemini.UserSettings(), client.Gemini.Format)
-	var trusted bool
-	if err == nil {
-		trusted, err = geminiTrusts(p, user)
+	root, files := p.root, []*document{c.hooks, user}
+	if p.user {
+		root, files = p.project, files[:1]
+	}
+	trusted := true
+	if err == nil && root != "" {
+		trusted, err = geminiTrusts(root, user)
 	}
 	if err != nil {
 		s.await("correct that file", "cannot tell whether Gemini CLI trusts this folder: %v", err)
 		return
 	}
 	if !trusted {
-		s.await("start gemini in "+p.root+" and trust the folder", "Gemini CLI skips the hooks and the MCP server until you trust this folder")
+		s.await("start gemini in "+root+" and trust the folder", "Gemini CLI skips the hooks and the MCP server until you trust this folder")
 	}
 
-	s.checkSwitches(true, settingsOf(c.hooks, user)...)
-	for _, d := range []*document{c.hooks, user} {
+	if !p.user {
+		s.checkSwitches(true, settingsOf(files...)...)
+	}
+	for _, d := range files {
 		if allowed := (place{"mcp", "allowed"}); len(items(d.find(allowed))) > 0 && !d.lists(allowed, serverName) {
 			s.fail(`add "stet" to that list`, `%s leaves the MCP server out of "mcp.allowed"`, d.name)
 		}
 	}
 	if _, listed := c.servers.server(); listed && !get[bool](c.hooks, serverPlace.with("trust")) {
-		s.warn(`to allow them, add "trust": true to `+serverPlace.String()+" in "+client.Gemini.ServerFile,
+		s.warn(`to allow them, add "trust": true to `+serverPlace.String()+" in "+c.serversFile.name,
 			"Gemini CLI asks before it calls stet's tools, and hides them in a headless run")
 	}
 }
 
 // geminiTrusts decides as the client does: by the environment, or else by the
 // longest rule that covers the folder.
-func geminiTrusts(p *Plan, user *document) (bool, error) {
+func geminiTrusts(root string, user *document) (bool, error) {
 	feature := place{"security", "folderTrust", "enabled"}
 	switch given := os.Getenv("GEMINI_CLI_TRUST_WORKSPACE"); {
 	case given == "false", os.Getenv("GEMINI_RESTRICTED_MODE") == "true":
@@ -55,7 +61,7 @@ func geminiTrusts(p *Plan, user *document) (bool, error) {
 		if level == "TRUST_PARENT" {
 			dir = filepath.Dir(filepath.Clean(path))
 		}
-		if len(path) > longest && inside(dir, p.root) {
+		if len(path) > longest && inside(dir, root) {
 			longest, trusted = len(path), level == "TRUST_FOLDER" || level == "TRUST_PARENT"
 		}
 	}

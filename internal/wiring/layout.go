@@ -38,6 +38,9 @@ func (l layout) hooksRoot(p *Plan) string {
 func (l layout) open(p *Plan) (c *settings, err error) {
 	c = &settings{}
 	hooksPath, serversPath := filepath.Join(l.hooksRoot(p), l.hooksFile()), filepath.Join(p.root, l.ServerFile)
+	if p.user {
+		hooksPath, serversPath = l.UserHooks(), l.UserServers()
+	}
 	for _, path := range []string{hooksPath, serversPath} {
 		if err := p.checkOwn(path, inHome(l.Dir)); err != nil {
 			return c, err

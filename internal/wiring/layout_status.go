@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"stet/internal/client"
 )
 
 func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
@@ -16,16 +18,20 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 	}
 	if s.Wired = len(hooks) > 0; s.Wired {
 		s.Files = append(s.Files, c.hooks.name)
-		checkEvents(s, hooks)
+		checkEvents(s, slices.DeleteFunc(slices.Clone(hooks), hook.isWaker))
 	}
 	if err != nil {
 		return err
 	}
 	if !s.Wired {
-		return cmp.Or[error](s.lost(p.root), problemf(s.rewire(), "%s is not wired to stet in this project", l.Title))
+		where := "in this project"
+		if p.user {
+			where = "in your own settings"
+		}
+		return cmp.Or[error](s.lost(p.root), problemf(s.rewire(), "%s is not wired to stet %s", l.Title, where))
 	}
 	l.checkCalls(hooks, o, s)
-	if !l.Fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {
+	if !p.user && !l.Fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {
 		s.warn(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
 	}
 
@@ -38,10 +44,10 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 		}
 	}
 	if server, _ := c.servers.server(); isServer(server) {
-		s.Files = slices.Compact(append(s.Files, l.ServerFile))
+		s.Files = slices.Compact(append(s.Files, c.serversFile.name))
 		s.verifyIn(ctx, p, c.serversFile, serverBinary, append(server.argv(os.Getenv), serverBinary.ask))
 	} else {
-		err = s.lacksServer(l.ServerFile)
+		err = s.lacksServer(c.serversFile.name)
 	}
 	l.checkTrust(p, c, s)
 	return err
@@ -55,6 +61,8 @@ func (l layout) checkCalls(hooks []hook, o Options, s *Status) {
 		}
 	}
 	report(func(h hook) bool { return !h.speaks(l.Name) }, s.rewire(), "lacks "+clientFlag+" "+l.Name)
+	report(func(h hook) bool { return o.User && !slices.Contains(h.argv(noEnv), client.UserFlag) },
+		s.rewire(), "lacks "+client.UserFlag+", so it may answer beside a project's hook")
 	report(l.hurried, s.rewire(), "has a timeout of less than a second")
 	report(func(h hook) bool { return l.Fragile && h.speaks(l.Name) && !h.isGuarded() },
 		s.rewire(), `lacks "|| true", so it blocks `+l.Title+" wherever stet is missing")
@@ -72,7 +80,7 @@ func (s *Status) verifyIn(ctx context.Context, p *Plan, f *file, b binary, quest
 			return
 		}
 	}
-	s.verify(ctx, p.root, probe{b, question, !s.glance && !cloned(ctx, f.path)})
+	s.verify(ctx, p.root, probe{b, question, !s.glance && (p.user || !cloned(ctx, f.path))})
 }
 
 // warnOfTrust is for a client whose trust stet cannot read.

@@ -23,6 +23,8 @@ type Plan struct {
 	Shareable []string
 
 	root    string
+	user    bool   // the files are the person's own, and root is above the client's folder
+	project string // with user, a project to judge them in, or ""
 	repo    repo
 	refusal *Problem // git's, to work in the repository
 	files   []*file
@@ -50,7 +52,11 @@ type contents struct {
 	exists bool
 }
 
-func (c Client) newPlan(ctx context.Context, root string) (*Plan, error) {
+func (c Client) newPlan(ctx context.Context, o Options) (*Plan, error) {
+	root := o.Root
+	if o.User {
+		return c.newUserPlan(root)
+	}
 	if err := checkRoot(root); err != nil {
 		return nil, err
 	}
@@ -85,7 +91,7 @@ func (p *Plan) open(path string) (*file, error) {
 // leadsOut reports whether a link, which may have come with a clone, takes path
 // out of this checkout and the main one.
 func (p *Plan) leadsOut(path string) bool {
-	return !safefile.Within(git.Bounds(p.root), path) && (p.repo.main == "" || !safefile.Within(p.repo.main, path))
+	return !p.user && !safefile.Within(git.Bounds(p.root), path) && (p.repo.main == "" || !safefile.Within(p.repo.main, path))
 }
 
 // readFile reads a file that need not exist. Messages call it name.
@@ -104,6 +110,9 @@ func readFile(path, name string) (*file, error) {
 }
 
 func (p *Plan) relative(path string) string {
+	if p.user {
+		return fromHome(path)
+	}
 	if rel, err := filepath.Rel(p.root, path); err == nil {
 		path = rel
 	}
@@ -138,8 +147,8 @@ func (p *Plan) Apply() ([]Change, error) {
 	// Were we killed among the edits, a second run could not see what had been
 	// there. So a first receipt goes ahead of them, unless it would start a project.
 	_, noProject := os.Stat(filepath.Join(p.root, ".stet"))
-	early := p.receipt.saved == "" && noProject == nil
-	marked := safefile.Exists(p.receipt.mark)
+	early := p.receipt.saved == "" && (noProject == nil || p.user)
+	marked := p.receipt.marked()
 	undo := func() {
 		for _, f := range slices.Backward(done) {
 			_ = p.put(f.path, f.old) // the first error is the one to report
@@ -178,7 +187,7 @@ func (p *Plan) Apply() ([]Change, error) {
 	}
 	if err := p.receipt.save(); err != nil {
 		undo()
-		return nil, problemf("make .stet writable, then run the command again", "%v; nothing was changed", err)
+		return nil, problemf("make "+p.relative(filepath.Dir(filepath.Dir(p.receipt.path)))+" writable, then run the command again", "%v; nothing was changed", err)
 	}
 	return changes, nil
 }
@@ -199,7 +208,7 @@ func (p *Plan) put(path string, c contents) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		return safefile.Write(path, []byte(c.text), 0o666)
+		return safefile.Write(path, []byte(c.text), p.mode())
 	}
 	if err := os.Remove(path); err != nil {
 		return err

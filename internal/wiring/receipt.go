@@ -29,7 +29,13 @@ type receipt struct {
 }
 
 func readReceipt(root string, c *client.Client) receipt {
-	r := receipt{path: filepath.Join(client.WiredDir(root), c.Name+".json"), mark: c.WiredMark(root)}
+	return readReceiptAt(filepath.Join(client.WiredDir(root), c.Name+".json"), c.WiredMark(root))
+}
+
+func (r receipt) marked() bool { return safefile.Exists(r.mark) }
+
+func readReceiptAt(path, mark string) receipt {
+	r := receipt{path: path, mark: mark}
 	data, _ := safefile.Read(r.path, maxFileSize)
 	r.saved = string(data)
 	if json.Unmarshal(data, &r.files) != nil || r.files == nil || r.linked() {

@@ -3,6 +3,8 @@ package wiring
 import (
 	"context"
 	"slices"
+
+	"stet/internal/client"
 )
 
 // serverName is what every client's settings call stet's MCP server.
@@ -23,7 +25,8 @@ func nameTaken(file string) error {
 type serverList interface {
 	// server returns how the one called stet is started, and whether it is listed.
 	server() (call, bool)
-	setServer(command string) error
+	// setServer gives args only to a server that is not yet listed.
+	setServer(command string, args ...string) error
 	dropServer() error
 }
 
@@ -35,8 +38,12 @@ func (d jsonServers) server() (call, bool) {
 	return server, d.find(serverPlace) != nil
 }
 
-func (d jsonServers) setServer(command string) error {
+func (d jsonServers) setServer(command string, args ...string) error {
+	isNew := d.find(serverPlace) == nil
 	d.set(serverPlace.with("command"), command)
+	if isNew && len(args) > 0 {
+		d.set(serverPlace.with("args"), args)
+	}
 	return nil
 }
 
@@ -66,6 +73,9 @@ func (c *settings) addServer(ctx context.Context, p *Plan, shared, inherited boo
 	_, handWritten := c.serversFile.found[theirServer]
 	if _, err := resolve(p.root, server.Command); listed && err == nil && handWritten && !shared {
 		return nil
+	}
+	if p.user {
+		return c.servers.setServer(want, client.UserFlag)
 	}
 	return c.servers.setServer(want)
 }

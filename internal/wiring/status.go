@@ -20,6 +20,8 @@ type Status struct {
 	Client string `json:"client"`
 	// Wired is set if any of stet's hooks is in the settings.
 	Wired bool `json:"wired"`
+	// User is set if this is about the person's own settings.
+	User bool `json:"user,omitempty"`
 	// Verified is set if every program ran and is of this version.
 	Verified bool      `json:"verified"`
 	Files    []string  `json:"files"`
@@ -59,16 +61,27 @@ type Event struct {
 }
 
 // Inspect reads the wiring and runs the programs that it names. Whatever is
-// wrong, unreadable settings included, is among the status's problems.
+// wrong, unreadable settings included, is among the status's problems. A project
+// with no wiring of its own has the status of the person's, if there is any.
 func (c Client) Inspect(ctx context.Context, o Options) *Status {
-	s := &Status{Client: c.Name, Files: []string{}, Programs: []Program{}, Events: []Event{}, Commands: []string{}, Problems: []Problem{}, Warnings: []Problem{}}
+	s := c.inspect(ctx, o)
+	unreadable := s.Damaged && slices.ContainsFunc(s.Problems, func(p Problem) bool { return p.file != nil })
+	if s.Wired || unreadable || o.User || o.Shared || !c.HasUserHooks() && (s.Damaged || !c.WasUserWired()) {
+		return s
+	}
+	o.User = true
+	return c.inspect(ctx, o)
+}
+
+func (c Client) inspect(ctx context.Context, o Options) *Status {
+	s := &Status{Client: c.Name, User: o.User, Files: []string{}, Programs: []Program{}, Events: []Event{}, Commands: []string{}, Problems: []Problem{}, Warnings: []Problem{}}
 	s.of, s.Limits, s.glance = c.Client, append([]string{}, c.Limits...), o.Glance
 	for _, sub := range c.Hooks() {
 		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
 	}
-	p, err := c.newPlan(ctx, o.Root)
+	p, err := c.newPlan(ctx, o)
 	if err == nil {
-		err = c.editor().inspect(ctx, p, o, s)
+		err = c.editorFor(o).inspect(ctx, p, o, s)
 	}
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		s.Problems = append(s.Problems, *problem)
@@ -79,7 +92,7 @@ func (c Client) Inspect(ctx context.Context, o Options) *Status {
 	if p != nil && p.refusal != nil {
 		s.Problems = append(s.Problems, *p.refusal)
 	}
-	s.Damaged = s.Damaged || p != nil && !s.Wired && c.WasWired(p.root)
+	s.Damaged = s.Damaged || p != nil && !s.Wired && s.wasWired(p.root)
 	s.Verified = len(s.Programs) > 0 && !slices.ContainsFunc(s.Programs, func(p Program) bool { return !p.Verified })
 	return s
 }
@@ -100,14 +113,29 @@ func (s *Status) warn(fix, format string, args ...any) {
 
 // lost returns the problem of hooks that something other than stet took out, or nil.
 func (s *Status) lost(root string) error {
-	if !s.of.WasWired(root) {
+	if !s.wasWired(root) {
 		return nil
 	}
-	return problemf(s.rewire(), "stet's hooks were in the settings, but are gone, so nothing is gated (if you meant that, run: stet %s remove)", s.Client)
+	return problemf(s.rewire(), "stet's hooks were in the settings, but are gone, so nothing is gated (if you meant that, run: %s)", s.Command("remove"))
 }
 
 // rewire is the fix for most problems.
-func (s *Status) rewire() string { return "run: stet " + s.Client }
+func (s *Status) rewire() string { return "run: " + s.Command() }
+
+// Command returns the client's command, with any more words, for the settings that s is about.
+func (s *Status) Command(words ...string) string {
+	if s.User {
+		words = append(words, client.UserFlag)
+	}
+	return strings.Join(append([]string{"stet", s.Client}, words...), " ")
+}
+
+func (s *Status) wasWired(root string) bool {
+	if s.User {
+		return s.of.WasUserWired()
+	}
+	return s.of.WasWired(root)
+}
 
 // checkEvents looks for events that would reach stet never, partly or twice.
 func checkEvents(s *Status, hooks []hook) {
@@ -211,7 +239,7 @@ func (s *Status) verify(ctx context.Context, root string, pr probe) {
 	}
 	fix := reinstall
 	if pr.question[0] != pr.binary.name && filepath.Dir(path) != ownDir() {
-		fix = "repair that program, or go back to the installed one with: stet " + s.Client
+		fix = "repair that program, or go back to the installed one with: " + s.Command()
 	}
 	id, ok := s.compare(ctx, pr.binary, root, path, pr.question, fix)
 	if program.Version = id.Version; !ok {

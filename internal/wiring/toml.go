@@ -99,10 +99,13 @@ func ownTable(text string) (start, end int, ok bool) {
 	return 0, 0, false
 }
 
-func (t *tomlFile) setServer(command string) error {
+func (t *tomlFile) setServer(command string, args ...string) error {
 	text, quoted := t.new.text, new(document).encode(command, "", false) // a JSON string is a TOML string
 	eol := plain.LineEnd(text)
 	table := serverHeader + eol + "command = " + quoted + eol + `env_vars = ["` + strings.Join(serverEnv, `", "`) + `"]`
+	if len(args) > 0 {
+		table += eol + `args = ["` + strings.Join(args, `", "`) + `"]`
+	}
 	switch start, end, ok := ownTable(text); {
 	case ok:
 		if m := commandValue.FindStringSubmatchIndex(text[start:end]); m != nil {

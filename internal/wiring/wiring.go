@@ -4,7 +4,7 @@
 // Start with a [Client], one of [Clients]. Its Add and Remove methods only read:
 // they return a [Plan], so a file that cannot be understood stops everything
 // before anything has changed. Edits splice text, leaving every other byte as it
-// was. A client's settings in the person's home are never written.
+// was. A client's settings in the person's home are written only with [Options.User].
 package wiring
 
 import (
@@ -50,12 +50,22 @@ func (c Client) editor() editor {
 	return layout{c.Client, warnOfTrust}
 }
 
+func (c Client) editorFor(o Options) editor {
+	if o.User {
+		return c.userEditor()
+	}
+	return c.editor()
+}
+
 // Options says where and how to wire.
 type Options struct {
 	// Root is the project's root directory.
 	Root string
 	// Shared includes the settings that the team commits.
 	Shared bool
+	// User is for the person's own settings, which hold in every repository.
+	// Root is then only a project to judge them in, or "".
+	User bool
 	// Command replaces the hook's program: a path to stet-hook, or a shell
 	// command that runs stet.
 	Command string
@@ -93,17 +103,17 @@ func (c Client) Found(root string) bool {
 
 // Add plans the wiring. The plan is empty if the client is wired already.
 func (c Client) Add(ctx context.Context, o Options) (*Plan, error) {
-	return c.plan(ctx, o, true, c.editor().add)
+	return c.plan(ctx, o, true, c.editorFor(o).add)
 }
 
 // Remove plans to take the wiring out, including that of stet 0.37 and earlier.
 // What the team's files held before [Client.Add] stays, unless o.Shared is set.
 func (c Client) Remove(ctx context.Context, o Options) (*Plan, error) {
-	return c.plan(ctx, o, false, c.editor().remove)
+	return c.plan(ctx, o, false, c.editorFor(o).remove)
 }
 
 func (c Client) plan(ctx context.Context, o Options, wired bool, edit func(context.Context, *Plan, Options) error) (*Plan, error) {
-	p, err := c.newPlan(ctx, o.Root)
+	p, err := c.newPlan(ctx, o)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +134,7 @@ func checkRoot(root string) error {
 
 // checkOwn refuses settings that are a link into the client's folder in the home.
 func (p *Plan) checkOwn(path, homeFolder string) error {
-	if sameFile(homeFolder, filepath.Dir(safefile.Resolve(path))) {
+	if !p.user && sameFile(homeFolder, filepath.Dir(safefile.Resolve(path))) {
 		return problemf("replace the link with a file or directory of the project's own",
 			"%s leads to the settings in your home, which apply to every project", p.relative(path))
 	}

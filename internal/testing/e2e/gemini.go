@@ -4,6 +4,7 @@ import (
 	"net/http/httptest"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync/atomic"
 )
 
@@ -89,7 +90,9 @@ func (g Gemini) prepare(r *Repo, compacted func()) (command func(args ...string)
 	if g.Untrusted {
 		args, trusted = append(args, "--skip-trust"), object{}
 	}
-	r.WriteHome(".gemini/settings.json", geminiSettings)
+	if !strings.Contains(r.home().Read(".gemini/settings.json"), "usageStatisticsEnabled") { // or a test has added to them
+		r.WriteHome(".gemini/settings.json", geminiSettings)
+	}
 	r.WriteHome(".gemini/trustedFolders.json", encode(trusted))
 
 	return func(more ...string) *exec.Cmd {

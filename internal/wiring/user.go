@@ -1,0 +1,209 @@
+package wiring
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stet/internal/client"
+	"stet/internal/profile"
+	"stet/internal/safefile"
+)
+
+// A userLayout edits the person's own settings, which hold in every repository.
+// They are no team's, so git has no say, and a link in them may lead anywhere.
+type userLayout struct{ layout }
+
+func (c Client) userEditor() editor {
+	if l, ok := c.editor().(layout); ok {
+		return userLayout{l}
+	}
+	return claudeUser{userLayout{layout{c.Client, checkClaudeUser}}}
+}
+
+// newUserPlan starts a plan for the person's own settings. project may be "".
+func (c Client) newUserPlan(project string) (*Plan, error) {
+	if _, err := profile.Dir(); err != nil {
+		return nil, problemf("correct that, then run the command again", "%v", err)
+	}
+	if !filepath.IsAbs(c.UserDir()) {
+		return nil, problemf("give the home, or the variable that moves the client's settings, as an absolute path",
+			"your settings for %s would be in %s, which is another place in each directory", c.Title, c.UserDir())
+	}
+	mark := c.UserMark()
+	return &Plan{
+		root: filepath.Dir(filepath.Clean(c.UserDir())), user: true, project: project,
+		receipt: readReceiptAt(strings.TrimSuffix(mark, ".on")+".json", mark),
+	}, nil
+}
+
+// fromHome names a path as a person would type it.
+func fromHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, inHome("")+string(filepath.Separator)); ok && inHome("") != "" {
+		return "~/" + filepath.ToSlash(rest)
+	}
+	return filepath.ToSlash(path)
+}
+
+// begin opens the settings, lists the server, and returns what each hook is to run.
+func (u userLayout) begin(ctx context.Context, p *Plan, o Options) (*document, call, error) {
+	c, err := u.open(p)
+	if err != nil {
+		return nil, call{}, err
+	}
+	run, err := u.hookCall(ctx, p, o.Command, false)
+	if err != nil {
+		return nil, call{}, err
+	}
+	u.addVersion(c.hooks)
+	return c.hooks, run.then(" " + client.UserFlag), c.addServer(ctx, p, false, !p.receipt.marked() && len(c.hooks.hooks()) == 0)
+}
+
+func (u userLayout) add(ctx context.Context, p *Plan, o Options) error {
+	d, run, err := u.begin(ctx, p, o)
+	if err != nil {
+		return err
+	}
+	wanted := u.wanted(run)
+	for i, w := range wanted {
+		wanted[i].call = w.call.then(u.guard(w.event, forPowerShell(d.hooks())))
+	}
+	u.setHooks(p, d, wanted)
+	return nil
+}
+
+func (u userLayout) remove(_ context.Context, p *Plan, _ Options) error {
+	c, err := u.open(p)
+	if err != nil {
+		return err
+	}
+	return u.takeOut(p, c)
+}
+
+func (u userLayout) takeOut(p *Plan, c *settings) error {
+	_, theirs := c.serversFile.found[theirServer]
+	if server, _ := c.servers.server(); isServer(server) && theirs {
+		p.Notes = append(p.Notes, c.serversFile.name+" listed stet's MCP server before, and still does")
+	} else if isServer(server) {
+		if err := c.servers.dropServer(); err != nil {
+			return err
+		}
+	}
+	if len(c.hooks.hooks()) > 0 {
+		u.setHooks(p, c.hooks, nil)
+		u.removeVersion(c.hooks)
+	}
+	return nil
+}
+
+func (u userLayout) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
+	err := u.layout.inspect(ctx, p, o, s)
+	if s.Wired {
+		s.checkSwitches(true, u.everySettings(p)...)
+	}
+	return err
+}
+
+// everySettings returns the files that can turn the wiring off, the one that wins a conflict first.
+func (u userLayout) everySettings(p *Plan) (all []client.Settings) {
+	if u.Client == client.Claude {
+		all = settingsOf(managedSettings()...)
+	}
+	var paths []string
+	if p.project != "" {
+		for _, name := range append(slices.Clone(u.HookFiles), u.ServerFile) {
+			paths = append(paths, filepath.Join(p.project, name))
+		}
+	}
+	for _, path := range slices.Compact(append(paths, u.UserHooks(), u.UserSettings())) {
+		all = append(all, client.ReadSettings(path))
+	}
+	return all
+}
+
+// claudeUser adds what only Claude Code has: the waker, a permission and slash commands.
+// The server is not put in enabledMcpjsonServers, where it would approve any clone's server of that name.
+type claudeUser struct{ userLayout }
+
+func (u claudeUser) add(ctx context.Context, p *Plan, o Options) error {
+	d, run, err := u.begin(ctx, p, o)
+	if err != nil {
+		return err
+	}
+	if err := d.expect('{', allowPlace[:1]); err != nil {
+		return err
+	}
+	if err := d.expect('[', allowPlace); err != nil {
+		return err
+	}
+	found, wanted := d.hooks(), everyClaudeHook(run)
+	for i, w := range wanted {
+		wanted[i].call = w.call.then(claudeGuard(w, forPowerShell(found)))
+	}
+	d.setHooks(wanted)
+	d.enlist(allowPlace, serverTools, !p.receipt.marked() && len(found) == 0)
+	for _, c := range u.Commands {
+		if c.Rival(u.UserDir()) != "" {
+			continue
+		}
+		f, err := p.open(c.File(u.UserDir()))
+		if err != nil {
+			return err
+		}
+		if !isCurrent(c, f.old.text) {
+			f.new = contents{commandText(c), true}
+		}
+	}
+	return nil
+}
+
+func (u claudeUser) remove(_ context.Context, p *Plan, _ Options) error {
+	c, err := u.open(p)
+	if err != nil {
+		return err
+	}
+	if len(c.hooks.hooks()) > 0 || p.receipt.marked() {
+		c.hooks.delist(allowPlace, serverTools)
+	}
+	for _, command := range u.Commands {
+		path := command.File(u.UserDir())
+		if text, _ := safefile.Read(path, maxFileSize); client.Signed(string(text)) {
+			f, err := p.open(path)
+			if err != nil {
+				return err
+			}
+			f.new = contents{}
+		}
+	}
+	return u.takeOut(p, c)
+}
+
+func checkClaudeUser(p *Plan, c *settings, s *Status) {
+	checkWaker(s, c.hooks.hooks())
+	checkManagedOnly(s)
+	if !c.hooks.lists(allowPlace, serverTools, serverTools+"__*") {
+		s.warn(s.rewire(), "Claude Code will ask before it uses stet's MCP server")
+	}
+	dir := client.Claude.UserDir()
+	for _, command := range client.Claude.Commands {
+		text, _ := safefile.Read(command.File(dir), maxFileSize)
+		switch rival := command.Rival(dir); {
+		case rival != "":
+			s.warn("in a terminal, use: stet "+command.Verb, "/%s is not stet's, because %s is your own", command.Name, p.relative(rival))
+		case isCurrent(command, string(text)):
+			s.Commands = append(s.Commands, "/"+command.Name)
+		default:
+			s.warn(s.rewire(), "missing or out of date: /%s", command.Name)
+		}
+	}
+}
+
+// mode is that of a file that the plan creates. A client may put keys in the person's own.
+func (p *Plan) mode() os.FileMode {
+	if p.user {
+		return 0o600
+	}
+	return 0o666
+}
