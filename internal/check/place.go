@@ -36,14 +36,19 @@ func (m placed) added(before, after *Text) ([]Violation, error) {
 	if after.kinds == nil && !m.mayMatch(after) {
 		return nil, nil
 	}
-	if after.scanned() == nil {
+	var beside sync.WaitGroup
+	if before != nil && before != after && before.kinds == nil {
+		beside.Go(func() { before.scanned() })
+	}
+	after.scanned()
+	if beside.Wait(); after.kinds == nil {
 		found, _ := m.forbidden.added(before, after)
 		for i := range found {
 			found[i].unsure = "stet does not know the comments and strings of " + kindOfFile(after.name) + "; leave them out of the rule's globs with a !"
 		}
 		return found, nil
 	}
-	if before == nil || before.scanned() == nil {
+	if before == nil || before.kinds == nil {
 		return m.findIn(after, after.kinds, 1), nil
 	}
 	was, is, first := after.changedFrom(before)

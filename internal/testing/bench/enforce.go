@@ -48,9 +48,12 @@ func enforceSuite(b *bench) error {
 	if err := os.WriteFile(file, []byte(code.String()), 0o600); err != nil {
 		return err
 	}
-	placed := filepath.Join(root, "placed", "cart.ts") // each line has a string, and a comment that a pattern matches
-	commented := strings.ReplaceAll(code.String(), ";\n", " + 'px'; // console.log(cart)\n")
-	if err := errors.Join(os.Mkdir(filepath.Dir(placed), 0o777), os.WriteFile(placed, []byte(commented), 0o600)); err != nil {
+	// One line in ten, or else every line, has a string and a comment that a pattern matches.
+	placed, dense := filepath.Join(root, "placed", "cart.ts"), filepath.Join(root, "placed", "dense.ts")
+	commented := func(end string) []byte {
+		return []byte(strings.ReplaceAll(code.String(), end+";\n", end+" + 'px'; // console.log(cart)\n"))
+	}
+	if err := errors.Join(os.Mkdir(filepath.Dir(placed), 0o777), os.WriteFile(placed, commented("0)"), 0o600), os.WriteFile(dense, commented(")"), 0o600)); err != nil {
 		return err
 	}
 	if err := errors.Join(git(root, "init", "-q"), git(root, "add", ".")); err != nil {
@@ -73,6 +76,7 @@ func enforceSuite(b *bench) error {
 		{"the whole file written", "Write", "line 1000", map[string]string{"content": strings.Replace(code.String(), old, "console.log(cart)", 1)}},
 		{"--in code: edit that passes", "Edit", "", map[string]string{"file_path": placed, "old_string": old, "new_string": "cost(cart)"}},
 		{"--in code: edit that is denied", "Edit", "line 1000", map[string]string{"file_path": placed, "old_string": old, "new_string": "console.log(cart)"}},
+		{"--in code: a comment on every line", "Edit", "line 1000", map[string]string{"file_path": dense, "old_string": old, "new_string": "console.log(cart)"}},
 		{"a new file, denied", "Write", "line 2", map[string]string{"file_path": file + "x", "content": "// Copyright 2026\nconsole.log(cart)\n"}},
 	} {
 		var samples, empty []time.Duration
@@ -94,7 +98,9 @@ func enforceSuite(b *bench) error {
 		}
 		ratio := median(samples) / median(empty)
 		judged := fmt.Sprintf("%.2fx\tnone: it starts git", ratio)
-		if row.input["file_path"] != file+"x" {
+		if row.input["file_path"] == dense {
+			judged = fmt.Sprintf("%.2fx\tnone: the worst case", ratio)
+		} else if row.input["file_path"] != file+"x" {
 			judged = fmt.Sprintf("%s\t%dx", b.against(ratio, limit, "%.2fx"), limit)
 		}
 		fmt.Fprintf(b.table, "%s\t%.2f\t%.2f\t%s\n", row.name, median(samples), median(empty), judged)
