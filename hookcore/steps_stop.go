@@ -51,7 +51,9 @@ func (s steps) tellAlone(p *project, rule canon.Entry) {
 	}
 	p.state.ToldAlone[key] = true
 	text := plain.Clip(plain.Line(name), 200) + " changed, and nothing in " + agenttext.Globs(rule.With) + " did"
-	if !s.out.heard() {
+	if p.onlyWarns(rule, agenttext.Rule(rule), "  "+text) {
+		return
+	} else if !s.out.heard() {
 		s.out.tell(text + ", against " + ruleLabel(rule))
 		return
 	}
@@ -68,7 +70,7 @@ func (s steps) tellUnmet(p *project, rule canon.Entry) {
 	}
 	text := quoted(rule.Needs) + " has not been seen to succeed since " + plain.Clip(plain.Line(p.state.Changed[key]), 200) + " changed"
 	switch {
-	case s.passed(p, rule):
+	case s.passed(p, rule) || p.onlyWarns(rule, agenttext.Rule(rule), "  "+text):
 		p.state.Stops[key] = stopSettled
 	case p.state.Stops[key] == stopDue && s.out.heard():
 		p.state.Stops[key] = stopRefused
