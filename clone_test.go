@@ -31,6 +31,7 @@ var cloneWalk = []string{
 	"claude status", "codex status", "gemini status", "cursor status", "version",
 	"init", "import", "method", "sync --all", "rule Log_ids_never_names", "note totals_are_cached_for_a_minute --globs src", "ask Which? one two --id new",
 	"propose Name_the_unit --globs src", "decide open A --because Short_labels_scan_faster", "undo done", "undo open", "accept yes", "reject no",
+	"pack list", "rule off acme:1 --because Not_here", "pack update --force", "pack add .stet/packs/acme --name twin", "pack remove acme --force",
 	"claude", "codex", "gemini", "cursor", "doctor --fix", "claude remove", "codex remove", "gemini remove", "cursor remove", "sync --remove",
 }
 
@@ -73,6 +74,9 @@ func cloneFiles() map[string]string {
 			"Forbid: `(a*)*b|MARK` <!-- id:r2 -->\n\n## 3 — Costly\n\nGlobs: `src/*a*a*a*a*a*a*c*`\n",
 		".stet/NOTES.md":               "## 1 — cents MARK <!-- id:n1 -->\n\nLearned 2026-03-14. Globs: `src/a.go`. <!-- id:n1 -->\n\nAnchor: `func total(MARK)` <!-- id:n1 -->\n",
 		".stet/pending/open/item.json": item(""),
+		".stet/packs/acme/RULES.md":    "## 1 — Seldom MARK\n\n## 2 — Often MARK <!-- id:p2 -->\n",
+		".stet/packs/acme/pack.json":   `{"source":".stet","commit":"MARK"}`,
+		".stet/off/acme.p2.txt":        "MARK",
 		".stet/pending/open/claim":     "question: MARK\nglob: claimed/**\nglob: MARK\nend\n",
 		".stet/pending/open/a.svg":     "<svg>MARK</svg>",
 		".stet/pending/yes/item.json":  proposal,

@@ -19,6 +19,8 @@ const (
 	withFence      shape = "a code fence"
 	anyDepth       shape = "**/ globs"
 	allChecks      shape = "all checks"
+	noPacks        shape = "no packs"
+	withPacks      shape = "5 packs, personal"
 	noProject      shape = "no project"
 	withCommands   shape = "50 command rules"
 )
@@ -76,6 +78,12 @@ func makeCanon(root string, entries int, form shape) error {
 			fmt.Fprintf(&text, "\n%s: `%s task%d --force|-f` <!-- id:b%05d -->\n", []string{"Forbid-command", "On"}[i%2], program, i, n)
 		}
 		if err := appendFile(store.File(kind), text.String()); err != nil {
+			return err
+		}
+	}
+	for i := 0; form == withPacks && i < 5; i++ {
+		name := fmt.Sprint("pack", i)
+		if err := writeSource(filepath.Join(store.Dir(), "packs", name), name); err != nil {
 			return err
 		}
 	}

@@ -29,6 +29,7 @@ var suites = []struct {
 	run  func(*bench) error
 }{
 	{"hook", hookSuite},
+	{"packs", packSuite},
 	{"dialects", dialectSuite},
 	{"enforce", enforceSuite},
 	{"structure", structureSuite},
