@@ -215,11 +215,12 @@ func (c *mcpClient) receive() {
 		}
 		var message struct{ ID int }
 		c.ts.Check(json.Unmarshal(line, &message))
-		if strings.Contains(string(line), `"elicitation/create"`) {
+		switch {
+		case strings.Contains(string(line), `"elicitation/create"`):
 			c.pages = append(c.pages, line)
-		} else if message.ID == 0 {
+		case message.ID == 0:
 			c.notices = append(c.notices, line)
-		} else {
+		default:
 			c.replies[message.ID] = line
 		}
 	case <-time.After(patience):

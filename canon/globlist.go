@@ -67,7 +67,7 @@ func splitBare(value string) (globs []string, rest string) {
 		case len(words) < 2 || isBraceSplit(words):
 			globs = append(globs, item)
 			continue
-		case len(words) == 2 && !endsPath(words[0]) && words[1][0] != '(' && isPath(words[1]) && !(strings.Contains(words[0], "/") && strings.ContainsAny(words[1], "*/")):
+		case len(words) == 2 && !endsPath(words[0]) && words[1][0] != '(' && isPath(words[1]) && (!strings.Contains(words[0], "/") || !strings.ContainsAny(words[1], "*/")):
 			globs = append(globs, item) // a name with a space in it
 			if !strings.Contains(words[0], "/") {
 				rest = item // or "not src/**"

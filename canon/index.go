@@ -88,11 +88,12 @@ func fileEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
 	if e.Error != "" {
 		b.File(keyError, e.Error)
 	}
-	if e.Waits() && len(e.Globs) == 0 {
+	switch {
+	case e.Waits() && len(e.Globs) == 0:
 		b.File(keyWaiting, "")
-	} else if len(e.Globs) == 0 {
+	case len(e.Globs) == 0:
 		b.File(keyUnscoped, "")
-	} else {
+	default:
 		for key, hint := range covered.Keys() {
 			b.File(keyPath+key, hint)
 		}

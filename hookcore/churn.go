@@ -56,7 +56,7 @@ func (t *turn) logWrites(files []file) {
 
 // tellChurn tells the person, once a file, that they keep correcting it.
 func (t *turn) tellChurn(p *project) {
-	files := slices.DeleteFunc(session.SessionChurn(p.StateDir(), t.ev.Session, session.ChurnThreshold),
+	files := slices.DeleteFunc(session.ChurnOf(p.StateDir(), t.ev.Session, session.ChurnThreshold),
 		func(c session.Churn) bool { return p.state.Churned[c.Path] || p.wasProposed(c) })
 	if len(files) == 0 {
 		return

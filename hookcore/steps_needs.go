@@ -50,11 +50,20 @@ func (s steps) projectOf(step shell.Step) *project {
 // lastRun returns the last of some steps that is a rule's needed command, or -1.
 func (s steps) lastRun(p *project, rule canon.Entry, among shell.StepSet) int {
 	for i, step := range slices.Backward(s.call.Flow.Steps) {
-		if among.Has(i) && step.Dir != "" && matches(step, rule.Needs) && s.projectOf(step) == p {
+		if among.Has(i) && step.Dir != "" && runsNeeded(step, rule) && s.projectOf(step) == p {
 			return i
 		}
 	}
 	return -1
+}
+
+// runsNeeded is false for a rehearsal, which succeeds without doing the work.
+func runsNeeded(step shell.Step, rule canon.Entry) bool {
+	rehearses := slices.ContainsFunc(step.Arguments().Flags, func(f shell.Flag) bool {
+		onlyPrints := f.Name == "--dry-run" || f.Name == "--version" || step.Program == "make" && (f.Name == "-n" || f.Name == "--just-print")
+		return onlyPrints && !slices.Contains(strings.Fields(rule.Needs), f.Name)
+	})
+	return !rehearses && matches(step, rule.Needs)
 }
 
 func matches(step shell.Step, patterns ...string) bool {

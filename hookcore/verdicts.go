@@ -33,7 +33,7 @@ func (v *verdicts) send(p *project) {
 	slices.Reverse(news)
 	others := func(n session.News) bool { return !p.state.Questions[n.ID] }
 	own := slices.DeleteFunc(slices.Clone(news), others)
-	news = append(own, slices.DeleteFunc(news, func(n session.News) bool { return !others(n) })...)
+	news = slices.Concat(own, slices.DeleteFunc(news, func(n session.News) bool { return !others(n) }))
 
 	var due []session.News
 	var outcomes []agenttext.Verdict

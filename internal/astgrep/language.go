@@ -115,9 +115,10 @@ func outline(pattern string) (outer string, closed bool) {
 // quotedLength returns the index of the quote that closes the one at the start, or 0.
 func quotedLength(text string) int {
 	for i := 1; i < len(text); i++ {
-		if text[i] == text[0] {
+		switch text[i] {
+		case text[0]:
 			return i
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

@@ -99,7 +99,7 @@ func (m *structure) find(text *Text) (found []Violation, err error) {
 	if astgrep.LanguageOf(text.name) == nil {
 		// Prose holds no code to match. A file that does, or that the rule asks for by name, must not pass unread.
 		if ext := path.Ext(text.name); slices.Contains(m.extensions, ext) || slices.Contains([]string{".vue", ".svelte", ".astro", ".ipynb"}, ext) {
-			return nil, fmt.Errorf("ast-grep does not read %s files; leave them out of the rule's globs with a !", ext)
+			return nil, fmt.Errorf("ast-grep does not read %s files; leave them out with the glob '!**/*%[1]s'", ext)
 		}
 		return nil, nil
 	}

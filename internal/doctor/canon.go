@@ -33,9 +33,10 @@ func checkCanon(_ context.Context, x *exam) {
 		untidy, _ := x.store.Untidy(kind) // it has just been read
 		for _, p := range untidy {
 			found := Problem{Kind: kindLeftovers, Fix: fixAll, Safe: true, tidy: kind}
-			if p.Kind == canon.ConflictMarkers {
+			switch p.Kind {
+			case canon.ConflictMarkers:
 				found.Kind = kindMarkers
-			} else if p.Kind == canon.SharedNumber {
+			case canon.SharedNumber:
 				found.Kind = kindNumber
 			}
 			x.add(found, "%s", p)

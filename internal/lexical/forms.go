@@ -210,7 +210,7 @@ func sigil(s *scanner, i int) int {
 			q.nests = mark
 		}
 	}
-	if s.text[i] == '~' && name[0] >= 'a' || s.text[i] == '%' && strings.Contains("QWIrx", name) {
+	if s.text[i] == '~' && name[0] >= 'a' || s.text[i] == '%' && len(name) == 1 && strings.ContainsAny(name, "QWIrx") {
 		q.hole = "#{"
 	}
 	return q.read(s, i)

@@ -192,7 +192,8 @@ func (s *scanner) expectsValue(i int) bool {
 		return false
 	case isWord(c):
 		word := s.wordBefore(i + 1)
-		return s.at(i-len(word)) != '.' && strings.Contains(" and await case default delete do else elsif if in not of or return then throw typeof unless void when while yield ", " "+word+" ")
+		const beforeAValue = " and await case default delete do else elsif if in not of or return then throw typeof unless void when while yield "
+		return s.at(i-len(word)) != '.' && strings.Contains(beforeAValue, " "+word+" ")
 	case c == '+' || c == '-':
 		return before != c
 	case c == '!':

@@ -12,7 +12,7 @@ import (
 // What grows without bound goes in logs of its own, since the hook reads a
 // session's state on every call. A kind is the log's file extension.
 
-// Lasting, in place of a session's id, names a log that all sessions share and the sweep leaves.
+// Lasting stands in place of a session's id, for a log that all sessions share and the sweep leaves.
 const Lasting = "\x00"
 
 func logFile(state, id, kind string) string {

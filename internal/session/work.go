@@ -47,14 +47,14 @@ type Churn struct {
 	Instructions []string
 }
 
-// SessionChurn returns the files of a session with at least threshold instructions, most first.
-func SessionChurn(state, session string, threshold int) []Churn {
+// ChurnOf returns the files of a session with at least threshold instructions, most first.
+func ChurnOf(state, session string, threshold int) []Churn {
 	byPath := map[string][]string{}
 	tally(workFile(state, session), byPath)
 	return ranked(byPath, threshold)
 }
 
-// AllChurn is [SessionChurn] summed over the sessions that have not been swept.
+// AllChurn is [ChurnOf] summed over the sessions that have not been swept.
 func AllChurn(state string, threshold int) []Churn {
 	byPath := map[string][]string{}
 	entries, _ := os.ReadDir(dir(state))
