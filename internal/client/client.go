@@ -83,6 +83,8 @@ type Instructions struct {
 const (
 	// Untested is that of a client whose wiring follows only its documentation.
 	Untested = "not tested against the real client"
+	// RootOnly is a limit of a project's wiring, and not of the person's own.
+	RootOnly = "started in a subdirectory, Gemini CLI ignores these settings, and nothing is gated"
 
 	noAsk  = "a hook cannot ask you, so an agent's attempt to make a rule or a verdict is denied; use a terminal"
 	noWake = "a verdict does not wake an idle session"

@@ -26,7 +26,7 @@ var Gemini = &Client{
 		{Key: "mcp.excluded", Lists: []string{"stet"}, ServerOnly: true, Does: `turns the MCP server off in "mcp.excluded"`, Fix: `take "stet" out of that list`},
 	},
 	Limits: []string{
-		"started in a subdirectory, Gemini CLI ignores these settings, and nothing is gated",
+		RootOnly,
 		noAsk,
 		"notes arrive with a call's result, not before the call",
 		"a subagent, or a context after compaction, gets the brief only with the first call that succeeds",

@@ -76,6 +76,7 @@ func (c Client) Inspect(ctx context.Context, o Options) *Status {
 func (c Client) inspect(ctx context.Context, o Options) *Status {
 	s := &Status{Client: c.Name, User: o.User, Files: []string{}, Programs: []Program{}, Events: []Event{}, Commands: []string{}, Problems: []Problem{}, Warnings: []Problem{}}
 	s.of, s.Limits, s.glance = c.Client, append([]string{}, c.Limits...), o.Glance
+	s.Limits = slices.DeleteFunc(s.Limits, func(limit string) bool { return o.User && limit == client.RootOnly })
 	for _, sub := range c.Hooks() {
 		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
 	}

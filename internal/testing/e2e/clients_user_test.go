@@ -14,7 +14,7 @@ const (
 func wireUser(t *testing.T, name string) (first, second *Repo) {
 	t.Helper()
 	t.Parallel()
-	first, second = NewRepo(t, nil), NewRepo(t, map[string]string{"a.txt": "a\n"})
+	first, second = NewRepo(t, nil), NewRepo(t, map[string]string{"a.txt": "a\n", "sub/a.txt": "a\n"})
 	second.Home = first.Home
 	second.Git("add", "--all")
 	second.Git("commit", "--quiet", "--message", "Start")
@@ -26,11 +26,11 @@ func wireUser(t *testing.T, name string) (first, second *Repo) {
 // wantOwnRulesOnce plays a session in which the person's rule must come once, and their check deny once.
 func wantOwnRulesOnce(t *testing.T, c client, r *Repo) {
 	t.Helper()
-	s := c.run(r, script{steps: []Step{Do(c.create(r.Path("b.txt"), "FIXME")), Do(c.shell("true"))}})
+	s := c.run(r, script{steps: []Step{Do(c.create(r.Path("sub/b.txt"), "FIXME")), Do(c.shell("true"))}})
 	s.Main.WantCount(t, ownRule, 0, 1)
 	s.Main.WantCount(t, ownRule, 2, 1)
 	s.Main.WantCount(t, "b.txt was not written", 2, 1)
-	r.WantFile("b.txt", Absent)
+	r.WantFile("sub/b.txt", Absent)
 	denials := strings.Count(strings.Join(s.HookReplies, ""), "b.txt was not written")
 	if len(s.HookErrors) > 0 || denials > 1 {
 		t.Errorf("the hooks denied %d times, and failed with %q", denials, s.HookErrors)
@@ -42,9 +42,9 @@ func TestClientsWiredForTheUser(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			first, second := wireUser(t, c.name)
 			first.Stet("rule", "--user", ownRule)
-			first.Stet("rule", "--user", ownCheck, "--forbid", "FIXME", "--globs", "*.txt")
+			first.Stet("rule", "--user", ownCheck, "--forbid", "FIXME", "--globs", "**/*.txt")
 
-			wantOwnRulesOnce(t, c, second)
+			wantOwnRulesOnce(t, c, second.In("sub"))
 			if status := second.Git("status", "--porcelain", "--ignored"); status != "" {
 				t.Errorf("the checkout is not clean:\n%s", status)
 			}
