@@ -39,6 +39,7 @@ func (h *history) try(args ...string) (string, error) {
 	cmd := exec.CommandContext(h.Context(), args[0], args[1:]...)
 	cmd.Dir = h.store.Root()
 	cmd.Env = append(os.Environ(), "STET_NO_OPEN=1", "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull,
+		"XDG_CONFIG_HOME="+h.TempDir(), "STET_HOME="+h.TempDir(),
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid")
 	out, err := cmd.CombinedOutput()
 	return string(out), err

@@ -42,6 +42,7 @@ func TestWalkReleasesTheVerdict(t *testing.T) {
 	const reason = "Footers stay short"
 	for name, tt := range map[string]struct{ keys, rule string }{
 		"reworded":        {"Footers hold one line\n", "Footers hold one line"},
+		"personal":        {"+\n\n", reason},
 		"dropped":         {"-\n", ""},
 		"interrupted":     {"\x03", reason},
 		"end of input":    {"\x04", reason},
@@ -78,7 +79,11 @@ func TestWalkReleasesTheVerdict(t *testing.T) {
 				_ = person.Close()
 			}
 			_ = cmd.Wait()
-			if o, err := store.Outcome("which-footer"); err != nil || o.Status != canon.Decided || o.Rule != tt.rule {
+			if list, _ := store.Entries(canon.Rule); name == "personal" {
+				if it, _, err := store.Item("which-footer"); err != nil || !it.Personal || it.Rule != reason || len(list.Entries) != 1 {
+					t.Errorf("the item is %+v, %v, and the project has %v", it, err, list.Entries)
+				}
+			} else if o, err := store.Outcome("which-footer"); err != nil || o.Status != canon.Decided || o.Rule != tt.rule {
 				t.Errorf("an agent gets %+v, %v; want the rule %q", o, err, tt.rule)
 			}
 		})

@@ -102,6 +102,8 @@ type Tx struct {
 	s       *Store
 	reindex map[string]func() // by file, for after the lock is given up
 	last    parsedFile
+
+	unlockPersonal func() // set once a verdict has touched the personal rules
 }
 
 // Update runs fn as the clone's only writer. Calls must not nest.
@@ -113,6 +115,9 @@ func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
 	}
 	tx := &Tx{s: s, reindex: map[string]func(){}}
 	defer func() {
+		if tx.unlockPersonal != nil {
+			tx.unlockPersonal()
+		}
 		unlock()
 		if queued { // more writers may follow, so the index is left to the next reader
 			return

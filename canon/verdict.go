@@ -28,6 +28,8 @@ type Wording struct {
 	Check *Check   // nil keeps the one that the rule has
 	// Options, if nil, likewise keeps those that the rule has.
 	Options *Options
+	// Personal keeps the rule among the person's own, for every repository.
+	Personal bool
 }
 
 // Decide records a verdict on an open question and lifts its claim. It returns

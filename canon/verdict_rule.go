@@ -15,14 +15,19 @@ import (
 // word makes the canon and the stored item agree with w. In case the writer is
 // killed, an open item names its rule before the rule is written, so that
 // [Tx.finish] can find it, and a decided one only after, so that it never lacks it.
+// A rule that changes owner is written in its new file before it leaves the old.
 func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
-	home, dir := tx.home(it), tx.s.ItemDir(status, it.ID)
+	dir := tx.s.ItemDir(status, it.ID)
 	if strings.TrimSpace(w.Text) == "" {
 		if _, err := tx.dropRule(it, status); err != nil {
 			return nil, err
 		}
-		it.Rule, it.RuleID, it.Repeats = "", "", false
+		it.Rule, it.RuleID, it.Repeats, it.Personal = "", "", false, false
 		return nil, writeItem(dir, it)
+	}
+	home, err := tx.home(it, w.Personal)
+	if err != nil {
+		return nil, err
 	}
 	e := Entry{Text: w.Text, From: it.ID, Tags: it.Tags, Globs: it.Scope()}
 	if it.Proposal != nil {
@@ -62,15 +67,17 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	}
 	it.AddedCheck, it.AddedOptions = Check(gains.Check), gains.Options
 	if own != nil && status != Decided {
-		if _, err := home.Remove(Rule, own.ID); err != nil {
+		if err := tx.removeRule(it, own.ID); err != nil {
 			return nil, err
 		}
 		own = nil
 	}
-	switch it.Rule, it.Repeats = e.Text, twin != nil; {
+	before := *it
+	reworded := own != nil && twin == nil && it.Personal == w.Personal
+	switch it.Rule, it.Repeats, it.Personal = e.Text, twin != nil, w.Personal; {
 	case twin != nil:
 		it.RuleID = twin.ID
-	case own != nil:
+	case reworded:
 		it.RuleID = own.ID
 	default:
 		it.RuleID = randomID()
@@ -89,18 +96,18 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 			joined, _ := old.Fields().Join(gains) // gains replace nothing
 			old.SetFields(joined)
 		})
-	case own != nil:
+	case reworded:
 		e, err = home.Edit(Rule, e.ID, func(old *Entry) {
 			old.Text, old.Body, old.Globs, old.Check, old.Options = e.Text, e.Body, e.Globs, e.Check, e.Options
 		})
 	default:
 		e, err = home.add(Rule, e)
 	}
-	if err != nil || status != Decided {
+	if e.Origin = home.s.origin; err != nil || status != Decided {
 		return &e, err
 	}
-	if err = writeItem(dir, it); err == nil && own != nil && twin != nil {
-		_, err = home.Remove(Rule, own.ID)
+	if err = writeItem(dir, it); err == nil && own != nil && !reworded {
+		err = tx.removeRule(&before, own.ID)
 	}
 	return &e, err
 }
@@ -110,6 +117,7 @@ func (s *Store) twin(e Entry, own *Entry) (*Entry, error) {
 	list, err := s.Entries(Rule)
 	for _, other := range list.Entries {
 		if (own == nil || other.ID != own.ID) && e.Repeats(other) {
+			other.Origin = s.origin
 			return &other, nil
 		}
 	}
@@ -146,7 +154,7 @@ func (tx *Tx) takeRule(it *Item, status Status) (*Entry, error) {
 	}
 	decided, _, err := tx.s.Items(Decided)
 	for _, heir := range decided {
-		if heir.ID != it.ID && heir.RuleID == id && heir.Checkout == it.Checkout {
+		if heir.ID != it.ID && heir.RuleID == id && heir.Personal == it.Personal && (it.Personal || heir.Checkout == it.Checkout) {
 			heir.Repeats = false
 			return nil, writeItem(tx.s.ItemDir(Decided, heir.ID), heir)
 		}
@@ -168,7 +176,11 @@ func (tx *Tx) takeFields(it *Item) error {
 		return err
 	}
 	if rest := rule.Fields().Without(added); rest.Gains(rule.Fields()).String() == added.String() {
-		_, err = tx.home(it).Edit(Rule, rule.ID, func(e *Entry) { e.SetFields(rest) })
+		home, err := tx.home(it, it.Personal)
+		if err == nil {
+			_, err = home.Edit(Rule, rule.ID, func(e *Entry) { e.SetFields(rest) })
+		}
+		return err
 	}
 	return err
 }
@@ -177,7 +189,7 @@ func (tx *Tx) takeFields(it *Item) error {
 func (tx *Tx) dropRule(it *Item, status Status) (*Entry, error) {
 	rule, err := tx.takeRule(it, status)
 	if rule != nil && err == nil {
-		_, err = tx.home(it).Remove(Rule, rule.ID)
+		err = tx.removeRule(it, rule.ID)
 	}
 	return rule, err
 }
@@ -196,9 +208,6 @@ func (s *Store) CheckoutOf(it *Item) *Store {
 	return s
 }
 
-// home writes where an item's rule is. The worktrees of a clone share one lock.
-func (tx *Tx) home(it *Item) *Tx { return &Tx{s: tx.s.CheckoutOf(it), reindex: tx.reindex} }
-
 // RuleOf returns the rule that a decided item left, as it now reads, or nil.
 func (s *Store) RuleOf(it *Item) (*Entry, error) {
 	rule, _, err := s.ruleOf(it)
@@ -210,14 +219,22 @@ func (s *Store) ruleOf(it *Item) (rule *Entry, absent bool, err error) {
 	if it.RuleID == "" && it.Rule == "" {
 		return nil, false, nil
 	}
-	d, err := s.CheckoutOf(it).load(Rule)
+	home := s.CheckoutOf(it)
+	if it.Personal {
+		if home, err = s.Personal(); err != nil {
+			return nil, true, err
+		}
+	}
+	d, err := home.load(Rule)
 	if err != nil {
 		return nil, true, err
 	}
 	for _, g := range slices.Backward(d.groups) {
 		// The original tool's items do not name their rule; the rule names the item.
 		if len(g.versions) > 0 && (g.id == it.RuleID || it.RuleID == "" && g.versions[0].From == it.ID) {
-			return &g.versions[0], false, nil
+			rule := g.versions[0]
+			rule.Origin = home.origin
+			return &rule, false, nil
 		} else if g.id == it.RuleID {
 			return nil, false, nil
 		}

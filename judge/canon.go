@@ -14,6 +14,7 @@ import (
 type entry struct {
 	ID       string   `json:"id"`
 	N        int      `json:"n"`
+	Ref      string   `json:"ref"` // its number, with the origin if that is not the project
 	Revision string   `json:"revision"`
 	Text     string   `json:"text"`
 	Body     string   `json:"body"`
@@ -32,7 +33,7 @@ type entry struct {
 }
 
 func showEntry(e canon.Entry) entry {
-	return entry{ID: e.ID, N: e.N, Revision: e.Revision(), Text: e.Text, Body: e.Body, Date: e.Date,
+	return entry{ID: e.ID, N: e.N, Ref: e.Ref(), Revision: e.Revision(), Text: e.Text, Body: e.Body, Date: e.Date,
 		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Origin: e.Origin, Anchor: e.Anchor, Error: e.Error, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
 }
 
@@ -88,7 +89,7 @@ func checkKind(kind canon.Kind) error {
 // A seenEntry names an entry as the page saw it, so that a page that is out of date cannot write over someone's edit.
 type seenEntry struct {
 	Kind         canon.Kind
-	ID, Revision string
+	ID, Revision string // the id of a pack's or personal rule is qualified, as its number is
 }
 
 func (s *server) revise(c *call) (any, error) {
@@ -104,7 +105,11 @@ func (s *server) revise(c *call) (any, error) {
 	if err := checkKind(in.Kind); err != nil {
 		return nil, err
 	}
-	_, err = c.project.Edit(c.Context(), in.Kind, in.ID, ops.Change{Text: in.Text, Globs: in.Globs, Fields: fields, Revision: &in.Revision})
+	owner, ids, err := c.project.OwnerOf([]string{in.ID}, false)
+	if err != nil {
+		return nil, err
+	}
+	_, err = owner.Edit(c.Context(), in.Kind, ids[0], ops.Change{Text: in.Text, Globs: in.Globs, Fields: fields, Revision: &in.Revision})
 	return map[string]any{"warnings": c.warnings}, err
 }
 
@@ -116,6 +121,10 @@ func (s *server) remove(c *call) (any, error) {
 	if err := checkKind(in.Kind); err != nil {
 		return nil, err
 	}
-	_, err := c.project.RemoveAsSeen(c.Context(), in.Kind, in.ID, &in.Revision)
+	owner, ids, err := c.project.OwnerOf([]string{in.ID}, false)
+	if err != nil {
+		return nil, err
+	}
+	_, err = owner.RemoveAsSeen(c.Context(), in.Kind, ids[0], &in.Revision)
 	return map[string]any{"warnings": c.warnings}, err
 }

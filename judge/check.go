@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"stet/canon"
 	"stet/internal/field"
+	"stet/internal/ops"
 )
 
 // readFields is read for a request that may also set a rule's fields. One that is left out stays as it is.
@@ -51,10 +52,23 @@ func (s *server) try(c *call) (any, error) {
 			project, err = s.projectOf(it)
 		}
 	} else if in.Rule != "" {
-		rule, err = s.store.Find(canon.Rule, in.Rule)
+		rule, err = findRule(c.project, in.Rule)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return project.Try(c.Context(), it, &rule, fields.Apply(rule.Fields()), in.Globs), nil
+}
+
+// findRule finds a rule that can be edited: the project's, or a personal one.
+func findRule(p *ops.Project, ref string) (canon.Entry, error) {
+	owner, refs, err := p.OwnerOf([]string{ref}, false)
+	if err != nil {
+		return canon.Entry{}, err
+	}
+	store, err := owner.Store()
+	if err != nil {
+		return canon.Entry{}, err
+	}
+	return store.Find(canon.Rule, refs[0])
 }

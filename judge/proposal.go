@@ -32,12 +32,13 @@ func (s *server) accept(c *call) (any, error) {
 		ID    string
 		Text  *string
 		Globs []string
+		User  bool
 	}
 	fields, err := c.readFields(&in)
 	if err != nil {
 		return nil, err
 	}
-	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs, Fields: fields})
+	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs, Fields: fields, Personal: in.User})
 }
 
 func (s *server) reject(c *call) (any, error) {

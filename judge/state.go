@@ -11,6 +11,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 // A state is the queue, as one tab sees it.
@@ -46,7 +47,7 @@ func (s *server) state(tab string) state {
 			st.Draft = s.handle(it)
 		}
 	}
-	for _, path := range []string{s.store.File(canon.Rule), s.store.File(canon.Note), s.store.ItemDir(canon.Decided, "")} {
+	for _, path := range []string{s.store.File(canon.Rule), s.store.File(canon.Note), s.store.ItemDir(canon.Decided, ""), rulebook.PersonalFile()} {
 		if info, err := os.Stat(path); err == nil {
 			st.Canon += fmt.Sprintf("%x.%x;", info.ModTime().UnixNano(), info.Size())
 		}

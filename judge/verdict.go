@@ -103,6 +103,7 @@ func (s *server) settle(c *call) (any, error) {
 		seenVerdict
 		Text  string
 		Globs []string
+		User  bool
 	}
 	fields, err := c.readFields(&in)
 	if err != nil {
@@ -112,7 +113,7 @@ func (s *server) settle(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	wording := &canon.Wording{Text: in.Text, Globs: in.Globs}
+	wording := &canon.Wording{Text: in.Text, Globs: in.Globs, Personal: in.User}
 	if set := fields.Apply(field.Set{}); len(fields) > 0 {
 		wording.Check, wording.Options = new(canon.Check(set.Check)), &set.Options
 	}

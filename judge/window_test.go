@@ -15,6 +15,7 @@ import (
 
 	"stet/internal/browser"
 	"stet/internal/browser/browsertest"
+	"stet/internal/testing/scratch"
 )
 
 // One browser serves every test, since starting it costs more than most of them.
@@ -27,7 +28,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	code := m.Run()
+	code := scratch.Run(m)
 	if running != nil {
 		_ = running.Close()
 	}

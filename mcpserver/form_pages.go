@@ -25,6 +25,7 @@ const (
 // The answers to a first page. Each has its own initial, which selects it.
 const (
 	keepIt  = "keep"
+	keepAll = "all my repositories"
 	editIt  = "edit"
 	notNow  = "later"
 	dropIt  = "no"
@@ -39,6 +40,7 @@ const (
 // An edit is what the second page holds.
 type edit struct {
 	Rule, Globs string
+	Personal    bool
 	Typed       bool // by the person, and not saved
 }
 
@@ -63,7 +65,7 @@ func (f *form) page(ctx context.Context, p *ops.Project, it *canon.Item) (_ mcp.
 	if len(terms) > 0 {
 		lines = append(lines, "With "+strings.Join(terms, "; "))
 	}
-	return f.choice(lines, "Make this a rule?", keepIt, editIt, notNow, dropIt)
+	return f.choice(lines, "Make this a rule?", keepIt, keepAll, editIt, notNow, dropIt)
 }
 
 // choice returns a page on which the first of some answers is selected.
@@ -85,6 +87,7 @@ func (e *edit) page(message string) *mcp.ElicitationParams {
 	return &mcp.ElicitationParams{Message: strings.Join(wrap(message), "\n"), RequestedSchema: objectSchema(map[string]any{
 		"rule":  map[string]any{"type": "string", "title": "Rule", "default": e.Rule},
 		"scope": map[string]any{"type": "string", "title": "For", "default": e.Globs, "description": "Globs, with commas; " + everyFile + " is every file"},
+		"user":  map[string]any{"type": "boolean", "title": "In all my repositories", "default": e.Personal},
 	})}
 }
 
@@ -105,7 +108,8 @@ func (f *form) apply(ctx context.Context, p *ops.Project, values map[string]any)
 	case f.Relay != nil:
 		return "", nil, nil
 	case f.Edit != nil && len(values) > 0:
-		f.Edit = &edit{Rule: text("rule"), Globs: text("scope"), Typed: true}
+		f.Edit = &edit{Rule: text("rule"), Globs: text("scope"), Personal: values["user"] == true, Typed: true}
+		d.Personal = f.Edit.Personal
 		if f.Edit.Globs == "" {
 			return "", f.Edit.page("Not kept yet: say which files it is for."), nil
 		}
@@ -122,6 +126,8 @@ func (f *form) apply(ctx context.Context, p *ops.Project, values map[string]any)
 	case answer == dropIt:
 		_, err := p.Reject(ctx, f.ID, d)
 		return "rejected " + f.ID + undo, nil, err
+	case answer == keepAll:
+		d.Personal = true
 	case answer != keepIt:
 		return "", nil, nil
 	}

@@ -43,7 +43,7 @@ func VerdictOf(store *canon.Store, out canon.Outcome, t client.Typing) Verdict {
 	v.Chosen = chosen(it)
 	if rule, _ := store.RuleOf(it); rule != nil {
 		v.Rule, v.Body, v.Globs = rule.Text, rule.Detail(), strings.Join(rule.Globs, ", ")
-		if store.CheckoutOf(it).Dir() == store.Dir() { // elsewhere its number may be another rule's
+		if it.Personal || store.CheckoutOf(it).Dir() == store.Dir() { // elsewhere its number may be another rule's
 			v.Ref, v.Entry = rule.Ref(), rule
 		}
 	}

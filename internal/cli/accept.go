@@ -24,6 +24,7 @@ stet undo takes any of them back.
     --rule LINE     word the rule this way instead
     --globs GLOB    give it this scope instead; '' for every file
     --because TEXT  your reason, for whoever proposed it
+    --user          keep it as your own, for all your repositories
 
 These change what was proposed, and an empty value drops it:
 
@@ -34,6 +35,7 @@ These change what was proposed, and an empty value drops it:
 		var d ops.Decision
 		flags.StringVar(&d.Because, "because", "", "")
 		flags.StringArrayVar(&d.Globs, "globs", nil, "")
+		flags.BoolVar(&d.Personal, "user", false, "")
 		d.Fields = fieldFlags(flags)
 		rule := flags.String("rule", "", "")
 		return func(ctx context.Context, c *console, args []string) error {

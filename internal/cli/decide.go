@@ -18,7 +18,7 @@ var decideCommand = command{
 	summary:  "judge the open questions, blind",
 	personal: true,
 	fromLine: answerLineArgs,
-	help: `Usage: stet decide [ID]
+	help: `Usage: stet decide [ID] [--user]
        stet decide ID [LABEL] [--verdict TEXT] --because TEXT
                    [--rule LINE | --no-rule] [FLAGS]
 
@@ -33,6 +33,7 @@ last, with their evidence; to settle one with flags, see stet help accept.
     --because TEXT  your reason; it becomes the rule, unless it is weak
     --rule LINE     make this the rule instead
     --no-rule       make no rule
+    --user          keep the rule as your own, for all your repositories
 
 These go with the rule. A check must flag each variant that lost, and not the
 one that won.
@@ -44,6 +45,7 @@ one that won.
 		var d ops.Decision
 		flags.StringVar(&d.Verdict, "verdict", "", "")
 		flags.StringVar(&d.Because, "because", "", "")
+		flags.BoolVar(&d.Personal, "user", false, "")
 		d.Fields = fieldFlags(flags)
 		rule, noRule := flags.String("rule", "", ""), flags.Bool("no-rule", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
@@ -56,9 +58,9 @@ one that won.
 			if flags.Changed("rule") || *noRule {
 				d.Rule = rule
 			}
-			switch walking := len(args) < 2 && flags.NFlag() == 0; {
+			switch walking := len(args) < 2 && (flags.NFlag() == 0 || flags.NFlag() == 1 && d.Personal); {
 			case walking && isTerminal(c.stdin):
-				return walk(ctx, c, args)
+				return walk(ctx, c, args, d.Personal)
 			case walking:
 				return withHint(usagef("decide needs a terminal to walk the queue"),
 					"without one: stet decide ID LABEL --because TEXT; stet status lists the ids")
@@ -70,6 +72,8 @@ one that won.
 				return usagef("a verdict needs its reason: --because TEXT")
 			case flags.Changed("rule") && *noRule:
 				return usagef("give --rule or --no-rule, not both")
+			case d.Personal && *noRule:
+				return usagef("give --user or --no-rule, not both")
 			case flags.Changed("rule") && strings.TrimSpace(*rule) == "":
 				return withHint(usagef("--rule is empty"), "to make no rule, use --no-rule")
 			}

@@ -10,6 +10,7 @@ import (
 	"stet/internal/client"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 )
 
 // A typedLine is what follows /stet-rule: the arguments of "stet rule", typed
@@ -49,7 +50,15 @@ func (l typedLine) args(line string) ([]string, error) {
 	if slices.Contains([]string{"-h", "--help", "-v", "--version"}, line) {
 		return []string{line}, nil
 	}
+	first, after := client.NextWord(line)
+	personal := first == "--user" // it may also lead, as it does in a shell
+	if personal {
+		line = after
+	}
 	text, flags, err := l.cutFlags(line)
+	if personal {
+		flags = append(flags, "--user=true")
+	}
 	if err != nil {
 		return nil, withHint(err, quoteHint)
 	}
@@ -176,6 +185,9 @@ func (l typedLine) cutSubcommand(text string) (operands []string, rest string) {
 func (l typedLine) isRef(word string) bool {
 	const idLength = 6
 	word = strings.TrimSuffix(word, ",")
+	if origin, rest, ok := strings.Cut(word, ":"); ok && rest != "" && (origin == "me" || rulebook.IsPackName(origin)) {
+		word = rest
+	}
 	if strings.ContainsAny(word, "0123456789") && (strings.Trim(word, "0123456789#,.:-–") == "" ||
 		len(word) == idLength && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789") == "") {
 		return true

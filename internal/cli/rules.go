@@ -16,7 +16,7 @@ import (
 var rulesCommand = command{
 	name:    "rules",
 	summary: "list the rules",
-	help: `Usage: stet rules [--path FILE] [--tag TAG] [--budget TOKENS] [--json]
+	help: `Usage: stet rules [--path FILE] [--tag TAG] [--user] [--budget TOKENS] [--json]
 
 List the rules, with how often each was delivered in this clone, held a write
 until it was read, and stopped one that broke its check. Mark those that the
@@ -26,6 +26,7 @@ turned off here, which in JSON are off: [{ref, id, origin, text, because}].
     --path FILE      only those that govern FILE, unscoped ones first
     --tag TAG        only those with TAG; repeat the flag or use commas for any
                      of several
+    --user           only your own, which hold in every repository
     --budget TOKENS  try a budget of TOKENS (default 1500)
     --json           print {rules: [{id, n, text, globs, origin, tags,
                      delivered, held, stopped, denied, heldBack}]}; a rule with
@@ -37,6 +38,7 @@ turned off here, which in JSON are off: [{ref, id, origin, text, because}].
 	setup: func(flags *pflag.FlagSet) runFunc {
 		path, tags := flags.String("path", "", ""), flags.StringArray("tag", nil, "")
 		budget, asJSON := flags.Int("budget", rulebook.Budget, ""), flags.Bool("json", false, "")
+		user := flags.Bool("user", false, "")
 		return func(_ context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err
@@ -48,16 +50,24 @@ turned off here, which in JSON are off: [{ref, id, origin, text, because}].
 			if err != nil {
 				return err
 			}
-			rules, err := p.CountRules(*path, *budget, *tags...)
+			count := p.CountRules
+			if *user {
+				count = p.CountPersonal
+			}
+			rules, err := count(*path, *budget, *tags...)
 			var off []ops.OffRule
 			if *path == "" && len(*tags) == 0 {
-				off = p.RulesOff()
+				off = slices.DeleteFunc(p.RulesOff(), func(r ops.OffRule) bool { return *user && !strings.HasPrefix(r.Ref, "me:") })
 			}
 			switch {
 			case err != nil:
 				return err
 			case *asJSON:
 				return c.printRulesJSON(rules, off)
+			case len(rules)+len(off) == 0 && *user:
+				c.warnf("found no personal rules")
+				c.hintf("make one with: stet rule --user TEXT")
+				return nil
 			case len(rules)+len(off) == 0:
 				c.sayNone(p, canon.Rule, *path != "" || len(*tags) > 0)
 				return nil

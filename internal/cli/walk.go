@@ -30,10 +30,12 @@ type walker struct {
 	store *canon.Store
 	lines *bufio.Reader
 	files ops.FileCache
+
+	personal bool // every rule is for all the person's repositories
 }
 
 // walk judges the question that args names or, with none, all that are open.
-func walk(ctx context.Context, c *console, args []string) error {
+func walk(ctx context.Context, c *console, args []string, personal bool) error {
 	p, err := c.project()
 	if err != nil {
 		return err
@@ -44,7 +46,7 @@ func walk(ctx context.Context, c *console, args []string) error {
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	w := &walker{console: c, p: p, store: store, lines: bufio.NewReader(c.stdin)}
+	w := &walker{console: c, p: p, store: store, lines: bufio.NewReader(c.stdin), personal: personal}
 	if len(args) == 0 {
 		err = w.queue(ctx)
 	} else {
@@ -119,7 +121,7 @@ func (w *walker) judge(ctx context.Context, it *canon.Item, title string) error 
 			w.printf("A verdict needs a reason.\n")
 			continue
 		}
-		d.Created, d.Draft = it.Created, true
+		d.Created, d.Draft, d.Personal = it.Created, true, w.personal
 		ruling, err := w.p.Decide(ctx, it.ID, *d)
 		switch {
 		case errors.Is(err, canon.ErrInvalid):
@@ -227,7 +229,11 @@ func (w *walker) reword(ctx context.Context, ruling ops.Ruling) (*canon.Wording,
 		w.printf("\nYour reason is too weak for a rule: %s.\n", ruling.Weak)
 		prompt = "Type a rule, or Enter for none: "
 	}
+	if !w.personal {
+		w.printf("For all your repositories, first enter a + alone.\n")
+	}
 	var wording *canon.Wording
+	personal := w.personal
 	for {
 		typed, err := w.readLine(ctx, prompt)
 		switch {
@@ -237,8 +243,16 @@ func (w *walker) reword(ctx context.Context, ruling ops.Ruling) (*canon.Wording,
 			return wording, nil
 		case typed == "-":
 			return &canon.Wording{}, nil
+		case typed == "+":
+			if personal = true; wording != nil {
+				wording.Personal = true
+			} else if ruling.Rule != nil {
+				wording = &canon.Wording{Text: ruling.Rule.Text + "\n" + ruling.Rule.Detail(), Personal: true}
+			}
+			w.printf("It will hold in all your repositories.\n")
+			continue
 		}
-		wording = &canon.Wording{Text: typed}
+		wording = &canon.Wording{Text: typed, Personal: personal}
 		why := english.WeakRule(typed)
 		if why == "" {
 			return wording, nil

@@ -114,6 +114,13 @@ func whyItApplies(r ops.Reason) string {
 
 func reasonOrigin(r ops.Reason) string {
 	var made, parts []string
+	switch r.Origin {
+	case "", canon.FromProject:
+	case canon.FromUser:
+		parts = append(parts, "yours, in all your repositories")
+	default:
+		parts = append(parts, "from the pack "+r.Origin)
+	}
 	if r.Source != "" {
 		made = append(made, "from "+r.Source)
 	} else if r.From != "" {

@@ -24,6 +24,7 @@ import (
 var checks = []func(context.Context, *exam){
 	checkLost,
 	checkCanon,
+	checkPersonal,
 	checkEdits,
 	checkPatterns,
 	checkGitFiles,

@@ -22,6 +22,8 @@ type Decision struct {
 	Rule    *string      // nil makes the reason the rule, unless it is weak; empty makes none
 	Globs   []string     // the rule's scope: nil for the item's own, empty for every file
 	Fields  field.Change // to a proposal's fields, or to none
+	// Personal makes the rule the person's own, for every repository.
+	Personal bool
 
 	// Created is that of the item that the person saw, if they saw one. It
 	// keeps the verdict off a question that has since taken the same id.
@@ -70,12 +72,17 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 		if err == nil {
 			err = d.addFields(it, &v, r.Weak)
 		}
+		// What adds to a personal rule has that rule's words, which are not for committing.
+		v.Wording.Personal = d.Personal || it.Proposal != nil && strings.HasPrefix(it.Proposal.For, "me:")
+		if err == nil && d.Personal && !d.Draft && strings.TrimSpace(v.Wording.Text) == "" {
+			err = refusef("this verdict leaves no rule to keep for all your repositories; word one with --rule LINE")
+		}
 		if err != nil && status == canon.Pending {
 			return err
 		}
 		done := p.expectChange(store.CheckoutOf(it))
 		r.Item, r.Rule, err = tx.Decide(id, v)
-		done(err == nil && (r.Rule != nil || it.RuleID != "")) // an interrupted verdict may have left a rule
+		done(err == nil && (r.Rule != nil && !r.Item.Personal || it.RuleID != "")) // an interrupted verdict may have left a rule
 		return err
 	})
 	switch {
@@ -89,7 +96,9 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 		}
 	}
 	if err == nil && r.Rule != nil {
-		p.reportCheck(ctx, *r.Rule)
+		if p.reportCheck(ctx, *r.Rule); !d.Draft {
+			p.warnElsewhere(*r.Rule)
+		}
 	}
 	return r, err
 }
@@ -208,6 +217,9 @@ func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule
 	})
 	if err == nil && rule != nil && w != nil && w.Globs != nil {
 		p.warnScope(ctx, rule.Globs)
+	}
+	if err == nil && rule != nil {
+		p.warnElsewhere(*rule)
 	}
 	return rule, err
 }

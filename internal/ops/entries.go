@@ -56,6 +56,9 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 	e = p.own(e)
 	p.warnWeak(e)
 	p.warnScope(ctx, e.Globs)
+	if !existed {
+		cmp.Or(p.around, p).warnElsewhere(e)
+	}
 	if c.Terms() != "" {
 		p.reportCheck(ctx, e)
 	}

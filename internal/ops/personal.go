@@ -4,25 +4,20 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"stet/canon"
-	"stet/internal/profile"
 )
 
 // Personal returns the person's own rules, for every repository, as a project
 // to add to, edit and remove from. Scopes are still read as in this one.
 func (p *Project) Personal() (*Project, error) {
-	data, err := profile.Dir()
+	store, err := cmp.Or(p.store, canon.Unstarted(p.Root())).Personal()
 	if err != nil {
 		return nil, err
-	} else if profile.ConfigDir() == "" {
-		return nil, errors.New("there is no home directory to keep personal rules in; name a directory in XDG_CONFIG_HOME")
 	}
-	here := cmp.Or(p.store, canon.Unstarted(p.Root()))
-	store := here.Source(canon.FromUser, profile.ConfigDir(), filepath.Join(data, "personal"))
-	return &Project{dir: p.dir, store: store, warn: p.warn, personal: true, saidOutside: true}, nil
+	return &Project{dir: p.dir, store: store, warn: p.warn, around: p, personal: true, saidOutside: true}, nil
 }
 
 // OwnerOf returns where the rules with these references can be changed, and
@@ -61,4 +56,50 @@ func (p *Project) own(e canon.Entry) canon.Entry {
 		e.Origin = canon.FromUser
 	}
 	return e
+}
+
+// personalRules returns the person's own rules by number, in a project or outside one.
+func (p *Project) personalRules() (canon.Listing, error) {
+	own, err := p.Personal()
+	if err != nil {
+		return canon.Listing{}, err
+	}
+	list, err := own.store.Entries(canon.Rule)
+	for i, e := range list.Entries {
+		list.Entries[i] = own.own(e)
+	}
+	return list, err
+}
+
+// CountPersonal is [Project.CountRules] for the personal rules alone. It works
+// anywhere, and lists even those that a project gives itself.
+func (p *Project) CountPersonal(path string, budget int, tags ...string) (CountedRules, error) {
+	list, err := p.personalRules()
+	if p.warnProblems(list.Problems); err != nil {
+		return nil, err
+	}
+	store, used := canon.Unstarted(p.Root()), map[string]CountedRule{}
+	if p.store != nil {
+		quiet := &Project{dir: p.dir, store: p.store, warn: func(string) {}}
+		counted, _ := quiet.CountRules(path, budget) // the project's troubles are not this list's
+		for _, r := range counted {
+			used[r.ID] = r
+		}
+	}
+	var rules CountedRules
+	off := p.RulesOff()
+	for _, e := range tagged(list.Entries, tags) {
+		if path != "" && len(e.Globs) > 0 {
+			if covered, _ := store.Covers(e.Globs, namesOf(store, p.locate(path))); !covered {
+				continue
+			}
+		}
+		if slices.ContainsFunc(off, func(r OffRule) bool { return r.Ref == e.Ref() }) {
+			continue
+		}
+		r := used[e.ID]
+		r.Entry = e
+		rules = append(rules, r)
+	}
+	return rules, nil
 }

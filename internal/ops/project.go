@@ -39,7 +39,8 @@ type Project struct {
 	store *canon.Store // nil until there is one
 	warn  func(string)
 
-	personal    bool // the store is the person's own; see Personal
+	around      *Project // the one that Personal was called on
+	personal    bool     // the store is the person's own; see Personal
 	saidOutside bool
 }
 

@@ -56,7 +56,7 @@ func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.I
 			u = Undone{ID: id, Status: canon.Pending}
 			u.Rule, err = tx.Reopen(id)
 		}
-		done(err == nil && it != nil && (u.Rule != nil || it.RuleID != ""))
+		done(err == nil && it != nil && !it.Personal && (u.Rule != nil || it.RuleID != ""))
 		return err
 	})
 	return u, err

@@ -193,7 +193,9 @@ func (p *Project) attribute(ctx context.Context, store *canon.Store, kind canon.
 	lines := make([]int, len(reasons))
 	for i, r := range reasons {
 		if e, ok := whole[[2]string{r.ID, r.Text}]; ok {
-			reasons[i].N, lines[i] = e.N, e.Line
+			if reasons[i].N = e.N; inOwnFile(r) {
+				lines[i] = e.Line
+			}
 		}
 	}
 	commits, err := git.Blame(ctx, store.File(kind), slices.DeleteFunc(slices.Clone(lines), func(n int) bool { return n == 0 }))
@@ -202,9 +204,12 @@ func (p *Project) attribute(ctx context.Context, store *canon.Store, kind canon.
 		return
 	}
 	for i, n := range lines {
-		reasons[i].Commit, reasons[i].Uncommitted = commits[n], commits[n] == nil
+		reasons[i].Commit, reasons[i].Uncommitted = commits[n], commits[n] == nil && inOwnFile(reasons[i])
 	}
 }
+
+// inOwnFile reports whether an entry is in the project's file, whose history says who wrote it.
+func inOwnFile(r Reason) bool { return r.Origin == "" || r.Origin == canon.FromProject }
 
 func (p *Project) whyClaims(store *canon.Store, names []string) ([]ClaimReason, error) {
 	claims, broken, err := store.Claims()

@@ -231,7 +231,7 @@ export class App {
     const place = this.state.pending.findIndex((waiting) => waiting.id === id);
     await this.change(route, { id, ...body }, async ({ ruling, warnings }) => {
       this.record(ruling);
-      toast(ruling.rule ? `Rule ${ruling.rule.n} stands.` : "Rejected. It will not be offered again.", { warnings, undo: () => this.undo() });
+      toast(ruling.rule ? `Rule ${ruling.rule.ref} stands.` : "Rejected. It will not be offered again.", { warnings, undo: () => this.undo() });
       await this.advance(place);
     });
   }
@@ -252,7 +252,7 @@ export class App {
     const { id, decidedAt } = this.question.reveal.ruling;
     await this.change("settle", { id, decidedAt, ...words, globs: globsOf(scope) }, async ({ ruling, warnings }) => {
       thisTab.set("wording", null);
-      toast(ruling.rule ? `Rule ${ruling.rule.n} stands.` : "The verdict stands, with no rule.", { warnings, undo: () => this.undo() });
+      toast(ruling.rule ? `Rule ${ruling.rule.ref} stands.` : "The verdict stands, with no rule.", { warnings, undo: () => this.undo() });
       await this.advance(thisTab.get("place", 0));
     });
   }
@@ -269,7 +269,7 @@ export class App {
     this.change("undo", { id, decidedAt }, async ({ ruling, warnings }) => {
       remember(id, asTyped(ruling));
       keepWording(ruling);
-      toast(ruling.rule ? `Undone, and rule ${ruling.rule.n} is removed.` : "Undone.", { warnings });
+      toast(ruling.rule ? `Undone, and rule ${ruling.rule.ref} is removed.` : "Undone.", { warnings });
       await this.open(id);
     }).catch(complain);
   }

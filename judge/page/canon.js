@@ -24,7 +24,7 @@ const parts = /** @type {Part[]} */ (Object.keys(beginnings));
 function searchable(found) {
   const words = "question" in found
     ? [found.question, found.verdict, found.because, ...found.revealed.map(({ is }) => is)]
-    : [found.n, found.text, found.body, found.anchor, found.error, ...Object.values(valuesOf(found)).filter((value) => value !== true), found.stale ? "stale" : "", ...found.tags];
+    : [found.ref, found.n, found.text, found.body, found.anchor, found.error, ...Object.values(valuesOf(found)).filter((value) => value !== true), found.stale ? "stale" : "", ...found.tags];
   return [...words, ...found.globs].join("\n").toLowerCase();
 }
 
@@ -118,9 +118,12 @@ export class CanonView {
   /** @param {Entry} entry */
   entry(entry) {
     const kind = this.part === "rules" ? "rule" : "note";
-    const name = `${kind} ${entry.n}`;
-    const seen = { kind, id: entry.id, revision: entry.revision };
-    const number = h("span", { class: "n" }, String(entry.n));
+    const personal = entry.origin === "user";
+    const pack = !personal && entry.origin !== "project" && entry.origin;
+    const label = personal || pack ? entry.ref : String(entry.n);
+    const name = `${kind} ${label}`;
+    const seen = { kind, id: personal ? `me:${entry.id}` : entry.id, revision: entry.revision };
+    const number = h("span", { class: "n" }, label);
     const element = h("li", { class: "entry" });
     const about = h(
       "div",
@@ -133,6 +136,8 @@ export class CanonView {
       h(
         "div",
         { class: "facts" },
+        personal && h("strong", {}, "Yours, in all your repositories"),
+        pack && h("strong", {}, `From the pack ${pack}`),
         ...(entry.globs.length > 0 ? entry.globs.map((glob) => h("code", {}, glob)) : [h("span", {}, "Every file")]),
         ...[...entry.tags.map((tag) => `#${tag}`), entry.date].map((fact) => h("span", {}, fact)),
       ),
@@ -143,7 +148,7 @@ export class CanonView {
     };
     const action = (/** @type {string} */ verb, /** @type {() => void} */ click) =>
       h("button", { class: "quiet", "aria-label": `${verb} ${name}`, click }, verb);
-    const rest = () => offer(action("Edit", edit), action("Remove", confirm));
+    const rest = () => (pack ? offer() : offer(action("Edit", edit), action("Remove", confirm)));
     const write = async (/** @type {string} */ route, /** @type {object} */ change, /** @type {string} */ done) => {
       const { warnings } = await post(route, { ...seen, ...change });
       toast(`${done} ${name}.`, { warnings });
@@ -163,7 +168,7 @@ export class CanonView {
       };
       const wording = new Wording({
         kind,
-        rule: entry.id,
+        rule: seen.id,
         words,
         whenEmpty: `To drop this ${kind}, cancel and remove it.`,
         verb: () => "Save",

@@ -18,7 +18,8 @@ export class CheckEditor {
     const shown = (/** @type {boolean} */ settings) => this.controls.filter(({ field }) => (field.role === "setting") === settings).map(({ element }) => element);
     this.fields = h("div", { class: "patterns", hidden: !hasTerms(values) }, ...shown(false));
     this.result = h("div", { class: "trial", "aria-live": "polite" });
-    this.element = h("div", { class: "check" }, this.fields, this.result, h("div", { class: "settings" }, ...shown(true)));
+    this.settings = h("div", { class: "settings" }, ...shown(true));
+    this.element = h("div", { class: "check" }, this.fields, this.result, this.settings);
   }
 
   /** The examples go with the last term. @returns {Values} */

@@ -23,7 +23,7 @@ export class Proposal {
     this.item = item;
     // What was typed outlasts a reload, and an undo.
     const key = `proposal:${item.id}`;
-    const saved = thisTab.get(key, { text: item.question, scope: globs.join(", "), ...valuesOf(suggested), because: "" });
+    const saved = thisTab.get(key, { text: item.question, scope: globs.join(", "), ...valuesOf(suggested), user: Boolean(rule?.startsWith("me:")), because: "" });
     const save = () => thisTab.set(key, { ...this.wording.words, because: this.reason.value });
     /** @type {Wording} */
     this.wording = new Wording({

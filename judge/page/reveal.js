@@ -31,7 +31,7 @@ export function keepWording(ruling) {
 function firstWords(ruling) {
   const undone = thisTab.get(`undone:${ruling.id}`, ruling);
   const { rule } = undone.verdict === ruling.verdict && undone.because === ruling.because ? undone : ruling;
-  return { text: rule?.text ?? "", scope: (undone.rule ?? ruling.rule ?? ruling).globs.join(", "), ...valuesOf(rule) };
+  return { text: rule?.text ?? "", scope: (undone.rule ?? ruling.rule ?? ruling).globs.join(", "), ...valuesOf(rule), user: rule?.origin === "user" };
 }
 
 export class Reveal {

@@ -11,7 +11,7 @@
  * @typedef {{globs: string[], evidence: {quote: string, source?: string}[], for?: string}} Suggested
  * @typedef {{id: string, question: string, notes: string, how: string, labels: string[], rows: Row[], ruling: Ruling | null, proposal?: Suggested}} Item
  *
- * @typedef {{id: string, n: number, revision: string, text: string, body: string, date: string, globs: string[], tags: string[], anchor?: string, error?: string, place?: string, stale?: boolean, broken?: string}} Entry
+ * @typedef {{id: string, n: number, ref: string, origin?: string, revision: string, text: string, body: string, date: string, globs: string[], tags: string[], anchor?: string, error?: string, place?: string, stale?: boolean, broken?: string}} Entry
  * @typedef {{id: string, question: string, verdict: string, because: string, decidedAt: string, revealed: {label: string, is: string}[], rule: Entry | null, weak: string, globs: string[], proposal?: boolean}} Ruling
  * @typedef {{ruling: Ruling, warnings: string[] | null}} Ruled
  * @typedef {{rules: Entry[], notes: Entry[], verdicts: Ruling[], broken: Broken[] | null, warnings: string[] | null}} Canon

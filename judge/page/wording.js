@@ -1,6 +1,6 @@
 // The editor for a rule or a note and its scope. The server judges both as they are typed.
 /** @import {Preview} from "./types.js" */
-/** @typedef {{text: string, scope: string}} Words with the values of a rule's fields */
+/** @typedef {{text: string, scope: string, user?: boolean}} Words with the values of a rule's fields */
 /**
  * @typedef {object} Options
  * @property {"rule" | "note"} kind
@@ -39,6 +39,10 @@ export class Wording {
     this.remark = h("p", { class: "remark", "aria-live": "polite" });
     this.matches = h("div", { class: "matches", "aria-live": "polite" });
     this.enforce = kind === "rule" ? new CheckEditor(words, options, input) : undefined;
+    // Whose rule it is can be chosen only while it is being made.
+    this.user = options.id ? h("input", { name: "user", type: "checkbox", checked: Boolean(words.user), input }) : undefined;
+    const about = "Keep it as your own rule, outside this repository";
+    if (this.user) this.enforce?.settings.append(h("label", { class: "switch soft", title: about }, this.user, "In all my repositories"));
     this.save = h("button", { class: "primary" });
     const field = (/** @type {string} */ name, /** @type {Node} */ control) => h("label", {}, h("span", { class: "eyebrow" }, name), control);
     this.element = h(
@@ -65,7 +69,7 @@ export class Wording {
 
   /** @returns {Words} */
   get words() {
-    return { text: this.text.value, scope: this.scope.value, ...this.enforce?.values };
+    return { text: this.text.value, scope: this.scope.value, ...this.enforce?.values, ...(this.user && { user: this.user.checked }) };
   }
 
   focus() {

@@ -44,7 +44,7 @@ func TestClaudeKeepsACorrectionAsEdited(t *testing.T) {
 	term := corrected(r)
 	term.Press("e", "\r", "\r")
 	term.See("as you word it")
-	term.Press(" alone", "\r", ", docs/**", "\r", "\r")
+	term.Press(" alone", "\r", ", docs/**", "\r", "\r", "\r")
 	term.See("kept as rule 3")
 	term.Until("the turn's end", func() bool { return len(term.Main) == 2 })
 	term.Main.WantDone(t, 0, verbRule+" alone", "web/**, docs/**")

@@ -1,0 +1,46 @@
+package canon
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"stet/internal/profile"
+)
+
+// Personal returns the store of the person's own rules, for every repository.
+// Its scopes are read as in s, and its directories need not exist.
+func (s *Store) Personal() (*Store, error) {
+	data, err := profile.Dir()
+	if err != nil {
+		return nil, err
+	} else if profile.ConfigDir() == "" {
+		return nil, errors.New("there is no home directory to keep personal rules in; name a directory in XDG_CONFIG_HOME")
+	}
+	return s.Source(FromUser, profile.ConfigDir(), filepath.Join(data, "personal")), nil
+}
+
+// home writes where an item's rule goes. The worktrees of a clone share one
+// lock. That of the personal rules is taken second, and given up with it.
+func (tx *Tx) home(it *Item, personal bool) (*Tx, error) {
+	if !personal {
+		return &Tx{s: tx.s.CheckoutOf(it), reindex: tx.reindex}, nil
+	}
+	s, err := tx.s.Personal()
+	if err == nil && tx.unlockPersonal == nil {
+		if err = errors.Join(os.MkdirAll(s.dir, 0o777), os.MkdirAll(s.state, 0o700)); err == nil {
+			tx.unlockPersonal, _, err = s.lock(context.Background())
+		}
+	}
+	return &Tx{s: s, reindex: tx.reindex}, err
+}
+
+// removeRule removes a rule from where an item's is.
+func (tx *Tx) removeRule(it *Item, id string) error {
+	home, err := tx.home(it, it.Personal)
+	if err == nil {
+		_, err = home.Remove(Rule, id)
+	}
+	return err
+}

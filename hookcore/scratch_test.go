@@ -1,0 +1,10 @@
+package hookcore
+
+import (
+	"os"
+	"testing"
+
+	"stet/internal/testing/scratch"
+)
+
+func TestMain(m *testing.M) { os.Exit(scratch.Run(m)) }
