@@ -50,7 +50,11 @@ func (c *console) printWiring(s *wiring.Status) {
 	if len(s.Commands) > 0 {
 		c.printf("commands    %s\n", strings.Join(s.Commands, ", "))
 	}
-	c.printf("\n%s\n", c.paint(bold, "last fired"))
+	heading := "last fired"
+	if s.User {
+		heading += " in this checkout"
+	}
+	c.printf("\n%s\n", c.paint(bold, heading))
 	for _, e := range s.Events {
 		when := "never"
 		if e.LastFired != nil {

@@ -25,6 +25,9 @@ func (c Client) userEditor() editor {
 
 // newUserPlan starts a plan for the person's own settings. project may be "".
 func (c Client) newUserPlan(project string) (*Plan, error) {
+	if _, ok := c.editor().(layout); !ok && c.Client != client.Claude {
+		return nil, problemf("in each project, run: stet "+c.Name, "stet cannot wire %s for all your repositories", c.Title)
+	}
 	if _, err := profile.Dir(); err != nil {
 		return nil, problemf("correct that, then run the command again", "%v", err)
 	}
