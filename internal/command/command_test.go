@@ -40,6 +40,7 @@ func TestMatch(t *testing.T) {
 		"docker compose down":  {[]string{"docker compose -f a.yml down"}, []string{"docker compose logs down"}},
 		"gh pr merge":          {[]string{"gh -R a/b pr merge 1"}, []string{"gh pr create --title merge", "gh pr close merge"}},
 		"./gradlew test":       {[]string{"./gradlew clean test"}, []string{"./gradlew build -x test"}},
+		"tools/cut-tag -f":     {[]string{"./tools/cut-tag -f", "bash -e tools/cut-tag -f"}, []string{"bash -n tools/cut-tag -f", "bash -f tools/cut-tag", "cat tools/cut-tag -f"}},
 		Stop:                   {nil, []string{"stop"}},
 	} {
 		for i, line := range append(c.yes, c.no...) {

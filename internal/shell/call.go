@@ -289,6 +289,11 @@ func (r *reader) shell(args []string, stdin string) string {
 			args = from(args, 1)
 		}
 	}
+	if len(args) > 0 && !strings.ContainsAny(flags, "ncs") {
+		script, _ := programName(args[0])
+		r.out.Wrappers = append(r.out.Wrappers, r.callOf(script, args[1:]))
+		defer r.step(script, args[1:], true)()
+	}
 	defer r.restore(r.state)
 	defer r.inChild()()
 	r.pipefail = false

@@ -14,6 +14,8 @@ func TestWhoseSuccessACommandProves(t *testing.T) {
 	for command, want := range map[string]string{ // whether the whole proves lint, and whether commit comes only after it
 		"lint":                                     "whole",
 		"cd a && timeout 9 lint > log 2>&1":        "whole",
+		"bash tools/lint && commit":                "whole commit",
+		"bash tools/lint; commit":                  "",
 		"bash -c 'lint && commit'":                 "whole commit",
 		"lint || exit 1; commit":                   "whole commit",
 		"if ! lint; then exit 1; fi; commit":       "whole commit",

@@ -21,7 +21,8 @@ type Effects struct {
 	Reads  []string
 	Writes []Write
 	Calls  []Call
-	// Wrappers are the programs that were taken off Calls, such as sudo and npx, with all their arguments.
+	// Wrappers are the programs that were taken off Calls, such as sudo and npx, with all their arguments,
+	// and the scripts that a shell is given to run.
 	Wrappers []Call
 
 	Flow Flow
