@@ -68,8 +68,8 @@ func TestToolListIsSmall(t *testing.T) {
 		t.Fatal(err)
 	}
 	tokens, err := codec.Count(string(listTools(t)))
-	if t.Logf("tools/list is %d tokens", tokens); err != nil || tokens > 1200 {
-		t.Errorf("want at most 1,200 (%v)", err)
+	if t.Logf("tools/list is %d tokens", tokens); err != nil || tokens > 1100 {
+		t.Errorf("want at most 1,100 (%v)", err)
 	}
 }
 

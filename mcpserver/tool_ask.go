@@ -29,7 +29,7 @@ func (s *service) askTool() server.ServerTool {
 	}
 	text := map[string]any{"type": "string"}
 	tool := mcp.NewTool("stet_ask", adds,
-		mcp.WithDescription("Have the person judge blind, only if a wrong guess means real rework. Hint at no favourite. Give up to 8 in one of options, urls, images, code, variants."),
+		mcp.WithDescription("Have the person judge blind, only if a wrong guess means real rework. Hint at no favourite. Give up to 8 options, urls, images, code or variants."),
 		mcp.WithString("question", mcp.Required()),
 		mcp.WithString("notes", mcp.Description("Background")),
 		mcp.WithArray("options", mcp.WithStringItems()),

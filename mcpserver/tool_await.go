@@ -18,7 +18,7 @@ func (s *service) awaitTool() server.ServerTool {
 	tool := mcp.NewTool("stet_await", reads,
 		mcp.WithDescription("Wait up to 100s for a verdict, or relay one given in chat."),
 		mcp.WithString("id", mcp.Required()),
-		mcp.WithString("choice", mcp.Description("The variant's name or text")),
+		mcp.WithString("choice", mcp.Description("Variant name or text")),
 		mcp.WithString("quote"),
 		mcp.WithNumber("timeout_seconds"))
 	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {

@@ -17,7 +17,7 @@ func noteTool() server.ServerTool {
 		mcp.WithArray("globs", mcp.WithStringItems(), mcp.Description("Repo paths")),
 		mcp.WithArray("on", mcp.WithStringItems(), mcp.Description("Commands")),
 		mcp.WithString("error", mcp.Description("Output text")),
-		mcp.WithString("anchor", mcp.Description("Exact code concerned")),
+		mcp.WithString("anchor", mcp.Description("Exact code")),
 		mcp.WithString("replaces", mcp.Description("Note id")))
 	return handle(tool, func(ctx context.Context, c *call, a ops.Fact) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {

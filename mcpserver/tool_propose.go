@@ -25,7 +25,7 @@ func (s *service) proposeTool() server.ServerTool {
 		mcp.WithArray("globs", mcp.WithStringItems()))
 	var unlisted []string // taken, but not worth their tokens in each session
 	for _, f := range field.All {
-		if f.Role == field.Example || f.Key == "allow" {
+		if f.Role != field.Term || f.Key == "unless_file" {
 			unlisted = append(unlisted, f.Key)
 		}
 		var about []mcp.PropertyOption
