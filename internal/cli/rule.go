@@ -20,16 +20,13 @@ var ruleCommand = command{
 Make a rule, which reaches an agent before it writes a matching file. The
 first line is the rule and any others explain it. N is a rule's number or id.
 An edit changes only what you give; an empty value, as in --tag '', clears that part.
-A write that breaks --forbid or --require is denied.
 Off and on are for a pack's rule or a personal one, as acme:12 or me:3, in this project.
 
     --globs GLOB  the files it governs, from the project's root (default: all);
                   repeat the flag or use commas; !GLOB excludes
     --tag TAG     a word to find it by; repeat the flag or use commas
     --user        yours, for every repository; such a rule is cited as me:N
-` + fieldHelp(18) + `
-    $ stet rule "Buttons start with a verb" --globs 'web/**' --tag copy
-`,
+` + fieldHelp(18),
 	setup: func(flags *pflag.FlagSet) runFunc {
 		cmd := newEntryCommand(canon.Rule, flags)
 		flags.StringArrayVar(&cmd.tags, "tag", nil, "")

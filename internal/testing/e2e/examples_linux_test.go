@@ -137,8 +137,9 @@ func exampleBlocks(t *testing.T) map[string][]example {
 	r := NewRepo(t, nil)
 	for line := range strings.Lines(r.Stet("complete", "")) {
 		name, _, _ := strings.Cut(line, "\t")
-		_, last, _ := strings.Cut(r.Stet("help", name), "\n    $ ")
-		blocks["help-"+name] = parseExamples("$ "+strings.ReplaceAll(last, "\n    ", "\n"), false)
+		_, rest, _ := strings.Cut(r.Stet("help", name), "\n    $ ")
+		shown := regexp.MustCompile(`\n\n\S`).Split(rest, 2)[0] // prose may follow
+		blocks["help-"+name] = parseExamples("$ "+strings.ReplaceAll(shown, "\n    ", "\n"), false)
 	}
 	return blocks
 }
