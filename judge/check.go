@@ -29,7 +29,7 @@ func (c *call) readFields(into any) (field.Change, error) {
 func (*server) getFields(*call) (any, error) {
 	var rows []map[string]any
 	for _, f := range field.All {
-		rows = append(rows, map[string]any{"name": f.Name, "key": f.Key, "kind": f.Kind(), "role": f.Role, "help": f.Help, "choices": f.Choices})
+		rows = append(rows, map[string]any{"name": f.Name, "key": f.Key, "kind": f.Kind(), "role": f.Role, "help": f.Help, "choices": f.Choices, "provable": f.Provable()})
 	}
 	return map[string]any{"fields": rows}, nil
 }

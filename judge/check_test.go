@@ -68,3 +68,18 @@ func TestTheVariantsProveACheck(t *testing.T) {
 	w.click("button", "Save")
 	w.sees(".entry", "Forbid debugger\nUnproved")
 }
+
+func TestTheFormShowsOnlyTheFieldsInUse(t *testing.T) {
+	r := newRig(t)
+	_, err := r.project().Propose(t.Context(), ops.Suggestion{Text: "Lint before you commit", Fields: field.Set{Options: field.Options{Needs: "make lint", On: []string{"git commit"}}}})
+	r.must(err)
+	w := r.open()
+	const shown = `[...document.querySelectorAll(".patterns label [name]")].filter((e) => e.checkVisibility()).map((e) => e.name).join()`
+	w.until(shown + ` === "on,needs"`)
+	w.audit("a step")
+	w.eval(`($("[name=more]").value = "warn", $("[name=more]").dispatchEvent(new Event("change")))`)
+	w.until(shown + ` === "on,warn,needs" && document.activeElement.name === "warn"`)
+	w.click("label", "Warn")
+	w.click("button", "Accept")
+	w.sees(".entry", "On git commit\nWarn\nNeeds make lint\nEvery file") // a step has no examples, so it is not called unproved
+}

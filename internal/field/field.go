@@ -63,6 +63,7 @@ var All = [...]Field{
 }
 
 var (
+	provable   = []string{"Forbid", "Require", "Pattern", "Forbid-command"}
 	fileChecks = []string{"Forbid", "Require", "Pattern"}
 	allChecks  = []string{"Forbid", "Require", "Pattern", "Forbid-command", "Needs", "Protect", "With"}
 )
@@ -111,6 +112,9 @@ const (
 
 // Flag returns the field's name on the command line.
 func (f *Field) Flag() string { return strings.ToLower(f.Name) }
+
+// Provable reports whether the field is a pattern that wants examples.
+func (f *Field) Provable() bool { return slices.Contains(provable, f.Name) }
 
 // Kind returns the shape of the field's value.
 func (f *Field) Kind() Kind {

@@ -3,7 +3,7 @@
 
 import { get, post } from "./api.js";
 import { button, fill, h, notice, press, sentence } from "./dom.js";
-import { fields, hasTerms, valuesOf } from "./fields.js";
+import { fields, valuesOf } from "./fields.js";
 import { damaged } from "./queue.js";
 import { headline, identities } from "./reveal.js";
 import { complain, toast } from "./toast.js";
@@ -40,7 +40,7 @@ function fieldsLine(rule) {
   const values = valuesOf(rule);
   const facts = fields.filter(({ key, role }) => key in values && role !== "example").map(({ name, key, kind }) =>
     h("span", {}, name, ...(kind === "switch" ? [] : [values[key]].flat().flatMap((value) => [" ", h("code", {}, String(value))]))));
-  const state = rule.broken ? h("strong", { class: "bad" }, sentence(rule.broken)) : hasTerms(rule) && !values.bad && h("span", {}, "Unproved");
+  const state = rule.broken ? h("strong", { class: "bad" }, sentence(rule.broken)) : fields.some(({ key, provable }) => provable && key in values) && !values.bad && h("span", {}, "Unproved");
   return facts.length > 0 && h("div", { class: "facts" }, ...facts, state);
 }
 

@@ -15,11 +15,27 @@ export class CheckEditor {
     const values = valuesOf(rule);
     // A verdict takes its examples from the variants.
     this.controls = fields.filter(({ role }) => role !== "example" || !source.judged).map((field) => new Control(field, values[field.key], input));
-    const shown = (/** @type {boolean} */ settings) => this.controls.filter(({ field }) => (field.role === "setting") === settings).map(({ element }) => element);
-    this.fields = h("div", { class: "patterns", hidden: !hasTerms(values) }, ...shown(false));
+    const settings = this.controls.filter(({ field }) => field.role === "setting" && field.kind === "switch");
+    this.folding = this.controls.filter((control) => !settings.includes(control));
+    for (const { field, element } of this.folding) element.hidden = !(field.key in values);
+    this.more = h("select", { name: "more", "aria-label": "Add a field", change: () => this.unfold(this.more.value) });
+    this.fields = h("div", { class: "patterns", hidden: !hasTerms(values) }, ...this.folding.map(({ element }) => element), this.more);
     this.result = h("div", { class: "trial", "aria-live": "polite" });
-    this.settings = h("div", { class: "settings" }, ...shown(true));
+    this.settings = h("div", { class: "settings" }, ...settings.map(({ element }) => element));
     this.element = h("div", { class: "check" }, this.fields, this.result, this.settings);
+    this.unfold();
+  }
+
+  /** Shows one more field, and the examples beside a pattern. The rest stay in a list. @param {string} [key] */
+  unfold(key) {
+    const chosen = this.folding.find(({ field }) => field.key === key);
+    if (chosen) chosen.element.hidden = false;
+    const provable = this.folding.some(({ field, element }) => field.provable && !element.hidden);
+    for (const { field, element } of this.folding) if (provable && field.role === "example") element.hidden = false;
+    const rest = this.folding.filter(({ element }) => element.hidden);
+    fill(this.more, h("option", { value: "" }, "Add a field…"), ...rest.map(({ field }) => h("option", { value: field.key }, `${field.name}: ${field.help}`)));
+    this.more.hidden = rest.length === 0;
+    chosen?.input.focus();
   }
 
   /** The examples go with the last term. @returns {Values} */
@@ -34,7 +50,7 @@ export class CheckEditor {
     this.fields.hidden = false;
     const input = /** @type {HTMLInputElement} */ (this.fields.querySelector("[name=forbid]"));
     input.value = forbid;
-    input.focus();
+    this.unfold("forbid");
     this.input();
   }
 

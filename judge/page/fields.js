@@ -1,5 +1,5 @@
 // A rule's fields, such as its patterns. The server's table says which there are.
-/** @typedef {{name: string, key: string, kind: "text" | "choice" | "list" | "switch", role: "term" | "example" | "setting", help: string, choices: string[] | null}} Field */
+/** @typedef {{name: string, key: string, kind: "text" | "choice" | "list" | "switch", role: "term" | "example" | "setting", help: string, choices: string[] | null, provable: boolean}} Field */
 /** @typedef {Record<string, string | string[] | boolean>} Values by key */
 
 import { get } from "./api.js";
