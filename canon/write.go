@@ -167,7 +167,7 @@ func (s *Store) check(kind Kind, e *Entry) (err error) {
 	if err == nil && len(e.With) > 0 {
 		e.With, err = s.cleanGlobs(e.With)
 	}
-	if fault := e.Fields().StepsFault(len(e.Globs) > 0); err == nil && fault != nil && kind == Rule {
+	if fault := e.Fields().StepsFault(e.Globs); err == nil && fault != nil && kind == Rule {
 		err = kindError{fault, ErrInvalid}
 	}
 	return err

@@ -50,7 +50,8 @@ func Rule(e canon.Entry) string { return bareRule(e, ShortDetail) + scopeOf(e) }
 func WholeRule(e canon.Entry) string {
 	text := bareRule(e, math.MaxInt) + scopeOf(e)
 	for f, value := range e.Fields().Values() {
-		if f.Role == field.Term && (f.Key != "on" || !e.Waits()) || f.Softens != nil {
+		inSteps := slices.Contains([]string{"needs", "protect", "with"}, f.Key) || f.Key == "on" && (e.Waits() || e.Needs != "")
+		if f.Role == field.Term && !inSteps || f.Softens != nil {
 			text += " " + f.Flag() + ": " + Enclosed(value)
 		}
 	}

@@ -18,5 +18,9 @@ func steps(e canon.Entry) (text string) {
 	if e.Needs == "" {
 		return text + before(e)
 	}
-	return text + " (after a change, " + Inert(plain.Clip(e.Needs, 200)) + " must succeed before " + Inert(plain.Clip(strings.Join(e.On, " or "), 200)) + ")"
+	waiting := e.Commands()
+	if len(waiting) < len(e.On) {
+		waiting = append(waiting, "the turn ends")
+	}
+	return text + " (after a change, " + Inert(plain.Clip(e.Needs, 200)) + " must succeed before " + Inert(plain.Clip(strings.Join(waiting, " or "), 200)) + ")"
 }

@@ -26,7 +26,7 @@ func Prove(c canon.Fields, globs ...string) (*Check, error) {
 	if err := c.Idle(); err != nil {
 		return nil, err
 	}
-	if err := needsFault(c.Needs); err != nil {
+	if err := needsFault(rule); err != nil {
 		return nil, err
 	}
 	compiled, err := Compile(rule)

@@ -2,11 +2,14 @@ package check
 
 import (
 	"errors"
+	"path"
+	"slices"
 	"strings"
 
 	"stet/canon"
 	"stet/internal/command"
 	"stet/internal/scope"
+	"stet/internal/shell"
 )
 
 // FirstOf returns the first of names that globs cover, or "". No globs cover every file but stet's and git's own.
@@ -31,12 +34,22 @@ func Alone(store *canon.Store, rule canon.Entry, changed []string) string {
 // StepsFault says why the steps of a rule, as a hand edit left them, cannot work.
 func StepsFault(store *canon.Store, rule canon.Entry) error {
 	_, err := scope.Compile(store.Root(), rule.With, store.IgnoresCase())
-	return errors.Join(err, needsFault(rule.Needs), rule.Fields().StepsFault(len(rule.Globs) > 0))
+	return errors.Join(err, needsFault(rule), rule.Fields().StepsFault(rule.Globs))
 }
 
-func needsFault(pattern string) (err error) {
-	if pattern != "" {
-		_, err = command.Parse(pattern)
+// needsFault refuses a needed command that does not parse, or that the rule itself would never let run.
+func needsFault(rule canon.Entry) error {
+	if rule.Needs == "" {
+		return nil
 	}
-	return err
+	if _, err := command.Parse(rule.Needs); err != nil {
+		return err
+	}
+	words := strings.Fields(rule.Needs)
+	run := []shell.Call{{Program: path.Base(words[0]), Args: words[1:]}}
+	if rule.Needs == command.Stop || slices.Contains(slices.Concat(rule.On, rule.ForbidCommand), rule.Needs) ||
+		len(command.Matching(rule.On, run))+len(ForbiddenCalls(rule, run)) > 0 {
+		return errors.New("--needs names a command that could never run first; give one that is neither waiting nor forbidden, as in: stet rule TEXT --needs 'make lint' --on 'git commit'")
+	}
+	return nil
 }

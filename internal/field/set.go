@@ -2,6 +2,7 @@ package field
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -71,8 +72,14 @@ func (s Set) idle(f *Field) bool {
 	return f.Softens != nil
 }
 
-// Idle returns an error if a field is set that has nothing to soften.
+// Idle returns an error if a field is set that has nothing to soften, or that undoes --forbid.
 func (s Set) Idle() error {
+	if s.Forbid != "" && (s.Forbid == s.Unless || s.Forbid == s.UnlessFile) {
+		return errors.New("the exemption is the forbid pattern itself, so nothing would be flagged; make it narrower")
+	}
+	if s.Forbid != "" && s.Forbid == s.Require && !s.Softened("Forbid") {
+		return errors.New("--forbid and --require are the same pattern, so no new file could pass; drop one")
+	}
 	for f := range s.Values() {
 		if s.idle(f) {
 			return fmt.Errorf("--%s does nothing without --%s", f.Flag(), strings.ToLower(strings.Join(f.Softens, " or --")))

@@ -184,7 +184,7 @@ func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c fi
 		_, err = proveOn(c, globs, examples)
 		draft := *cmp.Or(of, &canon.Entry{})
 		draft.SetFields(c)
-		err = cmp.Or(err, c.StepsFault(len(globs) > 0))
+		err = cmp.Or(err, c.StepsFault(globs))
 		t.Examples, t.Today = orEmpty(examples), p.today(ctx, draft, globs, time.Second)
 	}
 	if err != nil {
