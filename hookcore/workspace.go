@@ -24,7 +24,7 @@ type workspace struct {
 }
 
 func (w *workspace) open(s *canon.Store) *project {
-	p := &project{Store: s, book: rulebook.Open(s), ev: w.ev, out: w.out}
+	p := &project{Store: s, ev: w.ev, out: w.out}
 	for _, known := range w.projects {
 		if known.Root() == s.Root() {
 			return known
@@ -32,6 +32,7 @@ func (w *workspace) open(s *canon.Store) *project {
 			p.state = known.state
 		}
 	}
+	p.book = rulebook.Open(s)
 	w.projects = append(w.projects, p)
 	if p.state != nil {
 		return p

@@ -117,6 +117,9 @@ func describeSource(r pack.Record) string {
 	if r.Commit == "" {
 		return plain.Line(r.Source)
 	}
+	if r.Ref == r.Commit {
+		r.Ref = ""
+	}
 	return plain.Line(r.Source + " at " + strings.TrimSpace(r.Ref+" "+r.Commit[:min(len(r.Commit), 12)]))
 }
 
