@@ -39,6 +39,15 @@ func TestClaudeKeepsACorrectionWithEnter(t *testing.T) {
 	next.Main.WantFirst(t, correction, Never)
 }
 
+func TestClaudeKeepsACorrectionForAllRepositories(t *testing.T) {
+	r := newShop(t)
+	term := corrected(r)
+	term.Press("a", "\r", "\r")
+	term.See("kept as rule me:1")
+	term.Until("the turn's end", func() bool { return len(term.Main) == 2 })
+	term.Main.WantDone(t, 0, verbRule, "me:1")
+}
+
 func TestClaudeKeepsACorrectionAsEdited(t *testing.T) {
 	r := newShop(t)
 	term := corrected(r)
