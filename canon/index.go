@@ -117,7 +117,11 @@ func fileEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
 
 // lookUp returns a file's problems, and at least the entries that f picks, oldest in the index first.
 func (s *Store) lookUp(kind Kind, f Filter) (list Listing, err error) {
-	x, err := s.cache(kind).Open(time.Now())
+	cache := s.cache(kind)
+	if kind == Rule { // the hook asks for rules several times in one call
+		cache.Last = &s.lastIndex
+	}
+	x, err := cache.Open(time.Now())
 	if err != nil {
 		return list, err
 	}

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"stet/internal/git"
+	"stet/internal/index"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
@@ -31,6 +32,8 @@ type Store struct {
 	origin string // empty for the project itself; see Source
 
 	onBackup atomic.Bool // the queue is away, and its backup stands in
+
+	lastIndex atomic.Pointer[index.Index]
 
 	caseOnce    sync.Once
 	ignoresCase bool

@@ -37,7 +37,8 @@ func (d *delivery) brief(p *project) {
 // sendChanges tells a context how the rules have changed since it was last told.
 func (d *delivery) sendChanges(p *project) {
 	unscoped := d.started(p) || d.ev.Kind == client.UserPrompt
-	if (unscoped || len(p.state.Rules)+len(p.state.Inherited) > 0) && p.state.RulesSeen != p.book.Stamp() {
+	// With no journal yet, whatever rules the context has were given just now.
+	if (unscoped || p.state.Exists() && len(p.state.Rules) > 0 || len(p.state.Inherited) > 0) && p.state.RulesSeen != p.book.Stamp() {
 		d.sendStanding(p, "stet: new or reworded rules to follow:", canon.Filter{Unscoped: unscoped})
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"stet/internal/safefile"
@@ -39,6 +40,9 @@ type Cache struct {
 	Dir    string // which must exist for an index to be saved
 	Name   string // among the indexes in Dir
 	Maker  string // all else that the records depend on, such as the parser's version
+
+	// Last, if set, holds a small index from one Close to the next Open, which then need not read it again.
+	Last *atomic.Pointer[Index]
 }
 
 func (c Cache) path() string { return filepath.Join(c.Dir, prefix+c.Name) }
@@ -52,6 +56,11 @@ func (c Cache) Open(now time.Time) (*Index, error) {
 	id, changed, err := identify(c.Source)
 	if err != nil {
 		return nil, err
+	}
+	if c.Last != nil {
+		if x := c.Last.Swap(nil); x != nil && x.source == id {
+			return x, nil
+		}
 	}
 	file, info, err := safefile.Open(c.path(), maxBytes)
 	if err != nil {
@@ -69,6 +78,9 @@ func (c Cache) Open(now time.Time) (*Index, error) {
 	if err != nil {
 		x.Close()
 		return nil, err
+	}
+	if sealed && x.size <= small { // only then does the source's identity prove it current
+		x.source, x.last = id, c.Last
 	}
 	return x, nil
 }

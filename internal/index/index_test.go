@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -146,4 +147,21 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("%v came back as %v", first, second)
 		}
 	})
+}
+
+func TestAnIndexIsHeldOnlyWhileItsSourceStands(t *testing.T) {
+	c := saved(t)
+	c.Last = new(atomic.Pointer[Index])
+	for range 2 { // the first seals it
+		_, err := find(c, later)
+		check(t, err)
+	}
+	check(t, os.Remove(c.path()))
+	if got, err := find(c, later); err != nil || !reflect.DeepEqual(got, oddAndShort) {
+		t.Fatalf("from memory: got %v, %v", got, err)
+	}
+	check(t, os.WriteFile(c.Source, []byte("longer text"), 0o600))
+	if got, err := find(c, later); err == nil {
+		t.Errorf("after an edit: got %v", got)
+	}
 }

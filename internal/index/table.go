@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync/atomic"
 )
 
 // The file is a hash table. Its numbers are 32 bits, little-endian.
@@ -115,13 +116,22 @@ type Index struct {
 	records, slots, table int // where each starts
 	buckets               uint32
 
+	source string                 // the identity of the file that it was made from
+	last   *atomic.Pointer[Index] // see Cache
+
 	wanted []span
 	buffer []byte
 	err    error
 }
 
 // Close ends the lookup.
-func (x *Index) Close() { _ = x.file.Close() }
+func (x *Index) Close() {
+	_ = x.file.Close()
+	if x.last != nil && x.err == nil {
+		x.wanted = nil
+		x.last.Store(x)
+	}
+}
 
 // read returns bytes that are good until the next read, or nil.
 func (x *Index) read(offset, size int) []byte {
