@@ -11,22 +11,20 @@ import (
 	"strings"
 )
 
-// Protocols are the ways by which [FetchFile] reaches a repository. None of them names a command to run.
-var Protocols = []string{"file", "git", "http", "https", "ssh"}
-
 // ErrNoFile says that a fetched commit has none of the files asked for.
 var ErrNoFile = errors.New("no such file is committed")
 
 // FetchFile returns the first of names that another repository has at ref, and the
 // commit. It is stet's only use of git's network. The commit goes to a temporary
 // bare repository and is never checked out, so no hook, filter or submodule runs.
+// The caller must refuse a source whose transport names a command.
 func FetchFile(ctx context.Context, source, ref string, names []string, limit int64) (text, commit string, err error) {
 	tmp, err := os.MkdirTemp("", "stet-fetch-")
 	if err != nil {
 		return "", "", err
 	}
 	defer os.RemoveAll(tmp)
-	call := Call{Dir: tmp, OnlyDir: true, Env: []string{"GIT_ALLOW_PROTOCOL=" + strings.Join(Protocols, ":")}}
+	call := Call{Dir: tmp, OnlyDir: true, fetches: true}
 	run := func(args ...string) (out string) { // does nothing after a failure
 		if err == nil {
 			out, err = call.Run(ctx, append([]string{"--git-dir", filepath.Join(tmp, "repo"), "-c", "core.hooksPath=" + os.DevNull}, args...)...)

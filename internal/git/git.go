@@ -41,7 +41,8 @@ type Call struct {
 	// GIT_DIR and its kin otherwise name the hook's.
 	OnlyDir bool
 
-	grace time.Duration // for git's own children to let go of its output
+	fetches bool          // git may reach other repositories, as far as the person's settings let it
+	grace   time.Duration // for git's own children to let go of its output
 }
 
 // Run is [Call.Run] with only a directory.
@@ -104,7 +105,10 @@ func (c Call) command(ctx context.Context, args ...string) *exec.Cmd {
 		name, _, _ := strings.Cut(v, "=")
 		return c.OnlyDir && slices.Contains([]string{"GIT_DIR", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_INDEX_FILE", "GIT_WORK_TREE"}, name)
 	})
-	cmd.Env = slices.Concat(env, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0"}, c.Env)
+	if !c.fetches {
+		env = append(env, "GIT_ALLOW_PROTOCOL=none")
+	}
+	cmd.Env = slices.Concat(env, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_FLUSH=0"}, c.Env)
 	cmd.Dir, cmd.Stdin, cmd.WaitDelay = c.Dir, strings.NewReader(c.Input), cmp.Or(c.grace, time.Second)
 	if cmd.Err == nil && inEmbeddedRepository(c.Dir) { // git before 2.38 ignores the setting
 		cmd.Err = errors.New("this folder is laid out as a bare repository inside a checkout, so git is not run in it")

@@ -18,6 +18,9 @@ import (
 	"stet/internal/secret"
 )
 
+// protocols are the ways by which a source may be reached. None of them names a command to run.
+var protocols = []string{"file", "git", "http", "https", "ssh"}
+
 // rulesFiles are where a source may keep its rules, in order of preference.
 var rulesFiles = []string{".stet/" + rulesName, rulesName}
 
@@ -48,8 +51,8 @@ func Clean(source string) (string, error) {
 		u, err := url.Parse(source)
 		if err != nil || strings.ContainsAny(source, "?#") {
 			return "", errors.New("the source is not a plain address; leave credentials to git's credential helper, and name a branch with --ref")
-		} else if !slices.Contains(git.Protocols, u.Scheme) {
-			return "", fmt.Errorf("the source's transport is none of %s", strings.Join(git.Protocols, ", "))
+		} else if !slices.Contains(protocols, u.Scheme) {
+			return "", fmt.Errorf("the source's transport is none of %s", strings.Join(protocols, ", "))
 		} else if dashHost.MatchString(u.Host) || strings.HasPrefix(u.User.Username(), "-") {
 			return "", errors.New("the source looks like an option")
 		}
