@@ -163,7 +163,7 @@ func (k *checks) countDenial(p *project, b check.Breach) bool {
 	count := p.state.Denials[key]
 	if count >= denialsToAsk {
 		k.out.add("stet: rule " + ref + " has now denied this file " + plain.Count(count, "time") + ". Stop, and ask the person how to go on.")
-		p.notify("rule " + ref + " has denied the agent's writes to " + b.Name + " three times, and it was told to stop and ask you. If the check is wrong: stet rule edit " + ref)
+		p.notify("rule " + ref + " has denied the agent's writes to " + b.Name + " three times, and it was told to stop and ask you. If the check is wrong: " + check.HowToChange(b.Check.Rule))
 	}
 	return count >= denialsToAsk
 }

@@ -133,7 +133,7 @@ func (k *checks) forbid(all []started) bool {
 			p.log(session.Stopped, rule, 0, calls[i].Program)
 			if p.state.Denials[rule.ID]++; p.state.Denials[rule.ID] >= denialsToAsk {
 				stuck = true
-				p.notify("rule " + rule.Ref() + " has denied the agent's commands three times, and it was told to ask you. If the rule is wrong: stet rule edit " + rule.Ref())
+				p.notify("rule " + rule.Ref() + " has denied the agent's commands three times, and it was told to ask you. If the rule is wrong: " + check.HowToChange(rule))
 			}
 		}
 	}

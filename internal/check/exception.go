@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"stet/canon"
 	"stet/internal/plain"
 )
 
@@ -68,10 +69,25 @@ func (c *Check) approve(name string, found []Violation) {
 	}
 }
 
+func fromPack(rule canon.Entry) bool {
+	return !slices.Contains([]string{"", canon.FromProject, canon.FromUser}, rule.Origin)
+}
+
+// HowToChange returns the command for a rule that is wrong. A pack's cannot be edited here.
+func HowToChange(rule canon.Entry) string {
+	if fromPack(rule) {
+		return "stet rule off " + rule.Ref() + " --because TEXT"
+	}
+	return "stet rule edit " + rule.Ref()
+}
+
 // HowToExcept tells an agent how to ask for an exception to the breach's first violation.
 func (b Breach) HowToExcept() string {
 	if !slices.Contains([]string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".lock"}, strings.ToLower(path.Ext(b.Name))) {
 		return "end the line with the comment " + strconv.Quote(b.Check.Exception())
+	}
+	if fromPack(b.Check.Rule) {
+		return "since this file holds no comments, only the pack's source can excuse the line; to drop the rule from this whole project, run: " + HowToChange(b.Check.Rule)
 	}
 	value := b.Name
 	if text := []rune(strings.Trim(b.Found[0].Text, " \t,")); len(text) > 0 {
