@@ -13,6 +13,7 @@ import (
 	"stet/internal/command"
 	"stet/internal/git"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/session"
@@ -216,7 +217,7 @@ func (s steps) endRuns() {
 			isLast := runs[run] == runIsLast
 			delete(runs, run)
 			snapshot, _ := session.TakeWatch(journal.StateDir(), s.runKey(run))
-			store, err := canon.Open(root)
+			store, err := rulebook.StoreAt(root)
 			if err != nil || !s.ev.Succeeded && s.ev.StatusOf == nil {
 				continue
 			}

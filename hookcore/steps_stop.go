@@ -9,6 +9,7 @@ import (
 	"stet/internal/check"
 	"stet/internal/command"
 	"stet/internal/plain"
+	"stet/internal/rulebook"
 	"stet/internal/session"
 )
 
@@ -23,7 +24,7 @@ const (
 func (s steps) atStop() {
 	for _, p := range s.work.everywhere() {
 		for _, root := range slices.Sorted(maps.Keys(p.state.Turns)) { // a worktree that the agent has left, too
-			if store, err := canon.Open(root); err == nil {
+			if store, err := rulebook.StoreAt(root); err == nil {
 				s.work.open(store)
 			}
 		}

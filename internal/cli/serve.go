@@ -72,8 +72,7 @@ func prepareToServe(ctx context.Context, c *console, budget int) (*canon.Store, 
 	if err != nil {
 		return nil, err
 	}
-	p.ForAgent = true // the judge serves what agents have asked
-	store, err := p.Ensure(ctx)
+	store, err := p.EnsureQueue(ctx)
 	if err != nil {
 		return nil, err
 	}

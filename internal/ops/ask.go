@@ -44,7 +44,7 @@ func (p *Project) Ask(ctx context.Context, req question.Request) (Asked, error) 
 	if err != nil {
 		return Asked{}, err
 	}
-	store, err := p.Ensure(ctx)
+	store, err := p.EnsureQueue(ctx)
 	if err != nil {
 		return Asked{}, err
 	}

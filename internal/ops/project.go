@@ -83,7 +83,7 @@ func (p *Project) Store() (*canon.Store, error) {
 // at [Project.Root], and says so; it writes nothing outside .stet.
 func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
 	if p.Visiting() && p.ForAgent {
-		return p.store, os.MkdirAll(p.store.Dir(), 0o700)
+		return p.EnsureQueue(ctx)
 	}
 	if p.store != nil && !p.Visiting() {
 		p.WarnIfOutside()
@@ -98,6 +98,14 @@ func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
 		p.warnf("started a project in %s", store.Dir())
 	}
 	return store, nil
+}
+
+// EnsureQueue is [Project.Ensure] for questions and proposals, which start no project in a checkout that stet only visits.
+func (p *Project) EnsureQueue(ctx context.Context) (*canon.Store, error) {
+	if p.Visiting() {
+		return p.store, os.MkdirAll(p.store.Dir(), 0o700)
+	}
+	return p.Ensure(ctx)
 }
 
 // Visiting reports a checkout with no project, where only personal rules hold; see [rulebook.Visit].

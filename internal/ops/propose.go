@@ -91,7 +91,7 @@ func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	if err != nil {
 		return Proposed{}, err
 	}
-	store, err := p.Ensure(ctx)
+	store, err := p.EnsureQueue(ctx)
 	if err != nil {
 		return Proposed{}, err
 	}

@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -206,7 +207,9 @@ func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, l
 		return ""
 	}
 	report, err := sweep.Run(ctx, p.Root(), sweep.Options{Draft: &rule, Limit: limit})
-	if err != nil {
+	if errors.Is(err, canon.ErrNoProject) { // a personal rule, made outside any project
+		return ""
+	} else if err != nil {
 		return "what it flags today is not known: " + err.Error()
 	}
 	lines := len(slices.DeleteFunc(slices.Clone(report.Violations), func(v sweep.Violation) bool { return v.Missing != "" }))

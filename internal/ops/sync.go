@@ -30,6 +30,9 @@ func surfaceRoot(store *canon.Store) string { return filepath.Dir(store.Dir()) }
 
 // Sync writes the generated blocks, and has every later change to a rule do so too.
 func (p *Project) Sync(ctx context.Context, opts agentsmd.Options) (results []agentsmd.Result, err error) {
+	if p.Visiting() && p.ForAgent {
+		return nil, refusef("this checkout has no stet project, so there is nothing to write; a person starts one with: stet init")
+	}
 	store, err := p.Ensure(ctx)
 	if err != nil {
 		return nil, err
@@ -95,7 +98,7 @@ func blockRules(store *canon.Store, list canon.Listing) agentsmd.Rules {
 // Unsync takes the generated blocks out until the next [Project.Sync]. It
 // also works once .stet is gone.
 func (p *Project) Unsync(ctx context.Context) (results []agentsmd.Result, err error) {
-	if p.store == nil {
+	if p.store == nil || p.Visiting() {
 		return p.removeBlocks(ctx, p.Root())
 	}
 	err = p.store.Update(ctx, func(*canon.Tx) error {

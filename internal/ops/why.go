@@ -198,6 +198,9 @@ func (p *Project) attribute(ctx context.Context, store *canon.Store, kind canon.
 			}
 		}
 	}
+	if rulebook.IsVisit(store) { // its files are in no repository
+		return
+	}
 	commits, err := git.Blame(ctx, store.File(kind), slices.DeleteFunc(slices.Clone(lines), func(n int) bool { return n == 0 }))
 	if err != nil {
 		p.warnf("cannot say who wrote the %ss: %v", kind, err)
