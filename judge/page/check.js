@@ -18,6 +18,7 @@ export class CheckEditor {
     const settings = this.controls.filter(({ field }) => field.role === "setting" && field.kind === "switch");
     this.folding = this.controls.filter((control) => !settings.includes(control));
     for (const { field, element } of this.folding) element.hidden = !(field.key in values);
+    /** @type {HTMLSelectElement} */
     this.more = h("select", { name: "more", "aria-label": "Add a field", change: () => this.unfold(this.more.value) });
     this.fields = h("div", { class: "patterns", hidden: !hasTerms(values) }, ...this.folding.map(({ element }) => element), this.more);
     this.result = h("div", { class: "trial", "aria-live": "polite" });
