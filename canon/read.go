@@ -92,6 +92,8 @@ func (s *Store) Select(kind Kind, f Filter) (Listing, error) {
 	}
 	data, err := safefile.Read(s.File(kind), maxFileBytes)
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && f.Unscoped && s.origin == FromUser && safefile.IsLink(s.File(kind)):
+		return Listing{}, s.unreadable(kind, errors.New("it is a link to a file that is not there"))
 	case errors.Is(err, fs.ErrNotExist) && f.Unscoped: // asked once a context, which can afford to start git
 		return Listing{}, s.CheckedOut()
 	case errors.Is(err, fs.ErrNotExist):

@@ -57,10 +57,10 @@ func (d *delivery) sendStanding(p *project, heading string, f canon.Filter) {
 		f.Refs[id] = true
 	}
 	rules, readable := p.rules(f)
-	if !readable {
-		return
-	}
 	reworded, withdrawn := d.takeStock(p, rules)
+	if !readable { // the other sources still hold, and what cannot be read is not gone
+		withdrawn = nil
+	}
 
 	// Had or not, unscoped rules count against their budget, or each prompt would bring more.
 	due, heldBack := rulebook.Fit(slices.DeleteFunc(rules, func(rule canon.Entry) bool {
@@ -68,7 +68,7 @@ func (d *delivery) sendStanding(p *project, heading string, f canon.Filter) {
 	}), d.budget)
 	due, heldBack = slices.DeleteFunc(due, p.has), slices.DeleteFunc(heldBack, p.has)
 	sent := d.send(p, heading, "stet rules", due, len(heldBack))
-	if d.withdraw(p, withdrawn) && len(sent) == len(due) && f.Unscoped {
+	if d.withdraw(p, withdrawn) && len(sent) == len(due) && f.Unscoped && readable {
 		p.state.RulesSeen = stamp
 	}
 }

@@ -40,7 +40,7 @@ func (p *project) rules(f canon.Filter) (_ []canon.Entry, readable bool) {
 
 func (p *project) report(kind canon.Kind, list canon.Listing, err error) {
 	if err != nil {
-		p.notify(err.Error() + "; no " + string(kind) + "s reach the agent until that is fixed")
+		p.notify(err.Error() + "; none of its " + string(kind) + "s reach the agent until that is fixed")
 	}
 	if n := len(list.Problems); n > 1 {
 		p.notify(list.Problems[0].String() + " (and " + strconv.Itoa(n-1) + " more; see: stet " + string(kind) + "s)")

@@ -29,13 +29,15 @@ type Config struct {
 	} `toml:"chat"`
 }
 
+// File returns the path of the settings, which need not exist.
+func File() string { return filepath.Join(profile.ConfigDir(), "config.toml") }
+
 // Load reads the settings. Without a file they are all zero.
 func Load() (c Config, err error) {
-	dir := profile.ConfigDir()
-	if dir == "" {
+	if profile.ConfigDir() == "" {
 		return c, nil
 	}
-	path := filepath.Join(dir, "config.toml")
+	path := File()
 	data, err := safefile.Read(path, 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil

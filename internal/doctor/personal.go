@@ -2,16 +2,30 @@ package doctor
 
 import (
 	"context"
+	"os"
 
 	"stet/canon"
 	"stet/internal/agenttext"
+	"stet/internal/config"
 	"stet/internal/ops"
 	"stet/internal/plain"
+	"stet/internal/profile"
 	"stet/internal/rulebook"
+	"stet/internal/safefile"
 )
 
-// checkPersonal finds what is wrong in the person's own rules. No repair touches that file.
+// checkPersonal finds what is wrong in the person's own rules and settings. No repair touches those files.
 func checkPersonal(_ context.Context, x *exam) {
+	if _, err := config.Load(); err != nil {
+		fix := "${EDITOR:-vi} " + plain.ShellWord(config.File())
+		x.add(Problem{Kind: "personal-settings", Fix: fix}, "your settings are not in force: %s", plain.Line(err.Error()))
+	}
+	for _, path := range []string{profile.ConfigDir(), rulebook.PersonalFile()} {
+		if _, err := os.Stat(path); err != nil && safefile.IsLink(path) {
+			x.add(Problem{Kind: "personal-rules", Fix: "ls -l " + plain.ShellWord(path)}, "your personal rules are not in force: %s is a link that leads nowhere", path)
+			return
+		}
+	}
 	if !rulebook.HasPersonal() {
 		return
 	}
