@@ -86,6 +86,9 @@ func (e example) run(t *testing.T, r *Repo, exit int, site string) {
 		wantJudge(t, r, command)
 		return
 	}
+	if strings.Contains(command, "--pattern") {
+		command = "PATH='" + filepath.Dir(installedClient(t, "ast-grep", "ast-grep")) + "':$PATH; " + command
+	}
 	cmd := r.Command("bash", "-o", "pipefail", "-c", command)
 	var out Outcome
 	if strings.Contains(command, "--brain claude") {

@@ -12,7 +12,7 @@ func TestTheOfficialSDKsClientUsesTheServer(t *testing.T) {
 	modules := filepath.Dir(filepath.Dir(installedClient(t, "mcp-sdk", "node-which"))) // a dependency's program; the SDK has none
 	r := NewRepo(t, map[string]string{"billing/tax.go": "package billing\n"})
 	r.Stet("rule", "Round once, at the end")
-	cmd := r.Command("node", filepath.Join(moduleRoot(), "internal", "e2e", "testdata", "sdk-client.cjs"))
+	cmd := r.Command("node", filepath.Join(moduleRoot(), "internal", "testing", "e2e", "testdata", "sdk-client.cjs"))
 	cmd.Env = append(cmd.Env, "NODE_PATH="+modules)
 	out, err := cmd.CombinedOutput()
 	var got map[string]json.RawMessage
