@@ -52,11 +52,7 @@ func TestScripts(t *testing.T) {
 			return exec.Command("unshare", "-rm", "mount", "--bind", ".", ".").Run() == nil, nil
 		},
 		Setup: func(env *testscript.Env) error {
-			home, err := os.MkdirTemp("", "stet-home-") // outside the work directory, which is often a checkout
-			if err != nil {
-				return err
-			}
-			env.Defer(func() { _ = os.RemoveAll(home) })
+			home := t.TempDir() // outside the work directory, which is often a checkout
 			env.Vars = append(env.Vars,
 				"HOME="+home,
 				"STET_NO_OPEN=1",

@@ -90,4 +90,6 @@ func (d *delivery) sendWaitingNotes(p *project, f canon.Filter, about string, du
 	d.countHeldBack(p, canon.Note, "stet notes", len(notes)-n)
 }
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+var colours = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("\x1b\\[[0-9;]*m") // stet-allow 1: compiled on first use
+})

@@ -38,9 +38,9 @@ func (m placed) added(before, after *Text) ([]Violation, error) {
 	}
 	var beside sync.WaitGroup
 	if before != nil && before != after && before.kinds == nil {
-		beside.Go(func() { before.scanned() })
+		beside.Go(before.scan)
 	}
-	after.scanned()
+	after.scan()
 	if beside.Wait(); after.kinds == nil {
 		found, _ := m.forbidden.added(before, after)
 		for i := range found {
@@ -97,14 +97,13 @@ func (m placed) startsIn(line string, kinds []lexical.Kind) bool {
 	return false
 }
 
-// scanned returns the kind of each byte, or nil if the language is not known.
-func (t *Text) scanned() []lexical.Kind {
+// scan works out the kind of each byte, if the language is known.
+func (t *Text) scan() {
 	if t.kinds == nil && t.lines == nil {
 		if lang := lexical.Language(t.name, t.s); lang != "" {
 			t.kinds = lexical.Scan(lang, t.s)
 		}
 	}
-	return t.kinds
 }
 
 func kindOfFile(name string) string {

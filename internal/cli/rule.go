@@ -17,8 +17,15 @@ var ruleCommand = command{
        stet rule off REF --because TEXT
        stet rule on REF
 
-Make a rule, which reaches an agent before it writes a matching file. The
-first line is the rule and any others explain it. N is a rule's number or id.
+    $ stet rule "Buttons start with a verb" --globs 'web/**'
+    $ stet rule "Log through the logger" --globs 'src/**' --forbid 'console\.log' --in code
+    $ stet rule "Never force-push a branch" --forbid-command 'git push --force|-f'
+    $ stet rule "Lint before each commit" --needs 'make lint' --on 'git commit'
+    $ stet rule "Regenerate the client, do not edit it" --globs 'gen/**' --protect
+
+Make a rule, which reaches an agent before the write or command that it
+governs. The first line is the rule and any others explain it. N is a rule's
+number or id.
 An edit changes only what you give; an empty value, as in --tag '', clears that part.
 Off and on are for a pack's rule or a personal one, as acme:12 or me:3, in this project.
 

@@ -106,7 +106,7 @@ func (p *Project) fetchPack(ctx context.Context, store *canon.Store, old pack.Pa
 	}
 	for _, rule := range after.Entries {
 		if _, err := store.Check(canon.Rule, rule); err != nil {
-			return change, "", fmt.Errorf("the pack was not taken, because of rule %s: %v", rule.Ref(), err)
+			return change, "", fmt.Errorf("the pack was not taken, because of rule %s: %w", rule.Ref(), err)
 		} else if why := BrokenCheck(rule); why != "" {
 			p.warnf("rule %s is not enforced: %s", rule.Ref(), why)
 		}

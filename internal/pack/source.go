@@ -49,11 +49,12 @@ func Clean(source string) (string, error) {
 		return "", errors.New("the source names a transport that runs a command")
 	case !IsPath(source) && strings.Contains(source, "://"):
 		u, err := url.Parse(source)
-		if err != nil || strings.ContainsAny(source, "?#") {
+		switch {
+		case err != nil || strings.ContainsAny(source, "?#"):
 			return "", errors.New("the source is not a plain address; leave credentials to git's credential helper, and name a branch with --ref")
-		} else if !slices.Contains(protocols, u.Scheme) {
+		case !slices.Contains(protocols, u.Scheme):
 			return "", fmt.Errorf("the source's transport is none of %s", strings.Join(protocols, ", "))
-		} else if dashHost.MatchString(u.Host) || strings.HasPrefix(u.User.Username(), "-") {
+		case dashHost.MatchString(u.Host) || strings.HasPrefix(u.User.Username(), "-"):
 			return "", errors.New("the source looks like an option")
 		}
 		if u.User != nil {
@@ -120,14 +121,15 @@ func readFolder(dir, ref string) (string, error) {
 		return "", errors.New("it is not the top of a git repository, so it has no refs")
 	}
 	for _, name := range rulesFiles {
-		if file := filepath.Join(dir, name); !safefile.Exists(file) {
+		file := filepath.Join(dir, name)
+		if !safefile.Exists(file) {
 			continue
-		} else if safefile.IsLink(file) || !safefile.Within(dir, file) {
-			return "", fmt.Errorf("its %s is a link", name)
-		} else {
-			data, err := safefile.Read(file, maxBytes)
-			return string(data), safefile.Cause(err)
 		}
+		if safefile.IsLink(file) || !safefile.Within(dir, file) {
+			return "", fmt.Errorf("its %s is a link", name)
+		}
+		data, err := safefile.Read(file, maxBytes)
+		return string(data), safefile.Cause(err)
 	}
 	return "", errors.New("it has no .stet/RULES.md or RULES.md")
 }
