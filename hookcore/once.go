@@ -72,7 +72,11 @@ func (t *turn) isFirstHook(opts options) bool {
 	ev.Late = ev.Late || (opts.plugin || opts.user && ev.Client == client.Claude.Name) && ev.Kind == client.UserPrompt && ev.Cwd == ev.LaunchDir
 	// The original's wiring lacks PostToolBatch, but the other hooks bring it.
 	ev.Batches = ev.Batches || source == byOriginal && bytes.ContainsAny(earlier, string([]byte{bySettings, byShell, byPlugin, byUser}))
-	return isFirst(earlier, key, source)
+	first := isFirst(earlier, key, source)
+	if !first {
+		session.MarkFired(state, secondHook)
+	}
+	return first
 }
 
 // anyStore returns a project that the event concerns, or nil.

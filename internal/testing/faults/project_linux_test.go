@@ -154,7 +154,7 @@ func (p project) state() state {
 	}
 	p.walk(func(name string) {
 		hidden := strings.HasPrefix(name, "repo/.git/") || strings.HasPrefix(name, "repo/.stet/") || strings.Contains(name, "/learned/") ||
-			strings.HasPrefix(name, "home/.cache/")
+			strings.HasPrefix(name, "home/.cache/") || strings.Contains(name, "/personal/made/") // losing that record costs only an offer
 		if !hidden && !isLitter(name) {
 			data, _ := os.ReadFile(filepath.Join(p.top, name))
 			s[name] = digits.ReplaceAllString(strings.ReplaceAll(string(data), p.top, ""), "0")
