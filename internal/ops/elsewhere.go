@@ -65,7 +65,7 @@ func (p *Project) offerPersonal(rule canon.Entry) {
 		record = append(record, root)
 	}
 	if os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		_ = safefile.WriteOwn(path, []byte(strings.Join(record, "\n")), 0o600)
+		_ = os.WriteFile(path, []byte(strings.Join(record, "\n")), 0o600) // a record cut short costs only an offer
 	}
 }
 
