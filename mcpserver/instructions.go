@@ -31,7 +31,7 @@ func hooksWork(ctx context.Context, client *mcp.Implementation) bool {
 	if err != nil || client == nil {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	return slices.ContainsFunc(wiring.Clients(), func(c wiring.Client) bool {
 		if c.MCPName == "" || c.MCPName != client.Name {
