@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -35,6 +36,8 @@ func newEntryCommand(kind canon.Kind, flags *pflag.FlagSet) *entryCommand {
 }
 
 func (cmd *entryCommand) run(ctx context.Context, c *console, args []string) error {
+	// Rewriting a canon of the largest size keeps about this much alive, and the collector would let that double.
+	debug.SetMemoryLimit(256 << 20)
 	if len(args) == 0 {
 		return withHint(usagef("the %s's text is missing", cmd.kind), "see: stet help %s; to list them: stet %[1]ss", cmd.kind)
 	}
