@@ -125,14 +125,10 @@ func (t *turn) onStop() {
 	for _, p := range t.work.everywhere() {
 		t.tellChurn(p)
 	}
-	defer t.ringForNoticesFrom(len(t.out.notices))
+	before := len(t.out.notices)
 	p.tellWaiting()
-}
-
-// ringForNoticesFrom rings with the notice at an index, if the reply has come to have one there.
-func (t *turn) ringForNoticesFrom(first int) {
-	if first < len(t.out.notices) {
-		t.ring(strings.TrimPrefix(t.out.notices[first], "stet: "))
+	if waiting := t.out.notices[before:]; len(waiting) > 0 {
+		t.ring(strings.TrimPrefix(waiting[0], "stet: "))
 	}
 }
 

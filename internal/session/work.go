@@ -24,9 +24,7 @@ func LogWrite(state, session, promptID, path string) error {
 	return logWork(state, session, "write", promptID, path)
 }
 
-func workFile(state, session string) string {
-	return filepath.Join(dir(state), fileName(session)+".work")
-}
+func workFile(state, session string) string { return logFile(state, session, "work") }
 
 func logWork(state, session string, fields ...string) error {
 	if session == "" {
