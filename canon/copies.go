@@ -70,9 +70,15 @@ func (d *document) linesOf(g *group) string {
 }
 
 // meaning is all that an entry says, apart from its number, its place and blank lines.
+// Its digests are stored, so a field that is not set must leave no trace in it.
 func (e Entry) meaning() string {
-	e.N, e.Line, e.unnumbered, e.Body = 0, 0, false, strings.ReplaceAll(e.Body, "\n\n", "\n")
-	return fmt.Sprintf("%#v", e)
+	text := fmt.Sprintf("%q %q %q %q %q %q %q %d", e.ID, e.Text, strings.ReplaceAll(e.Body, "\n\n", "\n"), e.From, e.Date, e.Tags, e.Globs, e.hits)
+	for which, values := range e.fieldValues() {
+		if len(values) > 0 {
+			text += fmt.Sprintf(" %s %q", fieldNames[which], values)
+		}
+	}
+	return text
 }
 
 func (e Entry) wording() string { return digest(e.meaning(), 12) }
@@ -82,7 +88,7 @@ func (e Entry) gist() string {
 	text := strings.TrimSuffix(plain.Line(e.Text), ".")
 	first, size := utf8.DecodeRuneInString(text)
 	e.Text, e.Body = string(unicode.ToLower(first))+text[size:], e.Detail()
-	e.ID, e.From, e.Date, e.Source, e.Tags = "", "", "", "", nil
+	e.ID, e.From, e.Date, e.Source, e.Passage, e.Tags = "", "", "", "", "", nil
 	return e.wording()
 }
 

@@ -60,6 +60,9 @@ type Entry struct {
 	Error  string // a note comes when a command's output holds this
 	Source string // the file that a rule was imported from
 	Origin string // whose rule it is: "project", "user" or a pack's name; a Store leaves it empty
+	// Passage is set in a rule that is a piece of a file of instructions, which an
+	// agent is sent whole and line by line. It is a digest of that piece as it was imported.
+	Passage string
 	Check
 	Options
 

@@ -38,10 +38,10 @@ func (e *Entry) writtenName(which int) string {
 }
 
 // ownFields is how many fields stand before those of the table in package field.
-const ownFields = 3
+const ownFields = 4
 
 var fieldNames = func() [ownFields + len(field.All)]string {
-	names := [ownFields + len(field.All)]string{anchorField, "Imported", "Error"}
+	names := [ownFields + len(field.All)]string{anchorField, "Imported", "Error", "Passage"}
 	for i := range field.All {
 		names[ownFields+i] = field.All[i].Name
 	}
@@ -66,7 +66,9 @@ func (e *Entry) fieldValues() (all fieldValues) {
 	return all
 }
 
-func (e *Entry) own() [ownFields]*string { return [...]*string{&e.Anchor, &e.Source, &e.Error} }
+func (e *Entry) own() [ownFields]*string {
+	return [...]*string{&e.Anchor, &e.Source, &e.Error, &e.Passage}
+}
 
 func isEmpty(s string) bool { return s == "" }
 

@@ -85,7 +85,7 @@ func (tx *Tx) planEdit(d *document, c *change, g *group, e Entry) (err error) {
 		if e.Globs, err = tx.s.cleanGlobs(e.Globs); err != nil {
 			return err
 		}
-		if !slices.Equal(e.Globs, old.Globs) {
+		if !slices.Equal(e.Globs, old.Globs) && e.Passage == "" { // a passage goes on following its source
 			e.Source = "" // which does not give it for these files
 		}
 	}
