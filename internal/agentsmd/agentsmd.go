@@ -1,19 +1,15 @@
 // Package agentsmd keeps a generated block of rules in AGENTS.md and its kin,
 // for tools that read such files and have no hooks.
 //
-// Start with [Sync]. Text outside the block is never changed, and [Remove]
-// gives a file its old bytes back. Callers hold the store's lock.
+// Start with [Sync]. A block holds only what its readers get from no other file.
+// Text outside it is never changed, and [Remove] gives a file its old bytes
+// back. Callers hold the store's lock.
 package agentsmd
 
 import (
 	"errors"
-	"io/fs"
-	"os"
-	"strings"
 
 	"stet/canon"
-	"stet/internal/git"
-	"stet/internal/plain"
 	"stet/internal/safefile"
 )
 
@@ -71,130 +67,89 @@ func FileErrors(err error) (found []FileError) {
 
 // Rules are what the blocks are made from.
 type Rules struct {
-	Entries []canon.Entry
-	States  func(file string, e canon.Entry) bool // as [rulebook.Book.States]
+	List   func(scoped bool) ([]canon.Entry, error) // may leave out the scoped rules, unless asked for them
+	States func(file string, e canon.Entry) bool    // as [rulebook.Book.States]
 }
 
-// Sync writes the block into every surface under root. With nil options, each
-// block keeps its own.
+// Sync writes the blocks that the clients under root need, and takes out any
+// other. With nil options, each block keeps its own.
 func Sync(root string, rules Rules, opts *Options) ([]Result, error) {
-	return pass{edit: fill(root, rules, opts), idle: Unchanged}.run(root)
+	return pass{idle: Unchanged}.fill(root, rules, opts)
 }
 
 // Check returns what [Sync] would do with nil options, less what it would skip, and writes nothing.
 func Check(root string, rules Rules) ([]Result, error) {
-	return pass{edit: fill(root, rules, nil), idle: Unchanged, dry: true}.run(root)
-}
-
-// ListsScoped reports whether a block under root may list a rule that has globs.
-func ListsScoped(root string) (found bool) {
-	_, _ = pass{dry: true, edit: func(t target, d *document) Result { // Sync reports a file that cannot be read
-		found = found || t.hookless || d.opts.All
-		return Result{}
-	}}.run(root)
-	return found
-}
-
-func fill(root string, rules Rules, opts *Options) func(target, *document) Result {
-	return func(t target, d *document) Result {
-		if opts != nil {
-			d.opts = *opts
-		}
-		if t.inherits(root, d) {
-			return cutBlock(t, d)
-		}
-		var entries []canon.Entry
-		for _, e := range rules.Entries {
-			if !rules.States(e.Source, e) || !t.loads(root, e.Source, d) && !rules.States(t.name, e) {
-				entries = append(entries, e)
-			}
-		}
-		b := render(t, d, entries)
-		if t.cursorRule && len(b.items) == 0 {
-			d.cut()
-		} else {
-			d.put(b.String())
-		}
-		return Result{Change: Updated, HeldBack: b.heldBack, Options: d.opts}
-	}
+	return pass{idle: Unchanged, dry: true}.fill(root, rules, nil)
 }
 
 // Remove takes the block out of every surface under root. A file that stet
 // made is deleted, unless someone has written in it.
 func Remove(root string) ([]Result, error) {
-	return pass{idle: Absent, edit: cutBlock}.run(root)
+	return pass{idle: Absent}.run(&plan{project: readProject(root)})
 }
 
-func cutBlock(_ target, d *document) Result {
-	d.cut()
-	return Result{Change: Removed, Options: d.opts}
-}
-
-// A pass is one edit of every target.
+// A pass is one edit of every surface.
 type pass struct {
-	edit func(target, *document) Result
 	idle Change // for a file that stays as it is
 	dry  bool
 }
 
-func (p pass) run(root string) ([]Result, error) {
+func (p pass) fill(root string, rules Rules, opts *Options) ([]Result, error) {
+	project := readProject(root)
+	project.setOptions(opts)
+	pl, err := newPlan(project, rules)
+	if err != nil {
+		return nil, err
+	}
+	return p.run(pl)
+}
+
+func (p pass) run(pl *plan) ([]Result, error) {
 	var results []Result
 	var errs []error
-	for _, t := range targets(root) {
-		r, err := p.rewrite(root, t)
+	for _, s := range pl.surfaces {
+		r, err := p.rewrite(pl, s)
 		if err != nil {
-			errs = append(errs, FileError{t.name, safefile.Cause(err)})
-			continue
-		}
-		if r.File = t.name; r.Change != Skipped || !p.dry {
+			errs = append(errs, FileError{s.name, safefile.Cause(err)})
+		} else if p.reports(s, r.Change) {
 			results = append(results, r)
 		}
 	}
 	return results, errors.Join(errs...)
 }
 
-func (p pass) rewrite(root string, t target) (Result, error) {
-	if t.leadsOut(root) {
-		return Result{Change: Skipped, Why: "a link that leads out of the project's files"}, nil
+// reports leaves out the files that nobody would expect a block in.
+func (p pass) reports(s *surface, change Change) bool {
+	switch change {
+	case Skipped:
+		return !p.dry && (s.exists || s.name == agentsFile)
+	case Unchanged:
+		return s.exists && !s.former
+	case Absent:
+		return s.exists && !s.former || s.name == agentsFile
 	}
-	data, err := safefile.Read(t.path, maxFileBytes)
-	isNew := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !isNew {
-		return Result{}, err
-	}
-	before, encoding, err := plain.Decode(data)
-	if err != nil {
-		return Result{}, err
-	}
-	d, err := parse(before)
-	if err != nil {
-		return Result{}, err
-	}
-	d.own = d.own || isNew
+	return true
+}
 
-	edit, bare := p.edit, *d
-	if bare.cut(); git.IsUnmadeLink(t.path, bare.String()) {
-		if d.block == "" {
-			return Result{Change: Skipped, Why: git.UnmadeLink}, nil
-		}
-		edit = cutBlock // an earlier release added it to the name of the link's target
+func (p pass) rewrite(pl *plan, s *surface) (Result, error) {
+	if s.err != nil {
+		return Result{}, s.err
 	}
-	r := edit(t, d)
-	after := d.String()
-	switch {
-	case after == before:
+	// An earlier release added a block to the name in a link that git had not made. That one is cut below.
+	if s.skip != "" && (s.doc == nil || s.doc.block == "") {
+		return Result{File: s.name, Change: Skipped, Why: s.skip}, nil
+	}
+	b, wanted := pl.block(s)
+	if wanted {
+		s.doc.put(b.String())
+	} else {
+		s.doc.cut()
+	}
+	r := Result{File: s.name, Change: s.change(), HeldBack: b.heldBack, Options: s.doc.opts}
+	if r.Change == "" {
 		r.Change = p.idle
-		return r, nil
-	case d.own && strings.TrimSpace(after) == "":
-		r.Change = Deleted
-	case isNew:
-		r.Change = Created
+	} else if !p.dry {
+		return r, s.save(pl.root, r.Change)
 	}
-	switch {
-	case p.dry:
-		return r, nil
-	case r.Change == Deleted:
-		return r, os.Remove(t.path)
-	}
-	return r, safefile.Write(t.path, encoding.Encode(after), 0o666)
+	return r, nil
 }

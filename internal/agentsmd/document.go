@@ -33,6 +33,13 @@ type document struct {
 
 func (d *document) String() string { return d.before + d.block + d.after }
 
+// personal returns the text as it would be without the block.
+func (d *document) personal() string {
+	bare := *d
+	bare.cut()
+	return bare.String()
+}
+
 // parse finds the block. If a merge left several, it keeps the first.
 func parse(text string) (*document, error) {
 	text, err := settle(text)

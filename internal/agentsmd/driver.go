@@ -100,15 +100,15 @@ func InstallDriver(ctx context.Context, root string) error {
 		return err
 	}
 	var names []string
-	for _, t := range known(root) {
-		if name, ok := c.Name(t.path); ok && !slices.Contains(names, name) && plain.Line(name) == name {
+	for _, s := range known(root) {
+		if name, ok := c.Name(s.path); ok && !slices.Contains(names, name) && plain.Line(name) == name {
 			names = append(names, name)
 		}
 	}
 	names = append(names, path.Join(c.project, ".stet/RULES.md"), path.Join(c.project, ".stet/NOTES.md"))
 	command := driverCommand()
-	heading := c.heading() + c.stamp(command, rest, names) + "\n"
-	if strings.Contains(whole, heading) && strings.Contains(readSmall(c.config), driverHeader) {
+	stamped := c.heading() + c.stamp(command, rest, names) + "\n"
+	if strings.Contains(whole, stamped) && strings.Contains(readSmall(c.config), driverHeader) {
 		return nil
 	}
 
@@ -124,7 +124,7 @@ func InstallDriver(ctx context.Context, root string) error {
 	if err != nil {
 		return err
 	}
-	section := heading
+	section := stamped
 	for answer := range slices.Chunk(strings.Split(out, "\x00"), 3) {
 		if len(answer) == 3 && (answer[2] == "unspecified" || answer[2] == "union" && IsCanon(answer[0])) {
 			section += pattern(answer[0]) + driverSetting + "\n"

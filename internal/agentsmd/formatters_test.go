@@ -30,10 +30,10 @@ func TestFormattersLeaveTheBlock(t *testing.T) {
 	if *formatters != "" {
 		d := mustParse(t, "# Ours\n* see https://example.com\n")
 		d.opts.All = true
-		d.put(render(target{}, d, []canon.Entry{
+		d.put(render([]canon.Entry{
 			{N: 1, Text: "Keep __init__.py empty, as https://example.com/a_b says, and *never* pad ` code ` or (reverse)[links] on a line as long as this"},
 			{N: 2, Text: "Name tests after the unit", Globs: []string{"**/*.test.*", "**/__tests__/**"}},
-		}).String())
+		}, true, d.opts.Budget).String())
 		write(fixture("source"), []byte(d.String()+"\nAnd *then* https://example.com/below\n"))
 	}
 	source := string(read(fixture("source")))

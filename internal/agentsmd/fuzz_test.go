@@ -20,7 +20,7 @@ func FuzzBlock(f *testing.F) {
 			return
 		}
 		fresh := d.block == "" && d.String() == text
-		body := render(target{}, d, []canon.Entry{{N: 1, Text: "a" + rule + "z"}}).String()
+		body := render([]canon.Entry{{N: 1, Text: "a" + rule + "z"}}, true, d.opts.Budget).String()
 		d.put(body)
 		again, err := parse(d.String())
 		if err != nil || again.String() != d.String() || again.body() != body || parseBlock(body).String() != body {

@@ -43,8 +43,8 @@ func Merge(ctx context.Context, base, ours, theirs Side, markerSize int) (clean 
 	result.opts = Options{pick(was.opts.All, a.opts.All, b.opts.All), pick(was.opts.Budget, a.opts.Budget, b.opts.Budget)}
 	merged := mergeBlocks(parseBlock(was.body()), parseBlock(a.body()), parseBlock(b.body()), result.opts.Budget)
 	wanted := pick(was.block != "", a.block != "", b.block != "")
-	if merged.isCursorRule() { // such a block comes and goes with its rules
-		wanted = len(merged.items) > 0
+	if merged.intro == heading && !result.own { // with no pointer, a block comes and goes with its rules
+		wanted = len(merged.items)+merged.heldBack > 0
 	}
 
 	// With the same block in all three, or none, git sees only the person's changes.

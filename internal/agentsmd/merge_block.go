@@ -3,10 +3,7 @@ package agentsmd
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
-
-func (b block) isCursorRule() bool { return strings.HasSuffix(b.intro, generated+"\n\n"+unwired) }
 
 // mergeBlocks does to two blocks what a merge does to the rules behind them: a
 // removal wins, edits of different parts combine, and two edits of one are both kept.

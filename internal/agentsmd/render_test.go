@@ -21,7 +21,7 @@ import (
 func rendered(t *testing.T, text string, globs ...string) (line, seen string) {
 	t.Helper()
 	d := mustParse(t, "")
-	b := render(target{hookless: true}, d, []canon.Entry{{N: 1, Text: text, Globs: globs}})
+	b := render([]canon.Entry{{N: 1, Text: text, Globs: globs}}, true, d.opts.Budget)
 	d.put(b.String())
 	var page bytes.Buffer
 	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(d.String()), &page); err != nil {

@@ -14,8 +14,9 @@ var initCommand = command{
 	help: `Usage: stet init
 
 Make this directory a stet project, even inside another one, and add stet's
-block to AGENTS.md. In an existing project, add only what is missing. Then
-say which agent clients are here, and how to wire each.
+block to AGENTS.md, or to CLAUDE.md if there is only that. In an existing
+project, add only what is missing. Then say which agent clients are here, and
+how to wire each.
 
     $ stet init
 `,

@@ -21,13 +21,14 @@ var syncCommand = command{
        stet sync --check [--json]
        stet sync --remove
 
-Write stet's block into AGENTS.md and, if they exist, CLAUDE.md, .cursorrules,
-.windsurfrules, .github/copilot-instructions.md and .cursor/rules/*.mdc. Every
-change to a rule does this too, with the flags of the last stet sync. In a git
-clone it also sets up a merge driver, so that the blocks do not conflict.
+Write stet's block into AGENTS.md, and into CLAUDE.md if Claude Code would not
+get it from there. Cursor, Windsurf and Copilot load AGENTS.md too, so each gets
+just the scoped rules, in one file. Any other block is taken out. Every change
+to a rule does this too, with the flags of the last stet sync. In a git clone it
+also sets up a merge driver, so that the blocks do not conflict.
 
-    --all            put scoped rules in AGENTS.md and CLAUDE.md as well; the
-                     other files always get them
+    --all            put scoped rules in AGENTS.md and CLAUDE.md instead, along
+                     with the scoped passages that stet import took
     --budget TOKENS  the most that one block's rules may cost (default 1500)
     --check          write nothing; list each file as current, outdated or missing,
                      by the flags in its block, and exit 1 unless all are current

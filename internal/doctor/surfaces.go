@@ -34,10 +34,15 @@ func checkSurfaces(_ context.Context, x *exam) {
 		return
 	}
 	for _, r := range results {
-		if r.Change == agentsmd.Created {
-			x.add(Problem{Kind: kindSurface, Fix: syncCommand(r.Options), Safe: true}, "%s is missing; to do without it: stet sync --remove", r.File)
-		} else if r.Change != agentsmd.Unchanged {
-			x.add(Problem{Kind: kindSurface, Fix: syncCommand(r.Options), Safe: true}, "stet's block in %s is out of date", r.File)
+		stale := Problem{Kind: kindSurface, Fix: syncCommand(r.Options), Safe: true}
+		switch r.Change {
+		case agentsmd.Unchanged:
+		case agentsmd.Created:
+			x.add(stale, "%s is missing; to do without it: stet sync --remove", r.File)
+		case agentsmd.Removed, agentsmd.Deleted:
+			x.add(stale, "stet's block in %s is not needed there", r.File)
+		default:
+			x.add(stale, "stet's block in %s is out of date", r.File)
 		}
 	}
 	if slices.ContainsFunc(x.Problems, func(p Problem) bool { return p.Kind == kindBudget }) {

@@ -46,16 +46,16 @@ func (p *Project) Sync(ctx context.Context, opts agentsmd.Options) (results []ag
 		if err := os.Remove(noSyncFile(store)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		results, err = writeBlocks(ctx, store, list, &opts)
+		results, err = writeBlocks(ctx, store, &opts)
 		return err
 	})
 	return results, err
 }
 
-func writeBlocks(ctx context.Context, store *canon.Store, list canon.Listing, opts *agentsmd.Options) ([]agentsmd.Result, error) {
+func writeBlocks(ctx context.Context, store *canon.Store, opts *agentsmd.Options) ([]agentsmd.Result, error) {
 	// Without the driver, as where .git is read-only, git merges the blocks as text.
 	_ = agentsmd.InstallDriver(ctx, surfaceRoot(store))
-	results, err := agentsmd.Sync(surfaceRoot(store), blockRules(store, list), opts)
+	results, err := agentsmd.Sync(surfaceRoot(store), blockRules(store), opts)
 	if err == nil {
 		_ = os.Remove(unsyncedFile(store))
 	}
@@ -70,11 +70,7 @@ func (p *Project) CheckSync() ([]agentsmd.Result, error) {
 	if err != nil || hasNoBlocks(store) {
 		return nil, err
 	}
-	list, err := rulebook.Committed(store).All()
-	if err != nil {
-		return nil, err
-	}
-	return agentsmd.Check(surfaceRoot(store), blockRules(store, list))
+	return agentsmd.Check(surfaceRoot(store), blockRules(store))
 }
 
 // Resync does what [Project.CheckSync] foretells. Unlike [Project.Sync], it
@@ -91,8 +87,19 @@ func (p *Project) Resync(ctx context.Context) (results []agentsmd.Result, err er
 	return results, err
 }
 
-func blockRules(store *canon.Store, list canon.Listing) agentsmd.Rules {
-	return agentsmd.Rules{Entries: list.Entries, States: rulebook.Committed(store).States}
+// blockRules reads the rules when asked. Most blocks have only the unscoped
+// ones, which the index gives without a parse.
+func blockRules(store *canon.Store) agentsmd.Rules {
+	book := rulebook.Committed(store)
+	return agentsmd.Rules{States: book.States, List: func(scoped bool) ([]canon.Entry, error) {
+		if scoped {
+			list, err := book.All()
+			return list.Entries, err
+		}
+		list, err := book.Select(canon.Filter{Unscoped: true})
+		rulebook.SortAsWritten(list.Entries)
+		return list.Entries, err
+	}}
 }
 
 // Unsync takes the generated blocks out until the next [Project.Sync]. It
@@ -123,22 +130,7 @@ func refresh(store *canon.Store) ([]agentsmd.Result, error) {
 	if hasNoBlocks(store) {
 		return nil, nil
 	}
-	list, err := listedRules(store)
-	if err != nil {
-		return nil, err
-	}
-	return writeBlocks(context.Background(), store, list, nil)
-}
-
-// listedRules returns at least the rules that the blocks list. Most blocks have
-// only the unscoped ones, which the index gives without a parse.
-func listedRules(store *canon.Store) (canon.Listing, error) {
-	if agentsmd.ListsScoped(surfaceRoot(store)) {
-		return rulebook.Committed(store).All()
-	}
-	list, err := rulebook.Committed(store).Select(canon.Filter{Unscoped: true})
-	rulebook.SortAsWritten(list.Entries)
-	return list, err
+	return writeBlocks(context.Background(), store, nil)
 }
 
 // unsyncedFile exists from just before a change to the rules until the blocks have followed.
