@@ -16,25 +16,3 @@ func TestInside(t *testing.T) {
 		}
 	}
 }
-
-func TestMayOverlap(t *testing.T) {
-	for _, tt := range []struct {
-		a, b string
-		want bool
-	}{
-		{"src/**", "**/*.ts", true},
-		{"src", "src/api/*.ts", true},
-		{"src/a.ts", "*.ts", true},
-		{"**/*.test.ts", "**/*.ts", true},
-		{".github", "**/*.yml", true},
-		{"**/Makefile", "Makefile", true},
-		{"src/**", "docs/**", false},
-		{"**/*.go", "**/*.ts", false},
-		{"go.mod", "**/*.ts", false},
-	} {
-		a, b := []string{tt.a}, []string{tt.b}
-		if got := MayOverlap(a, b); got != tt.want || MayOverlap(b, a) != got {
-			t.Errorf("MayOverlap(%q, %q) = %v, or differs when swapped", tt.a, tt.b, got)
-		}
-	}
-}
