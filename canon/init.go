@@ -58,3 +58,21 @@ func Unstarted(root string) *Store {
 	dir := filepath.Join(root, dirName)
 	return &Store{root: root, dir: dir, state: dir}
 }
+
+// Unstart is the inverse of [Init], for a project in which nothing has been kept. Any other it leaves as it is.
+func (s *Store) Unstart() error {
+	entries, err := os.ReadDir(s.dir)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		data, _ := safefile.Read(filepath.Join(s.dir, e.Name()), 1<<20)
+		switch name := e.Name(); {
+		case name == ".gitattributes", name == ".gitignore", name == "sessions":
+		case name == Rule.file() && string(data) == Rule.intro(), name == Note.file() && string(data) == Note.intro():
+		default:
+			return nil
+		}
+	}
+	return os.RemoveAll(s.dir)
+}

@@ -278,7 +278,7 @@ func history(it *Item, rule string) string {
 // that a rule came from. It is what an agent is told besides the text.
 func (e Entry) Detail() string {
 	lines := slices.DeleteFunc(strings.Split(e.Body, "\n"), func(line string) bool {
-		return e.From != "" && e.From != correction && (strings.HasPrefix(line, askedPrefix) || strings.HasPrefix(line, becausePrefix))
+		return e.Passage == "" && e.From != "" && e.From != correction && (strings.HasPrefix(line, askedPrefix) || strings.HasPrefix(line, becausePrefix))
 	})
 	return plain.Line(strings.Join(lines, " "))
 }

@@ -139,7 +139,7 @@ func describeBreaches(out *reply, breaches []check.Breach) []check.Breach {
 func describeBreach(b check.Breach) (lines []string) {
 	const maxLines = 3
 	rule, name := b.Check.Rule, agenttext.Enclosed(plain.Clip(b.Name, 200))
-	lines = append(lines, plain.Clip(agenttext.Rule(rule), 900))
+	lines = append(lines, agenttext.Cited(rule))
 	for _, v := range b.Found[:min(len(b.Found), maxLines)] {
 		if v.Missing {
 			lines = append(lines, "  "+name+" must have text that matches: "+agenttext.Enclosed(plain.Clip(rule.Require, 200)))

@@ -113,7 +113,7 @@ func (k *checks) forbid(all []started) bool {
 			if i < 0 || len(denied) == maxRules {
 				continue
 			}
-			lines := []string{plain.Clip(agenttext.Rule(rule), 900), "  Forbidden: " + agenttext.Enclosed(shownCall(calls[i]))}
+			lines := []string{agenttext.Cited(rule), "  Forbidden: " + agenttext.Enclosed(shownCall(calls[i]))}
 			if rule.Good != "" {
 				lines = append(lines, "  Good example: "+agenttext.Enclosed(plain.Clip(rule.Good, 400)))
 			}

@@ -64,7 +64,7 @@ func (g *gate) denyProtected(p *project, rule canon.Entry, name string) {
 
 // quote gives a rule in the reply.
 func (p *project) quote(rule canon.Entry) {
-	text := plain.Clip(agenttext.Rule(rule), 900)
+	text := agenttext.Cited(rule)
 	p.out.add(text)
 	p.give(rule, agenttext.Tokens(text))
 }

@@ -2,7 +2,7 @@
 // hook, the MCP server and the generated blocks all use it, so an agent reads
 // the same thing by every route.
 //
-// Start with [Rule] and [Note]. Each entry becomes one line, and an agent's
+// Start with [Rule] and [Note]. Each entry but a passage becomes one line, and an agent's
 // words go through [Inert], so that they cannot pass for a rule, for stet's own
 // framing or for the client's.
 package agenttext
@@ -44,7 +44,28 @@ const (
 )
 
 // Rule returns a rule as a list item, with its scope if it has one.
-func Rule(e canon.Entry) string { return bareRule(e, ShortDetail) + scopeOf(e) }
+func Rule(e canon.Entry) string { return bareRule(e, ShortDetail) + scopeOf(e) + passage(e) }
+
+// Cited is [Rule] for a refusal, which needs its room. A passage is not cut, since a part of it may mislead.
+func Cited(e canon.Entry) string {
+	return plain.Clip(bareRule(e, ShortDetail)+scopeOf(e), 900) + passage(e)
+}
+
+// passage returns the body of an imported passage as its author laid it out. The
+// indent keeps its lines from passing for rules of their own.
+func passage(e canon.Entry) string {
+	if e.Passage == "" {
+		return ""
+	}
+	var b strings.Builder
+	for line := range strings.Lines(e.Body) {
+		if words := Enclosed(line); words != "" {
+			indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+			b.WriteString("\n  " + indent + words)
+		}
+	}
+	return b.String()
+}
 
 // WholeRule is [Rule] with nothing cut from its body, and with its patterns.
 func WholeRule(e canon.Entry) string {
@@ -55,7 +76,7 @@ func WholeRule(e canon.Entry) string {
 			text += " " + f.Flag() + ": " + Enclosed(value)
 		}
 	}
-	return text
+	return text + passage(e)
 }
 
 func scopeOf(e canon.Entry) string {
@@ -66,6 +87,9 @@ func scopeOf(e canon.Entry) string {
 }
 
 func bareRule(e canon.Entry, detailLimit int) string {
+	if e.Passage != "" {
+		e.Body = "" // it goes below
+	}
 	text := RulePrefix + e.Ref() + ": " + Enclosed(words(canon.Rule, e, detailLimit)+steps(e))
 	if isEnforced(e) {
 		text += enforced
@@ -100,7 +124,7 @@ func Occasions(note canon.Entry) string {
 func Grouped(rules []canon.Entry) []string {
 	items, previous := make([]string, len(rules)), ""
 	for i, e := range rules {
-		items[i] = bareRule(e, ShortDetail)
+		items[i] = bareRule(e, ShortDetail) + passage(e)
 		if globs := Globs(e.Globs); globs != previous {
 			items[i], previous = "In "+globs+":\n"+items[i], globs
 		}
@@ -116,6 +140,9 @@ func Note(e canon.Entry) string {
 func words(kind canon.Kind, e canon.Entry, detailLimit int) string {
 	whole := plain.Line(e.Text)
 	text := plain.Clip(whole, 1000)
+	if e.Passage != "" {
+		detailLimit = math.MaxInt
+	}
 	if detail := e.Detail(); detail != "" {
 		whole, text = whole+" — "+detail, text+" — "+plain.Clip(detail, detailLimit)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stet/canon"
-	"stet/internal/learn/brain"
+	"stet/internal/brain"
 	"stet/internal/plain"
 )
 

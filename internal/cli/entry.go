@@ -21,7 +21,7 @@ type entryCommand struct {
 	kind        canon.Kind
 	flags       *pflag.FlagSet
 	globs, tags []string
-	user        bool // only for rules
+	user, untie bool // only for rules
 
 	anchor, replaces string       // only for notes
 	on               []string     // likewise
@@ -72,6 +72,9 @@ func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, ar
 	if err := oneText(args); err != nil {
 		return err
 	}
+	if cmd.untie {
+		return withHint(usagef("--untie is for a rule that was imported"), "did you mean: stet rule edit N --untie")
+	}
 	if cmd.kind == canon.Note {
 		return cmd.addNote(ctx, c, p, args[0])
 	}
@@ -100,7 +103,7 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 	if cmd.flags.Changed("replaces") {
 		return withHint(usagef("note edit does not take --replaces"), "to supersede a note: stet note TEXT --replaces N")
 	}
-	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags, Fields: cmd.fields, On: cmd.on}
+	change := ops.Change{Globs: cmd.globs, Tags: cmd.tags, Fields: cmd.fields, On: cmd.on, Untie: cmd.untie}
 	if cmd.flags.Changed("error") {
 		change.Error = &cmd.errorText
 	}

@@ -51,14 +51,23 @@ func (c *console) printEntries(entries []canon.Entry, remarks ...string) {
 		}
 		c.printf("%s %s%s\n", c.paint(bold, ref+"."), plain.Line(e.Text), c.scopeSuffix(e.Globs, e.Tags))
 		indent := strings.Repeat(" ", len(ref)+2)
-		if detail := e.Detail(); detail != "" {
-			c.printf("%s%s\n", indent, detail)
-		}
+		c.printBody(indent, e)
 		c.printFields(indent, e.Fields(), plain.Text)
 		c.printError(indent, e)
 		if i < len(remarks) && remarks[i] != "" {
 			c.printf("%s%s\n", indent, c.paint(faint, remarks[i]))
 		}
+	}
+}
+
+// printBody shows what stands below a rule's first line. A passage keeps its lines.
+func (c *console) printBody(indent string, e canon.Entry) {
+	body := e.Detail()
+	if e.Passage != "" {
+		body = e.Body
+	}
+	for line := range strings.Lines(body) {
+		c.printf("%s\n", strings.TrimRight(indent+line, " \n"))
 	}
 }
 

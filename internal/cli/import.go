@@ -3,154 +3,171 @@ package cli
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strconv"
+	"errors"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/pflag"
 
-	"stet/internal/importer"
+	"stet/internal/brain"
 	"stet/internal/ops"
 	"stet/internal/plain"
-	"stet/internal/rulebook"
 )
 
 var importCommand = command{
 	name:     "import",
-	summary:  "take the rules from other tools' rule files",
+	summary:  "take the scoped parts of other tools' instructions",
 	personal: true,
-	help: `Usage: stet import [--dry-run] [--json] [FILE...]
+	help: `Usage: stet import [--yes] [--move] [--all] [--brain NAME] [--dry-run] [--json] [FILE...]
+       stet import --undo
 
-Take the rules, with their scopes, from CLAUDE.md, AGENTS.md and the rule files
-of Claude Code, Cursor, Copilot and Windsurf, or only from each FILE. What is
-not taken is listed with the reason. No source file changes, and a rule that
-you already have, reworded or removed is not added again.
+Read CLAUDE.md, AGENTS.md and other tools' files of instructions, or only each
+FILE, and take the parts that have a scope, word for word. In a terminal you
+review them first. The rest stays where it is. A later run updates the rules
+whose source has changed.
 
-    --dry-run  show every rule that would be added, and write nothing
-    --json     print {rules: [{source, text, globs}], skipped: [{source, why}]}
+    --yes         skip the review, and take its defaults
+    --move        also take those parts out of their files, leaving a pointer
+    --all         take the parts with no scope too; a script that gives neither
+                  --yes nor --move gets this
+    --brain NAME  let your own claude or codex suggest scopes, commands and
+                  checks, in one call
+    --undo        take back the latest import, to the byte
+    --dry-run     show what would be taken, and write and send nothing
+    --json        print {rules: [{source, text, globs}], skipped: [{source, why}], files, resident}
 
-    $ stet import --dry-run
+    $ stet import --yes --dry-run
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		dryRun, asJSON := flags.Bool("dry-run", false, ""), flags.Bool("json", false, "")
+		var cmd importing
+		flags.BoolVar(&cmd.yes, "yes", false, "")
+		flags.BoolVar(&cmd.Move, "move", false, "")
+		flags.BoolVar(&cmd.All, "all", false, "")
+		flags.StringVar(&cmd.brain, "brain", "", "")
+		flags.BoolVar(&cmd.dryRun, "dry-run", false, "")
+		flags.BoolVar(&cmd.asJSON, "json", false, "")
+		undo := flags.Bool("undo", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
+			if *undo && (len(args) > 0 || cmd.Move || cmd.All || cmd.dryRun || cmd.brain != "") {
+				return usagef("--undo takes back the whole of the latest import, and needs no file or other flag")
+			}
 			p, err := c.project()
 			if err != nil {
 				return err
 			}
-			result, err := p.Import(ctx, args, *dryRun)
-			if err != nil {
-				return err
+			if *undo {
+				return cmd.undo(ctx, c, p)
 			}
-			if !*asJSON {
-				c.printImport(result, *dryRun)
-			} else if err := c.printJSON(result); err != nil {
-				return err
-			}
-			c.adviseImport(result, *dryRun)
-			failed := false
-			for _, s := range result.Skipped {
-				if s.Failed {
-					failed = true
-					c.warnf("%s was not read: %s", s.Source, s.Why)
-				}
-			}
-			wrote := !*dryRun && len(result.Rules) > 0
-			switch {
-			case failed:
-				if wrote {
-					markAgentDeed()
-				}
-				return exitStatus(1)
-			case !wrote:
-				return c.madeNoRule()
-			}
-			return nil
+			cmd.Named = args
+			return cmd.run(ctx, c, p)
 		}
 	},
+}
+
+type importing struct {
+	ops.ImportOptions
+	yes, dryRun, asJSON bool
+	brain               string
+}
+
+func (cmd *importing) run(ctx context.Context, c *console, p *ops.Project) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	atTerminal := isTerminal(c.stdin) && isTerminal(c.stdout) && !cmd.asJSON
+	scripted := !atTerminal && !cmd.yes && !cmd.Move && !cmd.All && cmd.brain == ""
+	cmd.All = cmd.All || scripted
+	plan, err := p.PlanImport(ctx, cmd.ImportOptions)
+	if err == nil {
+		err = cmd.askBrain(ctx, c, plan)
+	}
+	if err == nil && atTerminal && !cmd.yes && !cmd.dryRun {
+		err = reviewImport(ctx, c, p, plan)
+	}
+	if errors.Is(err, errLeft) {
+		c.warnf("nothing was imported here")
+		return c.madeNoRule()
+	} else if err != nil {
+		return err
+	}
+	result, err := p.Import(ctx, plan, cmd.dryRun)
+	if err != nil {
+		return err
+	}
+	if !cmd.asJSON {
+		c.printImport(result, cmd.dryRun, cmd.Move)
+	} else if err := c.printJSON(result); err != nil {
+		return err
+	}
+	c.adviseImport(plan, result, cmd.dryRun)
+	if scripted && len(result.Rules) > 0 {
+		c.hintf("this took the parts with no scope too; for a review, run stet import in a terminal, or for its defaults: stet import --yes")
+	}
+
+	failed := false
+	for _, s := range result.Skipped {
+		if s.Failed {
+			failed = true
+			c.warnf("%s was not read: %s", s.Source, s.Why)
+		}
+	}
+	wrote := !cmd.dryRun && len(result.Rules) > 0
+	switch {
+	case failed:
+		if wrote {
+			markAgentDeed()
+		}
+		return exitStatus(1)
+	case !wrote:
+		return c.madeNoRule()
+	}
+	return nil
 }
 
 // madeNoRule ends a personal command that only looked, so that the person is not told of an agent's deed.
 func (c *console) madeNoRule() error { return cmp.Or(c.writeErr, error(exitStatus(0))) }
 
-// shownImports is how many rules an import lists before it only counts them.
-const shownImports = 40
-
-func (c *console) printImport(result *ops.Imported, dryRun bool) {
-	rules, skips := map[string][]importer.Rule{}, map[string][]importer.Skip{}
-	var sources []string
-	for _, r := range result.Rules {
-		rules[r.Source], sources = append(rules[r.Source], r), append(sources, r.Source)
+// askBrain has the named client suggest scopes. Naming it is consent to send it the units.
+func (cmd *importing) askBrain(ctx context.Context, c *console, plan *ops.ImportPlan) error {
+	if cmd.brain == "" || cmd.brain == "none" {
+		return nil
 	}
-	for _, s := range result.Skipped {
-		skips[s.Source], sources = append(skips[s.Source], s), append(sources, s.Source)
+	chosen, err := brain.Find(cmd.brain, "stet import")
+	if err != nil {
+		return err
 	}
-	slices.Sort(sources)
-	for _, source := range slices.Compact(sources) {
-		taken := rules[source]
-		if len(taken) == 0 {
-			c.printf("%s\n", c.paint(bold, plain.Line(source)))
-		} else {
-			c.printf("%s: %s%s\n", c.paint(bold, plain.Line(source)), plain.Count(len(taken), "rule"), c.scopeSuffix(taken[0].Globs, nil))
-		}
-		if dryRun || len(result.Rules) <= shownImports {
-			for _, r := range taken {
-				c.printf("  + %s\n", r.Text)
-				if dryRun && r.Body != "" {
-					c.printf("    %s\n", c.paint(faint, plain.Line(r.Body)))
-				}
-			}
-		}
-		c.printSkips(skips[source])
+	prompt := plan.Prompt()
+	if prompt == "" {
+		return nil
 	}
-	verb := "imported"
-	if dryRun {
-		verb = "would import"
+	if cmd.dryRun {
+		c.warnf("without --dry-run, the instructions and the names of the project's folders would go to: %s", chosen.Command())
+		return nil
 	}
-	c.printf("%s %s, skipped %d\n", verb, plain.Count(len(result.Rules), "rule"), len(result.Skipped))
+	c.warnf("sending the instructions and the names of the project's folders (%d KB) to: %s", len(prompt)/1000+1, chosen.Command())
+	reply, err := chosen.Ask(ctx, prompt)
+	if err == nil {
+		err = plan.Suggest(ctx, reply)
+	}
+	return withHint(err, "nothing was imported; try again, or leave out --brain")
 }
 
-// printSkips gives each reason one line.
-func (c *console) printSkips(skips []importer.Skip) {
-	const shownLines = 12
-	var reasons []string
-	lines := map[string][]string{}
-	for _, s := range skips {
-		if !slices.Contains(reasons, s.Why) {
-			reasons = append(reasons, s.Why)
-		}
-		if s.Line > 0 {
-			lines[s.Why] = append(lines[s.Why], strconv.Itoa(s.Line))
-		}
+func (cmd *importing) undo(ctx context.Context, c *console, p *ops.Project) error {
+	undone, err := p.UndoImport(ctx)
+	if err != nil {
+		return err
 	}
-	for _, why := range reasons {
-		where := ""
-		switch at := lines[why]; {
-		case len(at) == 1:
-			where = " line " + at[0]
-		case len(at) > shownLines:
-			where = " lines " + strings.Join(at[:shownLines], ", ") + " and " + strconv.Itoa(len(at)-shownLines) + " more"
-		case len(at) > 1:
-			where = " lines " + strings.Join(at, ", ")
-		}
-		c.printf("  %s\n", c.paint(faint, "skipped"+where+": "+why))
+	if cmd.asJSON {
+		return c.printJSON(undone)
 	}
-}
-
-func (c *console) adviseImport(result *ops.Imported, dryRun bool) {
-	if len(result.Rules)+len(result.Skipped) == 0 {
-		c.warnf("found no rules to import")
-		c.hintf("name a file to read: stet import FILE")
+	done := "undid the import: removed " + plain.Count(undone.Removed, "rule")
+	if undone.Reverted > 0 {
+		done += ", put back " + plain.Count(undone.Reverted, "rule")
 	}
-	if result.HeldBack > 0 {
-		which := "the unscoped rules"
-		if result.HeldBackAt != "" {
-			which = "the rules for " + result.HeldBackAt
-		}
-		c.warnf("a delivery holds %d tokens, so up to %d of %s will be held back", rulebook.Budget, result.HeldBack, which)
-		c.hintf("narrow a rule with: stet rule edit N --globs GLOB, or drop it with: stet rule remove N")
+	if len(undone.Restored) > 0 {
+		done += ", restored " + plain.Line(strings.Join(undone.Restored, ", "))
 	}
-	if len(result.Rules) > 0 && !dryRun {
-		c.hintf("review them with: stet rules; then pass them to tools without hooks with: stet sync")
-	}
+	c.printf("%s\n", done)
+	return nil
 }

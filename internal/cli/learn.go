@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"stet/internal/brain"
 	"stet/internal/git"
 	"stet/internal/learn"
-	"stet/internal/learn/brain"
 	"stet/internal/learn/moments"
 	"stet/internal/plain"
 )
@@ -97,7 +97,7 @@ type learning struct {
 func (l *learning) run(ctx context.Context, c *console) (err error) {
 	var chosen *brain.Brain
 	if l.brain != "" && l.brain != "none" {
-		if chosen, err = brain.Find(l.brain); err != nil {
+		if chosen, err = brain.Find(l.brain, "stet learn"); err != nil {
 			return err
 		}
 	}
@@ -135,7 +135,7 @@ func (l *learning) consent(c *console, chosen *brain.Brain, prompt string) *brai
 	installed := brain.Installed()
 	asks := chosen == nil && l.brain == "" && !l.background && !l.DryRun && len(installed) > 0 && isTerminal(c.stdin) && isTerminal(c.stderr)
 	if asks {
-		chosen, _ = brain.Find(installed[0])
+		chosen, _ = brain.Find(installed[0], "stet learn")
 	}
 	if chosen == nil {
 		return nil

@@ -33,11 +33,13 @@ Off and on are for a pack's rule or a personal one, as acme:12 or me:3, in this 
                   repeat the flag or use commas; !GLOB excludes
     --tag TAG     a word to find it by; repeat the flag or use commas
     --user        yours, for every repository; such a rule is cited as me:N
+    --untie       on an edit: keep an imported rule, whatever its source now says
 ` + fieldHelp(18),
 	setup: func(flags *pflag.FlagSet) runFunc {
 		cmd := newEntryCommand(canon.Rule, flags)
 		flags.StringArrayVar(&cmd.tags, "tag", nil, "")
 		flags.BoolVar(&cmd.user, "user", false, "")
+		flags.BoolVar(&cmd.untie, "untie", false, "")
 		cmd.fields = fieldFlags(flags)
 		return withOffAndOn(flags, cmd.run)
 	},

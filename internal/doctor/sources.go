@@ -4,7 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"sync"
+	"strings"
 
 	"stet/canon"
 	"stet/internal/agenttext"
@@ -12,52 +12,100 @@ import (
 	"stet/internal/importer"
 	"stet/internal/plain"
 	"stet/internal/rulebook"
+	"stet/internal/safefile"
+	"stet/internal/said"
 )
 
-// checkSources finds an imported rule whose line now says something else. A
-// line that is simply gone is how a project moves to stet.
-func checkSources(ctx context.Context, x *exam) {
-	var sources []string
+const kindChangedSource = "changed-source"
+
+// checkSources finds the imported rules whose source now says something else.
+func checkSources(_ context.Context, x *exam) {
+	var names []string
 	imported := map[string][]canon.Entry{}
 	for _, e := range x.entries(canon.Rule) {
 		if e.Source != "" && !x.twoEdits[e.ID] {
 			if imported[e.Source] == nil {
-				sources = append(sources, e.Source)
+				names = append(names, e.Source)
 			}
 			imported[e.Source] = append(imported[e.Source], e)
 		}
 	}
-	for _, source := range sources {
-		lines, _ := importer.Read(x.store.Root(), []string{source})
-		stated := rulebook.Index{}
-		for _, line := range lines {
-			stated.Add(canon.Entry{Text: line.Text})
+	for _, name := range names {
+		file := &importer.File{Name: name}
+		found, skipped := importer.Read(x.store.Root(), []string{name}, x.files().Index)
+		if len(found) > 0 {
+			file = found[0]
+		} else if skipped[0].Failed && safefile.Exists(filepath.Join(x.store.Root(), name)) {
+			x.skip("the rules from %s: %s", agenttext.Inert(name), skipped[0].Why)
+			continue
 		}
-		// A line that was there at the import is a neighbour, or the rule before it was reworded here.
-		fresh := sync.OnceValue(func() []importer.Rule {
-			plan, err := x.project.Import(ctx, []string{filepath.Join(x.store.Root(), source)}, true)
-			if err != nil {
-				x.skip("the rules from %s: %v", agenttext.Inert(source), err)
-				return nil
+		for _, tie := range file.Follow(imported[name]) {
+			x.checkPassage(tie, file)
+		}
+		x.checkSentences(slices.DeleteFunc(imported[name], func(e canon.Entry) bool { return e.Passage != "" }), file)
+	}
+}
+
+func (x *exam) checkPassage(tie importer.Tie, file *importer.File) {
+	e, source := tie.Rule, agenttext.Inert(file.Name)
+	keep := command(canon.Rule, "edit", e) + " --untie"
+	update := "stet import --yes " + x.argument(file.Name)
+	switch {
+	case tie.Unit < 0:
+		x.add(Problem{Kind: kindChangedSource, ID: e.ID, Fix: command(canon.Rule, "remove", e)},
+			"%s was imported from %s, which no longer has it; to keep it anyway: %s", x.title(canon.Rule, e), source, keep)
+	case tie.Reworded && tie.Edited:
+		x.add(Problem{Kind: kindChangedSource, ID: e.ID, Fix: keep},
+			"%s was edited here, and so was its source at %s:%d; the fix keeps yours, and a review in a terminal can take the file's: stet import",
+			x.title(canon.Rule, e), source, file.Units[tie.Unit].Line)
+	case tie.Reworded:
+		u := file.Units[tie.Unit]
+		x.add(Problem{Kind: kindChangedSource, ID: e.ID, Fix: update},
+			"%s was imported from %s, where line %d now says %s", x.title(canon.Rule, e), source, u.Line, quote(u.Words(), 200))
+	case tie.Rescoped:
+		x.add(Problem{Kind: kindChangedSource, ID: e.ID, Fix: update},
+			"%s was imported from %s, whose scope is now %s", x.title(canon.Rule, e), source, agenttext.Globs(file.Globs))
+	}
+}
+
+// A sourceLine is a line of a file of instructions, without its bullet.
+type sourceLine struct {
+	Line int
+	Text string
+}
+
+// checkSentences is for the rules that earlier releases cut out of a line. For
+// those, a line that is simply gone was how a project moved to stet.
+func (x *exam) checkSentences(rules []canon.Entry, file *importer.File) {
+	var whole strings.Builder
+	var lines []sourceLine
+	for _, u := range file.Units {
+		whole.WriteString(u.Above + u.Text)
+		for i, text := range strings.Split(u.Text, "\n") {
+			if text = strings.TrimSpace(strings.TrimLeft(text, "-*+> \t")); text != "" {
+				lines = append(lines, sourceLine{u.Line + i, text})
 			}
-			return plan.Rules
+		}
+	}
+	stated := said.Letters(whole.String())
+	left := slices.DeleteFunc(slices.Clone(rules), func(e canon.Entry) bool { return stated.States(e.Text) })
+	for _, e := range left {
+		// A line that gave one of the rules is a neighbour, or this rule before it was reworded here.
+		fresh := slices.DeleteFunc(slices.Clone(lines), func(line sourceLine) bool {
+			return slices.ContainsFunc(rules, func(other canon.Entry) bool {
+				return other.ID == importer.SentenceID(line.Text, file.Globs) || rulebook.Says(other, line.Text)
+			})
 		})
-		left := slices.DeleteFunc(imported[source], func(e canon.Entry) bool {
-			_, still := stated.Twin(e.Text, nil)
-			return len(lines) == 0 || still
-		})
-		for _, e := range left {
-			if i := slices.IndexFunc(lines, func(line importer.Rule) bool { return english.Opposite(e.Text, line.Text) }); i >= 0 {
-				x.reportChanged(e, lines[i])
-			} else if line, ok := nearest(e.Text, fresh()); ok && isClosest(e, left, line) {
-				x.reportChanged(e, line)
-			}
+		if i := slices.IndexFunc(lines, func(line sourceLine) bool { return english.Opposite(e.Text, line.Text) }); i >= 0 {
+			x.reportChanged(e, lines[i])
+		} else if line, ok := nearest(e.Text, fresh); ok && isClosest(e, left, line) {
+			x.reportChanged(e, line)
 		}
 	}
 }
 
 // nearest returns the line that is most like text, if they share over half their words.
-func nearest(text string, lines []importer.Rule) (best importer.Rule, ok bool) {
+func nearest(text string, lines []sourceLine) (best sourceLine, ok bool) {
 	most := 0.5
 	for _, line := range lines {
 		if overlap := english.Overlap(text, line.Text); overlap > most {
@@ -68,16 +116,16 @@ func nearest(text string, lines []importer.Rule) (best importer.Rule, ok bool) {
 }
 
 // isClosest reports whether a line is more likely to have replaced e than any other rule that left.
-func isClosest(e canon.Entry, left []canon.Entry, line importer.Rule) bool {
+func isClosest(e canon.Entry, left []canon.Entry, line sourceLine) bool {
 	overlap := english.Overlap(e.Text, line.Text)
 	return !slices.ContainsFunc(left, func(other canon.Entry) bool { return english.Overlap(other.Text, line.Text) > overlap })
 }
 
-func (x *exam) reportChanged(e canon.Entry, line importer.Rule) {
+func (x *exam) reportChanged(e canon.Entry, line sourceLine) {
 	fix := command(canon.Rule, "edit", e) + " -- " + plain.ShellWord(line.Text)
 	if slices.ContainsFunc(x.entries(canon.Rule), func(other canon.Entry) bool { return rulebook.Says(other, line.Text) && x.within(e, other) }) {
 		fix = command(canon.Rule, "remove", e) // the new line has been imported too
 	}
-	x.add(Problem{Kind: "changed-source", ID: e.ID, Fix: fix}, "%s was imported from %s, where line %d now says %s; the fix follows the file, so to keep the rule, change that line",
+	x.add(Problem{Kind: kindChangedSource, ID: e.ID, Fix: fix}, "%s was imported from %s, where line %d now says %s; the fix follows the file, so to keep the rule, change that line",
 		x.title(canon.Rule, e), agenttext.Inert(e.Source), line.Line, quote(line.Text, 200))
 }

@@ -1,9 +1,7 @@
 package doctor
 
 import (
-	"bytes"
 	"context"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -11,7 +9,6 @@ import (
 	"stet/internal/agentsmd"
 	"stet/internal/plain"
 	"stet/internal/rulebook"
-	"stet/internal/safefile"
 )
 
 const kindSurface = "stale-surface"
@@ -30,7 +27,7 @@ func checkSurfaces(_ context.Context, x *exam) {
 		x.add(Problem{Kind: "damaged-surface", Fix: "stet sync"}, "%v", err)
 	}
 	// Notes alone start a project without writing any block.
-	if len(x.entries(canon.Rule)) == 0 && !slices.ContainsFunc(results, x.hasBlock) {
+	if len(x.entries(canon.Rule)) == 0 && !x.project.HasBlocks(results) {
 		return
 	}
 	for _, r := range results {
@@ -54,11 +51,6 @@ func checkSurfaces(_ context.Context, x *exam) {
 				"the block in %s leaves out %s, for a budget of %d tokens", r.File, plain.Count(r.HeldBack, "rule"), r.Options.Budget)
 		}
 	}
-}
-
-func (x *exam) hasBlock(r agentsmd.Result) bool {
-	text, _ := safefile.Read(filepath.Join(filepath.Dir(x.store.Dir()), r.File), 32<<20)
-	return bytes.Contains(text, []byte("<!-- stet:begin"))
 }
 
 func (x *exam) tokensOfAllRules() int {

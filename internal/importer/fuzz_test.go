@@ -1,17 +1,15 @@
 package importer
 
 import (
-	"os"
-	"path/filepath"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"stet/internal/plain"
 )
 
-// Every rule is fit to store and names a line of its file, and the way the file was saved makes no difference.
+// Units are pieces of their file that do not overlap, a move loses no other text, and the way the file was saved makes no difference.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"---\nglobs: [\"*.ts\", 'a/**'] # why\nalwaysApply: false\n---\n# Style\n\n- Never use `any`.\n  - It hides bugs.\n",
@@ -22,24 +20,51 @@ func FuzzRead(f *testing.F) {
 	}
 	root := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		read := func(text string) []Rule {
-			if err := os.WriteFile(filepath.Join(root, "AGENTS.md"), []byte(text), 0o666); err != nil {
-				t.Fatal(err)
-			}
-			rules, _ := Read(root, []string{"AGENTS.md"})
-			return rules
+		found, _ := readOne(t, root, "AGENTS.md", text)
+		if len(found) == 0 || found[0].Rules {
+			return
 		}
-		rules := read(text)
-		for _, r := range rules {
-			if r.Text == "" || chars(r.Text) > maxRuleChars || plain.Text(r.Text+r.Body) != r.Text+r.Body || r.Line < 1 || r.Line > 1+len(text) {
-				t.Fatalf("unfit to store: %+v", r)
+		file, last := found[0], 0
+		for _, u := range file.Units {
+			if u.Line <= last || u.Last < u.Line || !strings.HasSuffix(strings.Join(file.lines[u.Line-1:u.Last], "\n"), u.Text) || u.Entry().Text == "" {
+				t.Fatalf("after line %d: %+v", last, u)
+			}
+			last = u.Last
+		}
+		if len(file.Units) > 1 {
+			rest, _ := readOne(t, root, "AGENTS.md", string(file.Without(file.Units[:1], []string{"a"})))
+			if kept := file.Units[len(file.Units)-1].Text; len(rest) > 0 && !strings.Contains(strings.Join(rest[0].lines, "\n"), strings.TrimSpace(kept)) {
+				t.Fatalf("moving the first unit lost %q", kept)
 			}
 		}
 		if !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") {
 			return
 		}
-		if saved := read("\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")); !reflect.DeepEqual(saved, rules) {
-			t.Fatalf("%+v\nbut with CRLF and a mark\n%+v", rules, saved)
+		if saved, _ := readOne(t, root, "AGENTS.md", "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n")); len(saved) == 0 || !reflect.DeepEqual(saved[0].Units, file.Units) {
+			t.Fatalf("%+v\nbut with CRLF and a mark\n%+v", file.Units, saved)
+		}
+	})
+}
+
+func FuzzSpellings(f *testing.F) {
+	f.Add(`^(a|b[cd])\s+x?.*\.go$`)
+	f.Fuzz(func(t *testing.T, expr string) {
+		re, err := regexp.Compile(expr)
+		for _, text := range spellings(expr) {
+			// Anchors and word boundaries that cannot match are spelt all the same.
+			if err == nil && !strings.ContainsAny(expr, `^$\[`) && !re.MatchString(strings.ReplaceAll(text, "*", "x")) {
+				t.Fatalf("%q does not match %q", expr, text)
+			}
+		}
+	})
+}
+
+func FuzzSuggestions(f *testing.F) {
+	f.Add("```json\n" + `{"units":[{"id":1,"globs":["a"],"pin":true},{"id":"x"}]}`)
+	f.Fuzz(func(t *testing.T, reply string) {
+		all, _, _ := Suggestions(reply)
+		if slices.ContainsFunc(all, func(s Suggestion) bool { return s.Pinned || s.Allow != nil }) {
+			t.Fatalf("a model set what only a person may: %+v", all)
 		}
 	})
 }

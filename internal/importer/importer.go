@@ -1,110 +1,150 @@
-// Package importer finds the rules in other tools' rule files.
+// Package importer reads other tools' files of instructions, and cuts them into
+// the units that their authors wrote.
 //
-// Start with [Find] and [Read]. The package only reads. Whatever it does not
-// take comes back as a [Skip], and a rule is in its author's words.
+// Start with [Find] and [Read]. A [Unit] is a contiguous piece of its file, word
+// for word. Only Markdown's structure decides where one ends, so any language is
+// read alike. The package writes nothing: [File.Without] returns what a move would leave.
 package importer
 
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"stet/internal/agentsmd"
+	"stet/internal/files"
 	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/secret"
 )
 
-const (
-	maxFileBytes = 4 << 20
-	maxRuleChars = 1000
-)
+// MaxFileBytes is the size of the largest file that is read.
+const MaxFileBytes = 4 << 20
 
-// A Rule is an instruction in a source file.
-type Rule struct {
-	Source string   `json:"source"` // from the root, with forward slashes
-	Line   int      `json:"line"`
-	Text   string   `json:"text"`
-	Body   string   `json:"body,omitempty"` // what explains it, and the heading or lead-in above it
-	Globs  []string `json:"globs"`
+// A File is a file of instructions that has been read.
+type File struct {
+	Name    string   // from the root, with forward slashes
+	Aliases []string // links to it
+	Globs   []string // the scope that its front matter or its folder gives it
+	Units   []Unit
+	Data    []byte // as it was read
+	// Rules is set if the file holds another tool's rules and no prose, so that its units cannot be moved.
+	Rules bool
+
+	dir      string // that its paths are relative to, with a final slash
+	encoding plain.Encoding
+	raw      []string // its lines, each with its line end
+	lines    []string // the same, decoded and bare
+	body     int      // the first line after the front matter, from 0
+	outline  []*section
 }
 
-// A Skip is a passage that was not taken or, with no line, a whole file.
+// A Skip is a piece of a file that was not taken or, with no line, a whole file.
 type Skip struct {
 	Source string `json:"source"`
 	Line   int    `json:"line,omitempty"`
+	Last   int    `json:"last,omitempty"`
 	Why    string `json:"why"`
-	Text   string `json:"text,omitempty"` // how the passage starts
+	Text   string `json:"text,omitempty"` // how the piece starts
 	Failed bool   `json:"-"`              // the file could not be understood
 }
 
-// Why a passage is skipped.
-const (
-	whyCode        = "code"
-	whyTable       = "a table"
-	whyComment     = "a comment"
-	whyDescription = "a description"
-	whyForeign     = "prose that is not in English"
-	whyCommand     = "a command"
-	whyPointer     = "points to another file or page"
-	whyLeadsToCode = "introduces code"
-	whyLong        = "over 1,000 characters"
-	whyCredential  = "holds a credential"
-)
-
-// Skipped returns the record of a rule that is left out after all.
-func (r Rule) Skipped(why string) Skip {
-	s := Skip{Source: r.Source, Line: r.Line, Why: why}
-	if !holdsCredential(r.Text) {
-		s.Text = plain.Clip(plain.Line(r.Text), 80)
-	}
-	return s
-}
-
-func holdsCredential(text string) bool { return secret.Find(text) != "" }
-
-// Read returns what the named files under root hold. A file with several names is read once.
-func Read(root string, names []string) (rules []Rule, skipped []Skip) {
+// Read returns the named files under root. A file with several names is read
+// once. The index tells which of the paths that a unit names exist.
+func Read(root string, names []string, index *files.Index) (found []*File, skipped []Skip) {
 	sources, skipped := resolve(root, names)
+	repo := newRepository(root, index)
 	for _, s := range sources {
-		file, err := load(filepath.Join(root, s.name))
+		f, err := s.read(root, repo)
 		if err != nil {
-			skipped = append(skipped, Skip{Source: s.name, Why: err.Error(), Failed: true})
+			skipped = append(skipped, Skip{Source: s.name, Why: err.Error(), Failed: !errors.Is(err, errOnRequest) && !errors.Is(err, errNotInForce)})
 			continue
 		}
-		globs, err := s.globs(root, file)
-		if err != nil {
-			skipped = append(skipped, Skip{Source: s.name, Why: err.Error(), Failed: !errors.Is(err, errOnRequest)})
-			continue
-		}
-		x := extractor{source: s.name, globs: globs, foreign: !isEnglish(file.Body)}
-		nodes := outline(file.Body)
-		if s.isGeneral() && len(nodes) == 1 && nodes[0].kind == heading && nodes[0].depth == 1 {
-			x.fileTitle = nodes[0]
-		}
-		x.walk(nodes, setting{})
-		slices.SortStableFunc(x.rules, func(a, b Rule) int { return a.Line - b.Line })
-		rules, skipped = append(rules, x.rules...), append(skipped, x.skipped...)
+		found = append(found, f)
 	}
-	return rules, skipped
+	return found, skipped
 }
 
-func load(path string) (agentsmd.RuleFile, error) {
-	data, err := safefile.Read(path, maxFileBytes)
+func (s source) read(root string, repo *repository) (*File, error) {
+	f, err := load(filepath.Join(root, s.name))
+	if err != nil {
+		return nil, err
+	}
+	f.Name, f.Aliases, f.dir = s.name, s.aliases, s.dir
+	switch {
+	case isCanon(f):
+		return f, f.readCanon(root)
+	case s.format == hookify:
+		return f, f.readHookify()
+	}
+	front, err := readFrontMatter(f.lines)
+	if err != nil {
+		return nil, err
+	}
+	f.body = front.length
+	if f.Globs, err = s.globs(root, front); err != nil {
+		return nil, err
+	}
+	return f, f.divide(repo)
+}
+
+func load(path string) (*File, error) {
+	data, err := safefile.Read(path, MaxFileBytes)
 	if errors.Is(err, safefile.ErrTooLarge) {
 		err = errors.New("it is over 4 MB")
 	}
 	if err != nil {
-		return agentsmd.RuleFile{}, safefile.Cause(err)
+		return nil, safefile.Cause(err)
 	}
-	text, _, err := plain.Decode(data)
+	text, encoding, err := plain.Decode(data)
 	if err != nil {
-		return agentsmd.RuleFile{}, err
+		return nil, err
 	}
-	text = strings.NewReplacer("\u00a0", " ", "\ufeff", "", "\u200b", "", "\x1a", "").Replace(plain.Repair(text))
-	return agentsmd.ReadRuleFile(plain.Text(text))
+	f := &File{Data: data, encoding: encoding}
+	for text != "" {
+		end := strings.IndexAny(text, "\r\n") + 1
+		if end == 0 {
+			end = len(text)
+		} else if strings.HasPrefix(text[end-1:], "\r\n") {
+			end++
+		}
+		line := strings.TrimRight(plain.Repair(text[:end]), "\r\n")
+		f.raw, f.lines = append(f.raw, text[:end]), append(f.lines, plain.Text(strayMarks.Replace(line)))
+		text = text[end:]
+	}
+	return f, nil
 }
 
-func chars(s string) int { return utf8.RuneCountInString(s) }
+// strayMarks are left by joining files, and by old editors at the end of one.
+var strayMarks = strings.NewReplacer("\ufeff", "", "\x1a", "")
+
+// LineCount returns how many lines the file has.
+func (f *File) LineCount() int { return len(f.lines) }
+
+// Outside returns the first and last number of each run of lines that is in no unit and
+// is not blank: front matter, comments, stet's own text, and headings that units share.
+func (f *File) Outside() [][2]int {
+	inUnit := make([]bool, len(f.lines))
+	for _, u := range f.Units {
+		for i := u.Line - 1; i < u.Last; i++ {
+			inUnit[i] = true
+		}
+	}
+	runs := [][2]int{}
+	open := false
+	for i, line := range f.lines {
+		switch {
+		case inUnit[i]:
+			open = false
+		case isBlank(line):
+		case open:
+			runs[len(runs)-1][1] = i + 1
+		default:
+			runs, open = append(runs, [2]int{i + 1, i + 1}), true
+		}
+	}
+	return runs
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+func holdsCredential(text string) bool { return secret.Find(text) != "" }

@@ -2,77 +2,117 @@ package importer
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 
-	"pgregory.net/rapid"
-
+	"stet/internal/files"
 	"stet/internal/plain"
 	"stet/internal/scope"
 )
 
-func readOne(t *testing.T, name, text string) ([]Rule, []Skip) {
+// project has the files that the cases name.
+var project = []string{"Makefile", "go.mod", "README.md", "api/a.go", "db/migrations/1.sql", "docs/a.mdx", "gen/a.go", "script/release", "web/app/a.tsx", "web/a_test.go"}
+
+func readOne(t testing.TB, root, name, text string) ([]*File, []Skip) {
 	t.Helper()
-	root := t.TempDir()
-	file := filepath.Join(root, name)
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		t.Fatal(err)
+	for name, text := range map[string]string{name: text, "Makefile": "deploy:\n", "README.md": ""} {
+		file := filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
 	}
-	if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	return Read(root, []string{name})
+	return Read(root, []string{name}, files.NewIndex(root, slices.Clone(project), false))
 }
 
-// Each case gives its rules as "text | body" and its skips as "- why", a line each.
-func TestPassages(t *testing.T) {
+func unitsOf(t testing.TB, name, text string) ([]Unit, []Skip) {
+	t.Helper()
+	found, skipped := readOne(t, t.TempDir(), name, text)
+	if len(found) == 0 {
+		return nil, skipped
+	}
+	return found[0].Units, skipped
+}
+
+// Each case gives its rules, a line each, with "/" for a line end.
+func TestUnits(t *testing.T) {
 	for _, tt := range []struct{ text, want string }{
-		{"- Keep functions short and\n  focused.\n- Prefer composition\nover inheritance.", "Keep functions short and focused.\nPrefer composition over inheritance."},
-		{"Use tabs\nPrefer const", "Use tabs\nPrefer const"},
-		{"Never edit `gen/`.\nRun `make gen` instead.", "Never edit `gen/`. Run `make gen` instead."},
-		{"**Always** match `**/*.ts` first. It is faster.", "Always match `**/*.ts` first. | It is faster."},
-		{"## Commit messages\n- Keep them short\n  - Because the log is narrow", "Keep them short | Because the log is narrow; Under “Commit messages”."},
-		{"# Bakery\n## Conventions\n- Dates are UTC", "Dates are UTC"},
-		{"When testing:\n- Use the fake clock", "Use the fake clock | Under “When testing”."},
-		{"Before committing, run:\n```\nmake check\n```", "Before committing, run: | `make check`"},
-		{"    You are an expert.\n\n    Code Style\n    - Functional components only.", "Functional components only.\n- a description"},
-
-		{"Never:\n- commit secrets\n- push to main\n\nUse tabs.", "Never: commit secrets; push to main\nUse tabs."},
-		{"## Don't\n1. Use `var`\n2. Edit logs\n## Do\n- Use `let`", "Don't: 1. Use `var`; 2. Edit logs\nUse `let`"},
-		{"Don't\nUse jQuery\nMutate props", "Don't: Use jQuery; Mutate props"},
-		{"Never:\n\nUse eval\n\nAlways:\n\n- Use strict mode", "Never: Use eval\nUse strict mode"},
-		{"- Never:\n- Use eval\n- Always:\n- Use tabs", "Never: Use eval\nUse tabs\n- introduces code"},
-		{"## Don't do this in tests\n- Use sleep", "Don't do this in tests: Use sleep"},
-		{"Avoid the following in SQL.\n- Use SELECT *", "Avoid the following in SQL: Use SELECT *"},
-		{"Do not edit these files:\n- `go.sum`", "Do not edit these files: `go.sum`"},
-		{"<never>\n- Log tokens\n</never>\n- Log ids", "never: Log tokens\nLog ids"},
-		{"## What not to do\n- Don't mock the database\n- Never skip tests", "Don't mock the database\nNever skip tests"},
-		{"## Never commit secrets\n- Use the vault", "Never commit secrets\nUse the vault | Under “Never commit secrets”."},
-		{"## Do's and Don'ts\n- Use tabs", "Use tabs | Under “Do's and Don'ts”."},
-		{"## 禁止事項\n- 変数を再代入する\n- 直接プッシュする", "禁止事項: 変数を再代入する; 直接プッシュする"},
-
-		{"This is a shop.\n\n- Log files are in tmp", "- a description\n- a description"},
-		{"- `npm test` - Run the tests\n- Build: `make`\n- Run `make dev` to start it", "- a command\n- a command\n- a command"},
-		{"## Commands\n- Run `make lint` before a commit", "Run `make lint` before a commit | Under “Commands”."},
-		{"````\n```\n- Use tabs\n```\n````\n<!--\n- Use tabs\n-->\n| Use tabs |", "- code\n- a comment\n- a table"},
-		{"See @AGENTS.md", "- points to another file or page"},
-		{"- Use " + strings.Repeat("long ", 200), "- over 1,000 characters"},
-		{"A shop.\n<!-- stet:begin -->\n- Use tabs\n<!-- stet:end -->\n- Use spaces", "Use spaces\n- a description"},
+		{"- Keep functions short and\n  focused.\n- Prefer const", "Keep functions short and focused.\nPrefer const"},
+		{"Use tabs\nPrefer const", "Use tabs/Prefer const"},
+		{"If you skip this, your code will:\n1. Fail at start-up\n2. Lose data\n\nBe brief.", "If you skip this, your code will:/1. Fail at start-up/2. Lose data\nBe brief."},
+		{"After a schema change, always:\n\n- migrate\n- seed", "After a schema change, always://- migrate/- seed"},
+		{"Always run these:\n```\nmake a\n\n# b\n```", "Always run these:/```/make a//# b/```"},
+		{"Sizes.\n| a | b |\n|-|-|\n| 1 | 2 |\n\nBe brief.", "Sizes./| a | b |/|-|-|/| 1 | 2 |\nBe brief."},
+		{"## Pitfalls to avoid\n- **Validate the id** - create throws\n- Sleep", "Pitfalls to avoid/- **Validate the id** - create throws\nPitfalls to avoid/- Sleep"},
+		{"# Shop\n## Tests\nUse the clock.\n\nIt is fake.\n### Never\n1. Sleep", "Shop › Tests/Use the clock.//It is fake.\nShop › Tests › Never/1. Sleep"},
+		{"## Style\nNever do these:\n### Use eval\nIt is slow.", "Style/Never do these:/### Use eval/It is slow."},
+		{"Never:\n\nUse eval.\n\nPush to main.\n\nAlways:\n\n- Test", "Never://Use eval.//Push to main.\nAlways://- Test"},
+		{"- Never:\n- Use eval", "CLAUDE.md/- Never:/- Use eval"},
+		{"<never>\n\nLog tokens.\n\nLog names.\n\n</never>\n\nLog ids.", "CLAUDE.md/<never>//Log tokens.//Log names.//</never>\nLog ids."},
+		{"## Never commit secrets\n## 禁止事項\n- 再代入\n- 直接プッシュ", "Never commit secrets\n禁止事項/- 再代入\n禁止事項/- 直接プッシュ"},
+		{"<!-- c -->\nA shop.\n<!-- stet:begin -->\n- Use tabs\n<!-- stet:end -->\n- Use spaces", "A shop.\nUse spaces"},
 	} {
-		rules, skipped := readOne(t, "CLAUDE.md", tt.text)
+		units, _ := unitsOf(t, "CLAUDE.md", tt.text)
 		var got []string
-		for _, r := range rules {
-			got = append(got, strings.TrimSuffix(r.Text+" | "+plain.Line(r.Body), " | "))
-		}
-		for _, s := range skipped {
-			got = append(got, "- "+s.Why)
+		for _, u := range units {
+			got = append(got, strings.ReplaceAll(strings.TrimSpace(u.Entry().Text+"\n"+u.Entry().Body), "\n", "/"))
 		}
 		if got := strings.Join(got, "\n"); got != tt.want {
 			t.Errorf("%q gave\n%s\nwant\n%s", tt.text, got, tt.want)
+		}
+	}
+}
+
+// A "?" marks a scope that is too doubtful to move by.
+func TestNamedScopes(t *testing.T) {
+	for _, tt := range []struct{ text, want string }{
+		{"Never edit `gen/`.", "gen/**"},
+		{"Handler in api/a.go, und `web/app`.", "api/a.go web/app/**"},
+		{"db/migrationsは編集しない。", "db/migrations/**"},
+		{"Name `*_test.go` files well.", "**/*_test.go"},
+		{"## `web/`\n### Copy\nBe brief.", "web/**"},
+		{"## Data\nIt is in `db/`.\n\nNever edit `db/migrations/1.sql`.", "db/**"},
+		{"## Style\nBe brief.\n\nSo is `api/`.", ""},
+		{"Be brief. So is `api/`.", "api/**"},
+		{"Be brief. So is `api/`." + strings.Repeat(" And so on.", 30), "api/** ?"},
+		{"Pass `*,` and export `a.*`.", ""},
+		{"| a |\n|-|\n| `api/` |\n| `db/` |", ""},
+		{"Never edit `lib/`, and/or `docs`.", ""},
+		{"Read `README.md` and [this](api/a.go) first.", ""},
+		{"- `api/`: handlers\n- `db/` - data\n- `web/` (pages)", ""},
+		{"Mind `api/`, `db/`, `docs/`, `gen/` and `web/`.", ""},
+		{"Ask before `make deploy`.", "make deploy ?"},
+		{"Ask before `script/release --all`.", "script/release ?"},
+		{"Never `git push --force <branch>`.", "git push --force ?"},
+		{"Ask before `make tea` or `cargo publish`, and avoid `as any`.", ""},
+	} {
+		units, _ := unitsOf(t, "CLAUDE.md", tt.text)
+		got := slices.Concat(units[0].Globs, units[0].On)
+		if len(got) > 0 && units[0].Caution != "" {
+			got = append(got, "?")
+		}
+		if got := strings.Join(got, " "); got != tt.want || len(units) != 1 {
+			t.Errorf("%q gave %d units, the first for %q; want one for %q", tt.text, len(units), got, tt.want)
+		}
+	}
+}
+
+func TestHookifyPatterns(t *testing.T) {
+	for expr, want := range map[string]string{
+		`\.tsx?$`: "**/*.ts **/*.tsx", `^src/.*\.go$`: "src/**/*.go", `migrations/`: "**/migrations/**", `\.env`: "**/*.env*", `\d+\.sql`: "",
+	} {
+		if got := strings.Join(globsFor(expr), " "); got != want {
+			t.Errorf("%s gave the globs %q, want %q", expr, got, want)
+		}
+	}
+	for expr, want := range map[string]string{
+		`rm\s+-rf`: "rm -rf", `git\s+push.*--force|dd\s+if=`: "git push --force,dd if=*", `curl.*\|\s*sh`: "",
+	} {
+		if got := strings.Join(commandsFor(expr), ","); got != want {
+			t.Errorf("%s gave the commands %q, want %q", expr, got, want)
 		}
 	}
 }
@@ -96,6 +136,20 @@ func TestScopes(t *testing.T) {
 		{".claude/rules/a.md", "# Title\n\n---\npaths:\n  - a/**\n---", none},
 		{".claude/rules/a.md", "----\npaths: a/**\n----", none},
 		{".claude/rules/a.md", "description: x\nglobs: *.ts", none},
+		{".claude/rules/a.md", "---\npaths: [\"*.go\", \"/a.go\"]\n---", "**/*.go a.go"},
+		{".kiro/steering/a.md", "---\ninclusion: fileMatch\nfileMatchPattern: 'web/**'\n---", "web/**"},
+		{".kiro/steering/a.md", "---\ninclusion: manual\n---", none},
+		{".kiro/steering/a.md", "", ""},
+		{".clinerules", "", ""},
+		{".clinerules/a.md", "---\npaths:\n  - a/**\n---", "a/**"},
+		{".clinerules/workflows/a.md", "", none},
+		{"web/.roo/rules/a.md", "", "web/**"},
+		{".roo/rules-debug/a.md", "", none},
+		{".devin/rules/a.md", "---\ntrigger: glob\nglobs: *.py\n---", "**/*.py"},
+		{"api/GEMINI.md", "", "api/**"},
+		{"api/AGENTS.override.md", "", "api/**"},
+		{".github/instructions/a.instructions.md", "---\napplyTo: a/**\nexcludeAgent: \"coding-agent\"\n---", none},
+		{".github/instructions/a.instructions.md", "---\napplyTo: a/**\nexcludeAgent: [code-review]\n---", "a/**"},
 		{".claude/rules/CLAUDE.md", "", ""},
 		{".claude/CLAUDE.md", "---\n", ""},
 		{"app/[id]/AGENTS.md", "", "app/[id]/**"},
@@ -111,7 +165,7 @@ func TestScopes(t *testing.T) {
 			func(s string) string { return "\xff\xfe" + strings.Join(strings.Split(s, ""), "\x00") + "\x00" },
 		} {
 			text := encode(tt.head + "\n- Use tabs\n")
-			rules, skipped := readOne(t, tt.name, text)
+			rules, skipped := unitsOf(t, tt.name, text)
 			got := none
 			if len(rules) > 0 {
 				got = strings.Join(rules[0].Globs, " ")
@@ -121,31 +175,6 @@ func TestScopes(t *testing.T) {
 			}
 		}
 	}
-}
-
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, text)
-}
-
-// The hook knows that a tool already has a rule by finding its text in the source.
-func TestTextIsAPieceOfTheSource(t *testing.T) {
-	line := rapid.SampledFrom([]string{"", "# Web", "## Never", "Don't:", "Use these:", "- Use tabs", "  - Keep it **short**", "1. Add a test. It helps.",
-		"- [x] Pin versions", "  and so on", "This is a shop.", "Prefer const", "> Avoid globals", "- ", "-", "**", ":", "---", "@a"})
-	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Join(rapid.SliceOfN(line, 0, 12).Draw(t, "lines"), "\n")
-		var x extractor
-		x.walk(outline(text), setting{})
-		for _, r := range x.rules {
-			if !strings.Contains(letters(text), letters(r.Text)) {
-				t.Fatalf("%q is not in\n%s", r.Text, text)
-			}
-		}
-	})
 }
 
 // STET_REAL_FILES names a folder of other projects' rule files, with their scopes in expected.json.
@@ -175,17 +204,17 @@ func TestRealFiles(t *testing.T) {
 	}
 	for name, want := range expected.Files {
 		text := string(read(name))
-		rules, _ := readOne(t, want.Place, text)
-		if (len(rules) == 0) != (want.Mode == "on-request" || len(want.Imports) > 0) {
+		rules, _ := unitsOf(t, want.Place, text)
+		if (len(rules) == 0) != (want.Mode == "on-request") {
 			t.Errorf("%s, which is %s, gave %d rules", name, want.Mode, len(rules))
 		}
 		for _, r := range rules {
 			s, err := scope.Compile(dir, r.Globs, false)
-			if err != nil || (len(r.Globs) > 0) != (want.Mode == "globs") || slices.ContainsFunc(want.Miss, s.Match) ||
+			if err != nil || (r.ScopedBy == ByFile) != (want.Mode == "globs") || slices.ContainsFunc(want.Miss, s.Match) ||
 				slices.ContainsFunc(want.Match, func(path string) bool { return !s.Match(path) }) {
 				t.Errorf("%s gave the scope %q: %v", name, r.Globs, err)
 			}
-			if !strings.Contains(letters(text), letters(r.Text)) {
+			if !strings.Contains(plain.Text(text), r.Text) {
 				t.Errorf("%s does not hold %q", name, r.Text)
 			}
 		}

@@ -1,208 +1,194 @@
 package importer
 
 import (
+	"slices"
 	"strings"
 
-	"stet/internal/markdown"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	tables "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
 )
 
-type kind int
+type blockKind int
 
 const (
-	heading kind = iota
+	attachment blockKind = iota // code, a quotation or a numbered list
+	heading
 	paragraph
-	item
-	code
+	bullets
 	table
-	comment
+	item
+	tag   // HTML
+	aside // a comment, a link's definition or a horizontal rule
 )
 
-// A node is a passage on one line, with those that it introduces.
-type node struct {
-	kind     kind
-	line     int
-	depth    int    // a heading's level, or else the indent
-	marker   string // an item's number or tick, if it has one
-	text     string
-	children []*node
+const spanMark = '\ufffc'
+
+// A block is one of Markdown's, with its lines numbered from 0.
+type block struct {
+	kind        blockKind
+	first, last int
+	level       int     // of a heading
+	text        string  // of a heading, as it is written
+	items       []block // of a list with bullets
+	spans       []string
+	prose       string // its words outside links, with a spanMark for each of spans
+	hasCode     bool
 }
 
-var (
-	headingLine   = pattern(`^(#{1,6})\s+(.*?)(\s+#+)?$`)
-	itemLine      = pattern(`^(?:[-*+•–—]|(\d{1,3}[.)]))\s+(?:\[ \]\s+|(\[[xX]\])\s+)?(.*)$`)
-	breakLine     = pattern(`^([-*_=]\s*){3,}$`)
-	tagLine       = pattern(`^<(/?)([A-Za-z][\w-]*)[^<>]*>$|^\[![A-Z]+\]$|^<summary>.*</summary>$`)
-	tableRule     = pattern(`^[-: ]*\|[-:| ]*$`)
-	boldLine      = pattern(`^\*\*[^*]{1,40}\*\*:?$`)
-	boldText      = pattern(`\*\*([^*\s/](?:[^*]*[^*\s/])?)\*\*`)
-	looksLikeCode = pattern(`^[^A-Z*]|[={};]`)
-	codeSpan      = pattern("``.+?``|`[^`]+`")
-)
-
-// An outliner reads by lines, since rule files are only roughly Markdown:
-// CommonMark would take an indented rule for code, a list in <rules> for
-// HTML, and a rule on each line for one paragraph.
-type outliner struct {
-	open []*node // from the root down to the latest passage
-	last *node   // what the next line may continue
+// A section is a heading with what stands below it. The first of a file has no heading.
+type section struct {
+	heading  *block
+	blocks   []block
+	children []*section
 }
 
-// outline returns a text's passages, each below its heading or lead-in.
-func outline(text string) []*node {
-	root := &node{}
-	o := outliner{open: []*node{root}}
-	lines := strings.Split(text, "\n")
-	for i := 0; i < len(lines); i++ {
-		raw := strings.ReplaceAll(lines[i], "\t", "    ")
-		line := strings.TrimSpace(strings.TrimLeft(raw, " >"))
-		n := &node{kind: paragraph, line: i + 1, depth: len(raw) - len(strings.TrimLeft(raw, " >")), text: line}
-		switch fence := markdown.OpenFence(line); {
-		case line == "":
-			o.last = nil
-		case fence != "":
-			end := until(lines, i+1, func(l string) bool { return fence.ClosedBy(strings.Trim(l, " \t>")) })
-			n.kind, n.text, i = code, strings.TrimSpace(strings.Join(lines[i+1:end], "\n")), end
-			o.add(n)
-		case strings.HasPrefix(line, "<!--"):
-			n.kind, i = comment, until(lines, i, func(l string) bool { return strings.Contains(l, "-->") })
-			o.add(n)
-		case line[0] == '|', i+1 < len(lines) && strings.Contains(line, "|") && tableRule.MatchString(lines[i+1]):
-			n.kind, i = table, until(lines, i, func(l string) bool { return !strings.Contains(l, "|") })-1
-			o.add(n)
+// last returns the section's last line, with its subsections.
+func (s *section) last() int {
+	switch {
+	case len(s.children) > 0:
+		return s.children[len(s.children)-1].last()
+	case len(s.blocks) > 0:
+		return s.blocks[len(s.blocks)-1].last
+	}
+	return s.heading.last
+}
+
+// everyBlock returns the blocks below the heading, those of subsections included.
+func (s *section) everyBlock() []block {
+	all := slices.Clone(s.blocks)
+	for _, child := range s.children {
+		all = append(append(all, *child.heading), child.everyBlock()...)
+	}
+	return all
+}
+
+// outline reads lines[from:to] as Markdown.
+func outline(lines []string, from, to int) *section {
+	p := parsed{lines: lines, from: from}
+	for _, line := range lines[from:to] {
+		p.starts, p.source = append(p.starts, len(p.source)), append(append(p.source, line...), '\n')
+	}
+	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(p.source))
+
+	root := &section{}
+	open := []*section{root}
+	for _, b := range p.childrenOf(document, to-1) {
+		if b.kind != heading {
+			open[len(open)-1].blocks = append(open[len(open)-1].blocks, b)
+			continue
+		}
+		for len(open) > 1 && open[len(open)-1].heading.level >= b.level {
+			open = open[:len(open)-1]
+		}
+		parent, s := open[len(open)-1], &section{heading: &b}
+		parent.children, open = append(parent.children, s), append(open, s)
+	}
+	return root
+}
+
+// parsed ties the parser's offsets to a file's lines.
+type parsed struct {
+	lines  []string
+	from   int
+	source []byte
+	starts []int
+}
+
+// childrenOf returns a node's blocks. Each runs up to the next, and the final one to last.
+func (p parsed) childrenOf(parent ast.Node, last int) (blocks []block) {
+	for n := parent.LastChild(); n != nil; n = n.PreviousSibling() {
+		first := p.lineOf(n)
+		if first < 0 || first > last { // it shares a line with the block after it
+			continue
+		}
+		for last > first && isBlank(p.lines[last]) {
+			last--
+		}
+		blocks, last = append(blocks, p.describe(n, first, last)), first-1
+	}
+	slices.Reverse(blocks)
+	return blocks
+}
+
+// lineOf returns a node's first line, or -1.
+func (p parsed) lineOf(n ast.Node) int {
+	offset := n.Pos()
+	if n.Type() == ast.TypeBlock && n.Lines().Len() > 0 && (offset < 0 || n.Lines().At(0).Start < offset) {
+		offset = n.Lines().At(0).Start
+	}
+	if n.Kind() == tables.KindTable || offset < 0 { // a table has the place of the paragraph that it was cut from
+		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+			if line := p.lineOf(child); line >= 0 {
+				return line
+			}
+		}
+		return -1
+	}
+	i, exact := slices.BinarySearch(p.starts, offset)
+	if !exact {
+		i--
+	}
+	return p.from + i
+}
+
+func (p parsed) describe(n ast.Node, first, last int) block {
+	b := block{first: first, last: last}
+	switch n := n.(type) {
+	case *ast.Heading:
+		b.kind, b.level, b.text = heading, n.Level, strings.Join(strings.Fields(string(n.Lines().Value(p.source))), " ")
+	case *ast.Paragraph:
+		b.kind = paragraph
+	case *tables.Table:
+		b.kind = table
+	case *ast.ListItem:
+		b.kind = item
+	case *ast.List:
+		if !n.IsOrdered() {
+			b.kind, b.items = bullets, p.childrenOf(n, last)
+		}
+	case *ast.HTMLBlock:
+		b.kind = tag
+		if n.HTMLBlockType == ast.HTMLBlockType2 && strings.HasSuffix(strings.TrimSpace(p.lines[last]), "-->") {
+			b.kind = aside
+		}
+	case *ast.ThematicBreak, *ast.LinkReferenceDefinition:
+		b.kind = aside
+	}
+
+	var prose strings.Builder
+	_ = ast.Walk(n, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the function returns no error
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := n.(type) {
+		case *ast.CodeSpan:
+			var span strings.Builder
+			for c := n.FirstChild(); c != nil; c = c.NextSibling() {
+				if t, ok := c.(*ast.Text); ok {
+					span.Write(t.Value(p.source))
+				}
+			}
+			b.spans = append(b.spans, span.String())
+			prose.WriteRune(spanMark)
+			return ast.WalkSkipChildren, nil
+		case *ast.Link, *ast.Image:
+			return ast.WalkSkipChildren, nil
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			b.hasCode = true
+		case *ast.Text:
+			if prose.Write(n.Value(p.source)); n.SoftLineBreak() || n.HardLineBreak() {
+				prose.WriteByte(' ')
+			}
 		default:
-			o.addLine(n)
+			if n.Type() == ast.TypeBlock {
+				prose.WriteByte(' ')
+			}
 		}
-	}
-	tidy(root)
-	return root.children
-}
-
-func until(lines []string, from int, stop func(string) bool) int {
-	for from < len(lines) && !stop(lines[from]) {
-		from++
-	}
-	return from
-}
-
-const tagLevel = 7 // <never> heads a section, below any Markdown heading
-
-func (o *outliner) addLine(n *node) {
-	last := o.last
-	if m := headingLine().FindStringSubmatch(n.text); m != nil {
-		n.kind, n.depth, n.text = heading, len(m[1]), m[2]
-	} else if breakLine.MatchString(n.text) {
-		if o.last = nil; last != nil && last.kind == paragraph && last.line == n.line-1 && len(last.text) < 60 && !strings.HasSuffix(last.text, ".") && o.top() == last {
-			o.open = o.open[:len(o.open)-1] // an underlined heading
-			o.top().children = o.top().children[:len(o.top().children)-1]
-			last.kind, last.depth = heading, 2
-			o.add(last)
-		}
-		return
-	} else if m := tagLine().FindStringSubmatch(n.text); m != nil {
-		if o.last = nil; m[2] == "" {
-			return
-		}
-		n.kind, n.depth, n.text = heading, tagLevel, strings.NewReplacer("_", " ", "-", " ").Replace(m[2])
-		if m[1] != "" {
-			n.text = ""
-		}
-	} else if m := itemLine().FindStringSubmatch(n.text); m != nil {
-		n.kind, n.marker, n.text = item, strings.TrimSpace(m[1]+" "+m[2]), m[3]
-	} else if top := o.top(); last != nil && startsBareItem(last, n.text) {
-		n.kind, n.marker = item, bare
-	} else if last != nil && continues(last, n) {
-		last.text += " " + n.text
-		return
-	} else if last == nil && n.depth >= 4 && top.kind != item && looksLikeCode.MatchString(n.text) && !isLeadIn(n.text) {
-		n.kind = code
-	}
-	o.add(n)
-}
-
-// bare marks the items of a list that has no bullets.
-const bare = " "
-
-func startsBareItem(last *node, line string) bool {
-	switch {
-	case startsLower(line), isLeadIn(line):
-		return false
-	case last.kind == item:
-		return last.marker == bare
-	}
-	return isProhibition(last) || isLeadIn(last.text) && opensRule(line) && !boldLine.MatchString(last.text)
-}
-
-// isProhibition reports whether a passage is no more than a "Never:" or a "Don't".
-func isProhibition(n *node) bool {
-	return strings.Count(n.text, " ") < 4 && !strings.HasSuffix(n.text, ".") && negates(n.text)
-}
-
-func continues(last, next *node) bool {
-	switch {
-	case len(last.text) > 8*maxRuleChars:
-		return false
-	case last.kind == item && next.depth > last.depth:
-		return true
-	case boldLine.MatchString(next.text) && !startsLower(strings.Trim(next.text, "*")), strings.HasPrefix(next.text, "@"):
-		return false
-	case startsLower(next.text), strings.HasSuffix(last.text, ","), isLeadIn(last.text):
-		return true
-	case strings.HasSuffix(next.text, ":") && len(next.text) < 40 && (last.kind == item || len(last.text) < 60 || strings.HasSuffix(last.text, ".")):
-		return false
-	}
-	return !opensRule(next.text) || leansBack.MatchString(next.text)
-}
-
-func (o *outliner) top() *node { return o.open[len(o.open)-1] }
-
-func (o *outliner) add(n *node) {
-	for len(o.open) > 1 && !holds(o.top(), n) {
-		o.open = o.open[:len(o.open)-1]
-	}
-	o.top().children = append(o.top().children, n)
-	if o.last = nil; n.kind <= item {
-		o.open = append(o.open, n)
-	}
-	if n.kind == paragraph || n.kind == item {
-		o.last = n
-	}
-}
-
-func holds(parent, n *node) bool {
-	switch {
-	case n.kind == heading:
-		return parent.kind == heading && parent.depth < n.depth
-	case parent.kind == heading:
-		return true
-	case isProhibition(parent) && n.kind == parent.kind && n.depth == parent.depth && !isLeadIn(n.text) && !boldLine.MatchString(n.text) && !negates(n.text):
-		// Its list may be paragraphs, or items that nobody indented.
-		return len(parent.children) == 0 || parent.children[0].kind == n.kind && parent.children[0].depth == n.depth
-	case parent.kind == item:
-		return n.depth > parent.depth || n.kind == code && isLeadIn(parent.text)
-	case n.kind == item: // a title with no # also introduces a list
-		return isLeadIn(parent.text) || len(parent.text) < 60 && !strings.HasSuffix(strings.TrimRight(parent.text, "*"), ".") && !opensRule(parent.text) || negates(parent.text)
-	}
-	return n.kind != paragraph && isLeadIn(parent.text)
-}
-
-func isLeadIn(text string) bool {
-	text = strings.TrimRight(text, "*_")
-	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-}
-
-// tidy takes the bold marks out of all but code.
-func tidy(n *node) {
-	if n.kind <= item {
-		masked := maskCode(n.text)
-		var b strings.Builder
-		from := 0
-		for _, m := range boldText().FindAllStringSubmatchIndex(masked, -1) {
-			b.WriteString(n.text[from:m[0]] + n.text[m[2]:m[3]])
-			from = m[1]
-		}
-		n.text = strings.Join(strings.Fields(b.String()+n.text[from:]), " ")
-	}
-	for _, child := range n.children {
-		tidy(child)
-	}
+		return ast.WalkContinue, nil
+	})
+	b.prose = prose.String()
+	return b
 }

@@ -2,8 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path"
@@ -11,64 +9,37 @@ import (
 	"slices"
 	"strings"
 
-	"stet/internal/agentsmd"
 	"stet/internal/files"
 	"stet/internal/safefile"
-	"stet/internal/scope"
 )
-
-// A format says how a file states its scope.
-type format int
-
-const (
-	always format = iota // everywhere below its directory, unless it gives globs
-	cursor
-	copilot
-	windsurf
-)
-
-// places are where tools look. The first group is the directory that the file governs.
-var places = []struct {
-	pattern lazy
-	format  format
-}{
-	{place(`\.claude/(CLAUDE\.md|rules/.+\.md)`), always},
-	{place(`\.cursor/rules/.+\.mdc`), cursor},
-	{place(`\.github/instructions/.+\.instructions\.md`), copilot},
-	{place(`\.windsurf/rules/.+\.md`), windsurf},
-	{place(`\.github/copilot-instructions\.md|\.windsurf/rules`), always},
-	{place(`CLAUDE\.md|CLAUDE\.local\.md|AGENTS\.md|\.cursorrules|\.windsurfrules`), always},
-}
-
-func place(name string) lazy { return pattern(`^(.*?/)??(?:` + name + `)$`) }
 
 // A source is a file to read.
 type source struct {
-	name   string
-	dir    string // that it governs, with a final slash; "" is the root
-	format format
+	name    string
+	aliases []string
+	dir     string // that it governs, with a final slash; "" is the root
+	format  format
+	tool    *tool
 }
 
 // sourceAt also reports whether some tool reads a file of that name.
 func sourceAt(name string) (source, bool) {
 	for _, p := range places {
 		if m := p.pattern().FindStringSubmatch(name); m != nil {
-			return source{name, m[1], p.format}, true
+			return source{name: name, dir: m[1], format: p.format, tool: p.tool}, true
 		}
 	}
-	if path.Ext(name) == ".mdc" {
+	switch {
+	case path.Ext(name) == ".mdc":
 		return source{name: name, format: cursor}, false
+	case strings.HasPrefix(path.Base(name), "hookify."):
+		return source{name: name, format: hookify}, false
 	}
 	return source{name: name}, false
 }
 
-// isGeneral tells a file about everything in its directory from one about a topic.
-func (s source) isGeneral() bool {
-	return slices.Contains([]string{"CLAUDE.md", "AGENTS.md", ".cursorrules", ".windsurfrules", "copilot-instructions.md"}, path.Base(s.name))
-}
-
 var (
-	toolDirs     = []string{".claude", ".cursor", ".github", ".windsurf"}
+	toolDirs     = []string{".claude", ".cursor", ".github", ".windsurf", ".devin", ".kiro", ".clinerules", ".roo"}
 	vendoredDirs = []string{"node_modules", "vendor", "vendored", "third_party", "third-party", "bower_components", "site-packages", ".venv", "Pods"}
 	sampleDirs   = []string{"testdata", "fixtures", "__fixtures__"}
 )
@@ -76,7 +47,7 @@ var (
 // Find picks the rule files out of a project's files.
 func Find(root string, files []string) (names []string, skipped []Skip) {
 	for _, file := range files {
-		if !strings.Contains(file, "CLAUDE") && !strings.Contains(file, "AGENTS") && !strings.Contains("/"+file, "/.") {
+		if !strings.Contains(file, "CLAUDE") && !strings.Contains(file, "AGENTS") && !strings.Contains(file, "GEMINI") && !strings.Contains("/"+file, "/.") {
 			continue
 		}
 		for _, name := range throughLink(root, file) {
@@ -107,7 +78,7 @@ func throughLink(root, file string) (names []string) {
 }
 
 func (s source) leftOut(root string) (why string) {
-	if strings.HasSuffix(s.name, ".local.md") {
+	if strings.HasSuffix(s.name, ".local.md") && s.format != hookify { // that plugin reads no other name
 		return "private, and the canon is shared"
 	}
 	for dir := path.Dir(s.dir); dir != "."; dir = path.Dir(dir) {
@@ -130,6 +101,10 @@ func resolve(root string, names []string) (sources []source, skipped []Skip) {
 	targets := map[string]string{}
 	var all []source
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if IsOtherCanon(name) {
+			all, targets[name] = append(all, source{name: name}), name
+			continue
+		}
 		rel, err := filepath.Rel(realRoot, safefile.Resolve(filepath.Join(root, name)))
 		if top, _, _ := strings.Cut(filepath.ToSlash(rel), "/"); err != nil || !filepath.IsLocal(rel) || top == ".git" || top == ".stet" {
 			skipped = append(skipped, Skip{Source: name, Why: "it leads out of the project's files"})
@@ -152,64 +127,11 @@ func resolve(root string, names []string) (sources []source, skipped []Skip) {
 			return targets[t.name] == targets[s.name] && t.format == s.format && strings.HasPrefix(s.dir, t.dir)
 		})
 		if twin >= 0 {
+			sources[twin].aliases = append(sources[twin].aliases, s.name)
 			skipped = append(skipped, Skip{Source: s.name, Why: "the same file as " + sources[twin].name})
 		} else {
 			sources = append(sources, s)
 		}
 	}
 	return sources, skipped
-}
-
-var errOnRequest = errors.New("loaded only on request")
-
-// globs returns the files that the source governs; none means all.
-func (s source) globs(root string, file agentsmd.RuleFile) ([]string, error) {
-	written := slices.Concat(file.List("paths"), file.List("applyto"))
-	anyDepth := len(written) == 0 // "globs" is Cursor's and Windsurf's key, where *.ts matches in every directory
-	if anyDepth {
-		written = slices.Concat(file.List("globs"), file.List("glob"))
-	}
-	switch alwaysApply, trigger := file.Word("alwaysapply"), file.Word("trigger"); {
-	case trigger == "manual", trigger == "model_decision":
-		return nil, fmt.Errorf("%w: its trigger is %s", errOnRequest, trigger)
-	case trigger == "always_on", alwaysApply == "true" && anyDepth:
-		written = nil
-	case len(written) > 0:
-	case s.format == cursor, alwaysApply == "false":
-		return nil, fmt.Errorf("%w: it has no globs, and alwaysApply is not true", errOnRequest)
-	case s.format == copilot:
-		return nil, fmt.Errorf("%w: it has no applyTo", errOnRequest)
-	case s.format == windsurf:
-		return nil, fmt.Errorf("%w: it has no globs, and its trigger is not always_on", errOnRequest)
-	}
-
-	var included, excluded []string
-	everything := false
-	for _, g := range written {
-		g, negated := strings.CutPrefix(strings.ReplaceAll(g, `\`, "/"), "!")
-		if anyDepth && !strings.Contains(g, "/") && g != "**" {
-			g = "**/" + g
-		}
-		if g = strings.TrimPrefix(g, "./"); !strings.HasPrefix(g, s.dir) {
-			g = s.dir + strings.TrimPrefix(g, "/")
-		}
-		switch {
-		case negated:
-			excluded = append(excluded, "!"+g)
-		case g == s.dir+"**" || g == s.dir+"**/*":
-			everything = true
-		default:
-			included = append(included, g)
-		}
-	}
-	if everything || len(included) == 0 {
-		included = []string{s.dir + "**"}
-	}
-	if len(excluded) == 0 && included[0] == "**" {
-		return []string{}, nil
-	}
-	if strings.ContainsAny(s.dir, ",{}*?") || strings.HasPrefix(s.dir, "!") {
-		return nil, errors.New("its directory's name cannot be written as a glob")
-	}
-	return scope.Normalize(root, append(included, excluded...))
 }

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"stet/internal/learn/brain"
+	"stet/internal/brain"
 	"stet/internal/learn/history"
 	"stet/internal/learn/moments"
 	"stet/internal/learn/sift"

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"stet/internal/learn/brain"
+	"stet/internal/brain"
 	"stet/internal/ops"
 )
 

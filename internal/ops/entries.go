@@ -92,6 +92,7 @@ type Change struct {
 	Globs, Tags []string
 	Anchor      *string      // a note's; empty clears it
 	Error       *string      // likewise
+	Untie       bool         // an imported rule no longer follows its source
 	On          []string     // a note's commands
 	Fields      field.Change // a rule's
 	// Revision, if set, is that of the entry as it was seen. If it has another now, the edit fails with a [ChangedError].
@@ -138,6 +139,9 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 		}
 		if change.Globs != nil {
 			e.Globs = change.Globs
+		}
+		if change.Untie {
+			e.Source = ""
 		}
 		if change.Tags != nil {
 			e.Tags = change.Tags

@@ -1,231 +1,184 @@
 package ops
 
 import (
+	"bytes"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"stet/canon"
-	"stet/internal/english"
-	"stet/internal/files"
-	"stet/internal/git"
 	"stet/internal/importer"
 	"stet/internal/plain"
-	"stet/internal/rulebook"
 	"stet/internal/safefile"
-	"stet/internal/scope"
 )
 
-// importWalkLimit is how many names an import looks at where there is no git.
-const importWalkLimit = 500_000
-
-// An Imported is what an import added, or would add, and what it left.
-type Imported struct {
-	Rules   []importer.Rule `json:"rules"`
-	Skipped []importer.Skip `json:"skipped"`
-	// HeldBack is the most rules that the budget leaves out of one delivery.
-	HeldBack int `json:"mostHeldBack"`
-	// HeldBackAt is a file for which that happens, or "" for the unscoped rules.
-	HeldBackAt string `json:"-"`
+// Import carries out a plan: it adds and updates rules, then takes what moves out
+// of its sources. It does not sync, since the files with blocks are its sources.
+func (p *Project) Import(ctx context.Context, plan *ImportPlan, dryRun bool) (*Imported, error) {
+	var added []canon.Entry
+	updated := map[string]canon.Entry{}
+	for _, u := range plan.Units {
+		if !u.Take {
+			continue
+		}
+		e, err := p.check(canon.Rule, plan.Becomes(u))
+		if err != nil {
+			return nil, err
+		}
+		if u.Rule == nil {
+			added = append(added, e)
+		} else {
+			updated[e.ID] = e
+		}
+	}
+	edits := plan.edits()
+	if !dryRun && len(added)+len(updated) > 0 {
+		if err := p.writeImport(ctx, plan, added, updated, edits); err != nil {
+			return nil, err
+		}
+	}
+	return plan.report(ctx, added, edits), nil
 }
 
-// Import adds the rules in other tools' files: those named, or else all that
-// the project has. It does not sync, since the surfaces are its sources.
-func (p *Project) Import(ctx context.Context, named []string, dryRun bool) (*Imported, error) {
-	root := p.Root()
-	files := files.List(ctx, root, p.store != nil && p.store.IgnoresCase(), importWalkLimit)
-	names, leftOut, err := p.importSources(named, sharedFiles(root, files))
+// Becomes returns the rule that taking a unit would leave.
+func (plan *ImportPlan) Becomes(u *ImportUnit) canon.Entry {
+	e := u.Entry()
+	e.ID = u.id
+	if u.Rule != nil {
+		fresh := e
+		if e = *u.Rule; !u.Holds(e) {
+			e.Text, e.Body = fresh.Text, fresh.Body
+		}
+		if u.changed {
+			e.Globs, e.Passage = fresh.Globs, fresh.Passage
+			e.SetFields(u.Set)
+		}
+	}
+	if plan.Moves(u) {
+		e.From, e.Source = movedFrom(u.Source), ""
+	}
+	return e
+}
+
+// Moves reports whether a unit is to go out of its source.
+func (plan *ImportPlan) Moves(u *ImportUnit) bool {
+	if u.repeats != nil {
+		return plan.Moves(u.repeats)
+	}
+	return u.Take && plan.moves(u)
+}
+
+// movedFrom is where a moved rule was earned. A comma would end that field.
+func movedFrom(source string) string {
+	return importer.ImportedFrom + " of " + strings.ReplaceAll(source, ",", "")
+}
+
+// A fileEdit is a change to one file, named from the root.
+type fileEdit struct {
+	Name          string
+	Before, After []byte
+}
+
+// edits returns what a move does to each source.
+func (plan *ImportPlan) edits() (edits []fileEdit) {
+	for _, f := range plan.sources {
+		var moved []importer.Unit
+		rules := slices.DeleteFunc(slices.Clone(plan.rules), func(e canon.Entry) bool { return e.From != movedFrom(f.Name) })
+		for _, u := range plan.Units {
+			if u.file != f || !plan.Moves(u) {
+				continue
+			}
+			if moved = append(moved, u.Unit); u.repeats != nil {
+				u = u.repeats
+			}
+			rules = append(rules, u.Entry())
+		}
+		var scopes []string
+		for _, e := range rules {
+			if e.Waits() {
+				scopes = append(scopes, e.Commands()...)
+			} else {
+				scopes = append(scopes, e.Globs...)
+			}
+		}
+		if len(moved) > 0 {
+			edits = append(edits, fileEdit{f.Name, f.Data, f.Without(moved, scopes)})
+		}
+	}
+	return edits
+}
+
+// writeImport stores the rules before it cuts the sources, so that a failure between the two loses no text.
+func (p *Project) writeImport(ctx context.Context, plan *ImportPlan, added []canon.Entry, updated map[string]canon.Entry, edits []fileEdit) error {
+	record := importRecord{Sources: edits, Started: p.store == nil || p.Visiting()}
+	store, err := p.Ensure(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if !files.Complete && len(named) == 0 {
-		p.warnf("looked at only the first %s; name any other rule file: stet import FILE", plain.Count(len(files.Paths()), "file"))
-	}
-	found, skipped := importer.Read(root, names)
-
-	var result *Imported
-	var old, added []canon.Entry
-	plan := func() error {
-		removed := map[string]bool{}
-		if p.store != nil {
-			list, err := rulebook.Committed(p.store).All()
-			if err != nil {
-				return err
-			}
-			old, removed = list.Entries, p.store.WasRemoved(canon.Rule)
-		}
-		result = &Imported{Rules: []importer.Rule{}, Skipped: orEmpty(slices.Concat(leftOut, skipped))}
-		added = p.planImport(result, found, old, removed)
-		return nil
-	}
-	if err := plan(); err != nil {
-		return nil, err
-	}
-	if !dryRun && len(added) > 0 {
-		store, err := p.Ensure(ctx)
-		if err != nil {
-			return nil, err
-		}
-		err = store.Update(ctx, func(tx *canon.Tx) (err error) {
-			if err = plan(); err == nil && len(added) > 0 { // again, now that nobody else can write
-				added, err = tx.AddAll(canon.Rule, added)
-			}
+	return store.Update(ctx, func(tx *canon.Tx) error {
+		if err := plan.stillHolds(store, added, updated, edits); err != nil {
 			return err
-		})
+		}
+		if record.Rules.Before, err = readIfThere(store.File(canon.Rule)); err != nil {
+			return err
+		}
+		stored, err := tx.AddAll(canon.Rule, added)
+		for _, e := range stored {
+			record.Added = append(record.Added, e.ID)
+		}
+		if err == nil && len(updated) > 0 {
+			err = tx.EditAll(canon.Rule, func(e *canon.Entry) bool {
+				next, ok := updated[e.ID]
+				if ok {
+					record.Updated, *e = append(record.Updated, *e), next
+				}
+				return ok
+			})
+		}
+		if err == nil {
+			record.Rules.After, err = readIfThere(store.File(canon.Rule))
+		}
+		if err == nil {
+			err = record.push(store)
+		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-	}
-	slices.SortStableFunc(result.Skipped, func(a, b importer.Skip) int {
-		if a.Source != b.Source {
-			return strings.Compare(a.Source, b.Source)
+		for _, edit := range edits {
+			if err := safefile.Write(filepath.Join(p.Root(), edit.Name), edit.After, 0o666); err != nil {
+				return refusef("the rules were added, but %s is as it was: %v; take the import back with: stet import --undo", edit.Name, safefile.Cause(err))
+			}
 		}
-		return a.Line - b.Line
-	})
-	if len(added) > 0 {
-		result.HeldBack, result.HeldBackAt = p.surveyImport(old, added, files)
-	}
-	return result, nil
-}
-
-// sharedFiles returns the files that git does not ignore, even where a walk stood in for its listing.
-func sharedFiles(root string, files *files.Listing) []string {
-	if files.NoGit == nil || git.Top(root) == "" {
-		return files.Paths()
-	}
-	ignored := git.Ignored(root, files.Paths(), time.Now().Add(10*time.Second))
-	return slices.DeleteFunc(slices.Clone(files.Paths()), func(name string) bool { return ignored[name] })
-}
-
-// importSources returns the files to read, from the root. A named directory stands for the rule files in it.
-func (p *Project) importSources(named, files []string) (names []string, leftOut []importer.Skip, err error) {
-	root := p.Root()
-	if len(named) == 0 {
-		names, leftOut = importer.Find(root, files)
-		return names, append(leftOut, ignoredSources(root, files, names)...), nil
-	}
-	for _, arg := range named {
-		full := arg
-		if !filepath.IsAbs(arg) {
-			full = filepath.Join(p.dir, arg)
-		}
-		info, err := os.Stat(full)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, nil, refusef("there is no file %s", arg)
-		} else if err != nil {
-			return nil, nil, err
-		}
-		rel, err := filepath.Rel(root, full)
-		if err != nil || !filepath.IsLocal(rel) {
-			rel, err = filepath.Rel(safefile.Resolve(root), safefile.Resolve(full))
-		}
-		if err != nil || !filepath.IsLocal(rel) {
-			return nil, nil, refusef("%s is outside the project at %s; copy it in first", arg, root)
-		}
-		if rel = filepath.ToSlash(rel); !info.IsDir() {
-			names = append(names, rel)
-			continue
-		}
-		below, left := importer.Find(root, slices.DeleteFunc(slices.Clone(files), func(f string) bool { return rel != "." && !scope.Under(f, rel) }))
-		names, leftOut = append(names, below...), append(leftOut, left...)
-	}
-	return names, leftOut, nil
-}
-
-// ignoredSources names the rule files at the root that git ignores, which a person would expect to see.
-func ignoredSources(root string, files, found []string) (skipped []importer.Skip) {
-	var onDisk []string
-	for _, place := range []string{"AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".cursorrules", ".windsurfrules", ".claude/CLAUDE.md", ".claude/rules",
-		".cursor/rules", ".windsurf/rules", ".github/copilot-instructions.md", ".github/instructions"} {
-		if !slices.Contains(files, place) {
-			onDisk = append(onDisk, place)
-		}
-	}
-	names, left := importer.Find(root, onDisk)
-	for _, name := range names {
-		left = append(left, importer.Skip{Source: name, Why: "git ignores it, and the canon is shared"})
-	}
-	return slices.DeleteFunc(left, func(s importer.Skip) bool {
-		return slices.Contains(found, s.Source) || slices.Contains(files, s.Source)
+		return nil
 	})
 }
 
-// planImport returns the entries to add, and records each rule's fate in result.
-func (p *Project) planImport(result *Imported, found []importer.Rule, old []canon.Entry, removed map[string]bool) (added []canon.Entry) {
-	// An id comes from the words, so that a rule is known again after it was reworded or removed here.
-	idOf := func(text string, globs []string) string {
-		return canon.IDFor(english.Gist(text) + "\n" + strings.Join(slices.Sorted(slices.Values(globs)), ","))
+// stillHolds fails if what a plan rests on changed while the person reviewed it.
+func (plan *ImportPlan) stillHolds(store *canon.Store, added []canon.Entry, updated map[string]canon.Entry, edits []fileEdit) error {
+	changed := func(what string) error {
+		return refusef("%s changed during the review, so nothing was imported; start again with: stet import", what)
 	}
-	known, rules, unscoped, adding := map[string]bool{}, rulebook.Index{}, rulebook.Index{}, rulebook.Index{}
-	for _, e := range old {
-		known[e.ID] = true
-		rules.Add(e)
-	}
-	isRule := func(text string, globs []string) bool {
-		_, has := rules.Twin(text, globs)
-		return has || known[idOf(text, globs)]
-	}
-	for _, r := range found {
-		if len(r.Globs) == 0 {
-			unscoped.Add(canon.Entry{Text: r.Text, Source: r.Source})
+	for _, edit := range edits {
+		if now, err := safefile.Read(filepath.Join(store.Root(), edit.Name), importer.MaxFileBytes); err != nil || !bytes.Equal(now, edit.Before) {
+			return changed(edit.Name)
 		}
 	}
-	planned := map[string]int{}
-	for _, r := range found {
-		id := idOf(r.Text, r.Globs)
-		if twin, ok := adding.Twin(r.Text, r.Globs); ok {
-			id = twin.ID
-		}
-		everywhere, isEverywhere := unscoped.Twin(r.Text, nil)
-		e, err := p.check(canon.Rule, canon.Entry{Text: r.Text, Body: r.Body, Globs: r.Globs, From: "an import", Source: r.Source})
-		why := ""
-		switch i, repeated := planned[id]; {
-		case isRule(r.Text, r.Globs) || isRule(r.Text, nil):
-			why = "already a rule"
-		case removed[id]:
-			why = "you removed it after an earlier import"
-		case err != nil:
-			why = err.Error()
-		case repeated:
-			why = "repeats a rule in " + added[i].Source
-			if first := &added[i]; first.Source == r.Source && first.Body != "" && len(first.Body) < 400 && !strings.Contains(first.Body, e.Body) {
-				first.Body += "\n" + e.Body // it holds under both headings
-				result.Rules[i].Body = first.Body
-			}
-		case len(r.Globs) > 0 && isEverywhere:
-			why = "repeats a rule in " + everywhere.Source
-		}
-		if why != "" {
-			result.Skipped = append(result.Skipped, r.Skipped(why))
-			continue
-		}
-		e.ID, planned[id] = id, len(added)
-		adding.Add(canon.Entry{ID: id, Text: r.Text, Globs: r.Globs})
-		added, result.Rules = append(added, e), append(result.Rules, r)
+	list, err := store.Entries(canon.Rule)
+	if err != nil {
+		return err
 	}
-	return added
-}
-
-// surveyImport warns of each new scope that matches no file, and finds the
-// fullest delivery among the unscoped rules and one file of each new scope.
-func (p *Project) surveyImport(old, added []canon.Entry, files *files.Listing) (heldBack int, at string) {
-	seen := map[string]bool{"": true}
-	for _, e := range added {
-		if key := strings.Join(e.Globs, ","); !seen[key] {
-			if seen[key] = true; files.First(e.Globs...) == "" {
-				p.warnf("%s: %s matches no file yet", e.Source, plain.ShellWord(key))
-			}
+	now := map[string][]canon.Entry{}
+	for _, e := range list.Entries {
+		now[e.ID] = append(now[e.ID], e)
+	}
+	for _, e := range plan.rules {
+		if _, touched := updated[e.ID]; touched && (len(now[e.ID]) != 1 || now[e.ID][0].Revision() != e.Revision()) {
+			return changed("rule " + plain.Line(e.Ref()))
 		}
 	}
-	for _, over := range p.Overflows(slices.Concat(old, added), added, files) {
-		if over.HeldBack > heldBack {
-			heldBack, at = over.HeldBack, over.File
-		}
+	if slices.ContainsFunc(added, func(e canon.Entry) bool { return now[e.ID] != nil }) {
+		return changed(".stet/RULES.md")
 	}
-	return heldBack, at
+	return nil
 }

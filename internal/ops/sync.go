@@ -1,15 +1,18 @@
 package ops
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"stet/canon"
 	"stet/internal/agentsmd"
+	"stet/internal/markdown"
 	"stet/internal/rulebook"
 	"stet/internal/safefile"
 )
@@ -71,6 +74,14 @@ func (p *Project) CheckSync() ([]agentsmd.Result, error) {
 		return nil, err
 	}
 	return agentsmd.Check(surfaceRoot(store), blockRules(store))
+}
+
+// HasBlocks reports whether any of the files that [Project.CheckSync] names has a block now.
+func (p *Project) HasBlocks(results []agentsmd.Result) bool {
+	return slices.ContainsFunc(results, func(r agentsmd.Result) bool {
+		text, _ := safefile.Read(filepath.Join(surfaceRoot(p.store), r.File), 32<<20)
+		return bytes.Contains(text, []byte(markdown.BlockBegin))
+	})
 }
 
 // Resync does what [Project.CheckSync] foretells. Unlike [Project.Sync], it

@@ -42,7 +42,7 @@ func (s Shown) Lists(e canon.Entry) bool {
 // sentDetail returns the part of an entry's body that a delivery holds, in whole words.
 func sentDetail(e canon.Entry) string {
 	detail := []rune(e.Detail())
-	if len(detail) < agenttext.ShortDetail {
+	if len(detail) < agenttext.ShortDetail || e.Passage != "" {
 		return string(detail)
 	}
 	cut := string(detail[:agenttext.ShortDetail-1])
@@ -89,7 +89,12 @@ func (b *Book) States(name string, rule canon.Entry) bool {
 		own = said.Own(said.Read(b.project.Root(), name))
 		b.files[name] = own
 	}
-	// An import gathers a body from headings and lines that lie apart.
+	if rule.Passage != "" { // its headings may lie apart
+		return own.Has(rule.Body) && !slices.ContainsFunc(strings.Split(rule.Text, said.HeadingJoint), func(heading string) bool {
+			return !own.States(heading) && said.Letters(heading) != "" && heading != rule.Source
+		})
+	}
+	// Earlier releases gathered a body from headings and lines that lie apart.
 	rule.Body = strings.ReplaceAll(strings.ReplaceAll(rule.Body, said.Under, ""), said.Counterexample, "")
 	body := strings.Fields(sentDetail(rule))
 	return own.States(rule.Text) && !slices.ContainsFunc(body, func(word string) bool { return !own.Has(word) })

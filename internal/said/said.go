@@ -16,7 +16,10 @@ import (
 	"stet/internal/safefile"
 )
 
-// The words that an import adds to a rule's body, which its source does not have.
+// HeadingJoint stands between the headings in an imported passage's first line.
+const HeadingJoint = " › "
+
+// The words that earlier releases added to an imported rule's body, which its source does not have.
 const (
 	Under          = "Under “"
 	Counterexample = "This is what not to do."

@@ -24,6 +24,9 @@ func dir(state string) string { return filepath.Join(state, "sessions") }
 // Dirs returns the directories in which this package writes and deletes.
 func Dirs(state string) []string { return []string{dir(state), filepath.Join(dir(state), newsDir)} }
 
+// KeptFile returns the path of a private file beside the journals, which [Sweep] leaves alone.
+func KeptFile(state, name string) string { return filepath.Join(dir(state), "."+name) }
+
 // MakeDir creates and returns the journals' directory in a store's state directory.
 func MakeDir(state string) (string, error) {
 	err := os.Mkdir(dir(state), 0o700)

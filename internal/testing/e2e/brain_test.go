@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"stet/internal/learn/brain"
+	"stet/internal/brain"
 	"stet/internal/plain"
 )
 
@@ -23,7 +23,7 @@ const askArg = "ask-brain"
 func askMain(name string) int {
 	prompt, _ := io.ReadAll(os.Stdin)
 	var reply string
-	b, err := brain.Find(name)
+	b, err := brain.Find(name, "stet learn")
 	if err == nil {
 		reply, err = b.Ask(context.Background(), string(prompt))
 	}

@@ -38,6 +38,7 @@ type Brain struct {
 
 	client  client
 	program string
+	caller  string
 }
 
 // Names lists every Brain that stet can use.
@@ -53,24 +54,24 @@ func Names() []string {
 func Installed() []string {
 	var names []string
 	for _, name := range Names() {
-		if _, err := Find(name); err == nil {
+		if _, err := Find(name, ""); err == nil {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// Find looks a Brain up on PATH.
-func Find(name string) (*Brain, error) {
+// Find looks a Brain up on PATH. Errors offer the command that is asking, such as "stet learn".
+func Find(name, caller string) (*Brain, error) {
 	for _, c := range registry {
 		if c.name != name {
 			continue
 		}
 		program, err := exec.LookPath(name)
 		if err != nil {
-			return nil, fmt.Errorf("%s is not on PATH; install it, or go without a brain: stet learn", name)
+			return nil, fmt.Errorf("%s is not on PATH; install it, or go without a brain: %s", name, caller)
 		}
-		return &Brain{Name: name, client: c, program: program}, nil
+		return &Brain{Name: name, client: c, program: program, caller: caller}, nil
 	}
 	return nil, fmt.Errorf("there is no brain %q; choose %s", name, strings.Join(Names(), " or "))
 }

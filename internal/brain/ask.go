@@ -29,7 +29,7 @@ func (b *Brain) Ask(ctx context.Context, prompt string) (reply string, err error
 		return "", err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit,
-		fmt.Errorf("%s did not answer within %v; allow longer with: %s=%v stet learn --brain %[1]s", b.Name, limit, timeoutEnv, 3*limit))
+		fmt.Errorf("%s did not answer within %v; allow longer with: %s=%v %s --brain %[1]s", b.Name, limit, timeoutEnv, 3*limit, b.caller))
 	defer cancel()
 
 	dir, err := os.MkdirTemp("", "stet-brain-")
@@ -53,7 +53,7 @@ func (b *Brain) Ask(ctx context.Context, prompt string) (reply string, err error
 		return "", explain(b.Name, b.client.login, failure)
 	}
 	if reply = strings.TrimSpace(reply); reply == "" {
-		return "", fmt.Errorf("%s gave an empty reply; try again with: stet learn --brain %[1]s", b.Name)
+		return "", fmt.Errorf("%s gave an empty reply; try again with: %s --brain %[1]s", b.Name, b.caller)
 	}
 	return reply, nil
 }
@@ -99,7 +99,7 @@ func (b *Brain) run(ctx context.Context, c call) (output, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout := &bounded{limit: c.megabytes << 20, full: func() {
-		stop(fmt.Errorf("%s printed more than %d MB; try again with: stet learn --brain %[1]s", b.Name, c.megabytes))
+		stop(fmt.Errorf("%s printed more than %d MB; try again with: %s --brain %[1]s", b.Name, c.megabytes, b.caller))
 	}}
 	stderr := &bounded{limit: 1 << 20, full: func() {}}
 	cmd := exec.CommandContext(ctx, b.program, c.args...)

@@ -1,0 +1,204 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+	"golang.org/x/text/width"
+
+	"stet/canon"
+	"stet/internal/ops"
+	"stet/internal/plain"
+)
+
+// An importReview takes a person through a plan in a terminal.
+type importReview struct {
+	*walker
+	plan *ops.ImportPlan
+}
+
+// reviewImport changes a plan as the person says. After errLeft it is not to be carried out.
+func reviewImport(ctx context.Context, c *console, p *ops.Project, plan *ops.ImportPlan) error {
+	r := importReview{&walker{console: c, p: p, lines: bufio.NewReader(c.stdin)}, plan}
+	var scoped, unscoped []*ops.ImportUnit
+	for _, u := range plan.Units {
+		switch {
+		case !plan.Open(u):
+		case u.Take || u.Why != ops.WhyNoScope:
+			scoped = append(scoped, u)
+		default:
+			unscoped = append(unscoped, u)
+		}
+	}
+	if err := r.each(ctx, scoped); err != nil || len(unscoped) == 0 {
+		return err
+	}
+	lines := 0
+	for _, u := range unscoped {
+		lines += u.Last - u.Line + 1
+	}
+	r.printf("\nWith no scope, and so left in place: %s, %s.\n", plain.Count(len(unscoped), "unit"), plain.Count(lines, "line"))
+	for {
+		typed, err := r.readLine(ctx, "Enter leaves them (or review, take them for clients that do not read those files, quit): ")
+		switch word := complete(typed, []string{"leave", "review", "take", "quit"}); {
+		case err != nil:
+			return err
+		case typed == "", word == "leave":
+			return nil
+		case word == "review":
+			return r.each(ctx, unscoped)
+		case word == "take":
+			return r.chooseAll(ctx, unscoped, true)
+		case word == "quit":
+			return errLeft
+		}
+	}
+}
+
+func (r importReview) chooseAll(ctx context.Context, units []*ops.ImportUnit, take bool) error {
+	for _, u := range units {
+		if err := r.plan.Choose(ctx, u, ops.ImportChoice{Take: take}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r importReview) each(ctx context.Context, units []*ops.ImportUnit) error {
+	for i := 0; i < len(units); {
+		u := units[i]
+		r.printf("\n%s\n", r.paint(faint, fmt.Sprintf("%d of %d", i+1, len(units))))
+		r.show(u)
+		words := []string{"keep", "leave", "globs", "on", "check", "back", "defaults", "all", "none", "quit"}
+		prompt, others := "Enter keeps it (or leave", ", globs, on"
+		if !u.Take {
+			prompt = "Left, since " + u.Why + ".\nEnter leaves it (or keep"
+		}
+		if u.Flags != "" {
+			others += ", check"
+		}
+		typed, err := r.readLine(ctx, prompt+others+", back, quit; for the rest: defaults, all, none): ")
+		if err != nil {
+			return err
+		}
+		switch word := complete(typed, words); word {
+		case "keep", "leave":
+			err = r.plan.Choose(ctx, u, ops.ImportChoice{Take: word == "keep"})
+			i++
+		case "globs", "on":
+			err = r.rescope(ctx, u, word == "on")
+		case "check":
+			err = r.plan.Choose(ctx, u, ops.ImportChoice{Take: u.Take, NoCheck: true})
+		case "back":
+			i = max(i-1, 0)
+		case "defaults":
+			return nil
+		case "all", "none":
+			return r.chooseAll(ctx, units[i:], word == "all")
+		case "quit":
+			return errLeft
+		default:
+			if typed == "" {
+				i++
+			} else {
+				r.printf("Type one of those: globs and on give it other files or commands, and check drops its check.\n")
+			}
+		}
+		if errors.Is(err, canon.ErrInvalid) {
+			r.warnf("%v", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r importReview) rescope(ctx context.Context, u *ops.ImportUnit, commands bool) error {
+	prompt := "Globs, or - for every file (Enter keeps them): "
+	if commands {
+		prompt = "Commands with commas between them, or - for none (Enter keeps them): "
+	}
+	typed, err := r.readLine(ctx, prompt)
+	if err != nil || typed == "" {
+		return err
+	}
+	choice, values := ops.ImportChoice{Take: true}, []string{}
+	switch {
+	case typed == "-":
+	case commands:
+		for pattern := range strings.SplitSeq(typed, ",") {
+			values = append(values, strings.TrimSpace(pattern))
+		}
+	default:
+		values = append(values, typed)
+	}
+	if commands {
+		choice.On = values
+	} else {
+		choice.Globs = values
+	}
+	return r.plan.Choose(ctx, u, choice)
+}
+
+// show prints a unit's source beside what it becomes, or above it in a narrow terminal.
+func (r importReview) show(u *ops.ImportUnit) {
+	source := append([]string{u.Source + ":" + lineRange(u.Line, u.Last), ""}, strings.Split(u.Text, "\n")...)
+	rule := append([]string{r.plan.Describe(u), ""}, strings.Split(r.plan.AsSent(u), "\n")...)
+	if u.Flags != "" {
+		rule = append(rule, "", u.Flags)
+	}
+	columns := 80
+	if f, ok := r.stdout.(*os.File); ok {
+		if n, _, err := term.GetSize(int(f.Fd())); err == nil && n > 0 {
+			columns = n
+		}
+	}
+	if columns < 70 {
+		r.printf("%s\n\n%s\n\n", strings.Join(source, "\n"), strings.Join(rule, "\n"))
+		return
+	}
+	half := (columns - 3) / 2
+	left, right := wrapColumn(source, half), wrapColumn(rule, half)
+	left = append(left, slices.Repeat([]string{strings.Repeat(" ", half)}, max(0, len(right)-len(left)))...)
+	right = append(right, make([]string, len(left)-len(right))...)
+	for i := range left {
+		r.printf("%s %s %s\n", left[i], r.paint(faint, "│"), strings.TrimRight(right[i], " "))
+	}
+	r.printf("\n")
+}
+
+// wrapColumn breaks lines, at a space where it can, into rows that are padded to a width.
+func wrapColumn(lines []string, columns int) (rows []string) {
+	for _, line := range lines {
+		rest := []rune(strings.ReplaceAll(plain.Text(line), "\t", "    "))
+		for more := true; more; more = len(rest) > 0 {
+			n := len(rest)
+			for cells(rest[:n]) > columns {
+				n = min(n-1, columns)
+			}
+			for space := n; n < len(rest) && space > n/2; space-- {
+				if rest[space-1] == ' ' {
+					n = space
+					break
+				}
+			}
+			rows, rest = append(rows, string(rest[:n])+strings.Repeat(" ", columns-cells(rest[:n]))), rest[n:]
+		}
+	}
+	return rows
+}
+
+func cells(text []rune) (n int) {
+	for _, r := range text {
+		if n++; width.LookupRune(r).Kind() == width.EastAsianWide || width.LookupRune(r).Kind() == width.EastAsianFullwidth {
+			n++
+		}
+	}
+	return n
+}

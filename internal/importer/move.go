@@ -1,0 +1,119 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+
+	"stet/internal/agenttext"
+	"stet/internal/markdown"
+	"stet/internal/plain"
+)
+
+// pointerMark ends the line that a move leaves in a file.
+const pointerMark = "<!-- stet:moved -->"
+
+// pointerLine returns where the file has that line, or -1.
+func (f *File) pointerLine() int {
+	fences := markdown.Fences{Lines: f.lines}
+	for i, line := range f.lines {
+		if !fences.Hide(i) && strings.HasSuffix(strings.TrimSpace(line), pointerMark) {
+			return i
+		}
+	}
+	return -1
+}
+
+// pointer says where the moved text went. It names the scopes, so that an agent still knows of those places.
+func pointer(scopes []string) string {
+	const most = 8
+	scopes = slices.Compact(slices.Sorted(slices.Values(scopes)))
+	list := "`" + strings.Join(scopes[:min(len(scopes), most)], "`, `") + "`"
+	if len(scopes) > most {
+		list += " and more"
+	}
+	return "stet sends the instructions for " + list + " when they apply. Without its hooks, read them with `stet rules`. " + pointerMark
+}
+
+// Without returns the file's bytes less some of its units and the headings that they
+// leave empty. It ends in a pointer, which names scopes: those of all that was ever moved out.
+func (f *File) Without(moved []Unit, scopes []string) []byte {
+	gone := make([]bool, len(f.lines))
+	remove := func(first, last int) {
+		for i := first; i <= last; i++ {
+			gone[i] = true
+		}
+	}
+	for _, u := range moved {
+		remove(u.Line-1, u.Last-1)
+	}
+	var prune func(s *section)
+	prune = func(s *section) {
+		for _, child := range s.children {
+			prune(child)
+		}
+		if h := s.heading; h != nil && h.last < s.last() && f.allGone(gone, h.last+1, s.last()) {
+			remove(h.first, h.last)
+		}
+	}
+	for _, root := range f.outline {
+		prune(root)
+	}
+	for _, u := range moved { // it stays above the subsections that do
+		f.keepHeading(gone, u)
+	}
+	if i := f.pointerLine(); i >= 0 {
+		gone[i] = true
+	}
+
+	// The pointer goes above a generated block that ends the file, whose marker counts the line ends before it.
+	end := len(f.lines)
+	if own, _ := f.ownLines(); len(own) > 0 { // divide has reported any error
+		if last := own[len(own)-1]; last[0] < last[1] && f.allGone(gone, last[1]+1, end-1) {
+			end = last[0]
+		}
+	}
+	var kept []string
+	afterGap := false
+	for i, line := range f.raw[:end] {
+		spare := afterGap && isBlank(f.lines[i]) && (len(kept) == 0 || isBlank(kept[len(kept)-1]))
+		if afterGap = gone[i] || spare; !afterGap {
+			kept = append(kept, line)
+		}
+	}
+	lineEnd := plain.LineEnd(strings.Join(f.raw, ""))
+	text := strings.TrimRight(strings.Join(kept, ""), "\r\n")
+	if text != "" {
+		text += lineEnd + lineEnd
+	}
+	if text += pointer(scopes) + lineEnd; end < len(f.raw) {
+		text += lineEnd + strings.Join(f.raw[end:], "")
+	}
+	return f.encoding.Encode(text)
+}
+
+func (f *File) allGone(gone []bool, first, last int) bool {
+	for i := first; i <= last; i++ {
+		if !gone[i] && !isBlank(f.lines[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// keepHeading puts back the heading of a moved unit, if something stays below it.
+func (f *File) keepHeading(gone []bool, u Unit) {
+	for open := slices.Clone(f.outline); len(open) > 0; open = append(open[1:], open[0].children...) {
+		if h := open[0].heading; h != nil && h.first == u.Line-1 && !f.allGone(gone, h.last+1, open[0].last()) {
+			clear(gone[h.first : h.last+1])
+			if next := h.last + 1; isBlank(f.lines[next]) {
+				gone[next] = false
+			}
+		}
+	}
+}
+
+// Tokens estimates what a file of instructions costs whoever loads it.
+func Tokens(data []byte) int {
+	text, _, _ := plain.Decode(data) // it has been read once
+	return agenttext.Tokens(text)
+}
