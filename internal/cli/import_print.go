@@ -68,13 +68,11 @@ func (c *console) printImported(r ops.ImportedRule, whole bool) {
 	if r.Updates != "" {
 		sign = "~ rule " + r.Updates + ":"
 	}
-	title := plain.Line(e.Text)
-	if !whole && e.Text == r.Above { // it shares its headings with others
-		title += ": " + plain.Clip(plain.Line(r.Text), 80)
-	}
-	c.printf("  %s %s%s\n", sign, title, c.scopeSuffix(e.Globs, nil))
+	c.printf("  %s %s%s\n", sign, plain.Clip(plain.Line(e.Text), 200), c.scopeSuffix(e.Globs, nil))
 	if whole {
 		c.printBody("    ", e)
+	} else if e.Text == r.Above { // it shares its headings with others
+		c.printf("    %s\n", plain.Clip(plain.Line(r.Text), 100))
 	}
 	c.printFields("    ", e.Fields().Only(field.Term), plain.Text)
 	if r.Flags != "" {

@@ -206,7 +206,7 @@ func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, l
 	if rule.Globs, err = scope.Normalize(p.Root(), globs); err != nil {
 		return ""
 	}
-	report, err := sweep.Run(ctx, p.Root(), sweep.Options{Draft: &rule, Limit: limit})
+	report, err := sweep.Run(ctx, p.Root(), sweep.Options{Draft: &rule, Limit: limit, Unstarted: !p.personal && (p.store == nil || p.Visiting())})
 	if errors.Is(err, canon.ErrNoProject) { // a personal rule, made outside any project
 		return ""
 	} else if err != nil {

@@ -42,6 +42,9 @@ func inCanon(v git.Version) bool { return strings.Contains("/"+v.Path, "/.stet/"
 func (s *sweep) list(ctx context.Context, opts Options) (versions []git.Version, err error) {
 	whole := opts.Base == "" && !opts.Staged
 	_, noProject := canon.Open(s.root)
+	if opts.Unstarted {
+		s.projects["."], noProject = s.load(canon.Unstarted(s.root), ""), nil
+	}
 	if s.checkout, err = git.Open(s.root); err != nil {
 		if noProject != nil {
 			return nil, noProject

@@ -36,8 +36,10 @@ type Options struct {
 	// PreCommit says that the pre-commit framework named the paths, and leaves the rest to its mode.
 	PreCommit bool
 
-	Draft *canon.Entry  // a rule of the root's project to check in place of all others
-	Limit time.Duration // if set, the files that are not reached in this time are left out
+	Draft *canon.Entry // a rule of the root's project to check in place of all others
+	// Unstarted tries the draft in a root that has no project yet.
+	Unstarted bool
+	Limit     time.Duration // if set, the files that are not reached in this time are left out
 }
 
 // A Violation is one place that breaks a rule.

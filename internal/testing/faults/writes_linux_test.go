@@ -34,6 +34,9 @@ var writes = []write{
 	{"import", []string{"import"}, func(p project) {
 		p.write(".cursorrules", "- Always use tabs for indentation\n- Never commit generated files\n")
 	}},
+	{"move", []string{"import", "--move"}, func(p project) {
+		p.write("lib/CLAUDE.md", "- Always use tabs for indentation\n")
+	}},
 	{"sync", []string{"sync"}, after("sync", "--remove")},
 	{"unsync", []string{"sync", "--remove"}, nil},
 	{"wire", []string{"claude"}, func(p project) { p.write(".claude/settings.local.json", "{\"model\": \"ours\"}\n") }},
