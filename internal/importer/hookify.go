@@ -37,7 +37,7 @@ func (f *File) readHookify() error {
 		return fmt.Errorf("%w: enabled is false", errNotInForce)
 	}
 	message := strings.TrimSpace(strings.Join(f.lines[front.length:], "\n"))
-	u := Unit{Source: f.Name, Line: 1, Last: len(f.lines), Text: cmp.Or(message, h.Name), ScopedBy: ByFile}
+	u := Unit{Source: f.Name, Line: 1, Last: len(f.lines), Text: cmp.Or(message, h.Name)}
 	u.rule = &canon.Entry{}
 	u.rule.Text, u.rule.Body = firstLine(u.Text)
 	err = h.translate(&u)
@@ -89,6 +89,9 @@ func (h hookifyRule) translate(u *Unit) error {
 		default:
 			return fmt.Errorf("no check does what its condition on %s does", cmp.Or(c.Field, "every event"))
 		}
+	}
+	if len(u.Globs) > 0 {
+		u.ScopedBy = ByFile
 	}
 	checks := u.Forbid != "" || u.ForbidCommand != nil
 	u.Warn, u.Protect = checks && h.Action != "block", !checks && h.Action == "block"

@@ -202,7 +202,7 @@ func (plan *ImportPlan) markRepeats() {
 		}
 		first[u.id] = u
 		words := said.Letters(u.Words())
-		if u.Scoped() || words == "" {
+		if u.Scoped() || u.Terms() != "" || words == "" {
 			continue
 		}
 		if i := slices.IndexFunc(withScope, func(s scoped) bool {

@@ -22,7 +22,7 @@ func TestClaudeGetsWhatWasMoved(t *testing.T) {
 	}
 
 	s := Claude{Prompts: []string{"Look."}, Steps: []Step{
-		Do(Read(r.Path(taxFile))), Do(Read(r.Path("web/a.js"))), Do(Write(r.Path("gen/b.go"), "x\n")), Do(Shell("git commit --allow-empty -m x")),
+		Do(Read(r.Path(taxFile))), Do(Read(r.Path("web/a.js"))), Do(Write(r.Path("gen/b.go"), "x\n")), bash("git commit --allow-empty -m x"),
 	}}.Run(r)
 	s.Main.WantFirst(t, "This is a bakery.", 0)
 	for request, text := range []string{long, "Buttons start with a verb.", "Never edit `gen/` by hand.", "2. Sign it off"} {
