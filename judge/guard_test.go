@@ -18,7 +18,7 @@ func TestEveryRouteWantsTheToken(t *testing.T) {
 	verdict := `{"id":"` + id + `","verdict":"A","because":"buttons name what they do"}`
 	for method, paths := range map[string]string{
 		"GET":  "/events /api/state /api/item /api/compare /api/probe /api/canon",
-		"POST": "/api/decide /api/preview /api/settle /api/undo /api/discard /api/revise /api/remove",
+		"POST": "/api/decide /api/preview /api/settle /api/undo /api/discard /api/revise /api/remove /api/import/plan /api/import/apply /api/import/undo",
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			same(t, path+" with none", r.request(method, path, verdict).status, 401)

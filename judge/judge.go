@@ -42,6 +42,7 @@ type server struct {
 	files   ops.FileCache
 	known   sync.Map     // handle to question id
 	reads   atomic.Int64 // of the queue, so that a page can tell the newer of two
+	imports sync.Mutex   // held from checking what the page saw until acting on it
 }
 
 // Serve runs the judge on ln, which must be a loopback listener, and closes

@@ -40,6 +40,10 @@ func (s *server) routes() http.Handler {
 		"POST /api/discard": s.discard,
 		"POST /api/revise":  s.revise,
 		"POST /api/remove":  s.remove,
+
+		"POST /api/import/plan":  s.planImport,
+		"POST /api/import/apply": s.applyImport,
+		"POST /api/import/undo":  s.undoImport,
 	} {
 		mux.Handle(pattern, s.api(answer))
 	}

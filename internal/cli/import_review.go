@@ -3,6 +3,8 @@ package cli
 import (
 	"bufio"
 	"context"
+	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +15,7 @@ import (
 	"golang.org/x/text/width"
 
 	"stet/canon"
+	"stet/internal/notify"
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
@@ -45,8 +48,8 @@ func reviewImport(ctx context.Context, c *console, p *ops.Project, plan *ops.Imp
 	}
 	r.printf("\nWith no scope, and so left in place: %s, %s.\n", plain.Count(len(unscoped), "unit"), plain.Count(lines, "line"))
 	for {
-		typed, err := r.readLine(ctx, "Enter leaves them (or review, take them for clients that do not read those files, quit): ")
-		switch word := complete(typed, []string{"leave", "review", "take", "quit"}); {
+		typed, err := r.readLine(ctx, "Enter leaves them (or review, take them for clients that do not read those files, look, quit): ")
+		switch word := complete(typed, []string{"leave", "review", "take", "look", "quit"}); {
 		case err != nil:
 			return err
 		case typed == "", word == "leave":
@@ -55,10 +58,53 @@ func reviewImport(ctx context.Context, c *console, p *ops.Project, plan *ops.Imp
 			return r.each(ctx, unscoped)
 		case word == "take":
 			return r.chooseAll(ctx, unscoped, true)
+		case word == "look":
+			if r.handOver(ctx) {
+				return errLeft
+			}
 		case word == "quit":
 			return errLeft
 		}
 	}
+}
+
+// handOver opens the review in the judge, with the choices made so far. If it cannot, it says why.
+func (r importReview) handOver(ctx context.Context) (opened bool) {
+	address, err := r.judgeAddress(ctx)
+	if err != nil {
+		r.warnf("cannot go on in the judge: %v", err)
+		return false
+	}
+	markAgentDeed() // the address holds the judge's token
+	r.printf("The review goes on in the judge:\n")
+	new(serving).present(r.console, address)
+	return true
+}
+
+func (r importReview) judgeAddress(ctx context.Context) (string, error) {
+	store, err := r.p.Ensure(ctx) // a judge needs a project
+	if err != nil {
+		return "", err
+	}
+	if served := store.CheckoutOf(&canon.Item{}).Root(); served != store.Root() {
+		return "", fmt.Errorf("it serves %s, and not this worktree", served)
+	}
+	req, dropped, err := r.plan.AsRequest(ctx)
+	if err != nil {
+		return "", err
+	}
+	review, err := json.Marshal(req)
+	if err != nil {
+		return "", err
+	}
+	address, err := notify.Judge(ctx, store)
+	if err != nil {
+		return "", err
+	}
+	if dropped > 0 {
+		r.warnf("the judge gets the Brain's scopes, but not its %s", plain.Count(dropped, "check"))
+	}
+	return address + "#import=" + base64.RawURLEncoding.EncodeToString(review), nil
 }
 
 func (r importReview) chooseAll(ctx context.Context, units []*ops.ImportUnit, take bool) error {
@@ -75,7 +121,7 @@ func (r importReview) each(ctx context.Context, units []*ops.ImportUnit) error {
 		u := units[i]
 		r.printf("\n%s\n", r.paint(faint, fmt.Sprintf("%d of %d", i+1, len(units))))
 		r.show(u)
-		words := []string{"keep", "leave", "globs", "on", "check", "back", "defaults", "all", "none", "quit"}
+		words := []string{"keep", "leave", "globs", "on", "check", "back", "defaults", "all", "none", "look", "quit"}
 		prompt, others := "Enter keeps it (or leave", ", globs, on"
 		if !u.Take {
 			prompt = "Left, since " + u.Why + ".\nEnter leaves it (or keep"
@@ -83,7 +129,7 @@ func (r importReview) each(ctx context.Context, units []*ops.ImportUnit) error {
 		if u.Flags != "" {
 			others += ", check"
 		}
-		typed, err := r.readLine(ctx, prompt+others+", back, quit; for the rest: defaults, all, none): ")
+		typed, err := r.readLine(ctx, prompt+others+", back, look, quit; for the rest: defaults, all, none): ")
 		if err != nil {
 			return err
 		}
@@ -101,13 +147,17 @@ func (r importReview) each(ctx context.Context, units []*ops.ImportUnit) error {
 			return nil
 		case "all", "none":
 			return r.chooseAll(ctx, units[i:], word == "all")
+		case "look":
+			if r.handOver(ctx) {
+				return errLeft
+			}
 		case "quit":
 			return errLeft
 		default:
 			if typed == "" {
 				i++
 			} else {
-				r.printf("Type one of those: globs and on give it other files or commands, and check drops its check.\n")
+				r.printf("Type one of those: globs and on give it other files or commands, check drops its check, and look goes on in a browser.\n")
 			}
 		}
 		if errors.Is(err, canon.ErrInvalid) {

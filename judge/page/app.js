@@ -6,7 +6,8 @@
 
 import { get, post, tab } from "./api.js";
 import { CanonView } from "./canon.js";
-import { byId, dialog, fill, h, notice, press, sentence, typing } from "./dom.js";
+import { button, byId, dialog, fill, h, notice, press, sentence, typing } from "./dom.js";
+import { ImportView, takeHandover } from "./import.js";
 import { thisTab } from "./memory.js";
 import { Proposal } from "./proposal.js";
 import { Question } from "./question.js";
@@ -26,6 +27,8 @@ export class App {
     this.proposal = undefined;
     /** @type {CanonView | undefined} */
     this.canon = undefined;
+    /** @type {ImportView | undefined} */
+    this.importing = undefined;
     this.browsing = false; // the person asked for the canon, so a question does not displace it
     this.busy = false;
     this.wanted = ""; // the question being fetched
@@ -36,7 +39,9 @@ export class App {
   async start() {
     const id = this.state.draft || thisTab.get("question", "");
     const wording = this.state.draft || thisTab.get("wording", null);
-    if (wording || this.isPending(id)) await this.open(id);
+    const importing = takeHandover() || thisTab.get("importing", false);
+    if (importing && !wording) this.showImport();
+    else if (wording || this.isPending(id)) await this.open(id);
     if (this.question?.bar.reason.value) this.question.bar.reason.focus();
     this.reconcile();
   }
@@ -65,7 +70,7 @@ export class App {
     showPosition(state, this.currentId);
     if (dialog("queue").open) this.listQueue();
     canon?.showProblems(state.broken);
-    if (this.wanted) return;
+    if (this.wanted || this.importing) return;
     const first = state.pending.find(({ id }) => id !== this.failed);
     if (question?.reveal) {
       question.reveal.released.hidden = state.draft === question.item.id;
@@ -131,7 +136,8 @@ export class App {
 
   leave() {
     this.question?.close();
-    this.question = this.proposal = this.canon = undefined;
+    this.question = this.proposal = this.canon = this.importing = undefined;
+    thisTab.set("importing", null);
     press(byId("show-canon"), false);
   }
 
@@ -141,7 +147,8 @@ export class App {
       this.wanted = "";
       thisTab.set("wording", null);
       this.canon = new CanonView((ruling) => this.undo(ruling));
-      for (const id of ["tools", "bar"]) fill(byId(id));
+      fill(byId("tools"), button("Import instructions", () => this.mayLeave() && this.showImport(), "quiet"));
+      fill(byId("bar"));
       fill(byId("main"), this.canon.element);
       press(byId("show-canon"), true);
       this.canon.element.focus();
@@ -154,11 +161,26 @@ export class App {
     showPosition(this.state, "");
   }
 
+  showImport() {
+    this.leave();
+    this.wanted = "";
+    this.browsing = true;
+    thisTab.set("importing", true);
+    this.importing = new ImportView(() => this.toggleCanon());
+    fill(byId("heading"), "Import");
+    fill(byId("aside"), h("span", {}, `The instructions in ${this.state.project}, word for word`));
+    fill(byId("tools"));
+    fill(byId("main"), this.importing.element);
+    fill(byId("bar"), this.importing.bar);
+    this.importing.element.focus();
+    void this.importing.refresh();
+  }
+
   /** Reports whether the person may leave what is on show, and if not says why. */
   mayLeave() {
     if (this.question?.reveal) toast("Keep the rule, or choose no rule, first.");
     else if (this.canon?.editing) toast("Save or cancel your edit first.");
-    else return !this.busy;
+    else return !this.busy && !this.importing?.busy;
     return false;
   }
 

@@ -13,7 +13,7 @@ export function onKey(app, event) {
     event.preventDefault(); // a held key must not decide, or undo, twice
   } else if (event.altKey && !event.ctrlKey && event.code === "KeyU") {
     event.preventDefault(); // the reveal opens with the keyboard in a field
-    if (!event.repeat) app.undo();
+    if (!event.repeat) void (app.importing ?? app).undo();
   } else if (!typing() && (onPageKey(app, event.key.toLowerCase()) || onQuestionKey(app, event))) {
     event.preventDefault();
   }
@@ -22,7 +22,7 @@ export function onKey(app, event) {
 /** @param {App} app */
 function escape(app) {
   const stage = app.question?.stage;
-  if (typing()) (stage ?? app.proposal ?? app.canon)?.element.focus({ preventScroll: true });
+  if (typing()) (stage ?? app.proposal ?? app.canon ?? app.importing)?.element.focus({ preventScroll: true });
   else if (stage) stage.change({ mode: "side" });
   else if (app.browsing) app.toggleCanon();
   app.reconcile();
@@ -40,7 +40,7 @@ function onPageKey(app, key) {
     q: () => byId("show-queue").click(),
     r: () => app.toggleCanon(),
     t: () => byId("switch-theme").click(),
-    u: () => app.undo(),
+    u: () => (app.importing ?? app).undo(),
   };
   commands[key]?.();
   return key in commands;

@@ -35,6 +35,8 @@ function setUpControls(app) {
     };
   }
   addEventListener("keydown", (event) => onKey(app, event));
+  // An address pasted into an open tab differs only after the #, which loads nothing.
+  addEventListener("hashchange", () => location.hash && location.reload());
 }
 
 /** @param {string} text */
