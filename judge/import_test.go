@@ -172,6 +172,10 @@ func TestAnImportIsAppliedAndUndoneOnlyAsSeen(t *testing.T) {
 	plan := r.planImport(fields{})
 	badScope := fields{plan.key("Forms"): fields{"globs": []string{"nowhere/**"}}}
 	same(t, "a refused scope", r.post("import/apply", fields{"choices": badScope, "revision": plan.Revision}).status, 400)
+	for name, scope := range map[string]fields{"globs": {"globs": []string{"web/forms/**"}}, "commands": {"on": []string{"git push"}}} {
+		seen := r.planImport(fields{"choices": fields{plan.key("Forms"): fields{"globs": []string{"web/**"}}}}).Revision
+		same(t, "other "+name+" than were seen", r.post("import/apply", fields{"choices": fields{plan.key("Forms"): scope}, "revision": seen}).status, 409)
+	}
 	same(t, "no revision", r.post("import/apply", fields{}).status, 409)
 	same(t, "another plan's revision", r.post("import/apply", fields{"move": true, "revision": plan.Revision}).status, 409)
 	same(t, "a file outside", r.post("import/plan", fields{"named": []string{filepath.Join(r.material, r.file("CLAUDE.md", toneUnit))}}).status, 400)

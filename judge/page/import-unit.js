@@ -52,7 +52,9 @@ export class UnitCard {
     press(this.keep, take);
     press(this.leave, !take);
     say(this.place, lines(unit));
-    say(this.why, `${unit.why ? `Left by default: ${unit.why}` : "Kept by default"}. ${take ? "" : "If kept: "}${unit.becomes ?? ""}.`);
+    const byDefault = unit.why ? `Left by default: ${unit.why}` : "Kept by default";
+    const { becomes = "" } = unit;
+    say(this.why, `${byDefault}. ${take ? becomes : `If kept: ${becomes.charAt(0).toLowerCase()}${becomes.slice(1)}`}.`);
     say(this.becomes, take ? "Becomes" : "Would become");
     say(this.rule, unit.rule ?? "");
     say(this.flags, unit.flags ?? "");
