@@ -55,31 +55,38 @@ func (f *File) Follow(rules []canon.Entry) (ties []Tie) {
 
 // pairChanged gives each rule whose words are gone the unit that is most like it, the likest pairs first.
 func (f *File) pairChanged(ties []Tie, claimed map[int]bool) {
+	if !slices.ContainsFunc(ties, func(t Tie) bool { return t.Unit < 0 }) {
+		return
+	}
+	titles, free := map[string]int{}, map[int]wording{}
+	for k, u := range f.Units {
+		e := u.Entry()
+		titles[e.Text]++
+		if !claimed[k] && u.Unfit == "" {
+			free[k] = wordingOf(e)
+		}
+	}
 	type pair struct {
 		tie, unit int
 		likeness  float64
 	}
 	var pairs []pair
-	titles := map[string]int{}
-	for _, u := range f.Units {
-		titles[u.Entry().Text]++
-	}
 	for i, t := range ties {
-		for k := 0; t.Unit < 0 && k < len(f.Units); k++ {
-			e := f.Units[k].Entry()
-			like := likeness(t.Rule.Text+t.Rule.Body, e.Text+e.Body)
-			if e.Text == t.Rule.Text {
-				like = likeness(t.Rule.Body, e.Body)
-			}
-			if e.Text == t.Rule.Text && titles[e.Text] == 1 && f.Units[k].Above != e.Text {
+		if t.Unit >= 0 {
+			continue
+		}
+		was := wordingOf(t.Rule)
+		for k, now := range free {
+			like := was.likeness(now)
+			if was.title == now.title && titles[now.title] == 1 && f.Units[k].Above != now.title {
 				like++ // the same section, however much was rewritten
 			}
-			if like > 0.5 && f.Units[k].Unfit == "" {
+			if like > 0.5 {
 				pairs = append(pairs, pair{i, k, like})
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.likeness, a.likeness) })
+	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(cmp.Compare(b.likeness, a.likeness), a.tie-b.tie, a.unit-b.unit) })
 	for _, p := range pairs {
 		if t := &ties[p.tie]; t.Unit < 0 && !claimed[p.unit] {
 			t.Unit, t.Reworded, claimed[p.unit] = p.unit, true, true
@@ -87,22 +94,45 @@ func (f *File) pairChanged(ties []Tie, claimed map[int]bool) {
 	}
 }
 
-// likeness is the share of their runs of three characters that two texts have in common, from 0 to 1.
-func likeness(a, b string) float64 {
-	runs := func(text string) map[[3]rune]bool {
-		all, chars := map[[3]rune]bool{}, []rune(strings.ToLower(strings.Join(strings.Fields(text), " ")))
-		for i := 3; i <= len(chars); i++ {
-			all[[3]rune(chars[i-3:i])] = true
-		}
-		return all
+// A wording is a rule's text, prepared for comparing with many others.
+type wording struct {
+	title       string
+	whole, body []uint64 // see trigrams
+}
+
+func wordingOf(e canon.Entry) wording {
+	return wording{e.Text, trigrams(e.Text + e.Body), trigrams(e.Body)}
+}
+
+// trigrams returns a text's runs of three characters, each packed in a number, sorted and without repeats.
+func trigrams(text string) (all []uint64) {
+	const bits = 21 // of a character
+	chars := []rune(strings.ToLower(strings.Join(strings.Fields(text), " ")))
+	for i := 2; i < len(chars); i++ {
+		all = append(all, uint64(chars[i-2])<<(2*bits)|uint64(chars[i-1])<<bits|uint64(chars[i]))
 	}
-	first, second, shared := runs(a), runs(b), 0
-	for run := range first {
-		if second[run] {
-			shared++
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// likeness is the share of trigrams that two wordings have in common, from 0 to 1. A title that both have does not count.
+func (w wording) likeness(other wording) float64 {
+	a, b := w.whole, other.whole
+	if w.title == other.title {
+		a, b = w.body, other.body
+	}
+	total, shared := max(len(a)+len(b), 1), 0
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
+		default:
+			a, b, shared = a[1:], b[1:], shared+1
 		}
 	}
-	return 2 * float64(shared) / float64(max(len(first)+len(second), 1))
+	return 2 * float64(shared) / float64(total)
 }
 
 // Holds reports whether a rule is a passage with the unit's words, or was when it was imported.
