@@ -37,6 +37,13 @@ func (f *File) divide(repo *repository) error {
 	}
 	d := divider{File: f, repo: repo}
 	for _, root := range f.outline {
+		for _, b := range root.everyBlock() {
+			if b.kind == aside && b.text != "" {
+				d.definitions = append(d.definitions, b)
+			}
+		}
+	}
+	for _, root := range f.outline {
 		if d.title == nil && len(root.children) > 0 && root.children[0].heading.level == 1 {
 			d.title = root.children[0].heading
 		}
@@ -61,8 +68,9 @@ func (f *File) ownLines() (runs [][2]int, err error) {
 
 type divider struct {
 	*File
-	repo  *repository
-	title *block
+	repo        *repository
+	title       *block
+	definitions []block // of links
 }
 
 func (d *divider) text(first, last int) string { return strings.Join(d.lines[first:last+1], "\n") }
@@ -192,8 +200,12 @@ func (d *divider) isMap(b block) bool {
 	return pairs >= 3 && 2*pairs > len(b.items)
 }
 
-// describesPath reports whether an item is a path, then a colon, a dash or a bracket.
+// describesPath reports whether an item is a path, then a colon, a dash or a bracket; or a label, a colon and only paths.
 func (d *divider) describesPath(it block) bool {
+	if i := strings.IndexAny(it.prose, ":："); i >= 0 && !strings.ContainsFunc(it.prose[i:], unicode.IsLetter) &&
+		slices.ContainsFunc(it.spans, func(span string) bool { return d.repo.exists(d.dir, span) }) {
+		return true
+	}
 	name, rest, _ := strings.Cut(withoutBullet(d.lines[it.first]), " ")
 	next, _ := utf8.DecodeRuneInString(rest)
 	described := strings.HasSuffix(strings.TrimRight(name, "*_"), ":") || unicode.Is(unicode.Pd, next) || next == '(' || next == '#'
@@ -244,11 +256,22 @@ func (d *divider) add(p piece) {
 		}
 	}
 	d.scope(&u, p)
+	if d.linksOutside(u) {
+		u.Caution = "it has a link whose address stands elsewhere in the file"
+	}
 	if d.includes(all) {
 		u.Unfit = "includes another file, which stet would not load"
 	}
 	u.seal()
 	d.Units = append(d.Units, u)
+}
+
+// linksOutside reports whether a unit uses a link's definition that is not among its own lines.
+func (d *divider) linksOutside(u Unit) bool {
+	text := strings.ToLower(u.Text)
+	return slices.ContainsFunc(d.definitions, func(b block) bool {
+		return (b.first < u.Line-1 || b.first >= u.Last) && strings.Contains(text, "["+strings.ToLower(b.text)+"]")
+	})
 }
 
 // includes reports whether blocks hold an @path, which a client replaces with that file.

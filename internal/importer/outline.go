@@ -31,7 +31,7 @@ type block struct {
 	kind        blockKind
 	first, last int
 	level       int     // of a heading
-	text        string  // of a heading, as it is written
+	text        string  // of a heading, as it is written, or the label of a link's definition
 	items       []block // of a list with bullets
 	spans       []string
 	prose       string // its words outside links, with a spanMark for each of spans
@@ -154,8 +154,10 @@ func (p parsed) describe(n ast.Node, first, last int) block {
 		if n.HTMLBlockType == ast.HTMLBlockType2 && strings.HasSuffix(strings.TrimSpace(p.lines[last]), "-->") {
 			b.kind = aside
 		}
-	case *ast.ThematicBreak, *ast.LinkReferenceDefinition:
+	case *ast.ThematicBreak:
 		b.kind = aside
+	case *ast.LinkReferenceDefinition:
+		b.kind, b.text = aside, string(n.Label)
 	}
 
 	var prose strings.Builder
