@@ -53,7 +53,7 @@ func (x *exam) checkPassage(tie importer.Tie, file *importer.File) {
 	switch {
 	case tie.Unit < 0:
 		x.add(Problem{Kind: kindChangedSource, ID: e.ID, Fix: command(canon.Rule, "remove", e)},
-			"%s was imported from %s, which no longer has it; to keep it anyway: %s", x.title(canon.Rule, e), source, keep)
+			"%s was imported from %s, which no longer has it; to keep it anyway: %s; if it is now in another file: stet import --yes", x.title(canon.Rule, e), source, keep)
 	case tie.Reworded && tie.Edited:
 		x.add(Problem{Kind: kindChangedSource, ID: e.ID, Fix: keep},
 			"%s was edited here, and so was its source at %s:%d; the fix keeps yours, and a review in a terminal can take the file's: stet import",

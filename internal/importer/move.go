@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -110,6 +111,25 @@ func (f *File) keepHeading(gone []bool, u Unit) {
 			}
 		}
 	}
+}
+
+// Unmove returns a file as it was before a move, with what has since been written below
+// the pointer. It reports false if the file has changed anywhere above that.
+func Unmove(before, after, now []byte) ([]byte, bool) {
+	mark := bytes.LastIndex(after, []byte(pointerMark))
+	if mark < 0 {
+		return nil, false
+	}
+	_, below, _ := bytes.Cut(after[mark:], []byte("\n"))
+	belowNow, sameAbove := bytes.CutPrefix(now, after[:len(after)-len(below)])
+	above, sameBelow := bytes.CutSuffix(before, below)
+	if !sameAbove || !sameBelow {
+		return nil, false
+	}
+	if !bytes.HasSuffix(above, []byte("\n")) {
+		return slices.Concat(above, []byte(plain.LineEnd(string(after))), belowNow), true
+	}
+	return slices.Concat(above, belowNow), true
 }
 
 // Tokens estimates what a file of instructions costs whoever loads it.

@@ -54,6 +54,9 @@ func (plan *ImportPlan) Becomes(u *ImportUnit) canon.Entry {
 			e.Globs, e.Passage = fresh.Globs, fresh.Passage
 			e.SetFields(u.Set)
 		}
+		if u.relocated {
+			e.Source = u.Source
+		}
 	}
 	if plan.Moves(u) {
 		e.From, e.Source = movedFrom(u.Source), ""
@@ -111,7 +114,7 @@ func (plan *ImportPlan) edits() (edits []fileEdit) {
 
 // writeImport stores the rules before it cuts the sources, so that a failure between the two loses no text.
 func (p *Project) writeImport(ctx context.Context, plan *ImportPlan, added []canon.Entry, updated map[string]canon.Entry, edits []fileEdit) error {
-	record := importRecord{Sources: edits, Started: p.store == nil || p.Visiting()}
+	record := importRecord{Sources: edits, Branch: currentBranch(ctx, p.Root()), Started: p.store == nil || p.Visiting()}
 	store, err := p.Ensure(ctx)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"stet/internal/importer"
 	"stet/internal/plain"
 	"stet/internal/rulebook"
+	"stet/internal/safefile"
 	"stet/internal/said"
 	"stet/internal/scope"
 )
@@ -50,10 +52,11 @@ type ImportUnit struct {
 	// Flags says what its check would flag.
 	Flags string
 
-	file    *importer.File
-	id      string
-	changed bool        // since it became Rule
-	repeats *ImportUnit // says the same, for the same files
+	file      *importer.File
+	id        string
+	changed   bool        // since it became Rule
+	relocated bool        // Rule came from another file, which no longer has it
+	repeats   *ImportUnit // says the same, for the same files
 }
 
 // Reasons for leaving a unit.
@@ -146,6 +149,7 @@ func (plan *ImportPlan) markKnown(removed map[string]bool) {
 			sentences = append(sentences, e)
 		}
 	}
+	relocated := map[string]bool{}
 	for _, u := range plan.Units {
 		_, err := plan.project.check(canon.Rule, u.Entry())
 		earlierID := importer.SentenceID(u.Words(), u.file.Globs)
@@ -164,6 +168,9 @@ func (plan *ImportPlan) markKnown(removed map[string]bool) {
 		case hasID && byID[u.id].Passage != "" && u.Holds(byID[u.id]):
 			u.Rule = new(byID[u.id]) // it was moved out of a file, or imported from another
 			u.Globs, u.Set = orEmpty(u.Rule.Globs), u.Rule.Fields()
+			if !relocated[u.id] && plan.lostItsSource(*u.Rule) {
+				u.relocated, u.changed, relocated[u.id] = true, true, true
+			}
 		case hasID, hasEarlierID, hasHere, hasEverywhere,
 			slices.ContainsFunc(passages, func(e canon.Entry) bool { return u.Holds(e) && scope.Inside(u.Globs, e.Globs) }):
 			u.fix(whyHave)
@@ -173,6 +180,16 @@ func (plan *ImportPlan) markKnown(removed map[string]bool) {
 			u.fix("you removed it after an earlier import")
 		}
 	}
+	plan.Orphans = slices.DeleteFunc(plan.Orphans, func(e canon.Entry) bool { return relocated[e.ID] })
+}
+
+// lostItsSource reports whether the file that a rule was imported from is gone, or no longer has it.
+func (plan *ImportPlan) lostItsSource(rule canon.Entry) bool {
+	if rule.Source == "" {
+		return false
+	}
+	return !safefile.Exists(filepath.Join(plan.project.Root(), rule.Source)) ||
+		slices.ContainsFunc(plan.Orphans, func(e canon.Entry) bool { return e.ID == rule.ID })
 }
 
 // markRepeats keeps one of the units that say the same. If only one of them has a scope, that is the one.

@@ -9,11 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"stet/canon"
 	"stet/internal/agentsmd"
 	"stet/internal/git"
+	"stet/internal/importer"
 	"stet/internal/pack"
+	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/session"
 )
@@ -25,7 +28,8 @@ const (
 
 // An importRecord is what it takes to undo an import.
 type importRecord struct {
-	Started bool // the project
+	Started bool   // the project
+	Branch  string // that was checked out, if any
 	Rules   fileEdit
 	Sources []fileEdit
 	Added   []string      // ids
@@ -93,7 +97,12 @@ func (p *Project) UndoImport(ctx context.Context) (undone UndoneImport, err erro
 			return nothing
 		}
 		r := all[len(all)-1]
-		undone = UndoneImport{Removed: len(r.Added), Reverted: len(r.Updated), Restored: []string{}}
+		if undone, err = r.countRules(store); err != nil {
+			return err
+		}
+		if undone.Removed+undone.Reverted == 0 && r.Branch != "" && r.Branch != currentBranch(ctx, store.Root()) {
+			return refusef("the latest import was made on the branch %s, and is not on this one, so nothing was undone; first run: git switch %[1]s", plain.ShellWord(r.Branch))
+		}
 		restored := make([][]byte, len(r.Sources))
 		for i, edit := range r.Sources {
 			if restored[i], err = edit.reversed(ctx, store.Root()); err != nil {
@@ -105,7 +114,11 @@ func (p *Project) UndoImport(ctx context.Context) (undone UndoneImport, err erro
 			return err
 		}
 		for i, edit := range r.Sources { // first, so that no text is ever in neither place
-			if err := safefile.Write(filepath.Join(store.Root(), edit.Name), restored[i], 0o666); err != nil {
+			path := filepath.Join(store.Root(), edit.Name)
+			if now, err := readIfThere(path); err == nil && bytes.Equal(now, restored[i]) {
+				continue
+			}
+			if err := safefile.Write(path, restored[i], 0o666); err != nil {
 				return err
 			}
 			undone.Restored = append(undone.Restored, edit.Name)
@@ -129,6 +142,39 @@ func (p *Project) UndoImport(ctx context.Context) (undone UndoneImport, err erro
 	return undone, err
 }
 
+// currentBranch returns "" outside git, and on no branch.
+func currentBranch(ctx context.Context, root string) string {
+	name, err := git.Run(ctx, root, "symbolic-ref", "--quiet", "--short", "HEAD")
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSpace(name)
+}
+
+// countRules counts the rules that still hold something of the import.
+func (r importRecord) countRules(store *canon.Store) (UndoneImport, error) {
+	undone := UndoneImport{Restored: []string{}}
+	list, err := store.Entries(canon.Rule)
+	if err != nil {
+		return undone, err
+	}
+	now := map[string]canon.Entry{}
+	for _, e := range list.Entries {
+		now[e.ID] = e
+	}
+	for _, id := range r.Added {
+		if _, ok := now[id]; ok {
+			undone.Removed++
+		}
+	}
+	for _, was := range r.Updated {
+		if e, ok := now[was.ID]; ok && (e.Revision() != was.Revision() || e.Source != was.Source) {
+			undone.Reverted++
+		}
+	}
+	return undone, nil
+}
+
 // reversed returns what a file would hold without the edit.
 func (e fileEdit) reversed(ctx context.Context, root string) ([]byte, error) {
 	path := filepath.Join(root, e.Name)
@@ -150,10 +196,14 @@ func (e fileEdit) reversed(ctx context.Context, root string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	if clean, err := agentsmd.Merge(ctx, sides[0], sides[1], sides[2], 7); err != nil || !clean {
-		return nil, refusef("%s has since been changed next to what was moved, so nothing was undone; take that change back first, or copy the text from: stet rules", e.Name)
+	if clean, err := agentsmd.Merge(ctx, sides[0], sides[1], sides[2], 7); err == nil && clean {
+		return os.ReadFile(sides[1].Path)
 	}
-	return os.ReadFile(sides[1].Path)
+	// To git, text that was added below the pointer conflicts with taking the pointer out.
+	if data, ok := importer.Unmove(e.Before, e.After, now); ok {
+		return data, nil
+	}
+	return nil, refusef("%s has since been changed next to what was moved, so nothing was undone; take that change back first, or copy the text from: stet rules", e.Name)
 }
 
 // rulesReversed returns what takes the import out of RULES.md, and whether that file is as the import left it.
