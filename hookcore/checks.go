@@ -12,7 +12,6 @@ import (
 	"stet/internal/git"
 	"stet/internal/plain"
 	"stet/internal/safefile"
-	"stet/internal/session"
 	"stet/internal/shell"
 )
 
@@ -68,7 +67,7 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 	for _, b := range describeBreaches(k.out, breaches) {
 		quoted[b.Check.Rule.ID] = true
 		p.give(b.Check.Rule, agenttext.Tokens(agenttext.Rule(b.Check.Rule)))
-		p.log(session.Stopped, b.Check.Rule, 0, b.Name)
+		p.logStopped(b.Check.Rule, b.Name, b.Found[0].Brief())
 		stuck = k.countDenial(p, b) || stuck
 	}
 	if !stuck {

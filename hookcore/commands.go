@@ -14,7 +14,6 @@ import (
 	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/secret"
-	"stet/internal/session"
 	"stet/internal/shell"
 )
 
@@ -130,7 +129,7 @@ func (k *checks) forbid(all []started) bool {
 			}
 			k.out.add(strings.Join(lines, "\n"))
 			p.give(rule, agenttext.Tokens(agenttext.Rule(rule)))
-			p.log(session.Stopped, rule, 0, calls[i].Program)
+			p.logStopped(rule, calls[i].Program, shownCall(calls[i]))
 			if p.state.Denials[rule.ID]++; p.state.Denials[rule.ID] >= denialsToAsk {
 				stuck = true
 				p.notify("rule " + rule.Ref() + " has denied the agent's commands three times, and it was told to ask you. If the rule is wrong: " + check.HowToChange(rule))

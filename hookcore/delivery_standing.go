@@ -8,6 +8,7 @@ import (
 	"stet/internal/agenttext"
 	"stet/internal/client"
 	"stet/internal/rulebook"
+	"stet/internal/session"
 )
 
 // needsBrief reports a context whose start or compaction could not carry the brief.
@@ -29,6 +30,7 @@ func (d *delivery) brief(p *project) {
 	}
 	if !p.state.Briefed { // a resumed conversation still has it
 		d.out.add(agenttext.Brief)
+		p.log(session.Started, canon.Entry{ID: "-"}, agenttext.Tokens(agenttext.Brief), "")
 		p.state.Briefed, former = true, p.state.FormerRules
 	}
 	d.sendStanding(p, rulesHeading, canon.Filter{Unscoped: true, Refs: former})

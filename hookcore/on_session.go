@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"stet/canon"
+	"stet/internal/agenttext"
 	"stet/internal/client"
 	"stet/internal/git"
 	"stet/internal/notify/terminal"
@@ -129,6 +130,26 @@ func (t *turn) onStop() {
 	p.tellWaiting()
 	if waiting := t.out.notices[before:]; len(waiting) > 0 {
 		t.ring(strings.TrimPrefix(waiting[0], "stet: "))
+	}
+	p.tellNewNotes()
+}
+
+// tellNewNotes names, once, the notes that agents have left since a turn last ended.
+func (p *project) tellNewNotes() {
+	if p.ev.Agent != "" {
+		return
+	}
+	ids := session.TakeNewNotes(p.StateDir())
+	if len(ids) == 0 {
+		return
+	}
+	notes, _ := p.Select(canon.Note, canon.Filter{Refs: ids}) // a delivery reports a damaged file
+	switch review := "; to review notes, run: stet"; len(notes.Entries) {
+	case 0:
+	case 1:
+		p.out.tell("an agent left a note, “" + agenttext.Inert(plain.Clip(notes.Entries[0].Text, 120)) + "”" + review)
+	default:
+		p.out.tell("agents left " + plain.Count(len(notes.Entries), "new note") + review)
 	}
 }
 

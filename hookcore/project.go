@@ -11,6 +11,7 @@ import (
 	"stet/internal/client"
 	"stet/internal/plain"
 	"stet/internal/rulebook"
+	"stet/internal/secret"
 	"stet/internal/session"
 )
 
@@ -95,6 +96,14 @@ func (p *project) give(rule canon.Entry, tokens int) {
 // log adds a line to the usage log, once the reply is out.
 func (p *project) log(effect session.Effect, e canon.Entry, tokens int, detail string) {
 	p.uses = append(p.uses, session.Use{At: time.Now(), Effect: effect, ID: e.ID, Count: 1, Tokens: tokens, Detail: detail})
+}
+
+// logStopped is log for a denial, with the line or the command that broke the rule.
+func (p *project) logStopped(rule canon.Entry, where, what string) {
+	p.log(session.Stopped, rule, 0, where)
+	if secret.Find(what) == "" {
+		p.uses[len(p.uses)-1].What = plain.Clip(what, 120)
+	}
 }
 
 // notify tells the person something, once a session for each kind of event.

@@ -21,6 +21,7 @@ const maxWarnings = 8
 // A call is one request, with the project as it is now.
 type call struct {
 	project       *ops.Project
+	client        string // its title
 	dir           string // where relative file names start, if not where the server did
 	warnings      []string
 	progressToken mcp.ProgressToken
@@ -46,7 +47,7 @@ func (c *call) open(dir string) (err error) {
 		}
 	})
 	if err == nil {
-		c.project.Reach, c.project.ForAgent = notify.Person, true
+		c.project.Reach, c.project.ForAgent, c.project.Client = notify.Person, true, c.client
 	}
 	return err
 }

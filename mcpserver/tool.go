@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"stet/internal/client"
 	"stet/internal/plain"
 	"stet/internal/question"
 )
@@ -31,8 +32,14 @@ func handle[Args any](tool mcp.Tool, run func(context.Context, *call, Args) (*mc
 		var args Args
 		var result *mcp.CallToolResult
 		c := &call{resumed: req.Params.MultiRoundTripParams}
+		if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+			c.client = client.TitleOf(session.GetClientInfo().Name)
+		}
 		if req.Params.Meta != nil {
 			c.progressToken = req.Params.Meta.ProgressToken
+			if who := req.Params.Meta.ClientInfo(); who != nil { // the newer protocol has no session
+				c.client = client.TitleOf(who.Name)
+			}
 		}
 		err := bind(tool, req.Params.Arguments, &args)
 		if err == nil {

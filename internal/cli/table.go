@@ -19,6 +19,7 @@ func table() []section {
 			noteCommand,
 			notesCommand,
 			whyCommand,
+			reportCommand,
 			checkCommand,
 			doctorCommand,
 			churnCommand,

@@ -19,18 +19,31 @@ var whyCommand = command{
 	name:    "why",
 	summary: "show what applies to a file, and where each entry came from",
 	help: `Usage: stet why PATH [--json]
+       stet why --base REF [--format text|markdown|json]
 
 Show the claims, rules and notes that apply to a file, in the order that an
 agent gets them: the glob that matched, who wrote each and when, how often it
 was delivered, and whether it is stale or would be held back.
 
-    --json  print {path, rules, notes, claims}
+    --json        print {path, rules, notes, claims}
+    --base REF    for a reviewer: the rules that govern what this branch has
+                  changed since it left REF, and its changes to the canon
+    --format FMT  with --base: text, markdown or json
 
     $ stet why billing/tax.go
 `,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		asJSON := flags.Bool("json", false, "")
+		base, format := flags.String("base", "", ""), flags.String("format", "text", "")
 		return func(ctx context.Context, c *console, args []string) error {
+			if *asJSON && flags.Changed("base") {
+				*format = "json"
+			}
+			if flags.Changed("base") {
+				return whyBranch(ctx, c, args, *base, *format)
+			} else if flags.Changed("format") {
+				return usagef("--format goes with --base; for one path there is --json")
+			}
 			if len(args) == 0 || args[0] == "" {
 				return usagef("the path is missing")
 			}

@@ -114,9 +114,23 @@ func IsProgram(name string) bool {
 }
 
 // InAgentShell reports whether this process descends from a client's shell tool.
-func InAgentShell() bool {
+func InAgentShell() bool { return ShellOwner() != "" }
+
+// ShellOwner returns the title of that client, or "".
+func ShellOwner() string {
 	byClient := strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness")
-	return !byClient && slices.ContainsFunc(All, func(c *Client) bool { return os.Getenv(c.Variable) != "" })
+	if i := slices.IndexFunc(All, func(c *Client) bool { return os.Getenv(c.Variable) != "" }); i >= 0 && !byClient {
+		return All[i].Title
+	}
+	return ""
+}
+
+// TitleOf returns the title of the client that gives an MCP server this name, or else the name.
+func TitleOf(mcpName string) string {
+	if i := slices.IndexFunc(All, func(c *Client) bool { return c.MCPName == mcpName }); i >= 0 && mcpName != "" {
+		return All[i].Title
+	}
+	return mcpName
 }
 
 // UserDir returns the folder of the person's own settings.

@@ -58,3 +58,22 @@ func (c *Dir) inside(names []string) (below []string) {
 	}
 	return below
 }
+
+// AtBase returns what some files, named from the directory, held where the working tree left ref. One that did not exist is missing.
+func (c *Dir) AtBase(ctx context.Context, ref string, names ...string) (map[string]string, error) {
+	base, err := c.mergeBase(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	texts := map[string]string{}
+	for _, name := range names {
+		listed, err := Run(ctx, c.Top, "--literal-pathspecs", "ls-tree", base, "--", c.Prefix+name)
+		if err == nil && listed != "" {
+			texts[name], err = Run(ctx, c.Top, "cat-file", "blob", base+":"+c.Prefix+name)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return texts, nil
+}

@@ -76,6 +76,9 @@ func (p *Project) Record(ctx context.Context, f Fact) (n Noted, err error) {
 	if err == nil {
 		p.warnScope(ctx, e.Globs)
 	}
+	if err == nil && !n.Existed {
+		p.logNoted(n.Entry)
+	}
 	return n, err
 }
 
@@ -117,6 +120,7 @@ func (p *Project) replace(ctx context.Context, ref string, e canon.Entry) (n Not
 	if err != nil {
 		return n, err
 	}
+	p.logNoted(n.Entry)
 	if n.Anchor == "" && n.Replaced.Anchor != "" {
 		p.warnf("the old anchor is in none of the note's files, so the note now has none")
 	}

@@ -34,6 +34,8 @@ type Project struct {
 
 	// ForAgent keeps a write from starting a project in a checkout that stet only visits.
 	ForAgent bool
+	// Client is the title of that agent's client, if it is known.
+	Client string
 
 	dir   string
 	store *canon.Store // nil until there is one

@@ -106,6 +106,8 @@ func (p *Project) saidAgain(rule canon.Entry, it *canon.Item, q quotes.Quote) (n
 	}
 	notice = fmt.Sprintf("you had to say rule %s again (“%s”), so it did not hold. It %s. To mend it:\n  %s",
 		rule.Ref(), plain.Clip(plain.Line(rule.Text), 200), had, strings.Join(mends, "\n  "))
+	said := session.Use{At: time.Now(), Effect: session.SaidAgain, ID: rule.ID, Count: 1}
+	_ = session.LogUses(p.store.StateDir(), []session.Use{said})   // a lost line costs only a count
 	_ = session.LeaveNotice(p.store.StateDir(), q.Session, notice) // the agent is told as well
 	return notice
 }

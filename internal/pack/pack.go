@@ -166,16 +166,22 @@ func Save(project *canon.Store, name, text string, r Record) error {
 
 // Parse reads text as the rulebook would read the pack's copy.
 func Parse(project *canon.Store, name, text string) (canon.Listing, error) {
+	return ParseKind(project, canon.Rule, name, text)
+}
+
+// ParseKind is [Parse] for the text of either file of a canon.
+func ParseKind(project *canon.Store, kind canon.Kind, name, text string) (canon.Listing, error) {
 	tmp, err := os.MkdirTemp("", "stet-pack-")
 	if err != nil {
 		return canon.Listing{}, err
 	}
 	defer os.RemoveAll(tmp)
 	dir := filepath.Join(tmp, ".stet", "packs", name) // messages name the file by these parts
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, rulesName), []byte(text), 0o600)); err != nil {
+	source := project.Source(name, dir, tmp)
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(source.File(kind), []byte(text), 0o600)); err != nil {
 		return canon.Listing{}, err
 	}
-	list, err := project.Source(name, dir, tmp).Entries(canon.Rule)
+	list, err := source.Entries(kind)
 	for i := range list.Entries {
 		list.Entries[i].Origin = name
 	}

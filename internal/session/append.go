@@ -32,3 +32,6 @@ func appendAndClose(f *os.File, records []byte) error {
 	_, err := f.Write(append([]byte("\n"), records...))
 	return errors.Join(err, f.Close())
 }
+
+// AppendKept adds lines to a file that [KeptFile] named.
+func AppendKept(state, path, lines string) error { return appendTo(state, path, []byte(lines)) }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +25,10 @@ const (
 	Delivered Effect = "delivered" // it reached a context that did not have it
 	Held      Effect = "held"      // a write waited for it to be read
 	Stopped   Effect = "stopped"   // a call that broke its check was denied
+
+	SaidAgain Effect = "said-again" // the person had to repeat it
+	Noted     Effect = "noted"      // the note was written; the detail is the client
+	Started   Effect = "started"    // of no entry: a context was briefed
 )
 
 // A Use is a line of the usage log.
@@ -36,6 +39,7 @@ type Use struct {
 	Count  int    // over 1 where a day's lines have been folded
 	Tokens int    // that stet sent for it
 	Detail string // what was held or stopped; of several, the latest
+	What   string // the line or the command that was stopped
 }
 
 // LogUses appends to the usage log.
@@ -43,7 +47,11 @@ func LogUses(state string, uses []Use) error {
 	var lines []byte
 	for _, u := range uses {
 		lines = u.At.UTC().AppendFormat(lines, time.RFC3339)
-		lines = append(lines, "\t"+string(u.Effect)+"\t"+u.ID+"\t"+strconv.Itoa(u.Count)+"\t"+strconv.Itoa(u.Tokens)+"\t"+quote(u.Detail)+"\n"...)
+		lines = append(lines, "\t"+string(u.Effect)+"\t"+u.ID+"\t"+strconv.Itoa(u.Count)+"\t"+strconv.Itoa(u.Tokens)+"\t"+quote(u.Detail)...)
+		if u.What != "" {
+			lines = append(lines, "\t"+quote(u.What)...)
+		}
+		lines = append(lines, '\n')
 	}
 	return appendTo(state, usageFile(state), lines)
 }
@@ -63,7 +71,7 @@ func readUses(path string) (uses []Use) {
 		if at, err := time.Parse(time.RFC3339, f[0]); err == nil && whole && len(f) >= 6 {
 			count, _ := strconv.Atoi(f[3])
 			tokens, _ := strconv.Atoi(f[4])
-			uses = append(uses, Use{at, Effect(f[1]), f[2], count, tokens, unquote(f[5])})
+			uses = append(uses, Use{at, Effect(f[1]), f[2], count, tokens, unquote(f[5]), unquote(append(f, "")[6])})
 		}
 	}
 	return uses
@@ -105,6 +113,8 @@ func Totals(state string) map[string]Total {
 			t.Held += u.Count
 		case Stopped:
 			t.Stopped += u.Count
+		default:
+			continue
 		}
 		t.Last = u.At
 		totals[u.ID] = t
@@ -142,7 +152,10 @@ func byDay(uses []Use) (days []Use) {
 			continue
 		}
 		sum := &days[i]
-		sum.At, sum.Count, sum.Tokens, sum.Detail = u.At, sum.Count+u.Count, sum.Tokens+u.Tokens, cmp.Or(u.Detail, sum.Detail)
+		sum.At, sum.Count, sum.Tokens = u.At, sum.Count+u.Count, sum.Tokens+u.Tokens
+		if u.Detail != "" {
+			sum.Detail, sum.What = u.Detail, u.What
+		}
 	}
 	return days
 }
