@@ -32,7 +32,7 @@ func TestTheVariantsProveACheck(t *testing.T) {
 	w.sees("#toast", "Rule 1 stands")
 	same(t, "a suggestion that was not taken", r.checkOf("1"), canon.Check{})
 
-	w.press('u')
+	w.undo()
 	w.decide("Log through the logger")
 	w.click("button", `\bconsole`)
 	w.sees(".trial", "Proved. It flags 0 lines")
@@ -58,7 +58,7 @@ func TestTheVariantsProveACheck(t *testing.T) {
 	w = r.open()
 	w.until(`$("[name=forbid]")?.value === "debugger" && $("[name=forbid]").checkVisibility()`)
 	w.sees(".trial", "It flags 0 lines")
-	w.press('y')
+	w.press('y', input.Enter)
 	w.sees("#toast", "Rule 3 stands")
 	same(t, "accepted", r.checkOf("3").Forbid, "debugger")
 

@@ -38,14 +38,15 @@ func TestAFrameGetsTheKeysOnlyWhenInvited(t *testing.T) {
 	w.sees(".has-keys", "Has the keys")
 }
 
-func TestUndoWorksInAFieldAndKeepsTheWording(t *testing.T) {
+func TestUndoKeepsTheWording(t *testing.T) {
 	r := newRig(t)
 	id := r.askButton()
 	w := r.open()
 	w.enter("a" + reason)
 	w.press(input.Enter)
 	w.sees(".reveal", "You chose A")
-	r.must(w.page.KeyActions().Press(input.AltLeft).Type('u').Do())
+	w.press(input.Escape)
+	w.undo()
 	w.until(`$(".reason")`)
 	same(t, "status", r.status(id), canon.Pending)
 
@@ -57,7 +58,7 @@ func TestUndoWorksInAFieldAndKeepsTheWording(t *testing.T) {
 	w.press(input.Enter)
 	w.sees("#toast", "stands")
 	w.sees("#heading", "Nothing is waiting")
-	w.press('u')
+	w.undo()
 	w.until(`$(".reason")`)
 	w.press(input.Enter)
 	w.sees(".reveal", "You chose A")

@@ -54,7 +54,7 @@ func TestFromAskToAwaitByKeyboard(t *testing.T) {
 	same(t, "rules", r.rules(), reason+" [web/forms/**]")
 	w.sees(".entry", reason)
 
-	w.press('u')
+	w.undo()
 	w.until(`$(".reason")?.value === "buttons say what they keep"`)
 	same(t, "after an undo", r.status(id), canon.Pending)
 	same(t, "rules after an undo", r.rules(), "")
@@ -99,6 +99,7 @@ func TestOtherVerdictsAndNoRule(t *testing.T) {
 		told := r.await(r.ask(question.Request{Question: asked, Options: c.options}))
 		w.sees("#heading", asked)
 		if w.press(c.key); c.own != "" {
+			w.click(".own", "")
 			w.replace(c.own)
 			w.press(input.Enter)
 		}

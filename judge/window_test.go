@@ -40,6 +40,7 @@ type window struct {
 	*rig
 	page  *rod.Page
 	close func()
+	last  input.Key // that was pressed
 }
 
 // open shows the judge at 1280x800, after any setting up.
@@ -130,9 +131,25 @@ func (w *window) settled() {
 	w.eval(`new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))`)
 }
 
+// secondThought is long enough for the page to take a second press as meant.
+const secondThought = 450 * time.Millisecond
+
+// press presses each key on purpose, so it pauses between two Enters.
 func (w *window) press(keys ...input.Key) {
 	w.Helper()
-	w.must(w.page.Keyboard.Type(keys...))
+	for _, key := range keys {
+		if key == input.Enter && w.last == key {
+			time.Sleep(secondThought)
+		}
+		w.last = key
+		w.must(w.page.Keyboard.Type(key))
+	}
+}
+
+// undo presses Ctrl+Z.
+func (w *window) undo() {
+	w.Helper()
+	w.must(w.page.KeyActions().Press(input.ControlLeft).Type('z').Do())
 }
 
 // enter types text, a key at a time.
@@ -148,6 +165,7 @@ func (w *window) replace(text string) {
 	w.Helper()
 	w.eval(`document.activeElement.select()`)
 	w.must(w.page.InsertText(text))
+	w.last = 0
 }
 
 // click puts the mouse on the first visible element whose text starts as given, and clicks whatever is there.

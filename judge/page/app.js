@@ -13,7 +13,7 @@ import { Proposal } from "./proposal.js";
 import { Question } from "./question.js";
 import { listQueue, showPosition } from "./queue.js";
 import { keepWording } from "./reveal.js";
-import { clearToast, complain, toast } from "./toast.js";
+import { clearToast, complain, toast, withdrawUndo } from "./toast.js";
 import { remember } from "./verdict.js";
 import { globsOf } from "./wording.js";
 
@@ -260,6 +260,7 @@ export class App {
 
   /** @param {SeenVerdict} verdict */
   record({ id, decidedAt }) {
+    withdrawUndo();
     thisTab.set("verdicts", [...this.verdicts.slice(-50), { id, decidedAt }]);
   }
 
@@ -287,8 +288,9 @@ export class App {
     }
     if (this.busy) return;
     const { id, decidedAt } = verdict;
-    thisTab.set("verdicts", this.verdicts.filter((other) => other.id !== id));
     this.change("undo", { id, decidedAt }, async ({ ruling, warnings }) => {
+      thisTab.set("verdicts", this.verdicts.filter((other) => other.id !== id));
+      withdrawUndo();
       remember(id, asTyped(ruling));
       keepWording(ruling);
       toast(ruling.rule ? `Undone, and rule ${ruling.rule.ref} is removed.` : "Undone.", { warnings });

@@ -12,11 +12,23 @@
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, () => value());
+    if (typeof value === "function") element.addEventListener(name, name === "click" ? oneAtATime(value) : () => value());
     else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
   }
   fill(element, ...children);
   return element;
+}
+
+/** Makes an action deaf for as long as the promise that it last returned is pending. @param {() => unknown} action */
+export function oneAtATime(action) {
+  let running = false;
+  return () => {
+    if (running) return;
+    const result = action();
+    if (!(result instanceof Promise)) return;
+    running = true;
+    void result.finally(() => (running = false));
+  };
 }
 
 /** @param {Element} element @param {...Child} children */

@@ -266,7 +266,7 @@ export class ImportView {
       { class: "imported" },
       h("h2", {}, "Imported"),
       h("div", { class: "summary" }, ...summary(result), ...(warnings ?? []).map((text) => h("p", { class: "warn" }, text))),
-      h("div", { class: "actions" }, button("See the canon", this.showCanon, "primary"), button("Undo", () => this.undo(), "", "U"), button("Import more", again, "quiet")),
+      h("div", { class: "actions" }, button("See the canon", this.showCanon, "primary"), button("Undo", () => this.undo()), button("Import more", again, "quiet")),
     );
   }
 

@@ -1,22 +1,71 @@
-// The keyboard. No command is a letter from A to H, which are the variants'; a proposal has none.
+// The keyboard. No letter writes anything: it picks, changes the view, or is typed into the screen's field.
+// No command is a letter from A to H, which are the variants'; a proposal has none.
 /** @import {App} from "./app.js" */
+/** @typedef {Record<string, () => unknown>} Commands by key */
 
 import { byId, dialog, typing } from "./dom.js";
+import { offeredUndo } from "./toast.js";
+
+/** Letters closer together than this many milliseconds may be one word. */
+const wordGap = 600;
+
+/** The letters just taken as commands, in case they turn out to begin a word. */
+let run = { letters: "", at: 0 };
 
 /** @param {App} app @param {KeyboardEvent} event */
 export function onKey(app, event) {
+  if (event.isComposing || event.defaultPrevented || event.key === "Shift") return;
+  const key = event.key.toLowerCase();
+  const before = event.timeStamp - run.at < wordGap ? run.letters : "";
+  const box = document.querySelector("dialog[open]");
+  run = { letters: "", at: event.timeStamp };
   // AltGr, which some layouts need for brackets, is reported as Ctrl with Alt.
-  if (event.metaKey || (event.ctrlKey && !event.altKey) || event.isComposing || document.querySelector("dialog[open]")) return;
-  if (event.key === "Escape") {
+  if (event.metaKey || (event.ctrlKey && !event.altKey)) {
+    if (key === "z" && !event.shiftKey && !event.repeat && !box && !typing()) undo(app, event);
+  } else if (box) {
+    if (before && /^[\p{L} ']$/u.test(key)) type(app, before);
+  } else if (key === "escape") {
     escape(app);
-  } else if (event.repeat && /^(Enter|u)$/i.test(event.key)) {
-    event.preventDefault(); // a held key must not decide, or undo, twice
-  } else if (event.altKey && !event.ctrlKey && event.code === "KeyU") {
-    event.preventDefault(); // the reveal opens with the keyboard in a field
-    if (!event.repeat) void (app.importing ?? app).undo();
-  } else if (!typing() && (onPageKey(app, event.key.toLowerCase()) || onQuestionKey(app, event))) {
-    event.preventDefault();
+  } else if (!typing()) {
+    const command = { ...pageCommands(app), ...itemCommands(app) }[key];
+    if (command && !(event.altKey && /^\p{L}$/u.test(key))) {
+      event.preventDefault();
+      command();
+      if (/^\p{L}$/u.test(key) && !typing()) run.letters = before + event.key;
+    } else if (!event.altKey && !app.wanted && pickOrPlay(app, key)) {
+      event.preventDefault();
+    } else if (/^(\S|dead)$/u.test(key) || (key === " " && before)) {
+      type(app, before);
+    }
   }
+}
+
+/** @param {App} app @param {KeyboardEvent} event */
+function undo(app, event) {
+  event.preventDefault();
+  if (app.importing) void app.importing.undo();
+  else void (offeredUndo() ?? (() => app.undo()))();
+}
+
+/** Returns where typing goes on this screen. @param {App} app */
+function fieldOf({ question, proposal, canon }) {
+  return question?.reveal?.wording.text ?? question?.bar.reason ?? proposal?.reason ?? canon?.search;
+}
+
+/**
+ * Moves the keyboard to the screen's field, which then gets the key being pressed.
+ * @param {App} app @param {string} letters typed just before it, and mistaken for commands
+ */
+function type(app, letters) {
+  for (const box of document.querySelectorAll("dialog")) box.close();
+  for (const letter of letters.toLowerCase()) {
+    if (letter === "t") byId("switch-theme").click();
+    if ("sx".includes(letter)) app.question?.stage.change({ mode: "side" });
+  }
+  const field = fieldOf(app);
+  if (!field) return;
+  field.focus();
+  field.setRangeText(letters, field.value.length, field.value.length, "end");
 }
 
 /** @param {App} app */
@@ -28,33 +77,30 @@ function escape(app) {
   app.reconcile();
 }
 
-/** @param {App} app @param {string} key */
-function onPageKey(app, key) {
-  const { question, proposal, canon } = app;
-  /** @type {Record<string, () => unknown>} */
-  const commands = {
+/** @param {App} app @returns {Commands} */
+function pageCommands(app) {
+  return {
     "[": () => app.step(-1),
     "]": () => app.step(1),
     "?": () => byId("show-help").click(),
-    "/": () => (question?.reveal?.wording ?? question?.bar.reason ?? proposal?.wording ?? canon?.search)?.focus(),
+    "/": () => (app.question?.reveal?.wording ?? app.proposal?.wording ?? fieldOf(app))?.focus(),
     q: () => byId("show-queue").click(),
     r: () => app.toggleCanon(),
     t: () => byId("switch-theme").click(),
-    u: () => (app.importing ?? app).undo(),
   };
-  commands[key]?.();
-  return key in commands;
 }
 
-/** @param {App} app @param {KeyboardEvent} event */
-function onQuestionKey({ question, proposal, wanted }, event) {
-  if (proposal && !wanted) return proposal.onKey(event);
-  if (!question || wanted) return false;
+function onControl() {
+  return document.activeElement?.matches("button, a, audio, summary");
+}
+
+/** @param {App} app @returns {Commands} */
+function itemCommands({ question, proposal, wanted }) {
+  if (proposal && !wanted) return proposal.commands;
+  if (!question || wanted) return {};
   const { stage, bar, reveal } = question;
-  const key = event.key.toLowerCase();
   const page = stage.element.clientHeight * 0.8;
-  const onControl = document.activeElement?.matches("button, a, audio");
-  /** @type {Record<string, () => unknown>} */
+  /** @type {Commands} */
   const commands = {
     s: () => stage.flip(),
     x: () => stage.compare(),
@@ -64,10 +110,15 @@ function onQuestionKey({ question, proposal, wanted }, event) {
     "-": () => stage.zoom(1 / 1.5),
     0: () => stage.zoom(0),
   };
-  if (!onControl) commands.enter = () => (reveal ? reveal.wording.element.requestSubmit() : bar.submit());
+  if (!onControl()) commands.enter = () => (reveal ? reveal.wording.element.requestSubmit() : bar.submit());
   if (document.activeElement === stage.element) {
     for (const [name, by] of Object.entries({ arrowdown: 60, arrowup: -60, pagedown: page, pageup: -page })) commands[name] = () => stage.scroll(by);
   }
-  commands[key]?.();
-  return key in commands || (key === " " && !onControl && stage.play()) || (!reveal && bar.pickByKey(key));
+  return commands;
+}
+
+/** @param {App} app @param {string} key @returns {boolean} whether the key did either */
+function pickOrPlay({ question }, key) {
+  if (!question) return false;
+  return key === " " ? !onControl() && question.stage.play() : !question.reveal && question.bar.pickByKey(key);
 }

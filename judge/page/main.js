@@ -7,6 +7,7 @@ import { loadFields } from "./fields.js";
 import { keepTheKeyboard } from "./focus.js";
 import { onKey } from "./keys.js";
 import { sweep, thisBrowser } from "./memory.js";
+import { guardPresses } from "./presses.js";
 
 function setUpTheme() {
   const { dataset } = document.documentElement;
@@ -45,6 +46,7 @@ function banner(text) {
   byId("banner").hidden = !text;
 }
 
+guardPresses();
 setUpTheme();
 keepTheKeyboard();
 sweep();

@@ -35,7 +35,7 @@ export class Proposal {
       actions: [button("Reword", () => this.wording.focus(), undefined, "E")],
       onSave: answers.accept,
       onInput: save,
-      key: "Y",
+      key: "Y ↵",
     });
     /** @type {HTMLInputElement} */
     this.reason = h("input", {
@@ -59,19 +59,12 @@ export class Proposal {
     this.element.focus();
   }
 
-  /**
-   * Enter is left out, since the one that ends a verdict may come twice.
-   * @param {KeyboardEvent} event @returns {boolean} whether the key is one of a proposal's
-   */
-  onKey(event) {
-    /** @type {Record<string, () => void>} */
-    const commands = {
-      y: () => this.wording.element.requestSubmit(),
+  /** Each only moves the keyboard, so a word that begins with one answers nothing. */
+  get commands() {
+    return {
+      y: () => this.wording.save.focus(),
       n: () => this.reason.focus(),
       e: () => this.wording.focus(),
     };
-    const key = event.key.toLowerCase();
-    if (!event.repeat) commands[key]?.();
-    return key in commands;
   }
 }

@@ -53,7 +53,7 @@ export class Reveal {
         noRule.hidden = empty;
         return empty ? "No rule" : isWeak ? "Keep anyway" : "Keep rule";
       },
-      actions: [button("Undo", onUndo, undefined, "Alt+U"), noRule],
+      actions: [button("Undo", onUndo), noRule],
       onSave: onSettle,
       onInput,
     });

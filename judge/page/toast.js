@@ -3,6 +3,17 @@
 import { button, byId, fill, h, sentence } from "./dom.js";
 
 let timer = 0;
+/** @type {(() => unknown) | undefined} */
+let offered;
+
+/** Returns the latest Undo that a message offered. It outlasts the message, for the keyboard. */
+export function offeredUndo() {
+  return offered;
+}
+
+export function withdrawUndo() {
+  offered = undefined;
+}
 
 /**
  * @param {string} text
@@ -11,6 +22,7 @@ let timer = 0;
 export function toast(text, { warnings, undo } = {}) {
   const whole = [text, ...(warnings ?? [])].join("\n");
   fill(byId("toast"), h("div", {}, h("span", {}, whole), undo && button("Undo", undo, "link")));
+  offered = undo ?? offered;
   clearTimeout(timer);
   timer = setTimeout(clearToast, 4000 + 40 * whole.length);
 }

@@ -30,12 +30,12 @@ var judgeSteps = []struct {
 	{"list the queue", 3, `press("q")`, `$("#queue[open] li")`}, // it paints a boxful of rows, against two
 	{"verdict to reveal", 2, `$("#queue").close(); press("a"); $(".reason").value = "Name the action on each button"; $(".verdict").requestSubmit()`, `$(".reveal")`},
 	{"rule to next question", 2, `$(".wording").requestSubmit()`, `$(".verdict")`},
-	{"undo", 2, `$(".stage").id = "old"; press("u")`, `$(".stage:not(#old)")`},
+	{"undo", 2, `$(".stage").id = "old"; press("z", true)`, `$(".stage:not(#old)")`},
 }
 
 const judgeStep = `async () => {
 	const $ = (selector) => document.querySelector(selector);
-	const press = (key) => dispatchEvent(new KeyboardEvent("keydown", {key}));
+	const press = (key, ctrlKey) => dispatchEvent(new KeyboardEvent("keydown", {key, ctrlKey}));
 	const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 	const start = %t ? 0 : (await frame(), performance.now());
 	%s;

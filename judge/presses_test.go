@@ -1,0 +1,167 @@
+package judge
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
+
+	"stet/canon"
+	"stet/internal/question"
+)
+
+// network lets a test count the page's requests under way, and fail those to one route.
+func network(w *window) {
+	w.atStart(`{
+		const send = fetch;
+		Object.assign(window, {underWay: 0, failing: "", deaf: false});
+		window.fetch = async (url, init) => {
+			const fails = failing && String(url).startsWith("/api/" + failing);
+			if (fails && !deaf) throw new TypeError("not sent");
+			underWay++;
+			try {
+				const reply = await send(url, init);
+				await reply.clone().arrayBuffer();
+				if (fails) throw new TypeError("no reply");
+				return reply;
+			} finally {
+				setTimeout(() => underWay--, 5);
+			}
+		};
+	}`)
+}
+
+// quiet waits until a window with [network] has had every answer.
+func (w *window) quiet() {
+	w.Helper()
+	w.until(`await new Promise((done) => setTimeout(() => done(underWay === 0), 10))`)
+}
+
+// doubleClick lets the page finish with the first click before the second lands on the same spot.
+func (w *window) doubleClick(at proto.Point) {
+	w.Helper()
+	w.must(w.page.Mouse.MoveTo(at))
+	for count := 1; count <= 2; count++ {
+		w.must(w.page.Mouse.Click(proto.InputMouseButtonLeft, count))
+		w.quiet()
+	}
+}
+
+func (r *rig) askAnother(text string) string {
+	return r.ask(question.Request{Question: text, Options: []string{"Go", "Start"}})
+}
+
+// keep gives the question on show a verdict and keeps its rule.
+func (w *window) keep(rule string) {
+	w.Helper()
+	w.decide(rule)
+	w.click("button", "Keep rule")
+	w.until(`!$(".reveal")`)
+}
+
+func TestTypingGoesToTheReasonOrTheSearch(t *testing.T) {
+	r := newRig(t)
+	r.askButton()
+	r.askAnother("Which verb?")
+	w := r.open(network)
+	w.keep(reason)
+	for _, words := range []string{"use plain words", "short is good", "the verb", "it is plain", "quite so"} {
+		w.enter(words)
+		same(t, "the reason", w.eval(`$(".reason").value`), words)
+		w.eval(`$(".reason").value = ""`)
+		w.press(input.Escape)
+	}
+	same(t, "the theme", w.eval(`document.documentElement.dataset.theme`), "")
+	r.must(w.page.KeyActions().Press(input.AltLeft).Type('u').Do())
+	w.click("#show-canon", "")
+	w.sees(".entry", reason)
+	w.enter("unusual")
+	same(t, "the search", w.eval(`$("[type=search]").value`), "unusual")
+	w.quiet()
+	same(t, "rules", r.rules(), reason+" [web/**]")
+}
+
+func TestAWordDoesNotAcceptAProposal(t *testing.T) {
+	r := newRig(t)
+	r.propose("Errors name their cause")
+	w := r.open(network)
+	w.enter("you know")
+	w.quiet()
+	same(t, "rules", r.rules(), "")
+	same(t, "the reason", w.eval(`$(".reason").value`), "you know")
+}
+
+func TestTypingAfterNeitherIsTheReason(t *testing.T) {
+	r := newRig(t)
+	r.askButton()
+	w := r.open()
+	w.enter("3both are curt")
+	same(t, "verdict and reason", w.eval(`[$(".own").value, $(".reason").value]`), "neither,both are curt")
+}
+
+func TestEnterTwiceStopsAtTheReveal(t *testing.T) {
+	r := newRig(t)
+	id := r.askButton()
+	w := r.open(network)
+	w.press('b')
+	w.replace(reason)
+	// The second comes as the reveal appears, however long that takes.
+	w.eval(`addEventListener("focusin", ({target}) => queueMicrotask(() => {
+		window.reached = target.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true, cancelable: true}));
+	}), {once: true})`)
+	w.press(input.Enter)
+	w.until(`"reached" in window`)
+	w.quiet()
+	same(t, "after two", r.status(id), canon.Pending)
+	w.press(input.Enter)
+	w.sees("#toast", "Rule 1 stands")
+}
+
+func TestADoubleClickAnswersOneItem(t *testing.T) {
+	for _, verb := range []string{"Accept", "Reject"} {
+		r := newRig(t)
+		first, second := r.propose("Errors name their cause"), r.propose("Never abbreviate a name")
+		w := r.open(network)
+		w.sees(".matches", "Matches")
+		w.quiet()
+		w.doubleClick(w.middle("button", verb))
+		same(t, verb, fmt.Sprint(r.status(first), " ", r.status(second)), "decided pending")
+	}
+}
+
+func TestADoubleClickDiscardsOneItem(t *testing.T) {
+	r := newRig(t)
+	r.askButton()
+	for _, id := range []string{"torn-1", "torn-2"} {
+		r.write(filepath.Join(r.itemDir(id), "item.json"), "{")
+	}
+	w := r.open(network)
+	w.press('q')
+	w.click(".damaged button", "Discard")
+	w.until(`$$(".damaged").length === 1`)
+	r.must(w.page.Mouse.MoveTo(w.middle(".damaged button", "Discard")))
+	r.must(w.page.Mouse.Click(proto.InputMouseButtonLeft, 2))
+	w.quiet()
+	same(t, "damaged items", len(decode[state](r, r.get("state")).Broken), 1)
+}
+
+func TestAFailedUndoIsTriedAgain(t *testing.T) {
+	r := newRig(t)
+	r.askButton()
+	second := r.askAnother("Which verb?")
+	w := r.open(network)
+	w.keep(reason)
+	w.keep("Start each label with a verb")
+	w.eval(`failing = "undo"`)
+	w.undo()
+	w.until(`!$("#toast").innerText.includes("stands")`)
+	w.eval(`failing = ""`)
+	time.Sleep(secondThought)
+	w.undo()
+	w.sees("#heading", "Which verb?")
+	same(t, "the latest", r.status(second), canon.Pending)
+	same(t, "rules", r.rules(), reason+" [web/**]")
+}
