@@ -155,6 +155,9 @@ func (c *console) adviseImport(plan *ops.ImportPlan, result *ops.Imported, dryRu
 	if slices.ContainsFunc(result.Skipped, func(s importer.Skip) bool { return s.Why == ops.WhyNoRoom }) {
 		c.hintf("what has no room still reaches the clients that read its file; narrower scopes make room, from a review or from: stet import --brain claude")
 	}
+	if !dryRun && slices.ContainsFunc(result.Rules, func(r ops.ImportedRule) bool { return !r.Scoped() || r.Entry().Passage == "" }) {
+		c.hintf("pass them to clients without hooks with: stet sync")
+	}
 	if len(result.Rules) > 0 && !dryRun {
 		c.hintf("see them with: stet rules; take the import back with: stet import --undo")
 	}
