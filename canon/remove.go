@@ -33,6 +33,31 @@ func (tx *Tx) RemoveAll(kind Kind, refs []string) ([]Entry, error) {
 	return removed, nil
 }
 
+// RemoveIf removes each entry that fn picks, in one write. Where a merge left
+// several versions of one, those that it does not pick stay.
+func (tx *Tx) RemoveIf(kind Kind, fn func(Entry) bool) error {
+	_, err := tx.rewrite(kind, func(d *document, c *change) (string, error) {
+		for _, g := range d.groups {
+			switch left := slices.DeleteFunc(slices.Clone(g.versions), fn); len(left) {
+			case len(g.versions):
+			case 0:
+				d.planRemoval(c, g)
+			case 1:
+				d.edit(c, g, g.versions[0], left[0])
+				c.touched = append(c.touched, g.id)
+			default:
+				c.delete(d.removable(g)...)
+				for _, e := range left {
+					c.insert(g.headings[0], entryLines(kind, e))
+				}
+				c.touched = append(c.touched, g.id)
+			}
+		}
+		return "", nil
+	})
+	return err
+}
+
 // planRemoval replaces an entry with its tombstone.
 func (d *document) planRemoval(c *change, g *group) {
 	c.delete(d.removable(g)...)
