@@ -33,7 +33,7 @@ type entry struct {
 }
 
 func showEntry(e canon.Entry) entry {
-	return entry{ID: e.ID, N: e.N, Ref: e.Ref(), Revision: e.Revision(), Text: e.Text, Body: e.Body, Date: e.Date,
+	return entry{ID: e.ID, N: e.N, Ref: e.Ref(), Revision: ops.Revision(e), Text: e.Text, Body: e.Body, Date: e.Date,
 		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Origin: e.Origin, Anchor: e.Anchor, Error: e.Error, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
 }
 
@@ -76,7 +76,7 @@ func (s *server) getCanon(c *call) (any, error) {
 	for _, it := range slices.Backward(decided) {
 		verdicts = append(verdicts, s.reveal(it, nil))
 	}
-	return map[string]any{"rules": rules, "notes": showNotes(notes), "verdicts": verdicts, "broken": broken, "warnings": c.warnings}, nil
+	return map[string]any{"rules": rules, "notes": showNotes(notes), "verdicts": verdicts, "broken": broken, "undoable": s.history.list(), "warnings": c.warnings}, nil
 }
 
 func checkKind(kind canon.Kind) error {
@@ -86,45 +86,20 @@ func checkKind(kind canon.Kind) error {
 	return nil
 }
 
-// A seenEntry names an entry as the page saw it, so that a page that is out of date cannot write over someone's edit.
-type seenEntry struct {
-	Kind         canon.Kind
-	ID, Revision string // the id of a pack's or personal rule is qualified, as its number is
+// governing says which rules and notes apply to a path, closest first.
+func (*server) governing(c *call) (any, error) {
+	return c.project.Governing(c.URL.Query().Get("path"))
 }
 
-func (s *server) revise(c *call) (any, error) {
-	var in struct {
-		seenEntry
-		Text  *string
-		Globs []string
+// getSetup says what a new project has yet to do.
+func (s *server) getSetup(c *call) (any, error) {
+	type client struct {
+		ops.ClientState
+		Title string `json:"title"`
 	}
-	fields, err := c.readFields(&in)
-	if err != nil {
-		return nil, err
+	var clients []client
+	for _, state := range c.project.Clients(c.Context()) {
+		clients = append(clients, client{state, state.Title})
 	}
-	if err := checkKind(in.Kind); err != nil {
-		return nil, err
-	}
-	owner, ids, err := c.project.OwnerOf([]string{in.ID}, false)
-	if err != nil {
-		return nil, err
-	}
-	_, err = owner.Edit(c.Context(), in.Kind, ids[0], ops.Change{Text: in.Text, Globs: in.Globs, Fields: fields, Revision: &in.Revision})
-	return map[string]any{"warnings": c.warnings}, err
-}
-
-func (s *server) remove(c *call) (any, error) {
-	var in seenEntry
-	if err := c.read(&in); err != nil {
-		return nil, err
-	}
-	if err := checkKind(in.Kind); err != nil {
-		return nil, err
-	}
-	owner, ids, err := c.project.OwnerOf([]string{in.ID}, false)
-	if err != nil {
-		return nil, err
-	}
-	_, err = owner.RemoveAsSeen(c.Context(), in.Kind, ids[0], &in.Revision)
-	return map[string]any{"warnings": c.warnings}, err
+	return map[string]any{"clients": clients, "instructions": c.project.InstructionFiles(c.Context(), &s.files)}, nil
 }

@@ -40,6 +40,7 @@ type server struct {
 	watcher watch.Watcher
 	tabs    *tabs
 	files   ops.FileCache
+	history history
 	known   sync.Map     // handle to question id
 	reads   atomic.Int64 // of the queue, so that a page can tell the newer of two
 	imports sync.Mutex   // held from checking what the page saw until acting on it

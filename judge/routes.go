@@ -38,8 +38,14 @@ func (s *server) routes() http.Handler {
 		"POST /api/settle":  s.settle,
 		"POST /api/undo":    s.undo,
 		"POST /api/discard": s.discard,
-		"POST /api/revise":  s.revise,
-		"POST /api/remove":  s.remove,
+
+		"GET /api/governing":   s.governing,
+		"GET /api/setup":       s.getSetup,
+		"POST /api/add":        s.add,
+		"POST /api/revise":     s.revise,
+		"POST /api/revise-all": s.reviseAll,
+		"POST /api/remove":     s.remove,
+		"POST /api/restore":    s.restore,
 
 		"POST /api/import/plan":  s.planImport,
 		"POST /api/import/apply": s.applyImport,

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -72,7 +71,7 @@ func clientSetup(client wiring.Client) func(*pflag.FlagSet) runFunc {
 				if w.project, err = c.project(); err != nil {
 					return err
 				}
-				w.opts.Root = wiringRoot(w.project)
+				w.opts.Root = w.project.WiringRoot()
 			}
 			switch action {
 			case "status":
@@ -83,14 +82,6 @@ func clientSetup(client wiring.Client) func(*pflag.FlagSet) runFunc {
 			return withFix(w.add(ctx, c))
 		}
 	}
-}
-
-// wiringRoot returns the directory whose settings wire the project.
-func wiringRoot(p *ops.Project) string {
-	if store, err := p.Store(); err == nil {
-		return filepath.Dir(store.Dir()) // a worktree may be using the main checkout's
-	}
-	return p.Root()
 }
 
 // A clientRun is one run of a client's command.

@@ -46,7 +46,7 @@ func runInit(ctx context.Context, c *console, args []string) error {
 		c.printf("%s is already a stet project\n", p.Root())
 	}
 	if err == nil {
-		c.offerClients(clientStates(ctx, p))
+		c.offerClients(p.Clients(ctx))
 	}
 	return syncHint(err)
 }

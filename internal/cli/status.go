@@ -52,15 +52,15 @@ The handle before each id, such as +k7mq, works wherever that id does.
 			case *asJSON:
 				return c.printJSON(struct {
 					ops.Status
-					Clients []clientState `json:"clients"`
-				}{status, clientStates(ctx, p)})
+					Clients []ops.ClientState `json:"clients"`
+				}{status, p.Clients(ctx)})
 			case p.Exists():
 				if err := c.printStatus(p, status, ops.DeadURLs(ctx, status.Pending)); err != nil {
 					return err
 				}
-				states := clientStates(ctx, p)
+				states := p.Clients(ctx)
 				c.printClients(states)
-				if !slices.ContainsFunc(states, func(s clientState) bool { return s.Wired }) {
+				if !slices.ContainsFunc(states, func(s ops.ClientState) bool { return s.Wired }) {
 					c.warnOfCompanions(ctx) // no wiring says which programs matter
 				}
 			}

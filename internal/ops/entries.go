@@ -89,38 +89,20 @@ func subset(some, all []string) bool {
 // A Change is an edit to an entry. A nil field is left as it is.
 type Change struct {
 	Text        *string // one line keeps a rule's body; otherwise the body goes too
+	Body        *string // what stands below the first line, whatever Text is
 	Globs, Tags []string
 	Anchor      *string      // a note's; empty clears it
 	Error       *string      // likewise
 	Untie       bool         // an imported rule no longer follows its source
 	On          []string     // a note's commands
 	Fields      field.Change // a rule's
-	// Revision, if set, is that of the entry as it was seen. If it has another now, the edit fails with a [ChangedError].
+	// Revision, if set, is the [Revision] of the entry as it was seen. If it has another now, the edit fails with a [ChangedError].
 	Revision *string
-}
-
-// A ChangedError says that an entry is no longer as the person saw it.
-type ChangedError struct{ Now canon.Entry }
-
-func (e ChangedError) Error() string {
-	return "it was changed somewhere else, and now reads: " + e.Now.Text
-}
-
-// Unwrap returns [canon.ErrWrongStatus].
-func (ChangedError) Unwrap() error { return canon.ErrWrongStatus }
-
-// findAsSeen finds an entry that must still have the revision, if one is given. The caller holds the lock.
-func findAsSeen(store *canon.Store, kind canon.Kind, ref string, revision *string) (canon.Entry, error) {
-	e, err := store.Find(kind, ref)
-	if err == nil && revision != nil && e.Revision() != *revision {
-		err = ChangedError{e}
-	}
-	return e, err
 }
 
 // Edit changes the rule or note with a number or id.
 func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change Change) (e canon.Entry, err error) {
-	given := canon.Entry{Text: *cmp.Or(change.Text, new("")), Anchor: *cmp.Or(change.Anchor, new("")), Globs: change.Globs, Tags: change.Tags}
+	given := canon.Entry{Text: *cmp.Or(change.Text, new("")), Body: *cmp.Or(change.Body, new("")), Anchor: *cmp.Or(change.Anchor, new("")), Globs: change.Globs, Tags: change.Tags}
 	if err := entryCredentials(kind, given); err != nil {
 		return e, err
 	}
@@ -136,6 +118,9 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 			if e.Text = *change.Text; kind == canon.Note || strings.Contains(strings.TrimSpace(e.Text), "\n") {
 				e.Body = ""
 			}
+		}
+		if change.Body != nil {
+			e.Body = *change.Body
 		}
 		if change.Globs != nil {
 			e.Globs = change.Globs
@@ -174,8 +159,10 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 				return err
 			}
 		}
-		e, err = tx.Edit(kind, ref, func(old *canon.Entry) { *old = e })
-		return err
+		return p.undoable(tx, kind, func() ([]string, error) {
+			e, err = tx.Edit(kind, ref, func(old *canon.Entry) { *old = e })
+			return []string{e.ID}, err
+		})
 	})
 	if err != nil {
 		return e, err
@@ -194,20 +181,13 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 }
 
 // Remove removes the rule or note with a number or id, and returns it.
-func (p *Project) Remove(ctx context.Context, kind canon.Kind, ref string) (canon.Entry, error) {
-	return p.RemoveAsSeen(ctx, kind, ref, nil)
-}
-
-// RemoveAsSeen is [Project.Remove] with the Revision of a [Change].
-func (p *Project) RemoveAsSeen(ctx context.Context, kind canon.Kind, ref string, revision *string) (e canon.Entry, err error) {
+func (p *Project) Remove(ctx context.Context, kind canon.Kind, ref string) (e canon.Entry, err error) {
 	store, err := p.Store()
 	if err != nil {
 		return e, err
 	}
 	err = p.update(ctx, store, kind, func(tx *canon.Tx) error {
-		if _, err = findAsSeen(store, kind, ref, revision); err == nil {
-			e, err = tx.Remove(kind, ref)
-		}
+		e, err = tx.Remove(kind, ref)
 		return err
 	})
 	return e, err

@@ -44,6 +44,7 @@ type Project struct {
 	around      *Project // the one that Personal was called on
 	personal    bool     // the store is the person's own; see Personal
 	saidOutside bool
+	undo        *Undo // if set, it gathers what changes; see KeepUndo
 }
 
 // Open finds the project around dir, which need not be in one. Whatever the

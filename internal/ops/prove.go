@@ -164,13 +164,15 @@ type Trial struct {
 	Provable   bool      `json:"provable"`   // some variant with text lost
 	Examples   []Example `json:"examples"`
 	Today      string    `json:"today"` // what it flags in the project
+	// Flagged is the first hundred of those places.
+	Flagged []sweep.Violation `json:"flagged"`
 }
 
 // Try checks a pattern as saving it would, and writes nothing. The item may be
 // nil; one that is still open gives nothing away. If the check is of a
 // rule that exists, the exceptions to that rule count.
 func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c field.Set, globs []string) Trial {
-	t := Trial{Examples: []Example{}}
+	t := Trial{Examples: []Example{}, Flagged: []sweep.Violation{}}
 	var examples []Example
 	if it != nil {
 		examples = examplesOf(it, it.Verdict)
@@ -186,7 +188,8 @@ func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c fi
 		draft := *cmp.Or(of, &canon.Entry{})
 		draft.SetFields(c)
 		err = cmp.Or(err, c.StepsFault(globs))
-		t.Examples, t.Today = orEmpty(examples), p.today(ctx, draft, globs, time.Second)
+		today, flagged := p.sweepDraft(ctx, draft, globs, time.Second)
+		t.Examples, t.Today, t.Flagged = orEmpty(examples), today, orEmpty(flagged[:min(len(flagged), 100)])
 	}
 	if err != nil {
 		t.Problem = err.Error()
@@ -196,21 +199,27 @@ func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c fi
 
 // today says how much of the project breaks a check, having looked for no longer than limit.
 func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, limit time.Duration) string {
+	summary, _ := p.sweepDraft(ctx, rule, globs, limit)
+	return summary
+}
+
+// sweepDraft is [Project.today] with the places themselves.
+func (p *Project) sweepDraft(ctx context.Context, rule canon.Entry, globs []string, limit time.Duration) (string, []sweep.Violation) {
 	if rule.HasSteps() && !rule.Enforced() && len(rule.ForbidCommand) == 0 {
-		return ""
+		return "", nil
 	}
 	if effect := commandEffect(rule); effect != "" && !rule.Enforced() {
-		return "it " + effect
+		return "it " + effect, nil
 	}
 	var err error
 	if rule.Globs, err = scope.Normalize(p.Root(), globs); err != nil {
-		return ""
+		return "", nil
 	}
 	report, err := sweep.Run(ctx, p.Root(), sweep.Options{Draft: &rule, Limit: limit, Unstarted: !p.personal && (p.store == nil || p.Visiting())})
 	if errors.Is(err, canon.ErrNoProject) { // a personal rule, made outside any project
-		return ""
+		return "", nil
 	} else if err != nil {
-		return "what it flags today is not known: " + err.Error()
+		return "what it flags today is not known: " + err.Error(), nil
 	}
 	lines := len(slices.DeleteFunc(slices.Clone(report.Violations), func(v sweep.Violation) bool { return v.Missing != "" }))
 	lacking := len(report.Violations) - lines
@@ -224,7 +233,7 @@ func (p *Project) today(ctx context.Context, rule canon.Entry, globs []string, l
 	if report.Partial || len(report.Errors) > 0 {
 		parts[0] = "at least " + parts[0]
 	}
-	return "it flags " + strings.Join(parts, " and ") + " in the repo today" + firstPlaces(report)
+	return "it flags " + strings.Join(parts, " and ") + " in the repo today" + firstPlaces(report), report.Violations
 }
 
 // firstPlaces names the first few places that a check flags, and the first that it could not tell of.

@@ -1,0 +1,112 @@
+package judge
+
+import (
+	"errors"
+
+	"stet/canon"
+	"stet/internal/field"
+	"stet/internal/ops"
+)
+
+// add makes a rule or a note. A rule that is made of a note takes its place.
+func (s *server) add(c *call) (any, error) {
+	var in struct {
+		Kind        canon.Kind
+		Text, Body  string
+		Globs, Tags []string
+		User        bool
+		Note        *ops.Seen
+	}
+	fields, err := c.readFields(&in)
+	if err = errors.Join(err, checkKind(in.Kind)); err != nil {
+		return nil, err
+	}
+	owner, _, err := c.project.OwnerOf(nil, in.User && in.Kind == canon.Rule)
+	if err != nil {
+		return nil, err
+	}
+	var added canon.Entry
+	var existed bool
+	if text := in.Text + "\n" + in.Body; in.Kind == canon.Rule {
+		added, existed, err = owner.AddChecked(c.Context(), text, in.Globs, in.Tags, fields.Apply(field.Set{}))
+	} else {
+		added, existed, err = owner.AddNote(c.Context(), text, in.Globs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if in.Note != nil {
+		if notes, err := c.project.RemoveSeen(c.Context(), canon.Note, *in.Note); err == nil {
+			s.changed(c, "Removed", canon.Note, notes...)
+		} else {
+			c.warnings = append(c.warnings, "the note was not removed: "+err.Error())
+		}
+	}
+	return map[string]any{"entry": showEntry(added), "existed": existed, "warnings": c.warnings}, nil
+}
+
+func (s *server) revise(c *call) (any, error) {
+	var in struct {
+		ops.Seen
+		Kind        canon.Kind
+		Text, Body  *string
+		Globs, Tags []string
+		User        *bool
+	}
+	fields, err := c.readFields(&in)
+	if err = errors.Join(err, checkKind(in.Kind)); err != nil {
+		return nil, err
+	}
+	owner, ids, err := c.project.OwnerOf([]string{in.ID}, false)
+	if err != nil {
+		return nil, err
+	}
+	c.project.KeepUndo()
+	change := ops.Change{Text: in.Text, Body: in.Body, Globs: in.Globs, Tags: in.Tags, Fields: fields, Revision: &in.Revision}
+	edited, err := owner.Edit(c.Context(), in.Kind, ids[0], change)
+	if err == nil && in.Kind == canon.Rule && in.User != nil && *in.User != (edited.Origin == canon.FromUser) {
+		if edited, err = c.project.MoveRule(c.Context(), edited); err != nil {
+			err = errors.Join(err, c.project.TakeBack(c.Context(), c.project.KeepUndo()))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.changed(c, "Saved", in.Kind, edited), nil
+}
+
+func (s *server) reviseAll(c *call) (any, error) {
+	var in struct {
+		ops.BulkChange
+		Kind    canon.Kind
+		Entries []ops.Seen
+	}
+	if err := errors.Join(c.read(&in), checkKind(in.Kind)); err != nil {
+		return nil, err
+	}
+	edited, err := c.project.EditSeen(c.Context(), in.Kind, in.Entries, in.BulkChange)
+	if err != nil {
+		return nil, err
+	}
+	return s.changed(c, "Changed", in.Kind, edited...), nil
+}
+
+// remove takes one entry, or a list of them.
+func (s *server) remove(c *call) (any, error) {
+	var in struct {
+		ops.Seen
+		Kind    canon.Kind
+		Entries []ops.Seen
+	}
+	if err := errors.Join(c.read(&in), checkKind(in.Kind)); err != nil {
+		return nil, err
+	}
+	if in.ID != "" {
+		in.Entries = append(in.Entries, in.Seen)
+	}
+	removed, err := c.project.RemoveSeen(c.Context(), in.Kind, in.Entries...)
+	if err != nil {
+		return nil, err
+	}
+	return s.changed(c, "Removed", in.Kind, removed...), nil
+}
