@@ -16,6 +16,7 @@ import (
 const (
 	File        = "HUMAN.md"
 	Store       = "learned"
+	Models      = "models"
 	RefreshFile = "refresh.on" // exists while the refresh is on
 )
 
