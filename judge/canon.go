@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -28,6 +29,10 @@ type entry struct {
 	Place  string `json:"place,omitempty"` // of the anchor, as file:line
 	Stale  bool   `json:"stale,omitempty"`
 
+	Review   string `json:"review,omitempty"`   // why a note wants a look: "new" or "stale"
+	Client   string `json:"client,omitempty"`   // that wrote such a note
+	Versions int    `json:"versions,omitempty"` // if a merge left several
+
 	field.Set
 	Broken string `json:"broken,omitempty"` // why a pattern does not work
 }
@@ -37,10 +42,34 @@ func showEntry(e canon.Entry) entry {
 		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Origin: e.Origin, Anchor: e.Anchor, Error: e.Error, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
 }
 
-func showNotes(notes ops.NoteList) []entry {
+// markVersions tells each entry how many share its id.
+func markVersions(entries []entry) []entry {
+	versions := map[[2]string]int{}
+	for _, e := range entries {
+		versions[[2]string{e.Origin, e.ID}]++
+	}
+	for i, e := range entries {
+		if n := versions[[2]string{e.Origin, e.ID}]; n > 1 {
+			entries[i].Versions = n
+		}
+	}
+	return entries
+}
+
+func showNotes(notes ops.NoteList, due []ops.ReviewNote) []entry {
+	reviews := map[string]ops.ReviewNote{}
+	for _, n := range due {
+		reviews[n.ID] = n
+	}
 	fresh, stale := []entry{}, []entry{}
 	for _, n := range slices.Backward(notes) {
 		e := showEntry(n.Entry)
+		if review, isDue := reviews[n.ID]; isDue {
+			e.Review, e.Client = "stale", review.Client
+			if review.New {
+				e.Review = "new"
+			}
+		}
 		if n.Place.File != "" {
 			e.Place = n.Place.File + ":" + strconv.Itoa(n.Place.Line)
 		}
@@ -69,6 +98,8 @@ func (s *server) getCanon(c *call) (any, error) {
 	}
 	notes, err := c.project.Notes(c.Context(), "", "")
 	warn(err)
+	due, err := c.project.NotesToReview(c.Context())
+	warn(err)
 
 	decided, broken, err := s.store.Items(canon.Decided)
 	warn(err)
@@ -76,7 +107,7 @@ func (s *server) getCanon(c *call) (any, error) {
 	for _, it := range slices.Backward(decided) {
 		verdicts = append(verdicts, s.reveal(it, nil))
 	}
-	return map[string]any{"rules": rules, "notes": showNotes(notes), "verdicts": verdicts, "broken": broken, "undoable": s.history.list(), "warnings": c.warnings}, nil
+	return map[string]any{"rules": markVersions(rules), "notes": markVersions(showNotes(notes, due)), "verdicts": verdicts, "broken": broken, "undoable": s.history.list(), "warnings": c.warnings}, nil
 }
 
 func checkKind(kind canon.Kind) error {
@@ -102,4 +133,13 @@ func (s *server) getSetup(c *call) (any, error) {
 		clients = append(clients, client{state, state.Title})
 	}
 	return map[string]any{"clients": clients, "instructions": c.project.InstructionFiles(c.Context(), &s.files)}, nil
+}
+
+// getReport counts what the rules did over the last days or, with none given, over the whole log.
+func (*server) getReport(c *call) (any, error) {
+	days, err := strconv.ParseUint(cmp.Or(c.URL.Query().Get("days"), "0"), 10, 16)
+	if err != nil {
+		return nil, statusError{http.StatusBadRequest, "days must be a whole number, such as 30"}
+	}
+	return c.project.Report(int(days))
 }

@@ -2,10 +2,14 @@ package judge
 
 import (
 	"errors"
+	"fmt"
+	"net/http"
+	"strings"
 
 	"stet/canon"
 	"stet/internal/field"
 	"stet/internal/ops"
+	"stet/internal/plain"
 )
 
 // add makes a rule or a note. A rule that is made of a note takes its place.
@@ -35,6 +39,9 @@ func (s *server) add(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if existed && !strings.Contains(plain.Line(added.Text+" "+added.Body), plain.Line(in.Body)) {
+		return nil, statusError{http.StatusConflict, fmt.Sprintf("%s %s already says this, without your explanation; add that there, or reword this one", in.Kind, added.Ref())}
+	}
 	if in.Note != nil {
 		if notes, err := c.project.RemoveSeen(c.Context(), canon.Note, *in.Note); err == nil {
 			s.changed(c, "Removed", canon.Note, notes...)
@@ -42,7 +49,7 @@ func (s *server) add(c *call) (any, error) {
 			c.warnings = append(c.warnings, "the note was not removed: "+err.Error())
 		}
 	}
-	return map[string]any{"entry": showEntry(added), "existed": existed, "warnings": c.warnings}, nil
+	return map[string]any{"kind": in.Kind, "entry": showEntry(added), "existed": existed, "warnings": c.warnings}, nil
 }
 
 func (s *server) revise(c *call) (any, error) {
@@ -109,4 +116,14 @@ func (s *server) remove(c *call) (any, error) {
 		return nil, err
 	}
 	return s.changed(c, "Removed", in.Kind, removed...), nil
+}
+
+// keep takes notes out of the review.
+func (*server) keep(c *call) (any, error) {
+	var in struct{ IDs []string }
+	if err := c.read(&in); err != nil {
+		return nil, err
+	}
+	err := c.project.KeepNotes(c.Context(), in.IDs)
+	return map[string]any{"kept": len(in.IDs), "warnings": c.warnings}, err
 }

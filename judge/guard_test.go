@@ -17,8 +17,8 @@ func TestEveryRouteWantsTheToken(t *testing.T) {
 	id := r.askButton()
 	verdict := `{"id":"` + id + `","verdict":"A","because":"buttons name what they do"}`
 	for method, paths := range map[string]string{
-		"GET":  "/events /api/state /api/item /api/compare /api/probe /api/canon",
-		"POST": "/api/decide /api/preview /api/settle /api/undo /api/discard /api/revise /api/remove /api/import/plan /api/import/apply /api/import/undo",
+		"GET":  "/events /api/state /api/item /api/compare /api/probe /api/canon /api/governing /api/setup /api/report",
+		"POST": "/api/decide /api/preview /api/settle /api/undo /api/discard /api/add /api/revise /api/revise-all /api/remove /api/restore /api/keep /api/import/plan /api/import/apply /api/import/undo",
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			same(t, path+" with none", r.request(method, path, verdict).status, 401)

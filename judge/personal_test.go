@@ -47,7 +47,7 @@ func TestARuleCanBeForAllRepositories(t *testing.T) {
 	w.audit("rules of three origins")
 	w.until(`$$(".entry").length === 4 && $$(".entry button").length === 6`)
 	w.press('/')
-	w.enter("me:1 web/")
+	w.enter("me:1 web/*")
 	w.until(`$$(".entry").length === 1`)
 	w.click("button", "Edit")
 	w.replace("Labels say what happens next")

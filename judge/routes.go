@@ -41,6 +41,8 @@ func (s *server) routes() http.Handler {
 
 		"GET /api/governing":   s.governing,
 		"GET /api/setup":       s.getSetup,
+		"GET /api/report":      s.getReport,
+		"POST /api/keep":       s.keep,
 		"POST /api/add":        s.add,
 		"POST /api/revise":     s.revise,
 		"POST /api/revise-all": s.reviseAll,

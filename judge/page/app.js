@@ -146,7 +146,7 @@ export class App {
       this.leave();
       this.wanted = "";
       thisTab.set("wording", null);
-      this.canon = new CanonView((ruling) => this.undo(ruling));
+      this.canon = new CanonView((ruling) => this.undo(ruling), () => this.showImport());
       fill(byId("tools"), button("Import instructions", () => this.mayLeave() && this.showImport(), "quiet"));
       fill(byId("bar"));
       fill(byId("main"), this.canon.element);
@@ -179,7 +179,6 @@ export class App {
   /** Reports whether the person may leave what is on show, and if not says why. */
   mayLeave() {
     if (this.question?.reveal) toast("Keep the rule, or choose no rule, first.");
-    else if (this.canon?.editing) toast("Save or cancel your edit first.");
     else return !this.busy && !this.importing?.busy;
     return false;
   }

@@ -1,190 +1,279 @@
-// The canon: search, edit and remove rules and notes, and look back at verdicts.
-/** @import {Broken, Canon, Entry, Ruling} from "./types.js" */
+// The canon screen: its tabs, its search, and which rows and editors are on show.
+/** @import {Broken, Canon, Entry, PastChange, Ruling} from "./types.js" */
+/** @import {Draft} from "./editor.js" */
+/** @import {Kind} from "./entry.js" */
 
 import { get, post } from "./api.js";
-import { button, fill, h, notice, press, sentence } from "./dom.js";
-import { fields, valuesOf } from "./fields.js";
+import { button, count, fill, h, notice, press } from "./dom.js";
+import { Editor, wordsOf } from "./editor.js";
+import { entryRow, seen } from "./entry.js";
+import { thisTab } from "./memory.js";
 import { damaged } from "./queue.js";
 import { headline, identities } from "./reveal.js";
+import { Query, searchable } from "./search.js";
+import { Selection } from "./selection.js";
 import { complain, toast } from "./toast.js";
-import { globsOf, Wording } from "./wording.js";
+import { Usage } from "./usage.js";
+import { Welcome } from "./welcome.js";
 
-const pageSize = 100;
+const pageSize = 30;
 
-/** @typedef {"rules" | "notes" | "verdicts"} Part */
-/** @type {Record<Part, string>} */
-const beginnings = {
-  rules: "A rule comes from each verdict that you give, or from: stet rule",
-  notes: "Agents leave a note when they learn something that the code does not show.",
-  verdicts: "When an agent asks a question, it appears here by itself.",
+/** @typedef {"rules" | "notes" | "review" | "verdicts" | "evidence"} Part */
+/** @type {Record<Part, {title: string, kind?: Kind, empty: [string, string]}>} */
+const parts = {
+  rules: { title: "Rules", kind: "rule", empty: ["No rules yet", "A rule comes from each verdict that you give."] },
+  notes: { title: "Notes", kind: "note", empty: ["No notes yet", "Agents leave a note when they learn something that the code does not show."] },
+  review: { title: "To review", kind: "note", empty: ["Nothing to review", "A note appears here when it is new, and when its code has gone."] },
+  verdicts: { title: "Verdicts", empty: ["No verdicts yet", "When an agent asks a question, it appears here by itself."] },
+  evidence: { title: "Evidence", kind: "rule", empty: ["None in this time", "Counting starts when an agent works here with stet wired."] },
 };
-const parts = /** @type {Part[]} */ (Object.keys(beginnings));
+const partNames = /** @type {Part[]} */ (Object.keys(parts));
 
-/** @param {Entry | Ruling} found */
-function searchable(found) {
-  const words = "question" in found
-    ? [found.question, found.verdict, found.because, ...found.revealed.map(({ is }) => is)]
-    : [found.ref, found.n, found.text, found.body, found.anchor, found.error, ...Object.values(valuesOf(found)).filter((value) => value !== true), found.stale ? "stale" : "", ...found.tags];
-  return [...words, ...found.globs].join("\n").toLowerCase();
+/** Gives an element these children, and leaves alone those that are in place. @param {Element} parent @param {Element[]} children */
+function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  children.forEach((child, i) => parent.children[i] !== child && parent.insertBefore(child, parent.children[i] ?? null));
 }
 
-/** @param {Entry} note */
-function anchorLine(note) {
-  const code = h("code", {}, note.anchor);
-  if (note.stale) return h("div", { class: "facts" }, h("strong", { class: "warn" }, "Stale"), code, "is gone from the code");
-  return h("div", { class: "facts" }, code, note.place ? `at ${note.place}` : "was not found, but not every file could be searched");
-}
-
-/** @param {Entry} rule */
-function fieldsLine(rule) {
-  const values = valuesOf(rule);
-  const facts = fields.filter(({ key, role }) => key in values && role !== "example").map(({ name, key, kind }) =>
-    h("span", {}, name, ...(kind === "switch" ? [] : [values[key]].flat().flatMap((value) => [" ", h("code", {}, String(value))]))));
-  const state = rule.broken ? h("strong", { class: "bad" }, sentence(rule.broken)) : fields.some(({ key, provable }) => provable && key in values) && !values.bad && h("span", {}, "Unproved");
-  return facts.length > 0 && h("div", { class: "facts" }, ...facts, state);
+/** An entry has one editor at most, as has a new rule. @param {Omit<Draft, "words">} draft */
+function draftKey({ kind, base, note }) {
+  return base ? `${kind} ${seen(base).id}` : `new ${note?.id ?? ""}`;
 }
 
 export class CanonView {
-  /** @param {(ruling: Ruling) => void} reopen */
-  constructor(reopen) {
+  /** @param {(ruling: Ruling) => void} reopen @param {() => void} showImport */
+  constructor(reopen, showImport) {
     this.reopen = reopen;
     /** @type {Canon | undefined} */
     this.canon = undefined;
     /** @type {Broken[]} */
     this.broken = [];
-    /** @type {Part} */
-    this.part = "rules";
     this.limit = pageSize;
     this.loads = 0;
-    this.tabs = parts.map((part) => button("", () => this.turnTo(part), "quiet"));
-    this.search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the canon", input: () => this.turnTo(this.part) });
+    this.loaded = 0; // the latest of those that has come
+    this.searches = 0;
+    this.query = new Query("");
+    /** @type {Map<string, HTMLElement>} the rows on show, by all that each says */
+    this.rows = new Map();
+    /** @type {Map<string, Editor>} */
+    this.editors = new Map();
+    const drafts = thisTab.get("drafts", /** @type {Draft[]} */ ([]));
+    for (const draft of drafts) this.addEditor(draft);
+    /** @type {Part} */
+    this.part = drafts[0]?.kind === "note" || drafts[0]?.note ? "notes" : "rules";
+
+    const add = () => this.edit({ kind: "rule", words: wordsOf("rule") });
+    this.selection = new Selection((route, body) => this.write(route, body), () => this.render());
+    this.usage = new Usage(() => this.render());
+    this.welcome = new Welcome({ add, showImport });
+    this.tabs = partNames.map((part) => button("", () => this.turnTo(part), "quiet"));
+    this.search = h("input", { type: "search", placeholder: "Search words, a path or a #tag", "aria-label": "Search the canon", input: () => this.find() });
     this.problems = h("div", { class: "problems" });
-    this.list = h("div");
-    const finder = h("div", { class: "finder" }, h("div", { role: "group", "aria-label": "Show" }, ...this.tabs), this.search);
-    this.element = h("div", { class: "canon", tabindex: -1 }, this.problems, finder, this.list);
+    this.history = h("details", { class: "history", hidden: true });
+    this.above = h("div");
+    this.list = h("ul");
+    this.below = h("div");
+    const finder = h("div", { class: "finder" }, h("div", { role: "group", "aria-label": "Show" }, ...this.tabs), this.search, button("Add a rule", add));
+    this.element = h("div", { class: "canon", tabindex: -1 }, this.problems, finder, this.history, this.above, this.list, this.below, this.selection.element);
   }
 
+  /** Whether the person is in the middle of something, which a new question must not displace. */
   get editing() {
-    return this.list.querySelector("form") !== null;
+    return this.editors.size > 0 || this.selection.ticked.size > 0;
   }
 
   async load() {
     const mine = ++this.loads;
+    /** @type {Canon | undefined} */
     const canon = await get("canon").catch(complain);
-    if (!canon || mine !== this.loads) return;
-    this.canon = canon;
+    if (!canon || mine < this.loaded) return;
+    [this.canon, this.loaded] = [canon, mine];
+    const entries = [...canon.rules, ...canon.notes];
+    entries.forEach(searchable); // now, so that the first key of a search does not wait for it
+    this.selection.keepOnly(entries);
     this.showProblems(this.broken);
-    if (!this.editing) this.render();
+    this.showHistory(canon.undoable);
+    if (this.part === "evidence") void this.usage.load();
+    await this.find(this.limit);
   }
 
   /** @param {Broken[]} broken in the queue */
   showProblems(broken) {
     this.broken = broken;
-    const warnings = (this.canon?.warnings ?? []).map((text) => h("p", { class: "warn" }, text));
+    const warnings = [...new Set(this.canon?.warnings)].map((text) => h("p", { class: "warn" }, text));
     fill(this.problems, ...[...broken, ...(this.canon?.broken ?? [])].map(damaged), ...warnings);
+  }
+
+  /** @param {PastChange[]} changes */
+  showHistory(changes) {
+    const row = (/** @type {PastChange} */ change) =>
+      h("li", {}, h("strong", {}, change.what), h("span", { class: "soft" }, change.text), h("button", { class: "quiet", "aria-label": `Undo: ${change.what}`, click: () => this.restore(change) }, "Undo"));
+    this.history.hidden = changes.length === 0;
+    fill(this.history, h("summary", {}, `${count(changes.length, "change")} that you can undo`), h("ul", {}, ...changes.map(row)));
+  }
+
+  /** @param {PastChange} change */
+  async restore(change) {
+    await post("restore", { change: change.id }).then(({ warnings }) => toast(`Undone: ${change.what.toLowerCase()}.`, { warnings }), complain);
+    await this.load();
+  }
+
+  /** Makes a change and says so. Whether it works or not, the screen then shows what is stored. @param {string} route @param {object} body */
+  async write(route, body) {
+    try {
+      const { change, kind, entry, existed, kept, warnings } = await post(route, body);
+      if (change) toast(`${change.what}.`, { warnings, undo: () => this.restore(change) });
+      else if (entry) toast(existed ? `The canon already says this, as ${kind} ${entry.ref}.` : `Added ${kind} ${entry.ref}.`, { warnings });
+      else toast(`Kept ${count(kept, "note")}.`, { warnings });
+    } finally {
+      await this.load();
+    }
+  }
+
+  /** @param {Draft} draft */
+  addEditor(draft) {
+    const key = draftKey(draft);
+    const close = () => {
+      this.editors.delete(key);
+      this.keepDrafts();
+      this.render();
+    };
+    const editor = new Editor(draft, {
+      keep: () => this.keepDrafts(),
+      save: (route, body) => this.write(route, body).then(close),
+      cancel: () => {
+        close();
+        if (Object.keys(editor.changes).length > 0) toast("Your edit was not saved.", { undo: () => this.edit(draft) });
+      },
+    });
+    this.editors.set(key, editor);
+    return editor;
+  }
+
+  keepDrafts() {
+    thisTab.set("drafts", [...this.editors.values()].map(({ draft }) => draft));
+  }
+
+  /** @param {Draft} draft */
+  edit(draft) {
+    const editor = this.editors.get(draftKey(draft)) ?? this.addEditor(draft);
+    this.keepDrafts();
+    if (this.belongsIn(draft, this.part)) this.render();
+    else this.turnTo(this.belongsIn(draft, "rules") ? "rules" : "notes");
+    editor.wording.focus();
+  }
+
+  /** A rule that is being made of a note stands in that note's place. @param {Draft} draft @param {Part} part */
+  belongsIn({ kind, note }, part) {
+    return parts[part].kind === (note ? "note" : kind);
   }
 
   /** @param {Part} part */
   turnTo(part) {
+    if (parts[part].kind !== parts[this.part].kind) this.selection.ticked.clear();
     [this.part, this.limit] = [part, pageSize];
+    if (part === "evidence") void this.usage.load();
+    this.render();
+  }
+
+  async find(limit = pageSize) {
+    const mine = ++this.searches;
+    const query = new Query(this.search.value);
+    if (query.candidate) await query.locate().catch(complain);
+    if (mine !== this.searches) return;
+    [this.query, this.limit] = [query, limit];
     this.render();
   }
 
   render() {
-    const { canon } = this;
+    const { canon, query, part } = this;
     if (!canon) return;
-    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const matches = (/** @type {Entry | Ruling} */ one) => words.every((word) => searchable(one).includes(word));
-    const matching = parts.map((part) => [...canon[part]].filter(matches));
-    parts.forEach((part, i) => {
-      fill(this.tabs[i], part[0].toUpperCase() + part.slice(1), h("span", { class: "soft" }, ` ${matching[i].length}`));
-      press(this.tabs[i], part === this.part);
+    const focused = this.element.contains(document.activeElement) && /** @type {HTMLElement} */ (document.activeElement);
+    const [rules, notes] = [query.filter(canon.rules), query.filter(canon.notes)];
+    const matching = { rules, notes, review: notes.filter((note) => note.review), verdicts: query.filter(canon.verdicts), evidence: part === "evidence" ? this.usage.pick(rules) : [] };
+    partNames.forEach((name, i) => {
+      const unsaved = (name === "rules" || name === "notes") && [...this.editors.values()].some(({ draft }) => this.belongsIn(draft, name) && !this.belongsIn(draft, part));
+      fill(this.tabs[i], parts[name].title, name !== "evidence" && h("span", { class: "soft" }, ` ${matching[name].length.toLocaleString("en")}`), unsaved && h("span", { class: "warn" }, "unsaved"));
+      press(this.tabs[i], name === part);
+      this.tabs[i].hidden = name === "review" && name !== part && !canon.notes.some((note) => note.review);
     });
-    const found = matching[parts.indexOf(this.part)];
-    const more = () => {
-      this.limit += pageSize;
-      this.render();
-    };
-    const hadFocus = this.list.contains(document.activeElement);
-    fill(
-      this.list,
-      h("ul", {}, ...found.slice(0, this.limit).map((one) => ("question" in one ? this.verdict(one) : this.entry(one)))),
-      found.length > this.limit && button(`Show more of the ${found.length - this.limit} left`, more, "more"),
-      found.length === 0 && (words.length > 0 ? notice(`No ${this.part} match`, "Try fewer words.") : notice(`No ${this.part} yet`, beginnings[this.part])),
-    );
-    if (hadFocus) this.element.focus({ preventScroll: true });
+    const found = matching[part];
+    const entries = part === "verdicts" ? [] : matching[part];
+    arrange(this.list, this.rowsFor(found.slice(0, this.limit), canon));
+    const fresh = part === "rules" && canon.rules.length === 0 && query.words.length === 0 && this.list.children.length === 0;
+    arrange(this.above, fresh ? [this.welcome.show()] : this.lead(entries));
+    fill(this.below, !fresh && this.ending(found.length));
+    this.selection.show(parts[part].kind ?? "rule", entries);
+    if (focused && document.activeElement !== focused) (focused.isConnected ? focused : this.element).focus({ preventScroll: true });
   }
 
-  /** @param {Entry} entry */
-  entry(entry) {
-    const kind = this.part === "rules" ? "rule" : "note";
-    const personal = entry.origin === "user";
-    const pack = !personal && entry.origin !== "project" && entry.origin;
-    const label = personal || pack ? entry.ref : String(entry.n);
-    const name = `${kind} ${label}`;
-    const seen = { kind, id: personal ? `me:${entry.id}` : entry.id, revision: entry.revision };
-    const number = h("span", { class: "n" }, label);
-    const element = h("li", { class: "entry" });
-    const about = h(
-      "div",
-      { class: "about" },
-      h("h2", {}, entry.text),
-      entry.body && h("p", {}, entry.body),
-      entry.anchor && anchorLine(entry),
-      entry.error && h("div", { class: "facts" }, "error", h("code", {}, entry.error)),
-      fieldsLine(entry),
-      h(
-        "div",
-        { class: "facts" },
-        personal && h("strong", {}, "Yours, in all your repositories"),
-        pack && h("strong", {}, `From the pack ${pack}`),
-        ...(entry.globs.length > 0 ? entry.globs.map((glob) => h("code", {}, glob)) : [h("span", {}, "Every file")]),
-        ...[...entry.tags.map((tag) => `#${tag}`), entry.date].map((fact) => h("span", {}, fact)),
-      ),
-    );
-    const offer = (/** @type {HTMLElement[]} */ ...actions) => {
-      fill(element, number, about, h("div", { class: "actions" }, ...actions));
-      return actions[0];
+  /** What stands above the rows. @param {Entry[]} found */
+  lead(found) {
+    const { part, query } = this;
+    const lead = part === "evidence" ? [this.usage.element] : [];
+    if (query.place && part !== "verdicts") {
+      const governing = found.filter((entry) => query.governs(entry)).length;
+      const others = found.length > governing && ` The other ${(found.length - governing).toLocaleString("en")} only mention it.`;
+      lead.push(h("p", { class: "lead" }, h("span", {}, `${count(governing, parts[part].kind ?? "")} ${governing === 1 ? "applies" : "apply"} to `, h("code", {}, query.place.path), governing > 1 ? ", closest first." : ".", others)));
+    }
+    if (part === "review" && found.length > 0) {
+      lead.push(h("p", { class: "lead" }, h("span", {}, "New since you last looked, or stale. Agents already get these."), button(`Keep all ${found.length.toLocaleString("en")}`, () => this.keepNotes(found), "link")));
+    }
+    return lead;
+  }
+
+  /** What stands below them. @param {number} found */
+  ending(found) {
+    const more = () => {
+      this.limit += 100;
+      this.render();
     };
-    const action = (/** @type {string} */ verb, /** @type {() => void} */ click) =>
-      h("button", { class: "quiet", "aria-label": `${verb} ${name}`, click }, verb);
-    const rest = () => (pack ? offer() : offer(action("Edit", edit), action("Remove", confirm)));
-    const write = async (/** @type {string} */ route, /** @type {object} */ change, /** @type {string} */ done) => {
-      const { warnings } = await post(route, { ...seen, ...change });
-      toast(`${done} ${name}.`, { warnings });
-      rest().focus();
-      await this.load();
-    };
-    const confirm = () => {
-      const remove = () => write("remove", {}, "Removed").catch((error) => toast(sentence(error)));
-      offer(button("Keep", () => rest().focus(), "quiet"), button(`Remove ${name}`, remove, "quiet bad")).focus();
-    };
-    const edit = () => {
-      // A rule's body is its history, which an edit keeps. A note's is part of what it says.
-      const words = { text: kind === "note" && entry.body ? `${entry.text}\n${entry.body}` : entry.text, scope: entry.globs.join(", "), ...valuesOf(entry) };
-      const cancel = () => {
-        rest().focus();
-        if (!this.canon?.[this.part].some((other) => other === entry)) void this.load();
-      };
-      const wording = new Wording({
-        kind,
-        rule: seen.id,
-        words,
-        whenEmpty: `To drop this ${kind}, cancel and remove it.`,
-        verb: () => "Save",
-        actions: [button("Cancel", cancel)],
-        onSave: (now) => {
-          const [was, is] = [valuesOf(words), valuesOf(now)];
-          const changed = Object.entries(now).filter(([key]) => JSON.stringify(was[key]) !== JSON.stringify(is[key]));
-          const globs = now.scope === words.scope ? undefined : globsOf(now.scope);
-          return write("revise", { text: now.text === words.text ? undefined : now.text, ...Object.fromEntries(changed), globs }, "Saved");
-        },
-      });
-      fill(element, number, wording.element);
-      wording.focus();
-    };
-    rest();
-    return element;
+    if (found > this.limit) return button(`Show more of the ${(found - this.limit).toLocaleString("en")} left`, more, "more");
+    if (this.list.children.length > 0 || (this.part === "evidence" && !this.usage.report)) return undefined;
+    const { kind, empty } = parts[this.part];
+    return this.query.words.length > 0 ? notice(`No ${kind ?? "verdict"}s match`, "Try fewer words.") : notice(...empty);
+  }
+
+  /** An open editor takes its entry's place, or comes first if that is not on show. @param {(Entry | Ruling)[]} shown @param {Canon} canon */
+  rowsFor(shown, canon) {
+    const { kind = "rule" } = parts[this.part];
+    const editors = [...this.editors.values()].filter(({ draft }) => this.belongsIn(draft, this.part));
+    for (const editor of editors) {
+      const { base } = editor.draft;
+      if (base) editor.compare(canon[kind === "rule" ? "rules" : "notes"].find(({ id, origin }) => id === base.id && origin === base.origin));
+    }
+    const earlier = this.rows;
+    this.rows = new Map();
+    const rows = shown.map((one) => {
+      const at = editors.findIndex(({ draft }) => (draft.base ?? draft.note)?.id === one.id);
+      if (at >= 0) return editors.splice(at, 1)[0].element;
+      const key = JSON.stringify([this.part, one, this.part === "evidence" && [this.usage.days, this.usage.byId.get(one.id)]]);
+      const row = earlier.get(key) ?? ("question" in one ? this.verdict(one) : this.entry(kind, one));
+      this.rows.set(key, row);
+      const box = /** @type {HTMLInputElement | null} */ (row.querySelector(".select"));
+      if (box && !("question" in one)) box.checked = this.selection.has(one);
+      return row;
+    });
+    return [...editors.map(({ element }) => element), ...rows];
+  }
+
+  /** @param {Entry[]} notes */
+  keepNotes(notes) {
+    this.write("keep", { ids: notes.map(({ id }) => id) }).catch(complain);
+  }
+
+  /** @param {Kind} kind @param {Entry} entry */
+  entry(kind, entry) {
+    const Edit = () => this.edit({ kind, base: entry, words: wordsOf(kind, entry) });
+    const review = { Keep: () => this.keepNotes([entry]), "Make a rule": () => this.edit({ kind: "rule", note: entry, words: wordsOf("rule", entry) }) };
+    return entryRow(entry, {
+      kind,
+      actions: this.part === "review" ? review : entry.versions ? {} : { Edit },
+      remove: () => this.write("remove", { kind, ...seen(entry) }).catch(complain),
+      select: (selected) => this.selection.set([entry], selected),
+      extra: this.part === "evidence" && this.usage.describe(entry),
+    });
   }
 
   /** @param {Ruling} ruling */

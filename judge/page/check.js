@@ -1,10 +1,17 @@
 // A rule's check, folded away until it is wanted. The server proves it as it is typed.
-/** @import {Trial} from "./types.js" */
+/** @import {Flagged, Trial} from "./types.js" */
 /** @import {Values} from "./fields.js" */
 
 import { post } from "./api.js";
 import { button, count, fill, h, sentence } from "./dom.js";
 import { Control, fields, hasTerms, valuesOf } from "./fields.js";
+
+/** Lists the files and lines that a check flags. @param {Flagged[]} flagged */
+export function flaggedPlaces(flagged) {
+  const place = (/** @type {Flagged} */ { path, line, text, missing }) =>
+    h("li", {}, h("code", { class: "soft" }, missing ? path : `${path}:${line}`), h("code", {}, missing ? `lacks ${missing}` : text.trim()));
+  return flagged.length > 0 && h("ul", { class: "flagged", tabindex: 0, "aria-label": "What it flags" }, ...flagged.map(place));
+}
 
 export class CheckEditor {
   /** @param {object} rule @param {{id?: string, rule?: string, judged?: boolean}} source @param {() => void} input */
@@ -62,7 +69,7 @@ export class CheckEditor {
     /** @type {Trial} */
     const trial = await post("try", { id, rule, globs, ...this.values }).catch((error) => ({ problem: error.message, examples: [] }));
     if (mine !== this.trials) return;
-    const { problem, suggestion, provable, examples, today } = trial;
+    const { problem, suggestion, provable, examples, today, flagged: places = [] } = trial;
     if (this.fields.hidden || !hasTerms(this.values)) {
       const offer = suggestion ? ["To enforce it, forbid ", button(suggestion, () => this.open(suggestion), "link pattern"), this.fields.hidden && " or "] : [];
       const own = this.fields.hidden && button(suggestion ? "write a check" : "Add a check", () => this.open(""), "link");
@@ -79,5 +86,6 @@ export class CheckEditor {
     );
     const standing = rows.length === 0 ? "" : problem ? "Not proved, so it cannot be kept. " : "Proved. ";
     fill(this.result, ...rows, problem && rows.length === 0 ? h("p", { class: "bad" }, sentence(problem)) : h("p", { class: "soft" }, standing, today && sentence(today)));
+    if (!judged) this.result.append(flaggedPlaces(places) || "");
   }
 }

@@ -88,7 +88,7 @@ func judgeSuite(b *bench) error {
 		few, many := median(samples[i][0]), median(samples[i][1])
 		fmt.Fprintf(b.table, "%s\t%.0f\t%.0f\t%s\t%.0fx\n", step.name, many, few, b.against(many/few, step.limit, "%.2fx"), step.limit)
 	}
-	return nil
+	return b.searchRows(page)
 }
 
 func judgeRound(page *rod.Page, url string) (took []time.Duration, err error) {
@@ -130,8 +130,13 @@ func (b *bench) serveQueue(n int) (url string, stop func(), err error) {
 		}
 	}
 
+	return b.serve(home, store.Root())
+}
+
+// serve starts a judge on a project.
+func (b *bench) serve(home, root string) (url string, stop func(), err error) {
 	cmd := exec.Command(b.binary("stet"), "serve", "--no-open", "--port", "0")
-	cmd.Dir, cmd.Env = store.Root(), []string{"STET_NO_OPEN=1", "HOME=" + home, "LocalAppData=" + home}
+	cmd.Dir, cmd.Env = root, []string{"STET_NO_OPEN=1", "HOME=" + home, "LocalAppData=" + home}
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
