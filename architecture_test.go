@@ -76,3 +76,17 @@ func TestImportsRunOneWay(t *testing.T) {
 		}
 	}
 }
+
+// The sentence model is for "stet learn" alone: clients start these two programs unasked.
+func TestOnlyStetLinksTheModel(t *testing.T) {
+	packages(t) // for go test's cache
+	for _, program := range []string{"stet-hook", "stet-mcp"} {
+		out, err := exec.Command("go", "list", "-deps", "./cmd/"+program).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if bytes.Contains(out, []byte("stet/internal/learn/neural\n")) {
+			t.Errorf("%s links the sentence model", program)
+		}
+	}
+}

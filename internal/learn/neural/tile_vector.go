@@ -1,4 +1,4 @@
-//go:build amd64
+//go:build amd64 || arm64
 
 package neural
 
@@ -10,7 +10,7 @@ import (
 
 // tile sets the first tileRows by tileColumns of c to a×b plus bias.
 func tile(c, a, b matrix, bias []float32, depth int) {
-	if runtime.GOARCH == "amd64" && !(cpu.X86.HasAVX2 && cpu.X86.HasFMA) {
+	if runtime.GOARCH == "amd64" && (!cpu.X86.HasAVX2 || !cpu.X86.HasFMA) {
 		portableTile(c, a, b, bias, depth)
 		return
 	}
