@@ -10,13 +10,16 @@ BUILD    = $(GO) build -buildvcs=false -ldflags '-s -w $(addprefix -X stet/inter
 export CGO_ENABLED = 0
 export GOFLAGS := $(shell $(GO) env GOFLAGS) -trimpath
 
+# The sentence model for tests, once "make model" has fetched it.
+export STET_TEST_MODEL ?= $(realpath .tools/model)
+
 FUZZTIME ?= 30s
 SOAKTIME ?= 5m
 
 # Where "make install" puts the binaries: PREFIX/bin if given, else where "go install" would.
 BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell $(GO) env GOBIN),$(shell $(GO) env GOPATH)/bin))
 
-.PHONY: build install demo test clients race fuzz soak lint bench completions marketplace snapshot test-snapshot clean
+.PHONY: build install demo test clients model reference race fuzz soak lint bench completions marketplace snapshot test-snapshot clean
 
 build:
 	$(BUILD) -o bin/ ./cmd/...
@@ -36,9 +39,20 @@ demo: build
 
 test: clients
 	$(GO) test -timeout 30m $(TESTFLAGS) ./...
+	@[ -n "$$STET_TEST_MODEL" ] || echo 'Skipped the tests that need the sentence model; "make model" fetches it.'
 
 clients:
 	@sh internal/testing/e2e/install-clients.sh
+
+model:
+	@dir=$$(STET_MODEL_DIR= STET_HOME='$(CURDIR)/.tools' $(GO) run ./internal/testing/getmodel) && ln -sfn "$$dir" .tools/model
+
+# What the neural benchmark is timed against.
+reference: .tools/reference/installed
+.tools/reference/installed: internal/testing/bench/requirements.txt
+	python3 -m venv .tools/reference
+	.tools/reference/bin/pip install -q -r $<
+	@touch $@
 
 race:
 	@GO='$(GO)' sh scripts/race.sh $(TESTFLAGS)
@@ -56,7 +70,7 @@ lint:
 	golangci-lint run ./...
 	sh scripts/lint-page.sh
 
-bench: clients
+bench: clients model reference
 	$(BUILD) -o bin/bench/ ./cmd/... ./internal/testing/bench/...
 	@mkdir -p bin/bench-installed
 	install -m 755 bin/bench/* bin/bench-installed/

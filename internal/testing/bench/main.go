@@ -17,6 +17,7 @@ import (
 type bench struct {
 	bin, scratch string
 	runs         int
+	moments      int      // in the neural suite
 	env          []string // added to what timed programs get
 	dir          string   // where they run
 	table        *tabwriter.Writer
@@ -40,6 +41,7 @@ var suites = []struct {
 	{"check", checkSuite},
 	{"mirror", mirrorSuite},
 	{"learn", learnSuite},
+	{"neural", neuralSuite},
 	{"writers", writersSuite},
 	{"scale", scaleSuite},
 }
@@ -55,6 +57,7 @@ func run() (err error) {
 	b := &bench{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	flag.StringVar(&b.bin, "bin", "bin", "directory of the built binaries")
 	flag.IntVar(&b.runs, "runs", 300, "runs of each process")
+	flag.IntVar(&b.moments, "moments", 6000, "moments in the neural suite")
 	only := flag.String("only", "", "run one suite")
 	flag.Parse()
 	if b.bin, err = filepath.Abs(b.bin); err != nil {
