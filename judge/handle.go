@@ -20,6 +20,9 @@ func (s *server) handle(it *canon.Item) string {
 
 // find returns the item with a handle, whether it is pending or decided.
 func (s *server) find(handle string) (*canon.Item, canon.Status, error) {
+	if _, ok := s.known.Load(handle); !ok {
+		s.learnHandles()
+	}
 	if id, ok := s.known.Load(handle); ok {
 		it, status, err := s.store.Item(id.(string))
 		if err != nil || status != canon.Discarded && s.handle(it) == handle {
@@ -27,6 +30,16 @@ func (s *server) find(handle string) (*canon.Item, canon.Status, error) {
 		}
 	}
 	return nil, "", statusError{http.StatusNotFound, "that question is no longer in the queue"}
+}
+
+// learnHandles works out every item's handle, since a page may have one from before a restart.
+func (s *server) learnHandles() {
+	for _, status := range []canon.Status{canon.Pending, canon.Decided} {
+		items, _, _ := s.store.Items(status) // what cannot be read is not found
+		for _, it := range items {
+			s.handle(it)
+		}
+	}
 }
 
 // projectOf opens the checkout that asked a question, whose files its rule is about.

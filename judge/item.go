@@ -26,6 +26,9 @@ type shownItem struct {
 	Ruling   *ruling  `json:"ruling"` // nil until the verdict
 
 	Proposal *shownProposal `json:"proposal,omitempty"`
+
+	Site       string `json:"site,omitempty"`       // the host under which its live pages get their cookies
+	Cookieless bool   `json:"cookieless,omitempty"` // no host gives all of them theirs
 }
 
 // A row lines up the blocks that belong side by side: one for each variant, or nil.
@@ -74,6 +77,7 @@ func (s *server) getItem(c *call) (any, error) {
 		Notes: strings.TrimSpace(plain.Text(it.Notes)), How: strings.TrimSpace(plain.Text(it.How)),
 		Rows: s.rows(it, s.store.ItemDir(status, it.ID)),
 	}
+	shown.Site, shown.Cookieless = s.siteFor(it)
 	if it.Proposal != nil {
 		shown.Proposal = showProposal(it.Proposal)
 	}
@@ -126,17 +130,21 @@ func diffOf(b canon.Block) listing.Diff { return listing.ParseDiff(plain.Text(b.
 // compare answers with the changes from one block's text to another's.
 func (s *server) compare(c *call) (any, error) {
 	query := c.URL.Query()
-	var texts []string
-	var lang string
-	for _, place := range []string{query.Get("from"), query.Get("to")} {
-		b, _, err := s.findBlock(query.Get("id"), place)
-		if err != nil {
-			return nil, err
-		}
-		if b.Kind == "diff" {
-			b.Text = diffOf(b).Text()
-		}
-		texts, lang = append(texts, plain.Text(b.Text)), b.Lang
+	from, _, err := s.findBlock(query.Get("id"), query.Get("from"))
+	if err != nil {
+		return nil, err
 	}
-	return map[string]any{"lines": listing.Compare(texts[0], texts[1], lang)}, nil
+	to, _, err := s.findBlock(query.Get("id"), query.Get("to"))
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case from.Kind == "diff" && to.Kind == "diff":
+		return map[string]any{"lines": listing.Between(diffOf(from), diffOf(to))}, nil
+	case from.Kind == "diff":
+		from.Text = diffOf(from).Result()
+	case to.Kind == "diff":
+		to.Text = diffOf(to).Result()
+	}
+	return map[string]any{"lines": listing.Compare(plain.Text(from.Text), plain.Text(to.Text), to.Lang)}, nil
 }

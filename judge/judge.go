@@ -44,13 +44,17 @@ type server struct {
 	known   sync.Map     // handle to question id
 	reads   atomic.Int64 // of the queue, so that a page can tell the newer of two
 	imports sync.Mutex   // held from checking what the page saw until acting on it
+
+	ip            string // that it listens on
+	ownsLocalhost bool   // nobody else can answer at localhost on its port
 }
 
 // Serve runs the judge on ln, which must be a loopback listener, and closes
 // it. It returns nil once ctx has ended and every draft verdict is settled.
 func Serve(ctx context.Context, ln net.Listener, opts Options) error {
 	defer ln.Close()
-	if addr, ok := ln.Addr().(*net.TCPAddr); !ok || !addr.IP.IsLoopback() {
+	addr, ok := ln.Addr().(*net.TCPAddr)
+	if !ok || !addr.IP.IsLoopback() {
 		return fmt.Errorf("the judge listens only on loopback, and %s is not that", ln.Addr())
 	}
 	store, err := rulebook.StoreAt(opts.Dir)
@@ -58,6 +62,9 @@ func Serve(ctx context.Context, ln net.Listener, opts Options) error {
 		return err
 	}
 	s := &server{store: store, token: rand.Text()}
+	twin, owned := claimLocalhost(addr)
+	s.ip, s.ownsLocalhost = addr.IP.String(), owned
+	s.reads.Store(time.Now().UnixMicro()) // above an earlier run's, for a page that outlives a restart
 	s.tabs = newTabs(opts.Viewers, s.abandon)
 	defer s.watcher.Close()
 
@@ -68,8 +75,12 @@ func Serve(ctx context.Context, ln net.Listener, opts Options) error {
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 	}
-	failed := make(chan error, 1)
+	failed := make(chan error, 2)
 	go func() { failed <- web.Serve(ln) }()
+	if twin != nil {
+		defer twin.Close()
+		go func() { failed <- web.Serve(twin) }()
+	}
 	if opts.Ready != nil {
 		opts.Ready("http://" + ln.Addr().String() + "/?token=" + s.token)
 	}

@@ -1,10 +1,13 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
+	"net"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -19,6 +22,7 @@ type health struct {
 }
 
 // probe makes the request that a live block's frame is making, and no other.
+// With "again" it only connects, so that watching a page does not fill its server's log.
 func (s *server) probe(c *call) (any, error) {
 	b, _, err := s.findBlock(c.URL.Query().Get("id"), c.URL.Query().Get("place"))
 	if err != nil {
@@ -32,6 +36,13 @@ func (s *server) probe(c *call) (any, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, b.Href, nil)
 	if err != nil {
 		return health{State: "dead"}, nil
+	}
+	if proxy, _ := http.ProxyFromEnvironment(req); proxy == nil && c.URL.Query().Has("again") {
+		return connect(ctx, req.URL), nil
+	}
+	if strings.EqualFold(req.URL.Hostname(), (&url.URL{Host: c.Host}).Hostname()) {
+		// Cookies ignore ports, so these are the frame's too. Without them the answer may be a sign-in page's.
+		req.Header["Cookie"] = c.Header["Cookie"]
 	}
 	req.Close = true
 	req.Header.Set("Accept", "text/html") // a dev server routes by it
@@ -48,6 +59,16 @@ func (s *server) probe(c *call) (any, error) {
 		return health{"unframeable", resp.StatusCode}, nil
 	}
 	return health{"ok", resp.StatusCode}, nil
+}
+
+// connect reports whether anything listens at an address.
+func connect(ctx context.Context, address *url.URL) health {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), address.Scheme)))
+	if err != nil {
+		return health{State: "dead"}
+	}
+	_ = conn.Close()
+	return health{State: "ok"}
 }
 
 // frameable reports whether a browser would show a response inside a page served by host.

@@ -1,12 +1,14 @@
 package judge
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"time"
 
 	"stet/canon"
@@ -23,6 +25,9 @@ type state struct {
 	Draft   string         `json:"draft"`   // the handle of the verdict that the tab is wording
 	Canon   string         `json:"canon"`   // changes when the rules, notes or verdicts do
 	Problem string         `json:"problem"` // why the queue cannot be read
+
+	ProjectID string   `json:"projectId"`         // the same after a restart, and in no other project
+	Damaged   []string `json:"damaged,omitempty"` // the handles that broken items had when they were sound
 }
 
 type waiting struct {
@@ -39,6 +44,8 @@ func (s *server) state(tab string) state {
 		st.Problem = err.Error()
 	}
 	st.Broken = append(st.Broken, broken...)
+	st.ProjectID = fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.store.Root())))
+	st.Damaged = s.handlesOf(broken)
 	for _, it := range items {
 		st.Pending = append(st.Pending, waiting{s.handle(it), plain.Clip(plain.Line(it.Question), 200), len(it.Variants), it.Proposal != nil})
 	}
@@ -53,6 +60,16 @@ func (s *server) state(tab string) state {
 		}
 	}
 	return st
+}
+
+func (s *server) handlesOf(broken []canon.Broken) (handles []string) {
+	for handle, id := range s.known.Range {
+		if slices.ContainsFunc(broken, func(b canon.Broken) bool { return b.ID == id }) {
+			handles = append(handles, handle.(string))
+		}
+	}
+	slices.Sort(handles)
+	return handles
 }
 
 func (s *server) getState(c *call) (any, error) {

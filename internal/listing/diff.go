@@ -51,15 +51,6 @@ func ParseDiff(text, name string) Diff {
 	return d
 }
 
-// Text returns the diff without its file headers.
-func (d Diff) Text() string {
-	var lines []string
-	for _, file := range d {
-		lines = append(lines, file.Lines...)
-	}
-	return strings.Join(lines, "\n")
-}
-
 // Lines highlights the diff. Each file is headed by its name if named is set,
 // and otherwise, where there are several, by its number.
 func (d Diff) Lines(named bool) []Line {
@@ -112,7 +103,12 @@ func (f File) highlight(lang string) []Line {
 // Compare returns the changes from one text in lang to another: none if they are the same.
 func Compare(from, to, lang string) []Line {
 	ended := func(text string) string { return strings.TrimSuffix(text, "\n") + "\n" }
-	unified := strings.TrimSuffix(udiff.Unified("from", "to", ended(from), ended(to)), "\n")
+	return changes(ended(from), ended(to), lang)
+}
+
+// changes compares texts whose every line is ended.
+func changes(from, to, lang string) []Line {
+	unified := strings.TrimSuffix(udiff.Unified("from", "to", from, to), "\n")
 	if unified == "" {
 		return []Line{}
 	}

@@ -12,6 +12,9 @@ func FuzzDiff(f *testing.F) {
 	f.Add("diff --git a/a.go b/a.go\nindex 1..2\n--- a/a.go\n+++ b/a.go\n@@ -1 +1,2 @@\n-a := `\n+b /*\n\n\\ No newline\n--- b.txt\n+++ b.txt\n+c")
 	f.Fuzz(func(t *testing.T, text string) {
 		d := ParseDiff(plain.Text(text), "")
+		if same := Between(d, d); len(same) > 0 {
+			t.Fatalf("differs from itself: %v", same)
+		}
 		var got, want []string
 		for _, line := range d.Lines(true) {
 			var shown strings.Builder

@@ -1,7 +1,7 @@
 // Package listing turns code and diffs into highlighted lines, as data: it
 // writes no markup, so text stays text.
 //
-// Start with [Code], [ParseDiff] or [Compare].
+// Start with [Code], [ParseDiff], [Compare] or [Between].
 package listing
 
 import (

@@ -3,28 +3,43 @@
 
 import { thisTab } from "./memory.js";
 
-const token = new URLSearchParams(location.search).get("token") ?? "";
+let token = new URLSearchParams(location.search).get("token") ?? "";
+
+export function currentToken() {
+  return token;
+}
+
+/** Goes over to a restarted judge. @param {string} fresh its token */
+export function adoptToken(fresh) {
+  token = fresh;
+  history.replaceState(null, "", `?${new URLSearchParams({ token })}`);
+}
 
 /** Names this tab across reloads, so that the server keeps its draft verdict. */
 export const tab = thisTab.get("tab", crypto.randomUUID());
 thisTab.set("tab", tab);
 
 export const stopped = "The judge has stopped. Start it again with: stet";
+const restarted = "The judge has been restarted, or this address lacks its token. Open it again with: stet";
+
+/** The failure of a call that no judge took. */
+export class Unreachable extends Error {}
 
 /** @param {string} path @param {RequestInit} [init] */
 async function call(path, init) {
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() => {
-    throw new Error(stopped);
+    throw new Unreachable(stopped);
   });
+  if (response.status === 401) throw new Unreachable(restarted);
   const reply = await response.json();
   if (!response.ok) throw new Error(reply.error);
   return reply;
 }
 
-/** @param {string} route @param {Record<string, string>} [query] */
-export function get(route, query) {
-  return call(`${route}?${new URLSearchParams(query)}`);
+/** @param {string} route @param {Record<string, string>} [query] @param {AbortSignal} [signal] */
+export function get(route, query, signal) {
+  return call(`${route}?${new URLSearchParams(query)}`, { signal });
 }
 
 /** @param {string} route @param {object} body */
@@ -36,6 +51,7 @@ export function post(route, body) {
  * Follows the queue. A browser gives one server six connections, so of the tabs
  * out of sight only one keeps its stream, and any that holds a draft.
  * @param {(state: State) => void} onState @param {() => void} onLost
+ * @returns {() => void} a way to start the stream afresh
  */
 export function listen(onState, onLost) {
   /** @type {EventSource | undefined} */
@@ -71,4 +87,9 @@ export function listen(onState, onLost) {
     });
   }
   adjust();
+  return () => {
+    events?.close();
+    events = undefined;
+    adjust();
+  };
 }

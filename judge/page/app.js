@@ -6,9 +6,11 @@
 
 import { get, post, tab } from "./api.js";
 import { CanonView } from "./canon.js";
+import { showDamage } from "./connection.js";
 import { button, byId, dialog, fill, h, notice, press, sentence, typing } from "./dom.js";
 import { ImportView, takeHandover } from "./import.js";
 import { thisTab } from "./memory.js";
+import { moveToSite } from "./move.js";
 import { Proposal } from "./proposal.js";
 import { Question } from "./question.js";
 import { listQueue, showPosition } from "./queue.js";
@@ -70,7 +72,7 @@ export class App {
     showPosition(state, this.currentId);
     if (dialog("queue").open) this.listQueue();
     canon?.showProblems(state.broken);
-    if (this.wanted || this.importing) return;
+    if (showDamage(state, this.currentId) || this.wanted || this.importing) return;
     const first = state.pending.find(({ id }) => id !== this.failed);
     if (question?.reveal) {
       question.reveal.released.hidden = state.draft === question.item.id;
@@ -119,6 +121,10 @@ export class App {
     this.browsing = false;
     thisTab.set("question", id);
     if (!item.ruling) thisTab.set("wording", null);
+    if (!item.ruling && moveToSite(item.site)) {
+      this.wanted = id; // nothing else opens while the page leaves
+      return;
+    }
     if (item.proposal) {
       this.proposal = new Proposal(item, item.proposal, {
         accept: ({ scope, ...words }) => this.answer("accept", { ...words, globs: globsOf(scope) }),

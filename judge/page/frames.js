@@ -3,14 +3,16 @@
 
 import { get } from "./api.js";
 import { button, fill, h, notice } from "./dom.js";
-import { enter } from "./focus.js";
+import { enter, shield } from "./focus.js";
+
+const watchEvery = 2000;
 
 /** A view with one of these names is laid out at that width, then scaled to fit. */
 const viewWidths = new Map([["desktop", 1280], ["tablet", 820], ["mobile", 390], ["phone", 390]]);
 
 /** @type {Record<string, [string, string]>} */
 const troubles = {
-  dead: ["Nothing answers at this address", "Its server may have stopped. Start it, then try again."],
+  dead: ["Nothing answers at this address", "Its server may have stopped. Start it, and the page will show."],
   unframeable: ["This page refuses to be framed", "You can open it alone, but the new tab shows its address."],
 };
 
@@ -23,24 +25,46 @@ const doubts = { slow: "Slow to answer", untrusted: "Its certificate is not trus
  */
 export function showFrame({ body, extra }, block, name, id, onShow) {
   const open = (style = "") => h("a", { class: style, href: block.address, target: "_blank", rel: "noopener noreferrer" }, "Open alone");
+  const trouble = h("p", { class: "trouble", role: "status" });
+  body.before(trouble);
+  /** @param {Record<string, string>} [more] @returns {Promise<{state: string, status: number}>} */
+  const probe = (more) => get("probe", { id, place: block.place, ...more }).catch(() => ({ state: "unknown", status: 0 }));
+  let down = false;
+
   const load = async () => {
     // A server's page keeps its own origin, which is never the judge's: the judge refuses to be framed.
     const sandbox = `allow-scripts allow-forms${block.live ? " allow-same-origin" : ""}`;
     // Out of the Tab order, since a page that holds Tab would never let go.
     const frame = h("iframe", { sandbox, referrerpolicy: "no-referrer", title: name, tabindex: -1, src: block.address });
+    shield(frame);
+    fill(trouble);
     fill(body, frame);
     fill(extra, h("span", { class: "has-keys", role: "status" }), button("Interact", () => enter(frame), "link"), open());
     onShow();
     if (!block.live) return;
-    /** @type {{state: string, status: number}} */
-    const { state, status } = await get("probe", { id, place: block.place }).catch(() => ({ state: "ok", status: 0 }));
+    const { state, status } = await probe();
+    if (!body.contains(frame)) return;
+    down = state === "dead";
     const doubt = status >= 400 ? `Answers with HTTP ${status}` : doubts[state];
     if (doubt) extra.prepend(h("span", { class: "warn" }, doubt));
     if (!(state in troubles)) return;
-    fill(body, notice(...troubles[state], state === "dead" ? button("Try again", load, "button") : open("button")));
-    if (state !== "dead") fill(extra);
+    fill(body, notice(...troubles[state], down ? button("Try again", load, "button") : open("button")));
+    fill(extra);
   };
-  void load();
+
+  // A frame whose server stops is left as it is, since it may hold something typed.
+  const watch = async () => {
+    const { state } = document.hidden ? { state: "unknown" } : await probe({ again: "" });
+    if (state !== "unknown" && down !== (state === "dead")) {
+      down = !down;
+      if (!body.querySelector("iframe")) await load();
+      else if (down) fill(trouble, "Its server has stopped, so this is how it last looked. Start the server again.");
+      else fill(trouble, "Its server is back. ", button("Reload", load, "link"));
+    }
+    watchLater();
+  };
+  const watchLater = () => setTimeout(() => body.isConnected && watch(), watchEvery);
+  void load().then(() => block.live && watchLater());
 }
 
 /** @param {HTMLElement} row @param {string} view */

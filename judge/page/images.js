@@ -9,7 +9,30 @@ const maxCanvasPixels = 16e6;
 /** @param {HTMLElement} body @param {string} address @param {string} name @param {() => void} onLoad */
 export function showImage(body, address, name, onLoad) {
   const broken = () => fill(body, notice("This image cannot be shown", "Its file is damaged, or is not an image."));
-  mount(body, h("img", { src: address, alt: name, draggable: "false", load: onLoad, error: broken }));
+  const image = h("img", { src: address, alt: name, draggable: "false", error: broken });
+  image.onload = () => {
+    image.dataset.ink = inkOf(image);
+    onLoad();
+  };
+  mount(body, image);
+}
+
+/**
+ * Says what an image with transparent parts is drawn in. stage.css gives its whole row a ground on which that shows.
+ * @param {HTMLImageElement} image @returns {string} "dark", "light", both, or nothing if it is opaque
+ */
+function inkOf(image) {
+  const side = 64;
+  const context = /** @type {CanvasRenderingContext2D} */ (h("canvas", { width: side, height: side }).getContext("2d", { willReadFrequently: true }));
+  context.drawImage(image, 0, 0, side, side);
+  const { data } = context.getImageData(0, 0, side, side);
+  let [dark, light] = [0, 0]; // in pixels, each counted by how opaque it is
+  for (let i = 0; i < data.length; i += 4) {
+    if (0.3 * data[i] + 0.59 * data[i + 1] + 0.11 * data[i + 2] < 150) dark += data[i + 3] / 255;
+    else light += data[i + 3] / 255;
+  }
+  if (dark + light > 0.95 * side * side) return "";
+  return [dark > light / 5 && "dark", light > dark / 5 && "light"].filter(Boolean).join(" ");
 }
 
 /** @param {HTMLElement} body @param {HTMLElement} picture */

@@ -1,12 +1,13 @@
 // Starts the page. app.js holds what is on show; api.js talks to the server.
 
-import { get, listen, stopped, tab } from "./api.js";
 import { App, showFailure } from "./app.js";
-import { byId, dialog, fill } from "./dom.js";
+import { firstState, follow } from "./connection.js";
+import { byId, dialog } from "./dom.js";
 import { loadFields } from "./fields.js";
 import { keepTheKeyboard } from "./focus.js";
 import { onKey } from "./keys.js";
 import { sweep, thisBrowser } from "./memory.js";
+import { unpack } from "./move.js";
 import { guardPresses } from "./presses.js";
 
 function setUpTheme() {
@@ -40,28 +41,22 @@ function setUpControls(app) {
   addEventListener("hashchange", () => location.hash && location.reload());
 }
 
-/** @param {string} text */
-function banner(text) {
-  fill(byId("banner"), text);
-  byId("banner").hidden = !text;
+async function start() {
+  const first = await firstState();
+  if (unpack()) return;
+  /** @type {Promise<App>} */
+  const started = loadFields().then(async () => {
+    const app = new App(first);
+    setUpControls(app);
+    await app.start();
+    return app;
+  });
+  follow(first, (state) => void started.then((app) => app.receive(state), () => {}));
+  await started;
 }
 
 guardPresses();
 setUpTheme();
 keepTheKeyboard();
 sweep();
-try {
-  const [first] = await Promise.all([get("state", { tab }), loadFields()]);
-  const app = new App(first);
-  setUpControls(app);
-  const started = app.start();
-  listen(
-    (state) => {
-      banner("");
-      void started.then(() => app.receive(state));
-    },
-    () => banner(stopped),
-  );
-} catch (error) {
-  showFailure(error);
-}
+start().catch(showFailure);

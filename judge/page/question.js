@@ -4,6 +4,7 @@
 /** @import {Words} from "./wording.js" */
 /** @typedef {{decide: (verdict: Verdict) => Promise<void>, settle: (words: Words) => Promise<void>, undo: () => void}} Actions */
 
+import { get } from "./api.js";
 import { button, byId, dialog, fill, h } from "./dom.js";
 import { Reveal } from "./reveal.js";
 import { Stage } from "./stage.js";
@@ -37,6 +38,22 @@ export class Question {
     if (item.ruling) this.showRuling(item.ruling);
     else this.stage.element.focus();
     this.stage.layout();
+    this.closing = new AbortController();
+    addEventListener("stet:restarted", () => void this.restage(), { signal: this.closing.signal });
+  }
+
+  /** Shows the variants afresh, since their addresses last only as long as one run of the judge. */
+  async restage() {
+    const item = await get("item", { id: this.item.id }).catch(() => undefined); // the queue says if it has gone
+    if (!item || this.closing.signal.aborted) return;
+    const focused = this.stage.element.contains(document.activeElement);
+    this.stage.close();
+    this.stage = new Stage(item, (i) => this.reveal ?? this.bar.pick(i));
+    fill(byId("tools"), ...this.stage.tools);
+    fill(byId("main"), this.stage.element);
+    if (this.reveal) this.stage.reveal(this.reveal.ruling);
+    else this.stage.mark(this.bar.verdict.label ?? "");
+    if (focused) this.stage.element.focus();
   }
 
   /** @param {Ruling} ruling */
@@ -49,6 +66,7 @@ export class Question {
   }
 
   close() {
+    this.closing.abort();
     this.stage.close();
     this.clipping.disconnect();
   }

@@ -21,7 +21,8 @@ export class Stage {
     for (const row of item.rows) {
       this.rows.push(new StageRow(item, row, { pick, look: (change) => this.change(change), layout: () => this.layout() }));
     }
-    fill(this.element, ...this.rows.map((row) => row.element), this.rows.length === 0 && notice("Nothing to show", "These variants have no blocks."));
+    const cookieless = "These pages are not all on one host that the judge can share, so some get no cookies here. To see one signed in, use Open alone.";
+    fill(this.element, item.cookieless && h("p", { class: "warn caveat" }, cookieless), ...this.rows.map((row) => row.element), this.rows.length === 0 && notice("Nothing to show", "These variants have no blocks."));
     this.resizes.observe(this.element);
 
     this.modes = {

@@ -9,7 +9,7 @@ import { h, setVars } from "./dom.js";
  * @param {string[]} peers every text in its row, since all are set alike
  */
 export function showText(body, text, peers) {
-  body.append(h("p", { dir: "auto" }, text));
+  body.append(h("p", { dir: "auto" }, ...marked(text)));
   const longest = Math.max(...peers.map((peer) => peer.length + 24 * (peer.split("\n").length - 1)));
   if (peers.length > 0 && longest <= 420) {
     body.classList.add("large");
@@ -50,6 +50,17 @@ function columnsOf(text) {
   return text.replaceAll("\t", "    ").length;
 }
 
+/**
+ * Marks what would pass for something else: each tab, and spaces that end a line of code. Copying gives the text as it was.
+ * @param {string} text @param {boolean} [endsLine]
+ */
+function marked(text, endsLine = false) {
+  let end = text.length;
+  while (endsLine && text[end - 1] === " ") end--;
+  const parts = text.slice(0, end).split(/(\t)/).filter(Boolean).map((part) => (part === "\t" ? h("span", { class: "tab" }, part) : part));
+  return end < text.length ? [...parts, h("span", { class: "trailing" }, text.slice(end))] : parts;
+}
+
 /** @param {Line} line */
 function lineOf({ kind = "", n, spans }) {
   const element = h(
@@ -57,7 +68,10 @@ function lineOf({ kind = "", n, spans }) {
     { class: `line ${kind}`, "data-n": n },
     kind === "add" && h("ins", {}, "+"),
     kind === "del" && h("del", {}, "−"),
-    ...spans.map(([style, text]) => (style ? h("span", { class: style }, text) : text)),
+    ...spans.flatMap(([style, text], i) => {
+      const parts = marked(text, i === spans.length - 1);
+      return style ? [h("span", { class: style }, ...parts)] : parts;
+    }),
   );
   // What wraps hangs below the line's own indent, so that the code keeps its shape.
   const indent = columnsOf(spans[0]?.[1].match(/^\s*/)?.[0] ?? "");

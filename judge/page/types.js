@@ -3,13 +3,13 @@
 /**
  * @typedef {{id: string, question: string, variants: number, proposal?: boolean}} Waiting
  * @typedef {{id: string, error: string}} Broken
- * @typedef {{read: number, project: string, pending: Waiting[], broken: Broken[], draft: string, canon: string, problem: string}} State
+ * @typedef {{read: number, project: string, pending: Waiting[], broken: Broken[], draft: string, canon: string, problem: string, projectId: string, damaged?: string[]}} State
  *
  * @typedef {{kind?: string, n?: number, spans: [string, string][]}} Line
  * @typedef {{kind: string, place: string, title?: string, text?: string, lines?: Line[], address?: string, live?: boolean, problem?: string}} Block
  * @typedef {{view: string, blocks: (Block | null)[]}} Row
  * @typedef {{globs: string[], evidence: {quote: string, source?: string}[], for?: string}} Suggested
- * @typedef {{id: string, question: string, notes: string, how: string, labels: string[], rows: Row[], ruling: Ruling | null, proposal?: Suggested}} Item
+ * @typedef {{id: string, question: string, notes: string, how: string, labels: string[], rows: Row[], ruling: Ruling | null, proposal?: Suggested, site?: string, cookieless?: boolean}} Item
  *
  * @typedef {{id: string, n: number, ref: string, origin?: string, revision: string, text: string, body: string, date: string, globs: string[], tags: string[], anchor?: string, error?: string, place?: string, stale?: boolean, broken?: string, versions?: number, review?: "new" | "stale", client?: string}} Entry
  * @typedef {{id: string, question: string, verdict: string, because: string, decidedAt: string, revealed: {label: string, is: string}[], rule: Entry | null, weak: string, globs: string[], proposal?: boolean}} Ruling
