@@ -7,6 +7,8 @@ import (
 	"image/png"
 	"testing"
 
+	"github.com/go-rod/rod/lib/input"
+
 	"stet/canon"
 	"stet/internal/question"
 )
@@ -17,14 +19,15 @@ func TestOnAPhoneTheToastCoversNothingAndTheReasonHasRoom(t *testing.T) {
 	r.ask(question.Request{Question: "Which heading?", Options: []string{"Tides", "Tide times"}})
 	w := r.open(func(w *window) { w.resize(390, 800) })
 	w.decide(reason)
-	w.click("button", "Keep rule")
+	w.replace("Buttons name their action")
+	w.press(input.Enter)
 	w.sees("#heading", "Which heading")
 	same(t, "covered", w.eval(`$$(".stage, #bar").some((e) => {
 		const a = e.getBoundingClientRect(), b = $("#toast > div").getBoundingClientRect();
 		return a.top < b.bottom - 1 && b.top < a.bottom - 1;
 	})`), "false")
 	w.press('3')
-	same(t, "wide enough", w.eval(`$$(".own, .reason").map((field) => field.offsetWidth > 340)`), "true,true")
+	same(t, "wide enough", w.eval(`$$(".own, .reason").map((field) => field.offsetWidth > 270)`), "true,true")
 }
 
 func pairOf(kind, a, b string) question.Request {

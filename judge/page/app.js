@@ -6,7 +6,6 @@
 
 import { get, post, tab } from "./api.js";
 import { CanonView } from "./canon.js";
-import { showDamage } from "./connection.js";
 import { button, byId, dialog, fill, h, notice, press, sentence, typing } from "./dom.js";
 import { ImportView, takeHandover } from "./import.js";
 import { thisTab } from "./memory.js";
@@ -72,7 +71,7 @@ export class App {
     showPosition(state, this.currentId);
     if (dialog("queue").open) this.listQueue();
     canon?.showProblems(state.broken);
-    if (showDamage(state, this.currentId) || this.wanted || this.importing) return;
+    if (state.damaged?.includes(this.currentId) || this.wanted || this.importing) return;
     const first = state.pending.find(({ id }) => id !== this.failed);
     if (question?.reveal) {
       question.reveal.released.hidden = state.draft === question.item.id;

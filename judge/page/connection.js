@@ -96,9 +96,3 @@ export function follow(first, onState) {
     dispatchEvent(new Event("stet:restarted"));
   };
 }
-
-/** Says so if the item on show is damaged. @param {State} state @param {string} id @returns {boolean} whether it is */
-export function showDamage({ damaged }, id) {
-  byId("damage").hidden = !damaged?.includes(id);
-  return !byId("damage").hidden;
-}

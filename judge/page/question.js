@@ -62,6 +62,8 @@ export class Question {
     this.stage.reveal(ruling);
     fill(byId("bar"), this.reveal.element);
     this.reveal.element.querySelector(".picked")?.scrollIntoView({ block: "nearest" });
+    this.stage.layout();
+    this.stage.showPicked();
     this.reveal.wording.focus();
   }
 

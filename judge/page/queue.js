@@ -6,7 +6,8 @@ import { button, byId, count, dialog, fill, h } from "./dom.js";
 import { complain, toast } from "./toast.js";
 
 /** @param {State} state @param {string} current the id on show, if any */
-export function showPosition({ pending, broken, project }, current) {
+export function showPosition({ pending, broken, project, damaged: handles }, current) {
+  byId("damage").hidden = !handles?.includes(current);
   const at = pending.findIndex(({ id }) => id === current);
   const position = at >= 0 ? `${at + 1} of ${pending.length}` : `${pending.length} waiting`;
   fill(byId("show-queue"), position, broken.length > 0 && h("span", { class: "warn" }, ` ${broken.length} damaged`));

@@ -134,6 +134,7 @@ export class StageRow {
       return;
     }
     const { lines } = await get("compare", { id: this.item.id, from: from.place, to: to.place });
+    if (lines.length > 0) fill(extra, `− only with ${this.item.labels[base]}, + only with ${this.item.labels[shown]}`);
     if (lines.length === 0) fill(body, notice("No difference", "This part is the same in both."));
     else showLines(body, lines);
   }

@@ -59,7 +59,9 @@ export class Stage {
     if (clientWidth === 0) return;
     const peek = this.rows.length > 1 ? 52 : 0; // so that the next row is seen to be there
     const padding = 2 * parseFloat(getComputedStyle(this.element).paddingTop);
-    for (const row of this.rows) row.layout(clientWidth - padding, clientHeight - padding - peek, this.look.zoom);
+    const caveat = this.element.querySelector(".caveat");
+    const above = caveat ? caveat.clientHeight + padding / 2 : 0;
+    for (const row of this.rows) row.layout(clientWidth - padding, clientHeight - padding - above - peek, this.look.zoom);
   }
 
   /** Stacks the variants in one frame or, if they are, shows the next. */
@@ -122,6 +124,14 @@ export class Stage {
       // A text's identity is often the text itself.
       row.panes.forEach((pane, i) => fill(pane.identity, ruling.revealed[i].is !== row.row.blocks[i]?.text && ruling.revealed[i].is));
     }
+  }
+
+  /** Scrolls to the picked variant if none of it is in good sight, as on a phone once the reveal has taken its room. */
+  showPicked() {
+    const { top, bottom } = this.element.getBoundingClientRect();
+    const picked = [...this.element.querySelectorAll(".pane.picked")];
+    const inSight = picked.map((pane) => pane.getBoundingClientRect()).some((box) => Math.min(bottom, box.bottom) - Math.max(top, box.top) > 100);
+    if (!inSight) picked[0]?.scrollIntoView({ block: "nearest" });
   }
 
   close() {
