@@ -64,7 +64,7 @@ func TestTheVariantsProveACheck(t *testing.T) {
 
 	w.sees(".entry", "Forbid debugger\nPin")
 	w.click("button", "Edit")
-	w.click("label", "Pin")
+	w.reach("label", "Pin")
 	w.click("button", "Save")
 	w.sees(".entry", "Forbid debugger\nUnproved")
 }

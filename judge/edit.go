@@ -120,10 +120,10 @@ func (s *server) remove(c *call) (any, error) {
 
 // keep takes notes out of the review.
 func (*server) keep(c *call) (any, error) {
-	var in struct{ IDs []string }
+	var in struct{ Entries []ops.Seen }
 	if err := c.read(&in); err != nil {
 		return nil, err
 	}
-	err := c.project.KeepNotes(c.Context(), in.IDs)
-	return map[string]any{"kept": len(in.IDs), "warnings": c.warnings}, err
+	err := c.project.KeepSeen(c.Context(), in.Entries)
+	return map[string]any{"kept": len(in.Entries), "warnings": c.warnings}, err
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"net/http"
 	"path/filepath"
 	"testing"
 	"time"
@@ -93,6 +94,18 @@ func TestReviewingNotes(t *testing.T) {
 	same(t, "rules", r.rules(), "Store dates in UTC [web/**]")
 	w.click("button", "Notes")
 	w.lists("The form posts twice on a slow link")
+	same(t, "keeping what was not seen", r.post("keep", fields{"entries": []ops.Seen{{ID: "1", Revision: "old"}}}).status, http.StatusConflict)
+
+	file := filepath.Join(r.dir, "web/tax.ts")
+	r.write(file, "function roundTax() {}\n")
+	_, err := r.project().Record(t.Context(), ops.Fact{Text: "Tax is rounded only once", Globs: []string{"web/**"}, Anchor: "function roundTax("})
+	r.must(err)
+	r.write(file, "")
+	w.reload()
+	w.click("button", "To review")
+	w.sees(".entry", "Stale")
+	w.click("button", "Keep all 1")
+	w.sees(".notice", "Nothing to review")
 }
 
 func TestTheFirstRunSaysWhatToDoNext(t *testing.T) {

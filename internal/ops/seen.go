@@ -11,8 +11,8 @@ import (
 	"stet/canon"
 )
 
-// Revision is a digest of all that a person can edit in an entry. That of
-// [canon.Entry.Revision] is of less: only what is worth telling an agent again.
+// Revision is a digest of all that a person can edit in an entry.
+// [canon.Entry.Revision] covers less: only what is worth telling an agent again.
 func Revision(e canon.Entry) string {
 	data, _ := json.Marshal([]any{e.Text, e.Body, orEmpty(e.Globs), orEmpty(e.Tags), e.Anchor, e.Error, e.Fields()}) // plain values
 	sum := sha256.Sum256(data)
@@ -140,6 +140,23 @@ func (p *Project) RemoveSeen(ctx context.Context, kind canon.Kind, seen ...Seen)
 			return len(revisions[e.ID]) > 0 && slices.Contains(revisions[e.ID], Revision(e))
 		})
 	})
+}
+
+// KeepSeen is [Project.KeepNotes], refused if a note has changed since it was seen.
+func (p *Project) KeepSeen(ctx context.Context, seen []Seen) error {
+	store, err := p.Store()
+	if err != nil {
+		return err
+	}
+	notes, err := findAllAsSeen(store, canon.Note, seen, false)
+	if err != nil {
+		return err
+	}
+	var ids []string
+	for _, note := range notes {
+		ids = append(ids, note.ID)
+	}
+	return p.KeepNotes(ctx, ids)
 }
 
 // A BulkChange is an edit to several entries. A nil field is left as it is.

@@ -68,7 +68,7 @@ export class CanonView {
     this.usage = new Usage(() => this.render());
     this.welcome = new Welcome({ add, showImport });
     this.tabs = partNames.map((part) => button("", () => this.turnTo(part), "quiet"));
-    this.search = h("input", { type: "search", placeholder: "Search words, a path or a #tag", "aria-label": "Search the canon", input: () => this.find() });
+    this.search = h("input", { type: "search", placeholder: "Word, path or #tag", "aria-label": "Search the canon", input: () => this.find() });
     this.problems = h("div", { class: "problems" });
     this.history = h("details", { class: "history", hidden: true });
     this.above = h("div");
@@ -161,6 +161,7 @@ export class CanonView {
     this.keepDrafts();
     if (this.belongsIn(draft, this.part)) this.render();
     else this.turnTo(this.belongsIn(draft, "rules") ? "rules" : "notes");
+    editor.element.scrollIntoView({ block: "nearest" });
     editor.wording.focus();
   }
 
@@ -212,13 +213,13 @@ export class CanonView {
   lead(found) {
     const { part, query } = this;
     const lead = part === "evidence" ? [this.usage.element] : [];
-    if (query.place && part !== "verdicts") {
+    if (query.place && (part === "rules" || part === "notes")) {
       const governing = found.filter((entry) => query.governs(entry)).length;
-      const others = found.length > governing && ` The other ${(found.length - governing).toLocaleString("en")} only mention it.`;
-      lead.push(h("p", { class: "lead" }, h("span", {}, `${count(governing, parts[part].kind ?? "")} ${governing === 1 ? "applies" : "apply"} to `, h("code", {}, query.place.path), governing > 1 ? ", closest first." : ".", others)));
+      const others = found.length > governing && " The rest only mention it.";
+      lead.push(h("p", { class: "lead" }, h("span", {}, query.words.length > 1 && "Of these, ", `${count(governing, parts[part].kind ?? "")} ${governing === 1 ? "applies" : "apply"} to `, h("code", {}, query.place.path), governing > 1 ? ", closest first." : ".", others)));
     }
     if (part === "review" && found.length > 0) {
-      lead.push(h("p", { class: "lead" }, h("span", {}, "New since you last looked, or stale. Agents already get these."), button(`Keep all ${found.length.toLocaleString("en")}`, () => this.keepNotes(found), "link")));
+      lead.push(h("p", { class: "lead" }, h("span", {}, "New or stale since you last kept them. Agents get new ones already."), button(`Keep all ${found.length.toLocaleString("en")}`, () => this.keepNotes(found), "link")));
     }
     return lead;
   }
@@ -260,7 +261,7 @@ export class CanonView {
 
   /** @param {Entry[]} notes */
   keepNotes(notes) {
-    this.write("keep", { ids: notes.map(({ id }) => id) }).catch(complain);
+    this.write("keep", { entries: notes.map(seen) }).catch(complain);
   }
 
   /** @param {Kind} kind @param {Entry} entry */

@@ -61,11 +61,12 @@ export class Editor {
     const form = this.wording.element;
     const field = (/** @type {string} */ name, /** @type {Node} */ control) => h("label", {}, h("span", { class: "eyebrow" }, name), control);
     if (kind === "rule") this.wording.remark.after(field("Explanation", this.body));
-    this.wording.scope.parentElement?.after(field("Tags", this.tags));
+    this.wording.matches.after(field("Tags", this.tags));
     const about = "Keep it as your own rule, outside this repository";
     this.wording.enforce?.settings.append(h("label", { class: "switch soft", title: about }, this.user, "In all my repositories"));
     this.conflict = h("div", { class: "conflict", role: "alert", hidden: true });
-    form.append(this.conflict, form.querySelector(".actions") ?? "");
+    this.wording.remark.after(this.conflict);
+    form.append(form.querySelector(".actions") ?? "");
     if (note) form.prepend(h("p", { class: "soft" }, `This rule will take the place of note ${note.n}.`));
     this.element = h("li", { class: "entry open" }, h("span", { class: "n" }, base ? labelOf(base) : "New"), form);
   }
@@ -115,12 +116,12 @@ export class Editor {
     this.conflict.hidden = now?.revision === base.revision;
     const way = (/** @type {string} */ text, /** @type {() => Promise<void>} */ save) => button(text, () => this.wording.attempt(save()));
     if (!now) {
-      fill(this.conflict, h("strong", { class: "warn" }, `This ${kind} was removed somewhere else. Your words are still above.`), h("div", { class: "ways" }, way(`Save as a new ${kind}`, () => this.saveAsNew())));
+      fill(this.conflict, h("strong", { class: "warn" }, `This ${kind} was removed somewhere else. Your words are still here.`), h("div", { class: "ways" }, way(`Save as a new ${kind}`, () => this.saveAsNew())));
       return;
     }
     fill(
       this.conflict,
-      h("strong", { class: "warn" }, `This ${kind} was changed somewhere else. Your words are above, and it now reads:`),
+      h("strong", { class: "warn" }, `This ${kind} was changed somewhere else. It now reads:`),
       describe(now),
       h("div", { class: "ways" }, way("Keep both", () => this.saveAsNew()), way("Put my changes over it", () => this.saveOver(now))),
     );

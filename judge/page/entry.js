@@ -8,7 +8,7 @@
  * @property {Record<string, () => unknown>} actions by their verbs; Remove is added
  * @property {() => unknown} remove
  * @property {(selected: boolean) => void} select
- * @property {Child} extra
+ * @property {Child} extra in place of what its check flags
  */
 
 import { post } from "./api.js";
@@ -94,8 +94,8 @@ export function describe(entry) {
 export function entryRow(entry, { kind, actions, remove, select, extra }) {
   const name = `${kind} ${labelOf(entry)}`;
   const about = describe(entry);
-  if (checksText(entry) && !entry.broken) about.append(flagsFold(entry));
   if (extra) about.append(extra);
+  else if (checksText(entry) && !entry.broken) about.append(flagsFold(entry));
   const bar = h("div", { class: "actions" });
   if (packOf(entry)) return h("li", { class: "entry" }, h("span", { class: "n" }, labelOf(entry)), about, bar);
 

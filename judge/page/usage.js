@@ -5,7 +5,7 @@ import { get } from "./api.js";
 import { button, count, fill, h, press, sentence } from "./dom.js";
 
 /** @type {Record<keyof Counts, string>} */
-const meanings = { delivered: "reached an agent", held: "made a call wait until it was read", stopped: "denied a call that broke it" };
+const meanings = { delivered: "reached an agent", held: "held a call until it was read", stopped: "denied a call that broke it" };
 const effects = /** @type {(keyof Counts)[]} */ (Object.keys(meanings));
 const periods = { "7 days": 7, "30 days": 30, "90 days": 90 };
 /** @type {Record<string, (rule: RuleReport) => boolean>} */

@@ -13,7 +13,7 @@ function wiring(clients) {
   const found = clients.filter((client) => client.found && !client.wired && !faulty.includes(client));
   const lines = [
     ...faulty.map(({ title, client, problems }) => line(`${title}: ${problems[0].message}. See`, `${client} status`)),
-    ...found.map(({ title, client }) => line(`${title} is on this machine. Wire it with`, client)),
+    ...found.map(({ title, client }) => line(`${title} was found. Wire it with`, client)),
   ];
   if (wired.length > 0) return { done: true, title: `${wired.map(({ title }) => title).join(" and ")} ${wired.length > 1 ? "are" : "is"} wired`, lines };
   const any = h("p", {}, "In a terminal, run the one for your agent: ", ...clients.flatMap(({ client }) => [h("code", {}, `stet ${client}`), " "]));
@@ -69,7 +69,7 @@ export class Welcome {
       this.steps,
       first,
       files.length > 0 && step("Bring in what you have written", h("p", {}, `Found ${names}. Nothing is written until you have looked.`), button("Review an import", this.actions.showImport, done ? "primary" : "")),
-      step("Make a rule", h("p", {}, "Write one now, or wait: when an agent asks a question it appears here, and your reason becomes a rule."), button("Write a rule", this.actions.add, done && files.length === 0 ? "primary" : "")),
+      step("Make a rule", h("p", {}, "Write one now, or wait for an agent to ask you something here. Your reason becomes a rule."), button("Write a rule", this.actions.add, done && files.length === 0 ? "primary" : "")),
     );
   }
 }
