@@ -46,6 +46,8 @@ type Item struct {
 	Rule    string `json:"rule,omitempty"`
 	RuleID  string `json:"ruleId,omitempty"`
 	Repeats bool   `json:"repeats,omitempty"` // the rule was there before the verdict, and outlasts it
+	// RuleRevision is that of the rule as the verdict left it.
+	RuleRevision string `json:"ruleRevision,omitempty"`
 	// Personal says that the rule is among the person's own, and not in the project.
 	Personal bool `json:"personal,omitempty"`
 	// AddedCheck and AddedOptions are what the verdict gave a rule that was there before it. An undo takes them away.
@@ -85,7 +87,7 @@ func (it *Item) Labels() []string {
 
 func (it *Item) clearVerdict() {
 	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
-	it.Repeats, it.Personal = false, false
+	it.Repeats, it.Personal, it.RuleRevision = false, false, ""
 }
 
 // CheckID refuses an id that is unfit to name an item's directory.

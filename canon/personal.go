@@ -36,11 +36,16 @@ func (tx *Tx) home(it *Item, personal bool) (*Tx, error) {
 	return &Tx{s: s, reindex: tx.reindex}, err
 }
 
-// removeRule removes a rule from where an item's is.
+// removeRule removes a rule from where an item's is. While the verdict is a
+// draft the rule has not been kept yet, so it leaves no tombstone and frees its number.
 func (tx *Tx) removeRule(it *Item, id string) error {
 	home, err := tx.home(it, it.Personal)
-	if err == nil {
-		_, err = home.Remove(Rule, id)
+	if err != nil {
+		return err
 	}
+	if _, err := os.Lstat(tx.s.draftFile(it.ID)); err == nil {
+		return home.Withdraw(Rule, id)
+	}
+	_, err = home.Remove(Rule, id)
 	return err
 }

@@ -27,6 +27,8 @@ type Proposal struct {
 	Options
 	// For is the number of the rule that the fields are proposed for, if that rule exists.
 	For string `json:"for,omitempty"`
+	// ForID is that rule's id, since a merge can change its number.
+	ForID string `json:"forId,omitempty"`
 }
 
 // Fields returns the proposed check and options.

@@ -22,7 +22,7 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 		if _, err := tx.dropRule(it, status); err != nil {
 			return nil, err
 		}
-		it.Rule, it.RuleID, it.Repeats, it.Personal = "", "", false, false
+		it.Rule, it.RuleID, it.RuleRevision, it.Repeats, it.Personal = "", "", "", false, false
 		return nil, writeItem(dir, it)
 	}
 	home, err := tx.home(it, w.Personal)
@@ -45,13 +45,18 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	if err := home.s.check(Rule, &e); err != nil {
 		return nil, err
 	}
+	explanation := e.Body
 	e.Body = strings.TrimSpace(e.Body + "\n" + history(it, e.Text))
 
 	own, err := tx.takeRule(it, status)
 	if err != nil {
 		return nil, err
 	}
-	twin, err := home.s.twin(e, own)
+	twin, err := tx.s.ProposedFor(it)
+	named := twin != nil && own == nil && twin.Origin == home.s.origin
+	if err == nil && !named {
+		twin, err = home.s.twin(e, own)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -82,19 +87,25 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	default:
 		it.RuleID = randomID()
 	}
+	stored := e
+	_ = stored.tidy(Rule) // the write refuses what this would
+	it.RuleRevision = RuleRevision(&stored)
 	if status != Decided {
 		if err := writeItem(dir, it); err != nil {
 			return nil, err
 		}
 	}
 	switch e.ID = it.RuleID; {
-	case twin != nil && gains.Empty() && !slices.ContainsFunc(e.Tags, func(tag string) bool { return !slices.Contains(twin.Tags, tag) }):
+	case twin != nil && !named && gains.Empty() && !slices.ContainsFunc(e.Tags, func(tag string) bool { return !slices.Contains(twin.Tags, tag) }):
 		e = *twin
 	case twin != nil:
 		e, err = home.Edit(Rule, e.ID, func(old *Entry) {
 			old.Tags = slices.Concat(old.Tags, e.Tags)
 			joined, _ := old.Fields().Join(gains) // gains replace nothing
 			old.SetFields(joined)
+			if named {
+				old.Text, old.Globs, old.Body = e.Text, e.Globs, explanation+"\n"+old.Body
+			}
 		})
 	case reworded:
 		e, err = home.Edit(Rule, e.ID, func(old *Entry) {
@@ -152,17 +163,26 @@ func (tx *Tx) takeRule(it *Item, status Status) (*Entry, error) {
 	if rule != nil {
 		id = rule.ID
 	}
-	decided, _, err := tx.s.Items(Decided)
-	for _, heir := range decided {
-		if heir.ID != it.ID && heir.RuleID == id && heir.Personal == it.Personal && (it.Personal || heir.Checkout == it.Checkout) {
-			heir.Repeats = false
-			return nil, writeItem(tx.s.ItemDir(Decided, heir.ID), heir)
-		}
+	heir, err := tx.s.heir(it, id)
+	if heir != nil {
+		heir.Repeats, heir.RuleRevision = false, it.RuleRevision
+		return nil, writeItem(tx.s.ItemDir(Decided, heir.ID), heir)
 	}
 	if rule == nil { // if git work took it, it must not come back without its verdict
 		_ = ForgetLost(context.Background(), tx.s.root, id)
 	}
 	return rule, err
+}
+
+// heir returns another verdict that stands behind an item's rule, if there is one.
+func (s *Store) heir(it *Item, ruleID string) (*Item, error) {
+	decided, _, err := s.Items(Decided)
+	for _, other := range decided {
+		if other.ID != it.ID && other.RuleID == ruleID && other.Personal == it.Personal && (it.Personal || other.Checkout == it.Checkout) {
+			return other, nil
+		}
+	}
+	return nil, err
 }
 
 // takeFields removes the fields that the item added to an older rule, unless they have been changed since.

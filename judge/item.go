@@ -79,7 +79,7 @@ func (s *server) getItem(c *call) (any, error) {
 	}
 	shown.Site, shown.Cookieless = s.siteFor(it)
 	if it.Proposal != nil {
-		shown.Proposal = showProposal(it.Proposal)
+		shown.Proposal = s.showProposal(it)
 	}
 	if status == canon.Decided {
 		shown.Ruling, err = s.ruling(it)

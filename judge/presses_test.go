@@ -165,3 +165,74 @@ func TestAFailedUndoIsTriedAgain(t *testing.T) {
 	same(t, "the latest", r.status(second), canon.Pending)
 	same(t, "rules", r.rules(), reason+" [web/**]")
 }
+
+func TestADoubleClickStopsAtRemovesConfirmation(t *testing.T) {
+	r := newRig(t)
+	_, _, err := r.project().AddRule(t.Context(), reason, nil, nil)
+	r.must(err)
+	w := r.open(network)
+	w.click(".entry button", "Remove")
+	r.must(w.page.Mouse.MoveTo(w.middle(".entry button", "Remove rule 1")))
+	r.must(w.page.Mouse.Click(proto.InputMouseButtonLeft, 2))
+	w.quiet()
+	same(t, "rules", r.rules(), reason+" []")
+}
+
+func TestADoubleClickOnKeepRuleDecidesNothing(t *testing.T) {
+	r := newRig(t)
+	r.askButton()
+	next := r.askAnother("Which verb?")
+	w := r.open(network)
+	w.next()
+	w.enter("aHalf a thought")
+	w.press(input.Escape)
+	w.next()
+	w.keep(reason)
+	r.must(w.page.Mouse.MoveTo(w.middle("button", "Decide")))
+	r.must(w.page.Mouse.Click(proto.InputMouseButtonLeft, 2))
+	w.quiet()
+	same(t, "the next question", w.eval(`$(".reason")?.value`), "Half a thought")
+	same(t, "its status", r.status(next), canon.Pending)
+}
+
+func phone(w *window) {
+	w.must(w.page.SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: 390, Height: 800, DeviceScaleFactor: 1, Mobile: true}))
+	w.must(proto.EmulationSetTouchEmulationEnabled{Enabled: true}.Call(w.page))
+}
+
+func TestADoubleTapAnswersOneItem(t *testing.T) {
+	r := newRig(t)
+	first, second := r.propose("Errors name their cause"), r.propose("Never abbreviate a name")
+	w := r.open(network, phone)
+	at := w.middle("button", "Reject")
+	// The taps carry their own times, since a busy machine could part them by more than a hand does.
+	start := proto.TimeSinceEpoch(time.Now().UnixMilli()) / 1000
+	for _, when := range []proto.TimeSinceEpoch{start, start + 0.15} {
+		r.must(proto.InputDispatchTouchEvent{Type: "touchStart", TouchPoints: []*proto.InputTouchPoint{{X: at.X, Y: at.Y}}, Timestamp: when}.Call(w.page))
+		r.must(proto.InputDispatchTouchEvent{Type: "touchEnd", TouchPoints: []*proto.InputTouchPoint{}, Timestamp: when + 0.03}.Call(w.page))
+		w.until(`$("textarea")?.value !== "Errors name their cause"`)
+		w.quiet()
+	}
+	same(t, "the two", fmt.Sprint(r.status(first), " ", r.status(second)), "decided pending")
+}
+
+func TestFromAskToAwaitByTouch(t *testing.T) {
+	r := newRig(t)
+	id := r.askButton()
+	told := r.await(id)
+	w := r.open(phone)
+	tap := func(selector, text string) {
+		time.Sleep(secondThought)
+		at := w.middle(selector, text)
+		w.must(w.page.Touch.Tap(at.X, at.Y))
+	}
+	tap(".body", "Keep changes")
+	w.until(`document.activeElement.matches(".reason")`)
+	w.replace(reason)
+	tap("button", "Decide")
+	w.sees(".reveal", "You chose B")
+	w.sees(".matches", "Matches 2 files")
+	same(t, "while the rule is worded", r.status(id), canon.Pending)
+	tap("button", "Keep rule")
+	same(t, "the rule", told().Rule, reason)
+}

@@ -16,10 +16,18 @@ type shownProposal struct {
 	Evidence []canon.Evidence `json:"evidence"`
 	field.Set
 	For string `json:"for,omitempty"`
+
+	Rule     *entry `json:"rule,omitempty"` // that it adds to, as that now reads
+	Revision string `json:"revision"`       // of that rule, for accept
 }
 
-func showProposal(p *canon.Proposal) *shownProposal {
-	shown := &shownProposal{append([]string{}, p.Globs...), []canon.Evidence{}, p.Fields(), p.For}
+func (s *server) showProposal(it *canon.Item) *shownProposal {
+	p := it.Proposal
+	shown := &shownProposal{Globs: append([]string{}, p.Globs...), Evidence: []canon.Evidence{}, Set: p.Fields(), For: p.For}
+	// A canon that cannot be read refuses the accept, and the proposal can still be rejected.
+	if rule, _ := s.store.ProposedFor(it); rule != nil {
+		shown.Rule, shown.For, shown.Revision = new(showEntry(*rule)), rule.Ref(), canon.RuleRevision(rule)
+	}
 	for _, e := range p.Evidence {
 		shown.Evidence = append(shown.Evidence, canon.Evidence{Quote: plain.Text(e.Quote), Source: plain.Line(e.Source)})
 	}
@@ -33,12 +41,14 @@ func (s *server) accept(c *call) (any, error) {
 		Text  *string
 		Globs []string
 		User  bool
+
+		Revision *string // of the rule that it adds to
 	}
 	fields, err := c.readFields(&in)
 	if err != nil {
 		return nil, err
 	}
-	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs, Fields: fields, Personal: in.User})
+	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs, Fields: fields, Personal: in.User, Revision: in.Revision})
 }
 
 func (s *server) reject(c *call) (any, error) {
@@ -56,7 +66,7 @@ func (s *server) answer(c *call, handle string, settle func(context.Context, str
 	}
 	d.Created = it.Created
 	done, err := settle(context.WithoutCancel(c.Context()), it.ID, d)
-	if errors.Is(err, canon.ErrWrongStatus) {
+	if errors.Is(err, canon.ErrWrongStatus) && !errors.Is(err, ops.ErrRuleChanged) {
 		return nil, errDecidedElsewhere
 	} else if err != nil {
 		return nil, err

@@ -24,6 +24,10 @@ type ruling struct {
 	Weak      string     `json:"weak"`  // why the reason would make a poor rule
 	Globs     []string   `json:"globs"` // of the question
 	Proposal  bool       `json:"proposal,omitempty"`
+
+	Revision string `json:"revision"`         // of the rule, for settle and undo
+	Detail   string `json:"detail,omitempty"` // what the rule says below its first line
+	Edited   bool   `json:"edited,omitempty"` // an undo would remove a rule that was edited since
 }
 
 type identity struct {
@@ -40,7 +44,7 @@ func (s *server) reveal(it *canon.Item, rule *canon.Entry) *ruling {
 		r.Revealed = append(r.Revealed, identity{label, plain.Line(it.Map[label])})
 	}
 	if rule != nil {
-		r.Rule = new(showEntry(*rule))
+		r.Rule, r.Revision, r.Detail = new(showEntry(*rule)), canon.RuleRevision(rule), rule.Detail()
 	}
 	return r
 }
@@ -48,8 +52,12 @@ func (s *server) reveal(it *canon.Item, rule *canon.Entry) *ruling {
 // ruling is reveal with the rule as it now reads, for a person about to word it.
 func (s *server) ruling(it *canon.Item) (*ruling, error) {
 	rule, err := s.store.RuleOf(it)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := s.store.EditedRule(it)
 	r := s.reveal(it, rule)
-	r.Weak = english.WeakRule(it.Because)
+	r.Weak, r.Edited = english.WeakRule(it.Because), edited != nil
 	return r, err
 }
 
@@ -104,6 +112,9 @@ func (s *server) settle(c *call) (any, error) {
 		Text  string
 		Globs []string
 		User  bool
+
+		Revision *string // that the wording started from
+		Keep     bool    // the rule stays as it is
 	}
 	fields, err := c.readFields(&in)
 	if err != nil {
@@ -117,7 +128,10 @@ func (s *server) settle(c *call) (any, error) {
 	if set := fields.Apply(field.Set{}); len(fields) > 0 {
 		wording.Check, wording.Options = new(canon.Check(set.Check)), &set.Options
 	}
-	rule, err := c.project.Settle(context.WithoutCancel(c.Context()), it.ID, wording)
+	if in.Keep {
+		wording = nil
+	}
+	rule, err := c.project.SettleAsSeen(context.WithoutCancel(c.Context()), it.ID, wording, in.Revision)
 	if err != nil {
 		return nil, err
 	}
@@ -125,18 +139,25 @@ func (s *server) settle(c *call) (any, error) {
 	return map[string]any{"ruling": s.reveal(it, rule), "warnings": c.warnings}, nil
 }
 
+// undo reopens a question. A rule that was edited since goes with it only if the request has its revision.
 func (s *server) undo(c *call) (any, error) {
-	var in seenVerdict
+	var in struct {
+		seenVerdict
+		Revision string
+	}
 	if err := c.read(&in); err != nil {
 		return nil, err
 	}
-	it, err := s.findVerdict(in)
+	it, err := s.findVerdict(in.seenVerdict)
 	if err != nil {
 		return nil, err
 	}
-	undone, err := c.project.UndoIf(c.Context(), it.ID, in.is)
+	undone, err := c.project.UndoAs(c.Context(), it.ID, ops.Undoing{Unchanged: in.is, Remove: in.Revision})
 	if err != nil {
 		return nil, err
+	}
+	if undone.Kept != nil {
+		c.warnings = append(c.warnings, "Rule "+undone.Kept.Ref()+" stays, since it was edited after the verdict.")
 	}
 	s.tabs.drop(it.ID)
 	return map[string]any{"ruling": s.reveal(it, undone.Rule), "warnings": c.warnings}, nil

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -21,6 +23,9 @@ Move a question one step back. A decided one is open again and loses its rule.
 An open or a damaged one is discarded, which frees its paths, so a second undo
 of the same ID discards what the first reopened. With no ID, take back the latest
 verdict. An accepted or a rejected proposal is reopened in the same way.
+
+If the rule was edited after its verdict, a terminal asks whether it goes too.
+Anywhere else it stays.
 
     $ stet undo
 `,
@@ -42,7 +47,13 @@ func runUndo(ctx context.Context, c *console, args []string) error {
 	if err != nil {
 		return err
 	}
-	undone, err := p.Undo(ctx, id)
+	var as ops.Undoing
+	if it, rule := p.EditedRule(id); rule != nil && isTerminal(c.stdin) {
+		if as, err = c.askAboutEdit(it, rule); err != nil {
+			return err
+		}
+	}
+	undone, err := p.UndoAs(ctx, id, as)
 	switch {
 	case errors.Is(err, ops.ErrNoVerdict):
 		return withHint(err, "to discard an open question, name it: stet undo ID")
@@ -55,8 +66,27 @@ func runUndo(ctx context.Context, c *console, args []string) error {
 	if undone.Rule != nil {
 		c.printEntry("removed ", canon.Rule, *undone.Rule)
 	}
+	if undone.Kept != nil {
+		c.printEntry("kept ", canon.Rule, *undone.Kept)
+		c.warnf("rule %s was edited after the verdict, so it stays; remove it with: stet rule remove %[1]s", undone.Kept.Ref())
+	}
 	c.hintf("answer it again with: stet decide %s; another stet undo %[1]s would discard it", plain.ShellWord(undone.ID))
 	return nil
+}
+
+// askAboutEdit asks whether a rule that was edited after its verdict goes with it.
+func (c *console) askAboutEdit(it *canon.Item, rule *canon.Entry) (ops.Undoing, error) {
+	c.warnf("rule %s was edited after the verdict, and now reads: %s", rule.Ref(), plain.Line(rule.Text+" "+rule.Detail()))
+	c.warnf("remove it too? yes, or Enter to keep it")
+	typed, err := bufio.NewReader(c.stdin).ReadString('\n')
+	if err != nil {
+		return ops.Undoing{}, errors.New("no answer came, so nothing was undone")
+	}
+	as := ops.Undoing{Unchanged: func(now *canon.Item) bool { return now != nil && now.ID == it.ID && now.DecidedAt == it.DecidedAt }}
+	if complete(strings.TrimSpace(typed), []string{"yes"}) != "" {
+		as.Remove = canon.RuleRevision(rule)
+	}
+	return as, nil
 }
 
 // printDiscarded says how to get the item back, since one undo too many discards it.

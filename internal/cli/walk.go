@@ -208,7 +208,13 @@ func (w *walker) conclude(ctx context.Context, ruling ops.Ruling) error {
 	}
 	for {
 		wording, left := w.reword(ctx, ruling)
-		rule, err := w.p.Settle(context.WithoutCancel(ctx), it.ID, wording)
+		rule, err := w.p.SettleAsSeen(context.WithoutCancel(ctx), it.ID, wording, new(canon.RuleRevision(ruling.Rule)))
+		if errors.Is(err, ops.ErrRuleChanged) {
+			w.warnf("the rule was changed somewhere else, so your answer was not used")
+			if ruling.Rule, err = w.ruleNow(it.ID); err == nil {
+				continue
+			}
+		}
 		if errors.Is(err, canon.ErrInvalid) && left == nil {
 			w.warnf("%v", err)
 			continue
@@ -220,13 +226,24 @@ func (w *walker) conclude(ctx context.Context, ruling ops.Ruling) error {
 	}
 }
 
+// ruleNow returns a decided question's rule as it now reads, or nil.
+func (w *walker) ruleNow(id string) (*canon.Entry, error) {
+	it, _, err := w.store.Item(id)
+	if err != nil {
+		return nil, err
+	}
+	return w.store.RuleOf(it)
+}
+
 // reword returns the rule's new wording, or nil to leave things as they are.
 func (w *walker) reword(ctx context.Context, ruling ops.Ruling) (*canon.Wording, error) {
 	prompt := "Enter keeps it; or type a better one, or - for no rule: "
 	if rule := ruling.Rule; rule != nil {
 		w.printf("\nThe rule: %s%s\n", w.paint(bold, plain.Line(rule.Text)), w.scopeSuffix(rule.Globs, rule.Tags))
 	} else {
-		w.printf("\nYour reason is too weak for a rule: %s.\n", ruling.Weak)
+		if ruling.Weak != "" {
+			w.printf("\nYour reason is too weak for a rule: %s.\n", ruling.Weak)
+		}
 		prompt = "Type a rule, or Enter for none: "
 	}
 	if !w.personal {

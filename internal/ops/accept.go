@@ -7,6 +7,7 @@ import (
 
 	"stet/canon"
 	"stet/internal/plain"
+	"stet/internal/scope"
 )
 
 // Accept settles a proposal, or a question with one variant, in its favour. A
@@ -58,4 +59,28 @@ func (d Decision) yesOrNo(it *canon.Item) (canon.Verdict, error) {
 		return v, refusef("accepting a proposal makes a rule: word one, or reject it")
 	}
 	return v, nil
+}
+
+// addToRule fits the wording of an accepted proposal to the rule that it adds
+// to, if any. What the person left as proposed stays as the rule now has it.
+func (d Decision) addToRule(store *canon.Store, it *canon.Item, w *canon.Wording) error {
+	rule, err := store.ProposedFor(it)
+	asProposed := d.Revision == nil // otherwise they started from the rule itself
+	switch {
+	case err != nil:
+		return err
+	case !asProposed && *d.Revision != canon.RuleRevision(rule):
+		return ErrRuleChanged
+	case rule == nil:
+		return nil
+	case d.Personal && !strings.HasPrefix(it.Proposal.For, "me:"):
+		return refusef("%s adds to rule %s, which is this project's; accept it without --user", it.ID, rule.Ref())
+	}
+	if d.Rule == nil || asProposed && w.Text == it.Question {
+		w.Text = rule.Text
+	}
+	if w.Globs == nil || asProposed && scope.Same(w.Globs, it.Scope()) {
+		w.Globs = append([]string{}, rule.Globs...)
+	}
+	return nil
 }

@@ -28,6 +28,8 @@ type Decision struct {
 	// Created is that of the item that the person saw, if they saw one. It
 	// keeps the verdict off a question that has since taken the same id.
 	Created string
+	// Revision, if set, is the [canon.RuleRevision] of the rule that a proposal adds to, as the person saw it.
+	Revision *string
 	// Draft withholds the verdict from waiting agents while the person words
 	// the rule. Follow it with [Project.HoldDraft] and [Project.Settle].
 	Draft bool
@@ -61,7 +63,9 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 		}
 		v := canon.Verdict{Because: d.Because, Draft: d.Draft, Wording: canon.Wording{Globs: d.Globs}}
 		if it.Proposal != nil || d.answer != "" {
-			v, err = d.yesOrNo(it)
+			if v, err = d.yesOrNo(it); err == nil && v.Choice == canon.Accepted {
+				err = d.addToRule(store, it, &v.Wording)
+			}
 		} else {
 			v.Choice, err = d.choice(it)
 			v.Wording.Text, r.Weak = d.wording(store)
@@ -187,7 +191,16 @@ func (p *Project) HoldDraft(id string) (release func()) {
 
 // Settle gives a decided question's rule its final wording, or with nil leaves
 // it as it is, and releases whoever waits. It returns the rule, if there is one.
-func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule *canon.Entry, err error) {
+func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (*canon.Entry, error) {
+	return p.SettleAsSeen(ctx, id, w, nil)
+}
+
+// ErrRuleChanged reports that a rule was edited or removed after the person began to word it.
+var ErrRuleChanged = fmt.Errorf("the rule was changed somewhere else: %w", canon.ErrWrongStatus)
+
+// SettleAsSeen is [Project.Settle] for a wording that started from a [canon.RuleRevision].
+// If the rule has another now, it writes nothing and fails with [ErrRuleChanged].
+func (p *Project) SettleAsSeen(ctx context.Context, id string, w *canon.Wording, revision *string) (rule *canon.Entry, err error) {
 	if err := wordingCredentials(w); err != nil {
 		return nil, err
 	}
@@ -199,6 +212,14 @@ func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (rule
 		it, _, err := store.Item(id)
 		if err != nil {
 			return err
+		}
+		if w != nil && revision != nil {
+			now, err := store.RuleOf(it)
+			if err != nil {
+				return err
+			} else if canon.RuleRevision(now) != *revision {
+				return ErrRuleChanged
+			}
 		}
 		if w != nil && w.Check != nil {
 			w = new(*w)

@@ -49,7 +49,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 			wanted = gains
 			i := slices.IndexFunc(decided, samePatterns)
 			if i < 0 {
-				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: canon.Check(gains.Check), Options: gains.Options, For: rule.Ref()})
+				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: canon.Check(gains.Check), Options: gains.Options, For: rule.Ref(), ForID: rule.ID})
 				if !rulebook.Says(canon.Entry{Text: rule.Text}, text) { // the person reworded it
 					return p.precedent(it)
 				}

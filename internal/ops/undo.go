@@ -16,18 +16,53 @@ type Undone struct {
 	ID     string
 	Status canon.Status // where it is now: pending or discarded
 	Rule   *canon.Entry // that went with the verdict, if any
+	Kept   *canon.Entry // that stays, since it was edited after the verdict
+}
+
+// An Undoing is what a person knew and chose when they asked for an undo.
+type Undoing struct {
+	// Unchanged, if set, is as for [Project.UndoIf].
+	Unchanged func(*canon.Item) bool
+	// Remove is the [canon.RuleRevision] of an edited rule that they agreed to lose.
+	Remove string
 }
 
 // Undo reopens a decided question and removes its rule, or discards an open
-// or a damaged one. With no id it takes back the latest verdict.
+// or a damaged one. With no id it takes back the latest verdict. A rule that
+// was edited after its verdict stays.
 func (p *Project) Undo(ctx context.Context, id string) (Undone, error) {
-	return p.UndoIf(ctx, id, func(*canon.Item) bool { return true })
+	return p.UndoAs(ctx, id, Undoing{})
 }
 
 // UndoIf is [Project.Undo] for a person who was looking at the question. Under
 // the lock, unchanged is given it, or nil if it is damaged, and says whether it
 // is as they saw it. Otherwise undoing from two places would reopen, then discard.
-func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.Item) bool) (u Undone, err error) {
+func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.Item) bool) (Undone, error) {
+	return p.UndoAs(ctx, id, Undoing{Unchanged: unchanged})
+}
+
+// EditedRule returns the verdict that an undo would take back and its rule, if
+// that has been edited since. Otherwise both are nil; the undo itself reports any fault.
+func (p *Project) EditedRule(id string) (*canon.Item, *canon.Entry) {
+	store, id, err := p.resolve(id)
+	if err != nil {
+		return nil, nil
+	}
+	if id == "" {
+		if decided, _, _ := store.Items(canon.Decided); len(decided) > 0 {
+			id = decided[len(decided)-1].ID
+		}
+	}
+	if it, status, err := store.Item(id); err == nil && status == canon.Decided {
+		if rule, _ := store.EditedRule(it); rule != nil {
+			return it, rule
+		}
+	}
+	return nil, nil
+}
+
+// UndoAs is [Project.Undo] on a person's terms.
+func (p *Project) UndoAs(ctx context.Context, id string, as Undoing) (u Undone, err error) {
 	store, id, err := p.resolve(id)
 	if err != nil {
 		return u, err
@@ -46,19 +81,31 @@ func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.I
 		}
 		done := p.expectChange(home)
 		switch {
-		case status != "" && !unchanged(it):
+		case status != "" && as.Unchanged != nil && !as.Unchanged(it):
 			err = fmt.Errorf("that question changed while you looked at it: %w", canon.ErrWrongStatus)
 		case status == canon.Discarded:
 			err = fmt.Errorf("%s %s is already discarded", it.Noun(), id)
 		case status == canon.Pending, status == canon.Decided && err != nil:
 			u, err = Undone{ID: id, Status: canon.Discarded}, tx.Discard(id)
 		case err == nil:
-			u = Undone{ID: id, Status: canon.Pending}
-			u.Rule, err = tx.Reopen(id)
+			u, err = reopen(store, tx, it, as.Remove)
 		}
 		done(err == nil && it != nil && !it.Personal && (u.Rule != nil || it.RuleID != ""))
 		return err
 	})
+	return u, err
+}
+
+// reopen takes back a verdict. Its rule, if edited since, goes only if it has the revision given.
+func reopen(store *canon.Store, tx *canon.Tx, it *canon.Item, remove string) (Undone, error) {
+	u := Undone{ID: it.ID, Status: canon.Pending}
+	edited, err := store.EditedRule(it)
+	if edited != nil && canon.RuleRevision(edited) != remove {
+		u.Kept, err = edited, tx.Disown(it.ID)
+	}
+	if err == nil {
+		u.Rule, err = tx.Reopen(it.ID)
+	}
 	return u, err
 }
 

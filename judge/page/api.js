@@ -33,7 +33,7 @@ async function call(path, init) {
   });
   if (response.status === 401) throw new Unreachable(restarted);
   const reply = await response.json();
-  if (!response.ok) throw new Error(reply.error);
+  if (!response.ok) throw Object.assign(new Error(reply.error), { status: response.status });
   return reply;
 }
 

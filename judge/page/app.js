@@ -1,8 +1,8 @@
 // What is on show, and how the person's actions and the queue's changes move it on.
-/** @import {Item, Ruled, Ruling, State} from "./types.js" */
+/** @import {Item, Ruled, State} from "./types.js" */
 /** @import {Verdict} from "./verdict.js" */
-/** @import {Words} from "./wording.js" */
-/** @typedef {{id: string, decidedAt: string}} SeenVerdict */
+/** @import {Settling} from "./reveal.js" */
+/** @import {SeenVerdict} from "./undo.js" */
 
 import { get, post, tab } from "./api.js";
 import { CanonView } from "./canon.js";
@@ -13,8 +13,9 @@ import { moveToSite } from "./move.js";
 import { Proposal } from "./proposal.js";
 import { Question } from "./question.js";
 import { listQueue, showPosition } from "./queue.js";
-import { keepWording } from "./reveal.js";
-import { clearToast, complain, toast, withdrawUndo } from "./toast.js";
+import { forgetWording, keepWords } from "./reveal.js";
+import { clearToast, complain, toast } from "./toast.js";
+import { askAboutEdit, forgetVerdict, recordVerdict, verdicts } from "./undo.js";
 import { remember } from "./verdict.js";
 import { globsOf } from "./wording.js";
 
@@ -32,6 +33,7 @@ export class App {
     this.importing = undefined;
     this.browsing = false; // the person asked for the canon, so a question does not displace it
     this.busy = false;
+    this.undoing = false;
     this.wanted = ""; // the question being fetched
     this.failed = ""; // one that could not be
   }
@@ -76,6 +78,7 @@ export class App {
     if (question?.reveal) {
       question.reveal.released.hidden = state.draft === question.item.id;
       if (!this.isPending(question.item.id)) return;
+      keepWords(question.reveal.ruling);
       toast("That verdict was undone somewhere else.");
       void this.open(question.item.id);
     } else if (question) {
@@ -243,7 +246,7 @@ export class App {
     await this.change("decide", { id, tab, ...verdict }, ({ ruling, warnings }) => {
       remember(id, null);
       thisTab.set("place", place);
-      this.record(ruling);
+      recordVerdict(ruling);
       if (warnings) toast(sentence(warnings[0]), { warnings: warnings.slice(1) });
       else clearToast();
       question.showRuling(ruling);
@@ -256,56 +259,54 @@ export class App {
     const { id } = this.proposal.item;
     const place = this.state.pending.findIndex((waiting) => waiting.id === id);
     await this.change(route, { id, ...body }, async ({ ruling, warnings }) => {
-      this.record(ruling);
-      toast(ruling.rule ? `Rule ${ruling.rule.ref} stands.` : "Rejected. It will not be offered again.", { warnings, undo: () => this.undo() });
+      recordVerdict(ruling);
+      toast(ruling.rule ? `Rule ${ruling.rule.ref} stands.` : "Rejected. It will not be offered again.", { warnings, undo: () => this.undo(ruling) });
       await this.advance(place);
     });
   }
 
-  /** @param {SeenVerdict} verdict */
-  record({ id, decidedAt }) {
-    withdrawUndo();
-    thisTab.set("verdicts", [...this.verdicts.slice(-50), { id, decidedAt }]);
-  }
-
-  /** Those given in this tab, oldest first. @returns {SeenVerdict[]} */
-  get verdicts() {
-    return thisTab.get("verdicts", []);
-  }
-
-  /** @param {Words} words */
+  /** @param {Settling} wording */
   async settle({ scope, ...words }) {
     if (!this.question?.reveal) return;
     const { id, decidedAt } = this.question.reveal.ruling;
     await this.change("settle", { id, decidedAt, ...words, globs: globsOf(scope) }, async ({ ruling, warnings }) => {
       thisTab.set("wording", null);
-      toast(ruling.rule ? `Rule ${ruling.rule.ref} stands.` : "The verdict stands, with no rule.", { warnings, undo: () => this.undo() });
+      if (words.text.trim()) forgetWording(ruling);
+      toast(ruling.rule ? `Rule ${ruling.rule.ref} stands.` : "The verdict stands, with no rule.", { warnings, undo: () => this.undo(ruling) });
       await this.advance(thisTab.get("place", 0));
     });
   }
 
   /** Takes back a verdict: that given, or the last from this tab. @param {SeenVerdict} [verdict] */
-  undo(verdict = this.question?.reveal?.ruling ?? this.verdicts.at(-1)) {
+  async undo(verdict = this.question?.reveal?.ruling ?? verdicts().at(-1)) {
     if (!verdict) {
       toast("No verdict from this tab to undo. Older ones are in the canon.");
+    } else if (!this.busy && !this.undoing) {
+      this.undoing = true;
+      await this.reopen(verdict).catch(complain);
+      this.undoing = false;
+    }
+  }
+
+  /** A failure leaves the verdict as the next to undo, unless it is known to be gone. @param {SeenVerdict} verdict */
+  async reopen(verdict) {
+    const { id, decidedAt } = verdict;
+    /** @type {Item | undefined} */
+    const item = await get("item", { id }).catch((error) => (error.status === 404 ? undefined : Promise.reject(error)));
+    if (item?.ruling?.decidedAt !== decidedAt) {
+      forgetVerdict(verdict);
+      toast("That verdict is undone already.");
       return;
     }
-    if (this.busy) return;
-    const { id, decidedAt } = verdict;
-    this.change("undo", { id, decidedAt }, async ({ ruling, warnings }) => {
-      thisTab.set("verdicts", this.verdicts.filter((other) => other.id !== id));
-      withdrawUndo();
-      remember(id, asTyped(ruling));
-      keepWording(ruling);
+    const answer = await askAboutEdit(item.ruling);
+    if (answer === "cancel") return;
+    keepWords(item.ruling);
+    await this.change("undo", { id, decidedAt, revision: answer === "remove" ? item.ruling.revision : "" }, async ({ ruling, warnings }) => {
+      forgetVerdict(verdict);
       toast(ruling.rule ? `Undone, and rule ${ruling.rule.ref} is removed.` : "Undone.", { warnings });
       await this.open(id);
-    }).catch(complain);
+    });
   }
-}
-
-/** @param {Ruling} ruling @returns {Verdict} */
-function asTyped({ verdict, because, revealed }) {
-  return revealed.some(({ label }) => label === verdict) ? { label: verdict, because } : { verdict, because };
 }
 
 /** Shows why the page cannot start. @param {unknown} error */

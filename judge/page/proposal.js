@@ -1,12 +1,13 @@
 // One proposal on show: its wording and scope to edit, its evidence, and a way to turn it down.
 /** @import {Item, Suggested} from "./types.js" */
 /** @import {Words} from "./wording.js" */
-/** @typedef {{accept: (words: Words) => Promise<void>, reject: (because: string) => Promise<void>}} Answers */
+/** @typedef {{accept: (words: Words & {revision: string}) => Promise<void>, reject: (because: string) => Promise<void>}} Answers */
 
+import { get } from "./api.js";
 import { button, byId, count, fill, h, hint, sentence } from "./dom.js";
+import { Draft, wordsOf } from "./draft.js";
 import { hasTerms, valuesOf } from "./fields.js";
 import { thisTab } from "./memory.js";
-import { Wording } from "./wording.js";
 
 /** @param {Suggested["evidence"]} evidence */
 function quotes(evidence) {
@@ -22,26 +23,31 @@ export class Proposal {
     const { globs, evidence, for: rule } = suggested;
     this.item = item;
     // What was typed outlasts a reload, and an undo.
-    const key = `proposal:${item.id}`;
-    const saved = thisTab.get(key, { text: item.question, scope: globs.join(", "), ...valuesOf(suggested), user: Boolean(rule?.startsWith("me:")), because: "" });
-    const save = () => thisTab.set(key, { ...this.wording.words, because: this.reason.value });
-    /** @type {Wording} */
-    this.wording = new Wording({
+    const [key, reasonKey] = [`draft:${item.id}`, `rejection:${item.id}`];
+    const versionOf = (/** @type {Suggested} */ { rule: now, revision }) => ({ words: now ? wordsOf(now) : { text: "", scope: "" }, revision });
+    const base = versionOf(suggested);
+    const { text, scope } = suggested.rule ? base.words : { text: item.question, scope: globs.join(", ") };
+    const words = { text, scope, ...valuesOf(suggested), user: Boolean(rule?.startsWith("me:")) };
+    const save = () => thisTab.set(reasonKey, this.reason.value);
+    /** @type {Draft} */
+    this.draft = new Draft(thisTab.get(key, { words, base }), {
       kind: "rule",
       id: item.id,
-      words: saved,
+      owned: Boolean(suggested.rule),
       whenEmpty: "Word the rule, or reject the proposal.",
       verb: (_, weak) => (weak ? "Accept anyway" : "Accept"),
       actions: [button("Reword", () => this.wording.focus(), undefined, "E")],
-      onSave: answers.accept,
-      onInput: save,
       key: "Y ↵",
+    }, {
+      store: (drafted) => thisTab.set(key, drafted),
+      save: (typed, revision) => answers.accept({ ...typed, revision }),
+      current: async () => versionOf((await get("item", { id: item.id })).proposal),
     });
     /** @type {HTMLInputElement} */
     this.reason = h("input", {
       class: "reason", "aria-label": "Reason for rejecting", placeholder: "Why not? (optional; Enter rejects)", maxlength: 5000, autocomplete: "off", input: save,
     });
-    this.reason.value = saved.because;
+    this.reason.value = thisTab.get(reasonKey, "");
     this.error = h("p", { class: "bad", role: "alert" });
     const reject = h("button", { "aria-keyshortcuts": "N" }, "Reject", hint("N"));
     const bar = h("form", { class: "verdict refusal", "aria-label": "Reject" }, h("div", { class: "words" }, this.reason, reject), this.error);
@@ -57,6 +63,10 @@ export class Proposal {
     fill(byId("main"), this.element);
     fill(byId("bar"), bar);
     this.element.focus();
+  }
+
+  get wording() {
+    return this.draft.wording;
   }
 
   /** Each only moves the keyboard, so a word that begins with one answers nothing. */

@@ -1,12 +1,15 @@
 // After the verdict: which variant was which, and the rule's final wording.
 /** @import {Ruling} from "./types.js" */
+/** @import {Drafted, Version} from "./draft.js" */
 /** @import {Words} from "./wording.js" */
+/** @typedef {Drafted & {earlier?: string, decidedAt: string, verdict: string, because: string}} Saved a draft, and the verdict that it was for */
+/** @typedef {Words & {revision?: string, keep?: boolean}} Settling */
 
+import { get } from "./api.js";
 import { button, h } from "./dom.js";
-import { valuesOf } from "./fields.js";
+import { Draft, wordsOf } from "./draft.js";
 import { thisTab } from "./memory.js";
-import { rejected } from "./verdict.js";
-import { Wording } from "./wording.js";
+import { rejected, remember } from "./verdict.js";
 
 /** @param {Ruling} ruling */
 export function headline({ verdict, revealed, proposal }) {
@@ -22,48 +25,86 @@ export function identities({ verdict, revealed }) {
   return h("ul", { class: "identities", "aria-label": "Which was which" }, ...revealed.map(line));
 }
 
-/** Keeps the wording of a verdict that is being undone, for the next one. @param {Ruling} ruling */
-export function keepWording(ruling) {
-  thisTab.set(`undone:${ruling.id}`, ruling);
+/** @param {Ruling} ruling @returns {Version} */
+function versionOf({ rule, detail, globs, revision }) {
+  return { words: rule ? wordsOf(rule, detail) : { text: "", scope: globs.join(", ") }, revision };
 }
 
-/** The scope outlasts an undo, and so does the text if the verdict is the same again. @param {Ruling} ruling @returns {Words} */
-function firstWords(ruling) {
-  const undone = thisTab.get(`undone:${ruling.id}`, ruling);
-  const { rule } = undone.verdict === ruling.verdict && undone.because === ruling.because ? undone : ruling;
-  return { text: rule?.text ?? "", scope: (undone.rule ?? ruling.rule ?? ruling).globs.join(", "), ...valuesOf(rule), user: rule?.origin === "user" };
+/** @param {Ruling} ruling @returns {Saved | null} */
+function savedFor({ id }) {
+  return thisTab.get(`wording:${id}`, null);
+}
+
+/** @param {Ruling} ruling @param {Drafted & {earlier?: string}} drafted */
+function store({ id, decidedAt, verdict, because }, drafted) {
+  thisTab.set(`wording:${id}`, { ...drafted, decidedAt, verdict, because });
+}
+
+/** For a wording that has become a rule. @param {Ruling} ruling */
+export function forgetWording({ id }) {
+  thisTab.set(`wording:${id}`, null);
+}
+
+/** Keeps the words of a verdict that is being undone, for the next one. @param {Ruling} ruling */
+export function keepWords(ruling) {
+  const { id, verdict, because, revealed, rule, decidedAt } = ruling;
+  remember(id, revealed.some(({ label }) => label === verdict) ? { label: verdict, because } : { verdict, because });
+  const base = versionOf(ruling);
+  if (rule && savedFor(ruling)?.decidedAt !== decidedAt) store(ruling, { words: base.words, base });
+}
+
+/**
+ * What was typed outlasts an undo. A text written for another pick may say the opposite, so that is only offered.
+ * @param {Ruling} ruling @returns {Drafted & {earlier?: string}}
+ */
+function firstDraft(ruling) {
+  const [saved, base] = [savedFor(ruling), versionOf(ruling)];
+  if (!saved) return { words: base.words, base };
+  if (saved.decidedAt === ruling.decidedAt) return saved;
+  const own = saved.words.text === saved.because ? "" : saved.words.text;
+  if (own && saved.verdict === ruling.verdict) return { words: saved.words, base };
+  return { words: { ...saved.words, text: base.words.text }, base, earlier: own || saved.earlier };
 }
 
 export class Reveal {
-  /** @param {Ruling} ruling @param {(words: Words) => Promise<void>} onSettle @param {() => void} onUndo */
+  /** @param {Ruling} ruling @param {(wording: Settling) => Promise<void>} onSettle @param {() => void} onUndo */
   constructor(ruling, onSettle, onUndo) {
     this.ruling = ruling;
     const { weak, id, decidedAt } = ruling;
-    const saved = thisTab.get("wording", { decidedAt: "", text: "", scope: "" });
-    const onInput = (/** @type {Words} */ words) => thisTab.set("wording", { ...words, decidedAt });
-    const noRule = button("No rule", () => this.wording.attempt(onSettle({ text: "", scope: "" })));
-    /** @type {Wording} */
-    this.wording = new Wording({
+    const { earlier, ...first } = firstDraft(ruling);
+    thisTab.set("wording", true);
+    const noRule = button("No rule", () => this.wording.attempt(this.draft.save({ text: "", scope: "" })));
+    /** @type {Draft} */
+    this.draft = new Draft(first, {
       kind: "rule",
       id,
       judged: true,
-      words: saved.decidedAt === decidedAt ? saved : firstWords(ruling),
       whenEmpty: weak ? `Your reason would make a weak rule: ${weak}. Write one, or go on without.` : "Press Enter, and the verdict stands without a rule.",
       verb(empty, isWeak) {
         noRule.hidden = empty;
         return empty ? "No rule" : isWeak ? "Keep anyway" : "Keep rule";
       },
       actions: [button("Undo", onUndo), noRule],
-      onSave: onSettle,
-      onInput,
+    }, {
+      store: (drafted) => store(ruling, { ...drafted, earlier }),
+      save: (words, revision) => onSettle({ ...words, revision }),
+      giveWay: () => onSettle({ text: "", scope: "", keep: true }),
+      async current() {
+        const now = (await get("item", { id })).ruling;
+        return now?.decidedAt === decidedAt ? versionOf(now) : undefined;
+      },
     });
-    onInput(this.wording.words);
     this.released = h("p", { class: "soft", hidden: true }, "The agent has gone on with the rule as it stood. You can still reword it.");
+    const offer = earlier && h("p", { class: "soft earlier" }, "Before the undo you wrote: ", button(earlier, () => this.draft.rewrite({ ...this.wording.words, text: earlier }), "link"));
     this.element = h(
       "section",
       { class: "reveal", "aria-labelledby": "verdict-given" },
-      h("div", {}, h("h2", { id: "verdict-given" }, headline(ruling)), identities(ruling), this.released),
+      h("div", {}, h("h2", { id: "verdict-given" }, headline(ruling)), identities(ruling), this.released, offer),
       this.wording.element,
     );
+  }
+
+  get wording() {
+    return this.draft.wording;
   }
 }

@@ -7,6 +7,7 @@
  * @property {string} [id] of the question that the rule comes from
  * @property {string} [rule] the id of the rule that is being edited
  * @property {boolean} [judged] a check is offered only if the variants can prove it
+ * @property {boolean} [owned] the rule exists, so whose it is cannot be chosen
  * @property {Words} words
  * @property {string} whenEmpty what to say while there is no text
  * @property {(empty: boolean, weak: boolean) => string} verb for the main button
@@ -40,7 +41,7 @@ export class Wording {
     this.matches = h("div", { class: "matches", "aria-live": "polite" });
     this.enforce = kind === "rule" ? new CheckEditor(words, options, input) : undefined;
     // Whose rule it is can be chosen only while it is being made.
-    this.user = options.id ? h("input", { name: "user", type: "checkbox", checked: Boolean(words.user), input }) : undefined;
+    this.user = options.id && !options.owned ? h("input", { name: "user", type: "checkbox", checked: Boolean(words.user), input }) : undefined;
     const about = "Keep it as your own rule, outside this repository";
     if (this.user) this.enforce?.settings.append(h("label", { class: "switch soft", title: about }, this.user, "In all my repositories"));
     this.save = h("button", { class: "primary" });
