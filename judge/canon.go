@@ -123,7 +123,7 @@ func (*server) governing(c *call) (any, error) {
 }
 
 // getSetup says what a new project has yet to do.
-func (s *server) getSetup(c *call) (any, error) {
+func (*server) getSetup(c *call) (any, error) {
 	type client struct {
 		ops.ClientState
 		Title string `json:"title"`
@@ -132,7 +132,7 @@ func (s *server) getSetup(c *call) (any, error) {
 	for _, state := range c.project.Clients(c.Context()) {
 		clients = append(clients, client{state, state.Title})
 	}
-	return map[string]any{"clients": clients, "instructions": c.project.InstructionFiles(c.Context(), &s.files)}, nil
+	return map[string]any{"clients": clients, "instructions": c.project.InstructionFiles(c.Context())}, nil
 }
 
 // getReport counts what the rules did over the last days or, with none given, over the whole log.

@@ -47,9 +47,16 @@ func (p *Project) Clients(ctx context.Context) (states []ClientState) {
 	return states
 }
 
-// InstructionFiles names the files that an import would read.
-func (p *Project) InstructionFiles(ctx context.Context, cache *FileCache) []string {
-	files, _ := cache.list(ctx, p.Root())
-	names, _ := importer.Find(p.Root(), files)
-	return orEmpty(names)
+// InstructionFiles names the files in which an import would find something. One that holds only stet's own block is not among them.
+func (p *Project) InstructionFiles(ctx context.Context) []string {
+	listed := quickList(ctx, p.Root(), false)
+	names, _ := importer.Find(p.Root(), listed.Paths())
+	found, _ := importer.Read(p.Root(), names, listed.Index) // the import itself says what it cannot read
+	worded := []string{}
+	for _, file := range found {
+		if len(file.Units) > 0 {
+			worded = append(worded, file.Name)
+		}
+	}
+	return worded
 }
