@@ -157,6 +157,7 @@ func TestBadModelIsRefused(t *testing.T) {
 		{configFile, `48`, `64`, "[48 32], not"},
 		{lengthFile, `40`, `41`, "from 3 to 40"},
 		{tokenizerFile, `}}`, ``, "tokenizer.json: unexpected end"},
+		{tokenizerFile, `unk_id":2`, `unk_id":9`, "unk_id"},
 		{tokenizerFile, `Unigram`, `WordPiece`, "only a SentencePiece"},
 		{tokenizerFile, `["a",-2]`, `["a"]`, "entry 4"},
 		{tokenizerFile, `["a",-2]`, `["c",-2],["a",-2]`, "token 9"},

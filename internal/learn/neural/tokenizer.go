@@ -64,6 +64,9 @@ func newTokenizer(file *tokenizerJSON, limit int) (*tokenizer, error) {
 		t.scores = append(t.scores, score)
 		t.longest = max(t.longest, len(piece))
 	}
+	if t.unknown < 0 || int(t.unknown) >= len(t.scores) {
+		return nil, errors.New("unk_id is not in the vocabulary")
+	}
 	t.unknownScore = slices.Min(t.scores) - unknownPenalty
 	for _, added := range file.Added {
 		if added.Content != "" {
@@ -136,8 +139,9 @@ func (t *tokenizer) split(word string) []int32 {
 			best[end] = path{sum, start, id}
 		}
 	}
-	for start, r := range word {
-		next := start + utf8.RuneLen(r)
+	for start := range word {
+		_, size := utf8.DecodeRuneInString(word[start:])
+		next := start + size
 		if _, known := t.ids[word[start:next]]; !known {
 			offer(start, next, t.unknown, t.unknownScore)
 		}
