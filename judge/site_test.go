@@ -40,7 +40,8 @@ func TestALivePageGetsItsCookiesOnEitherHost(t *testing.T) {
 	defer func() { w.must(w.page.SetCookies(nil)) }()
 	w.enter("aHalf a reason")
 	w.press(input.Escape, ']')
-	w.until(`window.heard === "by-name" && performance.getEntries().filter((e) => e.name.includes("again")).length`)
+	w.until(`window.heard === "by-name"`)
+	w.until(`performance.getEntries().filter((e) => e.name.includes("again")).length`) // so the first probe has answered
 	same(t, "frames left by the probe", w.eval(`$$("iframe").length`), "2")
 	w.press('[')
 	w.until(`$(".reason")?.value === "Half a reason"`)
