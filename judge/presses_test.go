@@ -50,6 +50,18 @@ func (w *window) doubleClick(at proto.Point) {
 	}
 }
 
+// doubleEnter is like doubleClick. Both presses carry one time, since a busy machine could part them by more than a hand does.
+func (w *window) doubleEnter() {
+	w.Helper()
+	down := input.Enter.Encode(proto.InputDispatchKeyEventTypeKeyDown, 0)
+	down.Timestamp = proto.TimeSinceEpoch(time.Now().UnixMilli()) / 1000
+	for range 2 {
+		w.must(down.Call(w.page))
+		w.must(input.Enter.Encode(proto.InputDispatchKeyEventTypeKeyUp, 0).Call(w.page))
+		w.quiet()
+	}
+}
+
 func (r *rig) askAnother(text string) string {
 	return r.ask(question.Request{Question: text, Options: []string{"Go", "Start"}})
 }
@@ -108,14 +120,10 @@ func TestEnterTwiceStopsAtTheReveal(t *testing.T) {
 	w := r.open(network)
 	w.press('b')
 	w.replace(reason)
-	// The second comes as the reveal appears, however long that takes.
-	w.eval(`addEventListener("focusin", ({target}) => queueMicrotask(() => {
-		window.reached = target.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true, cancelable: true}));
-	}), {once: true})`)
-	w.press(input.Enter)
-	w.until(`"reached" in window`)
-	w.quiet()
+	w.doubleEnter()
+	w.sees(".reveal", "You chose B")
 	same(t, "after two", r.status(id), canon.Pending)
+	time.Sleep(secondThought)
 	w.press(input.Enter)
 	w.sees("#toast", "Rule 1 stands")
 }

@@ -157,22 +157,7 @@ func (f *fumbler) strayKeys() {
 }
 
 func (f *fumbler) enterTwice() {
-	f.do("Enter twice on", f.aim(`document.activeElement`), func() {
-		// Both carry one time, since a busy machine could part them by more than a hand does.
-		down := input.Enter.Encode(proto.InputDispatchKeyEventTypeKeyDown, 0)
-		down.Timestamp = proto.TimeSinceEpoch(f.now())
-		for range 2 {
-			f.must(down.Call(f.page))
-			f.must(input.Enter.Encode(proto.InputDispatchKeyEventTypeKeyUp, 0).Call(f.page))
-			f.quiet()
-		}
-	})
-}
-
-func (f *fumbler) now() (seconds float64) {
-	_, err := fmt.Sscan(f.eval(`Date.now() / 1000`), &seconds)
-	f.must(err)
-	return seconds
+	f.do("Enter twice on", f.aim(`document.activeElement`), f.doubleEnter)
 }
 
 // clickTwice double-clicks one of the buttons that a selector finds and nothing covers.
