@@ -3,6 +3,7 @@ package sift
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // maxWords bounds the work spent on one turn.
@@ -89,14 +90,14 @@ func (sp *speech) addLine(line string) {
 	start, at, opens := 0, 0, false
 	flush := func() {
 		if text := strings.TrimSpace(line[start:at]); len(words) > 0 {
-			asks := strings.HasSuffix(strings.TrimRight(text, "!.) "), "?")
+			asks := strings.HasSuffix(strings.TrimRight(text, "!.) "), "?") || strings.HasSuffix(text, "？")
 			sp.sentences = append(sp.sentences, sentence{text, words, asks, listed})
 		}
 		words, start = nil, at
 	}
 	for at < len(line) && sp.words <= maxWords {
-		if line[at] == ' ' || line[at] == '\t' {
-			at++
+		if r, size := utf8.DecodeRuneInString(line[at:]); unicode.IsSpace(r) {
+			at += size
 			continue
 		}
 		token := nextToken(line[at:])
@@ -111,10 +112,10 @@ func (sp *speech) addLine(line string) {
 		} else {
 			opens = true
 		}
-		switch token[len(token)-1] {
-		case ',', ':', ';':
+		switch last, _ := utf8.DecodeLastRuneInString(token); {
+		case strings.ContainsRune(",:;", last):
 			opens = true
-		case '.', '!', '?':
+		case endsSentence(last):
 			if t := strings.TrimPrefix(token, "("); t != "e.g." && t != "i.e." && t != "vs." {
 				flush()
 			}
@@ -131,10 +132,18 @@ func nextToken(s string) string {
 			from = len(q[0]) + max(0, strings.Index(rest, q[1]))
 		}
 	}
-	if i := strings.IndexAny(s[from:], " \t"); i >= 0 {
-		return s[:from+i]
+	for i, r := range s[from:] {
+		if unicode.IsSpace(r) {
+			return s[:from+i]
+		} else if r >= utf8.RuneSelf && endsSentence(r) { // such scripts put no space after it
+			return s[:from+i+utf8.RuneLen(r)]
+		}
 	}
 	return s
+}
+
+func endsSentence(r rune) bool {
+	return r == '.' || r == '!' || r == '?' || r >= utf8.RuneSelf && unicode.Is(unicode.Sentence_Terminal, r)
 }
 
 func newWord(token string) word {
