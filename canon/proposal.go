@@ -29,6 +29,8 @@ type Proposal struct {
 	For string `json:"for,omitempty"`
 	// ForID is that rule's id, since a merge can change its number.
 	ForID string `json:"forId,omitempty"`
+	// User offers it as a personal rule, since the person said it in several projects.
+	User bool `json:"user,omitempty"`
 }
 
 // Fields returns the proposed check and options.

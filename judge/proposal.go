@@ -15,7 +15,8 @@ type shownProposal struct {
 	Globs    []string         `json:"globs"`
 	Evidence []canon.Evidence `json:"evidence"`
 	field.Set
-	For string `json:"for,omitempty"`
+	For  string `json:"for,omitempty"`
+	User bool   `json:"user,omitempty"`
 
 	Rule     *entry `json:"rule,omitempty"` // that it adds to, as that now reads
 	Revision string `json:"revision"`       // of that rule, for accept
@@ -23,7 +24,7 @@ type shownProposal struct {
 
 func (s *server) showProposal(it *canon.Item) *shownProposal {
 	p := it.Proposal
-	shown := &shownProposal{Globs: append([]string{}, p.Globs...), Evidence: []canon.Evidence{}, Set: p.Fields(), For: p.For}
+	shown := &shownProposal{Globs: append([]string{}, p.Globs...), Evidence: []canon.Evidence{}, Set: p.Fields(), For: p.For, User: p.User}
 	// A canon that cannot be read refuses the accept, and the proposal can still be rejected.
 	if rule, _ := s.store.ProposedFor(it); rule != nil {
 		shown.Rule, shown.For, shown.Revision = new(showEntry(*rule)), rule.Ref(), canon.RuleRevision(rule)

@@ -24,7 +24,8 @@ stet undo takes any of them back.
     --rule LINE     word the rule this way instead
     --globs GLOB    give it this scope instead; '' for every file
     --because TEXT  your reason, for whoever proposed it
-    --user          keep it as your own, for all your repositories
+    --user          keep it as your own, for all your repositories;
+                    --user=false keeps one that is offered so for this project
 
 These change what was proposed, and an empty value drops it:
 
@@ -47,7 +48,12 @@ These change what was proposed, and an empty value drops it:
 			if slices.Equal(d.Globs, []string{""}) {
 				d.Globs = []string{}
 			}
-			return answer(ctx, c, args, (*ops.Project).Accept, d)
+			return answer(ctx, c, args, func(p *ops.Project, _ context.Context, id string, d ops.Decision) (ops.Ruling, error) {
+				if it, err := p.Waiting(id); err == nil && it.Proposal != nil && !flags.Changed("user") {
+					d.Personal = it.Proposal.User
+				}
+				return p.Accept(ctx, id, d)
+			}, d)
 		}
 	},
 }

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -22,19 +20,22 @@ import (
 var learnCommand = command{
 	name:    "learn",
 	summary: "propose rules from what you keep telling agents",
-	help: `Usage: stet learn [--from DIR] [--brain NAME] [--dry-run] [--rebuild] [--json]
+	help: `Usage: stet learn [--from DIR] [--neural] [--brain NAME] [--dry-run] [--rebuild] [--json]
        stet learn --load | --unload | --refresh on|off | --forget
 
 Read your past conversations, on this machine, and write a private profile of
-what you keep saying. Up to five rules are proposed for this project, each with
-your own words as evidence. None binds anybody until you accept it.
+what you keep saying. Up to five of your own sentences are proposed as rules for
+this project, for you to word. None binds anybody until you accept it.
 
     --from DIR      read this history in place of your assistants' own
-    --brain NAME    let your own claude or codex name the categories and sift
+    --neural        fetch a multilingual sentence model, once, and rank with it
+                    from now on; it runs here. --neural=false skips it this time
+    --model DIR     use the model in this folder from now on, and fetch nothing
+    --brain NAME    let your own claude or codex word and scope
                     the best moments, in one call; "none" never asks
     --dry-run       show the result, and write and send nothing
     --rebuild       find the categories afresh; your edits to the profile stay
-    --json          print {moments, categories, proposals, lift, profile}
+    --json          print {moments, wishes, categories, proposals, lift, profile}
 
     --load          give the profile to your assistants; --unload takes it back
     --refresh on    learn again, briefly, after each conversation; or off
@@ -47,6 +48,8 @@ your own words as evidence. None binds anybody until you accept it.
 		var l learning
 		flags.StringVar(&l.From, "from", "", "")
 		flags.StringVar(&l.brain, "brain", "", "")
+		flags.BoolVar(&l.neural, "neural", false, "")
+		flags.StringVar(&l.ModelDir, "model", "", "")
 		flags.BoolVar(&l.DryRun, "dry-run", false, "")
 		flags.BoolVar(&l.Rebuild, "rebuild", false, "")
 		flags.BoolVar(&l.Scores, "json", false, "")
@@ -59,6 +62,7 @@ your own words as evidence. None binds anybody until you accept it.
 			}
 			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 			defer stop()
+			l.noModel = flags.Changed("neural") && !l.neural
 			var upkeep func(context.Context) ([]string, error)
 			switch {
 			case *load:
@@ -90,8 +94,9 @@ your own words as evidence. None binds anybody until you accept it.
 
 type learning struct {
 	learn.Options
-	brain      string
-	background bool
+	brain           string
+	background      bool
+	neural, noModel bool // what --neural says, if it is given
 }
 
 func (l *learning) run(ctx context.Context, c *console) (err error) {
@@ -107,6 +112,9 @@ func (l *learning) run(ctx context.Context, c *console) (err error) {
 	l.Project.Mention = nil // the person is here, or will hear at the next Stop
 	l.Queue = l.Project.Exists() && !l.Project.Visiting() || !l.background && git.Top(l.Project.Root()) != ""
 	l.Warn, l.Progress = func(text string) { c.warnf("%s", text) }, c.progress()
+	if err := l.chooseModel(ctx, c); err != nil {
+		return err
+	}
 	l.Consent = func(prompt string) *brain.Brain { return l.consent(c, chosen, prompt) }
 	result, err := learn.Run(ctx, l.Options)
 	if errors.Is(err, moments.ErrNoHistory) {
@@ -147,8 +155,7 @@ func (l *learning) consent(c *console, chosen *brain.Brain, prompt string) *brai
 	case !asks:
 		c.warnf("the text above goes to: %s", chosen.Command())
 	default:
-		_, _ = io.WriteString(c.stderr, "Send the text above to your "+chosen.Name+", for better names and wordings? [y/N] ")
-		if answer, _ := bufio.NewReader(c.stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y") {
+		if !c.agrees("Send the text above to your " + chosen.Name + ", for better names and wordings?") {
 			return nil
 		}
 	}

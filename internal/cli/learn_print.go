@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"stet/internal/field"
 	"stet/internal/learn"
 	"stet/internal/plain"
 )
@@ -32,6 +34,8 @@ func (c *console) progress() func(step string, done, total int) {
 func (c *console) printLearned(r *learn.Result, opts learn.Options) {
 	c.printf("%s, %d of them in this project\n", plain.Count(r.Total, "moment"), r.Here)
 
+	c.printWishes(r.Wishes)
+
 	c.printf("\n%s\n", c.paint(bold, "What you keep saying"))
 	for _, category := range r.Categories {
 		c.printf("%5d  %s\n", category.Count, plain.Clip(category.Name, 72))
@@ -46,10 +50,13 @@ func (c *console) printLearned(r *learn.Result, opts learn.Options) {
 		if len(p.Globs) > 0 {
 			c.printf("  [%s]", strings.Join(p.Globs, ", "))
 		}
-		if c.printf("\n"); p.Forbid != "" {
-			c.printf("      forbid: %s\n", p.Forbid)
+		if p.User {
+			c.printf("  (for all your repositories, since you said it in several)")
 		}
-		for _, quote := range p.Evidence[:min(len(p.Evidence), 2)] {
+		c.printf("\n")
+		c.printFields("      ", field.Set{Check: field.Check{Forbid: p.Forbid}, Options: p.Options}, plain.Text)
+		others := slices.DeleteFunc(slices.Clone(p.Evidence), func(quote string) bool { return quote == p.Text })
+		for _, quote := range others[:min(len(others), 2)] {
 			c.printf("      %s\n", c.paint(faint, "“"+plain.Clip(plain.Line(quote), 140)+"”"))
 		}
 	}

@@ -10,8 +10,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"stet/internal/learn"
 	"stet/internal/learn/history"
 	"stet/internal/learn/mirror"
+	"stet/internal/ops"
 	"stet/internal/plain"
 )
 
@@ -20,9 +22,9 @@ var mirrorCommand = command{
 	summary: "show how you talk to your agents",
 	help: `Usage: stet mirror [--from DIR] [--json]
 
-Read your agents' history and show your turns, your corrections over time, the
-files you argue over and the phrases you repeat. It uses no model, sends
-nothing and writes nothing.
+Read your agents' history and show the wishes that you have repeated, and
+whether a rule here covers each; then your corrections over time and the files
+that you argue over. It needs no download, sends nothing and writes nothing.
 
     --from DIR  read the *.jsonl files below DIR, or one file, instead
     --json      print {sessions: [{file, typed}], typed, …}
@@ -47,10 +49,12 @@ nothing and writes nothing.
 			case err != nil:
 				return err
 			}
+			c.markCovered(p.Wishes)
 			if *asJSON {
 				return c.printJSON(p)
 			} else if p.Typed > 0 {
 				portraitTotals(c, p)
+				c.printWishes(p.Wishes)
 				portraitPeriods(c, p)
 				portraitFiles(c, p.Files)
 				portraitPhrases(c, p.Phrases)
@@ -59,6 +63,30 @@ nothing and writes nothing.
 			return nil
 		}
 	},
+}
+
+// markCovered names the rule, of this project or the person's own, that covers each wish. Without any it marks none.
+func (c *console) markCovered(wishes []mirror.Wish) {
+	if len(wishes) == 0 {
+		return
+	}
+	if p, err := ops.Open(".", func(string) {}); err == nil {
+		learn.MarkCovered(p, wishes)
+	}
+}
+
+func (c *console) printWishes(wishes []mirror.Wish) {
+	c.printf("\n%s\n", c.paint(bold, "Wishes that you have repeated"))
+	for _, w := range wishes {
+		rule := "no rule here covers it"
+		if w.Rule != "" {
+			rule = "rule " + w.Rule + " covers it"
+		}
+		c.printf("%s  “%s”\n        %s\n", portraitTimes(c, w.Count), plain.Clip(plain.Line(w.Text), 160), c.paint(faint, "in "+plain.Count(w.Conversations, "conversation")+"; "+rule))
+	}
+	if len(wishes) == 0 {
+		c.printf("  None yet, in two conversations.\n")
+	}
 }
 
 func portraitTotals(c *console, p *mirror.Portrait) {
@@ -145,7 +173,7 @@ func portraitFiles(c *console, files []mirror.File) {
 }
 
 func portraitPhrases(c *console, phrases []mirror.Phrase) {
-	c.printf("\n%s\n", c.paint(bold, "You keep saying"))
+	c.printf("\n%s\n", c.paint(bold, "Phrases that you repeat"))
 	for _, phrase := range phrases {
 		c.printf("%s  “%s”  %s\n", portraitTimes(c, phrase.Count), lastColumns(plain.Line(phrase.Text), 45),
 			c.paint(faint, "in "+plain.Count(phrase.Conversations, "conversation")))

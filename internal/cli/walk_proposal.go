@@ -15,7 +15,7 @@ import (
 
 // review shows a proposal with its evidence, and has the person settle it.
 func (w *walker) review(ctx context.Context, it *canon.Item) error {
-	d := ops.Decision{Rule: new(it.Question), Globs: append([]string{}, it.Scope()...), Created: it.Created, Personal: w.personal}
+	d := ops.Decision{Rule: new(it.Question), Globs: append([]string{}, it.Scope()...), Created: it.Created, Personal: w.personal || it.Proposal.User}
 	w.printProposed(ctx, it, d)
 	for _, e := range it.Proposal.Evidence {
 		w.printf("\n    > %s\n", strings.ReplaceAll(plain.Text(e.Quote), "\n", "\n    > "))
@@ -25,6 +25,10 @@ func (w *walker) review(ctx context.Context, it *canon.Item) error {
 	}
 	for {
 		others := "all my repositories, edit, globs, skip, quit"
+		if it.Proposal.User && !w.personal {
+			w.printf("\nYou said this in several projects, so yes keeps it for all your repositories.\n")
+			others = "here only, edit, globs, skip, quit"
+		}
 		if it.Proposal.Fields().Terms() != "" {
 			others = "check, " + others
 		}
@@ -33,13 +37,13 @@ func (w *walker) review(ctx context.Context, it *canon.Item) error {
 			return err
 		}
 		var ruling ops.Ruling
-		switch word := complete(typed, []string{"yes", "no", "all my repositories", "edit", "globs", "check", "skip", "quit"}); word {
+		switch word := complete(typed, []string{"yes", "no", "all my repositories", "here only", "edit", "globs", "check", "skip", "quit"}); word {
 		case "yes":
 			ruling, err = w.p.Accept(ctx, it.ID, d)
-		case "all my repositories":
-			mine := d
-			mine.Personal = true
-			ruling, err = w.p.Accept(ctx, it.ID, mine)
+		case "all my repositories", "here only":
+			placed := d
+			placed.Personal = word != "here only"
+			ruling, err = w.p.Accept(ctx, it.ID, placed)
 		case "no":
 			if typed, err = w.readLine(ctx, "Why? (Enter for no reason): "); err == nil {
 				ruling, err = w.p.Reject(ctx, it.ID, ops.Decision{Because: typed, Created: it.Created})

@@ -10,8 +10,10 @@ import (
 
 	"stet/internal/agenttext"
 	"stet/internal/english"
+	"stet/internal/field"
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
+	"stet/internal/ops"
 	"stet/internal/plain"
 	"stet/internal/secret"
 )
@@ -20,10 +22,14 @@ const instructions = `Below are things that one developer typed to a coding assi
 
 Each category is a group of similar remarks. Give it a name of up to six words, and a line of up to 25 words that tells an assistant how to work with this person. If the remarks share no habit, give an empty line, and still a quote.
 
-Each moment is one remark. Most only steer the task at hand: leave those out. For one that states a standing preference, which would hold for future tasks, write one imperative sentence that stands by itself. Add nothing that the person did not say. When in doubt, leave it out.
+Each moment is one remark. Most only steer the task at hand: leave those out. For one that states a standing preference, which would hold for future tasks, write one imperative sentence that stands by itself. Add nothing that the person did not say. When in doubt, leave it out. If the remark or its files show where it holds, say so:
+- "globs": the files that it is about, such as "web/**" or "**/*.go"; [] for every file.
+- "on": the commands that it should come before, such as "git commit".
+- "forbid_command": commands that the person plainly bans, such as "npm install" or "git push --force|-f".
+- "needs": a command that must succeed before those in "on"; there, "stop" means the end of a turn.
 
 Every quote must be copied exactly from the remarks that it supports. Reply with one JSON object and nothing else:
-{"categories":[{"id":1,"name":"…","line":"…","quote":"…"}],"rules":[{"moments":[1],"text":"…","quote":"…"}]}
+{"categories":[{"id":1,"name":"…","line":"…","quote":"…"}],"rules":[{"moments":[1],"text":"…","quote":"…","globs":[],"on":[]}]}
 `
 
 // A question is all that is new to a Brain. Ids count from 1 in each list.
@@ -40,6 +46,9 @@ type answer struct {
 	Rules []struct {
 		Moments     []int
 		Text, Quote string
+		Globs, On   []string
+		Forbid      []string `json:"forbid_command"`
+		Needs       string
 	}
 }
 
@@ -88,15 +97,18 @@ func (r *run) consult(ctx context.Context, f *findings) error {
 	if err != nil {
 		return fmt.Errorf("%s's reply was not used: %w", b.Name, err)
 	}
-	turns, _, err := r.inProject()
+	turns, err := r.inProject()
 	if err != nil {
 		return err
 	}
-	named, worded := q.name(a, b.Name), q.word(a, turns, r.Project.Root())
+	named, worded := q.name(a, b.Name), r.word(ctx, q, a, turns)
 	if given := len(a.Categories) + len(a.Rules); named+len(worded) == 0 && given > 0 {
 		return fmt.Errorf("%s's reply was not used: none of it quotes what you said", b.Name)
 	} else if dropped := given - named - len(worded); dropped > 0 {
 		r.Warn(fmt.Sprintf("%s of %s's reply did not quote you, or made no usable line, and went unused", plain.Count(dropped, "part"), b.Name))
+	}
+	for i, d := range worded {
+		worded[i].User = slices.ContainsFunc(f.Plain, func(own draft) bool { return own.User && own.sharesAQuote(d) })
 	}
 	f.Worded = append(worded, f.Worded...)
 	for _, c := range q.categories {
@@ -152,7 +164,9 @@ func (q question) name(a answer, by string) (named int) {
 	return named
 }
 
-func (q question) word(a answer, turns []history.Turn, root string) (drafts []draft) {
+// word returns the rules of an answer that rest on a real quote. A scope or a step that does not hold up is left off.
+func (r *run) word(ctx context.Context, q question, a answer, turns []history.Turn) (drafts []draft) {
+	var files ops.FileCache
 	for _, given := range a.Rules {
 		keys, quoted := map[string]bool{}, false
 		for _, id := range given.Moments {
@@ -170,7 +184,20 @@ func (q question) word(a answer, turns []history.Turn, root string) (drafts []dr
 				evidence = append(evidence, i)
 			}
 		}
-		drafts = append(drafts, draftOf(text, sift.Scope(turns, evidence, root), turns, evidence))
+		d := draftOf(text, given.Globs, turns, evidence)
+		steps := field.Options{On: given.On, ForbidCommand: given.Forbid, Needs: given.Needs}
+		if given.Globs == nil && steps.On == nil && steps.ForbidCommand == nil {
+			d.Globs = sift.Scope(text, turns, evidence, r.Project.Root())
+		} else if why := r.Project.ScopeFault(ctx, &files, given.Globs); why != "" {
+			r.Warn("the scope suggested for “" + text + "” was left off: " + why)
+			d.Globs = nil
+		}
+		if why := r.Project.FieldsFault(field.Set{Options: steps}, d.Globs); why != "" {
+			r.Warn("the commands suggested for “" + text + "” were left off: " + why)
+		} else {
+			d.Steps = steps
+		}
+		drafts = append(drafts, d)
 	}
 	return drafts
 }

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"stet/internal/english"
+	"stet/internal/field"
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
+	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 )
@@ -23,7 +25,7 @@ const (
 type findings struct {
 	Stamp  string
 	Turns  int
-	Plain  []draft         // found by wording alone
+	Plain  []draft         // the person's own sentences
 	Best   []candidate     // for a Brain
 	Sifted map[string]bool // by key: a Brain has seen it
 	Worded []draft         // by a Brain
@@ -34,14 +36,17 @@ type draft struct {
 	Text   string
 	Globs  []string
 	Quotes []quote
-	Forbid string // a check, for a rule that has not been enough
-	retry  bool   // it stands in for a rule with much the same words
+	Forbid string        // a check, for a rule that has not been enough
+	Steps  field.Options // the commands that a Brain gave it
+	User   bool          // it was said in several projects
+	retry  bool          // it stands in for a rule with much the same words
 }
 
 type quote struct{ Key, Text, Source string }
 
 type candidate struct {
 	quote
+	Wish  string // its likeliest sentence
 	Doing string
 	Files []string
 }
@@ -54,24 +59,36 @@ func quoteOf(t history.Turn) quote {
 	return quote{keyOf(t), excerpt(t.Text), source}
 }
 
-// inProject returns the turns that were typed in this project or one of its
-// worktrees. A history given by hand that has none was recorded elsewhere, and all of it counts.
-func (r *run) inProject() (_ []history.Turn, elsewhere bool, err error) {
+// inProject returns the turns that were typed in this project or one of its worktrees.
+func (r *run) inProject() ([]history.Turn, error) {
 	turns, err := r.turns()
+	isHere, _ := r.typedHere(turns)
+	var here []history.Turn
+	for i, t := range turns {
+		if isHere[i] {
+			here = append(here, t)
+		}
+	}
+	return here, err
+}
+
+// typedHere tells which turns are this project's. A history given by hand that has none was recorded elsewhere, and all of it counts.
+func (r *run) typedHere(turns []history.Turn) (isHere []bool, elsewhere bool) {
 	roots := []string{r.Project.Root(), safefile.Resolve(r.Project.Root())}
 	if store, err := r.Project.Store(); err == nil {
 		roots = append(roots, filepath.Dir(store.StateDir()))
 	}
-	var here []history.Turn
 	for _, t := range turns {
-		if t.Dir != "" && slices.ContainsFunc(roots, func(root string) bool { return scope.Under(filepath.ToSlash(t.Dir), filepath.ToSlash(root)) }) {
-			here = append(here, t)
-		}
+		isHere = append(isHere, t.Dir != "" && slices.ContainsFunc(roots, func(root string) bool { return isBelow(t.Dir, root) }))
 	}
-	if len(here) == 0 && r.From != "" {
-		return turns, true, err
+	if r.From != "" && !slices.Contains(isHere, true) {
+		return slices.Repeat([]bool{true}, len(turns)), true
 	}
-	return here, false, err
+	return isHere, false
+}
+
+func isBelow(dir, root string) bool {
+	return scope.Under(filepath.ToSlash(dir), filepath.ToSlash(root))
 }
 
 func (r *run) sift(ctx context.Context) (*findings, error) {
@@ -80,36 +97,72 @@ func (r *run) sift(ctx context.Context) (*findings, error) {
 		delete(r.state.Projects, root)
 	}
 	f := cmp.Or(r.state.Projects[root], &findings{Sifted: map[string]bool{}})
-	if r.state.Projects[root] = f; f.Stamp == r.stamp {
+	stamp := r.stamp + r.ranker()
+	if r.state.Projects[root] = f; f.Stamp == stamp {
 		return f, nil
 	}
-	turns, elsewhere, err := r.inProject()
+	turns, err := r.turns()
 	if err != nil {
 		return nil, err
-	} else if elsewhere {
-		r.Warn("nothing in that history was typed in " + root + ", so the proposals come from all of it")
 	}
-	f.Stamp, f.Turns, f.Plain, f.Best = r.stamp, len(turns), nil, nil
-	f.Worded = slices.DeleteFunc(f.Worded, func(d draft) bool { return takenBack(d.Text, turns) })
-	if err := r.withdraw(ctx, turns); err != nil {
+	ranking, err := r.ranking()
+	if err != nil {
 		return nil, err
 	}
-	for _, d := range sift.Drafts(turns, root, maxDrafts) {
-		f.Plain = append(f.Plain, draftOf(d.Text, d.Globs, turns, d.Evidence))
+	isHere, elsewhere := r.typedHere(turns)
+	if elsewhere {
+		r.Warn("nothing in that history was typed in " + root + ", so the proposals come from all of it")
 	}
-	scores, order := make([]float64, len(turns)), make([]int, len(turns))
-	for i, t := range turns {
-		scores[i], order[i] = sift.Score(t), i
+	here, _ := r.inProject() // the turns have been read
+	f.Stamp, f.Turns, f.Plain = stamp, len(here), nil
+	f.Worded = slices.DeleteFunc(f.Worded, func(d draft) bool { return takenBack(d.Text, here) })
+	if err := r.withdraw(ctx, here); err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	for _, i := range order[:min(len(order), maxSifted)] {
-		c := candidate{quote: quoteOf(turns[i]), Doing: excerpt(turns[i].Doing)}
-		for _, file := range turns[i].Files[:min(len(turns[i].Files), 3)] {
-			c.Files = append(c.Files, filepath.Base(file))
+	for _, w := range ranking.Wishes {
+		if len(f.Plain) == maxDrafts {
+			break
 		}
-		f.Best = append(f.Best, c)
+		own := slices.DeleteFunc(w.Turns(), func(turn int) bool { return !isHere[turn] })
+		if len(own) == 0 || takenBack(w.Text, here) {
+			continue
+		}
+		d := draftOf(w.Text, nil, turns, w.Turns())
+		if d.User = countProjects(turns, w.Turns()) > 1; !d.User {
+			d.Globs = sift.Scope(w.Text, turns, own, root)
+		}
+		f.Plain = append(f.Plain, d)
 	}
+	f.Best = bestMoments(turns, isHere, ranking)
+	r.state.Wishes = repeatedWishes(turns, ranking.Wishes)
 	return f, nil
+}
+
+// bestMoments returns this project's best-ranked turns.
+func bestMoments(turns []history.Turn, isHere []bool, ranking sift.Ranking) (best []candidate) {
+	var order []int
+	for i := range turns {
+		if isHere[i] {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ranking.Scores[b], ranking.Scores[a]) })
+	for _, i := range order[:min(len(order), maxSifted)] {
+		t := turns[i]
+		c := candidate{quote: quoteOf(t), Wish: ranking.Best[i], Doing: excerpt(t.Doing)}
+		if !strings.Contains(c.Text, plain.Line(c.Wish)) {
+			c.Text = excerpt(c.Wish)
+		}
+		for _, file := range t.Files[:min(len(t.Files), 3)] {
+			name, err := filepath.Rel(t.Dir, file)
+			if err != nil || !filepath.IsLocal(name) {
+				name = filepath.Base(file)
+			}
+			c.Files = append(c.Files, filepath.ToSlash(name))
+		}
+		best = append(best, c)
+	}
+	return best
 }
 
 func draftOf(text string, globs []string, turns []history.Turn, evidence []int) draft {
@@ -141,13 +194,17 @@ func around(turn, rule string) string {
 	return excerpt(best)
 }
 
-// drafts returns a Brain's wordings, then the plain drafts that it has not reworded.
+// drafts returns a Brain's wordings, then the person's own sentences that it has not worded.
 func (f *findings) drafts() []draft {
-	return slices.Concat(f.Worded, slices.DeleteFunc(slices.Clone(f.Plain), func(plain draft) bool {
+	return slices.Concat(f.Worded, slices.DeleteFunc(slices.Clone(f.Plain), func(own draft) bool {
 		return slices.ContainsFunc(f.Worded, func(worded draft) bool {
-			return english.Overlap(plain.Text, worded.Text) >= 0.2 && slices.ContainsFunc(worded.Quotes, func(q quote) bool {
-				return slices.ContainsFunc(plain.Quotes, func(p quote) bool { return p.Key == q.Key })
-			})
+			return worded.sharesAQuote(own) && (english.Overlap(own.Text, worded.Text) >= 0.2 || len(sift.Sentences(own.Quotes[0].Text)) == 1)
 		})
 	}))
+}
+
+func (d draft) sharesAQuote(other draft) bool {
+	return slices.ContainsFunc(d.Quotes, func(q quote) bool {
+		return slices.ContainsFunc(other.Quotes, func(p quote) bool { return p.Key == q.Key })
+	})
 }

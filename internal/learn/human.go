@@ -21,6 +21,7 @@ import (
 const (
 	maxProfileLines = 12
 	profileIntro    = "# How I work\n\nWhat I keep telling coding assistants. These are habits, not commands: what I ask for now comes first.\n"
+	wishing         = "## What I have wished for more than once"
 	correcting      = "## What I keep correcting"
 	asking          = "## What I often ask for"
 )
@@ -31,25 +32,40 @@ type written struct {
 	At                       time.Time
 }
 
+// profileLines leads with the repeated wishes. A category that says the same as one stands in for it.
 func (r *run) profileLines(book *ledger) (lines []written) {
-	for _, c := range r.state.ranked() {
-		// What was said in one conversation belongs to its task.
-		if c.Conversations < 2 || !c.Habit || len(lines) == maxProfileLines {
-			continue
-		}
-		w := written{Key: c.Key, Text: cmp.Or(c.Line, "“"+c.Name+"”"), Heading: asking, At: cmp.Or(book.Written[c.Key].At, time.Now())}
-		if rec := book.Records[c.Key]; rec != nil && rec.Trial != "" {
+	add := func(key, text, heading string, times int, remark string) {
+		w := written{Key: key, Text: text, Heading: heading, At: cmp.Or(book.Written[key].At, time.Now())}
+		if rec := book.Records[key]; rec != nil && rec.Trial != "" {
 			w.Text = rec.Trial
-		}
-		if c.Correcting {
-			w.Heading = correcting
 		}
 		// Claude Code replaces an @path with that file.
 		w.Text = strings.ReplaceAll(agenttext.Enclosed(w.Text), "@", "＠")
-		w.Line = fmt.Sprintf("- %s (%s)", w.Text, plain.Count(c.Count, "time"))
+		w.Line = fmt.Sprintf("- %s (%s)%s", w.Text, plain.Count(times, "time"), remark)
 		lines = append(lines, w)
 	}
-	return lines
+	// What was said in one conversation belongs to its task.
+	habits := slices.DeleteFunc(r.state.ranked(), func(c *category) bool { return c.Conversations < 2 || !c.Habit })
+	for _, w := range r.state.Wishes {
+		remark := " — no rule covers it"
+		if book.covers(w.Key) {
+			remark = " — a rule covers it"
+		}
+		if i := slices.IndexFunc(habits, w.isCategory); i >= 0 {
+			add(habits[i].Key, cmp.Or(habits[i].Line, "“"+habits[i].Name+"”"), wishing, max(habits[i].Count, w.Count), remark)
+			habits = slices.Delete(habits, i, i+1)
+		} else if !slices.ContainsFunc(r.state.Categories, func(c *category) bool { return c.Dismissed && w.isCategory(c) }) {
+			add(w.Key, "“"+w.Text+"”", wishing, w.Count, remark)
+		}
+	}
+	for _, c := range habits {
+		heading := asking
+		if c.Correcting {
+			heading = correcting
+		}
+		add(c.Key, cmp.Or(c.Line, "“"+c.Name+"”"), heading, c.Count, "")
+	}
+	return lines[:min(len(lines), maxProfileLines)]
 }
 
 // merge replaces stet's own lines in text with fresh ones. The person's lines
@@ -77,7 +93,9 @@ func (b *ledger) merge(text string, fresh []written) string {
 		if done || strings.Contains(strings.Join(lines, "\n"), w.Text) || slices.ContainsFunc(b.Dropped, func(d written) bool { return d.Key == w.Key || alike(d.Text, w.Text) }) {
 			continue
 		}
-		if place(w.Heading) < 0 {
+		if first := slices.IndexFunc(lines, func(l string) bool { return l == correcting || l == asking }); place(w.Heading) < 0 && w.Heading == wishing && first >= 0 {
+			lines = slices.Insert(lines, first, w.Heading, "", "")
+		} else if place(w.Heading) < 0 {
 			lines = append(lines, "", w.Heading, "")
 		}
 		at := min(place(w.Heading)+2, len(lines))

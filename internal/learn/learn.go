@@ -31,6 +31,8 @@ type Options struct {
 	DryRun  bool         // write nothing, and send nothing
 	Rebuild bool         // find the categories afresh
 	Scores  bool         // list every moment in the result
+	// ModelDir is the folder of a sentence model to rank with, if there is one.
+	ModelDir string
 
 	// Consent is shown what a model would be sent, and returns the one that may have it, or nil.
 	Consent  func(prompt string) *brain.Brain
@@ -41,10 +43,13 @@ type Options struct {
 // A Result is what a run found. Its JSON is that of "stet learn --json".
 type Result struct {
 	Moments    []Moment   `json:"moments"`
+	Wishes     []Wish     `json:"wishes"` // that were repeated, most often first
 	Categories []Category `json:"categories"`
 	Proposals  []Proposal `json:"proposals"`
 	Lift       []Lift     `json:"lift"`
-	Profile    string     `json:"profile"` // the path of HUMAN.md, if there is one
+	Profile    string     `json:"profile"`  // the path of HUMAN.md, if there is one
+	Neural     bool       `json:"neural"`   // a sentence model did the ranking
+	Embedded   int        `json:"embedded"` // sentences that it had not seen before
 
 	Total    int   `json:"-"` // moments
 	Here     int   `json:"-"` // of those, in this project
@@ -67,6 +72,9 @@ type run struct {
 	state *state
 	stamp string
 	turns func() ([]history.Turn, error) // loaded only if something is new
+
+	ranking func() (sift.Ranking, error) // of those turns, likewise
+	vectors *vectorCache                 // nil with no sentence model
 }
 
 // Run reads what is new in the history, and brings the categories, the
@@ -98,6 +106,10 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	r.stamp, r.turns, r.state = store.Stamp(), sync.OnceValues(store.Turns), r.loadState(source)
+	if r.ModelDir != "" {
+		r.vectors = &vectorCache{ctx: ctx, run: r, path: filepath.Join(source, "vectors.bin")}
+	}
+	r.ranking = sync.OnceValues(r.rank)
 
 	if err := r.categorize(ctx); err != nil {
 		return nil, err
@@ -106,7 +118,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Moments: []Moment{}, Total: r.state.Total, Here: here.Turns}
+	result := &Result{Moments: []Moment{}, Total: r.state.Total, Here: here.Turns, Neural: r.vectors != nil}
 	if result.BrainErr = r.consult(ctx, here); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -139,18 +151,51 @@ func (r *run) finish(ctx context.Context, here *findings, result *Result) error 
 	if result.Proposals, err = r.propose(ctx, append(book.retries(), here.drafts()...), past); err != nil {
 		return err
 	}
-	result.Categories = r.state.shown()
+	result.Categories, result.Wishes = r.state.shown(), r.coverWishes(book, past)
 	if result.Profile, err = r.writeProfile(ctx, book); err != nil {
 		return err
 	}
-	if err := r.save(book.path, book); err != nil || !r.Scores {
+	if err := r.save(book.path, book); err != nil {
 		return err
 	}
-	turns, err := r.turns()
-	for _, t := range turns {
-		result.Moments = append(result.Moments, Moment{t.ID, sift.Score(t), t.Session})
+	if r.Scores {
+		ranking, err := r.ranking()
+		if err != nil {
+			return err
+		}
+		turns, _ := r.turns() // they have been ranked
+		for i, t := range turns {
+			result.Moments = append(result.Moments, Moment{t.ID, ranking.Scores[i], t.Session})
+		}
 	}
-	return err
+	if r.vectors != nil {
+		result.Embedded = r.vectors.embedded
+	}
+	return nil
+}
+
+// rankerVersion changes with the features or the weights, so that a history is ranked again.
+const rankerVersion = "1"
+
+// ranker names what ranks the sentences.
+func (r *run) ranker() string {
+	if r.vectors == nil {
+		return " by words " + rankerVersion
+	}
+	return " by vectors " + rankerVersion + " " + modelStamp(r.ModelDir)
+}
+
+func (r *run) rank() (sift.Ranking, error) {
+	turns, err := r.turns()
+	if err != nil {
+		return sift.Ranking{}, err
+	}
+	isHere, _ := r.typedHere(turns)
+	opts := sift.RankOptions{Favoured: func(turn int) bool { return isHere[turn] }}
+	if r.vectors != nil {
+		opts.Encoder = r.vectors
+	}
+	return sift.Rank(turns, opts)
 }
 
 // keyOf names a turn from run to run.

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"time"
 
 	"stet/internal/brain"
+	"stet/internal/learn/history"
+	"stet/internal/learn/neural/neuraltest"
 	"stet/internal/ops"
 )
 
@@ -22,6 +25,7 @@ type life struct {
 	project      *ops.Project
 	random       *rand.Rand
 	sessions     int
+	model        string
 }
 
 func newLife(t *testing.T) *life {
@@ -65,7 +69,7 @@ func (l *life) learn() *Result {
 	l.Helper()
 	l.warned = ""
 	result, err := Run(l.Context(), Options{
-		From: l.from, Project: l.project, Queue: true, Consent: func(string) *brain.Brain { return nil },
+		From: l.from, ModelDir: l.model, Project: l.project, Queue: true, Consent: func(string) *brain.Brain { return nil },
 		Progress: func(string, int, int) {}, Warn: func(text string) { l.warned += text + "\n" },
 	})
 	l.must(err)
@@ -191,12 +195,12 @@ func TestWhatIsTakenBackOrNoHabitStaysOut(t *testing.T) {
 	}
 	r := l.learn()
 	if text, _ := os.ReadFile(r.Profile); !strings.Contains(string(text), "answers short") || !strings.Contains(string(text), "npm") ||
-		strings.Contains(string(text), "broken") || strings.Contains(string(text), "force push") || len(r.Proposals) != 1 {
+		strings.Contains(string(text), "broken") || strings.Contains(string(text), "force push") || len(r.Proposals) != 2 {
 		t.Fatalf("%s%+v %+v", text, r.Proposals, r.Categories)
 	}
 	l.converse(tomorrow, l.project.Root(), 1, "Never use npm for installs")
 	r = l.learn()
-	if text, _ := os.ReadFile(r.Profile); strings.Contains(string(text), "npm") || len(r.Proposals) != 1 || r.Proposals[0].Text != "Never use npm for installs" {
+	if text, _ := os.ReadFile(r.Profile); strings.Contains(string(text), "npm") || len(r.Proposals) != 2 || r.Proposals[1].Text != "Never use npm for installs" {
 		t.Errorf("%s%+v", text, r.Proposals)
 	}
 
@@ -206,5 +210,69 @@ func TestWhatIsTakenBackOrNoHabitStaysOut(t *testing.T) {
 	l.learn()
 	if text, _ := os.ReadFile(r.Profile); strings.Contains(string(text), "answers short") || !strings.Contains(l.warned, "is lost") {
 		t.Errorf("%s%s", text, l.warned)
+	}
+}
+
+func TestAWishFromSeveralProjectsIsPersonalAndLeadsTheProfile(t *testing.T) {
+	const wish = "never add emojis to commit messages"
+	l := newLife(t)
+	l.converse(lastMonth, "/elsewhere", 3, "Thanks. And "+wish)
+	l.converse(lastMonth, l.project.Root(), 3, wish, "Always wrap errors with context before returning them")
+	l.converse(lastMonth, filepath.Join(l.project.Root(), "web"), 3, "Always wrap errors with context before returning them")
+	r := l.learn()
+	i := slices.IndexFunc(r.Proposals, func(p Proposal) bool { return strings.HasSuffix(p.Text, wish) })
+	if len(r.Proposals) != 2 || i < 0 || !r.Proposals[i].User || r.Proposals[1-i].User || len(r.Wishes) != 2 {
+		t.Fatalf("%+v", r)
+	}
+	_, err := l.project.Accept(t.Context(), r.Proposals[i].ID, ops.Decision{Rule: new("Keep the log free of pictures")})
+	l.must(err)
+	text, _ := os.ReadFile(l.learn().Profile)
+	if _, lead, _ := strings.Cut(string(text), "\n## "); !strings.HasPrefix("## "+lead, wishing) ||
+		!strings.Contains(lead, "messages” (2 times) — a rule covers it") || !strings.Contains(lead, "them” (2 times) — no rule covers it") {
+		t.Errorf("%s", text)
+	}
+}
+
+func TestABrainsScopesAndStepsAreVerified(t *testing.T) {
+	l := newLife(t)
+	l.must(os.WriteFile(filepath.Join(l.project.Root(), "a.go"), nil, 0o600))
+	turns := []history.Turn{{ID: "1", Text: "lint before you commit, please"}}
+	q := question{moments: []candidate{{quote: quoteOf(turns[0])}}}
+	a, err := parseAnswer(`{"rules":[
+		{"moments":[1],"text":"Lint before each commit","quote":"lint before you commit","globs":["*.go"],"needs":"make lint","on":["git commit"]},
+		{"moments":[1],"text":"Lint before each push","quote":"lint before you commit","globs":["web/**"],"needs":"make lint"}]}`)
+	l.must(err)
+	r := &run{Options: Options{Project: l.project, Warn: func(text string) { l.warned += text }}}
+	d := r.word(t.Context(), q, a, turns)
+	if len(d) != 2 || d[0].Globs[0] != "*.go" || d[0].Steps.Needs != "make lint" || d[1].Globs != nil || d[1].Steps.Needs != "" || strings.Count(l.warned, "left off") != 2 {
+		t.Errorf("%+v\n%s", d, l.warned)
+	}
+}
+
+func TestTheModelFindsAWishInOtherWordsAndEmbedsOnce(t *testing.T) {
+	model := neuraltest.Need(t)
+	l := newLife(t)
+	for _, said := range []string{"Always write commit messages in English", "コミットメッセージは必ず英語で書いてください", "Escreva sempre as mensagens de commit em inglês"} {
+		l.converse(lastMonth, l.project.Root(), 2, said)
+	}
+	if r := l.learn(); len(r.Wishes) != 0 || r.Neural {
+		t.Fatalf("by words alone: %+v", r)
+	}
+	l.model = model
+	if r := l.learn(); len(r.Wishes) != 1 || r.Wishes[0].Conversations != 3 || r.Embedded != 9 {
+		t.Fatalf("with the model: %+v", r)
+	}
+
+	caches, _ := filepath.Glob(filepath.Join(os.Getenv("STET_HOME"), "learned", "*", "vectors.bin"))
+	data, err := os.ReadFile(caches[0])
+	l.must(errors.Join(err, os.WriteFile(caches[0], data[:len(data)-5], 0o600)))
+	for _, want := range []int{2, 1} { // the first also mends the record that was cut
+		l.converse(lastMonth, l.project.Root(), 1)
+		if r := l.learn(); r.Embedded != want || len(r.Wishes) != 1 {
+			t.Errorf("embedded %d sentences, want %d: %+v", r.Embedded, want, r.Wishes)
+		}
+	}
+	if r := l.learn(); r.Embedded != 0 {
+		t.Errorf("with nothing new, embedded %d", r.Embedded)
 	}
 }

@@ -21,6 +21,8 @@ type ledger struct {
 	Records map[string]*record // by a category's key, or a project's root and a proposal's id
 	Written map[string]written // by a category's key
 	Dropped []written          // lines that the person changed or deleted
+	// Covered holds, by a project's root, the keys of the wishes that its rules cover.
+	Covered map[string][]string
 
 	path    string
 	lost    bool      // there was none to read
@@ -98,7 +100,7 @@ func (r *run) measureRule(rec *record, it *canon.Item, rule canon.Entry, earlier
 	if rec.Rule = rule.Ref(); rec.Counted == stamp {
 		return nil
 	}
-	turns, _, err := r.inProject()
+	turns, err := r.inProject()
 	if err != nil {
 		return err
 	}
@@ -143,9 +145,9 @@ func (r *run) retry(rule canon.Entry, again []history.Turn) *draft {
 		return &d
 	}
 	for i := range slices.Backward(again) {
-		for _, d := range sift.Drafts(again[i:i+1], r.Project.Root(), 3) {
-			if !rulebook.Says(rule, d.Text) && sift.Recurs(rule.Text, history.Turn{Text: d.Text}) {
-				return new(draftOf(d.Text, rule.Globs, again, all))
+		for _, s := range sift.Sentences(again[i].Text) {
+			if !rulebook.Says(rule, s.Text) && sift.Recurs(rule.Text, history.Turn{Text: s.Text}) {
+				return new(draftOf(s.Text, rule.Globs, again, all))
 			}
 		}
 	}

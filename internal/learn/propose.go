@@ -26,7 +26,9 @@ type Proposal struct {
 	Globs    []string `json:"globs"`
 	Evidence []string `json:"evidence"`
 	Forbid   string   `json:"forbid,omitempty"`
-	New      bool     `json:"new"` // it was not waiting before this run
+	field.Options
+	User bool `json:"user,omitempty"` // it is offered for all the person's repositories
+	New  bool `json:"new"`            // it was not waiting before this run
 }
 
 // precedents are what the person has been offered or has decided in this project.
@@ -74,7 +76,7 @@ func (past precedents) covers(d draft) bool {
 }
 
 func proposalOf(it *canon.Item) Proposal {
-	p := Proposal{ID: it.ID, Text: it.Question, Globs: append([]string{}, it.Proposal.Globs...), Forbid: it.Proposal.Check.Forbid}
+	p := Proposal{ID: it.ID, Text: it.Question, Globs: append([]string{}, it.Proposal.Globs...), Forbid: it.Proposal.Check.Forbid, Options: it.Proposal.Options, User: it.Proposal.User}
 	for _, e := range it.Proposal.Evidence {
 		p.Evidence = append(p.Evidence, e.Quote)
 	}
@@ -115,11 +117,11 @@ func (r *run) propose(ctx context.Context, drafts []draft, past precedents) ([]P
 			left++
 			continue
 		}
-		s := ops.Suggestion{Text: d.Text, Globs: d.Globs, Fields: field.Set{Check: field.Check{Forbid: d.Forbid}}}
+		s := ops.Suggestion{Text: d.Text, Globs: d.Globs, Fields: field.Set{Check: field.Check{Forbid: d.Forbid}, Options: d.Steps}, User: d.User, Unworded: true}
 		for _, q := range d.Quotes {
 			s.Evidence = append(s.Evidence, canon.Evidence{Quote: q.Text, Source: q.Source})
 		}
-		it := canon.NewProposal(s.Text, canon.Proposal{Globs: s.Globs, Evidence: s.Evidence, Check: canon.Check(s.Fields.Check)})
+		it := canon.NewProposal(s.Text, canon.Proposal{Globs: s.Globs, Evidence: s.Evidence, Check: canon.Check(s.Fields.Check), Options: d.Steps, User: d.User})
 		if r.Queue && !r.DryRun {
 			queued, err := r.Project.Propose(ctx, s)
 			if err != nil && !errors.Is(err, canon.ErrInvalid) {

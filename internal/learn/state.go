@@ -23,6 +23,7 @@ type state struct {
 	BuiltFrom  int // how many moments there were at the cold build
 	Model      *cluster.Model
 	Categories []*category
+	Wishes     []wish               // that were repeated, in any project
 	Projects   map[string]*findings // by root
 
 	path string

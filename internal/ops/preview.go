@@ -98,3 +98,27 @@ func (p *Project) Preview(ctx context.Context, cache *FileCache, kind canon.Kind
 	}
 	return v, nil
 }
+
+// ScopeFault says why globs that a model suggests will not do, or returns "".
+func (p *Project) ScopeFault(ctx context.Context, cache *FileCache, globs []string) string {
+	globs, err := scope.Normalize(p.Root(), globs)
+	if err != nil {
+		return err.Error()
+	}
+	for _, g := range globs {
+		if files, _ := cache.list(ctx, p.Root()); !strings.HasPrefix(g, "!") && firstMatch(p.Root(), g, files, false) == "" {
+			return g + " matches no file"
+		}
+	}
+	return ""
+}
+
+// FieldsFault says why a rule with these globs could not have the fields, or returns "".
+func (p *Project) FieldsFault(fields canon.Fields, globs []string) string {
+	rule := canon.Entry{Text: "any rule", Globs: globs}
+	rule.SetFields(fields)
+	if _, err := p.check(canon.Rule, rule); err != nil {
+		return err.Error()
+	}
+	return ""
+}

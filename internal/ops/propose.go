@@ -29,6 +29,8 @@ type Suggestion struct {
 	Evidence []canon.Evidence
 	Fields   field.Set
 	Quote    string // the person's words that it rests on, as the proposer gives them
+	User     bool   // offer it as a personal rule
+	Unworded bool   // it is for the person to word, so it may be weak as it stands
 }
 
 // Proposed is what became of a suggestion.
@@ -114,7 +116,7 @@ func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	} else if earlier != nil {
 		return *earlier, nil
 	}
-	if why := english.WeakRule(it.Question); why != "" {
+	if why := english.WeakRule(it.Question); why != "" && !s.Unworded {
 		p.warnf("the proposal is queued, but it would make a weak rule: %s", why)
 	}
 	p.warnUnmatched(ctx, it.Scope(), "it is proposed all the same")
@@ -147,7 +149,7 @@ func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
 			return nil, refusef(`the %s holds a character that the person could not see; in a pattern, write it as an escape, such as \t or \x{200b}`, f.Key)
 		}
 	}
-	proposal := canon.Proposal{Globs: rule.Globs, Check: rule.Check, Options: rule.Options}
+	proposal := canon.Proposal{Globs: rule.Globs, Check: rule.Check, Options: rule.Options, User: s.User}
 	for _, e := range s.Evidence {
 		if quote := strings.TrimSpace(plain.Text(secret.Mask(e.Quote))); quote != "" {
 			proposal.Evidence = append(proposal.Evidence, canon.Evidence{Quote: plain.Clip(quote, maxQuoteChars), Source: plain.Clip(plain.Line(e.Source), 200)})

@@ -27,7 +27,7 @@ export class Proposal {
     const versionOf = (/** @type {Suggested} */ { rule: now, revision }) => ({ words: now ? wordsOf(now) : { text: "", scope: "" }, revision });
     const base = versionOf(suggested);
     const { text, scope } = suggested.rule ? base.words : { text: item.question, scope: globs.join(", ") };
-    const words = { text, scope, ...valuesOf(suggested), user: Boolean(rule?.startsWith("me:")) };
+    const words = { text, scope, ...valuesOf(suggested), user: Boolean(suggested.user || rule?.startsWith("me:")) };
     const save = () => thisTab.set(reasonKey, this.reason.value);
     /** @type {Draft} */
     this.draft = new Draft(thisTab.get(key, { words, base }), {

@@ -8,7 +8,7 @@
  * @typedef {{kind?: string, n?: number, spans: [string, string][]}} Line
  * @typedef {{kind: string, place: string, title?: string, text?: string, lines?: Line[], address?: string, live?: boolean, problem?: string}} Block
  * @typedef {{view: string, blocks: (Block | null)[]}} Row
- * @typedef {{globs: string[], evidence: {quote: string, source?: string}[], for?: string, rule?: Entry, revision: string}} Suggested
+ * @typedef {{globs: string[], evidence: {quote: string, source?: string}[], for?: string, user?: boolean, rule?: Entry, revision: string}} Suggested
  * @typedef {{id: string, question: string, notes: string, how: string, labels: string[], rows: Row[], ruling: Ruling | null, proposal?: Suggested, site?: string, cookieless?: boolean}} Item
  *
  * @typedef {{id: string, n: number, ref: string, origin?: string, revision: string, text: string, body: string, date: string, globs: string[], tags: string[], anchor?: string, error?: string, place?: string, stale?: boolean, broken?: string, versions?: number, review?: "new" | "stale", client?: string}} Entry

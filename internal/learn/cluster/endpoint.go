@@ -88,13 +88,37 @@ func (e *endpoint) Stamp() string {
 func (e *endpoint) Embed(ctx context.Context, shapes []string) ([]Vector, error) {
 	var out []Vector
 	for batch := range slices.Chunk(shapes, requestSize) {
-		vectors, err := e.request(ctx, batch)
+		vectors, err := e.fitting(ctx, batch)
 		if err != nil {
 			return nil, fmt.Errorf("embedding at %s (STET_EMBED_URL): %w", e.url.Host, err)
 		}
 		out = append(out, vectors...)
 	}
 	return out, nil
+}
+
+// A refusal is an answer other than 200.
+type refusal struct{ error }
+
+// fitting is request for a server that refuses a whole batch over one text that is too long
+// for its model. It halves the batch until it has found that text, and then the text.
+func (e *endpoint) fitting(ctx context.Context, shapes []string) ([]Vector, error) {
+	const surelyFits = 64 // characters
+	vectors, err := e.request(ctx, shapes)
+	if _, refused := errors.AsType[refusal](err); !refused {
+		return vectors, err
+	}
+	if len(shapes) > 1 {
+		if vectors, err = e.fitting(ctx, shapes[:len(shapes)/2]); err != nil {
+			return nil, err
+		}
+		rest, err := e.fitting(ctx, shapes[len(shapes)/2:])
+		return append(vectors, rest...), err
+	}
+	if chars := []rune(shapes[0]); len(chars) > surelyFits {
+		return e.fitting(ctx, []string{string(chars[:len(chars)/2])})
+	}
+	return nil, err
 }
 
 func (e *endpoint) request(ctx context.Context, shapes []string) ([]Vector, error) {
@@ -120,7 +144,7 @@ func (e *endpoint) request(ctx context.Context, shapes []string) ([]Vector, erro
 	case err != nil:
 		return nil, err
 	case resp.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("status %d: %s", resp.StatusCode, plain.Line(cut(string(data), 200)))
+		return nil, refusal{fmt.Errorf("status %d: %s", resp.StatusCode, plain.Line(cut(string(data), 200)))}
 	case len(data) > maxReply:
 		return nil, errors.New("the reply is too large")
 	}

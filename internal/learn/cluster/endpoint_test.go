@@ -141,3 +141,28 @@ func TestWordsStayOnLoopback(t *testing.T) {
 		t.Errorf("%d requests, error %v", network.requests, err)
 	}
 }
+
+func TestOneLongTextDoesNotEndARun(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var in struct{ Input []string }
+		_ = json.NewDecoder(r.Body).Decode(&in)
+		var data []map[string][]int
+		for _, text := range in.Input {
+			if len(text) > 100 {
+				http.Error(w, "input is too large to process", http.StatusInternalServerError)
+				return
+			}
+			data = append(data, map[string][]int{"embedding": {len(text)}})
+		}
+		_ = json.NewEncoder(w).Encode(map[string]any{"data": data})
+	}))
+	defer server.Close()
+	e, err := newEndpoint(server.URL, "m")
+	if err != nil {
+		t.Fatal(err)
+	}
+	vectors, err := e.Embed(t.Context(), []string{"a", "bb", strings.Repeat("c", 360), "dddd"})
+	if got := fmt.Sprint(vectors); err != nil || got != "[{[] [1]} {[] [2]} {[] [90]} {[] [4]}]" {
+		t.Errorf("%s (%v)", got, err)
+	}
+}

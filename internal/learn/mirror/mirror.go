@@ -14,6 +14,7 @@ import (
 
 	"stet/internal/learn/history"
 	"stet/internal/learn/sift"
+	"stet/internal/plain"
 )
 
 // A Portrait is a history in figures. Except in Sessions, a turn that a resumed
@@ -36,6 +37,7 @@ type Portrait struct {
 	Periods       []Period       `json:"periods"`
 	Trend         Trend          `json:"trend"`
 	Files         []File         `json:"files"`
+	Wishes        []Wish         `json:"wishes"` // that were repeated, most often first
 	Phrases       []Phrase       `json:"phrases"`
 }
 
@@ -54,6 +56,7 @@ type remark struct {
 	channel                 history.Channel
 	correction, interrupted bool
 	opening                 string  // of its text
+	start                   string  // of its text too, with more lines
 	files                   []place // of a correction
 }
 
@@ -90,7 +93,7 @@ func Look(ctx context.Context, from string, warn func(string)) (*Portrait, error
 func reduce(t history.Turn) *remark {
 	r := &remark{
 		key: t.Key(), at: t.At, session: t.Session, assistant: t.Assistant, channel: t.Channel,
-		correction: sift.IsCorrection(t), interrupted: t.Interrupted, opening: opening(t.Text),
+		correction: sift.IsCorrection(t), interrupted: t.Interrupted, opening: opening(t.Text), start: strings.Clone(plain.Clip(t.Text, wishChars)),
 	}
 	if r.correction {
 		r.files = places(t)
@@ -138,6 +141,7 @@ func portray(yields []history.Yield, remarks []*remark) *Portrait {
 		p.First, p.Last = dated[0].at.Local(), dated[len(dated)-1].at.Local()
 	}
 	p.Unit, p.Periods = periods(dated)
+	p.Wishes = repeatedWishes(remarks)
 	p.Trend, p.Files, p.Phrases = trend(dated), arguedFiles(remarks), repeatedPhrases(remarks)
 	return p
 }

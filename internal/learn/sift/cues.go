@@ -216,3 +216,7 @@ func wordAt(words []word, i int) string {
 }
 
 func oneOf(s string, list ...string) bool { return slices.Contains(list, s) }
+
+func hasWord(words []word, list ...string) bool {
+	return slices.ContainsFunc(words, func(w word) bool { return oneOf(w.text, list...) })
+}

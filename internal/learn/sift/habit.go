@@ -19,3 +19,15 @@ func IsHabit(text string) bool {
 		return r.cues.has(quality|taste|standing) && !r.cues.has(symptom)
 	})
 }
+
+// holdsOff spots "don't change anything" and its kin, which people repeat
+// often and mean for one turn.
+func holdsOff(words []word) bool {
+	g := gistOf(words)
+	for s, wanted := range g {
+		if !wanted && (oneOf(s, "anyth", "chang", "edit", "implement") || len(g) <= 2 && !hasWord(words, "commits") && oneOf(s, "cod", "commit", "push", "fix")) {
+			return true
+		}
+	}
+	return false
+}

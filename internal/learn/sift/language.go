@@ -23,28 +23,26 @@ func extensionsOf(name string) []string {
 	return nil
 }
 
-// namedLanguages returns globs for the languages that texts give as where they
-// apply, as in "in Python" and "Go files", but not "use JSON".
-func namedLanguages(texts []string) []string {
+// namedLanguages returns globs for the languages that text gives as where it
+// applies, as in "in Python" and "Go files", but not "use JSON".
+func namedLanguages(text string) []string {
 	var globs []string
-	for _, text := range texts {
-		fields := strings.Fields(strings.ToLower(strings.ReplaceAll(text, "/", " or ")))
-		place := false
-		for i, field := range fields {
-			name, after := strings.Trim(field, "`(),.:;!"), ""
-			if i+1 < len(fields) {
-				after = strings.Trim(fields[i+1], ",.")
-			}
-			exts := extensionsOf(name)
-			// SQL and JSON are as often written inside other files.
-			embedded := oneOf(name, "sql", "json", "shell", "bash")
-			if oneOf(after, "files", "scripts") || !embedded && (place || after == "code") {
-				for _, ext := range exts {
-					globs = append(globs, "**/*"+ext)
-				}
-			}
-			place = oneOf(name, "in", "for", "writing", "editing") || place && (exts != nil || oneOf(name, "or", "and", "the", "our", "any", "all", "new"))
+	fields := strings.Fields(strings.ToLower(strings.ReplaceAll(text, "/", " or ")))
+	place := false
+	for i, field := range fields {
+		name, after := strings.Trim(field, "`(),.:;!"), ""
+		if i+1 < len(fields) {
+			after = strings.Trim(fields[i+1], ",.")
 		}
+		exts := extensionsOf(name)
+		// SQL and JSON are as often written inside other files.
+		embedded := oneOf(name, "sql", "json", "shell", "bash")
+		if oneOf(after, "files", "scripts") || !embedded && (place || after == "code") {
+			for _, ext := range exts {
+				globs = append(globs, "**/*"+ext)
+			}
+		}
+		place = oneOf(name, "in", "for", "writing", "editing") || place && (exts != nil || oneOf(name, "or", "and", "the", "our", "any", "all", "new"))
 	}
 	return unique(globs)
 }

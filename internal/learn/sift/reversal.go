@@ -59,7 +59,7 @@ func ruleClaim(text string) claim {
 	return claim{gistOf(words), purposeOf(words), ruling}
 }
 
-// claimOf reads a sentence that makes no draft, but may take a rule back.
+// claimOf reads how a sentence bears on earlier rules.
 func claimOf(s sentence) claim {
 	words, r := s.words, read(s.words)
 	if s.question || r.requests || r.cues.has(oneOff|hedge) {
@@ -235,6 +235,31 @@ func (g gist) topics() []string {
 	return stems
 }
 
+// maxBrief is the length in words beyond which a turn is a task's specification,
+// whose "always" and "never" are about that task.
+const maxBrief = 120
+
+// claimsIn returns the claims of those sentences of t whose text is wanted.
+func claimsIn(t history.Turn, wanted func(string) bool) (claims []claim) {
+	sp := parse(t.Text)
+	if sp.headings > 0 || sp.words > maxBrief {
+		return nil
+	}
+	for i, s := range sp.sentences {
+		if !wanted(s.text) || !ownAndWhole(sp.sentences, i) {
+			continue
+		}
+		c := claimOf(s)
+		if c.stance == noStance && !s.question && fitted().Words.odds(featuresOf(s)) > 0 {
+			c = ruleClaim(s.text)
+		}
+		if c.stance != noStance && (c.stance != ruling || !disowned(sp.sentences, i)) {
+			claims = append(claims, c)
+		}
+	}
+	return claims
+}
+
 // TakenBack returns the time of the latest turn that takes rule back, or zero
 // if none does or the rule was stated again afterwards. Turns may be in any order.
 func TakenBack(rule string, turns []history.Turn) time.Time {
@@ -257,7 +282,7 @@ func TakenBack(rule string, turns []history.Turn) time.Time {
 		if !latest.IsZero() && !t.At.After(latest) || !bears(t.Text) {
 			continue
 		}
-		for h := range hearings(t, bears) {
+		for _, h := range claimsIn(t, bears) {
 			if h.stance == ruling && h.repeats(held) {
 				latest, back = t.At, time.Time{}
 			} else if h.cancels(held) {

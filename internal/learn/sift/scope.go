@@ -8,27 +8,11 @@ import (
 	"stet/internal/learn/history"
 )
 
-// Scope infers the globs to which the words in turns[evidence] apply. It
-// returns none, meaning everywhere, for a way of working and when in doubt: a
-// rule scoped too narrowly fails in silence.
-func Scope(turns []history.Turn, evidence []int, root string) []string {
-	evidence = slices.DeleteFunc(slices.Clone(evidence), func(i int) bool { return i < 0 || i >= len(turns) })
-	var texts []string
-	for _, i := range evidence {
-		// Only the sentence that states the preference counts.
-		text, best := "", 0.0
-		for _, s := range parse(turns[i].Text).sentences {
-			if x := weigh(s, read(s.words)); text == "" || x > best {
-				text, best = s.text, x
-			}
-		}
-		texts = append(texts, text)
-	}
-	return scopeOf(texts, turns, evidence, root)
-}
-
-func scopeOf(texts []string, turns []history.Turn, evidence []int, root string) []string {
-	var files, places []string
+// Scope infers the globs to which a wish applies, from its words and the files that were being
+// edited in turns[evidence]. It returns none, meaning everywhere, for a way of working
+// and when in doubt: a rule scoped too narrowly fails in silence.
+func Scope(wish string, turns []history.Turn, evidence []int, root string) []string {
+	var files []string
 	sessions := map[string]bool{}
 	for _, i := range evidence {
 		for _, f := range turns[i].Files {
@@ -38,19 +22,17 @@ func scopeOf(texts []string, turns []history.Turn, evidence []int, root string) 
 			}
 		}
 	}
+	var sp speech
+	sp.addLine(wish)
 	var words []word
-	for _, text := range texts {
-		var sp speech
-		sp.addLine(text)
-		for _, s := range sp.sentences {
-			words = append(words, s.words...)
-		}
-		places = append(places, namedPlaces(text, files, root)...)
+	for _, s := range sp.sentences {
+		words = append(words, s.words...)
 	}
+	places := namedPlaces(wish, files, root)
 	says := func(list ...string) bool {
 		return slices.ContainsFunc(words, func(w word) bool { return slices.Contains(list, w.text) })
 	}
-	languages := namedLanguages(texts)
+	languages := namedLanguages(wish)
 	switch {
 	case len(words) == 0, says("commit", "commits", "committing", "push", "pushing", "pr", "prs", "git", "rebase", "branch", "branches",
 		"ask", "asking", "tell", "reply", "replies", "answer", "answers", "respond", "explain", "summary", "summaries", "plan", "me",
@@ -60,7 +42,7 @@ func scopeOf(texts []string, turns []history.Turn, evidence []int, root string) 
 		return unique(places)
 	case says("secret", "secrets", "credentials", "password", "passwords", "token", "tokens", "keys", "pii", "rm", "sudo", "chmod", "curl", "command", "commands",
 		"dependency", "dependencies", "production", "prod", "emoji", "emojis", "everywhere", "anywhere", "english", "spelling") && len(languages) == 0,
-		slices.ContainsFunc(texts, func(t string) bool { return strings.Contains(t, " -") && !strings.Contains(t, " - ") }):
+		strings.Contains(wish, " -") && !strings.Contains(wish, " - "):
 		return nil // it crosses files, or is about a command
 	case len(languages) > 0:
 		if says("outside", "except", "instead", "not", "over", "rather", "but") && len(languages) > 1 || says("outside", "except") {

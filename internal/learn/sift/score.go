@@ -1,17 +1,16 @@
-// Package sift finds standing preferences in what a person said, with no model.
+// Package sift finds standing wishes in what a person said.
 //
-// [Score] ranks turns, [Drafts] words the plainest of them as rules, and
-// [NewMatcher] spots a rule being given again. All go by English wording, and
-// all but Score would rather miss than be wrong.
+// Start with [Rank], which scores each sentence and gathers those that say the
+// same. It rewrites nothing. [NewMatcher] spots a rule being given again,
+// [TakenBack] its withdrawal and [IsCorrection] an objection; those three go by
+// English wording, and would rather miss than be wrong.
 package sift
 
 import (
-	"math"
-
 	"stet/internal/learn/history"
 )
 
-// weights are log odds, set by judgement and not fitted to any labels.
+// weights are log odds for English, set by judgement. The fitted models start from half of them.
 var weights = [...]struct {
 	cue    cue
 	weight float64
@@ -21,34 +20,6 @@ var weights = [...]struct {
 	{quality, 0.6}, {process, 0.4}, {record, 1.1}, {memory, 1.5}, {repeated, 1.0},
 	{oneOff, -1.2}, {symptom, -0.7}, {hedge, -0.3},
 }
-
-// Score says how likely t is to state a standing preference, from 0 to 1. It
-// is a rank, not a calibrated probability.
-func Score(t history.Turn) float64 {
-	sp := parse(t.Text)
-	best, second := -2.0, -2.0
-	for _, s := range sp.sentences {
-		x := weigh(s, read(s.words))
-		best, second = max(best, x), max(second, min(best, x))
-	}
-	x := best + 0.25*max(second, 0) - 3
-	// A long text meets some cue by chance, and a very short one says nothing.
-	n := float64(sp.words)
-	x -= 0.9*math.Log(max(n, 60)/60) + 1.5/(1+n) + float64(min(len(t.Text), 20000))/1e5
-	x -= 0.2*math.Log1p(float64(sp.pasted)) + 1.8*float64(min(sp.headings, 2))
-	if t.Channel == history.Rejection || t.Channel == history.Attached {
-		x += 0.6
-	}
-	if t.Interrupted || t.Channel == history.Queued {
-		x += 0.3
-	}
-	if len(t.Files) > 0 {
-		x += 0.15
-	}
-	return logistic(x)
-}
-
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x/1.5)) }
 
 func weigh(s sentence, r reading) float64 {
 	x := 0.3*float64(min(r.generic, 3)) - 0.15*float64(min(r.specific, 4))

@@ -61,7 +61,7 @@ func TestLearnAsksThePersonAtATerminal(t *testing.T) {
 	t.Parallel()
 	r := NewRepo(t, nil)
 	giveHistory(r)
-	for requests, answer := range []string{"\n", "y\n"} {
+	for requests, answer := range []string{"n\n\n", "y\n"} { // the sentence model is offered once
 		keyboard, screen := openTerminal(t)
 		shown := make(chan []byte, 1)
 		go func() {
@@ -74,7 +74,8 @@ func TestLearnAsksThePersonAtATerminal(t *testing.T) {
 		cmd.Stdin, cmd.Stderr = screen, screen
 		learned(t, Loan{Client: "claude", Steps: []Step{Say(`{"rules":[]}`)}}.Run(r, cmd), 0, requests)
 		check(t, screen.Close())
-		if before, _, asked := strings.Cut(string(<-shown), "[y/N]"); !asked || !strings.Contains(before, aside) {
+		before, _, asked := strings.Cut(string(<-shown), "wordings? [y/N]")
+		if !asked || !strings.Contains(before, aside) || strings.Contains(before, " MB) from the") != (requests == 0) {
 			t.Errorf("the person was not shown the text and then asked:\n%s", before)
 		}
 	}

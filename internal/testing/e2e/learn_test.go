@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// standing is drafted from its wording alone. aside has no such wording, and needs a Brain.
+	// standing is a rule as it stands. aside needs a Brain to word it.
 	standing = "Always wrap errors with context before returning them"
 	aside    = "floats for money bit us last year, we count in cents"
 	worded   = "Count money in whole cents"
@@ -154,7 +154,7 @@ func TestLearnSendsNothingWithoutAYes(t *testing.T) {
 			cmd.Stdin = strings.NewReader("y\n") // a pipe is not the person
 			_, texts := learned(t, Loan{Client: client}.Run(r, cmd), 0, 0)
 			wantAmong(t, texts, standing, true)
-			wantAmong(t, texts, "cents", false)
+			wantAmong(t, texts, worded, false)
 		}
 		learned(t, Loan{Client: client, Steps: []Step{Say(`{"rules":[]}`)}}.Run(r, learnCommand(r, "--brain", client)), 0, 1)
 	})

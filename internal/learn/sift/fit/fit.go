@@ -1,0 +1,129 @@
+package main
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"stet/internal/learn/sift"
+)
+
+const (
+	// cost is how much an example weighs against small weights, as suits held-out written sentences. A real wish is rare, and counts for more.
+	cost, realWishCost = 10, 30
+	epochs             = 40
+)
+
+// An example is a sentence with its label.
+type example struct {
+	sift.Features
+	wish bool
+	cost float64
+}
+
+// A bag is the sentences of a turn, of which at least one is a wish if the turn is.
+type bag struct {
+	sentences []sift.Sentence
+	wish      bool
+}
+
+// fit returns the weights for the written sentences and some projects. With no encoder it fits only the model for words.
+func fit(projects []project, e sift.Encoder) (w sift.Weights, err error) {
+	var written, said []bag
+	for line := range strings.Lines(sentences) {
+		label, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		written = append(written, bag{sift.Sentences(text), label == "wish"})
+	}
+	for _, p := range projects {
+		for i, t := range p.turns {
+			said = append(said, bag{sift.Sentences(t.Text), p.wishes[i]})
+		}
+	}
+	if w.Words = fitBags(written, said, sift.ModelSize(0)); e == nil {
+		return w, nil
+	}
+
+	var texts []string
+	bags := slices.Concat(written, said)
+	for _, b := range bags {
+		for _, s := range b.sentences {
+			texts = append(texts, s.Text)
+		}
+	}
+	vectors, err := e.Embed(texts)
+	if err != nil {
+		return w, err
+	}
+	size := sift.ModelSize(len(vectors[0]))
+	for _, b := range bags {
+		for i, s := range b.sentences {
+			b.sentences[i].Features, vectors = s.Features.With(vectors[0]), vectors[1:]
+		}
+	}
+	w.Both, w.Encoder = fitBags(written, said, size), e.ID()
+	return w, nil
+}
+
+// fitBags fits twice. Real labels are for whole turns, so the first model says which sentence of each holds the wish.
+func fitBags(written, said []bag, size int) sift.Model {
+	examples := examplesOf(written, make(sift.Model, size), cost)
+	first := solve(examples, size)
+	return solve(append(examples, examplesOf(said, first, realWishCost)...), size)
+}
+
+func examplesOf(bags []bag, m sift.Model, wishCost float64) (examples []example) {
+	for _, b := range bags {
+		if b.wish && len(b.sentences) > 0 {
+			best := slices.MaxFunc(b.sentences, func(x, y sift.Sentence) int {
+				return int(math.Copysign(1, product(m, x.Features)-product(m, y.Features)))
+			})
+			examples = append(examples, example{best.Features, true, wishCost})
+			continue
+		}
+		for _, s := range b.sentences {
+			examples = append(examples, example{s.Features, false, cost})
+		}
+	}
+	return examples
+}
+
+func product(m sift.Model, f sift.Features) (sum float64) {
+	for i, place := range f.Places {
+		sum += float64(m[place] * f.Values[i])
+	}
+	return sum
+}
+
+// solve minimises |w|²/2 + Σ cost·log(1 + exp(−y·w·x)), by coordinate ascent on its
+// dual. The priors are left out, so that they add to the fit and are not undone by it.
+func solve(examples []example, size int) sift.Model {
+	m, duals := make(sift.Model, size), make([]float64, len(examples))
+	random := rand.New(rand.NewPCG(1, 1))
+	for range epochs {
+		for _, i := range random.Perm(len(examples)) {
+			e, sign, square := examples[i], -1.0, 0.0
+			if e.wish {
+				sign = 1
+			}
+			for _, x := range e.Values {
+				square += float64(x * x)
+			}
+			// The best dual is cost·σ(t), for the t at which this rising function is 0.
+			margin, dual := sign*product(m, e.Features), 0.0
+			for low, high := -30.0, 30.0; high-low > 1e-4; {
+				t := (low + high) / 2
+				if dual = e.cost / (1 + math.Exp(-t)); t+margin+square*(dual-duals[i]) > 0 {
+					high = t
+				} else {
+					low = t
+				}
+			}
+			for k, place := range e.Places {
+				m[place] += float32(sign*(dual-duals[i])) * e.Values[k]
+			}
+			duals[i] = dual
+		}
+	}
+	return m
+}
