@@ -39,7 +39,7 @@ func (c *call) readCommand() {
 		return
 	}
 	home, _ := os.UserHomeDir()
-	env := shell.Env{Dir: c.ev.Cwd, Home: home, IsDir: safefile.IsDir}
+	env := shell.Env{Language: c.ev.Shell, Dir: c.ev.Cwd, Home: home, IsDir: safefile.IsDir}
 	if strings.Contains(c.ev.Command, "git") {
 		env.Root = git.Top(c.ev.Cwd)
 	}

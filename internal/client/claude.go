@@ -66,6 +66,10 @@ var (
 	claudeWriters = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
 )
 
+// claudeHarmless has the tools that start a subagent too, since its calls come to the hook themselves.
+const claudeHarmless = "Agent Task Glob LS LSP WebFetch WebSearch ToolSearch Skill TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop " +
+	"BashOutput KillShell EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree CronList CronDelete SendMessage ListMcpResourcesTool ReadMcpResourceTool"
+
 func (claude) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	if isCursors(p) {
 		return viaClaudeHooks(p, named)
@@ -114,7 +118,7 @@ func decodeClaudeCall(ev *Event, input jsonpick.Object) {
 	case tool == "Bash" || tool == "Monitor":
 		ev.Command, ev.Does.Background = input.String("command"), tool == "Monitor" || input.Bool("run_in_background")
 	case tool == "PowerShell":
-		ev.Does.Opaque = true
+		ev.Command, ev.Shell, ev.Does.Background = input.String("command"), shell.PowerShell, input.Bool("run_in_background")
 	case tool == "CronCreate" || tool == "ScheduleWakeup":
 		ev.Scheduled = []string{input.String("prompt")}
 	case strings.HasPrefix(tool, "mcp__"):
@@ -132,6 +136,8 @@ func decodeClaudeCall(ev *Event, input jsonpick.Object) {
 		ev.reads(path)
 	case slices.Contains(claudeWriters, tool):
 		ev.writes(path, func() *shell.Text { return claudeText(tool, input) })
+	default:
+		ev.callsOther(claudeHarmless)
 	}
 }
 

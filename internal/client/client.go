@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -211,6 +212,20 @@ func (ev *Event) callsServer(tool string, own bool, input jsonpick.Object) {
 	} else {
 		ev.Does = foreignCall(tool, input, ev.Cwd)
 	}
+}
+
+// systemShell is the language of a client's only shell tool, whatever that tool is called.
+func systemShell() shell.Language {
+	if runtime.GOOS == "windows" {
+		return shell.PowerShell
+	}
+	return shell.Bash
+}
+
+// callsOther reads a call to a tool that the dialect has no case for. It is
+// opaque, unless it is among those known to write no file of the project.
+func (ev *Event) callsOther(harmless string) {
+	ev.Does.Opaque = ev.Tool != "" && !slices.Contains(strings.Fields(harmless), ev.Tool)
 }
 
 // reads records that the call reads a file.

@@ -51,6 +51,9 @@ var codexEvents = []string{
 	PreTool: "PreToolUse", PostTool: "PostToolUse", PreCompact: "PreCompact", Stop: "Stop", SessionEnd: "SessionEnd",
 }
 
+const codexHarmless = "update_plan view_image web_search tool_search spawn_agent send_input wait_agent close_agent resume_agent " +
+	"list_mcp_resources list_mcp_resource_templates read_mcp_resource"
+
 func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev, err := baseEvent(p, "codex", codexEvents, named)
 	if err != nil {
@@ -77,13 +80,15 @@ func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	}
 	switch input := p.Object("tool_input"); {
 	case ev.Tool == "Bash":
-		ev.Command = input.String("command")
+		ev.Command, ev.Shell = input.String("command"), systemShell()
 	case ev.Tool == "request_user_input":
 		ev.Questions = CodexQuestions(input, ev.Output())
 	case ev.Tool == "apply_patch":
 		ev.Does = shell.ReadPatch(input.String("command"), shell.Env{Dir: ev.Cwd, IsDir: safefile.IsDir})
 	case strings.HasPrefix(ev.Tool, "mcp__"):
 		ev.callsServer(ev.Tool[strings.LastIndex(ev.Tool, "__")+2:], strings.Contains(ev.Tool, "stet__stet_"), input)
+	default:
+		ev.callsOther(codexHarmless)
 	}
 	return ev, nil
 }

@@ -39,6 +39,8 @@ var cursorEvents = []string{
 	PreCompact: "preCompact", Stop: "stop", ToolFailed: "postToolUseFailure",
 }
 
+const cursorHarmless = "Grep Glob LS List SemanticSearch ReadLints WebSearch WebFetch Task TodoWrite AskQuestion"
+
 func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev, err := baseEvent(p, "cursor", cursorEvents, named)
 	if err != nil {
@@ -82,13 +84,14 @@ func decodeCursorCall(ev *Event, input jsonpick.Object) {
 	case isMCP: // the server is not named
 		ev.callsServer(name, true, input)
 	case name == "Shell" || name == "Bash":
-		ev.Command = input.String("command")
+		ev.Command, ev.Shell = input.String("command"), systemShell()
 		if dir := cmp.Or(input.String("working_directory"), input.String("cwd")); dir != "" {
 			ev.Cwd = Absolute(dir, ev.Cwd)
 		}
 	case name == "Read":
 		ev.reads(path)
 	case !slices.Contains([]string{"Write", "Edit", "StrReplace", "MultiEdit", "EditNotebook", "Delete"}, name):
+		ev.callsOther(cursorHarmless)
 	case path == "":
 		ev.Does.Opaque = true
 	case name == "Delete":

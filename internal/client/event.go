@@ -95,6 +95,7 @@ type Event struct {
 
 	Tool, CallID string
 	Command      string             // of a shell call
+	Shell        shell.Language     // that Command is written in
 	Does         shell.Effects      // of any other call
 	Text         func() *shell.Text // what a file tool writes; it may be large, and is seldom needed
 	Took         time.Duration

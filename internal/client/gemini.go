@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -42,6 +41,9 @@ var geminiEvents = []string{
 	SessionStart: "SessionStart", UserPrompt: "BeforeAgent", PreTool: "BeforeTool", PostTool: "AfterTool",
 	Stop: "AfterAgent", SessionEnd: "SessionEnd",
 }
+
+const geminiHarmless = "glob grep_search search_file_content list_directory web_fetch google_web_search write_todos activate_skill " +
+	"invoke_agent complete_task enter_plan_mode exit_plan_mode get_internal_docs update_topic list_mcp_resources read_mcp_resource"
 
 func (gemini) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev, err := baseEvent(p, "gemini", geminiEvents, named)
@@ -91,10 +93,8 @@ func decodeGeminiCall(ev *Event, input, server jsonpick.Object) {
 	case strings.HasPrefix(tool, "mcp_"):
 		name, own := strings.CutPrefix(tool, "mcp_stet_")
 		ev.callsServer(cmp.Or(server.String("tool_name"), name), own || strings.HasSuffix(server.String("server_name"), "stet"), input)
-	case strings.HasPrefix(tool, "discovered_tool_"), tool == "run_shell_command" && runtime.GOOS == "windows": // PowerShell
-		ev.Does.Opaque = true
 	case tool == "run_shell_command":
-		ev.Command, ev.Does.Background = input.String("command"), input.Bool("is_background")
+		ev.Command, ev.Shell, ev.Does.Background = input.String("command"), systemShell(), input.Bool("is_background")
 		ev.Cwd = geminiResolve(input.String("dir_path"), ev.Cwd)
 	case tool == "ask_user":
 		ev.Questions = GeminiQuestions(input, ev.Output())
@@ -114,6 +114,8 @@ func decodeGeminiCall(ev *Event, input, server jsonpick.Object) {
 		})
 		// The client would look through the tree for a file whose path ends so.
 		ev.Guessed = edit.Old != "" && path != "" && !filepath.IsAbs(input.String("file_path")) && !safefile.Exists(path)
+	default:
+		ev.callsOther(geminiHarmless)
 	}
 }
 

@@ -47,12 +47,16 @@ type reader struct {
 	funcs               map[string]*syntax.Stmt
 }
 
-// Read works out the effects of a bash command. Whatever it cannot follow,
+// Read works out the effects of a command. Whatever it cannot follow,
 // such as a syntax error or an unknown program, makes the result opaque.
 func Read(command string, env Env) (effects Effects) {
 	r := newReader(env)
 	defer r.finish(&effects)
 	r.exited = never
+	if env.Language == PowerShell {
+		r.opaque()
+		return
+	}
 	r.source(command, hole)
 	if r.work <= maxWork {
 		r.out.Flow.Succeeded = r.won & r.exited

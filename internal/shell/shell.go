@@ -6,8 +6,19 @@
 // in a table.
 package shell
 
+// A Language is the kind of shell that a command is written for.
+type Language int
+
+// The languages.
+const (
+	Bash Language = iota
+	PowerShell
+)
+
 // Env is where a command starts.
 type Env struct {
+	Language Language
+
 	Dir  string // absolute
 	Home string // for ~ and $HOME
 	Root string // the top of the git checkout that holds Dir; may be empty
