@@ -77,6 +77,7 @@ func (b *ledger) merge(text string, fresh []written) string {
 	}
 	old := b.Written
 	b.Written = map[string]written{}
+	moved := map[string]bool{}
 	for key, w := range old {
 		at, i := place(w.Line), slices.IndexFunc(fresh, func(f written) bool { return f.Key == key })
 		switch {
@@ -84,13 +85,16 @@ func (b *ledger) merge(text string, fresh []written) string {
 			b.Dropped = append(b.Dropped, w)
 		case i < 0:
 			lines = slices.Delete(lines, at, at+1)
+		case fresh[i].Heading != w.Heading && headingAbove(lines, at) == w.Heading:
+			lines, moved[key] = withoutLine(lines, at, place(w.Heading)), true
 		default:
 			lines[at], b.Written[key] = fresh[i].Line, fresh[i]
 		}
 	}
 	for _, w := range fresh {
 		_, done := b.Written[w.Key]
-		if done || strings.Contains(strings.Join(lines, "\n"), w.Text) || slices.ContainsFunc(b.Dropped, func(d written) bool { return d.Key == w.Key || alike(d.Text, w.Text) }) {
+		isTheirs := strings.Contains(strings.Join(lines, "\n"), w.Text) || slices.ContainsFunc(b.Dropped, func(d written) bool { return d.Key == w.Key || alike(d.Text, w.Text) })
+		if done || isTheirs && !moved[w.Key] {
 			continue
 		}
 		if first := slices.IndexFunc(lines, func(l string) bool { return l == correcting || l == asking }); place(w.Heading) < 0 && w.Heading == wishing && first >= 0 {
@@ -99,12 +103,38 @@ func (b *ledger) merge(text string, fresh []written) string {
 			lines = append(lines, "", w.Heading, "")
 		}
 		at := min(place(w.Heading)+2, len(lines))
-		for at < len(lines) && strings.TrimSpace(lines[at]) != "" && !strings.HasPrefix(lines[at], "#") {
+		for at < len(lines) && strings.TrimSpace(lines[at]) != "" && !isHeading(lines[at]) {
 			at++
 		}
 		lines, b.Written[w.Key] = slices.Insert(lines, at, w.Line), w
 	}
 	return strings.Join(lines, plain.LineEnd(text)) + plain.LineEnd(text)
+}
+
+func isHeading(line string) bool { return strings.HasPrefix(line, "#") }
+
+func headingAbove(lines []string, at int) string {
+	for _, line := range slices.Backward(lines[:at]) {
+		if isHeading(line) {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
+}
+
+// withoutLine deletes a line, and the heading above it if nothing else is under that.
+func withoutLine(lines []string, at, heading int) []string {
+	lines = slices.Delete(lines, at, at+1)
+	next := slices.IndexFunc(lines[heading+1:], func(line string) bool { return strings.TrimSpace(line) != "" })
+	switch {
+	case next < 0 && heading > 0 && lines[heading-1] == "":
+		return lines[:heading-1]
+	case next < 0:
+		return lines[:heading]
+	case isHeading(lines[heading+1+next]):
+		return slices.Delete(lines, heading, heading+1+next)
+	}
+	return lines
 }
 
 // adopt takes a profile as it stands, since a missing line may be one that the person deleted.
