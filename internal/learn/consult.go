@@ -108,7 +108,7 @@ func (r *run) consult(ctx context.Context, f *findings) error {
 		r.Warn(fmt.Sprintf("%s of %s's reply did not quote you, or made no usable line, and went unused", plain.Count(dropped, "part"), b.Name))
 	}
 	for i, d := range worded {
-		worded[i].User = slices.ContainsFunc(f.Plain, func(own draft) bool { return own.User && own.sharesAQuote(d) })
+		worded[i].User = f.isPersonal(d)
 	}
 	f.Worded = append(worded, f.Worded...)
 	for _, c := range q.categories {

@@ -36,6 +36,7 @@ type draft struct {
 	Text   string
 	Globs  []string
 	Quotes []quote
+	Turns  []string      // the key of each turn that says it; only the latest few are quoted
 	Forbid string        // a check, for a rule that has not been enough
 	Steps  field.Options // the commands that a Brain gave it
 	User   bool          // it was said in several projects
@@ -46,7 +47,6 @@ type quote struct{ Key, Text, Source string }
 
 type candidate struct {
 	quote
-	Wish  string // its likeliest sentence
 	Doing string
 	Files []string
 }
@@ -149,9 +149,9 @@ func bestMoments(turns []history.Turn, isHere []bool, ranking sift.Ranking) (bes
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ranking.Scores[b], ranking.Scores[a]) })
 	for _, i := range order[:min(len(order), maxSifted)] {
 		t := turns[i]
-		c := candidate{quote: quoteOf(t), Wish: ranking.Best[i], Doing: excerpt(t.Doing)}
-		if !strings.Contains(c.Text, plain.Line(c.Wish)) {
-			c.Text = excerpt(c.Wish)
+		c := candidate{quote: quoteOf(t), Doing: excerpt(t.Doing)}
+		if wish := ranking.Best[i]; !strings.Contains(c.Text, plain.Line(wish)) {
+			c.Text = excerpt(wish)
 		}
 		for _, file := range t.Files[:min(len(t.Files), 3)] {
 			name, err := filepath.Rel(t.Dir, file)
@@ -168,6 +168,9 @@ func bestMoments(turns []history.Turn, isHere []bool, ranking sift.Ranking) (bes
 func draftOf(text string, globs []string, turns []history.Turn, evidence []int) draft {
 	const maxQuotes = 5
 	d := draft{Text: text, Globs: globs}
+	for _, i := range evidence {
+		d.Turns = append(d.Turns, keyOf(turns[i]))
+	}
 	for _, i := range evidence[max(0, len(evidence)-maxQuotes):] {
 		q := quoteOf(turns[i])
 		q.Text = around(turns[i].Text, text)
@@ -197,14 +200,19 @@ func around(turn, rule string) string {
 // drafts returns a Brain's wordings, then the person's own sentences that it has not worded.
 func (f *findings) drafts() []draft {
 	return slices.Concat(f.Worded, slices.DeleteFunc(slices.Clone(f.Plain), func(own draft) bool {
-		return slices.ContainsFunc(f.Worded, func(worded draft) bool {
-			return worded.sharesAQuote(own) && (english.Overlap(own.Text, worded.Text) >= 0.2 || len(sift.Sentences(own.Quotes[0].Text)) == 1)
-		})
+		return slices.ContainsFunc(f.Worded, own.isWordedAs)
 	}))
 }
 
-func (d draft) sharesAQuote(other draft) bool {
-	return slices.ContainsFunc(d.Quotes, func(q quote) bool {
-		return slices.ContainsFunc(other.Quotes, func(p quote) bool { return p.Key == q.Key })
+// isWordedAs reports whether a Brain made its draft from this sentence. A turn can hold several, so then they must share words too.
+func (d draft) isWordedAs(worded draft) bool {
+	return slices.ContainsFunc(worded.Quotes, func(q quote) bool {
+		return slices.Contains(d.Turns, q.Key) && (english.Overlap(d.Text, worded.Text) >= 0.2 || len(sift.Sentences(q.Text)) == 1)
 	})
+}
+
+// isPersonal reports whether a Brain's draft words a wish from several projects, and names no folder of this one.
+func (f *findings) isPersonal(worded draft) bool {
+	return !slices.ContainsFunc(worded.Globs, func(glob string) bool { return !strings.HasPrefix(glob, "**/") }) &&
+		slices.ContainsFunc(f.Plain, func(own draft) bool { return own.User && own.isWordedAs(worded) })
 }

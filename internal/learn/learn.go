@@ -174,8 +174,8 @@ func (r *run) finish(ctx context.Context, here *findings, result *Result) error 
 	return nil
 }
 
-// rankerVersion changes with the features or the weights, so that a history is ranked again.
-const rankerVersion = "1"
+// rankerVersion changes with the features, the weights or what is kept of a ranking, so that a history is ranked again.
+const rankerVersion = "2"
 
 // ranker names what ranks the sentences.
 func (r *run) ranker() string {
