@@ -30,7 +30,8 @@ this project, for you to word. None binds anybody until you accept it.
     --from DIR      read this history in place of your assistants' own
     --neural        fetch a multilingual sentence model, once, and rank with it
                     from now on; it runs here. --neural=false skips it this time
-    --model DIR     use the model in this folder from now on, and fetch nothing
+    --model DIR     use the model in this folder from now on, and fetch nothing;
+                    "none" forgets the folder
     --brain NAME    let your own claude or codex word and scope
                     the best moments, in one call; "none" never asks
     --dry-run       show the result, and write and send nothing
@@ -78,7 +79,11 @@ this project, for you to word. None binds anybody until you accept it.
 			case l.background:
 				return learn.Background(ctx, func() error { return l.run(ctx, c) })
 			default:
-				return l.run(ctx, c)
+				err := l.run(ctx, c)
+				if errors.Is(err, context.Canceled) {
+					return errors.New("interrupted; run it again to go on from there")
+				}
+				return err
 			}
 			if flags.NFlag() > 1 {
 				return usagef("--load, --unload, --refresh and --forget each stand alone")
@@ -115,7 +120,7 @@ func (l *learning) run(ctx context.Context, c *console) (err error) {
 	if err := l.chooseModel(ctx, c); err != nil {
 		return err
 	}
-	l.Consent = func(prompt string) *brain.Brain { return l.consent(c, chosen, prompt) }
+	l.Consent = func(prompt string) *brain.Brain { return l.consent(ctx, c, chosen, prompt) }
 	result, err := learn.Run(ctx, l.Options)
 	if errors.Is(err, moments.ErrNoHistory) {
 		return withHint(err, "name a folder of transcripts with: stet learn --from DIR")
@@ -139,7 +144,7 @@ func (l *learning) run(ctx context.Context, c *console) (err error) {
 }
 
 // consent shows what would be sent. Naming a Brain is a yes; otherwise only a person at a terminal can give one.
-func (l *learning) consent(c *console, chosen *brain.Brain, prompt string) *brain.Brain {
+func (l *learning) consent(ctx context.Context, c *console, chosen *brain.Brain, prompt string) *brain.Brain {
 	installed := brain.Installed()
 	asks := chosen == nil && l.brain == "" && !l.background && !l.DryRun && len(installed) > 0 && isTerminal(c.stdin) && isTerminal(c.stderr)
 	if asks {
@@ -155,7 +160,7 @@ func (l *learning) consent(c *console, chosen *brain.Brain, prompt string) *brai
 	case !asks:
 		c.warnf("the text above goes to: %s", chosen.Command())
 	default:
-		if !c.agrees("Send the text above to your " + chosen.Name + ", for better names and wordings?") {
+		if yes, _ := c.agrees(ctx, "Send the text above to your "+chosen.Name+", for better names and wordings?"); !yes {
 			return nil
 		}
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/url"
 	"strings"
 
 	"stet/internal/learn"
+	"stet/internal/learn/history"
 	"stet/internal/learn/neural"
 )
 
@@ -16,37 +18,82 @@ func (l *learning) chooseModel(ctx context.Context, c *console) (err error) {
 		l.ModelDir = ""
 		return nil
 	}
-	if l.ModelDir != "" {
+	switch {
+	case l.ModelDir == "":
+	case l.ModelDir != "none":
 		l.ModelDir, err = learn.UseModel(l.ModelDir, !l.DryRun)
 		return err
+	case l.DryRun:
+		l.ModelDir = ""
+		return nil
+	default:
+		if err := learn.DeclineModel(); err != nil {
+			return err
+		}
 	}
-	if l.ModelDir = learn.ModelInUse(); l.ModelDir != "" {
+	if l.ModelDir = learn.ModelInUse(l.Warn); l.ModelDir != "" {
 		return nil
 	}
-	what := fmt.Sprintf("%s (%d MB) from the Hugging Face hub", neural.Name, neural.Size/1_000_000)
+	what := fmt.Sprintf("%s (%d MB) from %s", neural.Name, neural.Size/1_000_000, hubHost())
 	switch {
 	case l.neural && l.DryRun:
 		c.warnf("without --dry-run, this would fetch %s", what)
 		return nil
 	case l.neural:
-	case l.background, l.DryRun, !isTerminal(c.stdin), !isTerminal(c.stderr), learn.ModelDeclined():
+	case l.background, l.DryRun, !isTerminal(c.stdin), !isTerminal(c.stderr), learn.ModelDeclined(), !hasHistory(l.From):
 		return nil
-	case !c.agrees("A sentence model finds the same wish in other words, and in more languages. It runs on this machine.\nFetch " + what + ", once?"):
-		c.hintf("you will not be asked again; to fetch it later: stet learn --neural")
-		return learn.DeclineModel()
+	default:
+		yes, answered := c.agrees(ctx, "A sentence model finds the same wish in other words, and in more languages. It runs on this machine.\nFetch "+what+", once?")
+		if !answered {
+			return ctx.Err()
+		}
+		if !yes {
+			c.hintf("you will not be asked again; to fetch it later: stet learn --neural")
+			return learn.DeclineModel()
+		}
 	}
 	c.warnf("fetching %s", what)
-	l.ModelDir, err = neural.Fetch(ctx, func(done, total int64) { l.Progress("megabytes fetched", int(done/1_000_000), int(total/1_000_000)) })
+	l.ModelDir, err = neural.Fetch(ctx, func(done, total int64) { l.Progress("downloading, in MB", int(done/1_000_000), int(total/1_000_000)) })
 	return err
 }
 
-// agrees asks on stderr. It reads a byte at a time, so that a later question gets its own line.
-func (c *console) agrees(question string) bool {
-	_, _ = io.WriteString(c.stderr, question+" [y/N] ")
-	var answer []byte
-	for one := make([]byte, 1); ; answer = append(answer, one[0]) {
-		if _, err := io.ReadFull(c.stdin, one); err != nil || one[0] == '\n' {
-			return strings.HasPrefix(strings.ToLower(strings.TrimSpace(string(answer))), "y")
-		}
+// hubHost names where the model would come from, without any password in the address.
+func hubHost() string {
+	if hub, err := url.Parse(neural.Hub()); err == nil && hub.Host != "" {
+		return hub.Host
 	}
+	return "HF_ENDPOINT"
+}
+
+func hasHistory(from string) bool {
+	files, _ := history.Find(from, func(string) {}) // the run reports what cannot be read
+	return len(files) > 0
+}
+
+// agrees asks on stderr. An interrupt or the end of the input is no answer.
+func (c *console) agrees(ctx context.Context, question string) (yes, answered bool) {
+	_, _ = io.WriteString(c.stderr, question+" [y/N] ")
+	typed := make(chan string, 1)
+	go func() {
+		defer close(typed)
+		// A byte at a time, so that a later question gets its own line.
+		var line []byte
+		for one := make([]byte, 1); ; line = append(line, one[0]) {
+			if _, err := io.ReadFull(c.stdin, one); err != nil {
+				return
+			} else if one[0] == '\n' {
+				typed <- string(line)
+				return
+			}
+		}
+	}()
+	select {
+	case line, ok := <-typed:
+		if ok {
+			return strings.HasPrefix(strings.ToLower(strings.TrimSpace(line)), "y"), true
+		}
+	case <-ctx.Done():
+	}
+	_, _ = io.WriteString(c.stderr, "\n")
+	return false, false
 }

@@ -55,7 +55,7 @@ func (c *console) printLearned(r *learn.Result, opts learn.Options) {
 		}
 		c.printf("\n")
 		c.printFields("      ", field.Set{Check: field.Check{Forbid: p.Forbid}, Options: p.Options}, plain.Text)
-		others := slices.DeleteFunc(slices.Clone(p.Evidence), func(quote string) bool { return quote == p.Text })
+		others := slices.Compact(slices.DeleteFunc(slices.Clone(p.Evidence), func(quote string) bool { return quote == p.Text }))
 		for _, quote := range others[:min(len(others), 2)] {
 			c.printf("      %s\n", c.paint(faint, "“"+plain.Clip(plain.Line(quote), 140)+"”"))
 		}

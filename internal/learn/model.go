@@ -29,10 +29,14 @@ func saveChoice(folder string) error {
 }
 
 // ModelInUse returns the folder of the sentence model that the person has given or fetched, or "".
-func ModelInUse() string {
+// A given folder that is gone is passed over, so that the background refresh goes on learning.
+func ModelInUse(warn func(string)) string {
 	if path, err := choiceFile(); err == nil && os.Getenv(neural.DirVariable) == "" {
 		if folder, _ := safefile.Read(path, 1<<16); len(folder) > 0 {
-			return string(folder)
+			if _, err := os.Stat(string(folder)); err == nil {
+				return string(folder)
+			}
+			warn("the model's folder " + string(folder) + " is gone, so it is not used; to forget it: stet learn --model none")
 		}
 	}
 	if dir, ok := neural.Installed(); ok {
@@ -57,10 +61,10 @@ func UseModel(folder string, remember bool) (string, error) {
 	return folder, saveChoice(folder)
 }
 
-// DeclineModel records that the person is not to be asked about fetching one again.
+// DeclineModel forgets a given folder, and records that the person is not to be asked about fetching a model again.
 func DeclineModel() error { return saveChoice("") }
 
-// ModelDeclined reports whether they have been.
+// ModelDeclined reports whether the person has said no, or given a folder.
 func ModelDeclined() bool {
 	path, err := choiceFile()
 	return err == nil && safefile.Exists(path)

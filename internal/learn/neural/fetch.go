@@ -81,16 +81,23 @@ func Installed() (dir string, ok bool) {
 	return dir, true
 }
 
-// remedy says what to do about a model that does not work.
-func remedy() string {
-	if os.Getenv(DirVariable) != "" {
+// remedy says what to do about the model in dir, which does not work.
+func remedy(dir string) string {
+	if dir == os.Getenv(DirVariable) {
 		return "set " + DirVariable + " to a folder with the files of " + Name + ", or unset it"
 	}
-	dir, _ := downloadDir()
-	return "delete " + dir + " and " + retry
+	if fetched, _ := downloadDir(); dir == fetched {
+		return "delete that folder and " + retry
+	}
+	return "name a folder with the files of " + Name + " in `stet learn --model DIR`"
 }
 
-// Fetch downloads what is not yet [Installed], from HF_ENDPOINT if that is set, and
+// Hub returns the address that [Fetch] asks.
+func Hub() string {
+	return strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
+}
+
+// Fetch downloads what is not yet [Installed], from the [Hub], and
 // returns the model's folder. If progress is not nil it is told the bytes so far.
 func Fetch(ctx context.Context, progress func(done, total int64)) (dir string, err error) {
 	if dir, ok := Installed(); ok {
@@ -99,8 +106,7 @@ func Fetch(ctx context.Context, progress func(done, total int64)) (dir string, e
 	if dir, err = downloadDir(); err != nil {
 		return "", err
 	}
-	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
-	if err := fetch(ctx, hub+"/"+Name+"/resolve/"+revision+"/", dir, pinnedFiles(), progress); err != nil {
+	if err := fetch(ctx, Hub()+"/"+Name+"/resolve/"+revision+"/", dir, pinnedFiles(), progress); err != nil {
 		return "", fmt.Errorf("cannot fetch the model: %w", err)
 	}
 	return dir, nil

@@ -36,7 +36,7 @@ const (
 
 // A Model is an open sentence model. It is safe for concurrent use.
 type Model struct {
-	id        string
+	id, dir   string
 	tokenizer *tokenizer
 	encoder   *encoder
 	weights   io.Closer
@@ -46,7 +46,7 @@ type Model struct {
 func Open(dir string) (*Model, error) {
 	m, err := open(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the model in %s: %w; %s", dir, err, remedy())
+		return nil, fmt.Errorf("cannot use the model in %s: %w; %s", dir, err, remedy(dir))
 	}
 	return m, nil
 }
@@ -86,7 +86,7 @@ func open(dir string) (*Model, error) {
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", weightsFile, err)
 	}
-	return &Model{fmt.Sprintf("bert-%x", digest.Sum(nil)[:8]), tokenizer, encoder, file}, nil
+	return &Model{fmt.Sprintf("bert-%x", digest.Sum(nil)[:8]), dir, tokenizer, encoder, file}, nil
 }
 
 // ID names the model by its contents. Vectors can be compared only if their IDs are equal.
@@ -133,7 +133,7 @@ func (m *Model) Embed(ctx context.Context, texts []string, progress func(done in
 					return nil
 				}
 				if err := m.encoder.embed(&work, batch, vectors[first:]); err != nil {
-					return fmt.Errorf("%s: %w; %s", weightsFile, err, remedy())
+					return fmt.Errorf("%s: %w; %s", weightsFile, err, remedy(m.dir))
 				}
 				report(len(batch))
 			}

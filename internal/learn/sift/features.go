@@ -11,7 +11,7 @@ import (
 // The places in a model's weights: a bucket for each hashed term, then the traits of a sentence's wording, then its vector.
 const (
 	termBuckets = 1 << 15
-	cueTraits   = 22 // the cues up to ourProject
+	cueTraits   = 22 // the cues before verb, a bit each
 	traits      = cueTraits + 8
 	vectorStart = termBuckets + traits
 )
