@@ -41,7 +41,7 @@ func (s *server) accept(c *call) (any, error) {
 		ID    string
 		Text  *string
 		Globs []string
-		User  bool
+		User  *bool // left out, it is as proposed
 
 		Revision *string // of the rule that it adds to
 	}
@@ -49,7 +49,13 @@ func (s *server) accept(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.answer(c, in.ID, c.project.Accept, ops.Decision{Rule: in.Text, Globs: in.Globs, Fields: fields, Personal: in.User, Revision: in.Revision})
+	d := ops.Decision{Rule: in.Text, Globs: in.Globs, Fields: fields, Revision: in.Revision}
+	if in.User != nil {
+		d.Personal = *in.User
+	} else if it, _, err := s.find(in.ID); err == nil && it.Proposal != nil { // answer reports a missing one
+		d.Personal = it.Proposal.User
+	}
+	return s.answer(c, in.ID, c.project.Accept, d)
 }
 
 func (s *server) reject(c *call) (any, error) {

@@ -87,3 +87,21 @@ func TestAProposalWaitsBehindQuestionsAndSurvivesBadInput(t *testing.T) {
 	w.press(input.Escape)
 	w.sees("#heading", "What should the button say?")
 }
+
+func TestAPersonalProposalStaysSoUnlessTheRequestSaysOtherwise(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	r := newRig(t)
+	for _, c := range []struct {
+		text, ref string
+		body      fields
+	}{
+		{"Never abbreviate a name", "me:1", fields{}},
+		{"Errors name their cause", "1", fields{"user": false}},
+	} {
+		_, err := r.project().Propose(r.Context(), ops.Suggestion{Text: c.text, User: true})
+		r.must(err)
+		c.body["id"] = decode[state](r, r.get("state")).Pending[0].ID
+		same(t, "accepting", r.post("accept", c.body).status, http.StatusOK)
+		same(t, "rule "+c.ref, r.storedRule(c.ref).Text, c.text)
+	}
+}
