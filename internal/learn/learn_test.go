@@ -29,7 +29,7 @@ type life struct {
 }
 
 func newLife(t *testing.T) *life {
-	for _, name := range []string{"HOME", "STET_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
+	for _, name := range []string{"HOME", "STET_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME"} {
 		t.Setenv(name, t.TempDir())
 	}
 	l := &life{T: t, from: t.TempDir(), random: rand.New(rand.NewPCG(1, 1))}

@@ -23,7 +23,7 @@ const (
 
 func newUpkeepHome(t *testing.T) upkeepHome {
 	h := upkeepHome{t, t.TempDir()}
-	for name, value := range map[string]string{"HOME": h.dir, "USERPROFILE": h.dir, "STET_HOME": h.path("data"), "CLAUDE_CONFIG_DIR": "", "CODEX_HOME": "", "GEMINI_CLI_HOME": ""} {
+	for name, value := range map[string]string{"HOME": h.dir, "USERPROFILE": h.dir, "STET_HOME": h.path("data"), "CLAUDE_CONFIG_DIR": "", "CODEX_HOME": "", "GEMINI_CLI_HOME": "", "COPILOT_HOME": ""} {
 		t.Setenv(name, value)
 	}
 	for _, dir := range []string{".claude", ".codex", "data/learned"} {

@@ -15,6 +15,7 @@ func Assistants() []Assistant {
 		{"claude", "Claude Code", claudeRecord, claudeRhythm, claudeLoad},
 		{"codex", "Codex", codexRecord, codexRhythm, codexLoad},
 		{"gemini", "Gemini CLI", geminiRecord, geminiRhythm, geminiLoad},
+		{"copilot", "Copilot CLI", copilotRecord, copilotRhythm, copilotLoad},
 	}
 }
 

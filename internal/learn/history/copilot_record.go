@@ -1,0 +1,70 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"stet/internal/jsonpick"
+)
+
+var copilotRecord = Record{
+	roots: func() []string { return recordRoots("COPILOT_HOME", ".copilot", "session-state") },
+	owns: func(line jsonpick.Object) bool {
+		kind := line.String("type")
+		return line.Raw("data") != nil && (kind == "session.start" || kind == "user.message")
+	},
+	reader: func(t *transcript) func([]byte) { return (&copilotReader{transcript: t}).read },
+}
+
+// A copilotReader reads a session's events, among which are those of its subagents.
+type copilotReader struct {
+	*transcript
+	// continued is what a hook last gave as a reason to go on. The client records it as the person's next message.
+	continued string
+}
+
+func (r *copilotReader) read(line []byte) {
+	if bytes.HasPrefix(line, []byte(`{"type":"tool.`)) || bytes.HasPrefix(line, []byte(`{"type":"system.`)) || bytes.HasPrefix(line, []byte(`{"type":"hook.start"`)) {
+		return
+	}
+	event, err := jsonpick.Parse(line)
+	if err != nil {
+		return
+	}
+	data, bySubagent := event.Object("data"), event.String("agentId") != ""
+	switch kind := event.String("type"); {
+	case kind == "assistant.message":
+		r.calls(data.Objects("toolRequests"))
+		if text := data.String("content"); text != "" && !bySubagent {
+			r.doing = text
+		}
+	case bySubagent:
+		r.delegated = true
+	case kind == "session.start" || kind == "session.resume":
+		r.dir = cmp.Or(data.Object("context").String("cwd"), r.dir)
+	case kind == "abort":
+		r.interrupted = true
+	case kind == "hook.end" && data.String("hookType") == "agentStop":
+		r.continued = data.Object("output").String("reason")
+	case kind == "user.message":
+		text, source := data.String("content"), data.String("source")
+		if (source == "" || source == "user") && text != r.continued {
+			r.say(Typed, event.String("id"), event.String("timestamp"), text)
+		}
+		r.continued = ""
+	}
+}
+
+func (r *copilotReader) calls(requests []jsonpick.Object) {
+	for _, call := range requests {
+		switch call.String("name") {
+		case "create", "edit":
+			r.edit(call.Object("arguments").String("path"))
+		case "apply_patch": // in Codex's format
+			for _, match := range codexPatched.FindAllStringSubmatch(string(call.Raw("arguments")), maxTurnFiles) {
+				r.edit(strings.Clone(strings.TrimSpace(strings.ReplaceAll(match[1], `\\`, `\`))))
+			}
+		}
+	}
+}

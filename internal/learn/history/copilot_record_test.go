@@ -1,0 +1,27 @@
+package history
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestACopilotTurnIsThePersonsAndKnowsWhatItAnswers(t *testing.T) {
+	turns := readLines(t,
+		`{"type":"session.start","data":{"context":{"cwd":"/shop"}}}`,
+		`{"type":"user.message","data":{"content":"one","transformedContent":"one, and what a hook added"},"id":"1"}`,
+		`{"type":"assistant.message","data":{"content":"Renaming.","toolRequests":[{"name":"edit","arguments":{"path":"/shop/a.go"}},{"name":"view","arguments":{"path":"/shop/b.go"}}]}}`,
+		`{"type":"user.message","data":{"content":"what the parent asks","source":"agent-1"},"agentId":"sub","id":"2"}`,
+		`{"type":"assistant.message","data":{"content":"Patched.","toolRequests":[{"name":"apply_patch","arguments":"*** Begin Patch\n*** Add File: c.go\n+x\n*** End Patch"}]},"agentId":"sub"}`,
+		`{"type":"hook.end","data":{"hookType":"agentStop","output":{"decision":"block","reason":"Run the tests."}}}`,
+		`{"type":"user.message","data":{"content":"Run the tests."},"id":"3"}`,
+		`{"type":"user.message","data":{"content":"a reminder","source":"system"},"id":"4"}`,
+		`{"type":"abort","data":{}}`,
+		`{"type":"user.message","data":{"content":"Run the tests."},"id":"5"}`,
+	).Turns
+	if len(turns) != 2 || turns[0].Text != "one" || turns[0].Assistant != "copilot" {
+		t.Fatalf("got %+v", turns)
+	}
+	if last := turns[1]; last.ID != "5" || last.Dir != "/shop" || last.Doing != "Renaming." || !last.Interrupted || !slices.Equal(last.Files, []string{"/shop/a.go", "/shop/c.go"}) {
+		t.Errorf("got %+v", last)
+	}
+}
