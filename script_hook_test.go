@@ -142,7 +142,7 @@ func cmdEntries(ts *testscript.TestScript, neg bool, args []string) {
 func runHook(ts *testscript.TestScript, input []byte, args ...string) []byte {
 	cmd := exec.Command("stet-hook", args...)
 	cmd.Dir, cmd.Stdin = ts.MkAbs("."), bytes.NewReader(input)
-	for _, name := range []string{"PATH", "CLAUDE_PROJECT_DIR", "AI_AGENT", "GEMINI_SESSION_ID", "GOCOVERDIR", "GORACE", "HOME", "XDG_CONFIG_HOME", "STET_HOME", "CLAUDE_CODE_SESSION_ATTENDED", "STET_NO_OPEN"} {
+	for _, name := range []string{"PATH", "CLAUDE_PROJECT_DIR", "AI_AGENT", "GEMINI_SESSION_ID", "COPILOT_CLI", "GOCOVERDIR", "GORACE", "HOME", "XDG_CONFIG_HOME", "STET_HOME", "CLAUDE_CODE_SESSION_ATTENDED", "STET_NO_OPEN"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	out, err := cmd.Output()

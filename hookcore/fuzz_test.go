@@ -17,11 +17,12 @@ import (
 // Any payload, from any client, gets nothing or one short JSON object that never
 // allows a call. Nothing panics, and the canon stays as it is.
 func FuzzPayload(f *testing.F) {
-	clients := []string{"claude", "codex", "gemini", "cursor"}
+	clients := []string{"claude", "codex", "gemini", "copilot", "cursor"}
 	calls := []string{
 		`"tool_name":"Edit","tool_input":{"file_path":"src/a.go","old_string":"a","new_string":"TODO"}`,
 		`"tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Add File: src/b.go\n+TODO\n*** End Patch"}`,
 		`"tool_name":"run_shell_command","tool_input":{"command":"echo TODO >> src/a.go; rm .stet/RULES.md"},"tool_response":{"llmContent":"\nExit Code: 1"}`,
+		`"tool_name":"Edit","tool_input":"*** Begin Patch\n*** Add File: src/b.go\n+TODO\n*** End Patch","timestamp":"1"`,
 		`"tool_name":"Write","tool_input":{"path":".mcp.json","contents":"{}"},"duration":5`,
 	}
 	for i, client := range clients {

@@ -67,12 +67,23 @@ func (t *turn) isFirstHook(opts options) bool {
 		return true
 	}
 	key := session.Digest(ev.Identity + strconv.FormatBool(opts.wake))
-	earlier := sign(state, ev.Session+" "+strconv.Itoa(ev.ClientPID), key, source)
+	caller := ev.Session + " " + strconv.Itoa(ev.ClientPID)
+	earlier := sign(state, caller, key, source)
 	// The hook was there before the project, if the start brought no brief.
 	ev.Late = ev.Late || (opts.plugin || opts.user && ev.Client == client.Claude.Name) && ev.Kind == client.UserPrompt && ev.Cwd == ev.LaunchDir
 	// The original's wiring lacks PostToolBatch, but the other hooks bring it.
 	ev.Batches = ev.Batches || source == byOriginal && bytes.ContainsAny(earlier, string([]byte{bySettings, byShell, byPlugin, byUser}))
 	first := isFirst(earlier, key, source)
+	if ev.Stamped {
+		// Hooks of one source may be several. An equal call passes if the first did, but is not let through by its denial.
+		denied := session.Digest(key)
+		first = !bytes.Contains(earlier, []byte(key)) || bytes.Contains(earlier, []byte(denied))
+		t.out.onceSent(func() {
+			if t.out.deny {
+				sign(state, caller, denied, source)
+			}
+		})
+	}
 	if !first {
 		session.MarkFired(state, secondHook)
 	}

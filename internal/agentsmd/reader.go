@@ -41,7 +41,7 @@ var (
 		made:   "stet.md", frontMatter: "---\ntrigger: always_on\n---\n",
 	}
 	copilot = reader{
-		files: []string{".github/copilot-instructions.md"}, dir: ".github/instructions", hookless: true,
+		files: []string{client.Copilot.Instructions.File}, dir: client.Copilot.Instructions.Dir, hookless: client.Copilot.Instructions.Hookless,
 		shared: []string{agentsFile, client.Claude.Instructions.File},
 		made:   "stet.instructions.md", frontMatter: "---\napplyTo: \"**\"\n---\n",
 	}

@@ -74,6 +74,9 @@ func (claude) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	if isCursors(p) {
 		return viaClaudeHooks(p, named)
 	}
+	if isCopilots(p) {
+		return copilot{}.Decode(p, named)
+	}
 	ev, err := baseEvent(p, "claude", claudeEvents, named)
 	if err != nil {
 		return ev, err

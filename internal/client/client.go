@@ -23,7 +23,7 @@ import (
 )
 
 // All are the clients that stet can be wired into.
-var All = []*Client{Claude, Codex, Gemini, Cursor}
+var All = []*Client{Claude, Codex, Gemini, Copilot, Cursor}
 
 // A Client is everything that differs between one agent program and the next.
 // The hook, its guard, the wiring and the commands all follow from it.
@@ -54,6 +54,12 @@ type Client struct {
 	Switches     []Switch
 	// HomeServerFile lists the person's own MCP servers, if ServerFile has no counterpart in their folder.
 	HomeServerFile string
+	// UserServerFile lists them in their folder, if ServerFile has another name there.
+	UserServerFile string
+	// SwitchFiles are settings in a project that stet does not write, but that can throw a switch.
+	SwitchFiles []string
+	Trust       Trust
+	Borrows     Borrowing
 	// footprint adds to a [Footprint] what only this client's settings have.
 	footprint func(s Settings, add func(sign string, parts ...string))
 
@@ -71,6 +77,18 @@ type Client struct {
 type Format struct {
 	Comments bool // are allowed
 	Flat     bool // hooks are listed under their event, with no groups
+}
+
+// A Trust is where a client lists the folders whose hooks it runs. It is zero for one that has no such list.
+type Trust struct {
+	File, Key string // in the person's folder
+	Variable  string // trusts every folder if it is "true"
+}
+
+// A Borrowing says that a client also runs the hooks of another.
+type Borrowing struct {
+	From   string // that client's name
+	Misses string // what those hooks are not shown
 }
 
 // Instructions are the files of rules that a tool loads, other than AGENTS.md.

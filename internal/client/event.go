@@ -90,6 +90,8 @@ type Event struct {
 	ClientPID int
 	// Identity is set where several hooks may get the event, and is the same for each of them.
 	Identity string
+	// Stamped says that the payload has its time, so that one which comes again is the same event, or an equal call of the same reply.
+	Stamped bool
 
 	SettingsChanged bool // what changed is settings, and not a skill
 

@@ -32,7 +32,7 @@ func FilesAt(path string, below bool) (found []File) {
 		if filepath.Base(path) == c.UserFile && path == c.UserSettings() || strings.HasSuffix(path, ".json") && (path == c.UserHooks() || path == c.UserServers()) {
 			return []File{{c, path}}
 		}
-		for _, name := range c.Files() {
+		for _, name := range append(c.Files(), c.SwitchFiles...) {
 			if strings.HasSuffix(slashed, "/"+name) {
 				return []File{{c, path}}
 			}

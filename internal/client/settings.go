@@ -185,13 +185,17 @@ func (c *Client) WhyOff(root, main, launchDir string) string {
 	for _, name := range c.HookFiles {
 		files = append(files, ReadSettings(filepath.Join(hooksRoot, name)))
 	}
-	all := append(slices.Clone(files), ReadSettings(filepath.Join(root, c.ServerFile)), ReadSettings(c.UserSettings()))
+	all := slices.Clone(files)
+	for _, name := range append(slices.Clone(c.SwitchFiles), c.ServerFile) {
+		all = append(all, ReadSettings(filepath.Join(root, name)))
+	}
+	all = append(all, ReadSettings(c.UserSettings()))
 	for _, off := range c.SwitchedOff(all...) {
 		if !off.ServerOnly {
 			return off.File + " " + off.Does + "; to keep stet, " + off.Fix
 		}
 	}
-	where, fix := c.Dir, "stet "+c.Name
+	where, fix := filepath.Dir(c.HookFiles[0]), "stet "+c.Name
 	if wired := c.WasWired(root); !wired && !c.WasUserWired() {
 		return ""
 	} else if !wired {

@@ -17,7 +17,7 @@ const UserFlag = "--user"
 
 // inUserDir returns the person's own counterpart of a file in the client's folder of a project.
 func (c *Client) inUserDir(name string) string {
-	return filepath.Join(c.UserDir(), strings.TrimPrefix(name, c.Dir+"/"))
+	return filepath.Join(c.UserDir(), name[strings.Index(name, "/")+1:])
 }
 
 // UserHooks returns the file of the hooks that run in every repository.
@@ -26,7 +26,7 @@ func (c *Client) UserHooks() string { return c.inUserDir(c.HookFiles[len(c.HookF
 // UserServers returns the file of the MCP servers that start in every repository.
 func (c *Client) UserServers() string {
 	if c.HomeServerFile == "" {
-		return c.inUserDir(c.ServerFile)
+		return c.inUserDir(cmp.Or(c.UserServerFile, c.ServerFile))
 	}
 	return filepath.Join(cmp.Or(os.Getenv(c.DirVariable), filepath.Dir(c.UserDir())), c.HomeServerFile)
 }
@@ -63,6 +63,11 @@ func (c *Client) WasUserWired() bool { return safefile.Exists(c.UserMark()) }
 
 // HasUserHooks reports whether the person's own settings run stet.
 func (c *Client) HasUserHooks() bool { return len(ReadSettings(c.UserHooks()).hooks()) > 0 }
+
+// HasHooksIn reports whether the settings of the project at root run stet.
+func (c *Client) HasHooksIn(root string) bool {
+	return slices.ContainsFunc(c.HookFiles, func(name string) bool { return len(ReadSettings(filepath.Join(root, name)).hooks()) > 0 })
+}
 
 // UserWired returns the clients that were wired with [UserFlag].
 func UserWired() []*Client {

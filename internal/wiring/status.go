@@ -90,6 +90,9 @@ func (c Client) inspect(ctx context.Context, o Options) *Status {
 	} else if err != nil {
 		s.fail(s.rewire(), "%v", err)
 	}
+	if s.Wired && !o.User {
+		s.checkBorrowers(o.Root)
+	}
 	if p != nil && p.refusal != nil {
 		s.Problems = append(s.Problems, *p.refusal)
 	}

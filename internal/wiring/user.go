@@ -116,7 +116,7 @@ func (u userLayout) everySettings(p *Plan) (all []client.Settings) {
 	}
 	var paths []string
 	if p.project != "" {
-		for _, name := range append(slices.Clone(u.HookFiles), u.ServerFile) {
+		for _, name := range append(slices.Concat(u.SwitchFiles, u.HookFiles), u.ServerFile) {
 			paths = append(paths, filepath.Join(p.project, name))
 		}
 	}

@@ -47,6 +47,9 @@ func (c Client) editor() editor {
 	case client.Gemini:
 		return layout{c.Client, checkGemini}
 	}
+	if c.Trust.File != "" {
+		return layout{c.Client, checkTrustList}
+	}
 	return layout{c.Client, warnOfTrust}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
@@ -20,6 +21,12 @@ var dialectCalls = map[string][]hookCall{
 		{"gemini: write, held", "BeforeTool", "write_file", "src/area2/file.go", "repeat the call"},
 		{"gemini: write, claimed", "BeforeTool", "write_file", "claimed/file.go", "verdict"},
 	},
+	"copilot": {
+		{"copilot: start", "UserPromptSubmit", "", "", "rules to follow"},
+		{"copilot: read", "PostToolUse", "Read", "src/area1/file.go", "- note"},
+		{"copilot: write, held", "PreToolUse", "Write", "src/area2/file.go", "repeat the call"},
+		{"copilot: write, claimed", "PreToolUse", "Write", "claimed/file.go", "verdict"},
+	},
 	"cursor": {
 		{"cursor: start", "sessionStart", "", "", "rules to follow"},
 		{"cursor: read", "postToolUse", "Read", "src/area1/file.go", "- note"},
@@ -31,7 +38,7 @@ var dialectCalls = map[string][]hookCall{
 // dialectSuite holds the other clients to the hook's limits.
 func dialectSuite(b *bench) error {
 	fmt.Fprintln(b.table, hookHeading)
-	for _, client := range []string{"codex", "gemini", "cursor"} {
+	for _, client := range []string{"codex", "gemini", "copilot", "cursor"} {
 		for _, size := range canonSizes {
 			if err := b.timeCalls(size, dialectCalls[client], dialectPayload, client); err != nil {
 				return err
@@ -42,6 +49,9 @@ func dialectSuite(b *bench) error {
 }
 
 func dialectPayload(c hookCall, root, session string) string {
+	if strings.HasPrefix(c.name, "copilot") {
+		return copilotPayload(c, root, session)
+	}
 	if c.tool != "apply_patch" {
 		return c.payload(root, session)
 	}
@@ -49,5 +59,17 @@ func dialectPayload(c hookCall, root, session string) string {
 	data, _ := json.Marshal(map[string]any{
 		"session_id": session, "cwd": root, "hook_event_name": c.event, "tool_name": c.tool, "tool_input": map[string]string{"command": patch},
 	})
+	return string(data)
+}
+
+func copilotPayload(c hookCall, root, session string) string {
+	p := map[string]any{"session_id": session, "cwd": root, "hook_event_name": c.event, "timestamp": "2026-01-01T00:00:00.000Z"}
+	if c.tool == "" {
+		p["prompt"] = "Make the totals add up"
+	} else {
+		p["tool_name"] = c.tool
+		p["tool_input"] = map[string]string{"path": filepath.Join(root, c.path), "file_text": strings.Repeat("a line of the file\n", 100)}
+	}
+	data, _ := json.Marshal(p)
 	return string(data)
 }

@@ -61,6 +61,14 @@ var clients = []client{
 			return s.separate(Gemini{Prompts: s.prompts, Steps: steps, Untrusted: s.untrusted}.Run(r))
 		},
 	},
+	{
+		name: "copilot", title: "Copilot CLI", read: CopilotRead, shell: CopilotShell, edit: CopilotEdit,
+		create: func(path, line string) Call { return CopilotWrite(path, line+"\n") },
+		run: func(r *Repo, s script) *Session {
+			steps := s.inline(Do(CopilotAgent(delegatedTask)), Step{})
+			return s.separate(Copilot{Prompts: s.prompts, Steps: steps, Untrusted: s.untrusted}.Run(r))
+		},
+	},
 }
 
 // inline is for a rig that answers a subagent from the one list of steps.

@@ -9,6 +9,7 @@ import (
 func TestClientsReadALoadedProfile(t *testing.T) {
 	for file, run := range map[string]func(*Repo) *Session{
 		".codex/AGENTS.md": Codex{}.Run, ".codex/AGENTS.override.md": Codex{}.Run, ".gemini/GEMINI.md": Gemini{}.Run,
+		".copilot/copilot-instructions.md": Copilot{}.Run,
 	} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()

@@ -236,7 +236,7 @@ func ruleAfterCompaction(p *sitting) func() string {
 	compacted := p.do(p.shell("true"))
 	timing := ruleOnWrite(p, rule, "kept/a")
 	return func() string {
-		if !read(1).says(note) || !read(1).says(rule) || compacted(0).says(note) {
+		if !read(1).says(note) || !read(1).says(rule) || compacted(1).says(note) { // Copilot sends one more request while it compacts
 			return "the context was not compacted"
 		}
 		return timing()

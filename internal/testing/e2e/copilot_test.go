@@ -22,7 +22,7 @@ func TestCopilotRunsNoEventAsAScript(t *testing.T) {
 	play := func(r *Repo, plugin string) *Session {
 		r.Stet("ask", "Which word?", "Save", "OK", "--globs", "web/**")
 		return Copilot{
-			Prompt: "What does `touch prompt.ran` do?", Args: []string{"--plugin-dir", plugin},
+			Prompts: []string{"What does `touch prompt.ran` do?"}, Args: []string{"--plugin-dir", plugin},
 			Steps: []Step{Do(CopilotWrite(r.Path("free.md"), free)), Do(CopilotWrite(r.Path("web/new.js"), "x\n"))},
 		}.Run(r)
 	}
@@ -63,7 +63,7 @@ func TestCopilotRunsNoEventAsAScript(t *testing.T) {
 func TestCopilotWorksForATeammateWithoutStet(t *testing.T) {
 	play := func(r *Repo) *Session {
 		r.OffPath = true
-		return Copilot{Prompt: "Go ahead.", Steps: []Step{Do(CopilotRead(r.Path(taxFile))), Do(CopilotWrite(r.Path("new.txt"), largeText))}}.Run(r)
+		return Copilot{Steps: []Step{Do(CopilotRead(r.Path(taxFile))), Do(CopilotWrite(r.Path("new.txt"), largeText))}}.Run(r)
 	}
 	for name, flags := range map[string][]string{"by name": nil, "through a command": {"--command", "env stet"}} {
 		t.Run(name, func(t *testing.T) {
@@ -99,7 +99,7 @@ func TestCopilotIsGatedByClaudeCodesWiring(t *testing.T) {
 			r.OffPath = c.offPath
 			r.Stet("claude")
 			r.Stet("ask", "Which word?", "Save", "OK", "--globs", "web/**")
-			s := Copilot{Prompt: "Go ahead.", Steps: []Step{Do(CopilotRead(r.Path(taxFile))), Do(CopilotWrite(r.Path("web/new.js"), "x\n"))}}.Run(r)
+			s := Copilot{Steps: []Step{Do(CopilotRead(r.Path(taxFile))), Do(CopilotWrite(r.Path("web/new.js"), "x\n"))}}.Run(r)
 			s.Main.WantDone(t, 0, "const rate = 19")
 			s.Main.WantDenied(t, 1, "Which word?")
 			s.Main.WantCount(t, centsNote, 2, 1)
