@@ -75,12 +75,12 @@ func (t *turn) isFirstHook(opts options) bool {
 	ev.Batches = ev.Batches || source == byOriginal && bytes.ContainsAny(earlier, string([]byte{bySettings, byShell, byPlugin, byUser}))
 	first := isFirst(earlier, key, source)
 	if ev.Stamped {
-		// Hooks of one source may be several. An equal call passes if the first did, but is not let through by its denial.
-		denied := session.Digest(key)
-		first = !bytes.Contains(earlier, []byte(key)) || bytes.Contains(earlier, []byte(denied))
+		// Hooks of one source may be several. An equal call passes if the first did, and is judged again if that was stopped.
+		stopped := session.Digest(key)
+		first = !bytes.Contains(earlier, []byte(key)) || bytes.Contains(earlier, []byte(stopped))
 		t.out.onceSent(func() {
-			if t.out.deny {
-				sign(state, caller, denied, source)
+			if t.out.deny || t.out.ask != "" {
+				sign(state, caller, stopped, source)
 			}
 		})
 	}

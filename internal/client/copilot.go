@@ -26,7 +26,6 @@ var Copilot = &Client{
 		{Key: "disableAllHooks", When: "true", Does: `turns every hook off with "disableAllHooks"`, Fix: "take that setting out"},
 	},
 	Limits: []string{
-		"an agent's attempt to make a rule or a verdict is denied, and not put to you; use a terminal",
 		"notes arrive with a call's result, not before the call",
 		"stet's notices to you are not shown; see: stet status",
 		noWake,
@@ -44,7 +43,7 @@ var copilotEvents = []string{
 }
 
 // copilotHarmless has the tools that start a subagent too, since its calls come to the hook themselves.
-const copilotHarmless = "Agent Glob Grep rg WebFetch WebSearch TodoWrite AskUserQuestion ask_user skill sql session_store_sql report_intent " +
+const copilotHarmless = "Agent Glob Grep rg WebFetch WebSearch TodoWrite skill sql session_store_sql report_intent " +
 	"list_bash stop_bash list_powershell stop_powershell read_agent list_agents write_agent fetch_copilot_cli_documentation"
 
 // isCopilots reports a payload from Copilot. The variable alone would also be set in a Claude Code that it started.
@@ -63,7 +62,11 @@ func (copilot) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	if err != nil {
 		return ev, err
 	}
-	ev.LaunchDir, ev.Late, ev.Stamped, ev.Batches = os.Getenv("COPILOT_PROJECT_DIR"), true, true, true
+	ev.LaunchDir, ev.Late, ev.Batches = os.Getenv("COPILOT_PROJECT_DIR"), true, true
+	ev.CanAsk = true // also when it allows every tool; with nobody there, it denies
+	if stamp := p.String("timestamp"); stamp != "" {
+		ev.Identity, ev.Stamped = strings.Join([]string{ev.Name, ev.Agent, stamp, ev.Prompt, ev.Tool, string(ev.Input)}, "\n"), true
+	}
 	if ev.Agent == "" {
 		ev.LoadsAtStart = func(string) []string { return []string{"AGENTS.md"} }
 	} else { // a subagent has a session of its own, and its parent wrote its prompt
@@ -105,6 +108,8 @@ func decodeCopilotCall(ev *Event, p jsonpick.Object) {
 		if tool == "Bash" {
 			ev.Shell = systemShell()
 		}
+	case tool == "AskUserQuestion":
+		ev.Questions = CopilotQuestions(input, ev.Output())
 	case tool == "Read":
 		ev.reads(path)
 	case tool == "Edit" && path == "": // apply_patch, whose input is the patch itself
@@ -124,6 +129,34 @@ func decodeCopilotCall(ev *Event, p jsonpick.Object) {
 	}
 }
 
+// CopilotQuestions reads a call to ask_user, which is a form, and its output if it has ended.
+func CopilotQuestions(input jsonpick.Object, output string) (questions []Question) {
+	answers, answered := strings.CutPrefix(output, "User responded: ")
+	if !answered {
+		answers = ""
+	}
+	fields := input.Object("requestedSchema").Object("properties")
+	keys := fields.Keys()
+	for _, key := range keys {
+		q, field := Question{input.String("message"), answers}, fields.Object(key)
+		if len(keys) > 1 { // they come as "key=answer, key=answer"
+			q.Text += " " + cmp.Or(field.String("title"), key)
+			_, q.Answer, _ = strings.Cut(", "+answers, ", "+key+"=")
+			for _, other := range keys {
+				q.Answer, _, _ = strings.Cut(q.Answer, ", "+other+"=")
+			}
+		}
+		for _, option := range field.Objects("oneOf") { // the person saw its title
+			if q.Answer != "" && option.String("const") == q.Answer {
+				q.Answer = option.String("title")
+				break
+			}
+		}
+		questions = append(questions, q)
+	}
+	return questions
+}
+
 // copilotStatus reads the line that the client puts after a command's output. One that still runs has another.
 func copilotStatus(output string) (status string, ended bool) {
 	last := output[strings.LastIndexByte(output, '\n')+1:]
@@ -138,6 +171,9 @@ func (copilot) Encode(ev Event, r Reply) []byte {
 	case r.Denial != "":
 		out.String("permissionDecision", "deny")
 		out.String("permissionDecisionReason", r.Denial)
+	case r.Ask != "":
+		out.String("permissionDecision", "ask")
+		out.String("permissionDecisionReason", r.Ask)
 	case r.Context != "" && ev.Kind == Stop: // the reason is the next prompt
 		out.String("decision", "block")
 		out.String("reason", r.Context)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"stet/internal/client"
 	"stet/internal/jsonpick"
 )
 
@@ -22,10 +23,12 @@ type copilotReader struct {
 	*transcript
 	// continued is what a hook last gave as a reason to go on. The client records it as the person's next message.
 	continued string
+	// The call to the question tool whose output is still to come.
+	askID, asked string
 }
 
 func (r *copilotReader) read(line []byte) {
-	if bytes.HasPrefix(line, []byte(`{"type":"tool.`)) || bytes.HasPrefix(line, []byte(`{"type":"system.`)) || bytes.HasPrefix(line, []byte(`{"type":"hook.start"`)) {
+	if r.askID == "" && bytes.HasPrefix(line, []byte(`{"type":"tool.`)) || bytes.HasPrefix(line, []byte(`{"type":"system.`)) || bytes.HasPrefix(line, []byte(`{"type":"hook.start"`)) {
 		return
 	}
 	event, err := jsonpick.Parse(line)
@@ -39,6 +42,11 @@ func (r *copilotReader) read(line []byte) {
 		if text := data.String("content"); text != "" && !bySubagent {
 			r.doing = text
 		}
+	case kind == "tool.execution_complete" && data.String("toolCallId") == r.askID:
+		input, _ := jsonpick.Parse([]byte(r.asked))
+		output, _, _ := strings.Cut(data.Object("result").String("content"), "\n\nTool \"ask_user\" succeeded.") // and then what hooks added
+		r.answered(r.askID, event.String("timestamp"), client.CopilotQuestions(input, output))
+		r.askID = ""
 	case bySubagent:
 		r.delegated = true
 	case kind == "session.start" || kind == "session.resume":
@@ -59,6 +67,8 @@ func (r *copilotReader) read(line []byte) {
 func (r *copilotReader) calls(requests []jsonpick.Object) {
 	for _, call := range requests {
 		switch call.String("name") {
+		case "ask_user":
+			r.askID, r.asked = strings.Clone(call.String("toolCallId")), string(call.Raw("arguments"))
 		case "create", "edit":
 			r.edit(call.Object("arguments").String("path"))
 		case "apply_patch": // in Codex's format

@@ -25,3 +25,22 @@ func TestACopilotTurnIsThePersonsAndKnowsWhatItAnswers(t *testing.T) {
 		t.Errorf("got %+v", last)
 	}
 }
+
+func TestAnswersToACopilotFormAreReadAsThePersonSawThem(t *testing.T) {
+	const ask = `{"type":"assistant.message","data":{"toolRequests":[{"toolCallId":"c","name":"ask_user","arguments":{"message":"The header:",` +
+		`"requestedSchema":{"properties":{"a":{"title":"Colour?","oneOf":[{"const":"r","title":"Red"}]},"b":{"title":"Words?"}}}}}]}}`
+	for output, want := range map[string][]string{
+		"User responded: a=r, b=short, and plain":                            {"The header: Colour? Red", "The header: Words? short, and plain"},
+		`User responded: b=short\n\nTool \"ask_user\" succeeded. Some rules`: {"The header: Words? short"},
+		"User declined": nil,
+	} {
+		var got []string
+		for _, turn := range readLines(t, `{"type":"session.start","data":{}}`, ask,
+			`{"type":"tool.execution_complete","data":{"toolCallId":"c","result":{"content":"`+output+`"}}}`).Turns {
+			got = append(got, turn.Doing+" "+turn.Text)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", output, got, want)
+		}
+	}
+}

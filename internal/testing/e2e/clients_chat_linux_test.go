@@ -16,6 +16,8 @@ func openOn(c client, r *Repo, steps []Step) *Terminal {
 		return Codex{Config: "features.default_mode_request_user_input = true", Steps: steps}.Open(r)
 	case "gemini":
 		return Gemini{Steps: steps}.Open(r)
+	case "copilot":
+		return Copilot{Steps: steps}.Open(r)
 	}
 	return Claude{Steps: steps}.Open(r)
 }
@@ -31,6 +33,9 @@ func ownQuestion(c client) Step {
 	case "gemini":
 		q["type"] = "choice"
 		return Do(Call{"ask_user", object{"questions": []object{q}}})
+	case "copilot":
+		field := object{"type": "string", "title": "Buttons", "enum": []string{"Verb first", "Noun only"}}
+		return Do(Call{"ask_user", object{"message": wording, "requestedSchema": object{"properties": object{"buttons": field}}}})
 	}
 	q["multiSelect"] = false
 	return Do(Call{"AskUserQuestion", object{"questions": []object{q}}})

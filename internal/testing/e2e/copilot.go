@@ -65,6 +65,18 @@ func CopilotAgent(task string) Call {
 // Run plays the script in r, and fills in the session's Main and Shown. It fails
 // the test unless the client asks for every step and exits cleanly. It replaces the person's config.json.
 func (c Copilot) Run(r *Repo) *Session {
+	r.t.Helper()
+	command, exchanges := c.prepare(r)
+	return serveTurns(r.t, "Copilot CLI", exchanges, c.Prompts, c.Steps, nil, func(turn int, prompt string) *exec.Cmd {
+		if turn > 0 {
+			return command("--continue", "--prompt", prompt)
+		}
+		return command("--prompt", prompt)
+	})
+}
+
+// prepare sets the client up, and starts the model that it will ask.
+func (c Copilot) prepare(r *Repo) (command func(args ...string) *exec.Cmd, _ <-chan exchange) {
 	t := r.t
 	t.Helper()
 	program := installedClient(t, "copilot", "copilot")
@@ -81,16 +93,12 @@ func (c Copilot) Run(r *Repo) *Session {
 	r.WriteHome(".copilot/config.json", encode(object{"trustedFolders": trusted}))
 	cache := copilotCache(r, program)
 
-	return serveTurns(t, "Copilot CLI", exchanges, c.Prompts, c.Steps, nil, func(turn int, prompt string) *exec.Cmd {
-		args := slices.Concat([]string{"--allow-all-tools", "--prompt", prompt}, c.Args)
-		if turn > 0 {
-			args = append(args, "--continue")
-		}
-		cmd := r.Command(program, args...)
+	return func(more ...string) *exec.Cmd {
+		cmd := r.Command(program, slices.Concat([]string{"--allow-all-tools"}, c.Args, more)...)
 		cmd.Env = append(cmd.Env, "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "XDG_CACHE_HOME="+cache,
 			"COPILOT_PROVIDER_BASE_URL="+model.URL+"/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL="+name)
 		return cmd
-	})
+	}, exchanges
 }
 
 var unpackCopilot sync.Once

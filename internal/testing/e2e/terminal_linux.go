@@ -64,6 +64,16 @@ func (g Gemini) Open(r *Repo) *Terminal {
 	return onTerminal(r, command(), exchanges, inOrder(g.Steps), "Type your message")
 }
 
+// Open is [Claude.Open] for Copilot CLI.
+func (c Copilot) Open(r *Repo) *Terminal {
+	r.t.Helper()
+	command, exchanges := c.prepare(r)
+	cmd := command()
+	term := onTerminal(r, cmd, exchanges, inOrder(c.Steps), "? help")
+	r.t.Cleanup(func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }) // npm's launcher has the client as a child
+	return term
+}
+
 func inOrder(steps []Step) func(*Session, modelRequest) apiReply {
 	return func(s *Session, req modelRequest) apiReply {
 		sent := req.summarize()
