@@ -86,7 +86,9 @@ func (p *project) reaches(rule canon.Entry, call shell.Call) bool {
 				return p.governs(rule, name)
 			}
 			// "web/**/*.ts" covers no directory, but a command in web works on those files.
-			below := func(g string) bool { return scope.Base(g) != "" && scope.Under(name, scope.Base(g)) }
+			below := func(g string) bool {
+				return scope.Base(g) != "" && scope.Under(scope.Key(name, false), scope.Key(scope.Base(g), false))
+			}
 			return p.governs(rule, name+"/") || !excludes && slices.ContainsFunc(rule.Globs, below)
 		})
 	})

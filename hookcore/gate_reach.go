@@ -44,9 +44,9 @@ func (g *gate) reachesAs(name string, w target, claimed *scope.Scope) (string, b
 	}
 	var bases []string
 	for _, base := range claimed.Bases() {
-		if scope.Under(base, name) {
+		if scope.Under(claimed.Key(base), claimed.Key(name)) {
 			bases = append(bases, base)
-		} else if scope.Under(name, base) {
+		} else if scope.Under(claimed.Key(name), claimed.Key(base)) {
 			bases = append(bases, name)
 		}
 	}

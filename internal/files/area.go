@@ -77,11 +77,6 @@ func (a *Area) IsExact(name string) bool {
 	return slices.ContainsFunc(a.exact, func(s *scope.Scope) bool { return s.Match(name) })
 }
 
-func (a *Area) key(name string) string {
-	if a.fold {
-		return strings.ToLower(name)
-	}
-	return name
-}
+func (a *Area) key(name string) string { return scope.Key(name, a.fold) }
 
 func (a *Area) bases() []string { return outermost(slices.Collect(maps.Keys(a.byBase))) }

@@ -16,7 +16,7 @@ type Index struct {
 	root  string
 	fold  bool
 	paths []string // in the order of keys
-	keys  []string // the paths, in lower case if fold is set
+	keys  []string // the [scope.Key] of each path
 	names func() *nameIndex
 }
 
@@ -25,7 +25,8 @@ func NewIndex(root string, paths []string, fold bool) *Index {
 	x := &Index{root: root, fold: fold}
 	slices.Sort(paths)
 	x.paths = slices.Compact(paths)
-	if x.keys = x.paths; fold {
+	x.keys = x.paths
+	if slices.ContainsFunc(x.paths, func(path string) bool { return x.key(path) != path }) {
 		slices.SortStableFunc(x.paths, func(a, b string) int { return strings.Compare(x.key(a), x.key(b)) })
 		x.keys = make([]string, len(x.paths))
 		for i, path := range x.paths {
@@ -36,12 +37,7 @@ func NewIndex(root string, paths []string, fold bool) *Index {
 	return x
 }
 
-func (x *Index) key(path string) string {
-	if x.fold {
-		return strings.ToLower(path)
-	}
-	return path
-}
+func (x *Index) key(path string) string { return scope.Key(path, x.fold) }
 
 // Paths returns every path, sorted. The caller must not change it.
 func (x *Index) Paths() []string { return x.paths }

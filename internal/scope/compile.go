@@ -23,10 +23,7 @@ func compile(g string, fold bool) (patterns []pattern, why string) {
 	case len(g) > maxLength:
 		return nil, "it is over 1,000 bytes long"
 	}
-	if fold {
-		g = strings.ToLower(g)
-	}
-	alternatives, why := expand(g)
+	alternatives, why := expand(Key(g, fold))
 	for _, alt := range alternatives {
 		if slices.Contains(strings.Split(alt, "/"), "..") {
 			return nil, "it leaves the project"

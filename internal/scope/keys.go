@@ -45,9 +45,7 @@ type Query struct {
 
 // NewQuery returns the query for a path; fold ignores case.
 func NewQuery(path string, fold bool) Query {
-	if fold {
-		path = strings.ToLower(path)
-	}
+	path = Key(path, fold)
 	q := Query{[]string{""}, []byte("/" + path + "/")}
 	end := -1
 	for name := range strings.SplitSeq(path, "/") {

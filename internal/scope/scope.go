@@ -65,9 +65,7 @@ func (s *Scope) Match(path string) bool { return s.Specificity(path) >= 0 }
 // Specificity ranks how closely the scope fits path: the file's own name beats
 // its directory, which beats a parent. It is negative if path is not covered.
 func (s *Scope) Specificity(path string) int {
-	if s.fold {
-		path = strings.ToLower(path)
-	}
+	path = s.Key(path)
 	best := 0
 	if s.narrowed {
 		best = -1
@@ -88,23 +86,21 @@ func (s *Scope) Specificity(path string) int {
 }
 
 // Bases returns the fixed paths at or below which all that the scope covers
-// lies. The project's root is "".
+// lies, each in all its [Spellings]. The project's root is "".
 func (s *Scope) Bases() []string {
 	if !s.narrowed {
 		return []string{""}
 	}
-	bases := make([]string, len(s.include))
-	for i, p := range s.include {
-		bases[i] = p.base
+	bases := make([]string, 0, len(s.include))
+	for _, p := range s.include {
+		bases = append(bases, Spellings(p.base)...)
 	}
 	return bases
 }
 
 // Within reports whether some glob of the scope names a place at or below dir.
 func (s *Scope) Within(dir string) bool {
-	if s.fold {
-		dir = strings.ToLower(dir)
-	}
+	dir = s.Key(dir)
 	return slices.ContainsFunc(s.Bases(), func(base string) bool { return Under(base, dir) })
 }
 
