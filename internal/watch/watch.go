@@ -2,13 +2,17 @@
 //
 // Start with [Watcher.Next]: watch first, then read, then wait. A signal says
 // only that something may have changed. Waiting costs no CPU unless the system
-// has no watcher to give, and then the signal comes once a second.
+// has no watcher to give, or a directory is too large for it, and then the
+// signal comes once a second.
 package watch
 
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +21,14 @@ import (
 
 // PollInterval is how often to look when nothing can be watched.
 const PollInterval = time.Second
+
+// maxHeld is the most entries of one directory for which descriptors are held.
+const maxHeld = 32
+
+// holdsEntries says that the system's watcher is kqueue, which opens each entry of a directory.
+var holdsEntries = runtime.GOOS == "darwin" || runtime.GOOS == "dragonfly" || strings.HasSuffix(runtime.GOOS, "bsd")
+
+var errCrowded = errors.New("too many entries to hold open")
 
 // A Watcher serves any number of goroutines with one system watcher, which it
 // takes on first use: Linux gives a user only 128. The zero value is ready.
@@ -65,7 +77,7 @@ func (w *Watcher) cover(dirs []string) error {
 
 // add watches dir or, while it is missing, the place where it will appear.
 func (w *Watcher) add(dir string) error {
-	err := w.system.Add(dir)
+	err := w.hold(dir)
 	if !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
 		return err
 	}
@@ -73,10 +85,29 @@ func (w *Watcher) add(dir string) error {
 		return err
 	}
 	// It may have appeared before its parent was watched.
-	if err := w.system.Add(dir); !errors.Is(err, fs.ErrNotExist) {
+	if err := w.hold(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
+}
+
+// hold gives dir to the system's watcher, or takes it back if it has grown too dear to watch.
+func (w *Watcher) hold(dir string) error {
+	if holdsEntries && isCrowded(dir) {
+		_ = w.system.Remove(dir) // it may never have been watched
+		return errCrowded
+	}
+	return w.system.Add(dir)
+}
+
+func isCrowded(dir string) bool {
+	f, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(maxHeld + 1)
+	return len(names) > maxHeld
 }
 
 func (w *Watcher) relay(system *fsnotify.Watcher) {

@@ -3,6 +3,8 @@ package watch
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -64,4 +66,32 @@ func TestCallersShareOneSystemWatcher(t *testing.T) {
 	if opened != 1 {
 		t.Errorf("took %d system watchers, want 1", opened)
 	}
+}
+
+func TestKqueueIsNotGivenACrowdedDirectory(t *testing.T) {
+	defer func(was bool) { holdsEntries = was }(holdsEntries)
+	holdsEntries = true
+	var w Watcher
+	defer w.Close()
+	pending, decided := t.TempDir(), t.TempDir()
+	w.Next(pending, decided)
+	if w.system == nil {
+		t.Skip("the system has no watcher to give")
+	}
+	if watched := w.system.WatchList(); len(watched) != 2 {
+		t.Fatalf("watching %q, want both", watched)
+	}
+	for i := range maxHeld + 1 {
+		if err := os.Mkdir(filepath.Join(decided, strconv.Itoa(i)), 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w.Next(pending, decided)
+	if watched := w.system.WatchList(); !slices.Equal(watched, []string{pending}) {
+		t.Errorf("watching %q, want only %s", watched, pending)
+	}
+
+	var fresh Watcher // with no earlier event to pass for the signal
+	defer fresh.Close()
+	follow(t, &fresh, filepath.Join(decided, "file"))
 }
