@@ -69,10 +69,20 @@ func (d *delivery) sendStanding(p *project, heading string, f canon.Filter) {
 		return (len(rule.Globs) > 0 || rule.Waits()) && (p.has(rule) || !again[rule.ID] && !reworded[rule.ID])
 	}), d.budget)
 	due, heldBack = slices.DeleteFunc(due, p.has), slices.DeleteFunc(heldBack, p.has)
+	due = slices.DeleteFunc(due, func(rule canon.Entry) bool { return d.hasThroughOther(p, rule) })
 	sent := d.send(p, heading, "stet rules", due, len(heldBack))
 	if d.withdraw(p, withdrawn) && len(sent) == len(due) && f.Unscoped && readable {
 		p.state.RulesSeen = stamp
 	}
+}
+
+// hasThroughOther reports a personal rule that came with another folder of the workspace, and counts it in p too.
+func (d *delivery) hasThroughOther(p *project, rule canon.Entry) bool {
+	had := rule.Origin == canon.FromUser && slices.ContainsFunc(d.work.roots(), func(other *project) bool { return other.has(rule) })
+	if had {
+		p.give(rule, 0)
+	}
+	return had
 }
 
 // takeStock forgets the wordings that the context has and that no longer stand.

@@ -56,6 +56,13 @@ func (t *turn) brief(p *project) {
 	t.verdicts.send(p)
 	t.delivery.sendQuotes(p, nil)
 	listClaims(t.out, "stet: open questions; claimed paths cannot be written yet", p.openQuestions())
+	for _, other := range t.work.roots() {
+		if other.state != p.state {
+			where := " in " + plain.Line(other.Root())
+			t.delivery.sendStanding(other, "stet: rules to follow"+where+":", canon.Filter{Unscoped: true})
+			listClaims(t.out, "stet: open questions"+where+"; claimed paths cannot be written yet", other.openQuestions())
+		}
+	}
 }
 
 // onPrompt brings the context up to date before the model answers.

@@ -75,6 +75,7 @@ func (r *watcher) start() {
 // openProjects opens the projects that a call works in.
 func (r *watcher) openProjects() {
 	r.work.home()
+	r.work.roots()
 	dirs := []string{r.ev.Cwd}
 	for _, call := range r.call.Calls {
 		dirs = append(dirs, call.Dir)

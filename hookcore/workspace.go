@@ -112,15 +112,31 @@ func (w *workspace) home() *project {
 	if s == nil {
 		s = w.launched()
 	}
-	if s == nil {
+	if s != nil && (len(w.ev.Roots) < 2 || !rulebook.IsVisit(s)) {
+		return w.open(s)
+	}
+	if roots := w.roots(); len(roots) > 0 {
+		return roots[0]
+	} else if s == nil {
 		return nil
 	}
 	return w.open(s)
 }
 
+// roots returns the projects among the folders of an editor's workspace.
+func (w *workspace) roots() (list []*project) {
+	for _, dir := range w.ev.Roots {
+		if s := w.storeAt(dir); s != nil && !rulebook.IsVisit(s) {
+			list = append(list, w.open(s))
+		}
+	}
+	return list
+}
+
 // everywhere returns the projects in which this session has a journal.
 func (w *workspace) everywhere() []*project {
 	w.home()
+	w.roots()
 	if w.ev.LaunchDir != "" && w.ev.LaunchDir != w.ev.Cwd {
 		if s := w.launched(); s != nil {
 			w.open(s)

@@ -194,7 +194,7 @@ func (c *Client) Hooks() (hooks []Subscription) {
 func baseEvent(p jsonpick.Object, client string, events []string, named Kind) (ev Event, err error) {
 	ev = Event{
 		Client: client, Kind: named, Name: p.String("hook_event_name"),
-		Session: p.String("session_id"), Agent: p.String("agent_id"), Cwd: p.String("cwd"), Prompt: p.String("prompt"),
+		Session: p.String("session_id"), Agent: p.String("agent_id"), Cwd: native(p.String("cwd")), Prompt: p.String("prompt"),
 		Tool: p.String("tool_name"), CallID: p.String("tool_use_id"), Input: p.Raw("tool_input"), Result: p.Raw("tool_response"),
 		ResultLimit: 10_000,
 	}

@@ -59,7 +59,7 @@ func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	if err != nil {
 		return ev, err
 	}
-	ev.LaunchDir, ev.PromptID = p.String("workspace_cwd"), p.String("turn_id")
+	ev.LaunchDir, ev.PromptID = native(p.String("workspace_cwd")), p.String("turn_id")
 	if ev.Agent != "" { // its parent wrote the prompt
 		ev.Typed = ""
 	}

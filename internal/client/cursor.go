@@ -10,6 +10,7 @@ import (
 
 	"stet/internal/edits"
 	"stet/internal/jsonpick"
+	"stet/internal/safefile"
 	"stet/internal/shell"
 )
 
@@ -50,7 +51,9 @@ func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 		ev.Kind = kind
 	}
 	ev.Session, ev.PromptID = cmp.Or(p.String("conversation_id"), ev.Session), p.String("generation_id")
-	ev.LaunchDir = cursorWorkspace(p)
+	if ev.Roots = cursorRoots(p); len(ev.Roots) > 0 {
+		ev.LaunchDir = ev.Roots[0]
+	}
 	if p.String("cwd") == "" && ev.LaunchDir != "" {
 		ev.Cwd = ev.LaunchDir
 	}
@@ -69,16 +72,40 @@ func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 		ev.Input = []byte(text)
 	}
 	input, _ := jsonpick.Parse(ev.Input)
+	if path := native(cursorPath(input)); p.String("cwd") == "" && len(ev.Roots) > 1 && filepath.IsLocal(path) {
+		ev.Cwd = likeliestRoot(ev.Roots, path)
+	}
 	decodeCursorCall(&ev, input)
 	return ev, nil
 }
 
-func cursorWorkspace(p jsonpick.Object) string {
-	return cmp.Or(append(jsonpick.Strings(p.Raw("workspace_roots")), os.Getenv("CURSOR_PROJECT_DIR"))...)
+func cursorRoots(p jsonpick.Object) (roots []string) {
+	for _, root := range append(jsonpick.Strings(p.Raw("workspace_roots")), os.Getenv("CURSOR_PROJECT_DIR")) {
+		if root = native(root); root != "" && !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+// likeliestRoot returns the root that a relative path is meant from: the one in which most of it exists.
+func likeliestRoot(roots []string, path string) string {
+	for part := filepath.Clean(path); part != filepath.Dir(part); part = filepath.Dir(part) {
+		for _, root := range roots {
+			if safefile.Exists(filepath.Join(root, part)) {
+				return root
+			}
+		}
+	}
+	return roots[0]
+}
+
+func cursorPath(input jsonpick.Object) string {
+	return cmp.Or(input.String("file_path"), input.String("path"), input.String("target_file"), input.String("filePath"), input.String("target_notebook"))
 }
 
 func decodeCursorCall(ev *Event, input jsonpick.Object) {
-	path := cmp.Or(input.String("file_path"), input.String("path"), input.String("target_file"), input.String("filePath"), input.String("target_notebook"))
+	path := cursorPath(input)
 	name, isMCP := strings.CutPrefix(ev.Tool, "MCP:")
 	switch {
 	case isMCP: // the server is not named
@@ -138,8 +165,15 @@ func viaClaudeHooks(p jsonpick.Object, named Kind) (Event, error) {
 	if int(ev.Kind) >= len(cursorEvents) {
 		return ev, err
 	}
-	project := ReadSettings(filepath.Join(cmp.Or(ev.LaunchDir, ev.Cwd), Cursor.HookFiles[0]))
-	for _, h := range append(project.hooks(), ReadSettings(Cursor.UserHooks()).hooks()...) {
+	roots := ev.Roots
+	if len(roots) == 0 {
+		roots = []string{ev.Cwd}
+	}
+	hooks := ReadSettings(Cursor.UserHooks()).hooks()
+	for _, root := range roots {
+		hooks = append(hooks, ReadSettings(filepath.Join(root, Cursor.HookFiles[0])).hooks()...)
+	}
+	for _, h := range hooks {
 		if h.Event == cursorEvents[ev.Kind] && strings.Contains(strings.ReplaceAll(commandLine(h.handler), "=", " "), "--client cursor") {
 			return Event{Client: ev.Client}, nil
 		}

@@ -1,8 +1,6 @@
 package client
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -76,6 +74,7 @@ type Event struct {
 
 	Session, Agent string
 	Cwd, LaunchDir string
+	Roots          []string // the folders of an editor's workspace
 	Start          Start
 	Idle           time.Duration // how long a resumed or forked conversation has rested
 	PromptID       string
@@ -165,16 +164,4 @@ type Reply struct {
 	Notice  string // for the person
 	// Terminal is an escape sequence for the person's terminal, which not every client can pass on.
 	Terminal string
-}
-
-// Absolute finds a path that a call names. It does not clean it, since ".." after a symlink is not its parent.
-func Absolute(path, dir string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		dir, _ = os.UserHomeDir()
-		path = rest
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return dir + string(filepath.Separator) + path
 }

@@ -28,7 +28,7 @@ type member struct {
 // Parse splits an object into its members. It checks the object's own
 // structure; within a member, only that strings and brackets close.
 func Parse(data []byte) (Object, error) {
-	rest, ok := cut(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), '{')
+	rest, ok := cut(bytes.TrimLeft(data, "\ufeff"), '{') // Cursor on Windows sends the mark twice
 	o := Object{make([]member, 0, 16)}
 	for ok {
 		if after, closed := cut(rest, '}'); closed {
