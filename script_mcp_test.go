@@ -134,7 +134,7 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 func startMCP(ts *testscript.TestScript, initialize, forms bool) *mcpClient {
 	c := &mcpClient{ts: ts, cmd: exec.Command("stet-mcp"), incoming: make(chan []byte, 4096), replies: map[int][]byte{}}
 	c.cmd.Dir, c.cmd.Stderr = ts.MkAbs("."), os.Stderr
-	for _, name := range []string{"PATH", "HOME", "SYSTEMROOT", "GOCOVERDIR", "GORACE", "STET_NO_OPEN", "STET_NO_FORM", "XDG_CONFIG_HOME", "STET_HOME", "STET_CLAUDE_MANAGED_DIR", "CHROME_PATH", "CLAUDE_PROJECT_DIR"} {
+	for _, name := range []string{"PATH", "HOME", "SYSTEMROOT", "GOCOVERDIR", "GORACE", "STET_NO_OPEN", "STET_UNATTENDED", "STET_NO_FORM", "XDG_CONFIG_HOME", "STET_HOME", "STET_CLAUDE_MANAGED_DIR", "CHROME_PATH", "CLAUDE_PROJECT_DIR"} {
 		c.cmd.Env = append(c.cmd.Env, name+"="+ts.Getenv(name))
 	}
 	stdout, err := c.cmd.StdoutPipe()

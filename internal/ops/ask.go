@@ -40,6 +40,9 @@ func (a Asked) Summary() string {
 // Ask queues a question, or finds that it is open already. What is wrong with
 // the request itself is an [question.Refusal], and changes nothing on disk.
 func (p *Project) Ask(ctx context.Context, req question.Request) (Asked, error) {
+	if err := CheckAttended(); err != nil {
+		return Asked{}, err
+	}
 	draft, err := p.draft(req)
 	if err != nil {
 		return Asked{}, err

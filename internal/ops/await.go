@@ -28,6 +28,9 @@ func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon
 	if err != nil || out.Status != canon.Pending || ctx.Err() != nil {
 		return out, err
 	}
+	if unattended() {
+		return out, cannotAwait(id)
+	}
 	_, _ = store.QueueDirs() // if they cannot be made, the watcher waits for them
 	for {
 		over := ctx.Err() != nil // read first, so that the last look comes after it

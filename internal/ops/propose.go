@@ -125,6 +125,9 @@ func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	if ref := it.Proposal.For; ref != "" {
 		summary = "Rule " + ref + " says this already, so only " + NewPart(it.Proposal) + " is new. " + summary
 	}
+	if unattended() {
+		summary += passOnProposal
+	}
 	if p.Mention != nil {
 		summary = strings.TrimSpace(summary + " " + p.Mention(ctx, store, it))
 	}

@@ -25,6 +25,9 @@ import (
 // Ask is [ops.Project.Ask] with each of the request's URLs replaced by its
 // shots. Only the capture heeds ctx's end: a question that is ready is worth queueing.
 func Ask(ctx context.Context, p *ops.Project, req question.Request, opts capture.Options) (ops.Asked, error) {
+	if err := ops.CheckAttended(); err != nil {
+		return ops.Asked{}, err
+	}
 	if len(req.URLs) == 0 {
 		return ops.Asked{}, question.Refusal{"views are for screenshots of urls, and there are none"}
 	}
