@@ -115,19 +115,19 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 	}
 	wanted = everyClaudeHook(run)
 	for i, w := range wanted {
-		wanted[i].call = w.call.then(claudeGuard(w, forPowerShell(teamHooks)))
+		wanted[i].call = w.call.then(claudeGuard(w))
 	}
 	return wanted, path, nil
 }
 
 // claudeGuard returns the guard for a hook, or "" if it can have none.
-func claudeGuard(w wantedHook, powerShell bool) string {
+func claudeGuard(w wantedHook) string {
 	switch {
-	case w.call.Args != nil, w.call.Rewake && powerShell:
+	case w.call.Args != nil:
 		return ""
 	case w.call.Rewake:
 		return keepWake
-	case isStart(w.event) && !powerShell:
+	case isStart(w.event):
 		return orSay
 	}
 	return thenExit

@@ -27,6 +27,7 @@ func (claude) inspect(ctx context.Context, p *Plan, o Options, s *Status) error 
 	}
 	checkEvents(s, slices.DeleteFunc(slices.Clone(hooks), hook.isWaker))
 	checkWaker(s, hooks)
+	s.checkPowerShell(hooks)
 	c.checkSafety(ctx, s, hooks)
 	checkCommands(p, s)
 	c.checkReach(p, o, s)

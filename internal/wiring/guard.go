@@ -12,14 +12,27 @@ import (
 // A guard ends a hook's shell line, so that it exits 0 where stet is missing.
 // Some clients deny every tool call after any other exit, and Copilot CLI, which
 // is one, also runs the hooks of Claude Code.
+//
+// A committed line must suit sh and Windows PowerShell, which cannot parse "||".
+// So what is for sh alone is text for eval, and PowerShell exits before that
+// runs, on reaching [powerShellExit].
 const (
-	orTrue   = " || true"
-	thenExit = "; exit 0"                  // the only one that every PowerShell reads
-	keepWake = " || [ $? != 2 ] || exit 2" // the waker's, whose exit 2 is its message
-	orSay    = ` || echo '{"systemMessage":"stet-hook is missing or did not start, so the rules of this project are not delivered or enforced. Install stet and put it on PATH."}'`
+	thenExit = "; exit 0"
+	keepWake = `; eval 'test $? != 2 || exit 2' ` + powerShellExit // the waker's, whose exit 2 is its message
+	orSay    = `; eval 'test $? = 0 || echo "{\"systemMessage\":\"` + notStarted + `\"}"' ` + powerShellExit
+
+	// powerShellExit ends PowerShell with the hook's status, or with 0 if it is missing. To sh it is no word, and keeps $?.
+	powerShellExit = "$(exit $LASTEXITCODE)"
+	notStarted     = "stet-hook is missing or did not start, so the rules of this project are not delivered or enforced. Install stet and put it on PATH."
+
+	// shGuards matches those that earlier versions wrote, for sh alone.
+	shGuards = `\|\| true|\|\| \[ \$\? != 2 \] \|\| exit 2|\|\| echo '\{"systemMessage":"[^']*"\}'`
 )
 
-var guardPattern = regexp.MustCompile(`\s*(?:\|\| true|; exit 0|\|\| \[ \$\? != 2 \] \|\| exit 2|\|\| echo '\{"systemMessage":"[^']*"\}')(` + ownerMark + `)?$`)
+var (
+	guardPattern   = regexp.MustCompile(`\s*(?:` + thenExit + `|; eval 'test \$\? [^']*' ` + regexp.QuoteMeta(powerShellExit) + `|` + shGuards + `)(` + ownerMark + `)?$`)
+	shGuardPattern = regexp.MustCompile(shGuards)
+)
 
 func (c call) isGuarded() bool { return c.Args == nil && guardPattern.MatchString(c.Command) }
 
@@ -43,12 +56,23 @@ func (c call) inShell() call {
 
 func isStart(event string) bool { return strings.EqualFold(event, "SessionStart") }
 
-// forPowerShell reports whether to write only guards that PowerShell reads. They
-// suit every shell, so they are kept once they are among the hooks found.
-func forPowerShell(found []hook) bool {
-	return runtime.GOOS == "windows" || slices.ContainsFunc(found, func(h hook) bool {
-		return isStart(h.Event) && strings.Contains(h.Command, thenExit)
-	})
+// checkPowerShell reports, on Windows, a hook that only sh can start.
+func (s *Status) checkPowerShell(hooks []hook) {
+	if runtime.GOOS != "windows" {
+		return
+	}
+	for _, h := range hooks {
+		switch where := "the " + h.Event + " hook in " + h.doc.name; {
+		case h.Args != nil:
+		case shGuardPattern.MatchString(h.Command):
+			s.fail(s.rewire(), `%s has "||", which Windows PowerShell cannot read`, where)
+			return
+		case strings.HasPrefix(h.Command, portableHook.Command):
+			s.warn("put stet on PATH, then run: stet claude remove --project, and: stet claude --project",
+				"%s is started through a variable, which works in Git Bash and not in PowerShell", where)
+			return
+		}
+	}
 }
 
 // needsArgs reports whether c runs something else in a client that drops "args"

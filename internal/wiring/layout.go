@@ -98,7 +98,7 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	// A changed hook must be trusted again, so a person's own stays bare where that blocks nothing.
 	if l.Fragile || shared || len(found) == 0 || found[0].isGuarded() {
 		for i, w := range wanted {
-			wanted[i].call = w.call.then(l.guard(w.event, forPowerShell(found)))
+			wanted[i].call = w.call.then(l.guard(w.event))
 		}
 	}
 	l.setHooks(p, d, wanted)
@@ -147,14 +147,11 @@ func (l layout) wanted(run call) (wanted []wantedHook) {
 	return wanted
 }
 
-func (l layout) guard(event string, powerShell bool) string {
-	switch {
-	case powerShell:
-		return thenExit
-	case isStart(event) && l.Notices:
+func (l layout) guard(event string) string {
+	if isStart(event) && l.Notices {
 		return orSay
 	}
-	return orTrue
+	return thenExit
 }
 
 // hurried reports a timeout under a second, which was meant in another unit.

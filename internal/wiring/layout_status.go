@@ -63,9 +63,10 @@ func (l layout) checkCalls(hooks []hook, o Options, s *Status) {
 	report(func(h hook) bool { return !h.speaks(l.Name) }, s.rewire(), "lacks "+clientFlag+" "+l.Name)
 	report(func(h hook) bool { return o.User && !slices.Contains(h.argv(noEnv), client.UserFlag) },
 		s.rewire(), "lacks "+client.UserFlag+", so it may answer beside a project's hook")
+	s.checkPowerShell(hooks)
 	report(l.hurried, s.rewire(), "has a timeout of less than a second")
 	report(func(h hook) bool { return l.Fragile && h.speaks(l.Name) && !h.isGuarded() },
-		s.rewire(), `lacks "|| true", so it blocks `+l.Title+" wherever stet is missing")
+		s.rewire(), `lacks "; exit 0", so it blocks `+l.Title+" wherever stet is missing")
 	report(func(h hook) bool { return o.Shared && o.Command == "" && filepath.IsAbs(h.argv(noEnv)[0]) },
 		s.rewire()+" --project", "has a path on this machine, so it does not work for the team")
 }

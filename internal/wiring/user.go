@@ -71,7 +71,7 @@ func (u userLayout) add(ctx context.Context, p *Plan, o Options) error {
 	}
 	wanted := u.wanted(run)
 	for i, w := range wanted {
-		wanted[i].call = w.call.then(u.guard(w.event, forPowerShell(d.hooks())))
+		wanted[i].call = w.call.then(u.guard(w.event))
 	}
 	u.setHooks(p, d, wanted)
 	return nil
@@ -143,7 +143,7 @@ func (u claudeUser) add(ctx context.Context, p *Plan, o Options) error {
 	}
 	found, wanted := d.hooks(), everyClaudeHook(run)
 	for i, w := range wanted {
-		wanted[i].call = w.call.then(claudeGuard(w, forPowerShell(found)))
+		wanted[i].call = w.call.then(claudeGuard(w))
 	}
 	d.setHooks(wanted)
 	d.enlist(allowPlace, serverTools, !p.receipt.marked() && len(found) == 0)
