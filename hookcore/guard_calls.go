@@ -64,7 +64,7 @@ func (g *guard) sweepsQueue(call shell.Call) bool {
 		spared := has("-e", "--exclude") && strings.Contains(strings.Join(call.Args, " "), ".stet")
 		sweeps = !narrowed && !spared && (has("clean") && short("xX") && !short("n") && !has("--dry-run") || has("stash") && (short("a") || has("--all")))
 		sweeps = sweeps && (has("stash") || safefile.IsDir(filepath.Join(call.Dir, ".stet")))
-	case "rm", "mv", "unlink", "find":
+	case "rm", "mv", "unlink", "find", "Remove-Item", "Move-Item":
 		computed := call.Program != "find" && strings.Contains(strings.Join(call.Args, ""), shell.Unknown)
 		sweeps = g.call.Opaque && (computed || has("-delete")) && slices.ContainsFunc(g.call.Calls, func(c shell.Call) bool {
 			return slices.ContainsFunc(c.Args, func(arg string) bool {

@@ -60,7 +60,7 @@ func (a *Arguments) add(name string, args []string, depth int) {
 	case p.does != runs && name != "stet" && name != "git" && p.does != launches:
 		actions = 0 // its operands are files or text
 	}
-	p.words = p.words || has(longFlags, name)
+	p.words = p.words || has(longFlags, name) || isCmdlet(name)
 	if name != "git" && p.does != wraps && p.does != launches {
 		p.ordered = false
 		a.scan(rest, &p, actions)

@@ -15,8 +15,12 @@ func programName(word string) (name string, installed bool) {
 		name = name[:i]
 	}
 	name = strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
+	// Windows and macOS find a program in any case.
+	if lower := strings.TrimSuffix(strings.ToLower(name), ".exe"); has("stet stet-hook pwsh powershell cmd", lower) {
+		name = lower
+	}
 	parent := path.Base(dir)
-	installed = dir == "" || name == "stet" || parent == ".bin" ||
+	installed = dir == "" || has("stet pwsh powershell", name) || name == "cmd" && strings.EqualFold(parent, "System32") || parent == ".bin" ||
 		has("bin sbin Scripts", parent) && path.Clean(dir) != parent
 	return name, installed
 }
@@ -123,6 +127,10 @@ func (r *reader) special(p *program, args []string, o options, stdin string) str
 	switch name {
 	case "bash":
 		return r.shell(args, stdin)
+	case "pwsh":
+		return r.startPowerShell(r.program == "pwsh", args, stdin)
+	case "cmd":
+		r.startCmd(args)
 	case "git":
 		return r.git(o, stdin)
 	case "tee", "sponge":
@@ -215,6 +223,11 @@ func (r *reader) unknown(words []string, stdin string) {
 	}
 	if strings.HasSuffix(words[0], ".sh") {
 		r.read(words[0])
+	}
+	if strings.HasSuffix(strings.ToLower(words[0]), ".ps1") {
+		r.read(words[0])
+		r.powerShell(r.content(words[0], hole))
+		return
 	}
 	// The command may have written the script itself.
 	if text := r.content(words[0], hole); text != hole {

@@ -79,7 +79,7 @@ func (r *reader) step(name string, args []string, passes bool) func() {
 
 // passesStatus reports whether a program, once it has succeeded, has surely run its command with success.
 func passesStatus(name string, p *program) bool {
-	return p != nil && (p.does == wraps || p.does == launches || strings.HasPrefix(p.names, "bash")) && !has("setsid watch script xargs gxargs", name)
+	return p != nil && (p.does == wraps || p.does == launches || has(p.names, "bash") || has(p.names, "pwsh")) && !has("setsid watch script xargs gxargs", name)
 }
 
 // changed logs a write, or with nil one that is not known.
@@ -89,9 +89,16 @@ func (r *reader) changed(w *Write) {
 	}
 }
 
-// ownRedirections gives the changes from mark on to the steps from first on that ended there.
+// ownRedirections gives a simple command the changes that its redirections make.
 func (r *reader) ownRedirections(s *syntax.Stmt, first, mark int) {
-	if _, simple := s.Cmd.(*syntax.CallExpr); !simple || mark == len(r.out.Flow.Changes) {
+	if _, simple := s.Cmd.(*syntax.CallExpr); simple {
+		r.ownChanges(first, mark)
+	}
+}
+
+// ownChanges gives the changes from mark on to the steps from first on that ended there.
+func (r *reader) ownChanges(first, mark int) {
+	if mark == len(r.out.Flow.Changes) {
 		return
 	}
 	for i := first; i < len(r.out.Flow.Steps); i++ {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestWhoseSuccessACommandProves(t *testing.T) {
-	for command, want := range map[string]string{ // whether the whole proves lint, and whether commit comes only after it
+	for command, want := range map[string]string{
 		"lint":                                     "whole",
 		"cd a && timeout 9 lint > log 2>&1":        "whole",
 		"bash tools/lint && commit":                "whole commit",
@@ -35,21 +35,25 @@ func TestWhoseSuccessACommandProves(t *testing.T) {
 		"set -o pipefail; sh -c 'lint | tail'":     "",
 		"(set -o pipefail); lint | tail":           "",
 	} {
-		flow := Read(command, Env{Dir: "/p"}).Flow
-		find := func(name string) int {
-			return slices.IndexFunc(flow.Steps, func(s Step) bool { return s.Program == name })
-		}
-		var got []string
-		if flow.Succeeded.Has(find("lint")) {
-			got = append(got, "whole")
-		}
-		if i := find("commit"); i >= 0 && flow.Steps[i].After.Has(find("lint")) {
-			got = append(got, "commit")
-		}
-		if strings.Join(got, " ") != want {
+		if got := proven(Read(command, Env{Dir: "/p"}).Flow); got != want {
 			t.Errorf("%s: got %q, want %q", command, got, want)
 		}
 	}
+}
+
+// proven says whether the whole proves lint, and whether commit comes only after it.
+func proven(flow Flow) string {
+	find := func(name string) int {
+		return slices.IndexFunc(flow.Steps, func(s Step) bool { return s.Program == name })
+	}
+	var got []string
+	if flow.Succeeded.Has(find("lint")) {
+		got = append(got, "whole")
+	}
+	if i := find("commit"); i >= 0 && flow.Steps[i].After.Has(find("lint")) {
+		got = append(got, "commit")
+	}
+	return strings.Join(got, " ")
 }
 
 // Bash runs random commands whose steps log themselves. No success is claimed that it did not see.

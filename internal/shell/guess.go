@@ -10,7 +10,7 @@ const maxWrapperWords = 12
 
 // unmistakable are programs whose names are not ordinary words, and that write
 // nothing unless their own arguments say so.
-const unmistakable = "git stet sed gsed perl python python3 node bash sh zsh npx"
+const unmistakable = "git stet sed gsed perl python python3 node bash sh zsh npx pwsh powershell"
 
 // beforeCommand are the words after which a wrapper's command stands. It may also stand first.
 const beforeCommand = "-- exec run proxy"

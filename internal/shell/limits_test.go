@@ -10,7 +10,7 @@ import (
 // unguarded is Read without the net that turns a panic into an opaque result.
 func unguarded(command string, env Env) *reader {
 	r := newReader(env)
-	r.source(command, hole)
+	r.follow(command)
 	return r
 }
 
@@ -109,14 +109,18 @@ func FuzzRead(f *testing.F) {
 		for _, lang := range []string{"python", "node", "ruby", "perl", "php"} {
 			r.script(lang, command, nil)
 		}
-		paths := r.out.Reads
-		for _, w := range r.out.Writes {
-			paths = append(paths, w.Path)
-		}
-		for _, p := range paths {
-			if !path.IsAbs(p) || !exact(p) || strings.Contains(p, "//") || strings.Contains(p, "/./") || strings.Contains(p, Unknown) {
-				t.Errorf("lists %q", p)
-			}
-		}
+		wantCleanPaths(t, r.out)
 	})
+}
+
+func wantCleanPaths(t *testing.T, e Effects) {
+	paths := e.Reads
+	for _, w := range e.Writes {
+		paths = append(paths, w.Path)
+	}
+	for _, p := range paths {
+		if !path.IsAbs(p) || !exact(p) || strings.Contains(p, "//") || strings.Contains(p, "/./") || strings.Contains(p, Unknown) {
+			t.Errorf("lists %q", p)
+		}
+	}
 }

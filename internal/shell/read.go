@@ -53,15 +53,21 @@ func Read(command string, env Env) (effects Effects) {
 	r := newReader(env)
 	defer r.finish(&effects)
 	r.exited = never
-	if env.Language == PowerShell {
-		r.opaque()
-		return
-	}
-	r.source(command, hole)
+	r.follow(command)
 	if r.work <= maxWork {
 		r.out.Flow.Succeeded = r.won & r.exited
 	}
 	return
+}
+
+// follow reads a whole command, in the language of its shell.
+func (r *reader) follow(command string) {
+	if r.env.Language == PowerShell {
+		r.set(psStartDir, r.dir)
+		r.powerShell(command)
+	} else {
+		r.source(command, hole)
+	}
 }
 
 func newReader(env Env) *reader {
@@ -115,11 +121,7 @@ func (r *reader) source(text, stdin string) string {
 	if !r.spend(block) {
 		return hole
 	}
-	if room := max(maxSource-r.parsed, 0); len(text) > room {
-		text = text[:room] + hole
-	}
-	r.parsed += len(text)
-	text = strings.ReplaceAll(strings.ToValidUTF8(text, hole), Unknown, hole)
+	text = r.admit(text)
 	stmts, err := parse(text)
 	var syntaxErr syntax.ParseError
 	if errors.As(err, &syntaxErr) {
@@ -134,6 +136,15 @@ func (r *reader) source(text, stdin string) string {
 		defer func(before StepSet) { r.exited &= before }(r.sure) // the rest may end in any way
 	}
 	return r.list(stmts, stdin)
+}
+
+// admit returns as much of a script as there is room to parse.
+func (r *reader) admit(text string) string {
+	if room := max(maxSource-r.parsed, 0); len(text) > room {
+		text = text[:room] + hole
+	}
+	r.parsed += len(text)
+	return strings.ReplaceAll(strings.ToValidUTF8(text, hole), Unknown, hole)
 }
 
 // parse returns the statements of text. After an error they are those of the

@@ -61,8 +61,10 @@ type testCase struct {
 	want    []string
 }
 
-func cases(tb testing.TB) []testCase {
-	data, err := os.ReadFile("testdata/cases.txt")
+func cases(tb testing.TB) []testCase { return casesIn(tb, "cases.txt") }
+
+func casesIn(tb testing.TB, file string) []testCase {
+	data, err := os.ReadFile("testdata/" + file)
 	if err != nil {
 		tb.Fatal(err)
 	}

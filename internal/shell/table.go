@@ -202,6 +202,8 @@ var runners = []program{
 	{names: "cd pushd popd eval trap source . set shift disown unset getopts", does: builtin, valued: "-o"},
 	{names: "read mapfile readarray", does: builtin, valued: "-a -d -n -N -p -u"},
 	{names: "bash sh zsh dash ksh ash mksh", does: custom},
+	{names: "pwsh powershell", does: custom},
+	{names: "cmd", does: custom},
 	{names: "git", does: custom, ordered: true, chdir: "-C", valued: "-c --git-dir --work-tree --namespace --config-env"},
 	{names: "find gfind", does: custom},
 	{names: "fd fdfind", does: custom},
