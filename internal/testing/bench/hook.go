@@ -27,6 +27,7 @@ var hookCalls = []hookCall{
 	{"shell, opaque, claim surveyed", "PreToolUse", "Bash", "make test 2>&1 | tail -20", ""},
 	{"after that command", "PostToolUse", "Bash", "make test 2>&1 | tail -20", ""},
 	{"after a write", "PostToolUse", "Write", "src/area2/file.go", ""},
+	{"PowerShell write, claimed", "PreToolUse", "PowerShell", "ni -Type Directory -Force docs | Out-Null; @'\npackage claimed\n'@ | Set-Content claimed\\file.go", "verdict"},
 }
 
 // commandCalls start a program that ten of the command rules name.
@@ -120,7 +121,7 @@ func (c hookCall) payload(root, session string) string {
 		p["tool_use_id"] = fmt.Sprint("call-", len(c.path))
 	}
 	switch {
-	case c.tool == "Bash":
+	case c.tool == "Bash" || c.tool == "PowerShell":
 		p["tool_name"], p["tool_input"] = c.tool, map[string]string{"command": c.path}
 	case c.tool != "":
 		p["tool_name"] = c.tool
