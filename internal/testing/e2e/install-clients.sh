@@ -27,3 +27,4 @@ install codex @openai/codex 0.177.3 codex
 install copilot @github/copilot 1.0.102 copilot
 install gemini @google/gemini-cli 0.72.0 gemini
 install mcp-sdk @modelcontextprotocol/sdk 1.32.3 node-which
+install opencode opencode-ai 1.19.5 opencode
