@@ -27,7 +27,7 @@ type wiredProject struct {
 func forEachClient(t *testing.T, test func(*testing.T, wiredProject)) {
 	for _, c := range client.All {
 		t.Run(c.Name, func(t *testing.T) {
-			for _, name := range []string{"HOME", "USERPROFILE", "XDG_DATA_HOME", "STET_CLAUDE_MANAGED_DIR", c.DirVariable, c.HomeVariable} {
+			for _, name := range []string{"HOME", "USERPROFILE", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "STET_CLAUDE_MANAGED_DIR", c.DirVariable, c.HomeVariable} {
 				if name != "" {
 					t.Setenv(name, t.TempDir())
 				}
@@ -68,7 +68,7 @@ func (p wiredProject) files() (names []string) {
 func (p wiredProject) send(kind client.Kind, command string) string {
 	fields := map[string]any{"session_id": "s", "cwd": p.root, "hook_event_name": p.client.Events[kind], "source": "local_settings"}
 	payload, _ := json.Marshal(fields)
-	for _, tool := range append(strings.Split(p.client.Tools, "|"), "Bash") {
+	for _, tool := range append(strings.Split(p.client.Tools, "|"), "Bash", "bash") {
 		object, _ := jsonpick.Parse(payload)
 		if ev, _ := p.client.Decode(object, client.UnknownEvent); ev.Command == command {
 			break
@@ -124,6 +124,9 @@ func TestANarrowedMatcherIsReported(t *testing.T) {
 	forEachClient(t, func(t *testing.T, p wiredProject) {
 		path := filepath.Join(p.root, p.client.HookFiles[0])
 		text, _ := os.ReadFile(path)
+		if client.IsPlugin(string(text)) { // which has no matcher
+			return
+		}
 		var settings map[string]any
 		if err := json.Unmarshal(text, &settings); err != nil {
 			t.Fatal(err)

@@ -17,7 +17,7 @@ import (
 // Any payload, from any client, gets nothing or one short JSON object that never
 // allows a call. Nothing panics, and the canon stays as it is.
 func FuzzPayload(f *testing.F) {
-	clients := []string{"claude", "codex", "gemini", "copilot", "cursor"}
+	clients := []string{"claude", "codex", "gemini", "copilot", "opencode", "cursor"}
 	calls := []string{
 		`"tool_name":"Edit","tool_input":{"file_path":"src/a.go","old_string":"a","new_string":"TODO"}`,
 		`"tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Add File: src/b.go\n+TODO\n*** End Patch"}`,

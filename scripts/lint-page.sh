@@ -1,5 +1,5 @@
 #!/bin/sh
-# Type-checks and lints the judge's page, with the versions in package.json.
+# Type-checks and lints the judge's page and OpenCode's plugin, with the versions in package.json.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -19,4 +19,4 @@ if ! cmp -s package.json $tools/installed.json; then
 fi
 cp eslint.config.js $tools/ # beside what it imports
 $tools/node_modules/.bin/tsc --project tsconfig.json
-$tools/node_modules/.bin/eslint --config $tools/eslint.config.js --max-warnings 0 judge/page
+$tools/node_modules/.bin/eslint --config $tools/eslint.config.js --max-warnings 0 judge/page internal/wiring/*.js

@@ -44,9 +44,13 @@ func codexFallbackNames(root string) []string {
 // HiddenFromCodex returns the file of instructions that Codex would load but for
 // an AGENTS.md that stet made and nobody else has written in, or "".
 func HiddenFromCodex(root string) string {
-	d, err := parse(readSmall(filepath.Join(root, "AGENTS.md")))
-	if err != nil || !d.own || strings.TrimSpace(d.before+d.after) != "" {
+	if !agentsFileIsOurs(root) {
 		return ""
 	}
 	return codexFallback(root)
+}
+
+func agentsFileIsOurs(root string) bool {
+	d, err := parse(readSmall(filepath.Join(root, "AGENTS.md")))
+	return err == nil && d.own && strings.TrimSpace(d.before+d.after) == ""
 }

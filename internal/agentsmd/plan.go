@@ -45,12 +45,12 @@ func (p *project) seats() (seats []seat) {
 }
 
 // ownFiles returns the names of the reader's files that exist. AGENTS.md need
-// not, unless a new one would hide other instructions from Codex.
+// not, unless a new one would hide other instructions from a client.
 func (p *project) ownFiles(r *reader) []string {
 	if r != &agents {
 		return slices.DeleteFunc(slices.Clone(r.files), func(name string) bool { return !p.named[name].exists })
 	}
-	switch fallback := codexFallback(p.root); {
+	switch fallback := fallback(p.root); {
 	case fallback == "" || p.named[agentsFile].exists:
 		return []string{agentsFile}
 	case p.named[fallback] != nil:

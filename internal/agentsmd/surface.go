@@ -38,7 +38,7 @@ func known(root string) (all []*surface) {
 			all = append(all, &surface{name: r.dir + "/" + r.made, frontMatter: r.frontMatter})
 		}
 	}
-	if name := codexFallback(root); path.Ext(name) == ".md" && !safefile.Exists(filepath.Join(root, agentsFile)) {
+	if name := fallback(root); path.Ext(name) == ".md" && !safefile.Exists(filepath.Join(root, agentsFile)) {
 		all = append(all, &surface{name: name})
 	}
 	entries, _ := os.ReadDir(filepath.Join(root, cursor.dir))

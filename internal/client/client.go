@@ -23,7 +23,7 @@ import (
 )
 
 // All are the clients that stet can be wired into.
-var All = []*Client{Claude, Codex, Gemini, Copilot, Cursor}
+var All = []*Client{Claude, Codex, Gemini, Copilot, OpenCode, Cursor}
 
 // A Client is everything that differs between one agent program and the next.
 // The hook, its guard, the wiring and the commands all follow from it.
@@ -48,10 +48,13 @@ type Client struct {
 	Dir          string   // its folder in a project, and in the home
 	DirVariable  string   // moves that folder out of the home
 	HomeVariable string   // moves the home
+	ConfigDir    string   // the person's folder, if that is in XDG_CONFIG_HOME instead
 	UserFile     string   // the person's own settings in that folder
 	HookFiles    []string // from the root; the one that wins a conflict first
 	ServerFile   string   // lists MCP servers, in JSON or TOML; it may be one of HookFiles
 	Switches     []Switch
+	// OtherServerFile is read beside ServerFile, and wins a conflict.
+	OtherServerFile string
 	// HomeServerFile lists the person's own MCP servers, if ServerFile has no counterpart in their folder.
 	HomeServerFile string
 	// UserServerFile lists them in their folder, if ServerFile has another name there.
@@ -75,8 +78,9 @@ type Client struct {
 
 // A Format is how a client's JSON differs from Claude Code's.
 type Format struct {
-	Comments bool // are allowed
-	Flat     bool // hooks are listed under their event, with no groups
+	Comments       bool // are allowed
+	TrailingCommas bool // are too
+	Flat           bool // hooks are listed under their event, with no groups
 }
 
 // A Trust is where a client lists the folders whose hooks it runs. It is zero for one that has no such list.
@@ -155,6 +159,9 @@ func TitleOf(mcpName string) string {
 // UserDir returns the folder of the person's own settings.
 func (c *Client) UserDir() string {
 	home, _ := os.UserHomeDir()
+	if c.ConfigDir != "" {
+		return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), c.ConfigDir)
+	}
 	return cmp.Or(os.Getenv(c.DirVariable), filepath.Join(cmp.Or(os.Getenv(c.HomeVariable), home), c.Dir))
 }
 

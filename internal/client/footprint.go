@@ -18,6 +18,9 @@ type File struct {
 // Files returns what wiring writes, as named from a project's root or a home.
 func (c *Client) Files() []string {
 	names := append(slices.Clone(c.HookFiles), c.ServerFile)
+	if c.OtherServerFile != "" {
+		names = append(names, c.OtherServerFile)
+	}
 	for _, command := range c.Commands {
 		names = append(names, filepath.ToSlash(command.File(c.Dir)))
 	}
@@ -29,7 +32,7 @@ func (c *Client) Files() []string {
 func FilesAt(path string, below bool) (found []File) {
 	slashed := filepath.ToSlash(path)
 	for _, c := range All {
-		if filepath.Base(path) == c.UserFile && path == c.UserSettings() || strings.HasSuffix(path, ".json") && (path == c.UserHooks() || path == c.UserServers()) {
+		if filepath.Base(path) == c.UserFile && path == c.UserSettings() || (strings.HasSuffix(path, ".json") || strings.HasSuffix(path, pluginExtension)) && (path == c.UserHooks() || path == c.UserServers()) {
 			return []File{{c, path}}
 		}
 		for _, name := range append(c.Files(), c.SwitchFiles...) {
@@ -71,6 +74,9 @@ func (f File) Footprint(text string) Footprint {
 		add("+", "command")
 	}
 	s := parseSettings(f.Path, []byte(text))
+	if s.plugin != "" {
+		add("+", "plugin", s.plugin)
+	}
 	for _, h := range s.hooks() {
 		add("+", h.Event, h.Matcher, strconv.FormatBool(h.Unreliable), h.handler.String("type"), commandLine(h.handler))
 	}

@@ -17,6 +17,8 @@ type Settings struct {
 
 	top  jsonpick.Object
 	toml map[string]string // by dotted key
+	// plugin is the text of a script that stet wrote, which sends every event to the hook.
+	plugin string
 }
 
 // ParseJSON reads settings. Those that are not JSON say nothing, as to a client.
@@ -27,6 +29,12 @@ func ParseJSON(name string, text []byte) Settings {
 
 // parseSettings reads TOML only as far as the hook needs: one key a line.
 func parseSettings(name string, text []byte) Settings {
+	if filepath.Ext(name) == pluginExtension {
+		return parsePlugin(name, string(text))
+	}
+	if allowsTrailingCommas(filepath.Base(name)) {
+		text = jsonpick.WithoutTrailingCommas(jsonpick.WithoutComments(text))
+	}
 	if filepath.Ext(name) != ".toml" {
 		return ParseJSON(name, text)
 	}
@@ -40,6 +48,12 @@ func parseSettings(name string, text []byte) Settings {
 		}
 	}
 	return s
+}
+
+func allowsTrailingCommas(file string) bool {
+	return slices.ContainsFunc(All, func(c *Client) bool {
+		return c.TrailingCommas && (file == c.ServerFile || file == c.OtherServerFile)
+	})
 }
 
 func readFile(path string) []byte {
@@ -206,6 +220,9 @@ func (c *Client) WhyOff(root, main, launchDir string) string {
 	}
 	why := "stet's hooks are gone from the settings in " + where
 	for _, s := range append(files, ReadSettings(c.UserHooks())) {
+		if s.plugin != "" {
+			return ""
+		}
 		for _, h := range s.hooks() {
 			if h.Event != c.Events[PreTool] {
 				continue

@@ -34,6 +34,9 @@ func (c *Client) UserServers() string {
 // UserFiles returns what wiring with [UserFlag] writes.
 func (c *Client) UserFiles() []string {
 	paths := slices.Compact([]string{c.UserHooks(), c.UserServers()})
+	if c.OtherServerFile != "" {
+		paths = append(paths, c.inUserDir(c.OtherServerFile))
+	}
 	for _, command := range c.Commands {
 		paths = append(paths, command.File(c.UserDir()))
 	}
@@ -62,7 +65,10 @@ func (c *Client) UserMark() string {
 func (c *Client) WasUserWired() bool { return safefile.Exists(c.UserMark()) }
 
 // HasUserHooks reports whether the person's own settings run stet.
-func (c *Client) HasUserHooks() bool { return len(ReadSettings(c.UserHooks()).hooks()) > 0 }
+func (c *Client) HasUserHooks() bool {
+	s := ReadSettings(c.UserHooks())
+	return s.plugin != "" || len(s.hooks()) > 0
+}
 
 // HasHooksIn reports whether the settings of the project at root run stet.
 func (c *Client) HasHooksIn(root string) bool {

@@ -32,3 +32,22 @@ func WithoutComments(data []byte) []byte {
 	}
 	return out
 }
+
+// WithoutTrailingCommas returns data, which has no comments, with a space in
+// place of each comma that follows the last item of an object or an array.
+func WithoutTrailingCommas(data []byte) []byte {
+	out := bytes.Clone(data)
+	for i := 0; i < len(out); i++ {
+		switch out[i] {
+		case '"':
+			if i = stringEnd(out, i); i < 0 {
+				return out
+			}
+		case ',':
+			if next := trim(out[i+1:]); len(next) > 0 && (next[0] == '}' || next[0] == ']') {
+				out[i] = ' '
+			}
+		}
+	}
+	return out
+}

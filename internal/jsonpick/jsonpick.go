@@ -91,6 +91,17 @@ func (o Object) Keys() []string {
 // Bool reports whether a member is true.
 func (o Object) Bool(key string) bool { return string(o.Raw(key)) == "true" }
 
+// Items returns the JSON text of each element of a member that is an array.
+func (o Object) Items(key string) (list [][]byte) {
+	for rest, ok := cut(o.Raw(key), '['); ok; rest, ok = cut(rest, ',') {
+		var raw []byte
+		if raw, rest = value(rest); len(raw) > 0 {
+			list = append(list, raw)
+		}
+	}
+	return list
+}
+
 // Objects returns the objects in a member that is an array.
 func (o Object) Objects(key string) (list []Object) {
 	for rest, ok := cut(o.Raw(key), '['); ok; rest, ok = cut(rest, ',') {

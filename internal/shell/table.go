@@ -213,7 +213,7 @@ var runners = []program{
 	{names: "perl", does: custom},
 	{names: "php", does: custom, ordered: true, valued: "-r -d -c", in: "-f", check: "-l -v -m -i"},
 	// These are not wrappers: their arguments are tasks, packages, prompts or commands for another machine.
-	{names: "make gmake just task rake gradle gradlew mvn apt apt-get dnf yum apk pacman gem claude codex gemini copilot", does: runs},
+	{names: "make gmake just task rake gradle gradlew mvn apt apt-get dnf yum apk pacman gem claude codex gemini copilot opencode", does: runs},
 	{names: "ssh mosh podman nerdctl docker-compose lxc incus vagrant adb oc helm aws az gcloud gsutil s3cmd rclone hdfs heroku fly", does: runs},
 	{names: "command", does: wraps, ordered: true, check: "-v -V"},
 	{names: "builtin nohup setsid busybox toybox chronic unbuffer noglob cross-env", does: wraps, ordered: true},

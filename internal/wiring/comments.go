@@ -21,6 +21,14 @@ func (d *document) strict(text string) string {
 	return string(jsonpick.WithoutComments([]byte(text)))
 }
 
+// standard also blanks the trailing commas that the format allows, of a whole value.
+func (d *document) standard(text string) string {
+	if !d.TrailingCommas {
+		return d.strict(text)
+	}
+	return string(jsonpick.WithoutTrailingCommas([]byte(d.strict(text))))
+}
+
 func (d *document) hasComment(start, end int) bool {
 	return d.strict(d.text[start:end]) != d.text[start:end]
 }
@@ -40,7 +48,11 @@ func (d *document) insertAfterComment(container *hujson.Value, label string, val
 		return false
 	}
 	kept := lineBreak.ReplaceAllString(d.text[start:end], "")
-	d.splice(start, start+len(kept), comma+kept+plain.LineEnd(d.text)+indent+label+d.encode(value, indent, true))
+	added := plain.LineEnd(d.text) + indent + label + d.encode(value, indent, true)
+	if strings.Contains(d.strict(kept), ",") { // a trailing one, which the new item gets too
+		comma, added = "", added+","
+	}
+	d.splice(start, start+len(kept), comma+kept+added)
 	return true
 }
 

@@ -74,7 +74,7 @@ func (d *document) load() error {
 		text = "{}" + plain.LineEnd(text)
 	}
 	d.text = text
-	text = d.strict(text)
+	text = d.standard(text)
 
 	// hujson would take any comment or trailing comma, but a client that does
 	// not expect one ignores the whole file, and our hooks with it.
@@ -182,14 +182,14 @@ func (d *document) source(v *hujson.Value) string { return d.text[v.StartOffset:
 func get[T any](d *document, at place) T {
 	var value T
 	if v := d.find(at); v != nil {
-		_ = json.Unmarshal([]byte(d.strict(d.source(v))), &value)
+		_ = json.Unmarshal([]byte(d.standard(d.source(v))), &value)
 	}
 	return value
 }
 
 // object is the value at a place, as the hook reads it.
 func (d *document) object(at place) jsonpick.Object {
-	object, _ := jsonpick.Parse([]byte(d.strict(d.source(d.find(at)))))
+	object, _ := jsonpick.Parse([]byte(d.standard(d.source(d.find(at)))))
 	return object
 }
 

@@ -124,7 +124,7 @@ func (d *document) delist(at place, value string) {
 func (d *document) splice(start, end int, text string) {
 	d.text = d.text[:start] + text + d.text[end:]
 	d.new = contents{d.bom + d.text, true}
-	root, err := hujson.Parse([]byte(d.strict(d.text)))
+	root, err := hujson.Parse([]byte(d.standard(d.text)))
 	if err != nil {
 		panic("wire: an edit broke " + d.name + ": " + err.Error()) // before anything is written
 	}

@@ -17,17 +17,18 @@ import (
 type userLayout struct{ layout }
 
 func (c Client) userEditor() editor {
-	if l, ok := c.editor().(layout); ok {
-		return userLayout{l}
+	switch e := c.editor().(type) {
+	case layout:
+		return userLayout{e}
+	case claude:
+		return claudeUser{userLayout{layout{c.Client, checkClaudeUser}}}
+	default: // it goes by the plan
+		return e
 	}
-	return claudeUser{userLayout{layout{c.Client, checkClaudeUser}}}
 }
 
 // newUserPlan starts a plan for the person's own settings. project may be "".
 func (c Client) newUserPlan(project string) (*Plan, error) {
-	if _, ok := c.editor().(layout); !ok && c.Client != client.Claude {
-		return nil, problemf("in each project, run: stet "+c.Name, "stet cannot wire %s for all your repositories", c.Title)
-	}
 	if _, err := profile.Dir(); err != nil {
 		return nil, problemf("correct that, then run the command again", "%v", err)
 	}

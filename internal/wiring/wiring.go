@@ -44,6 +44,8 @@ func (c Client) editor() editor {
 		return claude{}
 	case client.Codex:
 		return layout{c.Client, checkCodex}
+	case client.OpenCode:
+		return opencode{c.Client}
 	case client.Gemini:
 		return layout{c.Client, checkGemini}
 	}
@@ -98,7 +100,7 @@ func (c Client) Found(root string) bool {
 	return slices.ContainsFunc([]string{root, home}, func(dir string) bool {
 		info, err := os.Stat(filepath.Join(dir, c.Dir))
 		return dir != "" && err == nil && info.IsDir()
-	}) || slices.ContainsFunc(c.Programs, func(name string) bool {
+	}) || c.ConfigDir != "" && safefile.IsDir(c.UserDir()) || slices.ContainsFunc(c.Programs, func(name string) bool {
 		_, err := exec.LookPath(name)
 		return err == nil
 	})

@@ -27,6 +27,12 @@ var dialectCalls = map[string][]hookCall{
 		{"copilot: write, held", "PreToolUse", "Write", "src/area2/file.go", "repeat the call"},
 		{"copilot: write, claimed", "PreToolUse", "Write", "claimed/file.go", "verdict"},
 	},
+	"opencode": {
+		{"opencode: start", "chat.message", "", "", "rules to follow"},
+		{"opencode: read", "tool.execute.after", "read", "src/area1/file.go", "- note"},
+		{"opencode: write, held", "tool.execute.before", "write", "src/area2/file.go", "repeat the call"},
+		{"opencode: write, claimed", "tool.execute.before", "write", "claimed/file.go", "verdict"},
+	},
 	"cursor": {
 		{"cursor: start", "sessionStart", "", "", "rules to follow"},
 		{"cursor: read", "postToolUse", "Read", "src/area1/file.go", "- note"},
@@ -38,7 +44,7 @@ var dialectCalls = map[string][]hookCall{
 // dialectSuite holds the other clients to the hook's limits.
 func dialectSuite(b *bench) error {
 	fmt.Fprintln(b.table, hookHeading)
-	for _, client := range []string{"codex", "gemini", "copilot", "cursor"} {
+	for _, client := range []string{"codex", "gemini", "copilot", "opencode", "cursor"} {
 		for _, size := range canonSizes {
 			if err := b.timeCalls(size, dialectCalls[client], dialectPayload, client); err != nil {
 				return err
@@ -51,6 +57,9 @@ func dialectSuite(b *bench) error {
 func dialectPayload(c hookCall, root, session string) string {
 	if strings.HasPrefix(c.name, "copilot") {
 		return copilotPayload(c, root, session)
+	}
+	if strings.HasPrefix(c.event, "tool.execute.") { // OpenCode's
+		return strings.Replace(c.payload(root, session), `"file_path":`, `"filePath":`, 1)
 	}
 	if c.tool != "apply_patch" {
 		return c.payload(root, session)
