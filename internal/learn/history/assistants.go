@@ -16,6 +16,7 @@ func Assistants() []Assistant {
 		{"codex", "Codex", codexRecord, codexRhythm, codexLoad},
 		{"gemini", "Gemini CLI", geminiRecord, geminiRhythm, geminiLoad},
 		{"copilot", "Copilot CLI", copilotRecord, copilotRhythm, copilotLoad},
+		{"opencode", "OpenCode", opencodeRecord, opencodeRhythm, opencodeLoad()},
 	}
 }
 

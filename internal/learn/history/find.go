@@ -22,7 +22,7 @@ var ErrFormatMoved = errors.New("no typed turn was found, so the format has prob
 
 // A File may hold a conversation.
 type File struct {
-	Path     string // absolute
+	Path     string // absolute; of a conversation in a database, PATH#ID
 	Size     int64
 	Modified int64  // in Unix nanoseconds
 	Owner    string // the assistant in whose directory it lies, if known
@@ -34,6 +34,10 @@ func Find(from string, warn func(string)) ([]File, error) {
 	var files []File
 	if from == "" {
 		for _, a := range Assistants() {
+			if db := a.Record.database; db != nil {
+				files = append(files, db.files(a, warn)...)
+				continue
+			}
 			for _, root := range a.Record.roots() {
 				files = append(files, filesBelow(root, a.Name, warn)...)
 			}

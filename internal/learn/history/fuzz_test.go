@@ -23,6 +23,9 @@ func FuzzTranscript(f *testing.F) {
 {"id":"1","type":"user","timestamp":"2026-03-14T10:00:00Z","content":[{"text":"<hook_context>a</hook_context> never use tabs"}]}
 {"id":"2","type":"gemini","content":"Done","toolCalls":[{"name":"write_file","args":{"file_path":"a"}}]}
 {"$rewindTo":"2"}
+`, `{"opencodeSession":"s","dir":"/p","role":"user","created":1773482400000,"type":"text","text":"\"never use tabs\""}
+{"opencodeSession":"s","dir":"/p","role":"assistant","type":"tool","tool":"question","questions":[{"question":"Which?"}],"answers":[["This"]]}
+{"opencodeSession":"s","dir":"/p","role":"assistant","error":"MessageAbortedError","type":"tool","tool":"edit","file":"a"}
 `, `{"type":"session.start","data":{"context":{"cwd":"/p"}}}
 {"type":"user.message","data":{"content":"never use tabs"},"id":"1","timestamp":"2026-03-14T10:00:00Z"}
 {"type":"assistant.message","data":{"content":"Done","toolRequests":[{"name":"apply_patch","arguments":"*** Add File: a\n"}]}}

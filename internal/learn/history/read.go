@@ -39,6 +39,11 @@ func Read(ctx context.Context, files []File, warn func(string), each func(Conver
 		defer warning.Unlock()
 		warn(fmt.Sprintf(format, args...))
 	}
+	for _, a := range Assistants() {
+		if db := a.Record.database; db != nil {
+			files = db.read(ctx, a, files, warn, each)
+		}
+	}
 	for range min(len(files), runtime.GOMAXPROCS(0), 4) {
 		workers.Go(func() {
 			lines := lineReader{in: bufio.NewReaderSize(nil, 256<<10)}
@@ -72,7 +77,11 @@ func (l *lineReader) conversation(file File) (Conversation, error) {
 		return Conversation{}, err
 	}
 	defer f.Close()
-	l.in.Reset(f)
+	return l.conversationIn(f, file)
+}
+
+func (l *lineReader) conversationIn(text io.Reader, file File) (_ Conversation, err error) {
+	l.in.Reset(text)
 	l.tooLong = 0
 
 	t := &transcript{}

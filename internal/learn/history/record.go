@@ -29,6 +29,8 @@ const (
 type Record struct {
 	// roots returns the directories that hold its conversations.
 	roots func() []string
+	// database, if set, holds them instead.
+	database *database
 	// owns reports whether a line shows that a file is this assistant's.
 	owns func(line jsonpick.Object) bool
 	// reader returns what takes each line from that one on. It may edit earlier
