@@ -26,6 +26,7 @@ type script struct {
 	// Their requests are the session's Subagents[delegatedTask].
 	delegated []Step
 	untrusted bool
+	goesOn    bool // after the model has ended a turn, with no prompt
 }
 
 const delegatedTask = "Do the delegated part"
@@ -67,6 +68,14 @@ var clients = []client{
 		run: func(r *Repo, s script) *Session {
 			steps := s.inline(Do(CopilotAgent(delegatedTask)), Step{})
 			return s.separate(Copilot{Prompts: s.prompts, Steps: steps, Untrusted: s.untrusted}.Run(r))
+		},
+	},
+	{
+		name: "opencode", title: "OpenCode", read: OpenCodeRead, shell: OpenCodeShell, edit: OpenCodeEdit,
+		create: func(path, line string) Call { return OpenCodeWrite(path, line+"\n") },
+		run: func(r *Repo, s script) *Session {
+			steps := s.inline(Do(OpenCodeAgent(delegatedTask)), Step{})
+			return s.separate(OpenCode{Prompts: s.prompts, Steps: steps, Serves: s.goesOn}.Run(r))
 		},
 	},
 }

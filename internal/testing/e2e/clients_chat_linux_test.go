@@ -44,7 +44,13 @@ func ownQuestion(c client) Step {
 func TestClientsDoWhatTheTerminalTableSays(t *testing.T) {
 	t.Parallel()
 	table := supportTable(t, "At the terminal")
+	if table["The form"] == nil {
+		t.Fatal("the table lacks the row that says which clients to try")
+	}
 	for _, c := range clients {
+		if table["The form"][c.title] == "" { // the table has no column for it
+			continue
+		}
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			r := wiredFor(t, c)

@@ -10,6 +10,7 @@ func TestClientsReadALoadedProfile(t *testing.T) {
 	for file, run := range map[string]func(*Repo) *Session{
 		".codex/AGENTS.md": Codex{}.Run, ".codex/AGENTS.override.md": Codex{}.Run, ".gemini/GEMINI.md": Gemini{}.Run,
 		".copilot/copilot-instructions.md": Copilot{}.Run,
+		".config/opencode/AGENTS.md":       OpenCode{}.Run,
 	} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()

@@ -22,6 +22,7 @@ func TestClientsRefuseACommitUntilLintHasPassed(t *testing.T) {
 			refused := p.add(Do(p.shell(commit)).After(func() { p.r.WantFile("committed", Absent) }))
 			p.do(p.shell("sed -i.log s/bad/good/ src/a"))
 			stopped := p.add(Step{})
+			p.goesOn = true
 			p.do(p.shell("sh lint.sh"))
 			p.do(p.shell(commit))
 			p.session = c.run(p.r, p.script)

@@ -93,7 +93,7 @@ func TestClientsTableHasNoUntestedRow(t *testing.T) {
 }
 
 func TestClientsDocumentedVersionsAreThePinnedOnes(t *testing.T) {
-	pins := regexp.MustCompile(`/(?:claude-code|codex|copilot|gemini-cli) (\d+\.\d+\.\d+)`).FindAllStringSubmatch(projectFile(t, "internal/testing/e2e/install-clients.sh"), -1)
+	pins := regexp.MustCompile(`(?:/claude-code|/codex|/copilot|/gemini-cli|opencode-ai) (\d+\.\d+\.\d+)`).FindAllStringSubmatch(projectFile(t, "internal/testing/e2e/install-clients.sh"), -1)
 	if len(pins) != len(clients) {
 		t.Fatalf("found %d pins, want %d", len(pins), len(clients))
 	}
