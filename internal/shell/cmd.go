@@ -76,6 +76,11 @@ func (r *reader) cmdCommand(text string) {
 		}
 		words = append(words, from(more, 1)...)
 	}
+	for _, opening := range []string{"if exist", "if not exist"} { // every branch counts as taken
+		if n := strings.Count(opening, " ") + 1; len(words) > n && strings.EqualFold(strings.Join(words[:n], " "), opening) {
+			words = words[n+1:]
+		}
+	}
 	if strings.EqualFold(at(words, 0), "call") {
 		words = words[1:]
 	}

@@ -22,6 +22,7 @@ func (r *reader) powerShell(text string) []string {
 	lexer := psLexer{rest: r.admit(text)}
 	complete := known(lexer.rest)
 	tokens := lexer.tokens("", false)
+	r.spend(lexer.count)
 	if lexer.broken || !complete {
 		r.opaque()
 		r.exited &= r.sure
@@ -266,7 +267,10 @@ func (r *reader) psCommand(tokens []psToken, input []string, piped bool) []strin
 		r.opaque() // its body was followed where it stands, but with other arguments
 		defer r.proves(r.sure)
 	}
-	if c != nil {
+	if has(`cd.. cd\ cd~`, strings.ToLower(name)) { // functions that PowerShell defines
+		c, args = cmdletNamed("cd"), []psArgument{{values: []string{name[2:]}}}
+	}
+	if c != nil && r.spend(16*len(args)) {
 		// Outside Windows some aliases are programs, so "rm -rf a" is taken for one.
 		if b := c.bind(args); b.fits || !has(alsoPrograms, strings.ToLower(name)) {
 			return r.cmdlet(c, name, b, input, piped)

@@ -8,7 +8,7 @@ import (
 
 // cmdlet follows a cmdlet, which the command calls by the name typed.
 func (r *reader) cmdlet(c *cmdlet, typed string, b bound, input []string, piped bool) []string {
-	if !r.spend(8 * (1 + len(b.args))) {
+	if !r.spend(8) {
 		return psUnknown()
 	}
 	files := slices.Concat(r.psPaths(b.values("Path FilePath"), c.name != "New-Item" && c.name != "mkdir"), r.psPaths(b.values("LiteralPath"), false))

@@ -41,7 +41,11 @@ func (t psToken) startsValue() bool {
 	return t.quoted || strings.ContainsAny(t.text[:1], "$[-+!") || isDigit(t.text[0]) && strings.Trim(t.text, "0123456789.") == ""
 }
 
+// maxTokens is how many tokens of one script are read.
+const maxTokens = maxWork / 8
+
 type psLexer struct {
+	count  int
 	rest   string
 	depth  int
 	broken bool // the text does not parse, and the tokens are a guess
@@ -103,6 +107,10 @@ func (l *psLexer) tokens(closer string, table bool) (list []psToken) {
 	defer func() { l.depth-- }()
 	starts, expression, compound := true, table, false
 	for {
+		l.count++
+		if l.count > maxTokens {
+			l.rest, l.broken = "", true
+		}
 		glued := !l.skip()
 		if end := l.takeAny(")", "}"); end != "" || l.rest == "" {
 			l.broken = l.broken || end != closer
@@ -218,11 +226,11 @@ func (l *psLexer) quotation() (parts []psPart, ok bool) {
 		if open == "@'" {
 			return []psPart{{text: text}}, true
 		}
-		body := psLexer{rest: text, depth: l.depth}
+		body := psLexer{rest: text, depth: l.depth, count: l.count}
 		for body.rest != "" {
 			parts = append(parts, body.part(""))
 		}
-		l.broken = l.broken || body.broken
+		l.count, l.broken = body.count, l.broken || body.broken
 	}
 	return parts, true
 }

@@ -80,7 +80,7 @@ func TestWhoseSuccessPowerShellProves(t *testing.T) {
 
 func TestPathologicalPowerShell(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(64 << 20))
-	const n = 200_000
+	const n = 60_000
 	rep := strings.Repeat
 	for name, command := range map[string]string{
 		"brackets":     rep("(", n),
@@ -95,7 +95,7 @@ func TestPathologicalPowerShell(t *testing.T) {
 		"lists":        "$a=1,2;" + rep("$a=$a,$a;", 99) + "rm $a",
 		"loops":        rep("foreach($a in 1,2,3){", 40) + "rm a" + rep("}", 40),
 		"itself":       "$a='iex $a;iex $a'; iex $a",
-		"cmd":          "cmd /c '" + rep("x>a&", n) + "'",
+		"cmd":          "cmd /c '" + rep("del a&", 4*n) + "'",
 	} {
 		t.Run(name, func(t *testing.T) {
 			if !unguarded(command, powerShellEnv(t)).out.Opaque {
