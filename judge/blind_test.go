@@ -77,7 +77,8 @@ func TestNothingTellsTheVariantsApartUntilTheVerdict(t *testing.T) {
 	same(t, "tooltips", w.eval(`$$("[title]:not(iframe)").length`), "0")
 	same(t, "loaded from outside", w.eval(`performance.getEntriesByType("resource").filter((e) => !e.name.startsWith(origin)).length`), "0")
 
-	w.press('b', 'x', input.Enter)
+	w.command('b')
+	w.press('x', input.Enter)
 	w.sees(".identities .picked", "like a heron")
 	same(t, "revealed", strings.Contains(known(), "like a walrus"), true)
 }

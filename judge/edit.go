@@ -29,6 +29,7 @@ func (s *server) add(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.project.KeepUndo()
 	var added canon.Entry
 	var existed bool
 	if text := in.Text + "\n" + in.Body; in.Kind == canon.Rule {
@@ -42,14 +43,20 @@ func (s *server) add(c *call) (any, error) {
 	if existed && !strings.Contains(plain.Line(added.Text+" "+added.Body), plain.Line(in.Body)) {
 		return nil, statusError{http.StatusConflict, fmt.Sprintf("%s %s already says this, without your explanation; add that there, or reword this one", in.Kind, added.Ref())}
 	}
+	var replaced []canon.Entry
 	if in.Note != nil {
-		if notes, err := c.project.RemoveSeen(c.Context(), canon.Note, *in.Note); err == nil {
-			s.changed(c, "Removed", canon.Note, notes...)
-		} else {
+		if replaced, err = c.project.RemoveSeen(c.Context(), canon.Note, *in.Note); err != nil {
 			c.warnings = append(c.warnings, "the note was not removed: "+err.Error())
 		}
 	}
-	return map[string]any{"kind": in.Kind, "entry": showEntry(added), "existed": existed, "warnings": c.warnings}, nil
+	reply := map[string]any{"warnings": c.warnings}
+	if in.Kind == canon.Rule && !existed {
+		reply = s.changed(c, "Added", canon.Rule, added) // its Undo also brings back the note
+	} else if len(replaced) > 0 {
+		reply = s.changed(c, "Removed", canon.Note, replaced...)
+	}
+	reply["kind"], reply["entry"], reply["existed"] = in.Kind, showEntry(added), existed
+	return reply, nil
 }
 
 func (s *server) revise(c *call) (any, error) {

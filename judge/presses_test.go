@@ -96,6 +96,78 @@ func TestTypingGoesToTheReasonOrTheSearch(t *testing.T) {
 	same(t, "rules", r.rules(), reason+" [web/**]")
 }
 
+// fluently types with no time between the keys, since a busy machine could part them by more than a hand does.
+func (w *window) fluently(text string) {
+	w.Helper()
+	now := proto.TimeSinceEpoch(time.Now().UnixMilli()) / 1000
+	for _, key := range text {
+		down := input.Key(key).Encode(proto.InputDispatchKeyEventTypeKeyDown, 0)
+		down.Timestamp = now
+		w.must(down.Call(w.page))
+	}
+}
+
+func TestAWordKeepsItsFirstLetters(t *testing.T) {
+	r := newRig(t)
+	r.askButton()
+	r.propose("Errors name their cause")
+	w := r.open()
+	each := func(field, rest, want string, phrases ...string) {
+		for _, words := range phrases {
+			w.fluently(words)
+			same(t, "the field", w.eval(field+`.value`), words)
+			same(t, "after "+words, w.eval(rest), want)
+			w.eval(field + `.value = ""`)
+			w.press(input.Escape)
+		}
+	}
+	each(`$(".reason")`, `$$(".picked").length + document.documentElement.dataset.theme`, "0", "both are curt", "a verb", "Because", "tables", "sad", "rather plain", "it's so")
+	w.fluently("bShort")
+	same(t, "a capital after a pick", w.eval(`[$(".choice[aria-pressed=true]").innerText, $(".reason").value]`), "B,Short")
+	w.press(input.Escape, ']')
+	w.sees("#heading", "Make this a rule?")
+	each(`$(".reason")`, `$("textarea").value`, "Errors name their cause", "never so", "errors vary", "really not")
+	w.press('r')
+	w.sees("#heading", "The canon")
+	w.fluently("rules")
+	time.Sleep(secondThought)
+	same(t, "the search", w.eval(`$("[type=search]")?.value`), "rules")
+}
+
+func TestKeepRuleStaysUnderTheFinger(t *testing.T) {
+	r := newRig(t)
+	r.askButton()
+	w := r.open(phone)
+	w.decide(reason)
+	w.sees(".trial", "write a check")
+	at := w.middle("button", "Keep rule")
+	w.eval(`$$(".trial, .matches").forEach((advice) => advice.replaceChildren())`)
+	same(t, "its place before the advice comes", w.middle("button", "Keep rule"), at)
+}
+
+func TestUndoTakesBackAnAddedRuleAndNothingOlder(t *testing.T) {
+	r := newRig(t)
+	r.askButton()
+	agent := r.project()
+	agent.ForAgent = true
+	_, _, err := agent.AddNote(t.Context(), "Dates are stored in local time", []string{"web/**"})
+	r.must(err)
+	w := r.open(network)
+	w.keep(reason)
+	w.click("button", "To review")
+	w.use("Make a rule note 1")
+	w.replace("Store dates in UTC")
+	w.reach("button", "Add rule")
+	w.sees(".notice", "Nothing to review")
+	w.undo()
+	w.sees(".entry", "Dates are stored in local time")
+	same(t, "rules", r.rules(), reason+" [web/**]")
+	w.use("Keep note 1")
+	w.sees(".notice", "Nothing to review")
+	w.undo()
+	w.sees("#toast", "cannot be undone")
+}
+
 func TestAWordDoesNotAcceptAProposal(t *testing.T) {
 	r := newRig(t)
 	r.propose("Errors name their cause")

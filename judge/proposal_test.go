@@ -43,7 +43,7 @@ func TestProposalsAreSettledByKeyboard(t *testing.T) {
 	same(t, "the agent's rule", reworded().Rule, "Buttons start with a verb in forms")
 
 	w.until(`$("textarea").value === "Never abbreviate a name" && !$(".evidence")`)
-	w.press('n')
+	w.command('n')
 	w.enter("you may")
 	w.press(input.Enter)
 	same(t, "the rejection", rejected().Verdict+": "+rejected().Because, "rejected: you may")

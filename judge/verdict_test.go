@@ -164,7 +164,7 @@ func TestAHalfTypedReasonSurvives(t *testing.T) {
 	r := newRig(t)
 	r.askButton()
 	w := r.open()
-	w.press('b')
+	w.command('b')
 	w.enter("half a th")
 	r.ask(question.Request{Question: "Another?", Options: []string{"Yes", "No"}})
 	w.sees("#show-queue", "1 of 2")

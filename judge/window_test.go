@@ -146,6 +146,13 @@ func (w *window) press(keys ...input.Key) {
 	}
 }
 
+// command presses a letter, and pauses so that the page does not take it for the start of a word.
+func (w *window) command(key input.Key) {
+	w.Helper()
+	w.press(key)
+	time.Sleep(secondThought)
+}
+
 // undo presses Ctrl+Z.
 func (w *window) undo() {
 	w.Helper()

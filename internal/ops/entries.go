@@ -37,8 +37,10 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 		}
 		i := rulebook.Twin(rules, e)
 		if existed = i >= 0; !existed {
-			e, err = tx.Add(kind, e)
-			return err
+			return p.undoable(tx, kind, func() ([]string, error) {
+				e, err = tx.Add(kind, e)
+				return []string{e.ID}, err
+			})
 		}
 		tags := e.Tags
 		joined, err := joinFields(rules[i], e.Fields())

@@ -3,11 +3,12 @@ package ops
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"stet/canon"
 )
 
-// An Undo reverses the edits and removals that a [Project] made.
+// An Undo reverses the new rules, edits and removals that a [Project] made.
 type Undo struct{ steps []undoStep }
 
 type undoStep struct {
@@ -16,7 +17,7 @@ type undoStep struct {
 	undo     canon.Undo
 }
 
-// KeepUndo returns the one Undo that gathers this project's edits and removals from now on.
+// KeepUndo returns the one Undo that gathers this project's changes from now on.
 func (p *Project) KeepUndo() *Undo {
 	if p.undo == nil {
 		p.undo = &Undo{}
@@ -40,6 +41,7 @@ func (p *Project) undoable(tx *canon.Tx, kind canon.Kind, change func() ([]strin
 
 // TakeBack reverses changes, latest first. It stops at an entry that has changed again, and undo then holds what is left.
 func (p *Project) TakeBack(ctx context.Context, undo *Undo) error {
+	all := len(undo.steps)
 	for len(undo.steps) > 0 {
 		step := undo.steps[len(undo.steps)-1]
 		owner, _, err := p.OwnerOf(nil, step.personal)
@@ -50,7 +52,10 @@ func (p *Project) TakeBack(ctx context.Context, undo *Undo) error {
 		if err != nil {
 			return err
 		}
-		if err := owner.update(ctx, store, step.kind, func(tx *canon.Tx) error { return tx.TakeBack(step.undo) }); err != nil {
+		err = owner.update(ctx, store, step.kind, func(tx *canon.Tx) error { return tx.TakeBack(step.undo) })
+		if err != nil && len(undo.steps) < all {
+			return fmt.Errorf("part of that change is undone; as for the rest, %w", err)
+		} else if err != nil {
 			return err
 		}
 		undo.steps = undo.steps[:len(undo.steps)-1]

@@ -1,18 +1,18 @@
 // The canon screen: its tabs, its search, and which rows and editors are on show.
 /** @import {Broken, Canon, Entry, PastChange, Ruling} from "./types.js" */
-/** @import {Draft} from "./editor.js" */
+/** @import {OpenEdit} from "./editor.js" */
 /** @import {Kind} from "./entry.js" */
 
 import { get, post } from "./api.js";
 import { button, count, fill, h, notice, press } from "./dom.js";
-import { Editor, wordsOf } from "./editor.js";
+import { allWordsOf, Editor } from "./editor.js";
 import { entryRow, seen } from "./entry.js";
 import { thisTab } from "./memory.js";
 import { damaged } from "./queue.js";
 import { headline, identities } from "./reveal.js";
 import { Query, searchable } from "./search.js";
 import { Selection } from "./selection.js";
-import { complain, toast } from "./toast.js";
+import { complain, refuseUndo, toast } from "./toast.js";
 import { Usage } from "./usage.js";
 import { Welcome } from "./welcome.js";
 
@@ -36,7 +36,7 @@ function arrange(parent, children) {
   children.forEach((child, i) => parent.children[i] !== child && parent.insertBefore(child, parent.children[i] ?? null));
 }
 
-/** An entry has one editor at most, as has a new rule. @param {Omit<Draft, "words">} draft */
+/** An entry has one editor at most, as has a new rule. @param {Omit<OpenEdit, "words">} draft */
 function draftKey({ kind, base, note }) {
   return base ? `${kind} ${seen(base).id}` : `new ${note?.id ?? ""}`;
 }
@@ -58,12 +58,12 @@ export class CanonView {
     this.rows = new Map();
     /** @type {Map<string, Editor>} */
     this.editors = new Map();
-    const drafts = thisTab.get("drafts", /** @type {Draft[]} */ ([]));
+    const drafts = thisTab.get("drafts", /** @type {OpenEdit[]} */ ([]));
     for (const draft of drafts) this.addEditor(draft);
     /** @type {Part} */
     this.part = drafts[0]?.kind === "note" || drafts[0]?.note ? "notes" : "rules";
 
-    const add = () => this.edit({ kind: "rule", words: wordsOf("rule") });
+    const add = () => this.edit({ kind: "rule", words: allWordsOf("rule") });
     this.selection = new Selection((route, body) => this.write(route, body), () => this.render());
     this.usage = new Usage(() => this.render());
     this.welcome = new Welcome({ add, showImport });
@@ -123,15 +123,19 @@ export class CanonView {
   async write(route, body) {
     try {
       const { change, kind, entry, existed, kept, warnings } = await post(route, body);
-      if (change) toast(`${change.what}.`, { warnings, undo: () => this.restore(change) });
-      else if (entry) toast(existed ? `The canon already says this, as ${kind} ${entry.ref}.` : `Added ${kind} ${entry.ref}.`, { warnings });
-      else toast(`Kept ${count(kept, "note")}.`, { warnings });
+      const twin = existed ? `The canon already says this, as ${kind} ${entry.ref}. ` : "";
+      if (change) {
+        toast(`${twin}${change.what}.`, { warnings, undo: () => this.restore(change) });
+      } else {
+        toast(twin || (entry ? `Added ${kind} ${entry.ref}.` : `Kept ${count(kept, "note")}.`), { warnings });
+        refuseUndo();
+      }
     } finally {
       await this.load();
     }
   }
 
-  /** @param {Draft} draft */
+  /** @param {OpenEdit} draft */
   addEditor(draft) {
     const key = draftKey(draft);
     const close = () => {
@@ -155,7 +159,7 @@ export class CanonView {
     thisTab.set("drafts", [...this.editors.values()].map(({ draft }) => draft));
   }
 
-  /** @param {Draft} draft */
+  /** @param {OpenEdit} draft */
   edit(draft) {
     const editor = this.editors.get(draftKey(draft)) ?? this.addEditor(draft);
     this.keepDrafts();
@@ -165,7 +169,7 @@ export class CanonView {
     editor.wording.focus();
   }
 
-  /** A rule that is being made of a note stands in that note's place. @param {Draft} draft @param {Part} part */
+  /** A rule that is being made of a note stands in that note's place. @param {OpenEdit} draft @param {Part} part */
   belongsIn({ kind, note }, part) {
     return parts[part].kind === (note ? "note" : kind);
   }
@@ -266,8 +270,8 @@ export class CanonView {
 
   /** @param {Kind} kind @param {Entry} entry */
   entry(kind, entry) {
-    const Edit = () => this.edit({ kind, base: entry, words: wordsOf(kind, entry) });
-    const review = { Keep: () => this.keepNotes([entry]), "Make a rule": () => this.edit({ kind: "rule", note: entry, words: wordsOf("rule", entry) }) };
+    const Edit = () => this.edit({ kind, base: entry, words: allWordsOf(kind, entry) });
+    const review = { Keep: () => this.keepNotes([entry]), "Make a rule": () => this.edit({ kind: "rule", note: entry, words: allWordsOf("rule", entry) }) };
     return entryRow(entry, {
       kind,
       actions: this.part === "review" ? review : entry.versions ? {} : { Edit },

@@ -4,7 +4,7 @@
 /** @import {Words} from "./wording.js" */
 /** @typedef {Words & {body: string, tags: string}} AllWords */
 /**
- * @typedef {object} Draft
+ * @typedef {object} OpenEdit
  * @property {Kind} kind
  * @property {Entry} [base] the entry as it was when the edit began; a new rule has none
  * @property {Entry} [note] that a new rule is made of
@@ -23,7 +23,7 @@ import { valuesOf } from "./fields.js";
 import { globsOf, Wording } from "./wording.js";
 
 /** A note's body is part of what it says, and a rule's is its explanation. @param {Kind} kind @param {Entry} [entry] @returns {AllWords} */
-export function wordsOf(kind, entry) {
+export function allWordsOf(kind, entry) {
   const { text = "", body = "", globs = [], tags = [], origin = "" } = entry ?? {};
   const said = kind === "note" && body ? { text: `${text}\n${body}`, body: "" } : { text, body };
   return { ...said, scope: globs.join(", "), tags: tags.join(", "), user: origin === "user", ...valuesOf(entry) };
@@ -35,7 +35,7 @@ function request({ scope, tags, ...rest }) {
 }
 
 export class Editor {
-  /** @param {Draft} draft @param {Host} host */
+  /** @param {OpenEdit} draft @param {Host} host */
   constructor(draft, host) {
     this.draft = draft;
     this.host = host;
@@ -79,7 +79,7 @@ export class Editor {
   /** What the person has changed since the edit began. @returns {Partial<AllWords>} */
   get changes() {
     /** @type {Record<string, unknown>} */
-    const was = wordsOf(this.draft.kind, this.draft.base);
+    const was = allWordsOf(this.draft.kind, this.draft.base);
     const stored = (/** @type {unknown} */ value) => [value || []].flat().join("\n");
     return Object.fromEntries(Object.entries(this.draft.words).filter(([key, value]) => stored(value) !== stored(was[key])));
   }

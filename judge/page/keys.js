@@ -8,36 +8,79 @@ import { offeredUndo } from "./toast.js";
 
 /** Letters closer together than this many milliseconds may be one word. */
 const wordGap = 600;
+/** The gap is shorter after a letter that leads to a field, since a reason may follow a pick on purpose. */
+const fluentGap = 300;
 
-/** The letters just taken as commands, in case they turn out to begin a word. */
+/**
+ * The letters just taken as commands, in case they turn out to begin a word.
+ * @type {{letters: string, at: number, takeBack?: () => void}}
+ */
 let run = { letters: "", at: 0 };
+
+/** The timer of an R. Another screen cannot be taken back in time for the next letter, so R waits to see if one comes. */
+let leaving = 0;
+
+/** Letters on each side of a click or a change of screen are not one word. */
+export function endWord() {
+  run = { letters: "", at: 0 };
+}
 
 /** @param {App} app @param {KeyboardEvent} event */
 export function onKey(app, event) {
   if (event.isComposing || event.defaultPrevented || event.key === "Shift") return;
   const key = event.key.toLowerCase();
-  const before = event.timeStamp - run.at < wordGap ? run.letters : "";
+  const before = event.timeStamp - run.at < (typing() ? fluentGap : wordGap) ? run.letters : "";
   const box = document.querySelector("dialog[open]");
-  run = { letters: "", at: event.timeStamp };
+  const wasLeaving = leaving !== 0;
+  clearTimeout(leaving);
+  leaving = 0;
+  run = { letters: "", at: event.timeStamp, takeBack: before ? run.takeBack : undefined };
   // AltGr, which some layouts need for brackets, is reported as Ctrl with Alt.
   if (event.metaKey || (event.ctrlKey && !event.altKey)) {
     if (key === "z" && !event.shiftKey && !event.repeat && !box && !typing()) undo(app, event);
-  } else if (box) {
+  } else if (box || (wasLeaving && key !== "/")) {
     if (before && /^[\p{L} ']$/u.test(key)) type(app, before);
   } else if (key === "escape") {
     escape(app);
-  } else if (!typing()) {
-    const command = { ...pageCommands(app), ...itemCommands(app) }[key];
-    if (command && !(event.altKey && /^\p{L}$/u.test(key))) {
-      event.preventDefault();
-      command();
-      if (/^\p{L}$/u.test(key) && !typing()) run.letters = before + event.key;
-    } else if (!event.altKey && !app.wanted && pickOrPlay(app, key)) {
-      event.preventDefault();
-    } else if (/^(\S|dead)$/u.test(key) || (key === " " && before)) {
-      type(app, before);
-    }
+  } else if (typing()) {
+    if (before && continuesWord(before, event.key)) type(app, before);
+  } else {
+    if (wasLeaving) app.toggleCanon();
+    outsideField(app, event, before);
   }
+}
+
+/** A capital begins a reason, as does a space after a lone letter other than the word "a". @param {string} letters @param {string} key */
+function continuesWord(letters, key) {
+  return /^[\p{Ll}']$/u.test(key) || (key === " " && /^(a|..+)$/i.test(letters));
+}
+
+/** @param {App} app @param {KeyboardEvent} event @param {string} before the letters that this key may follow in a word */
+function outsideField(app, event, before) {
+  const key = event.key.toLowerCase();
+  const letter = /^\p{L}$/u.test(key);
+  const command = { ...pageCommands(app), ...itemCommands(app) }[key];
+  run.takeBack ??= checkpoint(app);
+  if (command && !(event.altKey && letter)) {
+    command();
+  } else if (event.altKey || app.wanted || !pickOrPlay(app, key)) {
+    if (/^(\S|dead)$/u.test(key) || (key === " " && before)) type(app, before);
+    return;
+  }
+  event.preventDefault();
+  if (letter) run.letters = before + event.key;
+}
+
+/** Returns a way back to the theme, the view and the pick as they now are. @param {App} app */
+function checkpoint({ question }) {
+  const { dataset } = document.documentElement;
+  const [theme, look, chosen] = [dataset.theme, question?.stage.look, question?.bar.chosen];
+  return () => {
+    if (dataset.theme !== theme) byId("switch-theme").click();
+    if (!question) return;
+    if (chosen !== undefined && chosen !== question.bar.chosen) question.bar.choose(chosen);
+    if (look && look !== question.stage.look) question.stage.change(look);
+  };
 }
 
 /** @param {App} app @param {KeyboardEvent} event */
@@ -58,10 +101,7 @@ function fieldOf({ question, proposal, canon }) {
  */
 function type(app, letters) {
   for (const box of document.querySelectorAll("dialog")) box.close();
-  for (const letter of letters.toLowerCase()) {
-    if (letter === "t") byId("switch-theme").click();
-    if ("sx".includes(letter)) app.question?.stage.change({ mode: "side" });
-  }
+  run.takeBack?.();
   const field = fieldOf(app);
   if (!field) return;
   field.focus();
@@ -85,7 +125,13 @@ function pageCommands(app) {
     "?": () => byId("show-help").click(),
     "/": () => (app.question?.reveal?.wording ?? app.proposal?.wording ?? fieldOf(app))?.focus(),
     q: () => byId("show-queue").click(),
-    r: () => app.toggleCanon(),
+    r() {
+      leaving = setTimeout(() => {
+        leaving = 0;
+        endWord();
+        app.toggleCanon();
+      }, fluentGap);
+    },
     t: () => byId("switch-theme").click(),
   };
 }

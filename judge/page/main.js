@@ -5,7 +5,7 @@ import { firstState, follow } from "./connection.js";
 import { byId, dialog } from "./dom.js";
 import { loadFields } from "./fields.js";
 import { keepTheKeyboard } from "./focus.js";
-import { onKey } from "./keys.js";
+import { endWord, onKey } from "./keys.js";
 import { sweep, thisBrowser } from "./memory.js";
 import { unpack } from "./move.js";
 import { guardPresses } from "./presses.js";
@@ -37,6 +37,7 @@ function setUpControls(app) {
     };
   }
   addEventListener("keydown", (event) => onKey(app, event));
+  addEventListener("pointerdown", endWord);
   // An address pasted into an open tab differs only after the #, which loads nothing.
   addEventListener("hashchange", () => location.hash && location.reload());
 }

@@ -15,6 +15,11 @@ export function withdrawUndo() {
   offered = undefined;
 }
 
+/** For a change that has no Undo, so that the keyboard's does not take back an earlier one in its place. */
+export function refuseUndo() {
+  offered = () => toast("Your last change cannot be undone. Earlier ones are in the canon.");
+}
+
 /**
  * @param {string} text
  * @param {{warnings?: string[] | null, undo?: () => unknown}} [more]

@@ -74,12 +74,17 @@ export class VerdictBar {
   /** @param {number} i */
   pick(i) {
     const again = this.chosen === i;
+    this.choose(i);
+    // What is typed next is the reason, unless the verdict still lacks words or is picked again to change them.
+    (this.inOwnWords && (again || !this.own.value) ? this.own : this.reason).focus();
+  }
+
+  /** @param {number} i -1 for none */
+  choose(i) {
     this.chosen = i;
     if (this.inOwnWords && !this.own.value && this.item.labels.length === 2) this.own.value = "neither";
     this.save();
     this.show();
-    // What is typed next is the reason, unless the verdict still lacks words or is picked again to change them.
-    (this.inOwnWords && (again || !this.own.value) ? this.own : this.reason).focus();
   }
 
   show() {
