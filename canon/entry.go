@@ -112,6 +112,15 @@ func (e Entry) Revision() string {
 	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor+e.Error+e.Forbid+e.Require+Fields{Options: e.Options}.Terms(), idLength)
 }
 
+// FullRevision changes with all that a person can edit: unlike [Entry.Revision],
+// also with a tag, a setting or an example. That of nil is "".
+func (e *Entry) FullRevision() string {
+	if e == nil {
+		return ""
+	}
+	return digest(e.Revision()+"\n"+strings.Join(e.Tags, ",")+"\n"+e.Fields().String(), idLength)
+}
+
 // tidy trims an entry that is about to be written, and checks its limits.
 func (e *Entry) tidy(kind Kind) error {
 	first, rest, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(e.Text, "\r\n", "\n")), "\n")

@@ -81,3 +81,11 @@ func TestAnyRemovalsCanBeTakenBack(t *testing.T) {
 		}
 	})
 }
+
+func TestFullRevisionSeesATag(t *testing.T) {
+	plain := Entry{Text: "Prices are in cents"}
+	tagged := Entry{Text: plain.Text, Tags: []string{"money"}}
+	if plain.FullRevision() == tagged.FullRevision() {
+		t.Error("a tag left the revision as it was, so an undo would remove the tagged rule unasked")
+	}
+}

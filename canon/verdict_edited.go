@@ -6,15 +6,6 @@ import (
 	"strings"
 )
 
-// RuleRevision changes with anything that the wording of a verdict would write
-// over: unlike [Entry.Revision], also with a setting or an example. That of nil is "".
-func RuleRevision(rule *Entry) string {
-	if rule == nil {
-		return ""
-	}
-	return digest(rule.Revision()+rule.Fields().String(), idLength)
-}
-
 // EditedRule returns the rule that [Tx.Reopen] would remove, if it no longer reads as the verdict left it.
 // An item of the original tool's does not record how that was, so its rule never counts as edited.
 func (s *Store) EditedRule(it *Item) (*Entry, error) {
@@ -29,7 +20,7 @@ func (s *Store) EditedRule(it *Item) (*Entry, error) {
 	left.SetFields(rule.Fields().Without(fieldsOf(it.AddedCheck, it.AddedOptions)))
 	firstLine, _, _ := strings.Cut(it.Rule, "\n")
 	// An item from before revisions were recorded has only its words to go by.
-	if it.RuleRevision == RuleRevision(&left) || it.RuleRevision == "" && strings.TrimSpace(firstLine) == rule.Text {
+	if it.RuleRevision == left.FullRevision() || it.RuleRevision == "" && strings.TrimSpace(firstLine) == rule.Text {
 		return nil, nil
 	}
 	return rule, nil

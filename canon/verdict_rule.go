@@ -89,7 +89,7 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 	}
 	stored := e
 	_ = stored.tidy(Rule) // the write refuses what this would
-	it.RuleRevision = RuleRevision(&stored)
+	it.RuleRevision = stored.FullRevision()
 	if status != Decided {
 		if err := writeItem(dir, it); err != nil {
 			return nil, err

@@ -38,7 +38,7 @@ type entry struct {
 }
 
 func showEntry(e canon.Entry) entry {
-	return entry{ID: e.ID, N: e.N, Ref: e.Ref(), Revision: ops.Revision(e), Text: e.Text, Body: e.Body, Date: e.Date,
+	return entry{ID: e.ID, N: e.N, Ref: e.Ref(), Revision: e.FullRevision(), Text: e.Text, Body: e.Body, Date: e.Date,
 		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Origin: e.Origin, Anchor: e.Anchor, Error: e.Error, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
 }
 

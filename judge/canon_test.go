@@ -88,7 +88,7 @@ func TestAnEditMadeWhileThePageWaitsForTheLockIsKept(t *testing.T) {
 		r.must(err)
 		store, err := r.project().Store()
 		r.must(err)
-		body["kind"], body["id"], body["revision"] = "rule", seen.ID, ops.Revision(seen)
+		body["kind"], body["id"], body["revision"] = "rule", seen.ID, seen.FullRevision()
 		answered := make(chan answer, 1)
 		r.must(store.Update(t.Context(), func(tx *canon.Tx) error {
 			go func() { answered <- r.post(route, body) }()

@@ -96,7 +96,7 @@ func TestAddingARuleAndEditingAllOfIt(t *testing.T) {
 
 	w.click("#toast button", "Undo")
 	w.sees(".entry h2", "shared logger")
-	same(t, "undone", ops.Revision(r.storedRule(rule.ID)), ops.Revision(rule))
+	same(t, "undone", new(r.storedRule(rule.ID)).FullRevision(), rule.FullRevision())
 	same(t, "still personal", r.has(rulebook.PersonalFile(), "logger"), false)
 
 	again := r.post("add", fields{"kind": "rule", "text": rule.Text, "body": "Another reason.", "globs": rule.Globs})
@@ -120,8 +120,8 @@ func TestTheRevisionCoversAllThatCanBeEdited(t *testing.T) {
 	r.seed(canon.Rule, canon.Entry{Text: "Log through the logger", Check: canon.Check{Forbid: "console"}})
 	for key, value := range (fields{"text": "Use the logger here", "body": "Why", "globs": []string{"web/**"}, "tags": []string{"a"}, "pin": true, "warn": true, "bad": "console.log()", "good": "log()"}) {
 		was := r.storedRule("1")
-		decode[any](r, r.post("revise", fields{"kind": "rule", "id": was.ID, "revision": ops.Revision(was), key: value}))
-		same(t, "a removal that has not seen "+key, r.post("remove", fields{"kind": "rule", "id": was.ID, "revision": ops.Revision(was)}).status, http.StatusConflict)
+		decode[any](r, r.post("revise", fields{"kind": "rule", "id": was.ID, "revision": was.FullRevision(), key: value}))
+		same(t, "a removal that has not seen "+key, r.post("remove", fields{"kind": "rule", "id": was.ID, "revision": was.FullRevision()}).status, http.StatusConflict)
 	}
 }
 
@@ -216,7 +216,7 @@ func TestRemovingOneVersionLeavesTheOther(t *testing.T) {
 		r := newRig(t)
 		r.write(filepath.Join(r.dir, ".stet/RULES.md"), "## 1 — Indent with tabs <!-- id:aaaaaa -->\n## 1 — Indent with spaces <!-- id:aaaaaa -->\n")
 		first := r.storedRule("1")
-		same(t, "an edit, which would drop one", r.post("revise", fields{"kind": "rule", "id": first.ID, "revision": ops.Revision(first), "text": "Indent well"}).status, http.StatusBadRequest)
+		same(t, "an edit, which would drop one", r.post("revise", fields{"kind": "rule", "id": first.ID, "revision": first.FullRevision(), "text": "Indent well"}).status, http.StatusBadRequest)
 		w := r.open()
 		w.sees(".entry", "One of 2 versions")
 		w.click(".entry"+gone+" button", "Remove")
@@ -260,6 +260,6 @@ func TestActingOnSeveralRules(t *testing.T) {
 	}
 
 	before, own := r.rules(), r.storedRule("1")
-	stale := r.post("remove", fields{"kind": "rule", "entries": []ops.Seen{{ID: own.ID, Revision: ops.Revision(own)}, {ID: "me:1", Revision: "old"}}})
+	stale := r.post("remove", fields{"kind": "rule", "entries": []ops.Seen{{ID: own.ID, Revision: own.FullRevision()}, {ID: "me:1", Revision: "old"}}})
 	same(t, "with one out of date", fmt.Sprint(stale.status, r.rules()), fmt.Sprint(http.StatusConflict, before))
 }

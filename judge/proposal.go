@@ -27,7 +27,7 @@ func (s *server) showProposal(it *canon.Item) *shownProposal {
 	shown := &shownProposal{Globs: append([]string{}, p.Globs...), Evidence: []canon.Evidence{}, Set: p.Fields(), For: p.For, User: p.User}
 	// A canon that cannot be read refuses the accept, and the proposal can still be rejected.
 	if rule, _ := s.store.ProposedFor(it); rule != nil {
-		shown.Rule, shown.For, shown.Revision = new(showEntry(*rule)), rule.Ref(), canon.RuleRevision(rule)
+		shown.Rule, shown.For, shown.Revision = new(showEntry(*rule)), rule.Ref(), rule.FullRevision()
 	}
 	for _, e := range p.Evidence {
 		shown.Evidence = append(shown.Evidence, canon.Evidence{Quote: plain.Text(e.Quote), Source: plain.Line(e.Source)})

@@ -116,7 +116,7 @@ func (f *fumbler) do(what string, a aim, act func()) {
 
 	var faults, touched []string
 	for id, rule := range before {
-		if now, ok := after[id]; !ok || canon.RuleRevision(&now) != canon.RuleRevision(&rule) {
+		if now, ok := after[id]; !ok || now.FullRevision() != rule.FullRevision() {
 			touched = append(touched, id)
 			if !f.mayChange(a, rule) {
 				faults = append(faults, fmt.Sprintf("%q became %q", rule.Text, now.Text))

@@ -44,7 +44,7 @@ func (s *server) reveal(it *canon.Item, rule *canon.Entry) *ruling {
 		r.Revealed = append(r.Revealed, identity{label, plain.Line(it.Map[label])})
 	}
 	if rule != nil {
-		r.Rule, r.Revision, r.Detail = new(showEntry(*rule)), canon.RuleRevision(rule), rule.Detail()
+		r.Rule, r.Revision, r.Detail = new(showEntry(*rule)), rule.FullRevision(), rule.Detail()
 	}
 	return r
 }

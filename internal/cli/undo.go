@@ -84,7 +84,7 @@ func (c *console) askAboutEdit(it *canon.Item, rule *canon.Entry) (ops.Undoing, 
 	}
 	as := ops.Undoing{Unchanged: func(now *canon.Item) bool { return now != nil && now.ID == it.ID && now.DecidedAt == it.DecidedAt }}
 	if complete(strings.TrimSpace(typed), []string{"yes"}) != "" {
-		as.Remove = canon.RuleRevision(rule)
+		as.Remove = rule.FullRevision()
 	}
 	return as, nil
 }

@@ -208,7 +208,7 @@ func (w *walker) conclude(ctx context.Context, ruling ops.Ruling) error {
 	}
 	for {
 		wording, left := w.reword(ctx, ruling)
-		rule, err := w.p.SettleAsSeen(context.WithoutCancel(ctx), it.ID, wording, new(canon.RuleRevision(ruling.Rule)))
+		rule, err := w.p.SettleAsSeen(context.WithoutCancel(ctx), it.ID, wording, new(ruling.Rule.FullRevision()))
 		if errors.Is(err, ops.ErrRuleChanged) {
 			w.warnf("the rule was changed somewhere else, so your answer was not used")
 			if ruling.Rule, err = w.ruleNow(it.ID); err == nil {

@@ -69,7 +69,7 @@ func (d Decision) addToRule(store *canon.Store, it *canon.Item, w *canon.Wording
 	switch {
 	case err != nil:
 		return err
-	case !asProposed && *d.Revision != canon.RuleRevision(rule):
+	case !asProposed && *d.Revision != rule.FullRevision():
 		return ErrRuleChanged
 	case rule == nil:
 		return nil

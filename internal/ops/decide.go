@@ -28,7 +28,7 @@ type Decision struct {
 	// Created is that of the item that the person saw, if they saw one. It
 	// keeps the verdict off a question that has since taken the same id.
 	Created string
-	// Revision, if set, is the [canon.RuleRevision] of the rule that a proposal adds to, as the person saw it.
+	// Revision, if set, is the [canon.Entry.FullRevision] of the rule that a proposal adds to, as the person saw it.
 	Revision *string
 	// Draft withholds the verdict from waiting agents while the person words
 	// the rule. Follow it with [Project.HoldDraft] and [Project.Settle].
@@ -198,7 +198,7 @@ func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (*can
 // ErrRuleChanged reports that a rule was edited or removed after the person began to word it.
 var ErrRuleChanged = fmt.Errorf("the rule was changed somewhere else: %w", canon.ErrWrongStatus)
 
-// SettleAsSeen is [Project.Settle] for a wording that started from a [canon.RuleRevision].
+// SettleAsSeen is [Project.Settle] for a wording that started from a [canon.Entry.FullRevision].
 // If the rule has another now, it writes nothing and fails with [ErrRuleChanged].
 func (p *Project) SettleAsSeen(ctx context.Context, id string, w *canon.Wording, revision *string) (rule *canon.Entry, err error) {
 	if err := wordingCredentials(w); err != nil {
@@ -217,7 +217,7 @@ func (p *Project) SettleAsSeen(ctx context.Context, id string, w *canon.Wording,
 			now, err := store.RuleOf(it)
 			if err != nil {
 				return err
-			} else if canon.RuleRevision(now) != *revision {
+			} else if now.FullRevision() != *revision {
 				return ErrRuleChanged
 			}
 		}

@@ -98,7 +98,7 @@ type Change struct {
 	Untie       bool         // an imported rule no longer follows its source
 	On          []string     // a note's commands
 	Fields      field.Change // a rule's
-	// Revision, if set, is the [Revision] of the entry as it was seen. If it has another now, the edit fails with a [ChangedError].
+	// Revision, if set, is the [canon.Entry.FullRevision] of the entry as it was seen. If it has another now, the edit fails with a [ChangedError].
 	Revision *string
 }
 

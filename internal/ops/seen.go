@@ -2,22 +2,11 @@ package ops
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"slices"
 
 	"stet/canon"
 )
-
-// Revision is a digest of all that a person can edit in an entry.
-// [canon.Entry.Revision] covers less: only what is worth telling an agent again.
-func Revision(e canon.Entry) string {
-	data, _ := json.Marshal([]any{e.Text, e.Body, orEmpty(e.Globs), orEmpty(e.Tags), e.Anchor, e.Error, e.Fields()}) // plain values
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:8])
-}
 
 // A Seen names an entry as a person saw it, so that what is out of date cannot write over someone's edit.
 type Seen struct {
@@ -66,7 +55,7 @@ func findAllAsSeen(store *canon.Store, kind canon.Kind, seen []Seen, toEdit bool
 			}
 			versions = byID[e.ID]
 		}
-		i := slices.IndexFunc(versions, func(e canon.Entry) bool { return Revision(e) == s.Revision })
+		i := slices.IndexFunc(versions, func(e canon.Entry) bool { return e.FullRevision() == s.Revision })
 		switch {
 		case len(versions) == 0:
 			return nil, canon.ErrNotFound
@@ -134,10 +123,10 @@ func (p *Project) RemoveSeen(ctx context.Context, kind canon.Kind, seen ...Seen)
 	return p.changeSeen(ctx, kind, seen, false, func(tx *canon.Tx, found []canon.Entry) error {
 		revisions := map[string][]string{}
 		for _, e := range found {
-			revisions[e.ID] = append(revisions[e.ID], Revision(e))
+			revisions[e.ID] = append(revisions[e.ID], e.FullRevision())
 		}
 		return tx.RemoveIf(kind, func(e canon.Entry) bool {
-			return len(revisions[e.ID]) > 0 && slices.Contains(revisions[e.ID], Revision(e))
+			return len(revisions[e.ID]) > 0 && slices.Contains(revisions[e.ID], e.FullRevision())
 		})
 	})
 }
@@ -214,7 +203,7 @@ func (p *Project) checkRescoped(kind canon.Kind, e canon.Entry) error {
 
 // MoveRule makes a project's rule personal, or a personal one the project's, and returns it under its new number.
 func (p *Project) MoveRule(ctx context.Context, rule canon.Entry) (moved canon.Entry, err error) {
-	seen, to := Seen{"me:" + rule.ID, Revision(rule)}, p
+	seen, to := Seen{"me:" + rule.ID, rule.FullRevision()}, p
 	if rule.Origin != canon.FromUser {
 		seen.ID, rule.Source = rule.ID, "" // that file is in this repository only
 		if to, err = p.Personal(); err != nil {

@@ -23,7 +23,7 @@ type Undone struct {
 type Undoing struct {
 	// Unchanged, if set, is as for [Project.UndoIf].
 	Unchanged func(*canon.Item) bool
-	// Remove is the [canon.RuleRevision] of an edited rule that they agreed to lose.
+	// Remove is the [canon.Entry.FullRevision] of an edited rule that they agreed to lose.
 	Remove string
 }
 
@@ -100,7 +100,7 @@ func (p *Project) UndoAs(ctx context.Context, id string, as Undoing) (u Undone, 
 func reopen(store *canon.Store, tx *canon.Tx, it *canon.Item, remove string) (Undone, error) {
 	u := Undone{ID: it.ID, Status: canon.Pending}
 	edited, err := store.EditedRule(it)
-	if edited != nil && canon.RuleRevision(edited) != remove {
+	if edited != nil && edited.FullRevision() != remove {
 		u.Kept, err = edited, tx.Disown(it.ID)
 	}
 	if err == nil {
