@@ -11,6 +11,7 @@
  * @property {() => Promise<void>} [giveWay] ends the wording and leaves the rule as it is
  */
 
+import { conflictBox } from "./conflict.js";
 import { button, h } from "./dom.js";
 import { fields, valuesOf } from "./fields.js";
 import { Wording } from "./wording.js";
@@ -87,20 +88,14 @@ export class Draft {
     const { giveWay } = this.owner;
     const exists = theirs.words.text !== "";
     this.conflict?.remove();
-    this.conflict = h(
-      "div",
-      { class: "conflict", role: "alert" },
-      h("strong", { class: "warn" }, `Not saved: this rule was ${exists ? "changed somewhere else, and now reads:" : "removed somewhere else."}`),
+    this.conflict = conflictBox(
+      "rule",
       exists && showWords(theirs.words),
-      h(
-        "div",
-        { class: "ways" },
-        exists && choice("Edit both together", (mine) => this.rewrite(combine(base.words, mine, theirs.words))),
-        giveWay
-          ? button(exists ? "Keep that one" : "Leave it removed", () => this.wording.attempt(giveWay()))
-          : exists && choice("Use that one", (mine) => this.rewrite({ ...mine, text: theirs.words.text, scope: theirs.words.scope })),
-        choice(exists ? "Replace it with mine" : "Save mine", (mine) => this.wording.attempt(this.save(mine))),
-      ),
+      exists && choice("Edit both together", (mine) => this.rewrite(combine(base.words, mine, theirs.words))),
+      giveWay
+        ? button(exists ? "Keep that one" : "Leave it removed", () => this.wording.attempt(giveWay()))
+        : exists && choice("Use that one", (mine) => this.rewrite({ ...mine, text: theirs.words.text, scope: theirs.words.scope })),
+      choice(exists ? "Replace it with mine" : "Save mine", (mine) => this.wording.attempt(this.save(mine))),
     );
     this.wording.element.prepend(this.conflict);
     this.conflict.scrollIntoView({ block: "nearest" });

@@ -17,10 +17,11 @@
  * @property {() => void} cancel
  */
 
-import { button, fill, h } from "./dom.js";
+import { conflictBox } from "./conflict.js";
+import { button, h } from "./dom.js";
 import { describe, labelOf, seen } from "./entry.js";
 import { valuesOf } from "./fields.js";
-import { globsOf, Wording } from "./wording.js";
+import { globsOf, labelled, personalSwitch, Wording } from "./wording.js";
 
 /** A note's body is part of what it says, and a rule's is its explanation. @param {Kind} kind @param {Entry} [entry] @returns {AllWords} */
 export function allWordsOf(kind, entry) {
@@ -59,13 +60,11 @@ export class Editor {
       onSave: () => (base ? this.saveOver(base) : this.saveAsNew()),
     });
     const form = this.wording.element;
-    const field = (/** @type {string} */ name, /** @type {Node} */ control) => h("label", {}, h("span", { class: "eyebrow" }, name), control);
-    if (kind === "rule") this.wording.remark.after(field("Explanation", this.body));
-    this.wording.matches.after(field("Tags", this.tags));
-    const about = "Keep it as your own rule, outside this repository";
-    this.wording.enforce?.settings.append(h("label", { class: "switch soft", title: about }, this.user, "In all my repositories"));
-    this.conflict = h("div", { class: "conflict", role: "alert", hidden: true });
-    this.wording.remark.after(this.conflict);
+    if (kind === "rule") this.wording.remark.after(labelled("Explanation", this.body));
+    this.wording.matches.after(labelled("Tags", this.tags));
+    this.wording.enforce?.settings.append(personalSwitch(this.user));
+    /** @type {HTMLElement | undefined} */
+    this.conflict = undefined;
     form.append(form.querySelector(".actions") ?? "");
     if (note) form.prepend(h("p", { class: "soft" }, `This rule will take the place of note ${note.n}.`));
     this.element = h("li", { class: "entry open" }, h("span", { class: "n" }, base ? labelOf(base) : "New"), form);
@@ -113,17 +112,12 @@ export class Editor {
     this.stored = now;
     if (!base || this.saving || this.shown === now?.revision) return;
     this.shown = now?.revision;
-    this.conflict.hidden = now?.revision === base.revision;
+    this.conflict?.remove();
+    if (now?.revision === base.revision) return;
     const way = (/** @type {string} */ text, /** @type {() => Promise<void>} */ save) => button(text, () => this.wording.attempt(save()));
-    if (!now) {
-      fill(this.conflict, h("strong", { class: "warn" }, `This ${kind} was removed somewhere else. Your words are still here.`), h("div", { class: "ways" }, way(`Save as a new ${kind}`, () => this.saveAsNew())));
-      return;
-    }
-    fill(
-      this.conflict,
-      h("strong", { class: "warn" }, `This ${kind} was changed somewhere else. It now reads:`),
-      describe(now),
-      h("div", { class: "ways" }, way("Keep both", () => this.saveAsNew()), way("Put my changes over it", () => this.saveOver(now))),
-    );
+    this.conflict = now
+      ? conflictBox(kind, describe(now), way("Keep both", () => this.saveAsNew()), way("Put my changes over it", () => this.saveOver(now)))
+      : conflictBox(kind, undefined, way(`Save as a new ${kind}`, () => this.saveAsNew()));
+    this.wording.remark.after(this.conflict);
   }
 }

@@ -26,6 +26,16 @@ export function globsOf(scope) {
   return scope.trim() ? [scope] : [];
 }
 
+/** @param {string} name @param {Node} control */
+export function labelled(name, control) {
+  return h("label", {}, h("span", { class: "eyebrow" }, name), control);
+}
+
+/** @param {HTMLInputElement} box ticked for a personal rule */
+export function personalSwitch(box) {
+  return h("label", { class: "switch soft", title: "Keep it as your own rule, outside this repository" }, box, "In all my repositories");
+}
+
 export class Wording {
   /** @param {Options} options */
   constructor(options) {
@@ -42,16 +52,14 @@ export class Wording {
     this.enforce = kind === "rule" ? new CheckEditor(words, options, input) : undefined;
     // Whose rule it is can be chosen only while it is being made.
     this.user = options.id && !options.owned ? h("input", { name: "user", type: "checkbox", checked: Boolean(words.user), input }) : undefined;
-    const about = "Keep it as your own rule, outside this repository";
-    if (this.user) this.enforce?.settings.append(h("label", { class: "switch soft", title: about }, this.user, "In all my repositories"));
+    if (this.user) this.enforce?.settings.append(personalSwitch(this.user));
     this.save = h("button", { class: "primary" });
-    const field = (/** @type {string} */ name, /** @type {Node} */ control) => h("label", {}, h("span", { class: "eyebrow" }, name), control);
     this.element = h(
       "form",
       { class: "wording" },
-      field(kind === "rule" ? "The rule" : "The note", this.text),
+      labelled(kind === "rule" ? "The rule" : "The note", this.text),
       this.remark,
-      h("div", { class: "last" }, field("Applies to", this.scope), h("div", { class: "actions" }, ...options.actions, this.save)),
+      h("div", { class: "last" }, labelled("Applies to", this.scope), h("div", { class: "actions" }, ...options.actions, this.save)),
       this.matches,
       this.enforce?.element,
     );
