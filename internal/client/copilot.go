@@ -18,7 +18,7 @@ var Copilot = &Client{
 	Instructions: Instructions{File: ".github/copilot-instructions.md", Dir: ".github/instructions", Hookless: true},
 	Dir:          ".copilot", DirVariable: "COPILOT_HOME", UserFile: "settings.json",
 	HookFiles: []string{".github/hooks/stet.json"}, ServerFile: ".github/mcp.json", UserServerFile: "mcp-config.json",
-	SwitchFiles: []string{".github/copilot/settings.local.json", ".github/copilot/settings.json"},
+	SwitchFiles: []string{".github/copilot/settings.local.json", ".github/copilot/settings.json", ClaudeLocal, ClaudeShared},
 	Trust:       Trust{File: "config.json", Key: "trustedFolders", Variable: "COPILOT_ALLOW_ALL"},
 	Borrows:     Borrowing{From: "claude", Misses: "its calls to MCP servers, whose writes are then not gated"},
 	Format:      Format{Flat: true}, Version: 1, Second: 1, Fragile: true,

@@ -27,6 +27,8 @@ type Copilot struct {
 	Args []string
 	// Untrusted leaves the folder untrusted.
 	Untrusted bool
+	// Allow, if set, is the only tool or MCP server that is approved.
+	Allow string
 	// Patches names a model whose only way to edit is [CopilotPatch].
 	Patches bool
 }
@@ -91,10 +93,14 @@ func (c Copilot) prepare(r *Repo) (command func(args ...string) *exec.Cmd, _ <-c
 		name = "gpt-5.4"
 	}
 	r.WriteHome(".copilot/config.json", encode(object{"trustedFolders": trusted}))
+	approval := "--allow-all-tools"
+	if c.Allow != "" {
+		approval = "--allow-tool=" + c.Allow
+	}
 	cache := copilotCache(r, program)
 
 	return func(more ...string) *exec.Cmd {
-		cmd := r.Command(program, slices.Concat([]string{"--allow-all-tools"}, c.Args, more)...)
+		cmd := r.Command(program, slices.Concat([]string{approval}, c.Args, more)...)
 		cmd.Env = append(cmd.Env, "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "XDG_CACHE_HOME="+cache,
 			"COPILOT_PROVIDER_BASE_URL="+model.URL+"/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL="+name)
 		return cmd

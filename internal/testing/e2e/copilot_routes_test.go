@@ -79,3 +79,39 @@ func TestCopilotIsNotSentWhatItReadsInAgentsMD(t *testing.T) {
 		t.Errorf("no event was counted:\n%s", status)
 	}
 }
+
+func TestCopilotStatusFollowsTrustAndSwitches(t *testing.T) {
+	t.Parallel()
+	r := claimedRepo(t, "copilot", map[string]string{"pages/old": "old\n"})
+	gated := func(name string, c Copilot) bool {
+		c.Steps = []Step{Do(CopilotWrite(r.Path("pages/"+name), "x\n"))}
+		c.Run(r)
+		return r.Read("pages/"+name) == Absent
+	}
+	if gated("untrusted", Copilot{Untrusted: true}) {
+		t.Error("the hooks ran in an untrusted folder")
+	}
+	wantStatus(t, r, "copilot", "until you trust this folder")
+	if !gated("trusted", Copilot{}) {
+		t.Error("the hooks did not run in a trusted folder")
+	}
+	wantStatus(t, r, "copilot", "")
+	for _, file := range []string{".github/copilot/settings.local.json", ".github/copilot/settings.json", ".claude/settings.local.json", ".claude/settings.json"} {
+		r.Write(file, `{"disableAllHooks": true}`)
+		if gated(strings.ReplaceAll(file, "/", "-"), Copilot{}) {
+			t.Errorf("%s did not turn the hooks off", file)
+		}
+		wantStatus(t, r, "copilot", file+" turns every hook off")
+		r.Write(file, "{}")
+	}
+}
+
+func TestCopilotHasTheUsersServerInAnUntrustedFolder(t *testing.T) {
+	first, _ := wireUser(t, "copilot")
+	first.Stet("init")
+	s := Copilot{Untrusted: true, Allow: "stet", Steps: []Step{Do(MCP("stet_note", object{"text": centsNote, "globs": []string{"**"}}))}}.Run(first)
+	s.Main.WantCount(t, brief, 0, 1)
+	if !strings.Contains(first.Stet("notes"), centsNote) {
+		t.Errorf("no note was left:\n%s", s.Main)
+	}
+}

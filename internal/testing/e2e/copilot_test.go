@@ -76,6 +76,14 @@ func TestCopilotWorksForATeammateWithoutStet(t *testing.T) {
 			}
 		})
 	}
+	t.Run("its own wiring", func(t *testing.T) {
+		t.Parallel()
+		r := NewRepo(t, map[string]string{taxFile: "tax\n"})
+		r.Stet("copilot", "--project")
+		s := play(r.Clone())
+		s.Main.WantDone(t, 0, "tax")
+		s.Main.WantDone(t, 1)
+	})
 	t.Run("the old form does not", func(t *testing.T) {
 		r := newShop(t, "--project").Clone()
 		r.Write(".claude/settings.json", oldHooks(object{"command": "stet-hook", "args": []string{}}))

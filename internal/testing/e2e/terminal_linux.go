@@ -68,10 +68,7 @@ func (g Gemini) Open(r *Repo) *Terminal {
 func (c Copilot) Open(r *Repo) *Terminal {
 	r.t.Helper()
 	command, exchanges := c.prepare(r)
-	cmd := command()
-	term := onTerminal(r, cmd, exchanges, inOrder(c.Steps), "? help")
-	r.t.Cleanup(func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }) // npm's launcher has the client as a child
-	return term
+	return onTerminal(r, command(), exchanges, inOrder(c.Steps), "? help")
 }
 
 func inOrder(steps []Step) func(*Session, modelRequest) apiReply {
