@@ -3,10 +3,8 @@ package client
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
-	"sync"
 )
 
 // Absolute finds a path that a call names. It does not clean it, since ".." after a symlink is not its parent.
@@ -33,15 +31,18 @@ func native(path string) string {
 	return windowsPath(path)
 }
 
-// drive matches C:\ and c:/, an editor's /c:/ and /c%3A/, Git Bash's /c/, and the \\?\C:\ of a long path.
-var drive = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:\\\\\?\\|/)?([a-zA-Z])(?::|%3[aA])|/([a-zA-Z]))(?:[/\\]|$)`)
-})
-
-// windowsPath gives a path backslashes, and its drive the form C:.
+// windowsPath gives a path backslashes, and its drive the form C:. It reads an
+// editor's /c:/ and /c%3A/, Git Bash's /c/, and the \\?\C:\ of a long path.
 func windowsPath(path string) string {
-	if m := drive().FindStringSubmatch(path); m != nil {
-		path = strings.ToUpper(m[1]+m[2]) + `:\` + path[len(m[0]):]
+	path = strings.ReplaceAll(path, "/", `\`)
+	rest, rooted := strings.CutPrefix(path, `\\?\`)
+	if !rooted {
+		rest, rooted = strings.CutPrefix(path, `\`)
 	}
-	return strings.ReplaceAll(path, "/", `\`)
+	first, below, _ := strings.Cut(rest, `\`)
+	letter, marked := strings.CutSuffix(strings.Replace(strings.ToUpper(first), "%3A", ":", 1), ":")
+	if len(letter) == 1 && 'A' <= letter[0] && letter[0] <= 'Z' && (marked || rooted) {
+		return letter + `:\` + below
+	}
+	return path
 }
