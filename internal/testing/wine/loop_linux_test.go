@@ -18,7 +18,7 @@ func TestWindows(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) { loop(m.newProject(t), c) })
 	}
 	for name, scenario := range map[string]func(project){
-		"server": askThroughServer, "writers": writersAndReaders, "judge": judgePage, "copilot": copilotLoop,
+		"server": askThroughServer, "writers": writersAndReaders, "judge": judgePage,
 		"spellings": spellings, "roots": cursorRoots, "commands": codexCommands, "earlier": earlierWiring,
 	} {
 		t.Run(name, func(t *testing.T) { scenario(m.newProject(t)) })
@@ -34,7 +34,10 @@ var (
 	gemini = client{"gemini", `.gemini\settings.json`, "BeforeTool", `"write_file","tool_input":{"file_path":"%s"}`}
 	cursor = client{"cursor", `.cursor\hooks.json`, "preToolUse", `"Write","tool_input":{"path":"%s"}`}
 
-	clients = []client{claude, codex, gemini, cursor}
+	copilot  = client{"copilot", `.github\hooks\stet.json`, "PreToolUse", `"Write","tool_input":{"path":"%s","file_text":"x"}`}
+	opencode = client{"opencode", `.opencode\plugins\stet.js`, "tool.execute.before", `"write","tool_input":{"filePath":"%s","content":"x"}`}
+
+	clients = []client{claude, codex, gemini, cursor, copilot, opencode}
 )
 
 // escaped returns a path as it stands inside a JSON string.
@@ -58,7 +61,9 @@ func loop(p project, c client) {
 	p.expect(p.read(`.stet\RULES.md`), "web/**")
 
 	p.stet(c.name, "--project")
-	if hooks := p.read(c.hooks); !regexp.MustCompile(`"stet-hook( --client \w+)?; exit 0"`).MatchString(hooks) {
+	if hooks := p.read(c.hooks); c == opencode { // its plugin uses no shell
+		p.expect(hooks, `"stet-hook"`)
+	} else if !regexp.MustCompile(`"stet-hook( --client \w+)?; exit 0"`).MatchString(hooks) {
 		p.Errorf("no hook that PowerShell can start in: %s", hooks)
 	}
 	var status struct{ Wired, Verified bool }
@@ -160,18 +165,6 @@ func judgePage(p project) {
 	page, err := io.ReadAll(reply.Body)
 	check(p.T, err)
 	p.expect(reply.Status+string(page), "200 OK", "<script")
-}
-
-func copilotLoop(p project) {
-	p.claimWeb()
-	p.stet("copilot", "--project")
-	p.expect(p.read(`.github\hooks\stet.json`), "stet-hook --client copilot")
-	event := fmt.Sprintf(`{"session_id":"s","cwd":%q,"hook_event_name":"PreToolUse","tool_name":"Write","tool_input":{"path":"web\\new.html","file_text":"x"}}`, p.dir)
-	p.expect(p.feed(event, "stet-hook", "--client", "copilot"), `"deny"`, "which-title")
-	p.stet("copilot", "remove", "--project")
-	if left := p.read(`.github\hooks\stet.json`); left != "" {
-		p.Errorf("left after removal: %s", left)
-	}
 }
 
 func (p project) claimWeb() {
