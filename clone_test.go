@@ -28,11 +28,11 @@ import (
 var cloneWalk = []string{
 	"status", "status --json", "rules", "rules --json", "notes", "notes cents", "why src/a.go", "why src/a.go --json", "check", "churn",
 	"doctor", "doctor --json", "mirror", "learn --dry-run", "import --dry-run", "await done", "await open --timeout 0.01", "decide",
-	"claude status", "codex status", "gemini status", "copilot status", "cursor status", "version",
+	"claude status", "codex status", "gemini status", "copilot status", "opencode status", "cursor status", "version",
 	"init", "import", "method", "sync --all", "rule Log_ids_never_names", "note totals_are_cached_for_a_minute --globs src", "ask Which? one two --id new",
 	"propose Name_the_unit --globs src", "decide open A --because Short_labels_scan_faster", "undo done", "undo open", "accept yes", "reject no",
 	"pack list", "rule off acme:1 --because Not_here", "pack update --force", "pack add .stet/packs/acme --name twin", "pack remove acme --force",
-	"claude", "codex", "gemini", "copilot", "cursor", "doctor --fix", "claude remove", "codex remove", "gemini remove", "copilot remove", "cursor remove", "sync --remove",
+	"claude", "codex", "gemini", "copilot", "opencode", "cursor", "doctor --fix", "claude remove", "codex remove", "gemini remove", "copilot remove", "opencode remove", "cursor remove", "sync --remove",
 }
 
 func TestCloneWalkHasEveryCommand(t *testing.T) {
@@ -88,6 +88,8 @@ func cloneFiles() map[string]string {
 		".codex/hooks.json":            settings,
 		".gemini/settings.json":        settings,
 		".cursor/hooks.json":           settings,
+		"opencode.json":                `{"mcp":{"stet":{"type":"local","command":["/MARK/stet-mcp"]}}}`,
+		".opencode/plugins/stet.js":    "// Written by stet MARK\n",
 		".mcp.json":                    `{"mcpServers":{"stet":{"command":"/MARK/stet-mcp"}}}`,
 	}
 	for _, name := range []string{

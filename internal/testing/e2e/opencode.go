@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"bufio"
 	"cmp"
-	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -28,7 +26,8 @@ type OpenCode struct {
 	// Model chooses the tools: one named like gpt-5 gets apply_patch in place of write and edit.
 	Model string
 	// Serves has the client stay, as it does for a person, until it has had the
-	// results of the last step. It takes one prompt.
+	// results of the last step. It takes one prompt. The person picks the first
+	// answer to any question, and the session's Shown has the toasts.
 	Serves bool
 }
 
@@ -95,47 +94,6 @@ func (o OpenCode) command(r *Repo, url string, args ...string) *exec.Cmd {
 			}},
 		}))
 	return cmd
-}
-
-// serve prompts the client's server at the address that it prints, and ends it after the last step.
-func (o OpenCode) serve(r *Repo, cmd *exec.Cmd, exchanges <-chan exchange) *Session {
-	r.t.Helper()
-	printed, stdout := io.Pipe()
-	defer stdout.Close()
-	go func() {
-		for lines := bufio.NewScanner(printed); lines.Scan(); {
-			if _, port, ok := strings.Cut(lines.Text(), "http://127.0.0.1:"); ok {
-				promptOpenCode(r.t.Context(), "http://127.0.0.1:"+port, Claude{Prompts: o.Prompts}.prompts()[0])
-			}
-		}
-	}()
-	// The shell moves the address to the stream that [serve] leaves to its caller.
-	shell := r.Command("sh", slices.Concat([]string{"-c", `exec "$@" >&2`, "sh"}, cmd.Args)...)
-	shell.Env, shell.Stderr = cmd.Env, stdout
-	end := Step{Hangs: true}.After(func() { check(r.t, shell.Process.Kill()) })
-	out := serve(r.t, shell, exchanges, append(slices.Clone(o.Steps), end), nil)
-	if len(out.Requests) <= len(o.Steps) {
-		r.t.Fatalf("OpenCode asked for %d of %d steps\n%s", len(out.Requests), len(o.Steps), out.Requests)
-	}
-	return &Session{Main: out.Requests}
-}
-
-// promptOpenCode starts a session. A failure shows as a client that asks for nothing.
-func promptOpenCode(ctx context.Context, url, prompt string) {
-	post := func(path string, body object) (answer struct{ ID string }) {
-		req, err := http.NewRequestWithContext(ctx, http.MethodPost, url+path, strings.NewReader(encode(body)))
-		if err != nil {
-			return answer
-		}
-		req.Header.Set("Content-Type", "application/json")
-		if res, err := http.DefaultClient.Do(req); err == nil {
-			_ = json.NewDecoder(res.Body).Decode(&answer)
-			_ = res.Body.Close()
-		}
-		return answer
-	}
-	session := post("/session", object{"title": "Test"})
-	post("/session/"+session.ID+"/prompt_async", object{"parts": []object{{"type": "text", "text": prompt}}})
 }
 
 // opencodeAPI answers by itself a request that offers no tools, which is for a title or a summary.

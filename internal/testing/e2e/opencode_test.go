@@ -40,7 +40,7 @@ func TestOpenCodeGoesOnWithoutStet(t *testing.T) {
 	r.Stet("opencode", "--command", hook)
 	r.Stet("ask", question, "Save", "OK", "--globs", "gated/**")
 	write := func(name string) Step { return Do(OpenCodeWrite(r.Path("gated/"+name), "x\n")) }
-	OpenCode{Steps: []Step{
+	s := OpenCode{Serves: true, Steps: []Step{
 		write("working"),
 		write("failing").After(func() { becomes(`echo '{"deny":"no"}'; exit 2`) }),
 		write("babbling").After(func() { becomes("echo what") }),
@@ -48,6 +48,9 @@ func TestOpenCodeGoesOnWithoutStet(t *testing.T) {
 		write("missing").After(func() { check(t, os.Remove(hook)) }),
 	}}.Run(r)
 	r.WantFile("gated/working", Absent)
+	if len(s.Shown) == 0 || !strings.Contains(s.Shown[0], "stet-hook is missing or failed") {
+		t.Errorf("the person was shown %q", s.Shown)
+	}
 	for _, name := range []string{"failing", "babbling", "hung", "missing"} {
 		r.WantFile("gated/"+name, "x\n")
 	}
@@ -61,31 +64,57 @@ func TestOpenCodeHistoryHasOnlyThePersonsWords(t *testing.T) {
 		Do(OpenCodeEdit("a.txt", "a", "b")), Do(OpenCodeAgent(delegatedTask)), Say("Delegated."),
 		{Calls: []Call{OpenCodeShell("true")}, FillsContext: true}, Say("Fixed."),
 	}}.Run(r)
-	stet := func(args ...string) []byte {
-		cmd := r.Command(Binary("stet"), args...)
-		cmd.Env = append(cmd.Env, "PATH="+opencodeDir(r)+string(os.PathListSeparator)+os.Getenv("PATH"))
-		out, err := cmd.Output()
-		check(t, err)
-		return out
-	}
 
 	var portrait struct {
 		Sessions   []struct{ Assistant string }
 		Assistants map[string]int
 		Messages   int
 	}
-	out := stet("mirror", "--json")
+	out := stetBesideOpenCode(r, "mirror", "--json")
 	check(t, json.Unmarshal(out, &portrait))
 	if len(portrait.Sessions) != 1 || portrait.Assistants["opencode"] != 2 || portrait.Messages != 2 {
 		t.Errorf("want one session with two prompts:\n%s", out)
 	}
 
-	stet("learn")
+	wantLearnt(r, encode(standing), encode(r.Path("a.txt")), `"Fixed."`)
+}
+
+func TestOpenCodeKeepsAnAnswerToItsOwnQuestion(t *testing.T) {
+	t.Parallel()
+	r := NewRepo(t, nil)
+	r.Stet("opencode")
+	ask := Do(Call{"question", object{"questions": []object{{"header": "Buttons", "question": "How should buttons be worded?", "options": []object{
+		{"label": "Verb first", "description": "Save changes"}, {"label": "Noun only", "description": "Changes"},
+	}}}}})
+	s := OpenCode{Serves: true, Steps: []Step{
+		ask, ask, Do(MCP("stet_propose", object{"text": "Buttons start with a verb", "quote": "Verb first"})),
+	}}.Run(r)
+	if held := s.Main[2].Results[0].Text; !strings.HasPrefix(held, "stet: ") || !strings.Contains(held, "Verb first") {
+		t.Errorf("the second question got: %s", held)
+	}
+	s.Main.WantDone(t, 2, "later sessions are sent")
+	wantLearnt(r, `"answered"`, `"Verb first"`)
+}
+
+// stetBesideOpenCode runs stet with the client on PATH.
+func stetBesideOpenCode(r *Repo, args ...string) []byte {
+	r.t.Helper()
+	cmd := r.Command(Binary("stet"), args...)
+	cmd.Env = append(cmd.Env, "PATH="+opencodeDir(r)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	out, err := cmd.Output()
+	check(r.t, err)
+	return out
+}
+
+// wantLearnt runs "stet learn", and looks for texts in the moments that it keeps.
+func wantLearnt(r *Repo, texts ...string) {
+	r.t.Helper()
+	stetBesideOpenCode(r, "learn")
 	kept, err := os.ReadFile(filepath.Join(profileDir(r), "moments.jsonl"))
-	check(t, err)
-	for _, want := range []string{encode(standing), encode(r.Path("a.txt")), `"Fixed."`} {
+	check(r.t, err)
+	for _, want := range texts {
 		if !strings.Contains(string(kept), want) {
-			t.Errorf("what was learnt lacks %s:\n%s", want, kept)
+			r.t.Errorf("what was learnt lacks %s:\n%s", want, kept)
 		}
 	}
 }
