@@ -2,8 +2,8 @@
 // that talk to a scripted model on loopback.
 //
 // Call [Main] from TestMain, make a scratch repository with [NewRepo], and play
-// a session in it with [Claude.Run], [Codex.Run], [Gemini.Run] or [Copilot.Run];
-// [Loan.Run] is for a program that starts a client itself. Every program gets a scratch home and a
+// a session in it with [Claude.Run], [Codex.Run], [Gemini.Run], [Copilot.Run] or
+// [OpenCode.Run]; [Loan.Run] is for a program that starts a client itself. Every program gets a scratch home and a
 // cleared environment and, where the system allows it, no network but loopback.
 // install-clients.sh installs the clients.
 package e2e

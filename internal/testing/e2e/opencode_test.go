@@ -110,7 +110,7 @@ func stetBesideOpenCode(r *Repo, args ...string) []byte {
 func wantLearnt(r *Repo, texts ...string) {
 	r.t.Helper()
 	stetBesideOpenCode(r, "learn")
-	kept, err := os.ReadFile(filepath.Join(profileDir(r), "moments.jsonl"))
+	kept, err := os.ReadFile(filepath.Join(profileDir(r), "moments", "moments.jsonl"))
 	check(r.t, err)
 	for _, want := range texts {
 		if !strings.Contains(string(kept), want) {
