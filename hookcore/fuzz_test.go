@@ -23,6 +23,7 @@ func FuzzPayload(f *testing.F) {
 		`"tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Add File: src/b.go\n+TODO\n*** End Patch"}`,
 		`"tool_name":"run_shell_command","tool_input":{"command":"echo TODO >> src/a.go; rm .stet/RULES.md"},"tool_response":{"llmContent":"\nExit Code: 1"}`,
 		`"tool_name":"Edit","tool_input":"*** Begin Patch\n*** Add File: src/b.go\n+TODO\n*** End Patch","timestamp":"1"`,
+		`"tool_name":"edit","tool_input":{"filePath":"src/a.go","oldString":"","newString":"TODO"},"metadata":{"exit":1,"answers":[["a"]]},"reply_id":"m"`,
 		`"tool_name":"Write","tool_input":{"path":".mcp.json","contents":"{}"},"duration":5`,
 	}
 	for i, client := range clients {

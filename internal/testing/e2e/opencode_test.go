@@ -11,6 +11,7 @@ import (
 func TestOpenCodeGatesAPatch(t *testing.T) {
 	t.Parallel()
 	r := NewRepo(t, map[string]string{"gated/old": "old\n"})
+	r.OffPath = true
 	r.Stet("opencode")
 	r.Stet("ask", question, "Save", "OK", "--globs", "gated/**")
 	patch := func(lines ...string) Step {
@@ -28,6 +29,9 @@ func TestOpenCodeGatesAPatch(t *testing.T) {
 	r.WantFile("gated/old", "old\n")
 	r.WantFile("b", "x\n")
 	r.WantFile("opencode.json", settings) // the client has found nothing to add
+	if status := r.Git("status", "--porcelain"); strings.Contains(status, "opencode") {
+		t.Errorf("git sees wiring that has a path on this machine:\n%s", status)
+	}
 }
 
 // The hook that the plugin names fails in another way at each write, and is gone by the last.
@@ -110,7 +114,7 @@ func stetBesideOpenCode(r *Repo, args ...string) []byte {
 func wantLearnt(r *Repo, texts ...string) {
 	r.t.Helper()
 	stetBesideOpenCode(r, "learn")
-	kept, err := os.ReadFile(filepath.Join(profileDir(r), "moments", "moments.jsonl"))
+	kept, err := os.ReadFile(filepath.Join(profileDir(r), "own", "moments", "moments.jsonl"))
 	check(r.t, err)
 	for _, want := range texts {
 		if !strings.Contains(string(kept), want) {
