@@ -114,10 +114,9 @@ func stetBesideOpenCode(r *Repo, args ...string) []byte {
 func wantLearnt(r *Repo, texts ...string) {
 	r.t.Helper()
 	stetBesideOpenCode(r, "learn")
-	kept, err := os.ReadFile(filepath.Join(profileDir(r), "own", "moments", "moments.jsonl"))
-	check(r.t, err)
+	kept := r.output("find", []string{profileDir(r), "-name", "moments.jsonl", "-exec", "cat", "{}", "+"})
 	for _, want := range texts {
-		if !strings.Contains(string(kept), want) {
+		if !strings.Contains(kept, want) {
 			r.t.Errorf("what was learnt lacks %s:\n%s", want, kept)
 		}
 	}
