@@ -58,7 +58,8 @@ func (opencode) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev.Late, ev.Mute = true, ev.Kind != UserPrompt && ev.Kind != PostTool
 	// The second of two plugins sees what the first has added, so their payloads differ.
 	ev.Identity = strings.Join([]string{ev.Name, ev.Agent, ev.PromptID, ev.CallID}, "\n")
-	if ev.Typed = OpenCodeTyped(ev.Prompt); ev.Agent != "" || p.Bool("expanded") { // from a parent, or a command's template
+	ev.Typed = OpenCodeTyped(ev.Prompt)
+	if ev.Agent != "" || p.Bool("expanded") { // from a parent, or a command's template
 		ev.Typed = ""
 	}
 	if ev.Tool != "" {
@@ -110,7 +111,10 @@ func decodeOpenCodeCall(ev *Event, input, metadata jsonpick.Object) {
 	default: // an MCP tool is named SERVER_TOOL, with nothing to tell it from a plugin's
 		if _, name, own := strings.Cut(tool, "stet_stet_"); own {
 			ev.OwnTool = name
-		} else if ev.callsOther(opencodeHarmless); ev.Does.Opaque {
+			return
+		}
+		ev.callsOther(opencodeHarmless)
+		if ev.Does.Opaque {
 			ev.Does = foreignCall(tool, input, ev.Cwd)
 		}
 	}

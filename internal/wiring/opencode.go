@@ -115,10 +115,12 @@ func (e opencode) hookArgv(ctx context.Context, p *Plan, command string, shared 
 	} else {
 		program, err = checkCommand(ctx, p.root, command)
 	}
-	if argv = []string{program}; program == "" {
+	argv = []string{program}
+	if program == "" {
 		argv = append(call{Command: shellCommand(command)}.argv(os.Getenv), "hook")
 	}
-	if argv = append(argv, clientFlag, e.Name); p.user {
+	argv = append(argv, clientFlag, e.Name)
+	if p.user {
 		argv = append(argv, client.UserFlag)
 	}
 	return argv, err
