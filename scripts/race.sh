@@ -8,4 +8,4 @@ export CGO_ENABLED=1 GORACE=atexit_sleep_ms=0
 
 "$go" test -race -timeout 30m "$@" ./canon ./hookcore ./judge ./mcpserver ./internal/session ./internal/learn/... \
 	./internal/ops ./internal/notify ./internal/safefile ./internal/files ./internal/sweep ./internal/watch
-"$go" test -race "$@" -run 'Writer|Waiters|TestScripts/^(mcp|await|hook_wake)' .
+"$go" test -race "$@" -run 'Writer|Waiters|TestScripts/^(mcp|await|hook_wake)' ./internal/testing/programs

@@ -1,4 +1,4 @@
-package stet_test
+package programs
 
 import (
 	"bytes"
@@ -39,7 +39,7 @@ func wantSnapshot(t *testing.T, name, got string) {
 		t.Fatal(err)
 	}
 	if diff := udiff.Unified(file, "now", strings.ReplaceAll(string(want), "\r", ""), got); diff != "" {
-		t.Errorf("%s\nif that breaks nobody, run: go test . -run Contract -update", diff)
+		t.Errorf("%s\nif that breaks nobody, run: go test ./internal/testing/programs -run Contract -update", diff)
 	}
 }
 

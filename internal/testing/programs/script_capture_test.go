@@ -1,4 +1,4 @@
-package stet_test
+package programs
 
 import (
 	"net/http"

@@ -1,6 +1,4 @@
-// The scenarios in testdata/scripts run stet's binaries as a person or a client
-// would. A script_*_test.go file adds to programs or commands in its init.
-package stet_test
+package programs
 
 import (
 	"flag"
@@ -34,7 +32,19 @@ func program(main func(args []string, stdin io.Reader, stdout, stderr io.Writer)
 	return func() { os.Exit(main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 }
 
-func TestMain(m *testing.M) { testscript.Main(m, programs) }
+func TestMain(m *testing.M) { testscript.Main(fromRoot{m}, programs) }
+
+// fromRoot runs the tests in the repository's root, where their data is. This
+// binary also stands in for the programs, which must stay where they start.
+type fromRoot struct{ tests *testing.M }
+
+func (r fromRoot) Run() int {
+	if err := os.Chdir("../../.."); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return r.tests.Run()
+}
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{

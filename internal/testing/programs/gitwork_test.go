@@ -1,6 +1,6 @@
 //go:build unix
 
-package stet_test
+package programs
 
 import (
 	"bytes"
