@@ -22,8 +22,8 @@ import (
 // An example is a command from the docs or the help, and the output shown below it.
 type example struct{ command, output string }
 
-// TestExamples runs each block of stet commands in the README, docs/ and the
-// help, in a repository of its own. testdata/examples.txtar sets the scene.
+// TestExamples runs each block of stet commands in the README, the guides, the
+// reference and the help, in a repository of its own. testdata/examples.txtar sets the scene.
 func TestExamples(t *testing.T) {
 	t.Parallel()
 	scene, err := txtar.ParseFile(filepath.Join("testdata", "examples.txtar"))
@@ -125,7 +125,7 @@ func wantJudge(t *testing.T, r *Repo, command string) {
 func exampleBlocks(t *testing.T) map[string][]example {
 	t.Helper()
 	blocks := map[string][]example{}
-	pages, err := filepath.Glob(filepath.Join(moduleRoot(), "docs", "*.md"))
+	pages, err := filepath.Glob(filepath.Join(moduleRoot(), "docs", "*", "*.md"))
 	check(t, err)
 	fence := regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 	for _, page := range append(pages, filepath.Join(moduleRoot(), "README.md")) {

@@ -26,7 +26,7 @@ import (
 // cloneWalk uses every command that looks at a project: readers first, then writers.
 // An underscore is a space within an argument.
 var cloneWalk = []string{
-	"status", "status --json", "rules", "rules --json", "notes", "notes cents", "why src/a.go", "why src/a.go --json", "check", "churn",
+	"status", "status --json", "rules", "rules --json", "notes", "notes cents", "why src/a.go", "why src/a.go --json", "check", "churn", "report",
 	"doctor", "doctor --json", "mirror", "learn --dry-run", "import --dry-run", "await done", "await open --timeout 0.01", "decide",
 	"claude status", "codex status", "gemini status", "copilot status", "opencode status", "cursor status", "version",
 	"init", "import", "method", "sync --all", "rule Log_ids_never_names", "note totals_are_cached_for_a_minute --globs src", "ask Which? one two --id new",
