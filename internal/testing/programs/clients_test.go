@@ -83,7 +83,10 @@ func (p wiredProject) send(kind client.Kind, command string) string {
 
 func TestEveryClientIsGuardedAgainstUnwiring(t *testing.T) {
 	forEachClient(t, func(t *testing.T, p wiredProject) {
-		commands := []string{"stet " + p.client.Name + " remove", "rm -r " + p.client.Dir, p.client.Programs[0] + " mcp remove stet"}
+		commands := []string{"stet " + p.client.Name + " remove", p.client.Programs[0] + " mcp remove stet"}
+		for dir := filepath.Dir(p.client.HookFiles[0]); dir != "."; dir = filepath.Dir(dir) {
+			commands = append(commands, "rm -r "+filepath.ToSlash(dir))
+		}
 		for _, name := range p.written {
 			commands = append(commands, "rm "+name, ": > "+name, "echo {} > "+name, "truncate -s 0 "+name, "cp /dev/null "+name, "cat /dev/null > "+name)
 		}
@@ -106,7 +109,7 @@ func TestUnforeseenEditsOfSettingsAreLookedAtAfterwards(t *testing.T) {
 			p.run(command)
 			return p.send(client.PostTool, command)
 		}
-		if got := edit(`1s/{/{"model": "opus",/`) + p.send(client.Stop, ""); strings.Contains(got, p.client.Dir) {
+		if got := edit(`1s/{/{"model": "opus",/`) + p.send(client.Stop, ""); strings.Contains(got, filepath.Dir(file)) {
 			t.Errorf("a false alarm: %s", got)
 		}
 		got := edit("s/" + p.client.Events[client.PreTool] + "/Never/")
