@@ -11,7 +11,7 @@ import (
 	"stet/internal/safefile"
 )
 
-// The usage log outlives the sweep. docs/delivery.md gives its format.
+// The usage log outlives the sweep. docs/reference/hook.md gives its format.
 func usageFile(state string) string { return filepath.Join(dir(state), ".usage.tsv") }
 
 // countsFile holds the totals that format 1 kept in place of a log. It is only read.
