@@ -3,7 +3,7 @@
 //
 // Start with [Take], then [Save]. A set is whole or it is an error, and a page
 // that draws the same thing each time gives the same bytes each time.
-// docs/capture.md is the reference.
+// docs/guides/questions.md says what a shot shows.
 package capture
 
 import (

@@ -1,9 +1,3 @@
-// Package judge serves the page on which a person judges questions blind,
-// words the rules that follow, and tends the canon.
-//
-// Start with [Serve]. It answers only on loopback and only to the holder of
-// its token, and until a verdict nothing that it sends says which variant is
-// which. docs/judge.md lists the keys, the routes and the limits.
 package judge
 
 import (

@@ -1,7 +1,7 @@
 // Package config reads the person's own settings. A repository has none, so a
 // clone can make stet run nothing.
 //
-// Start with [Load]. docs/reaching-you.md describes the file.
+// Start with [Load]. docs/guides/questions.md describes the file.
 package config
 
 import (

@@ -2,7 +2,7 @@
 //
 // Start with [Prepare], which only reads: it refuses a request with all its
 // problems at once, or returns a [Draft] in which nothing but the item's map
-// says which variant is which. docs/questions.md describes the checks.
+// says which variant is which. docs/guides/questions.md lists the refusals.
 package question
 
 import (
