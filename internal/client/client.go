@@ -53,6 +53,8 @@ type Client struct {
 	HookFiles    []string // from the root; the one that wins a conflict first
 	ServerFile   string   // lists MCP servers, in JSON or TOML; it may be one of HookFiles
 	Switches     []Switch
+	// PathVariables are its other variables that name a file or a folder of the person's.
+	PathVariables []string
 	// OtherServerFile is read beside ServerFile, and wins a conflict.
 	OtherServerFile string
 	// HomeServerFile lists the person's own MCP servers, if ServerFile has no counterpart in their folder.

@@ -15,7 +15,7 @@ import (
 var OpenCode = &Client{
 	Name: "opencode", MCPName: "opencode", Title: "OpenCode", Programs: []string{"opencode"}, Variable: "OPENCODE",
 	Dialect: opencode{}, Events: opencodeEvents,
-	Dir: ".opencode", ConfigDir: "opencode", UserFile: "opencode.json",
+	Dir: ".opencode", ConfigDir: "opencode", UserFile: "opencode.json", PathVariables: []string{"OPENCODE_CONFIG_DIR", "OPENCODE_DB"},
 	HookFiles: []string{".opencode/plugins/stet.js"}, ServerFile: "opencode.json", OtherServerFile: "opencode.jsonc",
 	Format: Format{Comments: true, TrailingCommas: true},
 	Switches: []Switch{

@@ -16,6 +16,7 @@ import (
 	"stet/internal/learn/history"
 	"stet/internal/learn/neural/neuraltest"
 	"stet/internal/ops"
+	"stet/internal/testing/scratch"
 )
 
 // A life is a person with one project and a growing history.
@@ -29,9 +30,7 @@ type life struct {
 }
 
 func newLife(t *testing.T) *life {
-	for _, name := range []string{"HOME", "STET_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME"} {
-		t.Setenv(name, t.TempDir())
-	}
+	t.Setenv("STET_HOME", filepath.Join(scratch.Home(t), "data"))
 	l := &life{T: t, from: t.TempDir(), random: rand.New(rand.NewPCG(1, 1))}
 	var err error
 	l.project, err = ops.Open(t.TempDir(), func(string) {})

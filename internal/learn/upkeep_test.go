@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"stet/internal/testing/scratch"
 )
 
 // An upkeepHome is a scratch home with both assistants and a profile.
@@ -22,10 +24,8 @@ const (
 )
 
 func newUpkeepHome(t *testing.T) upkeepHome {
-	h := upkeepHome{t, t.TempDir()}
-	for name, value := range map[string]string{"HOME": h.dir, "USERPROFILE": h.dir, "STET_HOME": h.path("data"), "CLAUDE_CONFIG_DIR": "", "CODEX_HOME": "", "GEMINI_CLI_HOME": "", "COPILOT_HOME": ""} {
-		t.Setenv(name, value)
-	}
+	h := upkeepHome{t, scratch.Home(t)}
+	t.Setenv("STET_HOME", h.path("data"))
 	for _, dir := range []string{".claude", ".codex", "data/learned"} {
 		h.ok(nil, os.MkdirAll(h.path(dir), 0o700))
 	}

@@ -14,6 +14,7 @@ import (
 	"stet/hookcore"
 	"stet/internal/client"
 	"stet/internal/jsonpick"
+	"stet/internal/testing/scratch"
 )
 
 // A wiredProject is a scratch repository, really wired for one client.
@@ -27,11 +28,7 @@ type wiredProject struct {
 func forEachClient(t *testing.T, test func(*testing.T, wiredProject)) {
 	for _, c := range client.All {
 		t.Run(c.Name, func(t *testing.T) {
-			for _, name := range []string{"HOME", "USERPROFILE", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "STET_CLAUDE_MANAGED_DIR", c.DirVariable, c.HomeVariable} {
-				if name != "" {
-					t.Setenv(name, t.TempDir())
-				}
-			}
+			scratch.Home(t)
 			t.Setenv("CLAUDE_PROJECT_DIR", "")
 			p := wiredProject{t: t, client: c, root: t.TempDir()}
 			p.run("git init -q && stet init")

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"stet/canon"
+	"stet/internal/testing/scratch"
 )
 
 var seeds = flag.Int("seeds", 20, "how many histories TestBranchesMergeAndRebase tries")
@@ -39,8 +40,8 @@ func (h *history) try(args ...string) (string, error) {
 	cmd := exec.CommandContext(h.Context(), args[0], args[1:]...)
 	cmd.Dir = h.store.Root()
 	cmd.Env = append(os.Environ(), "STET_NO_OPEN=1", "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull,
-		"XDG_CONFIG_HOME="+h.TempDir(), "STET_HOME="+h.TempDir(),
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid")
+	cmd.Env = append(cmd.Env, scratch.Env(h.TempDir())...)
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }

@@ -11,12 +11,14 @@ import (
 	"testing"
 
 	"stet/canon"
+	"stet/internal/testing/scratch"
 )
 
 // stetIn prepares a stet process. TestMain has put the program on PATH.
 func stetIn(t *testing.T, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), "stet", args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "STET_NO_OPEN=1", "XDG_CONFIG_HOME="+t.TempDir(), "STET_HOME="+t.TempDir())
+	cmd.Dir = dir
+	cmd.Env = slices.Concat(os.Environ(), scratch.Env(t.TempDir()), []string{"STET_NO_OPEN=1"})
 	return cmd
 }
 
