@@ -69,7 +69,9 @@ func TestExamples(t *testing.T) {
 }
 
 var (
-	serves = regexp.MustCompile(`^stet( serve.*| demo)?$`)
+	// codeBlock matches a fenced block of Markdown, with its language and its text.
+	codeBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	serves    = regexp.MustCompile(`^stet( serve.*| demo)?$`)
 	// varies matches what differs between runs: ids, commits, times and the shuffle.
 	varies = regexp.MustCompile(`(edit|id) \w{6}\b|, last .*|\([0-9a-f]{8}\)|\d{4}-\d\d-\d\d|(revealed|chosen): .*`)
 )
@@ -127,11 +129,10 @@ func exampleBlocks(t *testing.T) map[string][]example {
 	blocks := map[string][]example{}
 	pages, err := filepath.Glob(filepath.Join(moduleRoot(), "docs", "*", "*.md"))
 	check(t, err)
-	fence := regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 	for _, page := range append(pages, filepath.Join(moduleRoot(), "README.md")) {
 		text, err := os.ReadFile(page)
 		check(t, err)
-		for i, m := range fence.FindAllStringSubmatch(string(text), -1) {
+		for i, m := range codeBlock.FindAllStringSubmatch(string(text), -1) {
 			if block := parseExamples(m[2], m[1] == "sh"); slices.ContainsFunc(block, example.runsStet) {
 				blocks[fmt.Sprint(filepath.Base(page), "-", i+1)] = block
 			}
