@@ -37,10 +37,10 @@ func packages(t *testing.T) (all []goPackage) {
 	return all
 }
 
-// The table in docs/architecture.md is the rule: a package imports only from its
+// The table in docs/maintainers.md is the rule: a package imports only from its
 // own folder and from the layers below it.
 func TestImportsRunOneWay(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join("docs", "architecture.md"))
+	page, err := os.ReadFile(filepath.Join("docs", "maintainers.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +62,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		from := folder(p.ImportPath)
 		exists[from] = true
 		if _, listed := layers[from]; len(p.GoFiles) > 0 && !listed {
-			t.Errorf("docs/architecture.md lacks %s", p.ImportPath)
+			t.Errorf("docs/maintainers.md lacks %s", p.ImportPath)
 		}
 		for _, path := range p.Imports {
 			if to := folder(path); strings.HasPrefix(path, "stet/") && to != from && layers[to] >= layers[from] {
@@ -72,7 +72,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	for name := range layers {
 		if !exists[name] {
-			t.Errorf("docs/architecture.md lists %s, which is no package", name)
+			t.Errorf("docs/maintainers.md lists %s, which is no package", name)
 		}
 	}
 }
