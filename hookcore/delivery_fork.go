@@ -17,7 +17,7 @@ import (
 func (d *delivery) inherit(p *project) {
 	var parents []*session.State
 	if d.ev.Start == client.Forked {
-		parents = session.Last(p.StateDir())
+		parents = session.RecentStates(p.StateDir())
 	}
 	for _, parent := range parents {
 		for key, label := range parent.Rules {

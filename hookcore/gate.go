@@ -87,7 +87,7 @@ func (g *gate) denies(w target) bool {
 		claimed = w.project.Root()
 	}
 	listClaims(g.out, "stet: "+claimed+" was not written"+g.call.nothingRan()+": it waits for a person's verdict on", covering)
-	g.out.add(agenttext.Meanwhile(covering[0].ID, w.project.typing()) + " Do not make the change by another route.")
+	g.out.add(agenttext.WhileAsked(covering[0].ID, w.project.typing()) + " Do not make the change by another route.")
 	return true
 }
 

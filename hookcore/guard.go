@@ -109,7 +109,7 @@ func (g *guard) actionOfWrite(w target) string {
 	p := w.project
 	own := g.work.links.Resolve(p.Dir())
 	switch rules := p.File(canon.Rule); {
-	case lands(g.work.links.Resolve(rules)), lands(filepath.Join(own, filepath.Base(rules))), w.real == own && (w.Kind != shell.Rework || w.Program == "git"):
+	case lands(g.work.links.Resolve(rules)), lands(filepath.Join(own, filepath.Base(rules))), w.real == own && (w.Kind != shell.Rewrite || w.Program == "git"):
 		return changeRules
 	case lands(g.work.links.Resolve(rulebook.PacksDir(p.Store))), lands(g.work.links.Resolve(rulebook.OffDir(p.Store))),
 		rulebook.PersonalOffDir() != "" && lands(g.work.links.Resolve(rulebook.PersonalOffDir())):

@@ -140,7 +140,7 @@ func changesPacks(args []string) bool {
 // reportHiddenAction tells the person if the command that has just ended made a
 // rule or a verdict from inside a script, where the guard could not see it.
 func (g *guard) reportHiddenAction(p *project) {
-	at, ok := session.LastFired(p.StateDir(), session.AgentDeed)
+	at, ok := session.LastFired(p.StateDir(), session.PersonalAction)
 	if !ok || g.call.ev.Command == "" || time.Since(at) > g.call.ev.Took+time.Second || p.state.LastAction == at.String() {
 		return
 	}

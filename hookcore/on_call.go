@@ -78,7 +78,7 @@ func (t *turn) prepare() {
 	if t.ev.Command != "" { // afterwards, the directory that it started in is not known
 		t.logWrites(t.call.filesOf(func(w shell.Write) bool {
 			// A program's output, such as a log, is not a revision.
-			return w.Text != nil || w.Kind == shell.Rework || w.Kind != shell.Remove && w.Program != "" && w.Program != "tee"
+			return w.Text != nil || w.Kind == shell.Rewrite || w.Kind != shell.Remove && w.Program != "" && w.Program != "tee"
 		}))
 	}
 	t.watcher.start()

@@ -23,7 +23,7 @@ func (g *gate) protects() bool {
 		}
 		matches, _ := filepath.Glob(pattern)
 		for _, path := range matches[:min(len(matches), 10*maxFiles)] {
-			targets = append(targets, g.call.targetsOf(shell.Write{Path: path, Kind: shell.Rework})...)
+			targets = append(targets, g.call.targetsOf(shell.Write{Path: path, Kind: shell.Rewrite})...)
 		}
 	}
 	claims, warned := map[*canon.Entry]*claim{}, map[*canon.Entry]bool{}

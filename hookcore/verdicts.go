@@ -29,7 +29,7 @@ func (v *verdicts) send(p *project) {
 		return
 	}
 	v.told = append(v.told, p.state)
-	news := session.Recent(p.StateDir())
+	news := session.AllNews(p.StateDir())
 	slices.Reverse(news)
 	others := func(n session.News) bool { return !p.state.Questions[n.ID] }
 	own := slices.DeleteFunc(slices.Clone(news), others)

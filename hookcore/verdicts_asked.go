@@ -82,7 +82,7 @@ func (v *verdicts) noteShown(p *project, ids []string) {
 	shown = plain.Line(shown)
 
 	named := len(ids)
-	for _, n := range session.Recent(p.StateDir()) { // the id may have been in a shell variable
+	for _, n := range session.AllNews(p.StateDir()) { // the id may have been in a shell variable
 		if p.state.News[n.ID] != n.Stamp() {
 			ids = append(ids, n.ID)
 		}

@@ -81,7 +81,7 @@ func notesSection(notes ops.NoteList, path string, budget int) string {
 }
 
 func scopedNote(n ops.Note) string {
-	return agenttext.AnchoredNote(n.Entry, n.Place) + " [" + agenttext.Occasions(n.Entry) + "]"
+	return agenttext.AnchoredNote(n.Entry, n.Place) + " [" + agenttext.Triggers(n.Entry) + "]"
 }
 
 func claimsSection(claims []canon.Claim, path string, budget int, t client.Typing) string {
@@ -93,7 +93,7 @@ func claimsSection(claims []canon.Claim, path string, budget int, t client.Typin
 		heading = "This path is claimed, so do not write it until the verdict on:"
 	}
 	return section(heading, claims, agenttext.Claim, budget, "question", "run: stet status") +
-		"\n" + agenttext.Meanwhile(claims[0].ID, t)
+		"\n" + agenttext.WhileAsked(claims[0].ID, t)
 }
 
 // verdictsSection also returns the verdicts that it tells. It only names a rule that the reply lists.

@@ -33,7 +33,7 @@ func noteTool() server.ServerTool {
 }
 
 func notedText(n ops.Noted) string {
-	where := n.Ref() + ", for " + agenttext.Occasions(n.Entry)
+	where := n.Ref() + ", for " + agenttext.Triggers(n.Entry)
 	switch {
 	case n.Replaced != nil:
 		return "Replaced note " + where

@@ -62,7 +62,7 @@ func (s *service) outcomeResult(ctx context.Context, c *call, out canon.Outcome,
 		return s.structuredResult(ctx, c, v, words, "")
 	}
 	if out.Status == canon.Pending && preface != "" {
-		words = preface + " " + agenttext.Meanwhile(out.ID, c.project.Typing())
+		words = preface + " " + agenttext.WhileAsked(out.ID, c.project.Typing())
 	}
 	return s.structuredResult(ctx, c, v, words, words)
 }

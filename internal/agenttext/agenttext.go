@@ -107,8 +107,8 @@ func before(rule canon.Entry) string {
 	return " (before: " + plain.Clip(plain.Line(strings.Join(rule.Commands(), ", ")), 300) + ")"
 }
 
-// Occasions lists what brings a note: its files, its commands and its error.
-func Occasions(note canon.Entry) string {
+// Triggers lists what brings a note: its files, its commands and its error.
+func Triggers(note canon.Entry) string {
 	all := slices.Clone(note.Globs)
 	for _, pattern := range note.On {
 		all = append(all, "on: "+pattern)

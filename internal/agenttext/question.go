@@ -17,14 +17,14 @@ func Claim(c canon.Claim) string {
 	return line
 }
 
-// Meanwhile says what to do while a question is open.
-func Meanwhile(id string, t client.Typing) string {
+// WhileAsked says what to do while a question is open.
+func WhileAsked(id string, t client.Typing) string {
 	return "Work on other files, or wait with stet_await (or: stet await " + plain.ShellWord(id) + "). " +
 		"Tell the person that it waits for them; they judge it by running " + t.Queue() + ". If they answer here, await it with choice and quote."
 }
 
-// Unbinding says what to do while a proposal is open.
-func Unbinding(id string, t client.Typing) string {
+// WhileProposed says what to do while a proposal is open.
+func WhileProposed(id string, t client.Typing) string {
 	return "It binds nobody and holds nothing up, so carry on. Tell the person that it waits for them; " +
 		"they review it by running " + t.Queue() + ", or keep it with " + t.Command("accept", canon.Handle(id)) + "."
 }

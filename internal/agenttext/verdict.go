@@ -91,11 +91,11 @@ func (v Verdict) RuleLine(limit int) string {
 func (v Verdict) Line(hasRule bool) string {
 	switch {
 	case v.Status == canon.Pending && v.Proposal:
-		return "Proposal " + v.ID + " is still open. " + Unbinding(v.ID, v.typing)
+		return "Proposal " + v.ID + " is still open. " + WhileProposed(v.ID, v.typing)
 	case v.Status == canon.Discarded && v.Proposal:
 		return "Proposal " + v.ID + " was discarded without a verdict, and is not a rule."
 	case v.Status == canon.Pending:
-		return "Question " + v.ID + " is still open. " + Meanwhile(v.ID, v.typing)
+		return "Question " + v.ID + " is still open. " + WhileAsked(v.ID, v.typing)
 	case v.Status == canon.Discarded:
 		return "Question " + v.ID + " was discarded without a verdict, and its paths are free."
 	}

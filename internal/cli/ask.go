@@ -117,7 +117,7 @@ func (a *asking) run(ctx context.Context, c *console, args []string) error {
 	if a.wait || a.limited() {
 		return a.await(ctx, c, p, asked.ID)
 	}
-	c.hintf("%s", agenttext.Meanwhile(asked.ID, p.Typing()))
+	c.hintf("%s", agenttext.WhileAsked(asked.ID, p.Typing()))
 	if a.asJSON {
 		return c.printJSON(p.Verdict(canon.Outcome{ID: asked.ID, Status: canon.Pending}))
 	}

@@ -126,7 +126,7 @@ func (a *awaiting) await(ctx context.Context, c *console, p *ops.Project, id str
 	}
 	switch id = out.ID; { // and not its handle
 	case out.Status == canon.Pending && out.Proposal:
-		return withHint(fmt.Errorf("timed out after %g s: proposal %s is still open", a.seconds, id), "%s", agenttext.Unbinding(out.ID, p.Typing()))
+		return withHint(fmt.Errorf("timed out after %g s: proposal %s is still open", a.seconds, id), "%s", agenttext.WhileProposed(out.ID, p.Typing()))
 	case out.Status == canon.Discarded && out.Proposal:
 		return fmt.Errorf("proposal %s was discarded without a verdict", id)
 	case out.Status == canon.Pending:

@@ -96,20 +96,20 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 	}
 	err := run(ctx, c, args)
 	if err == nil && cmd.personal {
-		markAgentDeed()
+		markPersonalAction()
 	}
 	return err
 }
 
-// markAgentDeed lets the hook tell the person of a rule or a verdict that came
+// markPersonalAction lets the hook tell the person of a rule or a verdict that came
 // from an agent's script. It cannot refuse, since the person's own commands
 // inside a client have the same environment.
-func markAgentDeed() {
+func markPersonalAction() {
 	if !client.InAgentShell() {
 		return
 	}
 	if store, err := rulebook.StoreAt("."); err == nil {
-		session.MarkFired(store.StateDir(), session.AgentDeed)
+		session.MarkFired(store.StateDir(), session.PersonalAction)
 	}
 }
 

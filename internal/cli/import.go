@@ -116,7 +116,7 @@ func (cmd *importing) run(ctx context.Context, c *console, p *ops.Project) error
 	switch {
 	case failed:
 		if wrote {
-			markAgentDeed()
+			markPersonalAction()
 		}
 		return exitStatus(1)
 	case !wrote:
@@ -125,7 +125,7 @@ func (cmd *importing) run(ctx context.Context, c *console, p *ops.Project) error
 	return nil
 }
 
-// madeNoRule ends a personal command that only looked, so that the person is not told of an agent's deed.
+// madeNoRule ends a personal command that only looked, so that the person is not told that an agent made one.
 func (c *console) madeNoRule() error { return cmp.Or(c.writeErr, error(exitStatus(0))) }
 
 // askBrain has the named client suggest scopes. Naming it is consent to send it the units.

@@ -75,7 +75,7 @@ func (r importReview) handOver(ctx context.Context) (opened bool) {
 		r.warnf("cannot go on in the judge: %v", err)
 		return false
 	}
-	markAgentDeed() // the address holds the judge's token
+	markPersonalAction() // the address holds the judge's token
 	r.printf("The review goes on in the judge:\n")
 	new(serving).present(r.console, address)
 	return true

@@ -54,7 +54,7 @@ func (c *console) forgetLost(ctx context.Context, ids []string) error {
 	if len(losses) == 0 {
 		c.printf("no entry is lost\n")
 	} else {
-		markAgentDeed()
+		markPersonalAction()
 	}
 	return nil
 }

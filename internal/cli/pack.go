@@ -57,7 +57,7 @@ To do without one of them: stet rule off NAME:12 --because TEXT
 			if args[0] == "list" {
 				return c.listPacks(p, *asJSON)
 			} else if !*check {
-				defer markAgentDeed()
+				defer markPersonalAction()
 			}
 			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM) // so that the fetch is cleared away
 			defer stop()

@@ -84,7 +84,7 @@ func (p *Project) Unheard() []canon.Outcome {
 		return nil
 	}
 	var verdicts []canon.Outcome
-	for _, news := range slices.Backward(session.Recent(p.store.StateDir())) {
+	for _, news := range slices.Backward(session.AllNews(p.store.StateDir())) {
 		if news.Heard {
 			continue
 		}

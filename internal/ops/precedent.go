@@ -80,7 +80,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 			p.warnf("%s keeps its scope; the person can change that when accepting it", id)
 		}
 		return &Proposed{Outcome: canon.Outcome{ID: id, Status: canon.Pending, Proposal: true},
-			Summary: "Already proposed as " + id + ", for " + scopeWords(held) + ". " + agenttext.Unbinding(id, p.Typing())}, nil
+			Summary: "Already proposed as " + id + ", for " + scopeWords(held) + ". " + agenttext.WhileProposed(id, p.Typing())}, nil
 	}
 	if elsewhere != nil {
 		p.warnf("rule %s says this already, but only for %s", elsewhere.Ref(), scopeWords(elsewhere.Globs))

@@ -121,7 +121,7 @@ func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	}
 	p.warnUnmatched(ctx, it.Scope(), "it is proposed all the same")
 	out := canon.Outcome{ID: it.ID, Status: canon.Pending, Proposal: true}
-	summary := "Proposed " + it.ID + ", for " + scopeWords(it.Scope()) + ". " + agenttext.Unbinding(it.ID, p.Typing())
+	summary := "Proposed " + it.ID + ", for " + scopeWords(it.Scope()) + ". " + agenttext.WhileProposed(it.ID, p.Typing())
 	if ref := it.Proposal.For; ref != "" {
 		summary = "Rule " + ref + " says this already, so only " + NewPart(it.Proposal) + " is new. " + summary
 	}

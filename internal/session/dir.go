@@ -73,8 +73,9 @@ func Sweep(state string) {
 	}
 }
 
-// AgentDeed is the event of a command for people being run from an agent's shell.
-const AgentDeed = "agent-deed"
+// PersonalAction is the event, for [MarkFired], that a command which only a
+// person should give was run from an agent's shell.
+const PersonalAction = "personal-action"
 
 // ClientEvent names an event for [MarkFired], since clients share some names.
 func ClientEvent(client, event string) string { return client + "-" + event }

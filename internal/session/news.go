@@ -33,8 +33,8 @@ func (n News) path(state string) string {
 // Stamp tells this news from other news of the same question.
 func (n News) Stamp() string { return strconv.FormatInt(n.At.UnixNano(), 10) }
 
-// Recent returns the latest news of each question that has any, oldest first.
-func Recent(state string) []News {
+// AllNews returns the latest news of each question that has any, oldest first.
+func AllNews(state string) []News {
 	entries, _ := os.ReadDir(filepath.Join(dir(state), newsDir))
 	var list []News
 	for _, e := range entries {
@@ -48,7 +48,7 @@ func Recent(state string) []News {
 
 // NewsOf returns the latest news of one question, if it has any.
 func NewsOf(state, id string) (News, bool) {
-	for _, n := range Recent(state) {
+	for _, n := range AllNews(state) {
 		if n.ID == id {
 			return n, true
 		}
@@ -58,7 +58,7 @@ func NewsOf(state, id string) (News, bool) {
 
 // Announce replaces the news of a question, and drops news that is too old to matter.
 func Announce(state, id, status string) error {
-	for _, n := range Recent(state) {
+	for _, n := range AllNews(state) {
 		if age := time.Since(n.At); n.ID == id || n.Heard && age > KeepFor || age > keepUnheardFor {
 			_ = os.Remove(n.path(state))
 		}
@@ -76,7 +76,7 @@ func Announce(state, id, status string) error {
 // MarkHeard records that an agent has a question's outcome, so that sessions
 // which start later are not told. Those already running still are.
 func MarkHeard(state, id string) {
-	for _, n := range Recent(state) {
+	for _, n := range AllNews(state) {
 		if n.ID == id && !n.Heard {
 			from := n.path(state)
 			n.Heard = true

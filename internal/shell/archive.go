@@ -98,7 +98,7 @@ func (r *reader) compress(o options) {
 		case file == "-":
 			continue
 		case o.has("-r --recursive"):
-			r.write(Rework, file)
+			r.write(Rewrite, file)
 			continue
 		case o.has("-k --keep") || suffix == ".zst" && !o.has("--rm"):
 			r.read(file)

@@ -353,7 +353,7 @@ func (r *reader) format(p *program, o options, files []string) {
 		case strings.HasPrefix(file, "!"), o.doubtful[file] && (isNumber(file) || has("true false", file)):
 			r.opaque()
 		default:
-			w := Write{Path: r.target(file), Kind: Rework}
+			w := Write{Path: r.target(file), Kind: Rewrite}
 			if p.suffixes != "" {
 				w.Suffixes = strings.Fields(p.suffixes)
 			}

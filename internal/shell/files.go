@@ -121,7 +121,7 @@ func (r *reader) rsync(name string, o options) {
 		r.place(local, to)
 		if slices.ContainsFunc(o.flags, func(f flag) bool { return strings.HasPrefix(f.name, "--del") }) &&
 			(to == dest || r.isDir(local)) {
-			r.write(Rework, to)
+			r.write(Rewrite, to)
 		}
 	}
 }
@@ -136,7 +136,7 @@ func (r *reader) chmod(args []string) {
 			mode = true
 		case strings.HasPrefix(arg, "--") || len(arg) > 1 && arg[0] == '-' && strings.Trim(arg[1:], "RfvchHLP") == "":
 			if arg == "--recursive" || strings.Contains(arg, "R") {
-				kind = Rework
+				kind = Rewrite
 			}
 		case mode:
 			files = append(files, arg)

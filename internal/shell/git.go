@@ -78,7 +78,7 @@ func (r *reader) git(top options, stdin string) string {
 		}
 	case "restore":
 		if !o.has("-S --staged") || o.has("-W --worktree") {
-			r.pathspecs(Rework, o.operands)
+			r.pathspecs(Rewrite, o.operands)
 		}
 	case "checkout", "switch":
 		r.gitCheckout(sub, o)
@@ -101,9 +101,9 @@ func (r *reader) git(top options, stdin string) string {
 			break
 		}
 		if o.dashes >= 0 && o.dashes < len(o.operands) {
-			r.pathspecs(Rework, o.operands[o.dashes:])
+			r.pathspecs(Rewrite, o.operands[o.dashes:])
 		} else if first == "push" {
-			r.pathspecs(Rework, o.operands[1:])
+			r.pathspecs(Rewrite, o.operands[1:])
 		}
 		r.opaque()
 	case "apply", "am":
@@ -192,11 +192,11 @@ func (r *reader) gitCheckout(sub string, o options) {
 	case sub == "switch":
 		r.opaque()
 	case o.dashes >= 0 && o.dashes < len(o.operands):
-		r.pathspecs(Rework, o.operands[o.dashes:])
+		r.pathspecs(Rewrite, o.operands[o.dashes:])
 	case r.looksLikePath(first) || first != "" && o.has("--ours --theirs"):
-		r.pathspecs(Rework, o.operands)
+		r.pathspecs(Rewrite, o.operands)
 	case len(o.operands) > 1:
-		r.pathspecs(Rework, o.operands[1:])
+		r.pathspecs(Rewrite, o.operands[1:])
 	default:
 		r.opaque()
 	}

@@ -56,7 +56,7 @@ const (
 	MakeDir             // creates an empty directory
 	Remove              // removes or moves away the path and all below it
 	Place               // puts a copy of From at the path: a file, or a whole tree
-	Rework              // rewrites the file, or the files that exist below the directory
+	Rewrite             // rewrites the file, or the files that exist below the directory
 )
 
 // A Write is one path that a command creates, changes or removes.
@@ -64,7 +64,7 @@ type Write struct {
 	Path string
 	Kind Kind
 	From string // for Place, if known
-	// Suffixes, for Rework, limits the files below a directory: ".go" for gofmt.
+	// Suffixes, for Rewrite, limits the files below a directory: ".go" for gofmt.
 	Suffixes []string
 	Program  string // as in [Call]; empty for a redirection
 	// Text is what a Change puts in the file, if the command shows all of it.

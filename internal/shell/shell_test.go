@@ -39,7 +39,7 @@ func summary(e Effects) []string {
 		out = append(out, strings.Replace(format, "%", strings.ReplaceAll(relative(p), " ", "␣"), 1))
 	}
 	for _, w := range e.Writes {
-		add([]string{Change: "%", MakeDir: "+%", Remove: "-%", Place: "@%", Rework: "~%"}[w.Kind], w.Path)
+		add([]string{Change: "%", MakeDir: "+%", Remove: "-%", Place: "@%", Rewrite: "~%"}[w.Kind], w.Path)
 	}
 	for _, p := range slices.Concat(e.Reads, e.ReadGlobs) {
 		add("<%", p)
@@ -185,7 +185,7 @@ func TestWriteDetails(t *testing.T) {
 	want := []Write{
 		{Path: "/repo/l/../b", Kind: Place, From: "/repo/a", Program: "cp"},
 		{Path: "/repo/c", Kind: Remove, Program: "git"},
-		{Path: "/repo/src", Kind: Rework, Suffixes: []string{".go"}, Program: "gofmt"},
+		{Path: "/repo/src", Kind: Rewrite, Suffixes: []string{".go"}, Program: "gofmt"},
 		{Path: "/repo/d"},
 	}
 	if !reflect.DeepEqual(got, want) {

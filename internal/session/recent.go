@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Last reads the main agent's state of the sessions that changed last. They are not for writing.
-func Last(state string) (states []*State) {
+// RecentStates reads the main agent's state of the sessions that changed last. They are not for writing.
+func RecentStates(state string) (states []*State) {
 	const most = 64
 	entries, _ := os.ReadDir(dir(state))
 	changed := map[string]time.Time{}
