@@ -55,6 +55,12 @@ func (s sighting) editedInPlace(then sighting) bool {
 // byHand reports whether a person, and not git, took an entry out of a file
 // that is still there. The text alone cannot tell: deleting the one new entry
 // leaves just what was committed. Alone says that no other entry went with it.
+//
+// It is known to be wrong in three cases. It blames git when an editor saves by
+// renaming, the deletion leaves exactly what was committed, and either several
+// entries went or "git status" ran since. It blames the person when
+// "git restore --source" takes one entry and leaves exactly what is staged, and
+// when they edit and stage the file after git took the entry.
 func (g *history) byHand(w wanted, alone bool) bool {
 	if g.Common == "" || g.now().editedInPlace(w.Seen) {
 		return true
