@@ -2,7 +2,7 @@
 // a few proposed rules, each backed by their own words.
 //
 // Start with [Run]. It never makes a rule, counts by arithmetic alone, and sends
-// nothing to a model unless it is told which. docs/learn.md gives the method.
+// nothing to a model unless it is told which.
 package learn
 
 import (
