@@ -70,6 +70,9 @@ func writeFormatted(t *testing.T, dir string) {
 }
 
 // The files in testdata/formatted are what the real formatters made of source.txt.
+// To write them again, install the npm packages prettier and markdownlint-cli, and run:
+//
+//	go test ./canon ./internal/agentsmd -run Formatters -formatters "$PWD/node_modules/.bin"
 func TestFormattersChangeNoMeaning(t *testing.T) {
 	dir := filepath.Join("testdata", "formatted")
 	if *formatters != "" {

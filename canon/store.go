@@ -2,7 +2,7 @@
 //
 // Start with [Open], and write through [Store.Update]. Writers lock, then
 // replace files by rename, so a reader needs no lock and never sees half an
-// entry. docs/format.md describes the files.
+// entry. docs/reference/files.md describes the files.
 package canon
 
 import (

@@ -7,6 +7,14 @@ import (
 
 // mergeBlocks does to two blocks what a merge does to the rules behind them: a
 // removal wins, edits of different parts combine, and two edits of one are both kept.
+//
+// The driver does not see RULES.md, so the result differs from a fresh sync if:
+//   - one branch moved a rule into or out of the block, and the other changed it;
+//   - a rebase changes a rule in two commits, and the other branch changed it too;
+//   - one branch reworded two rules that share a number;
+//   - the budget held rules back, or the branches synced with different flags.
+//
+// Hooks deliver from RULES.md, which is right in each case, and the next sync repairs the block.
 func mergeBlocks(base, ours, theirs block, budget int) block {
 	merged := block{intro: cmp.Or(pick(base.intro, ours.intro, theirs.intro), ours.intro, theirs.intro)}
 	oursNow, oursNew := trace(base.items, ours.items)
