@@ -97,7 +97,7 @@ func (r importReview) judgeAddress(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	address, err := notify.Judge(ctx, store)
+	address, err := notify.EnsureJudge(ctx, store)
 	if err != nil {
 		return "", err
 	}

@@ -118,7 +118,7 @@ func (s *serving) inForeground(ctx context.Context, c *console, store *canon.Sto
 		return s.serve(ctx, c, store.Root(), nil, nil)
 	}
 	defer post.Unlock()
-	address := post.Serving()
+	address := post.Address()
 	if address == "" {
 		return s.serve(ctx, c, store.Root(), post, post.Unlock)
 	}
@@ -160,7 +160,7 @@ func (s *serving) inBackground(ctx context.Context, c *console, dir string) erro
 
 // serve runs a judge until ctx ends or a signal comes. With a post, the judge
 // occupies it and then calls occupied.
-func (s *serving) serve(ctx context.Context, c *console, dir string, post *notify.Post, occupied func()) error {
+func (s *serving) serve(ctx context.Context, c *console, dir string, post *notify.JudgeDir, occupied func()) error {
 	ln, err := s.listen(ctx)
 	if err != nil {
 		return withHint(err, "judge in the terminal instead: stet decide")
@@ -172,7 +172,7 @@ func (s *serving) serve(ctx context.Context, c *console, dir string, post *notif
 	opts := judge.Options{Dir: dir, Ready: func(address string) {
 		if post != nil {
 			var leave func()
-			if leave, postErr = post.Occupy(address); postErr != nil {
+			if leave, postErr = post.Register(address); postErr != nil {
 				stop()
 				return
 			}

@@ -184,7 +184,7 @@ func complete(typed string, words []string) string {
 
 // look shows the judge, for what a terminal cannot.
 func (w *walker) look(ctx context.Context) {
-	address, err := notify.Judge(ctx, w.store)
+	address, err := notify.EnsureJudge(ctx, w.store)
 	if err != nil {
 		w.warnf("cannot start the judge: %v", err)
 		return

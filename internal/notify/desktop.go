@@ -25,12 +25,13 @@ func Open(url string) error {
 	// An opener may live as long as the browser, so only an early failure counts.
 	ctx, cancel := context.WithTimeout(context.Background(), 400*time.Millisecond)
 	defer cancel()
-	if err := start(ctx, detached(argv[0], append(argv[1:], url)...)); !errors.Is(err, context.DeadlineExceeded) {
+	if err := runUntil(ctx, detached(argv[0], append(argv[1:], url)...)); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	return nil
 }
 
+// opener returns the command that opens a URL, or nil if there is no desktop.
 func opener(goos string, getenv func(string) string) []string {
 	browser, _, _ := strings.Cut(getenv("BROWSER"), string(os.PathListSeparator))
 	_, notFound := exec.LookPath(browser)
@@ -51,14 +52,15 @@ func opener(goos string, getenv func(string) string) []string {
 	return nil
 }
 
-func notify(ctx context.Context, question string) error {
+// notifyDesktop shows one desktop notification.
+func notifyDesktop(ctx context.Context, question string) error {
 	if terminal.Remote() {
 		return errNoDesktop
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	cmd := notifier(runtime.GOOS, question)
-	err := start(ctx, cmd)
+	err := runUntil(ctx, cmd)
 	if errors.Is(err, context.DeadlineExceeded) {
 		_ = cmd.Process.Kill()
 	}
@@ -67,7 +69,8 @@ func notify(ctx context.Context, question string) error {
 
 const notificationTitle = "stet: a question waits for you"
 
-// notifier passes the question as data, never as part of a script.
+// notifier returns the system's notification command. The question is passed as
+// data, never as part of a script.
 func notifier(goos, question string) *exec.Cmd {
 	switch goos {
 	case "darwin":
@@ -88,8 +91,8 @@ const toastScript = `$m = [Windows.UI.Notifications.ToastNotificationManager, Wi
 	`$t.Item(0).InnerText = $env:STET_TITLE; $t.Item(1).InnerText = $env:STET_TEXT; ` +
 	`$m::CreateToastNotifier('{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe').Show($x)`
 
-// start runs cmd, and waits for it until ctx ends.
-func start(ctx context.Context, cmd *exec.Cmd) error {
+// runUntil starts cmd and waits for it. If ctx ends first, cmd keeps running.
+func runUntil(ctx context.Context, cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -15,23 +15,23 @@ const (
 	idleWaiting = 10 * time.Minute
 )
 
-// AwaitIdle returns when the judge at this post is no longer needed, or when
-// ctx ends. In the first case the post is locked, so that no asker is given
+// AwaitIdle returns when the registered judge is no longer needed, or when
+// ctx ends. In the first case the directory is locked, so that no asker is given
 // the address of a judge that is leaving.
-func (p *Post) AwaitIdle(ctx context.Context) {
+func (d *JudgeDir) AwaitIdle(ctx context.Context) {
 	empty, waiting := idleEmpty, idleWaiting
 	if limit, err := time.ParseDuration(os.Getenv("STET_JUDGE_IDLE")); err == nil && limit > 0 {
 		empty, waiting = limit, limit
 	}
 	idle := func() bool {
-		if _, err := os.Stat(p.store.StateDir()); err != nil {
+		if _, err := os.Stat(d.store.StateDir()); err != nil {
 			return true
 		}
 		limit := empty
-		if claims, broken, _ := p.store.Claims(); len(claims)+len(broken) > 0 {
+		if claims, broken, _ := d.store.Claims(); len(claims)+len(broken) > 0 {
 			limit = waiting
 		}
-		return p.age(viewedFile) == never && min(p.age(wantedFile), p.age(urlFile)) > limit
+		return d.age(viewedFile) == never && min(d.age(wantedFile), d.age(urlFile)) > limit
 	}
 	tick := time.NewTicker(max(empty/6, time.Millisecond))
 	defer tick.Stop()
@@ -44,10 +44,11 @@ func (p *Post) AwaitIdle(ctx context.Context) {
 		if !idle() {
 			continue
 		}
-		// If the post itself has been deleted, nobody can find this judge anyway.
-		if p.unlock, _ = safefile.Lock(ctx, p.path(turnFile)); idle() {
+		// Locking fails if the directory was deleted, and then nobody can find this judge anyway.
+		d.unlock, _ = safefile.Lock(ctx, d.path(startLockFile))
+		if idle() { // an asker may have come before the lock was taken
 			return
 		}
-		p.Unlock()
+		d.Unlock()
 	}
 }

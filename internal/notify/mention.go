@@ -15,28 +15,32 @@ const (
 	mentionGap    = 10 * time.Minute
 )
 
-// Mention is [Person] for a proposal, which holds nobody up: it starts no judge
-// and no browser, and a run of proposals makes one notification.
+// Mention is like [Person], for a proposal. No agent waits on a proposal, so it
+// starts no judge or browser, and notifies at most once every mentionGap.
 func Mention(ctx context.Context, store *canon.Store, it *canon.Item) string {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, maxDelay)
 	defer cancel()
-	if terminal.Disabled() && !hasOwnWay() {
+	if terminal.Disabled() && !hasCustomNotifier() {
 		return ""
 	}
-	post, err := Lock(ctx, store)
+	judgeDir, err := Lock(ctx, store)
 	if err != nil {
 		return ""
 	}
-	defer post.Unlock()
-	if post.age(mentionedFile) < mentionGap {
+	defer judgeDir.Unlock()
+	if judgeDir.age(mentionedFile) < mentionGap {
 		return ""
 	}
-	report, told := ownWay(ctx, store, it)
-	if !terminal.Disabled() && notify(ctx, "A proposed rule; run stet to review it: "+plain.Clip(plain.Line(it.Question), 200)) == nil {
-		report, told = strings.TrimSpace(report+" The person was sent a notification."), true
+	report, notified := notifyCustom(ctx, store, it)
+	if !terminal.Disabled() {
+		text := "A proposed rule; run stet to review it: " + plain.Clip(plain.Line(it.Question), 200)
+		if notifyDesktop(ctx, text) == nil {
+			report = strings.TrimSpace(report + " The person was sent a notification.")
+			notified = true
+		}
 	}
-	if told {
-		post.touch(mentionedFile)
+	if notified {
+		judgeDir.touch(mentionedFile)
 	}
 	return report
 }

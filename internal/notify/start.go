@@ -13,23 +13,23 @@ import (
 	"stet/internal/detach"
 )
 
-// ensure returns the address of the post's judge, starting one that exits when
-// idle if there is none. The post must be locked.
-func (p *Post) ensure(ctx context.Context) (url string, err error) {
-	if url = p.Serving(); url != "" {
+// ensure returns the address of the registered judge. If there is none, it
+// starts one that exits when idle. The directory must be locked.
+func (d *JudgeDir) ensure(ctx context.Context) (url string, err error) {
+	if url := d.Address(); url != "" {
 		return url, nil
 	}
 	program, err := stetProgram()
 	if err != nil {
 		return "", err
 	}
-	// Its first line is its address, or the reason that it has none.
+	// The judge's first line of output is its address, or the reason that it has none.
 	r, w, err := os.Pipe()
 	if err != nil {
 		return "", err
 	}
 	defer r.Close()
-	cmd := detached(program, "serve", "--background", p.store.CheckoutOf(&canon.Item{}).Root())
+	cmd := detached(program, "serve", "--background", d.store.CheckoutOf(&canon.Item{}).Root())
 	cmd.Stdout, cmd.Stderr = w, w
 	err = cmd.Start()
 	_ = w.Close()

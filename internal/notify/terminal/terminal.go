@@ -1,5 +1,7 @@
-// Package terminal says when the person's terminal must stand in for a desktop
-// notification, and words one for it. The hook links it.
+// Package terminal notifies the person through their terminal when there is no desktop.
+//
+// Start with [Notification]. It is apart from package notify so that the hook
+// can link it without net/http.
 package terminal
 
 import (
@@ -30,8 +32,8 @@ func hasDesktop() bool {
 	return err == nil && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
 }
 
-// Notification returns the OSC 9 sequence that has a terminal announce text, or
-// "" if a desktop has been told or nothing may be.
+// Notification returns the OSC 9 sequence that makes a terminal announce text.
+// It returns "" if there is a desktop to notify instead, or notifications are off.
 func Notification(text string) string {
 	if Disabled() || hasDesktop() {
 		return ""

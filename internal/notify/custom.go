@@ -26,15 +26,16 @@ type announcement struct {
 	Text     string `json:"text"` // all of that in a sentence, under the key that chat services read
 }
 
-// hasOwnWay reports whether the person has settings that may name a notifier.
-func hasOwnWay() bool {
+// hasCustomNotifier reports whether the person's settings name a command or a webhook.
+// Settings that cannot be read count, so that the failure is reported.
+func hasCustomNotifier() bool {
 	settings, err := config.Load()
 	return err != nil || len(settings.Notify.Command) > 0 || settings.Notify.Webhook != ""
 }
 
-// ownWay tells the person as their own settings say, if they say anything, and
-// returns what the asker should know about that.
-func ownWay(ctx context.Context, store *canon.Store, it *canon.Item) (report string, told bool) {
+// notifyCustom calls the command and the webhook in the person's settings, if any.
+// The report tells the asker how that went.
+func notifyCustom(ctx context.Context, store *canon.Store, it *canon.Item) (report string, notified bool) {
 	settings, err := config.Load()
 	command, webhook := settings.Notify.Command, settings.Notify.Webhook
 	if err != nil {
