@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"stet/internal/wiring"
@@ -26,6 +27,10 @@ func checkWiring(ctx context.Context, x *exam) {
 			} else {
 				x.add(Problem{Kind: "broken-wiring", Fix: status.Command()}, "%s: %s; before the fix, %s", client.Title, p.Message, p.Fix)
 			}
+		}
+		if i := slices.IndexFunc(status.Warnings, func(w wiring.Problem) bool { return w.Outdated }); i >= 0 {
+			first := status.Warnings[i] // wiring again mends the others too
+			x.add(Problem{Kind: "outdated-wiring", Fix: strings.TrimPrefix(first.Fix, "run: ")}, "%s: %s", client.Title, first.Message)
 		}
 	}
 	if wired { // then the programs that matter have been run

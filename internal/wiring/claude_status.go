@@ -81,7 +81,7 @@ func (c *claudeFiles) checkSafety(ctx context.Context, s *Status, hooks []hook) 
 		if has(func(h hook) bool { return changes(h) && !h.isWaker() }) {
 			s.fail(s.rewire(), "in %s a hook in %s runs another command", drops, d.name)
 		} else if has(changes) {
-			s.warn(s.rewire(), "in %s the %s hook in %s is a second %s hook", drops, client.WakeFlag, d.name, wakeEvent)
+			s.warnOutdated(s.rewire(), "in %s the %s hook in %s is a second %s hook", drops, client.WakeFlag, d.name, wakeEvent)
 		}
 		if has(func(h hook) bool { return !h.isGuarded() && !h.isWaker() }) && (d == c.shared || tracked(ctx, d.path)) {
 			s.fail(s.rewire(), "the hooks in %s fail wherever stet is missing, and Copilot CLI then denies every tool call", d.name)

@@ -6,18 +6,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"stet/internal/agentsmd"
 	"stet/internal/client"
 )
 
-// serverEnv is what stet-mcp and the judge read. Codex passes a server little else.
-var serverEnv = []string{
-	"STET_NO_OPEN", "STET_HOME", "STET_JUDGE_IDLE", "CHROME_PATH", "BROWSER", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
-	"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "SSH_CONNECTION", "SSH_TTY",
-	"XDG_CONFIG_HOME", "CODEX_HOME", "STET_UNATTENDED",
-}
+var (
+	// serverEnv is what stet-mcp and the judge read. Codex passes a server little else.
+	serverEnv = slices.Concat(oldServerEnv, []string{"XDG_CONFIG_HOME", "CODEX_HOME", "STET_UNATTENDED"})
+	// oldServerEnv is the list that the previous release wrote.
+	oldServerEnv = []string{
+		"STET_NO_OPEN", "STET_HOME", "STET_JUDGE_IDLE", "CHROME_PATH", "BROWSER", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
+		"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "SSH_CONNECTION", "SSH_TTY",
+	}
+)
 
 func checkCodex(p *Plan, c *settings, s *Status) {
 	if c.hooks.bom != "" {
@@ -25,6 +29,9 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	}
 	if fault := codexHooksFile(c.hooks, nil); fault != nil {
 		s.fail("correct that line", "%s, so Codex skips every hook in the file", fault.Message)
+	}
+	if config, ok := c.servers.(*tomlFile); ok && config.withCurrentEnv() != config.new.text {
+		s.warnOutdated(s.rewire(), "%s passes the MCP server too few variables, so it may miss your personal rules", config.name)
 	}
 	if name := agentsmd.HiddenFromCodex(cmp.Or(p.project, p.root)); name != "" && (!p.user || p.project != "") {
 		s.await("delete AGENTS.md; stet will not make it again", "Codex does not load %s, because the AGENTS.md that stet made comes first", name)

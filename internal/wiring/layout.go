@@ -107,6 +107,11 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	}
 
 	server, _ := c.servers.server()
+	if config, ok := c.servers.(*tomlFile); ok {
+		if err := config.replace(config.withCurrentEnv(), server.Command); err != nil {
+			return err
+		}
+	}
 	hookPath, serverPath := filepath.IsAbs(run.argv(noEnv)[0]), filepath.IsAbs(server.Command)
 	if d.file == c.serversFile {
 		return p.advise(ctx, d.file, l.hooksFile(), hookPath || serverPath)

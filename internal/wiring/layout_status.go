@@ -32,7 +32,7 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 	}
 	l.checkCalls(hooks, o, s)
 	if !p.user && !l.Fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {
-		s.warn(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
+		s.warnOutdated(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
 	}
 
 	var asked [][]string

@@ -115,6 +115,12 @@ func (s *Status) warn(fix, format string, args ...any) {
 	s.Warnings = append(s.Warnings, Problem{Message: plain.Line(fmt.Sprintf(format, args...)), Fix: fix})
 }
 
+// warnOutdated is warn for wiring that works, but lacks what this release would write.
+func (s *Status) warnOutdated(fix, format string, args ...any) {
+	s.warn(fix, format, args...)
+	s.Warnings[len(s.Warnings)-1].Outdated = true
+}
+
 // lost returns the problem of hooks that something other than stet took out, or nil.
 func (s *Status) lost(root string) error {
 	if !s.wasWired(root) {
@@ -147,7 +153,7 @@ func checkEvents(s *Status, hooks []hook) {
 	for i, sub := range s.of.Hooks() {
 		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.Event != sub.Event })
 		if loss := client.Without(sub.Event); len(mine) == 0 && loss != "" {
-			s.warn(s.rewire(), "there is no hook for %s, so %s", sub.Event, loss)
+			s.warnOutdated(s.rewire(), "there is no hook for %s, so %s", sub.Event, loss)
 			continue
 		} else if len(mine) == 0 {
 			missing = append(missing, sub.Event)
@@ -162,7 +168,7 @@ func checkEvents(s *Status, hooks []hook) {
 		if !s.Events[i].Wired {
 			s.fail(s.rewire(), "%s", h.Fault(needed, h.doc.name))
 		} else if !covered(sub.Matcher) {
-			s.warn(s.rewire(), "%s, so you may be asked what you have answered before", h.Fault(sub.Matcher, h.doc.name))
+			s.warnOutdated(s.rewire(), "%s, so you may be asked what you have answered before", h.Fault(sub.Matcher, h.doc.name))
 		}
 		if slices.ContainsFunc(mine, func(other hook) bool { return !other.same(h.call) }) {
 			doubled = append(doubled, sub.Event)

@@ -99,10 +99,20 @@ func ownTable(text string) (start, end int, ok bool) {
 	return 0, 0, false
 }
 
+func envLine(names []string) string { return `env_vars = ["` + strings.Join(names, `", "`) + `"]` }
+
+// withCurrentEnv returns the file's text with [serverEnv] in place of [oldServerEnv].
+// A list that the person has changed is left as it is.
+func (t *tomlFile) withCurrentEnv() string {
+	text := t.new.text
+	start, end, _ := ownTable(text)
+	return text[:start] + strings.Replace(text[start:end], envLine(oldServerEnv), envLine(serverEnv), 1) + text[end:]
+}
+
 func (t *tomlFile) setServer(command string, args ...string) error {
 	text, quoted := t.new.text, new(document).encode(command, "", false) // a JSON string is a TOML string
 	eol := plain.LineEnd(text)
-	table := serverHeader + eol + "command = " + quoted + eol + `env_vars = ["` + strings.Join(serverEnv, `", "`) + `"]`
+	table := serverHeader + eol + "command = " + quoted + eol + envLine(serverEnv)
 	if len(args) > 0 {
 		table += eol + `args = ["` + strings.Join(args, `", "`) + `"]`
 	}

@@ -84,6 +84,8 @@ type Problem struct {
 	Fix     string `json:"fix"`
 	// Step marks what wiring leaves to the person, such as giving trust.
 	Step bool `json:"step,omitempty"`
+	// Outdated marks a warning about wiring in the form that an earlier release wrote.
+	Outdated bool `json:"-"`
 
 	file *file // that cannot be parsed, if that is the problem
 }
