@@ -14,7 +14,7 @@ import (
 	"stet/internal/shell"
 )
 
-// Claude is Claude Code. docs/claude-code.md says what goes in which file.
+// Claude is Claude Code. docs/reference/clients.md says what goes in which file.
 var Claude = &Client{
 	Name: "claude", Alias: "claude-code", MCPName: "claude-code", Title: "Claude Code", Programs: []string{"claude"}, Variable: "CLAUDECODE",
 	Dialect: claude{}, Events: claudeEvents, Commands: claudeCommands,

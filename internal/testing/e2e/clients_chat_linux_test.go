@@ -94,7 +94,7 @@ func TestClientsDoWhatTheTerminalTableSays(t *testing.T) {
 
 			for row, cells := range table {
 				if saw[row] != cells[c.title] {
-					t.Errorf("%s: saw %q, but docs/clients.md says %q", row, saw[row], cells[c.title])
+					t.Errorf("%s: saw %q, but docs/reference/clients.md says %q", row, saw[row], cells[c.title])
 				}
 			}
 			if len(table) != len(saw) || t.Failed() {

@@ -16,10 +16,10 @@ func projectFile(t *testing.T, name string) string {
 	return string(data)
 }
 
-// supportTable returns the cells under a heading of docs/clients.md, by row and then by column.
+// supportTable returns the cells under a heading of docs/reference/clients.md, by row and then by column.
 func supportTable(t *testing.T, heading string) map[string]map[string]string {
 	t.Helper()
-	_, section, _ := strings.Cut(projectFile(t, "docs/clients.md"), "# "+heading+"\n")
+	_, section, _ := strings.Cut(projectFile(t, "docs/reference/clients.md"), "# "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n#")
 	table := map[string]map[string]string{}
 	var columns []string
@@ -66,7 +66,7 @@ func TestClientsDoWhatTheSupportTableSays(t *testing.T) {
 				p.session = c.run(p.r.In(p.startIn), p.script)
 				for i, s := range scenarios {
 					if got, said := observers[i](), table[s.row][c.title]; got != said {
-						t.Errorf("%s, in %s: saw %q, but docs/clients.md says %q", s.row, c.title, got, said)
+						t.Errorf("%s, in %s: saw %q, but docs/reference/clients.md says %q", s.row, c.title, got, said)
 					}
 				}
 				if t.Failed() {
@@ -98,8 +98,8 @@ func TestClientsDocumentedVersionsAreThePinnedOnes(t *testing.T) {
 		t.Fatalf("found %d pins, want %d", len(pins), len(clients))
 	}
 	for _, pin := range pins {
-		if !strings.Contains(projectFile(t, "docs/clients.md"), pin[1]) {
-			t.Errorf("docs/clients.md does not name %s", pin[0])
+		if !strings.Contains(projectFile(t, "docs/reference/clients.md"), pin[1]) {
+			t.Errorf("docs/reference/clients.md does not name %s", pin[0])
 		}
 	}
 }

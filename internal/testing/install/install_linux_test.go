@@ -1,4 +1,4 @@
-// These tests install stet by each route in docs/install.md, and use the result
+// These tests install stet by each route in docs/guides/install.md, and use the result
 // outside the checkout. Those of a release need -dist; see "make test-snapshot".
 package install
 
