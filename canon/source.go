@@ -8,8 +8,8 @@ const (
 	FromUser    = "user"
 )
 
-// userPrefix stands before the number of a personal rule, as a pack's name does before its rules'.
-const userPrefix = "me"
+// PersonalPrefix stands before the number or id of a personal rule, as in "me:3".
+const PersonalPrefix = "me:"
 
 // qualifier returns what goes before a number or an id to say whose rule it is.
 func qualifier(origin string) string {
@@ -17,7 +17,7 @@ func qualifier(origin string) string {
 	case "", FromProject:
 		return ""
 	case FromUser:
-		return userPrefix + ":"
+		return PersonalPrefix
 	}
 	return origin + ":"
 }

@@ -43,7 +43,7 @@ func (s *Store) ProposedFor(it *Item) (*Entry, error) {
 		return nil, nil
 	}
 	home := s.CheckoutOf(it)
-	ref, personal := strings.CutPrefix(it.Proposal.For, "me:")
+	ref, personal := strings.CutPrefix(it.Proposal.For, PersonalPrefix)
 	if strings.Contains(ref, ":") {
 		return nil, nil
 	}

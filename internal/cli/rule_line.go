@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"stet/canon"
 	"stet/internal/client"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -185,7 +186,7 @@ func (l typedLine) cutSubcommand(text string) (operands []string, rest string) {
 func (l typedLine) isRef(word string) bool {
 	const idLength = 6
 	word = strings.TrimSuffix(word, ",")
-	if origin, rest, ok := strings.Cut(word, ":"); ok && rest != "" && (origin == "me" || rulebook.IsPackName(origin)) {
+	if origin, rest, ok := strings.Cut(word, ":"); ok && rest != "" && (strings.HasPrefix(word, canon.PersonalPrefix) || rulebook.IsPackName(origin)) {
 		word = rest
 	}
 	if strings.ContainsAny(word, "0123456789") && (strings.Trim(word, "0123456789#,.:-–") == "" ||

@@ -57,7 +57,7 @@ turned off here, which in JSON are off: [{ref, id, origin, text, because}].
 			rules, err := count(*path, *budget, *tags...)
 			var off []ops.OffRule
 			if *path == "" && len(*tags) == 0 {
-				off = slices.DeleteFunc(p.RulesOff(), func(r ops.OffRule) bool { return *user && !strings.HasPrefix(r.Ref, "me:") })
+				off = slices.DeleteFunc(p.RulesOff(), func(r ops.OffRule) bool { return *user && !strings.HasPrefix(r.Ref, canon.PersonalPrefix) })
 			}
 			switch {
 			case err != nil:

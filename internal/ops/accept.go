@@ -73,7 +73,7 @@ func (d Decision) addToRule(store *canon.Store, it *canon.Item, w *canon.Wording
 		return ErrRuleChanged
 	case rule == nil:
 		return nil
-	case d.Personal && !strings.HasPrefix(it.Proposal.For, "me:"):
+	case d.Personal && !strings.HasPrefix(it.Proposal.For, canon.PersonalPrefix):
 		return refusef("%s adds to rule %s, which is this project's; accept it without --user", it.ID, rule.Ref())
 	}
 	if d.Rule == nil || asProposed && w.Text == it.Question {

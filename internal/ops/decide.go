@@ -77,7 +77,7 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 			err = d.addFields(it, &v, r.Weak)
 		}
 		// What adds to a personal rule has that rule's words, which are not for committing.
-		v.Wording.Personal = d.Personal || it.Proposal != nil && strings.HasPrefix(it.Proposal.For, "me:")
+		v.Wording.Personal = d.Personal || it.Proposal != nil && strings.HasPrefix(it.Proposal.For, canon.PersonalPrefix)
 		if err == nil && d.Personal && !d.Draft && strings.TrimSpace(v.Wording.Text) == "" {
 			err = refusef("this verdict leaves no rule to keep for all your repositories; word one with --rule LINE")
 		}

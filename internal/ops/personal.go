@@ -25,11 +25,11 @@ func (p *Project) Personal() (*Project, error) {
 func (p *Project) OwnerOf(refs []string, user bool) (owner *Project, bare []string, err error) {
 	personal := 0
 	for _, ref := range refs {
-		origin, rest, qualified := strings.Cut(ref, ":")
+		_, rest, qualified := strings.Cut(ref, ":")
 		switch {
 		case !qualified:
 			rest = ref
-		case origin != "me":
+		case !strings.HasPrefix(ref, canon.PersonalPrefix):
 			return nil, nil, refusef("rule %s is a pack's, so it is changed at its source; to turn it off here: stet rule off %[1]s --because TEXT", ref)
 		}
 		if bare = append(bare, rest); qualified || user {

@@ -203,7 +203,7 @@ func (p *Project) checkRescoped(kind canon.Kind, e canon.Entry) error {
 
 // MoveRule makes a project's rule personal, or a personal one the project's, and returns it under its new number.
 func (p *Project) MoveRule(ctx context.Context, rule canon.Entry) (moved canon.Entry, err error) {
-	seen, to := Seen{"me:" + rule.ID, rule.FullRevision()}, p
+	seen, to := Seen{canon.PersonalPrefix + rule.ID, rule.FullRevision()}, p
 	if rule.Origin != canon.FromUser {
 		seen.ID, rule.Source = rule.ID, "" // that file is in this repository only
 		if to, err = p.Personal(); err != nil {

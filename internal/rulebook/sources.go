@@ -25,7 +25,7 @@ func PacksDir(project *canon.Store) string { return filepath.Join(project.Dir(),
 func IsPackName(name string) bool {
 	return name != "" && len(name) <= 40 && name[0] >= 'a' && name[0] <= 'z' &&
 		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" &&
-		!slices.Contains([]string{"me", canon.FromUser, canon.FromProject}, name)
+		name != canon.FromUser && name != canon.FromProject && name+":" != canon.PersonalPrefix
 }
 
 // packsOf lists a project's packs by name. One that is reached through a link, as stet never makes, is none.
