@@ -111,13 +111,13 @@ func (s steps) endTurn(p *project) {
 	names := s.changedThisTurn(p)
 	for _, rule := range p.stepRules() {
 		key := p.stepKey(rule)
-		if name := check.FirstOf(p.Store, rule.Globs, names); name != "" && mindsChanges(rule) {
+		if name := check.FirstCovered(p.Store, rule.Globs, names); name != "" && mindsChanges(rule) {
 			p.state.Changed[key] = name
 			if p.state.Stops[key] == stopSettled {
 				delete(p.state.Stops, key)
 			}
 		}
-		if name := check.FirstOf(p.Store, rule.With, names); name != "" && len(rule.With) > 0 {
+		if name := check.FirstCovered(p.Store, rule.With, names); name != "" && len(rule.With) > 0 {
 			p.state.ChangedWith[key] = name
 		}
 	}

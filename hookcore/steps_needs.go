@@ -155,7 +155,7 @@ func (s steps) changedInScope(p *project, rule canon.Entry, step shell.Step) str
 	if name := p.state.Changed[p.stepKey(rule)]; name != "" {
 		return name
 	}
-	if name := check.FirstOf(p.Store, rule.Globs, s.changedThisTurn(p)); name != "" {
+	if name := check.FirstCovered(p.Store, rule.Globs, s.changedThisTurn(p)); name != "" {
 		return name
 	}
 	checkout, err := git.Open(p.Root())
@@ -167,7 +167,7 @@ func (s steps) changedInScope(p *project, rule canon.Entry, step shell.Step) str
 	if err != nil {
 		s.out.gaveUp("rule " + rule.Ref() + " may miss a change from before this session: " + err.Error())
 	}
-	return check.FirstOf(p.Store, rule.Globs, names)
+	return check.FirstCovered(p.Store, rule.Globs, names)
 }
 
 // passed reports whether a rule's files are as its needed command last left them.
@@ -181,7 +181,7 @@ func (s steps) passed(p *project, rule canon.Entry) bool {
 	if !complete { // or nothing that the agent does could meet the need
 		s.out.gaveUp("the project's files could not all be compared, so rule " + rule.Ref() + " may miss a change since " + quoted(rule.Needs) + " succeeded")
 	}
-	return check.FirstOf(p.Store, rule.Globs, names) == ""
+	return check.FirstCovered(p.Store, rule.Globs, names) == ""
 }
 
 // expectRuns notes the needed commands that will have succeeded if this call does.

@@ -46,7 +46,7 @@ func (s steps) atStop() {
 // tellAlone says once that a rule's files changed and its partners did not.
 func (s steps) tellAlone(p *project, rule canon.Entry) {
 	key := p.stepKey(rule)
-	name := check.Alone(p.Store, rule, slices.DeleteFunc([]string{p.state.Changed[key], p.state.ChangedWith[key]}, func(name string) bool { return name == "" }))
+	name := check.ChangedAlone(p.Store, rule, slices.DeleteFunc([]string{p.state.Changed[key], p.state.ChangedWith[key]}, func(name string) bool { return name == "" }))
 	if name == "" || p.state.ToldAlone[key] {
 		return
 	}

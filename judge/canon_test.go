@@ -71,7 +71,7 @@ func TestStaleNotesAreMarkedAndLast(t *testing.T) {
 	file := filepath.Join(r.project().Root(), "tax.go")
 	r.must(os.WriteFile(file, []byte("func roundTax() {}\nfunc addTax() {}\n"), 0o600))
 	for _, fact := range [][2]string{{"Tax is rounded once", "func roundTax("}, {"Tax is added last of all", "func addTax("}} {
-		_, err := r.project().Record(t.Context(), ops.Fact{Text: fact[0], Globs: []string{"tax.go"}, Anchor: fact[1]})
+		_, err := r.project().RecordNote(t.Context(), ops.NoteInput{Text: fact[0], Globs: []string{"tax.go"}, Anchor: fact[1]})
 		r.must(err)
 	}
 	r.must(os.WriteFile(file, []byte("func roundTax() {}\n"), 0o600))

@@ -57,7 +57,7 @@ func (s *server) try(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.Try(c.Context(), it, &rule, fields.Apply(rule.Fields()), in.Globs), nil
+	return project.PreviewCheck(c.Context(), it, &rule, fields.Apply(rule.Fields()), in.Globs), nil
 }
 
 // findRule finds a rule that can be edited: the project's, or a personal one.

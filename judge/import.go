@@ -31,7 +31,7 @@ type importUnit struct {
 func showUnit(plan *ops.ImportPlan, u ops.ReviewedUnit) importUnit {
 	shown := importUnit{Key: u.Key, Source: u.Source, Line: u.Line, Last: u.Last, Group: "offered", Why: u.LeftBecause,
 		Take: u.Take, Globs: append([]string{}, u.Globs...), On: append([]string{}, u.On...)}
-	if !plan.Open(u.ImportUnit) {
+	if !plan.HasChoice(u.ImportUnit) {
 		shown.Group, shown.Text = "settled", u.Skipped(u.Why).Text // which keeps a credential back
 		return shown
 	}

@@ -75,7 +75,7 @@ func TestReviewingNotes(t *testing.T) {
 	agent := r.project()
 	agent.ForAgent, agent.Client = true, "codex"
 	for _, text := range []string{"The form posts twice on a slow link", "Saving needs the session cookie", "Dates are stored in local time"} {
-		_, err := agent.Record(t.Context(), ops.Fact{Text: text, Globs: []string{"web/**"}})
+		_, err := agent.RecordNote(t.Context(), ops.NoteInput{Text: text, Globs: []string{"web/**"}})
 		r.must(err)
 	}
 	w := r.open()
@@ -98,7 +98,7 @@ func TestReviewingNotes(t *testing.T) {
 
 	file := filepath.Join(r.dir, "web/tax.ts")
 	r.write(file, "function roundTax() {}\n")
-	_, err := r.project().Record(t.Context(), ops.Fact{Text: "Tax is rounded only once", Globs: []string{"web/**"}, Anchor: "function roundTax("})
+	_, err := r.project().RecordNote(t.Context(), ops.NoteInput{Text: "Tax is rounded only once", Globs: []string{"web/**"}, Anchor: "function roundTax("})
 	r.must(err)
 	r.write(file, "")
 	w.reload()

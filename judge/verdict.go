@@ -152,7 +152,7 @@ func (s *server) undo(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	undone, err := c.project.UndoAs(c.Context(), it.ID, ops.Undoing{Unchanged: in.is, Remove: in.Revision})
+	undone, err := c.project.UndoAs(c.Context(), it.ID, ops.UndoOptions{Unchanged: in.is, Remove: in.Revision})
 	if err != nil {
 		return nil, err
 	}

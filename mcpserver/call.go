@@ -47,7 +47,7 @@ func (c *call) open(dir string) (err error) {
 		}
 	})
 	if err == nil {
-		c.project.Reach, c.project.ForAgent, c.project.Client = notify.Person, true, c.client
+		c.project.NotifyQuestion, c.project.ForAgent, c.project.Client = notify.Person, true, c.client
 	}
 	return err
 }

@@ -59,7 +59,7 @@ func (f *form) page(ctx context.Context, p *ops.Project, it *canon.Item) (_ mcp.
 			terms = append(terms, of.Key+": "+value)
 		}
 	}
-	if today := p.Try(ctx, nil, nil, it.Proposal.Fields(), it.Scope()).Today; today != "" {
+	if today := p.PreviewCheck(ctx, nil, nil, it.Proposal.Fields(), it.Scope()).Today; today != "" {
 		terms = append(terms, today)
 	}
 	if len(terms) > 0 {

@@ -19,12 +19,12 @@ func noteTool() server.ServerTool {
 		mcp.WithString("error", mcp.Description("Output text")),
 		mcp.WithString("anchor", mcp.Description("Exact code")),
 		mcp.WithString("replaces", mcp.Description("Note id")))
-	return handle(tool, func(ctx context.Context, c *call, a ops.Fact) (*mcp.CallToolResult, error) {
+	return handle(tool, func(ctx context.Context, c *call, a ops.NoteInput) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
 		// The end of input cancels calls that were only just read, and a note is worth finishing.
-		noted, err := c.project.Record(context.WithoutCancel(ctx), a)
+		noted, err := c.project.RecordNote(context.WithoutCancel(ctx), a)
 		if err != nil {
 			return nil, err
 		}

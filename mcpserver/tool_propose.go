@@ -50,7 +50,7 @@ func (s *service) proposeTool() server.ServerTool {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
-		c.project.Mention = notify.Mention
+		c.project.NotifyProposal = notify.Mention
 		proposed, err := c.project.Propose(context.WithoutCancel(ctx), ops.Suggestion{Text: a.Text, Globs: a.Globs, Fields: a.Set, Quote: a.Quote})
 		if err != nil {
 			return nil, err

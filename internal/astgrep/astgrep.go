@@ -27,7 +27,7 @@ const Install = "npm install -g @ast-grep/cli"
 var (
 	ErrMissing = errors.New("the pattern needs ast-grep, which is not on PATH (install it with: " + Install + ")")
 	ErrPattern = errors.New("ast-grep cannot parse the pattern")
-	ErrLate    = errors.New("ast-grep ran out of time")
+	ErrTimeout = errors.New("ast-grep ran out of time")
 )
 
 // MaxSharedBytes bounds a text that is searched together with others. Given files, ast-grep skips a huge one in silence.
@@ -92,7 +92,7 @@ func Search(deadline time.Time, language *Language, patterns, texts []string) ([
 	case err == nil:
 		return decode(out, len(patterns), texts)
 	case ctx.Err() != nil:
-		return nil, ErrLate
+		return nil, ErrTimeout
 	case exited && bytes.Contains(exit.Stderr, []byte("Cannot parse rule")):
 		return nil, fmt.Errorf("%w as %s", ErrPattern, language.Name)
 	}

@@ -113,10 +113,10 @@ func kindOfFile(name string) string {
 	return "files named " + path.Base(name)
 }
 
-// Fit chooses the language that examples are read in, since they have no file. It is
+// ChooseExampleLanguage chooses the language that examples are read in, since they have no file. It is
 // the first in which each of bad is flagged and good is not, of those that the rule's
 // globs name or, if they name none, of one from each family. Call it before sharing the check.
-func (c *Check) Fit(bad []string, good string) {
+func (c *Check) ChooseExampleLanguage(bad []string, good string) {
 	if c.Rule.In == "" {
 		return
 	}
@@ -130,7 +130,7 @@ func (c *Check) Fit(bad []string, good string) {
 		names = strings.Fields("example.tsx example.go example.py example.rs example.sh example.sql example.html")
 	}
 	for _, c.example = range names {
-		if len(c.Flags(good)) == 0 && !slices.ContainsFunc(bad, func(text string) bool { return text != "" && len(c.Flags(text)) == 0 }) {
+		if len(c.FindInExample(good)) == 0 && !slices.ContainsFunc(bad, func(text string) bool { return text != "" && len(c.FindInExample(text)) == 0 }) {
 			return
 		}
 	}

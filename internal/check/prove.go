@@ -40,21 +40,21 @@ func Prove(c canon.Fields, globs ...string) (*Check, error) {
 	if tree, err := syntax.Parse(c.Forbid, syntax.Perl); err == nil && needsLineEnd(tree) {
 		return nil, errors.New("the forbid pattern needs a line end, but it is matched against one line at a time; use $ for the end of a line")
 	}
-	compiled.Fit([]string{c.Bad}, c.Good)
+	compiled.ChooseExampleLanguage([]string{c.Bad}, c.Good)
 	if err := compiled.structure.prove(c.Bad, c.Good); err != nil {
 		return nil, err
 	}
-	if c.Bad != "" && len(compiled.Flags(c.Bad)) == 0 {
+	if c.Bad != "" && len(compiled.FindInExample(c.Bad)) == 0 {
 		return nil, fmt.Errorf("the check misses the bad example: %s", plain.Clip(plain.Line(c.Bad), 80))
 	}
-	if found := compiled.Flags(c.Good); c.Good != "" && len(found) > 0 {
+	if found := compiled.FindInExample(c.Good); c.Good != "" && len(found) > 0 {
 		return nil, fmt.Errorf("the check flags the good example: %s", found[0].Brief())
 	}
 	return compiled, nil
 }
 
-// Flags returns the violations in a text that no exception excuses.
-func (c *Check) Flags(text string) []Violation {
+// FindInExample returns the violations in a text that no exception excuses.
+func (c *Check) FindInExample(text string) []Violation {
 	return slices.DeleteFunc(c.Find(NewText(text).Named(c.example)), func(v Violation) bool { return v.Excused != "" })
 }
 

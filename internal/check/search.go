@@ -131,7 +131,7 @@ func searchFor(language *astgrep.Language, patterns []string, texts []*Text) {
 		}
 		return
 	}
-	if err != nil && !badPattern && !errors.Is(err, astgrep.ErrLate) && len(texts) > 1 {
+	if err != nil && !badPattern && !errors.Is(err, astgrep.ErrTimeout) && len(texts) > 1 {
 		for one := range slices.Chunk(texts, 1) {
 			searchFor(language, patterns, one)
 		}

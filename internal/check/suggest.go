@@ -43,7 +43,7 @@ func Suggest(bad []string, good string) string {
 			source += `\b`
 		}
 		c, err := Prove(field.Set{Check: field.Check{Forbid: source, Good: good}})
-		if err == nil && !slices.ContainsFunc(bad, func(text string) bool { return len(c.Flags(text)) == 0 }) {
+		if err == nil && !slices.ContainsFunc(bad, func(text string) bool { return len(c.FindInExample(text)) == 0 }) {
 			return source
 		}
 	}

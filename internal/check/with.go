@@ -12,8 +12,8 @@ import (
 	"stet/internal/shell"
 )
 
-// FirstOf returns the first of names that globs cover, or "". No globs cover every file but stet's and git's own.
-func FirstOf(store *canon.Store, globs, names []string) string {
+// FirstCovered returns the first of names that globs cover, or "". No globs cover every file but stet's and git's own.
+func FirstCovered(store *canon.Store, globs, names []string) string {
 	covered, _ := scope.Compile(store.Root(), globs, store.IgnoresCase()) // a bad glob matches nothing
 	for _, name := range names {
 		if inside := "/" + name; (len(globs) == 0 || covered.Match(name)) && !strings.Contains(inside, "/.stet/") && !strings.Contains(inside, "/.git/") {
@@ -23,12 +23,12 @@ func FirstOf(store *canon.Store, globs, names []string) string {
 	return ""
 }
 
-// Alone returns a changed file of a rule's, if none of the files that must change with it did.
-func Alone(store *canon.Store, rule canon.Entry, changed []string) string {
-	if len(rule.With) == 0 || len(rule.Globs) == 0 || FirstOf(store, rule.With, changed) != "" {
+// ChangedAlone returns a changed file of a rule's, if none of the files that must change with it did.
+func ChangedAlone(store *canon.Store, rule canon.Entry, changed []string) string {
+	if len(rule.With) == 0 || len(rule.Globs) == 0 || FirstCovered(store, rule.With, changed) != "" {
 		return ""
 	}
-	return FirstOf(store, rule.Globs, changed)
+	return FirstCovered(store, rule.Globs, changed)
 }
 
 // StepsFault says why the steps of a rule, as a hand edit left them, cannot work.

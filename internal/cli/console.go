@@ -47,7 +47,7 @@ func (c *console) project() (*ops.Project, error) {
 func (c *console) projectAt(dir string) (*ops.Project, error) {
 	p, err := ops.Open(dir, func(warning string) { c.warnf("%s", warning) })
 	if err == nil {
-		p.Reach, p.ForAgent, p.Client = notify.Person, client.InAgentShell(), client.ShellOwner()
+		p.NotifyQuestion, p.ForAgent, p.Client = notify.Person, client.InAgentShell(), client.ShellOwner()
 	}
 	return p, err
 }

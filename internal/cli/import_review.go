@@ -32,7 +32,7 @@ func reviewImport(ctx context.Context, c *console, p *ops.Project, plan *ops.Imp
 	var scoped, unscoped []*ops.ImportUnit
 	for _, u := range plan.Units {
 		switch {
-		case !plan.Open(u):
+		case !plan.HasChoice(u):
 		case u.Take || u.Why != ops.WhyNoScope:
 			scoped = append(scoped, u)
 		default:

@@ -114,7 +114,7 @@ func (l *learning) run(ctx context.Context, c *console) (err error) {
 	if l.Project, err = c.project(); err != nil {
 		return err
 	}
-	l.Project.Mention = nil // the person is here, or will hear at the next Stop
+	l.Project.NotifyProposal = nil // the person is here, or will hear at the next Stop
 	l.Queue = l.Project.Exists() && !l.Project.Visiting() || !l.background && git.Top(l.Project.Root()) != ""
 	l.Warn, l.Progress = func(text string) { c.warnf("%s", text) }, c.progress()
 	if err := l.chooseModel(ctx, c); err != nil {

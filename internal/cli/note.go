@@ -51,7 +51,7 @@ func (cmd *entryCommand) addNote(ctx context.Context, c *console, p *ops.Project
 		return withHint(usagef("a note needs --globs, to say which files it is about, or --on or --error"),
 			"for example: stet note %s --globs 'src/**'", plain.ShellWord(plain.Clip(plain.Line(text), 200)))
 	}
-	n, err := p.Record(ctx, ops.Fact{Text: text, Globs: cmd.globs, Anchor: cmd.anchor, On: cmd.on, Error: cmd.errorText, Replaces: cmd.replaces})
+	n, err := p.RecordNote(ctx, ops.NoteInput{Text: text, Globs: cmd.globs, Anchor: cmd.anchor, On: cmd.on, Error: cmd.errorText, Replaces: cmd.replaces})
 	if err != nil {
 		return err
 	}

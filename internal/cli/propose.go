@@ -45,7 +45,7 @@ a check or a pin for a rule that has none.
 			if err != nil {
 				return err
 			}
-			p.Mention = notify.Mention
+			p.NotifyProposal = notify.Mention
 			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs, Fields: fields.Apply(canon.Fields{}), Quote: *quote})
 			if err != nil {
 				return err

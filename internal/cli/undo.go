@@ -47,7 +47,7 @@ func runUndo(ctx context.Context, c *console, args []string) error {
 	if err != nil {
 		return err
 	}
-	var as ops.Undoing
+	var as ops.UndoOptions
 	if it, rule := p.EditedRule(id); rule != nil && isTerminal(c.stdin) {
 		if as, err = c.askAboutEdit(it, rule); err != nil {
 			return err
@@ -75,14 +75,14 @@ func runUndo(ctx context.Context, c *console, args []string) error {
 }
 
 // askAboutEdit asks whether a rule that was edited after its verdict goes with it.
-func (c *console) askAboutEdit(it *canon.Item, rule *canon.Entry) (ops.Undoing, error) {
+func (c *console) askAboutEdit(it *canon.Item, rule *canon.Entry) (ops.UndoOptions, error) {
 	c.warnf("rule %s was edited after the verdict, and now reads: %s", rule.Ref(), plain.Line(rule.Text+" "+rule.Detail()))
 	c.warnf("remove it too? yes, or Enter to keep it")
 	typed, err := bufio.NewReader(c.stdin).ReadString('\n')
 	if err != nil {
-		return ops.Undoing{}, errors.New("no answer came, so nothing was undone")
+		return ops.UndoOptions{}, errors.New("no answer came, so nothing was undone")
 	}
-	as := ops.Undoing{Unchanged: func(now *canon.Item) bool { return now != nil && now.ID == it.ID && now.DecidedAt == it.DecidedAt }}
+	as := ops.UndoOptions{Unchanged: func(now *canon.Item) bool { return now != nil && now.ID == it.ID && now.DecidedAt == it.DecidedAt }}
 	if complete(strings.TrimSpace(typed), []string{"yes"}) != "" {
 		as.Remove = rule.FullRevision()
 	}

@@ -132,7 +132,7 @@ func (w *walker) printProposed(ctx context.Context, it *canon.Item, d ops.Decisi
 			w.printf("That is rule %s already; only %s is new.\n", plain.Line(it.Proposal.For), ops.NewPart(it.Proposal))
 		}
 		w.printFields("  ", c, plain.Text)
-		if trial := p.Try(ctx, it, nil, c, d.Globs); c.Terms() != "" {
+		if trial := p.PreviewCheck(ctx, it, nil, c, d.Globs); c.Terms() != "" {
 			w.printf("  %s\n", cmp.Or(trial.Problem, trial.Today))
 		}
 	}

@@ -17,10 +17,10 @@ import (
 
 // Asked is what the asker may know of an open question. It leaves out the shuffle.
 type Asked struct {
-	ID      string
-	Globs   []string
-	Existed bool   // it was open already, and nothing was queued
-	Reached string // how the person was told, if that was tried
+	ID       string
+	Globs    []string
+	Existed  bool   // it was open already, and nothing was queued
+	Notified string // how the person was told, if that was tried
 }
 
 // Summary says what the question holds up.
@@ -34,7 +34,7 @@ func (a Asked) Summary() string {
 	} else {
 		text += "It claims " + agenttext.Globs(a.Globs) + ": do not write there until the verdict."
 	}
-	return strings.TrimSpace(text + " " + a.Reached)
+	return strings.TrimSpace(text + " " + a.Notified)
 }
 
 // Ask queues a question, or finds that it is open already. What is wrong with
@@ -82,8 +82,8 @@ func (p *Project) Ask(ctx context.Context, req question.Request) (Asked, error) 
 		p.warnf("%s asks the same with other globs or another id, and stays open; the person can drop it with: stet undo %[1]s", twin)
 	}
 	p.warnClaim(ctx, asked.Globs)
-	if p.Reach != nil {
-		asked.Reached = p.Reach(ctx, store, &draft.Item)
+	if p.NotifyQuestion != nil {
+		asked.Notified = p.NotifyQuestion(ctx, store, &draft.Item)
 	}
 	return asked, nil
 }

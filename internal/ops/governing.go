@@ -8,8 +8,8 @@ import (
 	"stet/internal/safefile"
 )
 
-// Governors are the ids of the entries that apply to a path, closest first.
-type Governors struct {
+// ApplicableIDs are the ids of the entries that apply to a path, closest first.
+type ApplicableIDs struct {
 	Path  string   `json:"path"` // from the root; empty if the text was not a path in the project
 	Rules []string `json:"rules"`
 	Notes []string `json:"notes"`
@@ -17,8 +17,8 @@ type Governors struct {
 
 // Governing is the part of [Project.Why] that the index answers, so it is quick enough to ask at each key.
 // Text with no slash, such as "console.log", is a path only if that file exists.
-func (p *Project) Governing(text string) (Governors, error) {
-	found := Governors{Rules: []string{}, Notes: []string{}}
+func (p *Project) Governing(text string) (ApplicableIDs, error) {
+	found := ApplicableIDs{Rules: []string{}, Notes: []string{}}
 	store, err := p.Store()
 	if err != nil {
 		return found, err

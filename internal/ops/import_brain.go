@@ -30,7 +30,7 @@ func (plan *ImportPlan) Prompt() string {
 }
 
 func (plan *ImportPlan) suggestible(u *ImportUnit) bool {
-	return !u.Fixed && u.Rule == nil && !u.file.Rules
+	return !u.Barred && u.Rule == nil && !u.file.Rules
 }
 
 // Suggest takes from a Brain's reply what can be verified, and warns of the rest. It comes before any review.

@@ -63,7 +63,7 @@ func (p *Project) ReviewImport(ctx context.Context, req ImportRequest) (*ImportR
 		if !u.Take {
 			u.LeftBecause = u.Why
 		}
-		if choice, chosen := req.Choices[key]; chosen && plan.Open(u.ImportUnit) {
+		if choice, chosen := req.Choices[key]; chosen && plan.HasChoice(u.ImportUnit) {
 			if err := u.choose(ctx, plan, choice); err != nil {
 				return nil, err
 			}

@@ -45,8 +45,8 @@ type ImportUnit struct {
 	Take bool
 	// Why is the reason for leaving it, if the person has not chosen to.
 	Why string
-	// Fixed says that it cannot be taken.
-	Fixed bool
+	// Barred says that it cannot be taken.
+	Barred bool
 	// Rule is the one that it became in an earlier import, which taking it would update or move.
 	Rule *canon.Entry
 	// Flags says what its check would flag.
@@ -133,7 +133,7 @@ func sortedGlobs(globs []string) string {
 	return strings.Join(slices.Sorted(slices.Values(globs)), ",")
 }
 
-func (u *ImportUnit) fix(why string) { u.Take, u.Fixed, u.Why = false, true, why }
+func (u *ImportUnit) fix(why string) { u.Take, u.Barred, u.Why = false, true, why }
 
 // markKnown finds the units that cannot be rules, are rules already, or were once.
 func (plan *ImportPlan) markKnown(removed map[string]bool) {
@@ -210,7 +210,7 @@ func (plan *ImportPlan) markRepeats() {
 	}
 	const shortest = 8 // fewer letters may stand in a longer text by chance
 	for _, u := range plan.Units {
-		if u.Fixed || u.Rule != nil {
+		if u.Barred || u.Rule != nil {
 			continue
 		}
 		if u.repeats = first[u.id]; u.repeats != nil {
@@ -234,7 +234,7 @@ func (plan *ImportPlan) markRepeats() {
 func (plan *ImportPlan) setDefaults() {
 	for _, u := range plan.Units {
 		switch {
-		case u.Fixed, u.Why == whyBrainLeft, u.Why == whyEditedBoth:
+		case u.Barred, u.Why == whyBrainLeft, u.Why == whyEditedBoth:
 			u.Take = false
 		case u.Rule != nil && !u.changed && !(plan.moves(u) && u.Caution == ""):
 			u.Take, u.Why = false, whyHave
@@ -261,9 +261,9 @@ func (plan *ImportPlan) setDefaults() {
 // moves reports whether a unit, once taken, goes out of its source. One with no scope would be loaded at the start anyway.
 func (plan *ImportPlan) moves(u *ImportUnit) bool { return plan.Move && u.Scoped() && !u.file.Rules }
 
-// Open reports whether there is anything to choose for a unit.
-func (plan *ImportPlan) Open(u *ImportUnit) bool {
-	return !u.Fixed && (u.Rule == nil || u.changed || plan.moves(u))
+// HasChoice reports whether there is anything to choose for a unit.
+func (plan *ImportPlan) HasChoice(u *ImportUnit) bool {
+	return !u.Barred && (u.Rule == nil || u.changed || plan.moves(u))
 }
 
 // An ImportChoice is a person's answer for one unit. Globs and On, if not nil, replace its own.
@@ -275,7 +275,7 @@ type ImportChoice struct {
 
 // Choose records a person's answer, or refuses it and leaves the unit as it was.
 func (plan *ImportPlan) Choose(ctx context.Context, u *ImportUnit, c ImportChoice) error {
-	if u.Fixed && c.Take {
+	if u.Barred && c.Take {
 		return refusef("%s:%d cannot be taken: %s", u.Source, u.Line, u.Why)
 	}
 	next := u.Unit

@@ -50,7 +50,7 @@ func TestAnImportKeepsEveryLineAndIsUndone(t *testing.T) {
 		plan, err := p.PlanImport(t.Context(), ImportOptions{Move: rapid.Bool().Draw(rt, "move")})
 		must(rt, err)
 		for _, u := range plan.Units {
-			must(rt, plan.Choose(t.Context(), u, ImportChoice{Take: !u.Fixed && rapid.Bool().Draw(rt, "take")}))
+			must(rt, plan.Choose(t.Context(), u, ImportChoice{Take: !u.Barred && rapid.Bool().Draw(rt, "take")}))
 		}
 		result, err := p.Import(t.Context(), plan, false)
 		must(rt, err)

@@ -18,8 +18,8 @@ import (
 	"stet/internal/scope"
 )
 
-// A Fact is a note as it is given.
-type Fact struct {
+// A NoteInput is a note as it is given.
+type NoteInput struct {
 	Text     string
 	Globs    []string // with Replaces, none keeps that note's
 	Anchor   string   // a piece of code in one of those files
@@ -35,15 +35,15 @@ type Noted struct {
 	Replaced *canon.Entry // the note as it was
 }
 
-// AddNote is [Project.Record] for a fact that has only words and files.
+// AddNote is [Project.RecordNote] for a fact that has only words and files.
 func (p *Project) AddNote(ctx context.Context, text string, globs []string) (note canon.Entry, existed bool, err error) {
-	noted, err := p.Record(ctx, Fact{Text: text, Globs: globs})
+	noted, err := p.RecordNote(ctx, NoteInput{Text: text, Globs: globs})
 	return noted.Entry, noted.Existed, err
 }
 
-// Record keeps a fact as a note. If a note on all of its files says
+// RecordNote keeps a fact as a note. If a note on all of its files says
 // the same, it returns that one and writes nothing.
-func (p *Project) Record(ctx context.Context, f Fact) (n Noted, err error) {
+func (p *Project) RecordNote(ctx context.Context, f NoteInput) (n Noted, err error) {
 	e, err := p.check(canon.Note, canon.Entry{Text: f.Text, Globs: f.Globs, Anchor: f.Anchor, Error: f.Error, Options: canon.Options{On: f.On}})
 	if err != nil {
 		return n, err

@@ -60,8 +60,8 @@ func (p *Project) NotesToReview(ctx context.Context) ([]ReviewNote, error) {
 	return due, nil
 }
 
-// KeepNotes takes notes out of the review, until they are reworded or go stale.
-func (p *Project) KeepNotes(ctx context.Context, ids []string) error {
+// keepNotes takes notes out of the review, until they are reworded or go stale.
+func (p *Project) keepNotes(ctx context.Context, ids []string) error {
 	notes, err := p.Notes(ctx, "", "")
 	if err != nil || p.store == nil {
 		return err

@@ -27,10 +27,10 @@ import (
 // A Project is the stet project around a directory, or the one that a write
 // there would start. It serves one command or call, on one goroutine.
 type Project struct {
-	// Reach, if set, tells the person of each new question, and says how that went.
-	Reach func(ctx context.Context, store *canon.Store, it *canon.Item) string
-	// Mention is Reach for a proposal.
-	Mention func(ctx context.Context, store *canon.Store, it *canon.Item) string
+	// NotifyQuestion, if set, tells the person of each new question, and says how that went.
+	NotifyQuestion func(ctx context.Context, store *canon.Store, it *canon.Item) string
+	// NotifyProposal is NotifyQuestion for a proposal.
+	NotifyProposal func(ctx context.Context, store *canon.Store, it *canon.Item) string
 
 	// ForAgent keeps a write from starting a project in a checkout that stet only visits.
 	ForAgent bool

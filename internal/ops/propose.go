@@ -52,7 +52,7 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	if strings.TrimSpace(s.Quote) == "" {
 		return p.propose(ctx, s)
 	}
-	q, unverified := p.VerifyQuote(s.Quote)
+	q, unverified := p.verifyQuote(s.Quote)
 	if unverified != nil {
 		proposed, err := p.propose(ctx, s)
 		proposed.Summary += " The quote was not verified, so no later session is sent it: " + unverified.Error() + "."
@@ -128,8 +128,8 @@ func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	if unattended() {
 		summary += passOnProposal
 	}
-	if p.Mention != nil {
-		summary = strings.TrimSpace(summary + " " + p.Mention(ctx, store, it))
+	if p.NotifyProposal != nil {
+		summary = strings.TrimSpace(summary + " " + p.NotifyProposal(ctx, store, it))
 	}
 	return Proposed{Outcome: out, Queued: true, Summary: summary}, nil
 }

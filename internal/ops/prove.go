@@ -103,11 +103,11 @@ func proveOn(c field.Set, globs []string, examples []Example) (field.Set, error)
 	if err != nil || !compiled.Rule.Enforced() || len(examples) == 0 {
 		return c, err
 	}
-	compiled.Fit(sides(examples))
+	compiled.ChooseExampleLanguage(sides(examples))
 	var faults []string
 	for i := range examples {
 		e := &examples[i]
-		found := compiled.Flags(e.text)
+		found := compiled.FindInExample(e.text)
 		if e.Flagged = len(found); e.Flagged > 0 {
 			e.First = found[0].Brief()
 		}
@@ -157,8 +157,8 @@ func fieldNoun(f *field.Field) string {
 	return "a check"
 }
 
-// A Trial is what would come of a check as it is being typed.
-type Trial struct {
+// A CheckPreview is what would come of a check as it is being typed.
+type CheckPreview struct {
 	Problem    string    `json:"problem"`    // why it would be refused
 	Suggestion string    `json:"suggestion"` // a forbid pattern that the variants prove
 	Provable   bool      `json:"provable"`   // some variant with text lost
@@ -168,11 +168,11 @@ type Trial struct {
 	Flagged []sweep.Violation `json:"flagged"`
 }
 
-// Try checks a pattern as saving it would, and writes nothing. The item may be
+// PreviewCheck checks a pattern as saving it would, and writes nothing. The item may be
 // nil; one that is still open gives nothing away. If the check is of a
 // rule that exists, the exceptions to that rule count.
-func (p *Project) Try(ctx context.Context, it *canon.Item, of *canon.Entry, c field.Set, globs []string) Trial {
-	t := Trial{Examples: []Example{}, Flagged: []sweep.Violation{}}
+func (p *Project) PreviewCheck(ctx context.Context, it *canon.Item, of *canon.Entry, c field.Set, globs []string) CheckPreview {
+	t := CheckPreview{Examples: []Example{}, Flagged: []sweep.Violation{}}
 	var examples []Example
 	if it != nil {
 		examples = examplesOf(it, it.Verdict)

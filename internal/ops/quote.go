@@ -16,8 +16,8 @@ import (
 	"stet/internal/session"
 )
 
-// VerifyQuote finds words among what the person typed in the calling session.
-func (p *Project) VerifyQuote(words string) (quotes.Quote, error) {
+// verifyQuote finds words among what the person typed in the calling session.
+func (p *Project) verifyQuote(words string) (quotes.Quote, error) {
 	store, err := p.Store()
 	if err != nil {
 		return quotes.Quote{}, quotes.ErrNoRecord

@@ -131,7 +131,7 @@ func (p *Project) RemoveSeen(ctx context.Context, kind canon.Kind, seen ...Seen)
 	})
 }
 
-// KeepSeen is [Project.KeepNotes], refused if a note has changed since it was seen.
+// KeepSeen is [Project.keepNotes], refused if a note has changed since it was seen.
 func (p *Project) KeepSeen(ctx context.Context, seen []Seen) error {
 	store, err := p.Store()
 	if err != nil {
@@ -145,7 +145,7 @@ func (p *Project) KeepSeen(ctx context.Context, seen []Seen) error {
 	for _, note := range notes {
 		ids = append(ids, note.ID)
 	}
-	return p.KeepNotes(ctx, ids)
+	return p.keepNotes(ctx, ids)
 }
 
 // A BulkChange is an edit to several entries. A nil field is left as it is.

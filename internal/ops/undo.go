@@ -19,8 +19,8 @@ type Undone struct {
 	Kept   *canon.Entry // that stays, since it was edited after the verdict
 }
 
-// An Undoing is what a person knew and chose when they asked for an undo.
-type Undoing struct {
+// An UndoOptions is what a person knew and chose when they asked for an undo.
+type UndoOptions struct {
 	// Unchanged, if set, is as for [Project.UndoIf].
 	Unchanged func(*canon.Item) bool
 	// Remove is the [canon.Entry.FullRevision] of an edited rule that they agreed to lose.
@@ -31,14 +31,14 @@ type Undoing struct {
 // or a damaged one. With no id it takes back the latest verdict. A rule that
 // was edited after its verdict stays.
 func (p *Project) Undo(ctx context.Context, id string) (Undone, error) {
-	return p.UndoAs(ctx, id, Undoing{})
+	return p.UndoAs(ctx, id, UndoOptions{})
 }
 
 // UndoIf is [Project.Undo] for a person who was looking at the question. Under
 // the lock, unchanged is given it, or nil if it is damaged, and says whether it
 // is as they saw it. Otherwise undoing from two places would reopen, then discard.
 func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.Item) bool) (Undone, error) {
-	return p.UndoAs(ctx, id, Undoing{Unchanged: unchanged})
+	return p.UndoAs(ctx, id, UndoOptions{Unchanged: unchanged})
 }
 
 // EditedRule returns the verdict that an undo would take back and its rule, if
@@ -62,7 +62,7 @@ func (p *Project) EditedRule(id string) (*canon.Item, *canon.Entry) {
 }
 
 // UndoAs is [Project.Undo] on a person's terms.
-func (p *Project) UndoAs(ctx context.Context, id string, as Undoing) (u Undone, err error) {
+func (p *Project) UndoAs(ctx context.Context, id string, as UndoOptions) (u Undone, err error) {
 	store, id, err := p.resolve(id)
 	if err != nil {
 		return u, err

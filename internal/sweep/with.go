@@ -51,7 +51,7 @@ func (s *sweep) findAlone(ctx context.Context, opts Options) (err error) {
 			}
 		}
 		for _, rule := range p.with {
-			if name := check.FirstOf(p.store, rule.Globs, asked); name != "" && check.Alone(p.store, rule, all) != "" {
+			if name := check.FirstCovered(p.store, rule.Globs, asked); name != "" && check.ChangedAlone(p.store, rule, all) != "" {
 				v := violation(rule, p.prefix+name, check.Violation{Line: 1})
 				v.With = rule.With
 				s.Violations = append(s.Violations, v)
