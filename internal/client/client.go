@@ -57,6 +57,8 @@ type Client struct {
 	PathVariables []string
 	// OtherServerFile is read beside ServerFile, and wins a conflict.
 	OtherServerFile string
+	// FirstServerFile is another client's list of servers. If it exists, it is read and ServerFile is not.
+	FirstServerFile string
 	// HomeServerFile lists the person's own MCP servers, if ServerFile has no counterpart in their folder.
 	HomeServerFile string
 	// UserServerFile lists them in their folder, if ServerFile has another name there.

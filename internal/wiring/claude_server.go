@@ -25,6 +25,9 @@ func (c *claudeFiles) addServer(ctx context.Context, p *Plan, first bool) (strin
 	if listed && !isServer(server) {
 		return "", nameTaken(c.servers.name)
 	}
+	if err := c.servers.checkNotBare(); err != nil {
+		return "", err
+	}
 	if listed && first {
 		c.servers.found[theirs] = ""
 	}

@@ -102,7 +102,11 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 		}
 	}
 	l.setHooks(p, d, wanted)
-	if err := c.addServer(ctx, p, shared, len(found) == 0 || committed); err != nil {
+	inherited := len(found) == 0 || committed
+	if err := c.addServer(ctx, p, shared, inherited); err != nil {
+		return err
+	}
+	if err := l.addToFirstList(ctx, p, shared, inherited); err != nil {
 		return err
 	}
 
@@ -235,11 +239,15 @@ func (l layout) remove(ctx context.Context, p *Plan, o Options) error {
 	if _, inherited := c.hooks.found[theirs]; inherited && !c.hooks.wiredIn(ctx, "HEAD") {
 		delete(c.hooks.found, theirs)
 		delete(c.serversFile.found, theirServer)
+		delete(p.receipt.of(l.FirstServerFile), theirServer)
 	}
 	if server, _ := c.servers.server(); isServer(server) && !p.keeps(c.serversFile, theirServer, l.Name, o) {
 		if err := c.servers.dropServer(); err != nil {
 			return err
 		}
+	}
+	if err := l.dropFromFirstList(p, o); err != nil {
+		return err
 	}
 	if d := c.hooks; len(d.hooks()) > 0 && !p.keeps(d.file, theirs, l.Name, o) {
 		l.setHooks(p, d, nil)

@@ -43,14 +43,32 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 			s.verifyIn(ctx, p, c.hooks.file, hookBinary, question)
 		}
 	}
-	if server, _ := c.servers.server(); isServer(server) {
-		s.Files = slices.Compact(append(s.Files, c.serversFile.name))
-		s.verifyIn(ctx, p, c.serversFile, serverBinary, append(server.argv(os.Getenv), serverBinary.ask))
-	} else {
-		err = s.lacksServer(c.serversFile.name)
-	}
+	err = l.checkServer(ctx, p, c, s)
 	l.checkTrust(p, c, s)
 	return err
+}
+
+// checkServer looks at the list of servers that the client reads.
+func (l layout) checkServer(ctx context.Context, p *Plan, c *settings, s *Status) error {
+	first, exists, err := l.openFirstList(p)
+	if err != nil {
+		return err
+	}
+	if exists {
+		c = first
+		s.checkUnreadServers(p.root, l.Client)
+	}
+	server, _ := c.servers.server()
+	if !isServer(server) {
+		return s.lacksServer(c.serversFile.name)
+	}
+	argv := server.argv(os.Getenv)
+	if isPortableServer(server) { // only Claude Code sets its variable from the settings
+		argv = []string{cmp.Or(os.Getenv(serverBinary.variable), serverBinary.name)}
+	}
+	s.Files = slices.Compact(append(s.Files, c.serversFile.name))
+	s.verifyIn(ctx, p, c.serversFile, serverBinary, append(argv, serverBinary.ask))
+	return nil
 }
 
 // checkCalls looks for hooks that start, but would not do their job.

@@ -3,6 +3,7 @@ package wiring
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"stet/internal/client"
 )
@@ -39,6 +40,9 @@ func (d jsonServers) server() (call, bool) {
 }
 
 func (d jsonServers) setServer(command string, args ...string) error {
+	if err := d.checkNotBare(); err != nil {
+		return err
+	}
 	isNew := d.find(serverPlace) == nil
 	d.set(serverPlace.with("command"), command)
 	if isNew && len(args) > 0 {
@@ -50,6 +54,24 @@ func (d jsonServers) setServer(command string, args ...string) error {
 func (d jsonServers) dropServer() error {
 	d.delete(serverPlace)
 	return nil
+}
+
+// bareServers returns the servers at the top of a list that has no "mcpServers", which is a form that Copilot CLI reads.
+func (d *document) bareServers() []item {
+	if !strings.HasSuffix(d.name, "mcp.json") || d.find(serverPlace[:1]) != nil {
+		return nil
+	}
+	return slices.DeleteFunc(items(&d.root), func(it item) bool {
+		return d.find(place{it.step, "command"}) == nil && d.find(place{it.step, "url"}) == nil
+	})
+}
+
+func (d *document) checkNotBare() error {
+	if len(d.bareServers()) == 0 {
+		return nil
+	}
+	return problemf(`put them inside "mcpServers": {…}, then run the command again`,
+		`%s lists its servers outside "mcpServers", so they would be ignored once stet's is added`, d.name)
 }
 
 // addServer lists the MCP server. An entry that works is left as the person wrote it.

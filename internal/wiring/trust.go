@@ -42,5 +42,8 @@ func (s *Status) checkBorrowers(root string) {
 		if other.Borrows.From == s.Client && other.Found(root) && !other.HasHooksIn(root) && !other.HasUserHooks() {
 			s.warn("run: stet "+other.Name, "%s runs these hooks too, but they miss %s", other.Title, other.Borrows.Misses)
 		}
+		if other.FirstServerFile == s.of.ServerFile {
+			s.checkUnreadServers(root, other.Client)
+		}
 	}
 }
