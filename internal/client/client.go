@@ -63,6 +63,8 @@ type Client struct {
 	HomeServerFile string
 	// UserServerFile lists them in their folder, if ServerFile has another name there.
 	UserServerFile string
+	// UserFileCommas says that UserFile may have trailing commas, though the files that stet writes may not.
+	UserFileCommas bool
 	// SwitchFiles are settings in a project that stet does not write, but that can throw a switch.
 	SwitchFiles []string
 	Trust       Trust

@@ -16,7 +16,7 @@ var Copilot = &Client{
 	Name: "copilot", MCPName: "copilot-cli", Title: "Copilot CLI", Programs: []string{"copilot"}, Variable: "COPILOT_AGENT_SESSION_ID",
 	Dialect: copilot{}, Events: copilotEvents,
 	Instructions: Instructions{File: ".github/copilot-instructions.md", Dir: ".github/instructions", Hookless: true},
-	Dir:          ".copilot", DirVariable: "COPILOT_HOME", UserFile: "settings.json",
+	Dir:          ".copilot", DirVariable: "COPILOT_HOME", UserFile: "settings.json", UserFileCommas: true,
 	HookFiles: []string{".github/hooks/stet.json"}, ServerFile: ".github/mcp.json", UserServerFile: "mcp-config.json",
 	FirstServerFile: ".mcp.json",
 	SwitchFiles:     []string{".github/copilot/settings.local.json", ".github/copilot/settings.json", ClaudeLocal, ClaudeShared},
@@ -25,6 +25,7 @@ var Copilot = &Client{
 	Format:          Format{Flat: true}, Version: 1, Second: 1, Fragile: true,
 	Switches: []Switch{
 		{Key: "disableAllHooks", When: "true", Does: `turns every hook off with "disableAllHooks"`, Fix: "take that setting out"},
+		{Key: "disabledMcpServers", Lists: []string{"stet"}, ServerOnly: true, Does: `turns the MCP server off with "disabledMcpServers"`, Fix: "take stet out of that list"},
 	},
 	Limits: []string{
 		"notes arrive with a call's result, not before the call",

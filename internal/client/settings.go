@@ -32,7 +32,7 @@ func parseSettings(name string, text []byte) Settings {
 	if filepath.Ext(name) == pluginExtension {
 		return parsePlugin(name, string(text))
 	}
-	if allowsTrailingCommas(filepath.Base(name)) {
+	if allowsTrailingCommas(name) {
 		text = jsonpick.WithoutTrailingCommas(jsonpick.WithoutComments(text))
 	}
 	if filepath.Ext(name) != ".toml" {
@@ -50,9 +50,10 @@ func parseSettings(name string, text []byte) Settings {
 	return s
 }
 
-func allowsTrailingCommas(file string) bool {
+func allowsTrailingCommas(path string) bool {
+	file := filepath.Base(path)
 	return slices.ContainsFunc(All, func(c *Client) bool {
-		return c.TrailingCommas && (file == c.ServerFile || file == c.OtherServerFile)
+		return c.TrailingCommas && (file == c.ServerFile || file == c.OtherServerFile) || c.UserFileCommas && path == c.UserSettings()
 	})
 }
 
