@@ -228,7 +228,11 @@ func (e opencode) checkPlugin(ctx context.Context, p *Plan, plugin pluginFile, o
 
 // everySettings returns the files that can turn the server off, the one that wins a conflict first.
 func (e opencode) everySettings(project string) (all []client.Settings) {
-	for _, dir := range slices.DeleteFunc([]string{project, e.UserDir()}, func(dir string) bool { return dir == "" }) {
+	dirs := []string{e.UserDir()}
+	if project != "" {
+		dirs = []string{filepath.Join(project, e.Dir), project, e.UserDir()}
+	}
+	for _, dir := range dirs {
 		all = append(all, client.ReadSettings(filepath.Join(dir, e.OtherServerFile)), client.ReadSettings(filepath.Join(dir, e.ServerFile)))
 	}
 	return all

@@ -13,6 +13,9 @@ const opencodeSchema = "https://opencode.ai/config.json"
 // theirSchema is the receipt's key for a file that held a schema and nothing else.
 const theirSchema = "their schema"
 
+// theirOptions is its key for an entry that held only options, such as "enabled".
+const theirOptions = "their options"
+
 // opencodeServers lists a server with its program and arguments in one array.
 type opencodeServers struct{ *document }
 
@@ -43,6 +46,10 @@ func (d opencodeServers) setServer(command string, args ...string) error {
 	} else if d.holdsOnlySchema() {
 		d.found[theirSchema] = ""
 	}
+	delete(d.found, theirOptions)
+	if d.find(opencodeServerPlace) != nil {
+		d.found[theirOptions] = ""
+	}
 	d.set(opencodeServerPlace.with("type"), "local")
 	d.set(opencodeServerPlace.with("command"), slices.Concat([]string{command}, args))
 	return nil
@@ -51,6 +58,12 @@ func (d opencodeServers) setServer(command string, args ...string) error {
 func (d opencodeServers) dropServer() error {
 	_, theirs := d.found[theirSchema]
 	delete(d.found, theirSchema)
+	if _, options := d.found[theirOptions]; options {
+		delete(d.found, theirOptions)
+		d.delete(opencodeServerPlace.with("command"))
+		d.delete(opencodeServerPlace.with("type"))
+		return nil
+	}
 	d.delete(opencodeServerPlace)
 	if d.holdsOnlySchema() && !theirs {
 		d.delete(schemaPlace)
