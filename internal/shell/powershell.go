@@ -225,6 +225,9 @@ func (r *reader) psRedirected(tokens []psToken, input []string, piped bool) (out
 		} else if !strings.Contains(t.text, "&") && len(tokens) > 0 {
 			var names []string
 			names, tokens = r.psOperand(tokens)
+			if strings.EqualFold(at(names, 0), "nul") { // Windows' /dev/null
+				names = nil
+			}
 			outputs = append(outputs, output{t.text, r.target(at(r.psPaths(names, true), 0))})
 		}
 	}
