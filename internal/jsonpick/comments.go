@@ -40,7 +40,8 @@ func WithoutTrailingCommas(data []byte) []byte {
 	for i := 0; i < len(out); i++ {
 		switch out[i] {
 		case '"':
-			if i = stringEnd(out, i); i < 0 {
+			i = stringEnd(out, i)
+			if i < 0 {
 				return out
 			}
 		case ',':

@@ -1,7 +1,7 @@
 // Package jsonpick reads a few members of a JSON object and writes a small one.
 //
 // Start with [Parse]. It exists for the hook, where encoding/json's reflection
-// is a large share of a process's whole life, and where a payload may carry
+// would take a large share of the running time, and where a payload may carry
 // megabytes of file contents that only have to be skipped.
 package jsonpick
 
@@ -28,7 +28,7 @@ type member struct {
 // Parse splits an object into its members. It checks the object's own
 // structure; within a member, only that strings and brackets close.
 func Parse(data []byte) (Object, error) {
-	rest, ok := cut(bytes.TrimLeft(data, "\ufeff"), '{') // Cursor on Windows sends the mark twice
+	rest, ok := cut(bytes.TrimLeft(data, "\ufeff"), '{') // Cursor on Windows sends the byte order mark twice
 	o := Object{make([]member, 0, 16)}
 	for ok {
 		if after, closed := cut(rest, '}'); closed {
@@ -38,16 +38,19 @@ func Parse(data []byte) (Object, error) {
 			return o, nil
 		}
 		if len(o.members) > 0 {
-			if rest, ok = cut(rest, ','); !ok {
+			rest, ok = cut(rest, ',')
+			if !ok {
 				break
 			}
 		}
 		var key, raw []byte
-		if key, rest = value(rest); len(key) == 0 || key[0] != '"' {
+		key, rest = value(rest)
+		if len(key) == 0 || key[0] != '"' {
 			break
 		}
 		rest, ok = cut(rest, ':')
-		if raw, rest = value(rest); len(raw) == 0 {
+		raw, rest = value(rest)
+		if len(raw) == 0 {
 			break
 		}
 		o.members = append(o.members, member{unquote(key), raw})
@@ -95,7 +98,8 @@ func (o Object) Bool(key string) bool { return string(o.Raw(key)) == "true" }
 func (o Object) Items(key string) (list [][]byte) {
 	for rest, ok := cut(o.Raw(key), '['); ok; rest, ok = cut(rest, ',') {
 		var raw []byte
-		if raw, rest = value(rest); len(raw) > 0 {
+		raw, rest = value(rest)
+		if len(raw) > 0 {
 			list = append(list, raw)
 		}
 	}
@@ -104,9 +108,7 @@ func (o Object) Items(key string) (list [][]byte) {
 
 // Objects returns the objects in a member that is an array.
 func (o Object) Objects(key string) (list []Object) {
-	for rest, ok := cut(o.Raw(key), '['); ok; rest, ok = cut(rest, ',') {
-		var raw []byte
-		raw, rest = value(rest)
+	for _, raw := range o.Items(key) {
 		if inner, err := Parse(raw); err == nil {
 			list = append(list, inner)
 		}
@@ -139,8 +141,10 @@ func trim(b []byte) []byte {
 	return b
 }
 
+// cut skips white space, and then c if that comes next.
 func cut(b []byte, c byte) ([]byte, bool) {
-	if b = trim(b); len(b) > 0 && b[0] == c {
+	b = trim(b)
+	if len(b) > 0 && b[0] == c {
 		return b[1:], true
 	}
 	return b, false
@@ -153,13 +157,15 @@ func value(b []byte) (raw, rest []byte) {
 	for i := 0; i < len(b); i++ {
 		switch b[i] {
 		case '"':
-			if i = stringEnd(b, i); i < 0 {
+			i = stringEnd(b, i)
+			if i < 0 {
 				return nil, nil
 			}
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return b[:i], b[i:]
 			}
 		case ',', ' ', '\n', '\r', '\t':
@@ -200,7 +206,8 @@ func unquote(quoted []byte) string {
 	s.Grow(len(b))
 	for {
 		before, after, found := bytes.Cut(b, []byte(`\`))
-		if s.Write(before); !found || len(after) == 0 {
+		s.Write(before)
+		if !found || len(after) == 0 {
 			return s.String()
 		}
 		b = after[1:]
@@ -209,7 +216,8 @@ func unquote(quoted []byte) string {
 		} else if r, ok := hex4(after); !ok {
 			s.WriteByte(after[0])
 		} else {
-			if b = after[5:]; utf16.IsSurrogate(r) && len(b) > 0 && b[0] == '\\' {
+			b = after[5:]
+			if utf16.IsSurrogate(r) && len(b) > 0 && b[0] == '\\' {
 				low, _ := hex4(b[1:])
 				if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
 					r, b = pair, b[6:]

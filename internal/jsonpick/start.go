@@ -6,19 +6,25 @@ import "slices"
 // depth, the members that are whole.
 func ParseStart(data []byte) Object {
 	var closers []byte // of the brackets that are open
-	whole := 0
+	whole := 0         // data[:whole] ends after a complete member
 	for i := 0; i < len(data); i++ {
-		switch c := data[i]; c {
+		switch data[i] {
 		case '"':
-			if i = stringEnd(data, i); i < 0 {
+			i = stringEnd(data, i)
+			if i < 0 {
 				i = len(data)
 			}
 		case ',':
 			whole = i
-		case '{', '[':
-			closers, whole = append(closers, c+('}'-'{')), i+1
+		case '{':
+			closers = append(closers, '}')
+			whole = i + 1
+		case '[':
+			closers = append(closers, ']')
+			whole = i + 1
 		case '}', ']':
-			closers, whole = closers[:max(0, len(closers)-1)], i+1
+			closers = closers[:max(0, len(closers)-1)]
+			whole = i + 1
 		}
 	}
 	slices.Reverse(closers)
