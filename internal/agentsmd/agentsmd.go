@@ -1,5 +1,5 @@
-// Package agentsmd keeps a generated block of rules in AGENTS.md and its kin,
-// for tools that read such files and have no hooks.
+// Package agentsmd keeps a generated block of rules in AGENTS.md and similar
+// files, for tools that read them and have no hooks.
 //
 // Start with [Sync]. A block holds only what its readers get from no other file.
 // Text outside it is never changed, and [Remove] gives a file its old bytes
@@ -39,7 +39,7 @@ const (
 type Result struct {
 	File     string // from the root, with forward slashes
 	Change   Change
-	Why      string  // it was skipped
+	Why      string  // why it was skipped
 	HeldBack int     // rules that the budget left out
 	Options  Options // those of its block
 }
@@ -74,24 +74,24 @@ type Rules struct {
 // Sync writes the blocks that the clients under root need, and takes out any
 // other. With nil options, each block keeps its own.
 func Sync(root string, rules Rules, opts *Options) ([]Result, error) {
-	return pass{idle: Unchanged}.fill(root, rules, opts)
+	return pass{ifUntouched: Unchanged}.fill(root, rules, opts)
 }
 
 // Check returns what [Sync] would do with nil options, less what it would skip, and writes nothing.
 func Check(root string, rules Rules) ([]Result, error) {
-	return pass{idle: Unchanged, dry: true}.fill(root, rules, nil)
+	return pass{ifUntouched: Unchanged, dry: true}.fill(root, rules, nil)
 }
 
-// Remove takes the block out of every surface under root. A file that stet
+// Remove takes the block out of every block file under root. A file that stet
 // made is deleted, unless someone has written in it.
 func Remove(root string) ([]Result, error) {
-	return pass{idle: Absent}.run(&plan{project: readProject(root)})
+	return pass{ifUntouched: Absent}.run(&plan{project: readProject(root)})
 }
 
-// A pass is one edit of every surface.
+// A pass is one run over all the files that may hold a block.
 type pass struct {
-	idle Change // for a file that stays as it is
-	dry  bool
+	ifUntouched Change // what to report for a file that stays as it is
+	dry         bool   // write nothing
 }
 
 func (p pass) fill(root string, rules Rules, opts *Options) ([]Result, error) {
@@ -107,7 +107,7 @@ func (p pass) fill(root string, rules Rules, opts *Options) ([]Result, error) {
 func (p pass) run(pl *plan) ([]Result, error) {
 	var results []Result
 	var errs []error
-	for _, s := range pl.surfaces {
+	for _, s := range pl.blockFiles {
 		r, err := p.rewrite(pl, s)
 		if err != nil {
 			errs = append(errs, FileError{s.name, safefile.Cause(err)})
@@ -119,23 +119,24 @@ func (p pass) run(pl *plan) ([]Result, error) {
 }
 
 // reports leaves out the files that nobody would expect a block in.
-func (p pass) reports(s *surface, change Change) bool {
+func (p pass) reports(s *blockFile, change Change) bool {
 	switch change {
 	case Skipped:
 		return !p.dry && (s.exists || s.name == agentsFile)
 	case Unchanged:
-		return s.exists && !s.former
+		return s.exists && !s.legacy
 	case Absent:
-		return s.exists && !s.former || s.name == agentsFile
+		return s.exists && !s.legacy || s.name == agentsFile
 	}
 	return true
 }
 
-func (p pass) rewrite(pl *plan, s *surface) (Result, error) {
+func (p pass) rewrite(pl *plan, s *blockFile) (Result, error) {
 	if s.err != nil {
 		return Result{}, s.err
 	}
-	// An earlier release added a block to the name in a link that git had not made. That one is cut below.
+	// Where git checks a link out as a plain file, an earlier release added a block to that
+	// file. Such a block is cut below.
 	if s.skip != "" && (s.doc == nil || s.doc.block == "") {
 		return Result{File: s.name, Change: Skipped, Why: s.skip}, nil
 	}
@@ -147,7 +148,7 @@ func (p pass) rewrite(pl *plan, s *surface) (Result, error) {
 	}
 	r := Result{File: s.name, Change: s.change(), HeldBack: b.heldBack, Options: s.doc.opts}
 	if r.Change == "" {
-		r.Change = p.idle
+		r.Change = p.ifUntouched
 	} else if !p.dry {
 		return r, s.save(pl.root, r.Change)
 	}

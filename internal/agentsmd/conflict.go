@@ -39,13 +39,14 @@ func conflictAt(lines []string, i int) (c conflict, ok bool) {
 	return c, false
 }
 
-// follow reads lines that start inside a block or outside. It reports where
+// scanSide reads lines that start inside a block or outside. It reports where
 // they end, whether they hold a marker, and whether they hold a person's text.
-func follow(lines []string, inside bool) (endsInside, marked, personal bool) {
+func scanSide(lines []string, inside bool) (endsInside, marked, personal bool) {
 	for _, line := range lines {
 		switch line = strings.TrimSpace(line); {
 		case markdown.BeginsBlock(line), line == endMarker:
-			inside, marked = line != endMarker, true
+			inside = line != endMarker
+			marked = true
 		case !inside && line != "":
 			personal = true
 		}
@@ -53,9 +54,9 @@ func follow(lines []string, inside bool) (endsInside, marked, personal bool) {
 	return inside, marked, personal
 }
 
-// settle takes our side of each conflict that holds a block's marker and no
+// resolveBlockConflicts takes our side of each conflict that holds a block's marker and no
 // text of the person's. Other conflicts stay: one within a block goes when that is rebuilt.
-func settle(text string) (string, error) {
+func resolveBlockConflicts(text string) (string, error) {
 	if !strings.Contains(text, "<<<<<<<") {
 		return text, nil
 	}
@@ -69,12 +70,12 @@ func settle(text string) (string, error) {
 		}
 		c, ok := conflictAt(lines, i)
 		if !ok {
-			inside, _, _ = follow(lines[i:i+1], inside)
+			inside, _, _ = scanSide(lines[i:i+1], inside)
 			kept = append(kept, lines[i])
 			continue
 		}
-		oursInside, oursMarked, oursPersonal := follow(c.ours, inside)
-		theirsInside, theirsMarked, theirsPersonal := follow(c.theirs, inside)
+		oursInside, oursMarked, oursPersonal := scanSide(c.ours, inside)
+		theirsInside, theirsMarked, theirsPersonal := scanSide(c.theirs, inside)
 		switch {
 		case !oursMarked && !theirsMarked:
 			kept = append(kept, lines[i:c.end+1]...)
@@ -83,7 +84,8 @@ func settle(text string) (string, error) {
 		default:
 			kept = append(kept, c.ours...)
 		}
-		i, inside = c.end, oursInside
+		i = c.end
+		inside = oursInside
 	}
 	return strings.Join(kept, ""), nil
 }

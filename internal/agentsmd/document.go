@@ -16,8 +16,8 @@ const (
 	endMarker   = markdown.BlockEnd
 
 	// Formatters would read a rule's globs as emphasis, and rewrite them.
-	shieldOpen  = "<!-- prettier-ignore-start -->\n<!-- markdownlint-capture --><!-- markdownlint-disable -->"
-	shieldClose = "<!-- markdownlint-restore -->\n<!-- prettier-ignore-end -->"
+	formattersOff = "<!-- prettier-ignore-start -->\n<!-- markdownlint-capture --><!-- markdownlint-disable -->"
+	formattersOn  = "<!-- markdownlint-restore -->\n<!-- prettier-ignore-end -->"
 )
 
 // A document is a file's text, split around the block.
@@ -42,7 +42,7 @@ func (d *document) personal() string {
 
 // parse finds the block. If a merge left several, it keeps the first.
 func parse(text string) (*document, error) {
-	text, err := settle(text)
+	text, err := resolveBlockConflicts(text)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,8 @@ func parse(text string) (*document, error) {
 	d := &document{before: text, lineEnd: lineEnd, opts: Options{Budget: rulebook.Budget}}
 	for i, s := range slices.Backward(spans) {
 		d = &document{before: text[:s.Start], block: text[s.Start:s.End], after: text[s.End:], lineEnd: lineEnd}
-		if d.readMarker(); i > 0 {
+		d.readMarker()
+		if i > 0 {
 			d.cut()
 			text = d.String()
 		}
@@ -105,16 +106,17 @@ func (d *document) put(body string) {
 			d.pad = max(0, 2-strings.Count(ends, "\n"))
 		}
 		d.tail = 1
-		d.before, d.after = d.before+strings.Repeat(d.lineEnd, d.pad), d.lineEnd
+		d.before += strings.Repeat(d.lineEnd, d.pad)
+		d.after = d.lineEnd
 	}
-	d.block = strings.ReplaceAll(d.marker()+"\n"+shieldOpen+"\n\n"+body+"\n\n"+shieldClose+"\n"+endMarker, "\n", d.lineEnd)
+	d.block = strings.ReplaceAll(d.marker()+"\n"+formattersOff+"\n\n"+body+"\n\n"+formattersOn+"\n"+endMarker, "\n", d.lineEnd)
 }
 
 // body is the inverse of put.
 func (d *document) body() string {
 	_, body, _ := strings.Cut(strings.ReplaceAll(d.block, "\r\n", "\n"), "\n")
 	body = strings.TrimSpace(strings.TrimSuffix(body, endMarker))
-	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(body, shieldOpen), shieldClose))
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(body, formattersOff), formattersOn))
 }
 
 // cut removes the block and the line ends that came with it.

@@ -55,7 +55,8 @@ type clone struct {
 
 func findClone(root string) (c clone, ok bool) {
 	root = safefile.Resolve(root)
-	if c.Checkout, ok = git.Around(root); !ok {
+	c.Checkout, ok = git.Around(root)
+	if !ok {
 		return c, false
 	}
 	c.config, c.attributes = filepath.Join(c.Common, "config"), filepath.Join(c.Common, "info", "attributes")
@@ -87,9 +88,9 @@ func (c clone) readAttributes() (whole, rest string, err error) {
 	return string(data), rest, nil
 }
 
-// InstallDriver has git merge the surfaces under root with [Merge], and the
-// canon with [MergeCanon], apart from files that have a merge attribute of the person's. Outside a clone it does
-// nothing, and while nothing has changed it starts no process.
+// InstallDriver has git merge the block files under root with [Merge], and the
+// canon with [MergeCanon]. A file for which the person has set a merge attribute keeps it.
+// Outside a clone it does nothing, and while nothing has changed it starts no process.
 func InstallDriver(ctx context.Context, root string) error {
 	c, ok := findClone(root)
 	if !ok {
@@ -100,7 +101,7 @@ func InstallDriver(ctx context.Context, root string) error {
 		return err
 	}
 	var names []string
-	for _, s := range known(root) {
+	for _, s := range candidateFiles(root) {
 		if name, ok := c.Name(s.path); ok && !slices.Contains(names, name) && plain.Line(name) == name {
 			names = append(names, name)
 		}
@@ -136,7 +137,7 @@ func InstallDriver(ctx context.Context, root string) error {
 	return safefile.Write(c.attributes, []byte(section+rest), 0o666) // first, since later lines win
 }
 
-// stamp changes with anything that could change the set-up.
+// stamp returns a digest of everything that the set-up depends on.
 func (c clone) stamp(command, attributes string, names []string) string {
 	inputs := []string{command}
 	for line := range strings.Lines(attributes) {
@@ -148,7 +149,8 @@ func (c clone) stamp(command, attributes string, names []string) string {
 	for _, name := range names {
 		inputs = append(inputs, name)
 		for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir], inputs = true, append(inputs, readSmall(filepath.Join(c.Top, dir, ".gitattributes")))
+			seen[dir] = true
+			inputs = append(inputs, readSmall(filepath.Join(c.Top, dir, ".gitattributes")))
 		}
 	}
 	sum := sha256.Sum256([]byte(strings.Join(inputs, "\x00")))

@@ -26,10 +26,10 @@ var (
 	pathWords  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./-]*\w`) })
 )
 
-// follow returns the surface that a reader of s ends up in. Files that only point at each other lead nowhere.
-func (p *project) follow(s *surface) *surface {
+// follow returns the block file that a reader of s ends up in. Files that only point at each other lead nowhere.
+func (p *project) follow(s *blockFile) *blockFile {
 	end := s
-	for range p.surfaces {
+	for range p.blockFiles {
 		next := p.pointsAt(end)
 		if next == nil {
 			return end
@@ -39,9 +39,9 @@ func (p *project) follow(s *surface) *surface {
 	return s
 }
 
-// pointsAt returns the surface that s does nothing but include or link to, or
-// nil. Each of its lines, headings apart, names another surface.
-func (p *project) pointsAt(s *surface) (first *surface) {
+// pointsAt returns the block file that s does nothing but include or link to, or
+// nil. Each of its lines, headings apart, names another block file.
+func (p *project) pointsAt(s *blockFile) (first *blockFile) {
 	if s.doc == nil || !s.exists {
 		return nil
 	}
@@ -64,15 +64,15 @@ func (p *project) pointsAt(s *surface) (first *surface) {
 	return first
 }
 
-// namedIn returns the first other surface that a short line of s names, from its folder or from the root.
-func (p *project) namedIn(line string, s *surface) *surface {
+// namedIn returns the first other block file that a short line of s names, from its folder or from the root.
+func (p *project) namedIn(line string, s *blockFile) *blockFile {
 	if len(line) > maxLinkLine {
 		return nil
 	}
 	for _, word := range pathWords().FindAllString(line, -1) {
 		for _, name := range []string{path.Join(path.Dir(s.name), word), path.Join(".", word)} {
 			other := p.named[name]
-			if other != nil && other != s && !other.former && other.skip == "" && (other.exists || name == agentsFile) {
+			if other != nil && other != s && !other.legacy && other.skip == "" && (other.exists || name == agentsFile) {
 				return other
 			}
 		}

@@ -15,7 +15,7 @@ import (
 // A Side is one of the three versions of a file in a merge.
 type Side struct{ Path, Label string }
 
-// Merge merges a surface as git's driver: the person's text as git would, and
+// Merge merges a block file as git's driver: the person's text as git would, and
 // the block rule by rule. The result replaces ours, with conflict markers
 // unless it is clean. After an error nothing has been written.
 func Merge(ctx context.Context, base, ours, theirs Side, markerSize int) (clean bool, err error) {
@@ -40,9 +40,9 @@ func Merge(ctx context.Context, base, ours, theirs Side, markerSize int) (clean 
 	if a.block == "" {
 		result = *b
 	}
-	result.opts = Options{pick(was.opts.All, a.opts.All, b.opts.All), pick(was.opts.Budget, a.opts.Budget, b.opts.Budget)}
+	result.opts = Options{changedSide(was.opts.All, a.opts.All, b.opts.All), changedSide(was.opts.Budget, a.opts.Budget, b.opts.Budget)}
 	merged := mergeBlocks(parseBlock(was.body()), parseBlock(a.body()), parseBlock(b.body()), result.opts.Budget)
-	wanted := pick(was.block != "", a.block != "", b.block != "")
+	wanted := changedSide(was.block != "", a.block != "", b.block != "")
 	if merged.intro == heading && !result.own { // with no pointer, a block comes and goes with its rules
 		wanted = len(merged.items)+merged.heldBack > 0
 	}
@@ -68,11 +68,11 @@ func Merge(ctx context.Context, base, ours, theirs Side, markerSize int) (clean 
 		d.put(merged.String())
 		text = d.String()
 	}
-	return clean, safefile.Write(ours.Path, pick(encodings[0], encodings[1], encodings[2]).Encode(text), 0o666)
+	return clean, safefile.Write(ours.Path, changedSide(encodings[0], encodings[1], encodings[2]).Encode(text), 0o666)
 }
 
-// pick returns the side that changed, or ours if both did.
-func pick[T comparable](base, ours, theirs T) T {
+// changedSide returns the side that changed, or ours if both did.
+func changedSide[T comparable](base, ours, theirs T) T {
 	if ours == base {
 		return theirs
 	}
@@ -82,7 +82,7 @@ func pick[T comparable](base, ours, theirs T) T {
 // mergeText has git merge the texts of base, ours and theirs.
 func mergeText(ctx context.Context, sides [3]Side, texts [3]string, markerSize int) (text string, clean bool, err error) {
 	if base, ours, theirs := texts[0], texts[1], texts[2]; ours == base || theirs == base || ours == theirs {
-		return pick(base, ours, theirs), true, nil
+		return changedSide(base, ours, theirs), true, nil
 	}
 	dir, err := os.MkdirTemp("", "stet-merge-")
 	if err != nil {

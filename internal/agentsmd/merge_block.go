@@ -16,19 +16,19 @@ import (
 //
 // Hooks deliver from RULES.md, which is right in each case, and the next sync repairs the block.
 func mergeBlocks(base, ours, theirs block, budget int) block {
-	merged := block{intro: cmp.Or(pick(base.intro, ours.intro, theirs.intro), ours.intro, theirs.intro)}
-	oursNow, oursNew := trace(base.items, ours.items)
-	theirsNow, theirsNew := trace(base.items, theirs.items)
+	merged := block{intro: cmp.Or(changedSide(base.intro, ours.intro, theirs.intro), ours.intro, theirs.intro)}
+	oursNow, oursNew := pairRules(base.items, ours.items)
+	theirsNow, theirsNew := pairRules(base.items, theirs.items)
 	merged.items = slices.Concat(oursNew, theirsNew)
 	for i, was := range base.items {
 		a, b := oursNow[i], theirsNow[i]
 		if a == nil || b == nil {
 			continue
 		}
-		ref := pick(was.ref, a.ref, b.ref)
+		ref := changedSide(was.ref, a.ref, b.ref)
 		merged.items = append(merged.items,
-			item{ref, pick(was.text, a.text, b.text), pick(was.scope, a.scope, b.scope)},
-			item{ref, pick(was.text, b.text, a.text), pick(was.scope, b.scope, a.scope)})
+			item{ref, changedSide(was.text, a.text, b.text), changedSide(was.scope, a.scope, b.scope)},
+			item{ref, changedSide(was.text, b.text, a.text), changedSide(was.scope, b.scope, a.scope)})
 	}
 	merged.fit(budget)
 	if base.heldBack+ours.heldBack+theirs.heldBack > 0 {
@@ -38,11 +38,11 @@ func mergeBlocks(base, ours, theirs block, budget int) block {
 	return merged
 }
 
-// trace returns what became of each of base's rules on one side, or nil if it
+// pairRules returns what became of each of base's rules on one side, or nil if it
 // went, and the rules that are new there. A block shows no ids and two rules may
-// share a number, so the surest likenesses are paired first.
-func trace(base, side []item) (now []*item, added []item) {
-	now, added = make([]*item, len(base)), slices.Clone(side)
+// share a number, so the closest matches are paired first.
+func pairRules(base, side []item) (now []*item, added []item) {
+	now, added = make([]*item, len(base)), side
 	for _, key := range []func(item) item{
 		func(it item) item { return it },
 		func(it item) item { return item{ref: it.ref, text: it.text} },
@@ -56,13 +56,17 @@ func trace(base, side []item) (now []*item, added []item) {
 				waiting[key(it)] = append(waiting[key(it)], i)
 			}
 		}
-		added = slices.DeleteFunc(added, func(it item) bool {
+		var unpaired []item
+		for _, it := range added {
 			like := waiting[key(it)]
-			if len(like) > 0 {
-				now[like[0]], waiting[key(it)] = &it, like[1:]
+			if len(like) == 0 {
+				unpaired = append(unpaired, it)
+				continue
 			}
-			return len(like) > 0
-		})
+			now[like[0]] = &it
+			waiting[key(it)] = like[1:]
+		}
+		added = unpaired
 	}
 	return now, added
 }

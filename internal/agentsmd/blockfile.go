@@ -14,11 +14,11 @@ import (
 	"stet/internal/safefile"
 )
 
-// A surface is a file that may hold a block.
-type surface struct {
+// A blockFile is a file of instructions that may hold a block.
+type blockFile struct {
 	name, path  string // from the root, and after symbolic links
 	frontMatter string // what it starts with, if stet makes it
-	former      bool   // only an earlier release wrote in it
+	legacy      bool   // only an earlier release wrote in it
 
 	exists   bool
 	text     string // as it was read
@@ -28,23 +28,23 @@ type surface struct {
 	err      error     // why it could not be read
 }
 
-// known returns every surface that root could have, unread.
-func known(root string) (all []*surface) {
+// candidateFiles returns every block file that root could have, unread.
+func candidateFiles(root string) (all []*blockFile) {
 	for _, r := range readers {
 		for _, name := range r.files {
-			all = append(all, &surface{name: name})
+			all = append(all, &blockFile{name: name})
 		}
 		if r.made != "" {
-			all = append(all, &surface{name: r.dir + "/" + r.made, frontMatter: r.frontMatter})
+			all = append(all, &blockFile{name: r.dir + "/" + r.made, frontMatter: r.frontMatter})
 		}
 	}
 	if name := fallback(root); path.Ext(name) == ".md" && !safefile.Exists(filepath.Join(root, agentsFile)) {
-		all = append(all, &surface{name: name})
+		all = append(all, &blockFile{name: name})
 	}
 	entries, _ := os.ReadDir(filepath.Join(root, cursor.dir))
 	for _, e := range entries {
 		if strings.HasSuffix(e.Name(), ".mdc") && e.Name() != cursor.made {
-			all = append(all, &surface{name: cursor.dir + "/" + e.Name(), former: true})
+			all = append(all, &blockFile{name: cursor.dir + "/" + e.Name(), legacy: true})
 		}
 	}
 	for _, s := range all {
@@ -53,36 +53,37 @@ func known(root string) (all []*surface) {
 	return all
 }
 
-// A project is the surfaces under one root, each real file once.
+// A project is the block files under one root, each real file once.
 type project struct {
-	root     string
-	surfaces []*surface
-	named    map[string]*surface // by each name that it has
-	resolved map[string]string   // the real paths of other files, once asked for
+	root       string
+	blockFiles []*blockFile
+	named      map[string]*blockFile // by each name that it has
+	resolved   map[string]string     // the real paths of other files, once asked for
 }
 
 func readProject(root string) *project {
-	p := &project{root: root, named: map[string]*surface{}, resolved: map[string]string{}}
-	for _, s := range known(root) {
+	p := &project{root: root, named: map[string]*blockFile{}, resolved: map[string]string{}}
+	for _, s := range candidateFiles(root) {
 		if same := p.at(s.path); same != nil {
 			p.named[s.name] = same
 			continue
 		}
 		s.read(root)
-		p.surfaces, p.named[s.name] = append(p.surfaces, s), s
+		p.blockFiles = append(p.blockFiles, s)
+		p.named[s.name] = s
 	}
 	return p
 }
 
-// at returns the surface with a real path, or nil.
-func (p *project) at(path string) *surface {
-	if i := slices.IndexFunc(p.surfaces, func(s *surface) bool { return s.path == path }); i >= 0 {
-		return p.surfaces[i]
+// at returns the block file with a real path, or nil.
+func (p *project) at(path string) *blockFile {
+	if i := slices.IndexFunc(p.blockFiles, func(s *blockFile) bool { return s.path == path }); i >= 0 {
+		return p.blockFiles[i]
 	}
 	return nil
 }
 
-func (s *surface) read(root string) {
+func (s *blockFile) read(root string) {
 	info, err := os.Stat(s.path)
 	isMain := s.name == agentsFile
 	s.exists = err == nil && (isMain || !info.IsDir())
@@ -101,7 +102,7 @@ func (s *surface) read(root string) {
 	}
 }
 
-func (s *surface) parse() error {
+func (s *blockFile) parse() error {
 	data, err := safefile.Read(s.path, maxFileBytes)
 	if err != nil {
 		return err
@@ -114,17 +115,17 @@ func (s *surface) parse() error {
 }
 
 // leadsOut reports whether a link takes s out of root, or into git's or stet's own files.
-func (s *surface) leadsOut(root string) bool {
+func (s *blockFile) leadsOut(root string) bool {
 	rel, _ := filepath.Rel(safefile.Resolve(root), s.path)
 	top, _, _ := strings.Cut(filepath.ToSlash(rel), "/")
 	return !safefile.Within(root, s.path) || safefile.Resolve(s.path) != s.path || strings.EqualFold(top, ".stet")
 }
 
-// isStets reports whether stet made the file, or would have to.
-func (s *surface) isStets() bool { return s.doc != nil && s.doc.own }
+// madeByStet reports whether stet made the file, or would have to.
+func (s *blockFile) madeByStet() bool { return s.doc != nil && s.doc.own }
 
 // change says what saving the document would do to the file, or "" for nothing.
-func (s *surface) change() Change {
+func (s *blockFile) change() Change {
 	switch after := s.doc.String(); {
 	case !s.exists && s.doc.block != "":
 		return Created
@@ -139,7 +140,7 @@ func (s *surface) change() Change {
 }
 
 // save makes the change. The folders of a file that stet makes come and go with it.
-func (s *surface) save(root string, change Change) error {
+func (s *blockFile) save(root string, change Change) error {
 	if change == Deleted {
 		err := os.Remove(s.path)
 		for dir := path.Dir(s.name); s.frontMatter != "" && dir != "."; dir = path.Dir(dir) {
