@@ -22,7 +22,7 @@ var Claude = &Client{
 	QuestionTool: "AskUserQuestion",
 	Instructions: Instructions{File: "CLAUDE.md", Dir: ".claude/rules"},
 	Dir:          ".claude", DirVariable: "CLAUDE_CONFIG_DIR", UserFile: "settings.json",
-	HookFiles: []string{ClaudeLocal, ClaudeShared}, ServerFile: ".mcp.json", HomeServerFile: ".claude.json", Second: 1,
+	HookFiles: []string{ClaudeLocal, ClaudeShared}, ServerFile: ".mcp.json", HomeServerFile: ".claude.json", OneSecond: 1,
 	Switches: []Switch{
 		{Key: "disableAllHooks", When: "true", Does: `turns every hook off with "disableAllHooks"`, Fix: `take out "disableAllHooks", or set it to false in ` + ClaudeLocal},
 		{Key: "disabledMcpjsonServers", Lists: []string{"stet"}, ServerOnly: true, Does: `turns the MCP server off in "disabledMcpjsonServers"`, Fix: `take "stet" out of that list`},
@@ -66,15 +66,15 @@ var (
 	claudeWriters = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
 )
 
-// claudeHarmless has the tools that start a subagent too, since its calls come to the hook themselves.
+// claudeHarmless lists the tools that write no file. Starting a subagent is one, since the hook sees the subagent's own calls.
 const claudeHarmless = "Agent Task Glob LS LSP WebFetch WebSearch ToolSearch Skill TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop " +
 	"BashOutput KillShell EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree CronList CronDelete SendMessage ListMcpResourcesTool ReadMcpResourceTool"
 
 func (claude) Decode(p jsonpick.Object, named Kind) (Event, error) {
-	if isCursors(p) {
+	if isFromCursor(p) {
 		return viaClaudeHooks(p, named)
 	}
-	if isCopilots(p) {
+	if isFromCopilot(p) {
 		return copilot{}.Decode(p, named)
 	}
 	ev, err := baseEvent(p, "claude", claudeEvents, named)
@@ -85,8 +85,8 @@ func (claude) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev.Slash, ev.SlashArgs, ev.SlashFrom = p.String("command_name"), p.String("command_args"), p.String("command_source")
 	ev.SettingsChanged = ev.Kind == ConfigChange && strings.HasSuffix(p.String("source"), "_settings")
 	ev.Attended = os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"
-	byClient := strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness") // only the client itself sets this
-	// The original tool's wiring names the event, and has no PostToolBatch.
+	byClient := startedByClaude()
+	// The Node tool's wiring names the event, and has no PostToolBatch.
 	ev.Batches = byClient && named == UnknownEvent
 	ev.ClientPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	mode := p.String("permission_mode")
@@ -100,14 +100,14 @@ func (claude) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev.Took, _ = time.ParseDuration(string(p.Raw("duration_ms")) + "ms")
 	decodeClaudeCall(&ev, p.Object("tool_input"))
 	if ev.Kind == PostTool && ev.Command != "" {
-		// The client also reports so a command that it moved to the background, and a status 1 that it takes for grep's "no match".
+		// This event also comes for a command that moved to the background, and for a status 1 that the client takes for grep's "no match".
 		result := p.Object("tool_response")
 		ev.Succeeded = !result.Bool("interrupted") && result.String("backgroundTaskId")+result.String("returnCodeInterpretation") == ""
 	}
 	ev.ResultLimit = 30_000
 	describeClaudeLoads(&ev, p, byClient)
 	if byClient {
-		// Events need not differ in these, provided that every hook gets all that are alike.
+		// Two events may share an identity, provided that every hook gets both of them.
 		ev.Identity = strings.Join([]string{
 			ev.Name, ev.Agent, ev.PromptID, ev.CallID, p.String("source"), ev.LoadedFile, session.Digest(p.Raw("tool_calls")),
 		}, "\n")

@@ -24,16 +24,16 @@ var claudeCommands = []SlashCommand{
 	{"stet-rule", "rule", "TEXT [--globs GLOB]", "Make a rule"},
 }
 
-// Answers are the commands that settle what waits. A project has them as words
+// AnswerCommands are the commands that settle what waits. A project has them as words
 // after /stet, so only the plugin has a file for each.
-var Answers = []SlashCommand{
+var AnswerCommands = []SlashCommand{
 	{"", "accept", "[ID] [FLAGS]", "Make a proposal a rule"},
 	{"", "reject", "[ID [REASON]]", "Turn a proposal down"},
 	{"", "decide", "ID LABEL REASON", "Give your verdict on an open question"},
 }
 
-// LineFlag is the first of two arguments to one of stet's commands. It gives the
-// line that followed the slash command. The hook knows none of that command's flags.
+// LineFlag passes one of stet's commands the whole line that followed a slash
+// command, so that the hook need not know that command's flags.
 const LineFlag = "--line"
 
 // Signature starts a line in each command file that stet wrote, in any version.
@@ -50,9 +50,9 @@ func (c SlashCommand) File(claudeDir string) string {
 	return filepath.Join(claudeDir, "commands", c.Name+".md")
 }
 
-// Rival returns the path of the person's own command or skill of the same name
+// PersonsOwn returns the path of the person's own command or skill of the same name
 // in a .claude directory, or "".
-func (c SlashCommand) Rival(claudeDir string) string {
+func (c SlashCommand) PersonsOwn(claudeDir string) string {
 	if _, err := os.Lstat(c.File(claudeDir)); err == nil {
 		if text, _ := safefile.Read(c.File(claudeDir), 1<<20); !Signed(string(text)) {
 			return c.File(claudeDir)
@@ -70,7 +70,7 @@ func (c SlashCommand) Rival(claudeDir string) string {
 
 // CommandNamed returns the client's command with that name, in a project or in the plugin.
 func (c *Client) CommandNamed(name string) (SlashCommand, bool) {
-	for _, command := range slices.Concat(c.Commands, Answers) {
+	for _, command := range slices.Concat(c.Commands, AnswerCommands) {
 		if len(c.Commands) > 0 && name != "" && (name == command.Name || name == command.InPlugin()) {
 			return command, true
 		}
@@ -85,8 +85,9 @@ func (c *Client) CommandAfter(line string) (command SlashCommand, rest string, o
 	return command, rest, ok
 }
 
-// Lists reports whether the client, started in launchDir or falling back on roots, has stet's file for
-// a command. It does not say which file it took, so a rival in any place that it reads prevails.
+// Lists reports whether the client finds stet's file for a command, above launchDir or in roots.
+// The client does not say which file it chose, so the answer is false if the person
+// has a command of the same name in any of those places.
 func (c *Client) Lists(command SlashCommand, launchDir string, roots ...string) (found bool) {
 	var dirs []string
 	for dir := launchDir; !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
@@ -97,7 +98,7 @@ func (c *Client) Lists(command SlashCommand, launchDir string, roots ...string) 
 	}
 	for _, dir := range append(dirs, roots...) {
 		dir = filepath.Join(dir, c.Dir)
-		if command.Rival(dir) != "" {
+		if command.PersonsOwn(dir) != "" {
 			return false
 		}
 		found = found || safefile.Exists(command.File(dir))

@@ -7,19 +7,12 @@ package client
 
 import (
 	"cmp"
-	"errors"
-	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"stet/internal/jsonpick"
-	"stet/internal/machinetext"
-	"stet/internal/safefile"
-	"stet/internal/shell"
 )
 
 // All are the clients that stet can be wired into.
@@ -32,14 +25,14 @@ type Client struct {
 	Alias    string   // another name after --client
 	MCPName  string   // what it calls itself to an MCP server; empty until its hooks are shown to deliver
 	Title    string   // as its makers write it
-	Programs []string // that start it
-	Variable string   // that is set in its agent's shell
+	Programs []string // the commands that start it
+	Variable string   // an environment variable that is set in its agent's shell
 	Limits   []string // what stet cannot do there
 
 	Dialect
 	Events []string // its name for each [Kind] that it sends
 	Tools  string   // the matcher of the calls that the gate must see; empty for all
-	// QuestionTool puts the agent's questions to the person. The hook is wanted before it too.
+	// QuestionTool puts the agent's questions to the person. The hook also runs before it.
 	QuestionTool string
 	Commands     []SlashCommand
 
@@ -65,7 +58,7 @@ type Client struct {
 	UserServerFile string
 	// UserFileCommas says that UserFile may have trailing commas, though the files that stet writes may not.
 	UserFileCommas bool
-	// SwitchFiles are settings in a project that stet does not write, but that can throw a switch.
+	// SwitchFiles are settings in a project that stet does not write, but that can turn it off.
 	SwitchFiles []string
 	Trust       Trust
 	Borrows     Borrowing
@@ -73,19 +66,19 @@ type Client struct {
 	footprint func(s Settings, add func(sign string, parts ...string))
 
 	Format
-	Version    int  // that the file of hooks must state, if any
-	Second     int  // in the unit of a hook's timeout
-	EndTimeout int  // the longest that it allows at a session's end, if it has a limit
-	Fragile    bool // a hook that cannot start blocks the agent
-	Notices    bool // it shows the person a hook's "systemMessage"
-	Positional bool // trust in a hook is tied to its position in the file
-	MainHooks  bool // a linked worktree uses the hooks of the main checkout
+	Version          int  // the "version" that its file of hooks must state, or 0
+	OneSecond        int  // one second, in the unit of the client's timeouts
+	EndTimeout       int  // the longest timeout that it allows at a session's end, or 0
+	BlocksOnFailure  bool // a hook that cannot start blocks the agent
+	ShowsNotices     bool // it shows the person a hook's "systemMessage"
+	TrustsByPosition bool // trust in a hook is tied to its position in the file
+	UsesMainCheckout bool // a linked worktree uses the hooks of the main checkout
 }
 
 // A Format is how a client's JSON differs from Claude Code's.
 type Format struct {
-	Comments       bool // are allowed
-	TrailingCommas bool // are too
+	Comments       bool // comments are allowed
+	TrailingCommas bool // trailing commas are allowed
 	Flat           bool // hooks are listed under their event, with no groups
 }
 
@@ -147,12 +140,15 @@ func InAgentShell() bool { return ShellOwner() != "" }
 
 // ShellOwner returns the title of that client, or "".
 func ShellOwner() string {
-	byClient := strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness")
-	if i := slices.IndexFunc(All, func(c *Client) bool { return os.Getenv(c.Variable) != "" }); i >= 0 && !byClient {
+	if i := slices.IndexFunc(All, func(c *Client) bool { return os.Getenv(c.Variable) != "" }); i >= 0 && !startedByClaude() {
 		return All[i].Title
 	}
 	return ""
 }
+
+// startedByClaude reports whether Claude Code itself started this process, as it
+// does a hook. In its agent's shell the variable has another value.
+func startedByClaude() bool { return strings.HasSuffix(os.Getenv("AI_AGENT"), "_harness") }
 
 // TitleOf returns the title of the client that gives an MCP server this name, or else the name.
 func TitleOf(mcpName string) string {
@@ -184,8 +180,8 @@ type Subscription struct {
 	Refresh bool   // it only starts the refresh, and leaves no trace while that is off
 }
 
-// Needed returns the part of a subscription's matcher that the gate depends on.
-func (c *Client) Needed(matcher string) string {
+// GateMatcher returns the part of a subscription's matcher that the gate depends on.
+func (c *Client) GateMatcher(matcher string) string {
 	return strings.TrimSuffix(matcher, "|"+c.QuestionTool)
 }
 
@@ -201,90 +197,4 @@ func (c *Client) Hooks() (hooks []Subscription) {
 		}
 	}
 	return hooks
-}
-
-// baseEvent reads what all clients send alike. events holds the client's name for each kind.
-func baseEvent(p jsonpick.Object, client string, events []string, named Kind) (ev Event, err error) {
-	ev = Event{
-		Client: client, Kind: named, Name: p.String("hook_event_name"),
-		Session: p.String("session_id"), Agent: p.String("agent_id"), Cwd: native(p.String("cwd")), Prompt: p.String("prompt"),
-		Tool: p.String("tool_name"), CallID: p.String("tool_use_id"), Input: p.Raw("tool_input"), Result: p.Raw("tool_response"),
-		ResultLimit: 10_000,
-	}
-	switch {
-	case named != UnknownEvent && int(named) < len(events):
-		ev.Name = cmp.Or(events[named], ev.Name)
-	case ev.Name == "":
-		return ev, errors.New("it has no hook_event_name")
-	default:
-		ev.Kind = Kind(max(slices.Index(events, ev.Name), 0))
-	}
-	ev.Typed = machinetext.Typed(client, ev.Prompt)
-	switch p.String("source") {
-	case "resume":
-		ev.Start = Resumed
-	case "compact":
-		ev.Start = Compacted
-	case "fork":
-		ev.Start = Forked
-		ev.Idle, _ = time.ParseDuration(string(p.Raw("seconds_since_last_response")) + "s")
-	}
-	if !filepath.IsAbs(ev.Cwd) {
-		ev.Cwd, err = filepath.Abs(ev.Cwd)
-	}
-	return ev, err
-}
-
-// callsServer reads a call to an MCP tool, named without its server. It is
-// stet's if own is set, since another server may have a tool of the same name.
-func (ev *Event) callsServer(tool string, own bool, input jsonpick.Object) {
-	if name, ok := strings.CutPrefix(tool, "stet_"); ok && own {
-		ev.OwnTool = name
-	} else {
-		ev.Does = foreignCall(tool, input, ev.Cwd)
-	}
-}
-
-// systemShell is the language of a client's only shell tool, whatever that tool is called.
-func systemShell() shell.Language {
-	if runtime.GOOS == "windows" {
-		return shell.PowerShell
-	}
-	return shell.Bash
-}
-
-// callsOther reads a call to a tool that the dialect has no case for. It is
-// opaque, unless it is among those known to write no file of the project.
-func (ev *Event) callsOther(harmless string) {
-	ev.Does.Opaque = ev.Tool != "" && !slices.Contains(strings.Fields(harmless), ev.Tool)
-}
-
-// reads records that the call reads a file.
-func (ev *Event) reads(path string) {
-	if path != "" {
-		ev.Does.Reads = append(ev.Does.Reads, Absolute(path, ev.Cwd))
-	}
-}
-
-// writes records that the call writes a file, and how to get the text.
-func (ev *Event) writes(path string, text func() *shell.Text) {
-	if path != "" {
-		ev.Does.Writes, ev.Text = []shell.Write{{Path: Absolute(path, ev.Cwd)}}, text
-	}
-}
-
-// tailOf returns at most the last limit bytes of a file, none from before
-// offset unless the file has shrunk, and where they start.
-func tailOf(path string, offset, limit int64) (tail []byte, start int64) {
-	f, info, err := safefile.Open(path, math.MaxInt64)
-	if err != nil {
-		return nil, 0
-	}
-	defer f.Close()
-	if start = max(0, info.Size()-limit); offset <= info.Size() {
-		start = max(start, offset)
-	}
-	tail = make([]byte, info.Size()-start)
-	n, _ := f.ReadAt(tail, start)
-	return tail[:n], start
 }

@@ -12,13 +12,13 @@ import (
 	"stet/internal/shell"
 )
 
-// Codex needs no approval mode for the server's tools: their hints let it run them.
+// Codex is OpenAI's Codex CLI. Wiring sets no approval mode, since the hints on stet's tools already let it run them.
 var Codex = &Client{
 	Name: "codex", MCPName: "codex-mcp-client", Title: "Codex", Programs: []string{"codex"}, Variable: "CODEX_THREAD_ID",
 	Dialect: codex{}, Events: codexEvents, Tools: "apply_patch|Bash|mcp__.*", QuestionTool: "request_user_input",
 	Dir: ".codex", DirVariable: "CODEX_HOME", UserFile: "config.toml",
 	HookFiles: []string{".codex/hooks.json"}, ServerFile: ".codex/config.toml",
-	Second: 1, EndTimeout: 3, Positional: true, MainHooks: true, Notices: true,
+	OneSecond: 1, EndTimeout: 3, TrustsByPosition: true, UsesMainCheckout: true, ShowsNotices: true,
 	Switches: []Switch{
 		{Key: "features.hooks", OldKey: "features.codex_hooks", When: "false", Does: "turns every hook off in [features]", Fix: "take that setting out"},
 		{Key: "mcp_servers.stet.enabled", When: "false", ServerOnly: true, Does: `turns the MCP server off with "enabled = false"`, Fix: "take that setting out"},
@@ -71,7 +71,7 @@ func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
 
 	var calls []byte
 	ev.Batch, calls = codexBatch(p.String("transcript_path"))
-	// To a script a denial is an exception, and of several at once it sees the first.
+	// In the model's script a denial is an exception. The script may catch it, and of several at once it sees only the first.
 	ev.mayHideDenial = bytes.Contains(calls, []byte("catch")) || bytes.Contains(calls, []byte("Promise."))
 
 	// A patch in a heredoc comes as a shell call and then as a patch, and only the patch has a result.
@@ -156,7 +156,8 @@ func (codex) Encode(ev Event, r Reply) []byte {
 	accepted := Reply{Denial: r.Denial, Notice: r.Notice}
 	switch ev.Kind {
 	case SessionStart, SubagentStart, UserPrompt, PreTool, PostTool:
-		if accepted.Context = r.Context; r.Denial != "" && ev.mayHideDenial {
+		accepted.Context = r.Context
+		if r.Denial != "" && ev.mayHideDenial {
 			accepted.Context = r.Denial
 		}
 	case Stop:

@@ -22,7 +22,7 @@ var Copilot = &Client{
 	SwitchFiles:     []string{".github/copilot/settings.local.json", ".github/copilot/settings.json", ClaudeLocal, ClaudeShared},
 	Trust:           Trust{File: "config.json", Key: "trustedFolders", Variable: "COPILOT_ALLOW_ALL"},
 	Borrows:         Borrowing{From: "claude", Misses: "its calls to MCP servers, whose writes are then not gated"},
-	Format:          Format{Flat: true}, Version: 1, Second: 1, Fragile: true,
+	Format:          Format{Flat: true}, Version: 1, OneSecond: 1, BlocksOnFailure: true,
 	Switches: []Switch{
 		{Key: "disableAllHooks", When: "true", Does: `turns every hook off with "disableAllHooks"`, Fix: "take that setting out"},
 		{Key: "disabledMcpServers", Lists: []string{"stet"}, ServerOnly: true, Does: `turns the MCP server off with "disabledMcpServers"`, Fix: "take stet out of that list"},
@@ -44,12 +44,12 @@ var copilotEvents = []string{
 	PreCompact: "PreCompact", Stop: "Stop", ToolFailed: "PostToolUseFailure", SessionEnd: "SessionEnd",
 }
 
-// copilotHarmless has the tools that start a subagent too, since its calls come to the hook themselves.
+// copilotHarmless is [claudeHarmless] for Copilot CLI.
 const copilotHarmless = "Agent Glob Grep rg WebFetch WebSearch TodoWrite skill sql session_store_sql report_intent " +
 	"list_bash stop_bash list_powershell stop_powershell read_agent list_agents write_agent fetch_copilot_cli_documentation"
 
-// isCopilots reports a payload from Copilot. The variable alone would also be set in a Claude Code that it started.
-func isCopilots(p jsonpick.Object) bool {
+// isFromCopilot reports a payload from Copilot. The variable alone would also be set in a Claude Code that it started.
+func isFromCopilot(p jsonpick.Object) bool {
 	return p.Raw("timestamp") != nil && os.Getenv("COPILOT_CLI") != ""
 }
 
@@ -75,9 +75,10 @@ func (copilot) Decode(p jsonpick.Object, named Kind) (Event, error) {
 		ev.Session, ev.Typed = cmp.Or(p.String("parent_agent_id"), ev.Session), ""
 	}
 	switch ev.Kind {
-	case UserPrompt: // its reply is heard
+	case UserPrompt: // the reply reaches the agent
 	case PreTool: // context from here would be lost on resuming
-		ev.Mute, ev.Batch = true, p.String("timestamp") // the calls of one reply share it
+		ev.Mute = true
+		ev.Batch = p.String("timestamp") // the calls of one reply share it
 	case PostTool:
 		ev.Result = p.Object("tool_result").Raw("text_result_for_llm")
 	case ToolFailed:
@@ -92,7 +93,8 @@ func (copilot) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	decodeCopilotCall(&ev, p)
 	if ev.Kind == PostTool && ev.Command != "" {
 		status, ended := copilotStatus(ev.Output())
-		if ev.Succeeded = ended && status == "0"; ended && !ev.Succeeded {
+		ev.Succeeded = ended && status == "0"
+		if ended && !ev.Succeeded {
 			ev.Kind = ToolFailed
 		}
 	}

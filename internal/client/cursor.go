@@ -22,7 +22,7 @@ var Cursor = &Client{
 	Instructions: Instructions{File: ".cursorrules", Dir: ".cursor/rules", Hookless: true},
 	Dir:          ".cursor", UserFile: "hooks.json",
 	HookFiles: []string{".cursor/hooks.json"}, ServerFile: ".cursor/mcp.json",
-	Format: Format{Flat: true}, Version: 1, Second: 1,
+	Format: Format{Flat: true}, Version: 1, OneSecond: 1,
 	Limits: []string{
 		Untested,
 		noAsk,
@@ -51,7 +51,8 @@ func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 		ev.Kind = kind
 	}
 	ev.Session, ev.PromptID = cmp.Or(p.String("conversation_id"), ev.Session), p.String("generation_id")
-	if ev.Roots = cursorRoots(p); len(ev.Roots) > 0 {
+	ev.Roots = cursorRoots(p)
+	if len(ev.Roots) > 0 {
 		ev.LaunchDir = ev.Roots[0]
 	}
 	if p.String("cwd") == "" && ev.LaunchDir != "" {
@@ -60,7 +61,8 @@ func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev.Late, ev.Mute = true, ev.Kind != SessionStart && ev.Kind != PostTool
 	ev.NoStatus, ev.Interrupted = true, p.Bool("is_interrupt")
 	ev.Took, _ = time.ParseDuration(string(p.Raw("duration")) + "ms")
-	if ev.Result = p.Raw("tool_output"); ev.Kind == ToolFailed {
+	ev.Result = p.Raw("tool_output")
+	if ev.Kind == ToolFailed {
 		ev.Result = p.Raw("error_message")
 	}
 	result, _ := jsonpick.Parse([]byte(p.String("tool_output")))
@@ -81,7 +83,8 @@ func (cursor) Decode(p jsonpick.Object, named Kind) (Event, error) {
 
 func cursorRoots(p jsonpick.Object) (roots []string) {
 	for _, root := range append(jsonpick.Strings(p.Raw("workspace_roots")), os.Getenv("CURSOR_PROJECT_DIR")) {
-		if root = native(root); root != "" && !slices.Contains(roots, root) {
+		root = native(root)
+		if root != "" && !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
 	}
@@ -156,10 +159,11 @@ func (cursor) Encode(ev Event, r Reply) []byte {
 	return out.Line()
 }
 
-// isCursors reports a payload from Cursor, which runs Claude Code's hooks as well as its own.
-func isCursors(p jsonpick.Object) bool { return p.Raw("cursor_version") != nil }
+// isFromCursor reports a payload from Cursor, which runs Claude Code's hooks as well as its own.
+func isFromCursor(p jsonpick.Object) bool { return p.Raw("cursor_version") != nil }
 
-// viaClaudeHooks decodes such a payload, as nothing if Cursor's own hook gets it too.
+// viaClaudeHooks decodes a payload that Cursor sent to one of Claude Code's hooks.
+// The event is empty if Cursor's own hook gets it too.
 func viaClaudeHooks(p jsonpick.Object, named Kind) (Event, error) {
 	ev, err := cursor{}.Decode(p, named)
 	if int(ev.Kind) >= len(cursorEvents) {

@@ -56,10 +56,10 @@ const (
 	Forked
 )
 
-// Loading says how far what a client is expected to load can be relied on.
+// Loading says how stet can know which files of instructions a client has loaded.
 type Loading int
 
-// The degrees of reliance.
+// The ways to know.
 const (
 	Certain  Loading = iota // the client reports nothing, so only what it surely loads is expected
 	Reported                // it will send InstructionsLoaded for each file
@@ -89,15 +89,16 @@ type Event struct {
 	ClientPID int
 	// Identity is set where several hooks may get the event, and is the same for each of them.
 	Identity string
-	// Stamped says that the payload has its time, so that one which comes again is the same event, or an equal call of the same reply.
+	// Stamped says that Identity includes a timestamp. A repeat of it is then the same
+	// event, or an identical call in the same reply of the model.
 	Stamped bool
 
 	SettingsChanged bool // what changed is settings, and not a skill
 
 	Tool, CallID string
-	Command      string             // of a shell call
-	Shell        shell.Language     // that Command is written in
-	Does         shell.Effects      // of any other call
+	Command      string             // the command of a shell call
+	Shell        shell.Language     // the language of Command
+	Does         shell.Effects      // what any other call reads and writes
 	Text         func() *shell.Text // what a file tool writes; it may be large, and is seldom needed
 	Took         time.Duration
 	NoStatus     bool   // the result does not say whether a command failed
@@ -105,7 +106,7 @@ type Event struct {
 	CanAsk       bool   // the client would put a call to the person
 	Guessed      bool   // the file to write is not there, and the client would choose another
 	Unannounced  bool   // the hook may not have been asked before this call
-	OwnTool      string // of stet's MCP server, without "stet_"
+	OwnTool      string // the tool's name without "stet_", if it is one of stet's
 	Input        []byte // the tool's arguments, to recognise a repeat
 
 	// Succeeded says that a command is known to have run to its end with status 0.
@@ -113,7 +114,7 @@ type Event struct {
 	// StatusOf stands in for Succeeded where a call's status can only be looked up later.
 	StatusOf func(callID string) (succeeded, known bool)
 
-	Questions []Question // that the call puts to the person through the client's own tool
+	Questions []Question // what the call asks the person, through the client's own tool
 
 	Result      []byte // of a finished call, as JSON
 	ResultLimit int    // the model gets a result of up to this many bytes whole
@@ -146,7 +147,7 @@ type Event struct {
 	Late bool
 }
 
-// A Question is put by the client for the agent.
+// A Question is one that the agent asks the person through the client.
 type Question struct {
 	Text   string
 	Answer string // the person's, once the call has ended

@@ -32,7 +32,7 @@ func (c *Client) Files() []string {
 func FilesAt(path string, below bool) (found []File) {
 	slashed := filepath.ToSlash(path)
 	for _, c := range All {
-		if filepath.Base(path) == c.UserFile && path == c.UserSettings() || (strings.HasSuffix(path, ".json") || strings.HasSuffix(path, pluginExtension)) && (path == c.UserHooks() || path == c.UserServers()) {
+		if c.isUserFile(path) {
 			return []File{{c, path}}
 		}
 		for _, name := range append(c.Files(), c.SwitchFiles...) {
@@ -47,6 +47,16 @@ func FilesAt(path string, below bool) (found []File) {
 		}
 	}
 	return found
+}
+
+// isUserFile reports whether path is one of the person's own settings files.
+// It looks at the name first, since finding their folder costs more.
+func (c *Client) isUserFile(path string) bool {
+	if filepath.Base(path) == c.UserFile && path == c.UserSettings() {
+		return true
+	}
+	ext := filepath.Ext(path)
+	return (ext == ".json" || ext == pluginExtension) && (path == c.UserHooks() || path == c.UserServers())
 }
 
 // A Footprint sums up what a file has to do with stet, however it is laid out. It

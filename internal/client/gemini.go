@@ -18,7 +18,7 @@ var Gemini = &Client{
 	Tools: "write_file|replace|run_shell_command|mcp_.*|discovered_tool_.*", // a read is answered afterwards
 	Dir:   ".gemini", HomeVariable: "GEMINI_CLI_HOME", UserFile: "settings.json",
 	HookFiles: []string{".gemini/settings.json"}, ServerFile: ".gemini/settings.json",
-	Format: Format{Comments: true}, Second: 1000, Fragile: true, Notices: true,
+	Format: Format{Comments: true}, OneSecond: 1000, BlocksOnFailure: true, ShowsNotices: true,
 	Switches: []Switch{
 		{Key: "hooksConfig.enabled", When: "false", Does: `turns every hook off with "hooksConfig.enabled"`, Fix: "set it to true"},
 		{Key: "hooksConfig.disabled", ListsHooks: true, Does: `turns stet's hook off in "hooksConfig.disabled"`, Fix: "take it out of that list"},
@@ -53,7 +53,7 @@ func (gemini) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	ev.LaunchDir, ev.Late = ev.Cwd, true
 	ev.LoadsAtStart = func(string) []string { return []string{"GEMINI.md"} }
 	switch ev.Kind {
-	case UserPrompt: // its reply is heard
+	case UserPrompt: // the reply reaches the agent
 	case PostTool:
 		decodeGeminiResult(&ev, p.Object("tool_response"))
 	case Stop:
@@ -69,7 +69,8 @@ func (gemini) Decode(p jsonpick.Object, named Kind) (Event, error) {
 }
 
 func decodeGeminiResult(ev *Event, response jsonpick.Object) {
-	if ev.Result = response.Raw("llmContent"); strings.HasPrefix(ev.Tool, "mcp_") {
+	ev.Result = response.Raw("llmContent")
+	if strings.HasPrefix(ev.Tool, "mcp_") {
 		ev.Result = response.Raw("returnDisplay") // the same text, with no tags around it
 	}
 	switch {
@@ -130,7 +131,8 @@ func GeminiQuestions(input jsonpick.Object, output string) (questions []Question
 
 // geminiPath finds a file as the client's tools do: they forgive a leading @, and undo %-escapes.
 func geminiPath(path, dir string) string {
-	if path = strings.ReplaceAll(path, "\x00", ""); path == "" {
+	path = strings.ReplaceAll(path, "\x00", "")
+	if path == "" {
 		return ""
 	}
 	if rest, marked := strings.CutPrefix(path, "@"); marked && !safefile.Exists(geminiResolve(path, dir)) {
@@ -150,7 +152,7 @@ func geminiPath(path, dir string) string {
 	return filepath.Clean(strings.Join(pieces, ""))
 }
 
-// geminiResolve differs from [Absolute] as the client does from a shell: ".." undoes a name, and "~" is one.
+// geminiResolve is [Absolute] by the client's rules: ".." cancels the name before it, even a link, and "~" is an ordinary name.
 func geminiResolve(path, dir string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)

@@ -37,7 +37,8 @@ func readGeminiChats(ev *Event, path string) {
 	// Agents that make the same call at once cannot be told apart, so it counts for none of them.
 	var agents []string
 	for _, c := range chats {
-		agents, ev.Batch = append(agents, c.agent), ev.Batch+c.reply.String("id")
+		agents = append(agents, c.agent)
+		ev.Batch += c.reply.String("id")
 	}
 	ev.Agent, ev.Batches = strings.Join(agents, "+"), ev.Batch != ""
 	if len(chats) == 1 {
@@ -49,7 +50,7 @@ func readGeminiChats(ev *Event, path string) {
 func geminiCallers(ev *Event, path string) []geminiChat {
 	main := geminiChat{path: path, reply: lastGeminiReply(path)}
 	chats := []geminiChat{main}
-	if main.awaits("invoke_agent", nil) > 0 {
+	if main.awaits("invoke_agent", nil) != noMatch {
 		began, _ := time.Parse(time.RFC3339, main.reply.String("timestamp"))
 		dir := filepath.Join(filepath.Dir(path), filepath.Base(ev.Session))
 		entries, _ := os.ReadDir(dir)
@@ -61,25 +62,34 @@ func geminiCallers(ev *Event, path string) []geminiChat {
 			}
 		}
 	}
-	callers, best := []geminiChat{{path: path}}, 0
+	callers, best := []geminiChat{{path: path}}, noMatch
 	for _, c := range chats {
 		if fit := c.awaits(ev.Tool, ev.Input); fit > best {
 			callers, best = []geminiChat{c}, fit
-		} else if fit == best && fit > 0 {
+		} else if fit == best && fit != noMatch {
 			callers = append(callers, c)
 		}
 	}
 	return callers
 }
 
-// awaits is 2 if the agent waits for this very call, 1 if for another use of the
-// tool, and else 0. The arguments change if a person edits a write.
-func (c geminiChat) awaits(tool string, input []byte) (fit int) {
+// A callMatch says how closely a call resembles one that an agent is waiting on.
+type callMatch int
+
+const (
+	noMatch  callMatch = iota
+	sameTool           // the arguments differ, as when a person has edited a write
+	sameCall
+)
+
+// awaits compares a call with those that the agent is waiting on.
+func (c geminiChat) awaits(tool string, input []byte) (fit callMatch) {
 	for _, call := range c.reply.Objects("toolCalls") {
 		if call.String("name") == tool && call.String("status") == "scheduled" {
-			if fit = 1; bytes.Equal(call.Raw("args"), input) {
-				return 2
+			if bytes.Equal(call.Raw("args"), input) {
+				return sameCall
 			}
+			fit = sameTool
 		}
 	}
 	return fit

@@ -91,7 +91,8 @@ func pathsIn(raw []byte, dir string) (paths []string) {
 		return nil
 	}
 	for _, path := range jsonpick.Strings(raw) {
-		if path = strings.TrimPrefix(path, "file://"); path != "" && !strings.Contains(path, "://") && !strings.Contains(path, "\n") {
+		path = strings.TrimPrefix(path, "file://")
+		if path != "" && !strings.Contains(path, "://") && !strings.Contains(path, "\n") {
 			paths = append(paths, Absolute(path, dir))
 		}
 	}

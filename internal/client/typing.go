@@ -13,7 +13,7 @@ import (
 // Typing is how the person gives stet a command where they are.
 type Typing string
 
-// The values in a chat are what goes before the command's name.
+// The places to type a command. In a chat, the value is what goes before the command's name.
 const (
 	InShell  Typing = ""
 	InChat   Typing = "/stet "
@@ -30,7 +30,7 @@ func (c *Client) Typing(root, state string) Typing {
 	if !ok {
 		return InShell
 	}
-	if c.ListsForUser(command) || c.Lists(command, root, filepath.Dir(state)) && command.Rival(c.UserDir()) == "" {
+	if c.ListsForUser(command) || c.Lists(command, root, filepath.Dir(state)) && command.PersonsOwn(c.UserDir()) == "" {
 		return InChat
 	}
 	if _, loaded := session.LastFired(state, PluginEvent); loaded {

@@ -85,5 +85,5 @@ func UserWired() []*Client {
 
 // ListsForUser reports whether the person's own command of that name is stet's file.
 func (c *Client) ListsForUser(command SlashCommand) bool {
-	return safefile.Exists(command.File(c.UserDir())) && command.Rival(c.UserDir()) == ""
+	return safefile.Exists(command.File(c.UserDir())) && command.PersonsOwn(c.UserDir()) == ""
 }

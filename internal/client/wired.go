@@ -18,9 +18,9 @@ const (
 // PluginEvent is marked as fired in a project's journal when the plugin's hook runs there.
 const PluginEvent = "claude-plugin"
 
-// Without says what is lost if a client does not send an event that the gate does
-// not need, and that the wiring of earlier versions lacks. For any other it returns "".
-func Without(event string) string {
+// LostWithout returns what is lost when an optional event is not wired, as in the
+// wiring of earlier versions. For a required event it returns "".
+func LostWithout(event string) string {
 	switch event {
 	case "ConfigChange":
 		return "a script can take stet out of a session unseen"

@@ -42,7 +42,7 @@ func (c call) waker() call {
 
 func (c call) isWaker() bool { return slices.Contains(c.argv(noEnv), client.WakeFlag) }
 
-// plainArgv is argv without what makes a hook the waker or the person's own, or names its client.
+// plainArgv is [call.argv] without --wake, --user and --client.
 func (c call) plainArgv(env func(string) string) []string {
 	argv := slices.DeleteFunc(c.argv(env), func(arg string) bool { return arg == client.WakeFlag || arg == client.UserFlag })
 	if i := slices.Index(argv, clientFlag); i >= 0 {
@@ -53,8 +53,8 @@ func (c call) plainArgv(env func(string) string) []string {
 
 const clientFlag = "--client"
 
-// speaks reports whether the hook is told that its payloads are from client.
-func (c call) speaks(client string) bool {
+// namesClient reports whether the hook has --client with that name.
+func (c call) namesClient(client string) bool {
 	return strings.Contains(strings.Join(c.argv(noEnv), " ")+" ", " "+clientFlag+" "+client+" ")
 }
 
@@ -69,7 +69,7 @@ var reference = regexp.MustCompile(`\$\{(\w+)(?::-([^}]*))?\}`)
 // for a shell line that is more than one plain command.
 func (c call) argv(env func(string) string) []string {
 	if c.Args == nil {
-		words, _ := shell.Fields(guardPattern.ReplaceAllString(c.Command, "$1"), env)
+		words, _ := shell.Fields(exitSuffixPattern.ReplaceAllString(c.Command, "$1"), env)
 		return words
 	}
 	words := append([]string{c.Command}, c.Args...)
@@ -84,7 +84,7 @@ func (c call) argv(env func(string) string) []string {
 
 func noEnv(string) string { return "" }
 
-// ownerMark claims a hook whose command does not otherwise mention stet.
+// ownerMark is a shell comment that marks a hook as stet's, if its command does not mention stet.
 const ownerMark = " # stet"
 
 var eventArgument = regexp.MustCompile(`^(?i:(session|subagent)-?start|user-?prompt(-?submit)?|(pre|post)-?(tool-?use|tool-?batch|compact)|stop)$`)
@@ -118,12 +118,12 @@ func beforeHook(argv []string) []string {
 	return nil
 }
 
-// hookQuestion turns the argv of a hook into one that asks it about itself.
-func hookQuestion(argv []string) []string {
+// hookVersionArgv returns the argv that makes a hook print its version and events.
+func hookVersionArgv(argv []string) []string {
 	if stet := beforeHook(argv); stet != nil {
-		return slices.Concat(stet, []string{"hook", hookBinary.ask})
+		return slices.Concat(stet, []string{"hook", hookBinary.versionArg})
 	}
-	return slices.Concat(argv, []string{hookBinary.ask})
+	return slices.Concat(argv, []string{hookBinary.versionArg})
 }
 
 // commandCall runs the hook through a shell command that starts stet.
@@ -151,14 +151,14 @@ func checkCommand(ctx context.Context, root, command string) (path string, err e
 	if len(argv) == 0 {
 		return "", problemf(fix, "--command %q is not one plain command", command)
 	}
-	question := slices.Concat(argv, []string{"hook", hookBinary.ask})
+	versionArgv := slices.Concat(argv, []string{"hook", hookBinary.versionArg})
 	if len(argv) == 1 && hookBinary.is(argv[0]) {
 		cwd, _ := os.Getwd()
 		path, err = resolve(cwd, argv[0])
-		question = []string{path, hookBinary.ask}
+		versionArgv = []string{path, hookBinary.versionArg}
 	}
 	if err == nil {
-		_, err = hookBinary.identify(ctx, root, question)
+		_, err = hookBinary.identify(ctx, root, versionArgv)
 	}
 	if err != nil {
 		return "", problemf(fix, "--command does not work: %v", err)

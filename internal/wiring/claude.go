@@ -42,7 +42,7 @@ func (claude) add(ctx context.Context, p *Plan, o Options) error {
 		return err
 	}
 	for _, d := range c.settings() {
-		if d.adoptOriginals() {
+		if d.normalizeNodeHooks() {
 			p.Notes = append(p.Notes, "the hooks in "+d.name+" had a --budget; the new ones use the default")
 		}
 	}
@@ -54,9 +54,9 @@ func (claude) add(ctx context.Context, p *Plan, o Options) error {
 	shared := o.Shared || len(teamHooks) > 0
 	inherited := isWired(c.shared)
 	if !inherited {
-		delete(c.shared.found, theirs)
+		delete(c.shared.recorded, inheritedWiring)
 	} else if first {
-		c.shared.found[theirs] = ""
+		c.shared.recorded[inheritedWiring] = ""
 	}
 
 	wanted, hookPath, err := claudeHooks(ctx, p, o.Command, shared || tracked(ctx, c.locals[0].path), teamHooks)
@@ -71,14 +71,14 @@ func (claude) add(ctx context.Context, p *Plan, o Options) error {
 		c.shared.setHooks(wanted)
 	}
 	if shared && (o.Shared || !inherited) {
-		grant(c.shared, !inherited)
+		allowServer(c.shared, !inherited)
 	}
 	for _, local := range c.locals {
 		unwired := !isWired(local)
 		local.setHooks(wanted)
-		grant(local, unwired)
-		pin(local, hookBinary, hookPath)
-		pin(local, serverBinary, serverPath)
+		allowServer(local, unwired)
+		setPathVariable(local, hookBinary, hookPath)
+		setPathVariable(local, serverBinary, serverPath)
 		if local.new != local.old && tracked(ctx, local.path) {
 			p.Notes = append(p.Notes, local.name+" is for this machine only, but git tracks it; untrack it with: git rm --cached "+local.name)
 		}
@@ -86,7 +86,7 @@ func (claude) add(ctx context.Context, p *Plan, o Options) error {
 	if err := addCommands(ctx, p, c.dirs, o.Shared); err != nil {
 		return err
 	}
-	return p.hide(ctx, client.ClaudeLocal, c.dirs)
+	return p.excludeFromGit(ctx, client.ClaudeLocal, c.dirs)
 }
 
 // claudeHooks returns the hooks to wire, and the path that their variable must
@@ -107,7 +107,8 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 	case shared && path != "", slices.ContainsFunc(teamHooks, func(h hook) bool { return strings.HasPrefix(h.Command, portableHook.Command) }):
 		run = portableHook
 	case path != "":
-		run.Command, path = path, ""
+		run.Command = path
+		path = ""
 	}
 	// Only a person's own hook, which needs no quotes, does without a shell.
 	if shared || run.needsArgs() && runtime.GOOS != "windows" {
@@ -115,22 +116,22 @@ func claudeHooks(ctx context.Context, p *Plan, command string, shared bool, team
 	}
 	wanted = everyClaudeHook(run)
 	for i, w := range wanted {
-		wanted[i].call = w.call.then(claudeGuard(w))
+		wanted[i].call = w.call.then(claudeExitSuffix(w))
 	}
 	return wanted, path, nil
 }
 
-// claudeGuard returns the guard for a hook, or "" if it can have none.
-func claudeGuard(w wantedHook) string {
+// claudeExitSuffix returns the exit suffix for a hook, or "" if it can have none.
+func claudeExitSuffix(w wantedHook) string {
 	switch {
 	case w.call.Args != nil:
 		return ""
 	case w.call.Rewake:
-		return keepWake
+		return exitZeroUnlessWaking
 	case isStart(w.event):
-		return orSay
+		return exitZeroWithWarning
 	}
-	return thenExit
+	return exitZero
 }
 
 // everyClaudeHook returns run as the hook of each event, and as the waker.
@@ -142,15 +143,15 @@ func everyClaudeHook(run call) (wanted []wantedHook) {
 	return append(wanted, wantedHook{wakeEvent, "", run.waker()})
 }
 
-// grant lets the server start and its tools run without a question each time.
-func grant(d *document, unwired bool) {
-	d.enlist(enabledPlace, serverName, unwired)
-	d.enlist(allowPlace, serverTools, unwired)
+// allowServer lets the server start and its tools run without a question each time.
+func allowServer(d *document, unwired bool) {
+	d.addToList(enabledKey, serverName, unwired)
+	d.addToList(allowKey, serverTools, unwired)
 }
 
-// pin sets the binary's variable to path, or takes it out.
-func pin(d *document, b binary, path string) {
-	if at := envPlace.with(b.variable); path == "" {
+// setPathVariable sets the binary's variable to path, or takes it out.
+func setPathVariable(d *document, b binary, path string) {
+	if at := envKey.with(b.variable); path == "" {
 		d.delete(at)
 	} else if get[string](d, at) != path {
 		d.set(at, path)
@@ -164,14 +165,14 @@ func (claude) remove(ctx context.Context, p *Plan, o Options) error {
 	}
 	keep := func(d *document, wired bool) bool {
 		if !wired {
-			delete(d.found, theirs)
+			delete(d.recorded, inheritedWiring)
 		}
-		return p.keeps(d.file, theirs, "claude", o)
+		return p.keepsInherited(d.file, inheritedWiring, "claude", o)
 	}
 	server, _ := c.server()
 	dropServer := !keep(c.servers, isServer(server)) && isServer(server)
 	if dropServer {
-		c.servers.delete(serverPlace)
+		c.servers.delete(serverKey)
 	}
 	for _, d := range c.settings() {
 		wired := isWired(d)
@@ -179,16 +180,16 @@ func (claude) remove(ctx context.Context, p *Plan, o Options) error {
 			continue
 		}
 		if wired || dropServer && d != c.shared {
-			pin(d, serverBinary, "")
-			pin(d, hookBinary, "")
-			d.delist(allowPlace, serverTools)
-			d.delist(enabledPlace, serverName)
+			setPathVariable(d, serverBinary, "")
+			setPathVariable(d, hookBinary, "")
+			d.removeFromList(allowKey, serverTools)
+			d.removeFromList(enabledKey, serverName)
 		}
-		d.adoptOriginals()
+		d.normalizeNodeHooks()
 		d.setHooks(nil)
 	}
 	if err := removeCommands(ctx, p, c.dirs, isWired(c.shared)); err != nil {
 		return err
 	}
-	return p.unhide(client.ClaudeLocal)
+	return p.dropGitExclusion(client.ClaudeLocal)
 }

@@ -43,7 +43,7 @@ func (p *Plan) obstacle(c client.SlashCommand, dir string) string {
 	if path := c.File(claudeDir); p.leadsOut(path) || inside(client.Claude.UserDir(), path) && !inside(client.Claude.UserDir(), dir) {
 		return safefile.Resolve(filepath.Dir(path)) // such as a link to the commands of every project
 	}
-	return c.Rival(claudeDir)
+	return c.PersonsOwn(claudeDir)
 }
 
 // addCommands writes the slash commands in each of dirs, the project's first.
@@ -66,15 +66,16 @@ func addCommands(ctx context.Context, p *Plan, dirs []string, shared bool) error
 			if isCurrent(c, f.old.text) {
 				continue
 			}
-			if f.new = (contents{commandText(c), true}); !tracked(ctx, f.path) {
+			f.new = contents{commandText(c), true}
+			if !tracked(ctx, f.path) {
 				hidden = append(hidden, dir)
 			}
 		}
 		var err error
 		if visible {
-			err = p.unhide(commandName(c))
+			err = p.dropGitExclusion(commandName(c))
 		} else {
-			err = p.hide(ctx, commandName(c), hidden)
+			err = p.excludeFromGit(ctx, commandName(c), hidden)
 		}
 		if err != nil {
 			return err
@@ -101,7 +102,7 @@ func removeCommands(ctx context.Context, p *Plan, dirs []string, teamWired bool)
 			}
 			f.new = contents{}
 		}
-		if err := p.unhide(commandName(c)); err != nil {
+		if err := p.dropGitExclusion(commandName(c)); err != nil {
 			return err
 		}
 	}
@@ -116,12 +117,12 @@ func checkCommands(p *Plan, s *Status) {
 		if err != nil && p.repo.main != "" {
 			text, _ = safefile.Read(c.File(filepath.Join(p.repo.main, client.Claude.Dir)), maxFileSize)
 		}
-		switch rival := cmp.Or(p.obstacle(c, p.root), c.Rival(client.Claude.UserDir())); {
-		case rival != "":
-			if inside(p.root, rival) {
-				rival = p.relative(rival)
+		switch own := cmp.Or(p.obstacle(c, p.root), c.PersonsOwn(client.Claude.UserDir())); {
+		case own != "":
+			if inside(p.root, own) {
+				own = p.relative(own)
 			}
-			s.warn("in a terminal, use: stet "+c.Verb, "/%s is not stet's, because %s is your own", c.Name, rival)
+			s.warn("in a terminal, use: stet "+c.Verb, "/%s is not stet's, because %s is your own", c.Name, own)
 		case isCurrent(c, string(text)):
 			s.Commands = append(s.Commands, "/"+c.Name)
 		default:

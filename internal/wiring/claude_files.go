@@ -11,9 +11,9 @@ import (
 const serverTools = "mcp__" + serverName // as a permission, every tool of the server
 
 var (
-	enabledPlace = place{"enabledMcpjsonServers"}
-	allowPlace   = place{"permissions", "allow"}
-	envPlace     = place{"env"}
+	enabledKey = jsonPath{"enabledMcpjsonServers"}
+	allowKey   = jsonPath{"permissions", "allow"}
+	envKey     = jsonPath{"env"}
 )
 
 // claudeFiles are the files that Claude Code reads for a project.
@@ -44,7 +44,7 @@ func openClaude(p *Plan) (*claudeFiles, error) {
 	if c.servers, err = p.openJSON(filepath.Join(p.root, client.Claude.ServerFile)); err != nil {
 		return nil, err
 	}
-	return c, c.servers.expect('{', serverPlace[:1], serverPlace)
+	return c, c.servers.expect('{', serverKey[:1], serverKey)
 }
 
 func openClaudeSettings(p *Plan, path string) (*document, error) {
@@ -55,12 +55,12 @@ func openClaudeSettings(p *Plan, path string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.expect('{', hooksPlace, envPlace, allowPlace[:1]); err != nil {
+	if err := d.expect('{', hooksKey, envKey, allowKey[:1]); err != nil {
 		return nil, err
 	}
-	lists := []place{enabledPlace, allowPlace}
+	lists := []jsonPath{enabledKey, allowKey}
 	for _, s := range client.Claude.Hooks() {
-		lists = append(lists, hooksPlace.with(s.Event))
+		lists = append(lists, hooksKey.with(s.Event))
 	}
 	return d, d.expect('[', lists...)
 }
@@ -75,7 +75,7 @@ func (c *claudeFiles) env(root string) func(string) string {
 			return root
 		}
 		for _, d := range c.settings() {
-			if value := get[string](d, envPlace.with(name)); value != "" {
+			if value := get[string](d, envKey.with(name)); value != "" {
 				return value
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"stet/internal/session"
 )
 
-var pluginsPlace = place{"enabledPlugins"}
+var pluginsKey = jsonPath{"enabledPlugins"}
 
 // inspectPlugin is the status of a project whose settings have none of stet's hooks.
 func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *Status) error {
@@ -32,7 +32,8 @@ func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *
 	case o.Shared:
 		return problemf(s.rewire()+" --project", unwired+", except by the stet plugin, which the team may not have")
 	}
-	s.Wired, s.Files = true, append(s.Files, enabler.name+" (the stet plugin)")
+	s.Wired = true
+	s.Files = append(s.Files, enabler.name+" (the stet plugin)")
 	for i := range s.Events {
 		s.Events[i].Wired = true
 	}
@@ -46,15 +47,15 @@ func (c *claudeFiles) inspectPlugin(ctx context.Context, p *Plan, o Options, s *
 	if !inside(managedClaudeDir(), enabler.path) { // or its hooks count as the administrator's own
 		checkManagedOnly(s)
 	}
-	s.verify(ctx, p.root, probe{hookBinary, hookQuestion(portableHook.argv(c.env(p.root))), false})
-	s.verify(ctx, p.root, probe{serverBinary, []string{serverBinary.name, serverBinary.ask}, false})
+	s.verify(ctx, p.root, probe{hookBinary, hookVersionArgv(portableHook.argv(c.env(p.root))), false})
+	s.verify(ctx, p.root, probe{serverBinary, []string{serverBinary.name, serverBinary.versionArg}, false})
 	return nil
 }
 
 // checkInstalledPlugin looks for a copy of the plugin from when its hooks needed "args".
 func checkInstalledPlugin(s *Status) {
-	for _, list := range consultAll(filepath.Join(client.Claude.UserDir(), "plugins", "installed_plugins.json")) {
-		for id, copies := range get[map[string][]struct{ InstallPath string }](list, place{"plugins"}) {
+	for _, list := range readDocuments(filepath.Join(client.Claude.UserDir(), "plugins", "installed_plugins.json")) {
+		for id, copies := range get[map[string][]struct{ InstallPath string }](list, jsonPath{"plugins"}) {
 			for _, installed := range copies {
 				if strings.HasPrefix(id, serverName+"@") && hasHookWithArgs(filepath.Join(installed.InstallPath, "hooks", "hooks.json")) {
 					s.fail("install the new stet, and run: claude plugin update "+id,
@@ -67,8 +68,8 @@ func checkInstalledPlugin(s *Status) {
 }
 
 func hasHookWithArgs(path string) bool {
-	return slices.ContainsFunc(consultAll(path), func(d *document) bool {
-		return slices.ContainsFunc(d.everyHandler(), func(at place) bool { return get[call](d, at).needsArgs() })
+	return slices.ContainsFunc(readDocuments(path), func(d *document) bool {
+		return slices.ContainsFunc(d.everyHandler(), func(at jsonPath) bool { return get[call](d, at).needsArgs() })
 	})
 }
 
@@ -76,9 +77,10 @@ func hasHookWithArgs(path string) bool {
 func (c *claudeFiles) enablesPlugin() *document {
 	decided := map[string]bool{}
 	for _, d := range c.everySettings() {
-		for _, plugin := range items(d.find(pluginsPlace)) {
+		for _, plugin := range items(d.find(pluginsKey)) {
 			if id, _ := plugin.step.(string); strings.HasPrefix(id, serverName+"@") && !decided[id] {
-				if decided[id] = true; get[bool](d, pluginsPlace.with(id)) {
+				decided[id] = true
+				if get[bool](d, pluginsKey.with(id)) {
 					return d
 				}
 			}

@@ -47,7 +47,7 @@ func pluginFiles(t *testing.T) map[string]string {
 		// The same command line as in a project's .mcp.json, so that the client starts only one.
 		".mcp.json": encode(map[string]any{"mcpServers": map[string]call{serverName: {Type: "stdio", Command: serverBinary.name}}}),
 	}
-	for _, c := range append(client.Answers, client.Claude.Commands...) {
+	for _, c := range append(client.AnswerCommands, client.Claude.Commands...) {
 		files["commands/"+c.Verb+".md"] = frontMatter(c) + unanswered(c.InPlugin()) +
 			"Tell the person this, that the plugin needs `stet-hook` on PATH and hooks turned on, and that `stet " + c.Verb + "` works in a terminal once stet is installed.\n"
 	}

@@ -29,7 +29,7 @@ func (c *claudeFiles) addServer(ctx context.Context, p *Plan, first bool) (strin
 		return "", err
 	}
 	if listed && first {
-		c.servers.found[theirs] = ""
+		c.servers.recorded[inheritedWiring] = ""
 	}
 	portable := isPortableServer(server)
 	if listed && !portable {
@@ -46,20 +46,21 @@ func (c *claudeFiles) addServer(ctx context.Context, p *Plan, first bool) (strin
 	want := call{Command: serverBinary.name}
 	switch {
 	case runtime.GOOS == "windows" && path != "": // where there may be no sh
-		want.Command, path = path, ""
+		want.Command = path
+		path = ""
 		p.Notes = append(p.Notes, c.servers.name+" has a path on this machine; before you commit it, put stet-mcp on PATH and take the entry out")
 	case runtime.GOOS != "windows" && (path != "" || portable):
 		want = portableServer
 	}
 	switch {
 	case !listed:
-		delete(c.servers.found, theirs)
+		delete(c.servers.recorded, inheritedWiring)
 		want.Type = "stdio"
-		c.servers.set(serverPlace, want)
+		c.servers.set(serverKey, want)
 	case server.Command != want.Command:
-		c.servers.set(serverPlace.with("command"), want.Command)
+		c.servers.set(serverKey.with("command"), want.Command)
 		if want.Args != nil || portable {
-			c.servers.set(serverPlace.with("args"), append([]string{}, want.Args...))
+			c.servers.set(serverKey.with("args"), append([]string{}, want.Args...))
 		}
 	}
 	return path, nil

@@ -16,13 +16,14 @@ func (claude) inspect(ctx context.Context, p *Plan, o Options, s *Status) error 
 	checkInstalledPlugin(s)
 	var hooks []hook
 	for _, d := range c.settings() {
-		d.adoptOriginals()
+		d.normalizeNodeHooks()
 		if found := d.hooks(); len(found) > 0 {
 			hooks = append(hooks, found...)
 			s.Files = append(s.Files, d.name)
 		}
 	}
-	if s.Wired = len(hooks) > 0; !s.Wired {
+	s.Wired = len(hooks) > 0
+	if !s.Wired {
 		return c.inspectPlugin(ctx, p, o, s)
 	}
 	checkEvents(s, slices.DeleteFunc(slices.Clone(hooks), hook.isWaker))
@@ -30,16 +31,16 @@ func (claude) inspect(ctx context.Context, p *Plan, o Options, s *Status) error 
 	s.checkPowerShell(hooks)
 	c.checkSafety(ctx, s, hooks)
 	checkCommands(p, s)
-	c.checkReach(p, o, s)
+	c.checkCoverage(p, o, s)
 	c.checkSwitches(s)
 
 	env := c.env(p.root)
-	var asked [][]string
+	var tried [][]string
 	for _, h := range hooks {
-		question := hookQuestion(h.plainArgv(env))
-		if !slices.ContainsFunc(asked, func(q []string) bool { return slices.Equal(q, question) }) {
-			asked = append(asked, question)
-			s.verify(ctx, p.root, probe{hookBinary, question, c.personal(ctx, h.doc)})
+		versionArgv := hookVersionArgv(h.plainArgv(env))
+		if !slices.ContainsFunc(tried, func(q []string) bool { return slices.Equal(q, versionArgv) }) {
+			tried = append(tried, versionArgv)
+			s.verify(ctx, p.root, probe{hookBinary, versionArgv, c.personal(ctx, h.doc)})
 		}
 	}
 	server, _ := c.server()
@@ -47,15 +48,15 @@ func (claude) inspect(ctx context.Context, p *Plan, o Options, s *Status) error 
 		return s.lacksServer(c.servers.name)
 	}
 	s.Files = append(s.Files, c.servers.name)
-	s.verify(ctx, p.root, probe{serverBinary, append(c.serverArgv(server, p.root), serverBinary.ask), c.personal(ctx, c.servers)})
+	s.verify(ctx, p.root, probe{serverBinary, append(c.serverArgv(server, p.root), serverBinary.versionArg), c.personal(ctx, c.servers)})
 	return nil
 }
 
-// personal reports whether no committed file has a say in what d starts.
+// personal reports whether no committed file affects which program d starts.
 func (c *claudeFiles) personal(ctx context.Context, d *document) bool {
 	return !slices.ContainsFunc(append(c.settings(), c.servers), func(other *document) bool {
-		steers := other == d || other.find(envPlace.with(hookBinary.variable)) != nil || other.find(envPlace.with(serverBinary.variable)) != nil
-		return steers && cloned(ctx, other.path)
+		steers := other == d || other.find(envKey.with(hookBinary.variable)) != nil || other.find(envKey.with(serverBinary.variable)) != nil
+		return steers && mayComeFromClone(ctx, other.path)
 	})
 }
 
@@ -83,7 +84,7 @@ func (c *claudeFiles) checkSafety(ctx context.Context, s *Status, hooks []hook) 
 		} else if has(changes) {
 			s.warnOutdated(s.rewire(), "in %s the %s hook in %s is a second %s hook", drops, client.WakeFlag, d.name, wakeEvent)
 		}
-		if has(func(h hook) bool { return !h.isGuarded() && !h.isWaker() }) && (d == c.shared || tracked(ctx, d.path)) {
+		if has(func(h hook) bool { return !h.hasExitSuffix() && !h.isWaker() }) && (d == c.shared || tracked(ctx, d.path)) {
 			s.fail(s.rewire(), "the hooks in %s fail wherever stet is missing, and Copilot CLI then denies every tool call", d.name)
 		}
 	}
@@ -92,17 +93,17 @@ func (c *claudeFiles) checkSafety(ctx context.Context, s *Status, hooks []hook) 
 	}
 }
 
-// checkReach looks for people and directories that the wiring leaves out.
-func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
+// checkCoverage looks for people and directories that the wiring leaves out.
+func (c *claudeFiles) checkCoverage(p *Plan, o Options, s *Status) {
 	if o.Shared && !hasAllHooks(c.shared) {
 		s.fail(s.rewire()+" --project", "%s lacks hooks, so the team does not get them", c.shared.name)
 	}
 	main := c.locals[len(c.locals)-1]
 	switch {
-	case p.refusal != nil:
+	case p.gitRefusal != nil:
 	case p.repo.main == "":
 		s.warn("start Claude Code in "+p.root+", or run: git init", "outside a git repository, a launch in a subdirectory loads no hooks")
-	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired && client.Without(e.Name) == "" }):
+	case !hasAllHooks(main) && !slices.ContainsFunc(s.Events, func(e Event) bool { return !e.Wired && client.LostWithout(e.Name) == "" }):
 		s.warn(s.rewire(), "a launch in a subdirectory loads only %s, which lacks hooks", main.name)
 	}
 }
@@ -110,8 +111,8 @@ func (c *claudeFiles) checkReach(p *Plan, o Options, s *Status) {
 func hasAllHooks(d *document) bool {
 	hooks := d.hooks()
 	for _, sub := range client.Claude.Hooks() {
-		if client.Without(sub.Event) == "" && !slices.ContainsFunc(hooks, func(h hook) bool {
-			return h.Event == sub.Event && !h.isWaker() && h.Covers(client.Claude.Needed(sub.Matcher))
+		if client.LostWithout(sub.Event) == "" && !slices.ContainsFunc(hooks, func(h hook) bool {
+			return h.Event == sub.Event && !h.isWaker() && h.Covers(client.Claude.GateMatcher(sub.Matcher))
 		}) {
 			return false
 		}

@@ -16,10 +16,10 @@ func managedClaudeDir() string {
 	return cmp.Or(os.Getenv("STET_CLAUDE_MANAGED_DIR"), usual[runtime.GOOS], "/etc/claude-code")
 }
 
-// consultAll returns those of the files that can be read. The client ignores the others.
-func consultAll(paths ...string) (all []*document) {
+// readDocuments returns those of the files that can be read. The client ignores the others.
+func readDocuments(paths ...string) (all []*document) {
 	for _, path := range paths {
-		if d, err := consult(path, format{}); err == nil {
+		if d, err := readDocument(path, format{}); err == nil {
 			all = append(all, d)
 		}
 	}
@@ -30,12 +30,12 @@ func consultAll(paths ...string) (all []*document) {
 func managedSettings() []*document {
 	paths, _ := filepath.Glob(filepath.Join(managedClaudeDir(), "managed-settings.d", "*.json"))
 	slices.Reverse(paths)
-	return consultAll(append(paths, filepath.Join(managedClaudeDir(), "managed-settings.json"))...)
+	return readDocuments(append(paths, filepath.Join(managedClaudeDir(), "managed-settings.json"))...)
 }
 
 // everySettings is [claudeFiles.settings] with the administrator's and the person's own.
 func (c *claudeFiles) everySettings() []*document {
-	return slices.Concat(managedSettings(), c.settings(), consultAll(client.Claude.UserSettings()))
+	return slices.Concat(managedSettings(), c.settings(), readDocuments(client.Claude.UserSettings()))
 }
 
 const askAdmin = "ask your administrator to take that setting out"
@@ -47,8 +47,8 @@ func (c *claudeFiles) checkSwitches(s *Status) {
 	checkManagedOnly(s)
 	var enabled, allowed bool
 	for _, d := range all {
-		enabled = enabled || d.lists(enabledPlace, serverName) || get[bool](d, place{"enableAllProjectMcpServers"})
-		allowed = allowed || d.lists(allowPlace, serverTools, serverTools+"__*")
+		enabled = enabled || d.lists(enabledKey, serverName) || get[bool](d, jsonPath{"enableAllProjectMcpServers"})
+		allowed = allowed || d.lists(allowKey, serverTools, serverTools+"__*")
 	}
 	if _, listed := c.server(); listed && (!enabled || !allowed) {
 		s.warn(s.rewire(), "Claude Code will ask before it uses stet's MCP server")
@@ -57,7 +57,7 @@ func (c *claudeFiles) checkSwitches(s *Status) {
 
 // checkManagedOnly looks for an administrator who allows no hooks but their own.
 func checkManagedOnly(s *Status) {
-	only, managed := place{"allowManagedHooksOnly"}, managedSettings()
+	only, managed := jsonPath{"allowManagedHooksOnly"}, managedSettings()
 	if i := slices.IndexFunc(managed, func(d *document) bool { return d.find(only) != nil }); i >= 0 && get[bool](managed[i], only) {
 		s.fail(askAdmin, "%s turns stet's hooks off with %q", managed[i].name, only.String())
 	}

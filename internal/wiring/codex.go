@@ -30,11 +30,11 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	if fault := codexHooksFile(c.hooks, nil); fault != nil {
 		s.fail("correct that line", "%s, so Codex skips every hook in the file", fault.Message)
 	}
-	if config, ok := c.servers.(*tomlFile); ok && config.withCurrentEnv() != config.new.text {
+	if config, ok := c.servers.(*tomlFile); ok && config.hasOldEnv() {
 		s.warnOutdated(s.rewire(), "%s passes the MCP server too few variables, so it may miss your personal rules", config.name)
 	}
 	if name := agentsmd.HiddenFromCodex(cmp.Or(p.project, p.root)); name != "" && (!p.user || p.project != "") {
-		s.await("delete AGENTS.md; stet will not make it again", "Codex does not load %s, because the AGENTS.md that stet made comes first", name)
+		s.requireStep("delete AGENTS.md; stet will not make it again", "Codex does not load %s, because the AGENTS.md that stet made comes first", name)
 	}
 	path := client.Codex.UserSettings()
 	f, err := readFile(path, path)
@@ -43,7 +43,7 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 		user, err = openTOML(f)
 	}
 	if err != nil {
-		s.await("correct that file", "cannot tell whether Codex trusts the hooks: %v", err)
+		s.requireStep("correct that file", "cannot tell whether Codex trusts the hooks: %v", err)
 		return
 	}
 
@@ -59,15 +59,15 @@ func checkCodex(p *Plan, c *settings, s *Status) {
 	const review = "trust stet's hooks with /hooks"
 	switch level := cmp.Or(user.get("projects", p.root, "trust_level"), user.get("projects", p.repo.main, "trust_level")); {
 	case p.user && len(untrusted) > 0:
-		s.await("start codex and "+review, "Codex skips the hooks for %s until you trust them", strings.Join(untrusted, ", "))
-	case p.user:
+		s.requireStep("start codex and "+review, "Codex skips the hooks for %s until you trust them", strings.Join(untrusted, ", "))
+	case p.user: // the person's own hooks need no trusted project
 	case level != "trusted":
-		s.await("start codex in "+p.root+", trust the project, then "+review, "Codex skips the hooks and the MCP server until you trust this project")
+		s.requireStep("start codex in "+p.root+", trust the project, then "+review, "Codex skips the hooks and the MCP server until you trust this project")
 	case len(untrusted) > 0:
-		s.await("start codex in "+p.root+" and "+review, "Codex skips the hooks for %s until you trust them", strings.Join(untrusted, ", "))
+		s.requireStep("start codex in "+p.root+" and "+review, "Codex skips the hooks for %s until you trust them", strings.Join(untrusted, ", "))
 	}
 	if len(disabled) > 0 {
-		s.await("in Codex, turn them on with /hooks", "Codex skips the hooks for %s, which are turned off", strings.Join(disabled, ", "))
+		s.requireStep("in Codex, turn them on with /hooks", "Codex skips the hooks for %s, which are turned off", strings.Join(disabled, ", "))
 	}
 
 	if project, _ := c.servers.(*tomlFile); !p.user {

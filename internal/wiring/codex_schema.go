@@ -11,8 +11,8 @@ import (
 // Codex reads its file of hooks strictly. One fault anywhere, in the person's
 // own hooks too, and it runs none of them.
 
-// A shape says whether Codex can read the value at a place.
-type shape func(d *document, at place) *Problem
+// A shape says whether Codex can read the value at a path.
+type shape func(d *document, at jsonPath) *Problem
 
 var codexHooksFile = func() shape {
 	handler := fields(map[string]shape{
@@ -21,7 +21,7 @@ var codexHooksFile = func() shape {
 	})
 	group := fields(map[string]shape{
 		"matcher": orNull(scalar[string]("text")),
-		"hooks": listOf(func(d *document, at place) *Problem {
+		"hooks": listOf(func(d *document, at jsonPath) *Problem {
 			switch kind := get[string](d, at.with("type")); {
 			case !slices.Contains([]string{"command", "prompt", "agent", "mcp_tool"}, kind):
 				return d.faultAt(at, `needs a "type" that Codex knows, such as "command"`)
@@ -39,7 +39,7 @@ var codexHooksFile = func() shape {
 		events[name] = listOf(group)
 	}
 	top := map[string]shape{"description": orNull(scalar[string]("text")), "hooks": fields(events)}
-	return func(d *document, at place) *Problem {
+	return func(d *document, at jsonPath) *Problem {
 		for _, it := range items(d.find(at)) {
 			if key, _ := it.step.(string); top[key] == nil {
 				return d.faultAt(at.with(key), "is not a key that Codex knows")
@@ -49,23 +49,26 @@ var codexHooksFile = func() shape {
 	}
 }()
 
-func (d *document) faultAt(at place, what string) *Problem {
+func (d *document) faultAt(at jsonPath, what string) *Problem {
 	return d.problemAt(d.find(at).StartOffset, "%q %s", at.String(), what)
 }
 
 // fields is an object that has each known key at most once. Other keys are passed over.
 func fields(known map[string]shape) shape {
-	return func(d *document, at place) *Problem {
+	return func(d *document, at jsonPath) *Problem {
 		if _, ok := d.find(at).Value.(*hujson.Object); !ok {
 			return d.faultAt(at, "must be an object")
 		}
 		members := items(d.find(at))
 		for i, it := range members {
-			if key, _ := it.step.(string); known[key] == nil {
+			key, _ := it.step.(string)
+			if known[key] == nil {
 				continue
-			} else if index(members, key) != i {
+			}
+			if index(members, key) != i {
 				return d.faultAt(at.with(key), "is given twice")
-			} else if fault := known[key](d, at.with(key)); fault != nil {
+			}
+			if fault := known[key](d, at.with(key)); fault != nil {
 				return fault
 			}
 		}
@@ -74,7 +77,7 @@ func fields(known map[string]shape) shape {
 }
 
 func listOf(element shape) shape {
-	return func(d *document, at place) *Problem {
+	return func(d *document, at jsonPath) *Problem {
 		if _, ok := d.find(at).Value.(*hujson.Array); !ok {
 			return d.faultAt(at, "must be a list")
 		}
@@ -88,7 +91,7 @@ func listOf(element shape) shape {
 }
 
 func scalar[T any](name string) shape {
-	return func(d *document, at place) *Problem {
+	return func(d *document, at jsonPath) *Problem {
 		var value *T
 		if json.Unmarshal([]byte(d.source(d.find(at))), &value) != nil || value == nil {
 			return d.faultAt(at, "must be "+name)
@@ -98,7 +101,7 @@ func scalar[T any](name string) shape {
 }
 
 func orNull(other shape) shape {
-	return func(d *document, at place) *Problem {
+	return func(d *document, at jsonPath) *Problem {
 		if d.source(d.find(at)) == "null" {
 			return nil
 		}

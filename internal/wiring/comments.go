@@ -11,26 +11,26 @@ import (
 )
 
 // This file has the cases of splice.go in which a comment is in the way. No edit
-// drops a comment, or parts it from the line that it is about.
+// drops a comment, or separates it from the line that it is about.
 
-// strict blanks the comments that the format allows, keeping every offset.
-func (d *document) strict(text string) string {
+// blankComments blanks the comments that the format allows, keeping every offset.
+func (d *document) blankComments(text string) string {
 	if !d.Comments {
 		return text
 	}
 	return string(jsonpick.WithoutComments([]byte(text)))
 }
 
-// standard also blanks the trailing commas that the format allows, of a whole value.
-func (d *document) standard(text string) string {
+// toStandardJSON also blanks the trailing commas that the format allows, of a whole value.
+func (d *document) toStandardJSON(text string) string {
 	if !d.TrailingCommas {
-		return d.strict(text)
+		return d.blankComments(text)
 	}
-	return string(jsonpick.WithoutTrailingCommas([]byte(d.strict(text))))
+	return string(jsonpick.WithoutTrailingCommas([]byte(d.blankComments(text))))
 }
 
 func (d *document) hasComment(start, end int) bool {
-	return d.strict(d.text[start:end]) != d.text[start:end]
+	return d.blankComments(d.text[start:end]) != d.text[start:end]
 }
 
 // lineBreak matches the white space that puts what follows on a line of its own.
@@ -49,7 +49,7 @@ func (d *document) insertAfterComment(container *hujson.Value, label string, val
 	}
 	kept := lineBreak.ReplaceAllString(d.text[start:end], "")
 	added := plain.LineEnd(d.text) + indent + label + d.encode(value, indent, true)
-	if strings.Contains(d.strict(kept), ",") { // a trailing one, which the new item gets too
+	if strings.Contains(d.blankComments(kept), ",") { // a trailing one, which the new item gets too
 		comma, added = "", added+","
 	}
 	d.splice(start, start+len(kept), comma+kept+added)
@@ -67,17 +67,17 @@ func (d *document) deleteAmongComments(container *hujson.Value, i int) bool {
 		end = list[i+1].start
 	}
 	before, after := d.text[start:list[i].start], d.text[list[i].value.EndOffset:end]
-	if d.strict(before+after) == before+after {
+	if d.blankComments(before+after) == before+after {
 		return false
 	}
-	if comma := strings.IndexByte(d.strict(after), ','); comma >= 0 {
+	if comma := strings.IndexByte(d.blankComments(after), ','); comma >= 0 {
 		after = after[:comma] + after[comma+1:]
-	} else if comma := strings.IndexByte(d.strict(before), ','); comma >= 0 {
+	} else if comma := strings.IndexByte(d.blankComments(before), ','); comma >= 0 {
 		before = before[:comma] + before[comma+1:]
 	}
 	// The item's line goes with it, unless a // comment would then take in what follows.
 	tight := lineBreak.ReplaceAllString(before, "")
-	if rest, _, _ := strings.Cut(after+"x", "\n"); strings.TrimSpace(rest) == "" || strings.HasSuffix(d.strict(tight+"x"), "x") {
+	if rest, _, _ := strings.Cut(after+"x", "\n"); strings.TrimSpace(rest) == "" || strings.HasSuffix(d.blankComments(tight+"x"), "x") {
 		before = tight
 	}
 	d.splice(start, end, before+after)

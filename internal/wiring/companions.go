@@ -19,11 +19,13 @@ func Companions(ctx context.Context) ([]Program, []Problem) {
 			s.fail(reinstall, notInstalled, b.name)
 		}
 		fix := reinstall
-		if beside != "" && s.try(ctx, b, beside, fix) {
-			fix = "remove it, or put " + ownDir() + " earlier on PATH"
+		if beside != "" {
+			if works := s.checkCopy(ctx, b, beside, fix); works {
+				fix = "remove it, or put " + ownDir() + " earlier on PATH"
+			}
 		}
 		if onPath != "" && (beside == "" || !sameFile(onPath, beside)) {
-			s.try(ctx, b, onPath, fix)
+			s.checkCopy(ctx, b, onPath, fix)
 		}
 	}
 	return s.Programs, s.Problems
@@ -40,16 +42,16 @@ func (b binary) copies() (beside, onPath string) {
 	return find(filepath.Join(ownDir(), b.name)), find(b.name)
 }
 
-// try adds the binary at path to the programs, and reports whether it is of this version.
-func (s *Status) try(ctx context.Context, b binary, path, fix string) bool {
-	id, ok := s.compare(ctx, b, "", path, []string{path, b.ask}, fix)
+// checkCopy adds the binary at path to the programs, and reports whether it is of this version.
+func (s *Status) checkCopy(ctx context.Context, b binary, path, fix string) bool {
+	id, ok := s.checkVersion(ctx, b, "", path, []string{path, b.versionArg}, fix)
 	s.Programs = append(s.Programs, Program{Name: b.name, Path: path, Version: id.Version, Verified: ok})
 	return ok
 }
 
-// compare puts a question to the binary at path, and fails unless it is of this version.
-func (s *Status) compare(ctx context.Context, b binary, dir, path string, question []string, fix string) (identity, bool) {
-	id, err := b.identify(ctx, dir, question)
+// checkVersion runs the binary at path, and records a problem unless it is of this version.
+func (s *Status) checkVersion(ctx context.Context, b binary, dir, path string, versionArgv []string, fix string) (identity, bool) {
+	id, err := b.identify(ctx, dir, versionArgv)
 	switch own := buildinfo.Version(); {
 	case err != nil:
 		s.fail(fix, "%v", err)

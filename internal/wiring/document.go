@@ -27,12 +27,12 @@ type document struct {
 
 type format = client.Format
 
-// A place is the way to a value: object keys and array indexes, from the root.
-type place []any
+// A jsonPath locates a value: object keys and array indexes, from the root.
+type jsonPath []any
 
-func (at place) with(steps ...any) place { return slices.Concat(at, steps) }
+func (at jsonPath) with(steps ...any) jsonPath { return slices.Concat(at, steps) }
 
-func (at place) String() string {
+func (at jsonPath) String() string {
 	steps := make([]string, len(at))
 	for i, step := range at {
 		steps[i] = fmt.Sprint(step)
@@ -52,8 +52,8 @@ func (p *Plan) openAs(path string, as format) (*document, error) {
 	return d, d.load()
 }
 
-// consult reads a document outside the project, which is never written.
-func consult(path string, as format) (*document, error) {
+// readDocument reads a document outside the project, which is never written.
+func readDocument(path string, as format) (*document, error) {
 	f, err := readFile(path, path)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (d *document) load() error {
 		text = "{}" + plain.LineEnd(text)
 	}
 	d.text = text
-	text = d.standard(text)
+	text = d.toStandardJSON(text)
 
 	// hujson would take any comment or trailing comma, but a client that does
 	// not expect one ignores the whole file, and our hooks with it.
@@ -106,8 +106,8 @@ func (f *file) problemOn(line int, what string) *Problem {
 	return &Problem{Message: fmt.Sprintf("%s:%d: %s", f.name, line, what), Fix: "correct that line, then run the command again", file: f}
 }
 
-// expect checks that each place, if it has a value, has an object or an array.
-func (d *document) expect(kind hujson.Kind, places ...place) error {
+// expect checks that each path, if it has a value, has an object or an array.
+func (d *document) expect(kind hujson.Kind, places ...jsonPath) error {
 	for _, at := range places {
 		v := d.find(at)
 		if v == nil || v.Value.Kind() == kind {
@@ -162,8 +162,8 @@ func index(list []item, step any) int {
 	return -1
 }
 
-// find returns the value at a place, or nil.
-func (d *document) find(at place) *hujson.Value {
+// find returns the value at a path, or nil.
+func (d *document) find(at jsonPath) *hujson.Value {
 	v := &d.root
 	for _, step := range at {
 		list := items(v)
@@ -178,18 +178,18 @@ func (d *document) find(at place) *hujson.Value {
 
 func (d *document) source(v *hujson.Value) string { return d.text[v.StartOffset:v.EndOffset] }
 
-// get decodes the value at a place. What is missing or of another type is zero.
-func get[T any](d *document, at place) T {
+// get decodes the value at a path. What is missing or of another type is zero.
+func get[T any](d *document, at jsonPath) T {
 	var value T
 	if v := d.find(at); v != nil {
-		_ = json.Unmarshal([]byte(d.standard(d.source(v))), &value)
+		_ = json.Unmarshal([]byte(d.toStandardJSON(d.source(v))), &value)
 	}
 	return value
 }
 
-// object is the value at a place, as the hook reads it.
-func (d *document) object(at place) jsonpick.Object {
-	object, _ := jsonpick.Parse([]byte(d.standard(d.source(d.find(at)))))
+// object is the value at a path, as the hook reads it.
+func (d *document) object(at jsonPath) jsonpick.Object {
+	object, _ := jsonpick.Parse([]byte(d.toStandardJSON(d.source(d.find(at)))))
 	return object
 }
 
@@ -201,7 +201,7 @@ func settingsOf(documents ...*document) (all []client.Settings) {
 	return all
 }
 
-// lists reports whether the array at a place holds any of values.
-func (d *document) lists(at place, values ...string) bool {
+// lists reports whether the array at a path holds any of values.
+func (d *document) lists(at jsonPath, values ...string) bool {
 	return slices.ContainsFunc(get[[]string](d, at), func(s string) bool { return slices.Contains(values, s) })
 }

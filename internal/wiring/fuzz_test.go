@@ -14,10 +14,10 @@ func FuzzSpliceJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, comments bool) {
 		open := func(c contents, found map[string]string) (*document, error) {
-			d := &document{file: &file{name: "f.json", old: c, new: c, found: found}, format: format{Comments: comments}}
+			d := &document{file: &file{name: "f.json", old: c, new: c, recorded: found}, format: format{Comments: comments}}
 			return d, d.load()
 		}
-		at := place{"a", "b"}
+		at := jsonPath{"a", "b"}
 		d, err := open(contents{text, true}, map[string]string{})
 		if err != nil || d.expect('{', at[:1]) != nil || d.expect('[', at) != nil || d.lists(at, "x") {
 			return
@@ -28,12 +28,12 @@ func FuzzSpliceJSON(f *testing.F) {
 			return all
 		}
 		before := others(d)
-		d.enlist(at, "x", false)
-		wired, err := open(d.new, d.found)
+		d.addToList(at, "x", false)
+		wired, err := open(d.new, d.recorded)
 		if err != nil || !wired.lists(at, "x") || !reflect.DeepEqual(others(wired), before) {
 			t.Fatalf("%q became %q (%v)", text, d.new.text, err)
 		}
-		if wired.delist(at, "x"); wired.new != d.old {
+		if wired.removeFromList(at, "x"); wired.new != d.old {
 			t.Fatalf("%q became %q, and then %q", text, d.new.text, wired.new.text)
 		}
 	})
@@ -46,7 +46,7 @@ func FuzzSpliceTOML(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		c := contents{text, true}
-		config, err := openTOML(&file{name: "f.toml", old: c, new: c, found: map[string]string{}})
+		config, err := openTOML(&file{name: "f.toml", old: c, new: c, recorded: map[string]string{}})
 		if err != nil {
 			return
 		}

@@ -7,7 +7,7 @@ import (
 )
 
 // Settings hold hooks as {"hooks": {EVENT: [{"matcher": …, "hooks": [CALL]}]}}.
-var hooksPlace = place{"hooks"}
+var hooksKey = jsonPath{"hooks"}
 
 // hookTimeout, in seconds, replaces defaults of up to ten minutes.
 const hookTimeout = 10
@@ -21,21 +21,21 @@ type hookGroup struct {
 type hook struct {
 	call
 	doc *document
-	at  place
+	at  jsonPath
 	client.Trigger
 }
 
 // hooks returns stet's hooks in file order.
 func (d *document) hooks() []hook {
 	var found []hook
-	events := items(d.find(hooksPlace))
+	events := items(d.find(hooksKey))
 	for i, event := range events {
 		name, named := event.step.(string)
 		if !named || index(events, name) != i {
 			continue
 		}
 		for _, group := range items(event.value) {
-			groupAt := hooksPlace.with(name, group.step)
+			groupAt := hooksKey.with(name, group.step)
 			for _, at := range d.handlers(groupAt) {
 				if c := get[call](d, at); (c.Type == "command" || d.Flat && c.Type == "") && c.isHook() {
 					found = append(found, hook{c, d, at, client.TriggerOf(name, d.object(groupAt), d.object(at))})
@@ -46,30 +46,30 @@ func (d *document) hooks() []hook {
 	return found
 }
 
-// handlers returns the place of each call in a group.
-func (d *document) handlers(group place) []place {
+// handlers returns the path of each call in a group.
+func (d *document) handlers(group jsonPath) []jsonPath {
 	if d.Flat {
-		return []place{group}
+		return []jsonPath{group}
 	}
-	var places []place
+	var places []jsonPath
 	for _, handler := range items(d.find(group.with("hooks"))) {
 		places = append(places, group.with("hooks", handler.step))
 	}
 	return places
 }
 
-// everyHandler returns the place of each call, stet's or not, in file order.
-func (d *document) everyHandler() (places []place) {
-	for _, event := range items(d.find(hooksPlace)) {
+// everyHandler returns the path of each call, stet's or not, in file order.
+func (d *document) everyHandler() (places []jsonPath) {
+	for _, event := range items(d.find(hooksKey)) {
 		for _, group := range items(event.value) {
-			places = append(places, d.handlers(hooksPlace.with(event.step, group.step))...)
+			places = append(places, d.handlers(hooksKey.with(event.step, group.step))...)
 		}
 	}
 	return places
 }
 
-// group returns the place of the entry in its event's list that holds h.
-func (h hook) group() place { return h.at[:len(hooksPlace)+2] }
+// group returns the path of the entry in its event's list that holds h.
+func (h hook) group() jsonPath { return h.at[:len(hooksKey)+2] }
 
 func (h hook) isAlone() bool { return len(h.doc.handlers(h.group())) == 1 }
 
@@ -101,7 +101,7 @@ func (d *document) setHooks(wanted []wantedHook) {
 	// becomes empty and keeps its position.
 	for _, w := range wanted {
 		if !slices.ContainsFunc(d.hooks(), w.satisfiedBy) {
-			d.push(hooksPlace.with(w.event), d.entry(w))
+			d.push(hooksKey.with(w.event), d.entry(w))
 		}
 	}
 	hooks := d.hooks()

@@ -1,7 +1,6 @@
 package wiring
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -9,8 +8,6 @@ import (
 
 	"stet/internal/agentsmd"
 	"stet/internal/client"
-	"stet/internal/git"
-	"stet/internal/safefile"
 )
 
 // opencode edits OpenCode's plugin and its list of servers, in a project or the person's own.
@@ -67,8 +64,7 @@ func (f pluginFile) wiredIn(ctx context.Context, commit string) bool {
 	if !f.signed {
 		return false
 	}
-	dir, name := filepath.Split(safefile.Resolve(f.path))
-	text, err := git.Run(ctx, dir, "cat-file", "blob", commit+":./"+name)
+	text, err := f.textIn(ctx, commit)
 	return err == nil && client.IsPlugin(text)
 }
 
@@ -83,11 +79,11 @@ func (e opencode) add(ctx context.Context, p *Plan, o Options) error {
 	}
 	committed := !p.user && plugin.wiredIn(ctx, "HEAD")
 	if committed {
-		plugin.found[theirs] = ""
+		plugin.recorded[inheritedWiring] = ""
 	} else {
-		delete(plugin.found, theirs)
+		delete(plugin.recorded, inheritedWiring)
 	}
-	// What the team has committed without a path does not get one now.
+	// Wiring that the team has committed without a path must not get one now.
 	shared := o.Shared || !p.user && plugin.signed && plugin.argv[0] == hookBinary.name && (committed || plugin.wiredIn(ctx, ""))
 	argv, err := e.hookArgv(ctx, p, o.Command, shared)
 	if err != nil {
@@ -100,11 +96,11 @@ func (e opencode) add(ctx context.Context, p *Plan, o Options) error {
 	if err := servers.addServer(ctx, p, shared, committed || !plugin.signed && !p.receipt.marked()); err != nil || p.user {
 		return err
 	}
-	if err := p.advise(ctx, plugin.file, e.HookFiles[0], filepath.IsAbs(argv[0])); err != nil {
+	if err := p.adviseOnCommitting(ctx, plugin.file, e.HookFiles[0], filepath.IsAbs(argv[0])); err != nil {
 		return err
 	}
 	server, _ := list.server()
-	return p.advise(ctx, list.file, filepath.Base(list.path), filepath.IsAbs(server.Command))
+	return p.adviseOnCommitting(ctx, list.file, filepath.Base(list.path), filepath.IsAbs(server.Command))
 }
 
 // hookArgv returns what the plugin is to run. No shell reads it.
@@ -132,30 +128,30 @@ func (e opencode) remove(ctx context.Context, p *Plan, o Options) error {
 		return err
 	}
 	plugin := files.plugin
-	if _, inherited := plugin.found[theirs]; inherited && !plugin.wiredIn(ctx, "HEAD") {
-		delete(plugin.found, theirs)
-		delete(files.list().found, theirServer)
+	if _, inherited := plugin.recorded[inheritedWiring]; inherited && !plugin.wiredIn(ctx, "HEAD") {
+		delete(plugin.recorded, inheritedWiring)
+		delete(files.list().recorded, inheritedServer)
 	}
-	if plugin.signed && !p.keeps(plugin.file, theirs, e.Name, o) {
+	if plugin.signed && !p.keepsInherited(plugin.file, inheritedWiring, e.Name, o) {
 		if err := plugin.checkOurs(); err != nil {
 			return err
 		}
-		plugin.vacate("")
+		plugin.restoreEmpty("")
 	}
 	for _, list := range files.lists {
 		server, _ := list.server()
-		switch _, inherited := list.found[theirServer]; {
+		switch _, inherited := list.recorded[inheritedServer]; {
 		case !isServer(server):
 		case p.user && inherited:
 			p.Notes = append(p.Notes, list.name+" listed stet's MCP server before, and still does")
-		case !p.keeps(list.file, theirServer, e.Name, o):
+		case !p.keepsInherited(list.file, inheritedServer, e.Name, o):
 			if err := list.dropServer(); err != nil {
 				return err
 			}
 		}
 	}
 	for _, name := range e.Files() {
-		if err := p.unhide(name); err != nil {
+		if err := p.dropGitExclusion(name); err != nil {
 			return err
 		}
 	}
@@ -165,7 +161,8 @@ func (e opencode) remove(ctx context.Context, p *Plan, o Options) error {
 func (e opencode) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
 	files, err := e.open(p)
 	plugin := files.plugin
-	if s.Wired = plugin.signed; s.Wired {
+	s.Wired = plugin.signed
+	if s.Wired {
 		s.Files = append(s.Files, plugin.name)
 		for i := range s.Events {
 			s.Events[i].Wired = !plugin.edited
@@ -175,11 +172,7 @@ func (e opencode) inspect(ctx context.Context, p *Plan, o Options, s *Status) er
 		return err
 	}
 	if !s.Wired {
-		where := "in this project"
-		if p.user {
-			where = "in your own settings"
-		}
-		return cmp.Or[error](s.lost(p.root), problemf(s.rewire(), "%s is not wired to stet %s", e.Title, where))
+		return s.notWired(p)
 	}
 	e.checkPlugin(ctx, p, plugin, o, s)
 	project := p.root
@@ -201,7 +194,7 @@ func (e opencode) inspect(ctx context.Context, p *Plan, o Options, s *Status) er
 		return s.lacksServer(list.name)
 	}
 	s.Files = append(s.Files, list.name)
-	s.verifyIn(ctx, p, list.file, serverBinary, append(server.argv(noEnv), serverBinary.ask))
+	s.verifyIn(ctx, p, list.file, serverBinary, append(server.argv(noEnv), serverBinary.versionArg))
 	return nil
 }
 
@@ -223,7 +216,7 @@ func (e opencode) checkPlugin(ctx context.Context, p *Plan, plugin pluginFile, o
 		s.fail("unset it", "OPENCODE_PURE is set, so %s loads no plugin", e.Title)
 	}
 	run := call{Command: plugin.argv[0], Args: plugin.argv[1:]}
-	s.verifyIn(ctx, p, plugin.file, hookBinary, append(hookQuestion(run.plainArgv(noEnv)), clientFlag, e.Name))
+	s.verifyIn(ctx, p, plugin.file, hookBinary, append(hookVersionArgv(run.plainArgv(noEnv)), clientFlag, e.Name))
 }
 
 // everySettings returns the files that can turn the server off, the one that wins a conflict first.

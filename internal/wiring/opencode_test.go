@@ -40,8 +40,8 @@ func TestRemovalRestoresEveryByteOfOpenCodesSettings(t *testing.T) {
 			t.Fatalf("not listed in %q", d.new.text)
 		}
 		_ = d.dropServer()
-		if d.new != d.old || len(d.found) > 0 {
-			t.Fatalf("got %q and receipt %q, want %q", d.new.text, d.found, text)
+		if d.new != d.old || len(d.recorded) > 0 {
+			t.Fatalf("got %q and receipt %q, want %q", d.new.text, d.recorded, text)
 		}
 	})
 }

@@ -22,13 +22,13 @@ type Plan struct {
 	// Shareable are the changed files that hold no path, and so suit the whole team.
 	Shareable []string
 
-	root    string
-	user    bool   // the files are the person's own, and root is above the client's folder
-	project string // with user, a project to judge them in, or ""
-	repo    repo
-	refusal *Problem // git's, to work in the repository
-	files   []*file
-	receipt receipt
+	root       string
+	user       bool   // the files are the person's own, and root is above the client's folder
+	project    string // with user, a project to check them against, or ""
+	repo       repo
+	gitRefusal *Problem // set if git refuses to work in the repository
+	files      []*file
+	receipt    receipt
 	// ownLink reports whether the person made the link that takes a path out of the checkout.
 	ownLink func(path string) bool
 }
@@ -44,7 +44,7 @@ type file struct {
 	path     string
 	name     string // from the project root, with slashes
 	old, new contents
-	found    map[string]string // its part of the receipt
+	recorded map[string]string // its part of the receipt
 }
 
 type contents struct {
@@ -62,7 +62,7 @@ func (c Client) newPlan(ctx context.Context, o Options) (*Plan, error) {
 	}
 	root = safefile.Resolve(root) // as git reports its paths
 	p := &Plan{root: root}
-	p.repo, p.refusal = findRepo(ctx, root)
+	p.repo, p.gitRefusal = findRepo(ctx, root)
 	p.ownLink = func(path string) bool { return p.repo.ownLink(ctx, path) }
 	p.receipt = readReceipt(root, c.Client)
 	return p, nil
@@ -80,9 +80,9 @@ func (p *Plan) open(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.found = p.receipt.of(f.name)
+	f.recorded = p.receipt.of(f.name)
 	if !f.old.exists {
-		clear(f.found)
+		clear(f.recorded)
 	}
 	p.files = append(p.files, f)
 	return f, nil
@@ -125,29 +125,30 @@ const foundFile = "file"
 // noteEmpty is called before the first thing goes into a file that holds nothing.
 func (f *file) noteEmpty() {
 	if f.old.exists {
-		f.found[foundFile] = f.old.text
+		f.recorded[foundFile] = f.old.text
 	}
 }
 
-// vacate is called when the last thing has been taken out of a file. A symlink
-// is the person's own, so its target is left holding blank instead.
-func (f *file) vacate(blank string) {
-	text, existed := f.found[foundFile]
+// restoreEmpty is called when the last thing has been taken out of a file. The file gets
+// back the text that it had before wiring, or is deleted if wiring made it. A symlink
+// is the person's own, so it stays, and its target gets the text blank.
+func (f *file) restoreEmpty(blank string) {
+	text, existed := f.recorded[foundFile]
 	if _, err := os.Readlink(f.path); err == nil && !existed {
 		text, existed = blank, true
 	}
 	f.new = contents{text, existed}
-	delete(f.found, foundFile)
+	delete(f.recorded, foundFile)
 }
 
 // Apply makes the edits. If one fails, those before it are undone.
 func (p *Plan) Apply() ([]Change, error) {
 	changes := []Change{}
 	var done []*file
-	// Were we killed among the edits, a second run could not see what had been
-	// there. So a first receipt goes ahead of them, unless it would start a project.
-	_, noProject := os.Stat(filepath.Join(p.root, ".stet"))
-	early := p.receipt.saved == "" && (noProject == nil || p.user)
+	// If this process is killed during the edits, a second run cannot see what was there
+	// before. So a first receipt is saved ahead of them, unless that would create .stet.
+	_, statErr := os.Stat(filepath.Join(p.root, ".stet"))
+	early := p.receipt.saved == "" && (statErr == nil || p.user)
 	marked := p.receipt.marked()
 	undo := func() {
 		for _, f := range slices.Backward(done) {

@@ -18,9 +18,9 @@ import (
 
 // A binary is one of the programs that a client starts.
 type binary struct {
-	name     string
-	variable string // holds its path on a machine where it is not on PATH
-	ask      string // the argument that makes it identify itself
+	name       string
+	variable   string // holds its path on a machine where it is not on PATH
+	versionArg string // the argument that makes it identify itself
 }
 
 var (
@@ -47,7 +47,7 @@ func (b binary) locate(ctx context.Context) (string, error) {
 	case beside == "" || sameFile(onPath, beside):
 		return "", nil
 	}
-	if id, err := b.identify(ctx, "", []string{onPath, b.ask}); err == nil && id.Version == buildinfo.Version() {
+	if id, err := b.identify(ctx, "", []string{onPath, b.versionArg}); err == nil && id.Version == buildinfo.Version() {
 		return "", nil
 	}
 	return beside, nil
@@ -93,12 +93,12 @@ func resolve(dir, program string) (string, error) {
 
 // identify runs argv, which asks the binary about itself, in dir.
 func (b binary) identify(ctx context.Context, dir string, argv []string) (identity, error) {
-	const patience = 10 * time.Second
+	const timeout = 10 * time.Second
 	path, err := resolve(dir, argv[0])
 	if err != nil {
 		return identity{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var stdout, stderr firstBytes
 	cmd := exec.CommandContext(ctx, path, argv[1:]...)
@@ -106,7 +106,7 @@ func (b binary) identify(ctx context.Context, dir string, argv []string) (identi
 	err = cmd.Run()
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return identity{}, fmt.Errorf("%s did not answer in %s", path, patience)
+		return identity{}, fmt.Errorf("%s did not answer in %s", path, timeout)
 	case err != nil:
 		return identity{}, fmt.Errorf("%s failed: %s", path, plain.Clip(plain.Line(err.Error()+" "+string(stderr)), 200))
 	}

@@ -21,7 +21,7 @@ import (
 // also takes out the containers that it leaves empty.
 type receipt struct {
 	path  string
-	files map[string]map[string]string // file, then place in it, to the text found
+	files map[string]map[string]string // file, then path in it, to the text found
 	saved string
 
 	mark  string // see [client.Client.WiredMark]
@@ -107,10 +107,11 @@ func (r receipt) save() error {
 	return nil
 }
 
-// keeps reports whether removal leaves the wiring that the receipt has under key.
-func (p *Plan) keeps(f *file, key, name string, o Options) bool {
-	if _, inherited := f.found[key]; !inherited || o.Shared {
-		delete(f.found, key)
+// keepsInherited reports whether removal must leave wiring that the receipt records as inherited.
+// If so it adds a note for the person, and otherwise it drops the record.
+func (p *Plan) keepsInherited(f *file, key, name string, o Options) bool {
+	if _, inherited := f.recorded[key]; !inherited || o.Shared {
+		delete(f.recorded, key)
 		return false
 	}
 	if note := f.name + " had stet in it before, and still has; take that out too with: stet " + name + " remove --project"; !slices.Contains(p.Notes, note) {
@@ -121,8 +122,8 @@ func (p *Plan) keeps(f *file, key, name string, o Options) bool {
 
 // The receipt's keys for what a client's settings held already.
 const (
-	theirs       = "wiring" // in a committed file
-	theirServer  = "server"
-	theirVersion = "their version"
-	ourVersion   = "our version" // they stated none
+	inheritedWiring  = "wiring"        // stet's entries, in a committed file
+	inheritedServer  = "server"        // stet's MCP server
+	inheritedVersion = "their version" // a "version" key and nothing else
+	addedVersion     = "our version"   // other keys, but no "version"
 )

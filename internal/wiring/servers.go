@@ -11,7 +11,7 @@ import (
 // serverName is what every client's settings call stet's MCP server.
 const serverName = "stet"
 
-var serverPlace = place{"mcpServers", serverName}
+var serverKey = jsonPath{"mcpServers", serverName}
 
 // isServer reports whether c starts stet's MCP server.
 func isServer(c call) bool {
@@ -34,35 +34,35 @@ type serverList interface {
 type jsonServers struct{ *document }
 
 func (d jsonServers) server() (call, bool) {
-	server := get[call](d.document, serverPlace)
+	server := get[call](d.document, serverKey)
 	server.Args = append([]string{}, server.Args...) // never a line for the shell
-	return server, d.find(serverPlace) != nil
+	return server, d.find(serverKey) != nil
 }
 
 func (d jsonServers) setServer(command string, args ...string) error {
 	if err := d.checkNotBare(); err != nil {
 		return err
 	}
-	isNew := d.find(serverPlace) == nil
-	d.set(serverPlace.with("command"), command)
+	isNew := d.find(serverKey) == nil
+	d.set(serverKey.with("command"), command)
 	if isNew && len(args) > 0 {
-		d.set(serverPlace.with("args"), args)
+		d.set(serverKey.with("args"), args)
 	}
 	return nil
 }
 
 func (d jsonServers) dropServer() error {
-	d.delete(serverPlace)
+	d.delete(serverKey)
 	return nil
 }
 
 // bareServers returns the servers at the top of a list that has no "mcpServers", which is a form that Copilot CLI reads.
 func (d *document) bareServers() []item {
-	if !strings.HasSuffix(d.name, "mcp.json") || d.find(serverPlace[:1]) != nil {
+	if !strings.HasSuffix(d.name, "mcp.json") || d.find(serverKey[:1]) != nil {
 		return nil
 	}
 	return slices.DeleteFunc(items(&d.root), func(it item) bool {
-		return d.find(place{it.step, "command"}) == nil && d.find(place{it.step, "url"}) == nil
+		return d.find(jsonPath{it.step, "command"}) == nil && d.find(jsonPath{it.step, "url"}) == nil
 	})
 }
 
@@ -79,11 +79,11 @@ func (c *settings) addServer(ctx context.Context, p *Plan, shared, inherited boo
 	server, listed := c.servers.server()
 	switch {
 	case !listed:
-		delete(c.serversFile.found, theirServer)
+		delete(c.serversFile.recorded, inheritedServer)
 	case !isServer(server):
 		return nameTaken(c.serversFile.name)
 	case inherited:
-		c.serversFile.found[theirServer] = ""
+		c.serversFile.recorded[inheritedServer] = ""
 	}
 	if listed && !serverBinary.is(server.Command) {
 		return nil
@@ -92,7 +92,7 @@ func (c *settings) addServer(ctx context.Context, p *Plan, shared, inherited boo
 	if err != nil || want == server.Command {
 		return err
 	}
-	_, handWritten := c.serversFile.found[theirServer]
+	_, handWritten := c.serversFile.recorded[inheritedServer]
 	if _, err := resolve(p.root, server.Command); listed && err == nil && handWritten && !shared {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 // The server must also be in a client's FirstServerFile, while that exists. It
 // stays in the client's own list too, for when the other file is gone.
 
-func (l layout) openFirstList(p *Plan) (c *settings, exists bool, err error) {
+func (l hooksEditor) openFirstList(p *Plan) (c *settings, exists bool, err error) {
 	path := filepath.Join(p.root, l.FirstServerFile)
 	if l.FirstServerFile == "" || p.user || !safefile.Exists(path) {
 		return nil, false, nil
@@ -21,11 +21,11 @@ func (l layout) openFirstList(p *Plan) (c *settings, exists bool, err error) {
 	if err != nil {
 		return nil, true, err
 	}
-	return &settings{servers: jsonServers{d}, serversFile: d.file}, true, d.expect('{', serverPlace[:1], serverPlace)
+	return &settings{servers: jsonServers{d}, serversFile: d.file}, true, d.expect('{', serverKey[:1], serverKey)
 }
 
-// sharesFirstList reports whether the client whose file that is, is wired too. The entry is then its own.
-func (l layout) sharesFirstList(p *Plan) bool {
+// sharesFirstList reports whether the client that owns that file is wired too. The entry is then that client's.
+func (l hooksEditor) sharesFirstList(p *Plan) bool {
 	for _, other := range client.All {
 		if other.ServerFile == l.FirstServerFile && other.HasHooksIn(p.root) {
 			return true
@@ -34,7 +34,7 @@ func (l layout) sharesFirstList(p *Plan) bool {
 	return false
 }
 
-func (l layout) addToFirstList(ctx context.Context, p *Plan, shared, inherited bool) error {
+func (l hooksEditor) addToFirstList(ctx context.Context, p *Plan, shared, inherited bool) error {
 	c, exists, err := l.openFirstList(p)
 	if err != nil || !exists {
 		return err
@@ -46,15 +46,15 @@ func (l layout) addToFirstList(ctx context.Context, p *Plan, shared, inherited b
 		return err
 	}
 	server, _ := c.servers.server()
-	return p.advise(ctx, c.serversFile, l.FirstServerFile, filepath.IsAbs(server.Command))
+	return p.adviseOnCommitting(ctx, c.serversFile, l.FirstServerFile, filepath.IsAbs(server.Command))
 }
 
-func (l layout) dropFromFirstList(p *Plan, o Options) error {
+func (l hooksEditor) dropFromFirstList(p *Plan, o Options) error {
 	c, exists, err := l.openFirstList(p)
 	if err != nil || !exists || l.sharesFirstList(p) {
 		return err
 	}
-	if server, _ := c.servers.server(); !isServer(server) || p.keeps(c.serversFile, theirServer, l.Name, o) {
+	if server, _ := c.servers.server(); !isServer(server) || p.keepsInherited(c.serversFile, inheritedServer, l.Name, o) {
 		return nil
 	}
 	return c.servers.dropServer()
@@ -62,14 +62,14 @@ func (l layout) dropFromFirstList(p *Plan, o Options) error {
 
 // checkUnreadServers warns of the person's servers that a client no longer starts, since its FirstServerFile exists.
 func (s *Status) checkUnreadServers(root string, of *client.Client) {
-	first, errFirst := consult(filepath.Join(root, of.FirstServerFile), format{})
-	own, errOwn := consult(filepath.Join(root, of.ServerFile), format{})
+	first, errFirst := readDocument(filepath.Join(root, of.FirstServerFile), format{})
+	own, errOwn := readDocument(filepath.Join(root, of.ServerFile), format{})
 	if errFirst != nil || errOwn != nil || !first.old.exists {
 		return
 	}
 	var unread []string
-	for _, server := range append(items(own.find(serverPlace[:1])), own.bareServers()...) {
-		if name, _ := server.step.(string); name != serverName && first.find(serverPlace[:1].with(name)) == nil {
+	for _, server := range append(items(own.find(serverKey[:1])), own.bareServers()...) {
+		if name, _ := server.step.(string); name != serverName && first.find(serverKey[:1].with(name)) == nil {
 			unread = append(unread, name)
 		}
 	}

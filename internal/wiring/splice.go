@@ -12,15 +12,15 @@ import (
 
 // Edits go after a container's last item and copy its layout, and a deletion
 // takes exactly the bytes that such an edit adds. The caller has checked the
-// types along each place with expect.
+// types along each path with expect.
 
-// set puts value at a place, making the objects above it as needed.
-func (d *document) set(at place, value any) {
+// set puts value at a path, making the objects above it as needed.
+func (d *document) set(at jsonPath, value any) {
 	if v := d.find(at); v != nil {
 		d.splice(v.StartOffset, v.EndOffset, d.encode(value, d.indentAt(v.StartOffset), true))
 		return
 	}
-	delete(d.found, at.String())
+	delete(d.recorded, at.String())
 	parent, key := at[:len(at)-1], at[len(at)-1].(string)
 	if d.find(parent) == nil {
 		d.set(parent, map[string]any{key: value})
@@ -29,8 +29,8 @@ func (d *document) set(at place, value any) {
 	d.insert(parent, d.encode(key, "", false)+": ", value)
 }
 
-// push appends value to the array at a place, making the array as needed.
-func (d *document) push(at place, value any) {
+// push appends value to the array at a path, making the array as needed.
+func (d *document) push(at jsonPath, value any) {
 	if d.find(at) == nil {
 		d.set(at, []any{value})
 		return
@@ -38,7 +38,7 @@ func (d *document) push(at place, value any) {
 	d.insert(at, "", value)
 }
 
-func (d *document) insert(at place, label string, value any) {
+func (d *document) insert(at jsonPath, label string, value any) {
 	container := d.find(at)
 	list := items(container)
 	eol := plain.LineEnd(d.text)
@@ -49,7 +49,7 @@ func (d *document) insert(at place, label string, value any) {
 		if len(at) == 0 && !d.hasComment(0, len(d.text)) {
 			d.noteEmpty()
 		} else {
-			d.found[at.String()] = d.source(container)
+			d.recorded[at.String()] = d.source(container)
 		}
 		outer := d.indentAt(container.StartOffset)
 		inner := outer + d.indentUnit()
@@ -65,33 +65,37 @@ func (d *document) insert(at place, label string, value any) {
 	d.splice(last.value.EndOffset, last.value.EndOffset, ","+gap+label+d.encode(value, indent, spread))
 }
 
-// delete removes the value at a place, and each container that this empties,
+// delete removes the value at a path, and each container that this empties,
 // unless the receipt says that it was there before.
-func (d *document) delete(at place) {
+func (d *document) delete(at jsonPath) {
 	if d.find(at) == nil {
 		return
 	}
 	parent := at[:len(at)-1]
 	container := d.find(parent)
 	list := items(container)
-	switch i := index(list, at[len(at)-1]); {
-	case d.deleteAmongComments(container, i):
+	i := index(list, at[len(at)-1])
+	if d.deleteAmongComments(container, i) {
+		return
+	}
+	switch {
 	case i > 0:
 		d.splice(list[i-1].value.EndOffset, list[i].value.EndOffset, "")
 	case len(list) > 1:
 		d.splice(list[0].start, list[1].start, "")
 	case len(parent) == 0 && (d.hasComment(0, container.StartOffset) || d.hasComment(container.EndOffset, len(d.text))):
-		text := d.found[""]
-		if delete(d.found, ""); !strings.HasPrefix(text, "{") {
+		text := d.recorded[""]
+		delete(d.recorded, "")
+		if !strings.HasPrefix(text, "{") {
 			text = "{}"
 		}
 		d.splice(container.StartOffset, container.EndOffset, text)
 	case len(parent) == 0:
-		d.vacate("{}\n")
+		d.restoreEmpty("{}\n")
 		d.text, d.root = "{}", hujson.Value{Value: &hujson.Object{}, EndOffset: len("{}")}
 	default:
-		text := d.found[parent.String()]
-		delete(d.found, parent.String())
+		text := d.recorded[parent.String()]
+		delete(d.recorded, parent.String())
 		if strings.HasPrefix(text, d.source(container)[:1]) {
 			d.splice(container.StartOffset, container.EndOffset, text)
 		} else {
@@ -100,23 +104,23 @@ func (d *document) delete(at place) {
 	}
 }
 
-// enlist adds a string to the array at a place, unless it is there. With theirs
-// set, one that is there is the person's own, and delist will leave it.
-func (d *document) enlist(at place, value string, theirs bool) {
+// addToList adds a string to the array at a path, unless it is there. With personal
+// set, one that is there already is the person's own, and [document.removeFromList] will leave it.
+func (d *document) addToList(at jsonPath, value string, personal bool) {
 	switch key := at.with(value).String(); {
 	case !d.lists(at, value):
-		delete(d.found, key)
+		delete(d.recorded, key)
 		d.push(at, value)
-	case theirs:
-		d.found[key] = ""
+	case personal:
+		d.recorded[key] = ""
 	}
 }
 
-func (d *document) delist(at place, value string) {
+func (d *document) removeFromList(at jsonPath, value string) {
 	key := at.with(value).String()
-	_, theirs := d.found[key]
-	delete(d.found, key)
-	if i := slices.Index(get[[]string](d, at), value); i >= 0 && !theirs {
+	_, personal := d.recorded[key]
+	delete(d.recorded, key)
+	if i := slices.Index(get[[]string](d, at), value); i >= 0 && !personal {
 		d.delete(at.with(i))
 	}
 }
@@ -124,9 +128,9 @@ func (d *document) delist(at place, value string) {
 func (d *document) splice(start, end int, text string) {
 	d.text = d.text[:start] + text + d.text[end:]
 	d.new = contents{d.bom + d.text, true}
-	root, err := hujson.Parse([]byte(d.standard(d.text)))
+	root, err := hujson.Parse([]byte(d.toStandardJSON(d.text)))
 	if err != nil {
-		panic("wire: an edit broke " + d.name + ": " + err.Error()) // before anything is written
+		panic("wiring: an edit broke " + d.name + ": " + err.Error()) // before anything is written
 	}
 	d.root = root
 }

@@ -10,7 +10,7 @@ import (
 
 func parse(text string) (*document, error) {
 	c := contents{text, true}
-	d := &document{file: &file{name: "f.json", old: c, new: c, found: map[string]string{}}}
+	d := &document{file: &file{name: "f.json", old: c, new: c, recorded: map[string]string{}}}
 	return d, d.load()
 }
 
@@ -30,11 +30,11 @@ func TestEditsCopyTheLayout(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			d.enlist(place{"a"}, "x", false)
+			d.addToList(jsonPath{"a"}, "x", false)
 			if d.new.text != tt.after {
 				t.Errorf("added: got %q, want %q", d.new.text, tt.after)
 			}
-			d.delist(place{"a"}, "x")
+			d.removeFromList(jsonPath{"a"}, "x")
 			if d.new != d.old {
 				t.Errorf("removed: got %+v, want %+v", d.new, d.old)
 			}
@@ -96,8 +96,8 @@ func TestRemovalRestoresEveryByte(t *testing.T) {
 		wire := func() {
 			unwired := !isWired(d)
 			d.setHooks(wanted)
-			grant(d, unwired)
-			pin(d, serverBinary, "/opt/stet-mcp")
+			allowServer(d, unwired)
+			setPathVariable(d, serverBinary, "/opt/stet-mcp")
 		}
 		wire()
 		once := d.new
@@ -107,12 +107,12 @@ func TestRemovalRestoresEveryByte(t *testing.T) {
 		if wire(); d.new != once {
 			t.Fatalf("wiring again changed %q to %q", once.text, d.new.text)
 		}
-		pin(d, serverBinary, "")
-		d.delist(allowPlace, serverTools)
-		d.delist(enabledPlace, serverName)
+		setPathVariable(d, serverBinary, "")
+		d.removeFromList(allowKey, serverTools)
+		d.removeFromList(enabledKey, serverName)
 		d.setHooks(nil)
-		if d.new != d.old || len(d.found) > 0 {
-			t.Fatalf("got %q and receipt %q, want %q", d.new.text, d.found, d.old.text)
+		if d.new != d.old || len(d.recorded) > 0 {
+			t.Fatalf("got %q and receipt %q, want %q", d.new.text, d.recorded, d.old.text)
 		}
 	})
 }

@@ -10,9 +10,7 @@ import (
 	"time"
 
 	"stet/internal/client"
-	"stet/internal/git"
 	"stet/internal/plain"
-	"stet/internal/safefile"
 )
 
 // A Status says whether a client is wired, and whether that wiring works.
@@ -38,7 +36,7 @@ type Status struct {
 	// Damaged is set if settings that mention stet cannot be understood, or have lost its hooks.
 	Damaged bool `json:"-"`
 
-	of     *client.Client
+	client *client.Client
 	glance bool
 }
 
@@ -66,7 +64,10 @@ type Event struct {
 func (c Client) Inspect(ctx context.Context, o Options) *Status {
 	s := c.inspect(ctx, o)
 	unreadable := s.Damaged && slices.ContainsFunc(s.Problems, func(p Problem) bool { return p.file != nil })
-	if s.Wired || unreadable || o.User || o.Shared || !c.HasUserHooks() && (s.Damaged || !c.WasUserWired()) {
+	if s.Wired || unreadable || o.User || o.Shared {
+		return s
+	}
+	if !c.HasUserHooks() && (s.Damaged || !c.WasUserWired()) {
 		return s
 	}
 	o.User = true
@@ -75,8 +76,9 @@ func (c Client) Inspect(ctx context.Context, o Options) *Status {
 
 func (c Client) inspect(ctx context.Context, o Options) *Status {
 	s := &Status{Client: c.Name, User: o.User, Files: []string{}, Programs: []Program{}, Events: []Event{}, Commands: []string{}, Problems: []Problem{}, Warnings: []Problem{}}
-	s.of, s.Limits, s.glance = c.Client, append([]string{}, c.Limits...), o.Glance
-	s.Limits = slices.DeleteFunc(s.Limits, func(limit string) bool { return o.User && limit == client.RootOnly })
+	s.client = c.Client
+	s.glance = o.Glance
+	s.Limits = slices.DeleteFunc(append([]string{}, c.Limits...), func(limit string) bool { return o.User && limit == client.RootOnly })
 	for _, sub := range c.Hooks() {
 		s.Events = append(s.Events, Event{Name: sub.Event, Refresh: sub.Refresh})
 	}
@@ -93,8 +95,8 @@ func (c Client) inspect(ctx context.Context, o Options) *Status {
 	if s.Wired && !o.User {
 		s.checkBorrowers(o.Root)
 	}
-	if p != nil && p.refusal != nil {
-		s.Problems = append(s.Problems, *p.refusal)
+	if p != nil && p.gitRefusal != nil {
+		s.Problems = append(s.Problems, *p.gitRefusal)
 	}
 	s.Damaged = s.Damaged || p != nil && !s.Wired && s.wasWired(p.root)
 	s.Verified = len(s.Programs) > 0 && !slices.ContainsFunc(s.Programs, func(p Program) bool { return !p.Verified })
@@ -105,8 +107,8 @@ func (s *Status) fail(fix, format string, args ...any) {
 	s.Problems = append(s.Problems, Problem{Message: plain.Line(fmt.Sprintf(format, args...)), Fix: fix})
 }
 
-// await is fail for a step that only the person may take.
-func (s *Status) await(fix, format string, args ...any) {
+// requireStep is fail for a step that only the person may take.
+func (s *Status) requireStep(fix, format string, args ...any) {
 	s.fail(fix, format, args...)
 	s.Problems[len(s.Problems)-1].Step = true
 }
@@ -129,6 +131,18 @@ func (s *Status) lost(root string) error {
 	return problemf(s.rewire(), "stet's hooks were in the settings, but are gone, so nothing is gated (if you meant that, run: %s)", s.Command("remove"))
 }
 
+// notWired returns the problem of settings that have none of stet's hooks.
+func (s *Status) notWired(p *Plan) error {
+	if err := s.lost(p.root); err != nil {
+		return err
+	}
+	where := "in this project"
+	if p.user {
+		where = "in your own settings"
+	}
+	return problemf(s.rewire(), "%s is not wired to stet %s", s.client.Title, where)
+}
+
 // rewire is the fix for most problems.
 func (s *Status) rewire() string { return "run: " + s.Command() }
 
@@ -142,28 +156,29 @@ func (s *Status) Command(words ...string) string {
 
 func (s *Status) wasWired(root string) bool {
 	if s.User {
-		return s.of.WasUserWired()
+		return s.client.WasUserWired()
 	}
-	return s.of.WasWired(root)
+	return s.client.WasWired(root)
 }
 
 // checkEvents looks for events that would reach stet never, partly or twice.
 func checkEvents(s *Status, hooks []hook) {
 	var missing, doubled []string
-	for i, sub := range s.of.Hooks() {
+	for i, sub := range s.client.Hooks() {
 		mine := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.Event != sub.Event })
-		if loss := client.Without(sub.Event); len(mine) == 0 && loss != "" {
-			s.warnOutdated(s.rewire(), "there is no hook for %s, so %s", sub.Event, loss)
-			continue
-		} else if len(mine) == 0 {
-			missing = append(missing, sub.Event)
+		if len(mine) == 0 {
+			if loss := client.LostWithout(sub.Event); loss != "" {
+				s.warnOutdated(s.rewire(), "there is no hook for %s, so %s", sub.Event, loss)
+			} else {
+				missing = append(missing, sub.Event)
+			}
 			continue
 		}
 		h := mine[0]
 		covered := func(tools string) bool {
 			return slices.ContainsFunc(mine, func(h hook) bool { return h.Covers(tools) })
 		}
-		needed := client.Named(s.Client).Needed(sub.Matcher)
+		needed := s.client.GateMatcher(sub.Matcher)
 		s.Events[i].Wired = covered(needed)
 		if !s.Events[i].Wired {
 			s.fail(s.rewire(), "%s", h.Fault(needed, h.doc.name))
@@ -182,10 +197,10 @@ func checkEvents(s *Status, hooks []hook) {
 	}
 }
 
-// checkSwitches looks for settings that turn the hooks off, and the server if that is
-// asked. They are someone's choice, so wiring again does not override them.
+// checkSwitches looks for settings that turn the hooks off, or with server also the MCP
+// server. They are someone's choice, so wiring again does not override them.
 func (s *Status) checkSwitches(server bool, files ...client.Settings) {
-	for _, off := range s.of.SwitchedOff(files...) {
+	for _, off := range s.client.SwitchedOff(files...) {
 		if filepath.IsAbs(off.File) && inside(managedClaudeDir(), off.File) {
 			off.Fix = askAdmin
 		}
@@ -197,72 +212,4 @@ func (s *Status) checkSwitches(server bool, files ...client.Settings) {
 
 func (s *Status) lacksServer(file string) error {
 	return problemf(s.rewire(), "%s does not list stet's MCP server, so agents cannot use its tools", file)
-}
-
-// A probe is one program to run, as the settings would.
-type probe struct {
-	binary   binary
-	question []string
-	// personal is set if the person named the program, and not a repository
-	// that they may only have cloned.
-	personal bool
-}
-
-// installed reports whether the probe only asks a copy of stet about itself, and
-// one that did not come with the clone. Its program was found at path.
-func (pr probe) installed(root, path string) bool {
-	isStet := func(path string) bool { return pr.binary.is(path) || programName(path) == "stet" }
-	args := pr.question[1:]
-	if n := len(args) - 2; n >= 0 && args[n] == clientFlag {
-		args = args[:n]
-	}
-	if !slices.Equal(args, []string{pr.binary.ask}) && !slices.Equal(args, []string{"hook", pr.binary.ask}) {
-		return false
-	}
-	// A name on PATH may be a version manager's link; a path may be the clone's link to anything.
-	if !isStet(path) || strings.ContainsAny(pr.question[0], `/\`) && !isStet(safefile.Resolve(path)) {
-		return false
-	}
-	clone := git.Bounds(root)
-	if isHome(clone) {
-		clone = root
-	}
-	return !inside(clone, path) || inside(ownDir(), path) && inside(clone, ownDir())
-}
-
-// verify runs a program and compares its answer with this binary's.
-func (s *Status) verify(ctx context.Context, root string, pr probe) {
-	path, err := resolve(root, pr.question[0])
-	s.Programs = append(s.Programs, Program{Name: pr.binary.name, Path: path})
-	program := &s.Programs[len(s.Programs)-1]
-	if err != nil {
-		s.fail(s.rewire(), "the settings start a program that cannot run: %v", err)
-		return
-	}
-	if s.glance && (!pr.binary.is(path) || !pr.installed(root, path)) {
-		return
-	}
-	if !pr.personal && !pr.installed(root, path) {
-		s.warn("read the command, and check it yourself with: "+plain.Line(strings.Join(pr.question, " ")),
-			"did not run %s, which a committed file names", path)
-		return
-	}
-	fix := reinstall
-	if pr.question[0] != pr.binary.name && filepath.Dir(path) != ownDir() {
-		fix = "repair that program, or go back to the installed one with: " + s.Command()
-	}
-	id, ok := s.compare(ctx, pr.binary, root, path, pr.question, fix)
-	if program.Version = id.Version; !ok {
-		return
-	}
-	var unknown []string
-	for _, e := range s.Events {
-		if pr.binary == hookBinary && !slices.ContainsFunc(id.Events, func(name string) bool { return strings.EqualFold(name, e.Name) }) {
-			unknown = append(unknown, e.Name)
-		}
-	}
-	if len(unknown) > 0 {
-		s.fail(fix, "%s does not handle %s", path, strings.Join(unknown, ", "))
-	}
-	program.Verified = len(unknown) == 0
 }

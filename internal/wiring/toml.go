@@ -71,7 +71,7 @@ var (
 	ownHeader    = regexp.MustCompile(`(?m)^\x{feff}?([ \t]*\[[ \t]*["']?` + serversTable + `["']?[ \t]*\.[ \t]*["']?` + serverName + `["']?[ \t]*[.\]])`)
 	commandValue = regexp.MustCompile(`(?m)^[ \t]*command[ \t]*=[ \t]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*')`)
 	commentLine  = regexp.MustCompile(`\r?\n[ \t]*#[^\r\n]*`)
-	// These are what parts a table from the text after it, and before it.
+	// trailer and leader match the blank lines and comments after a table, and the line ends before it.
 	trailer     = regexp.MustCompile(`(\r?\n[ \t]*(#[^\r\n]*)?)*$`)
 	leader      = regexp.MustCompile(`(\r?\n){0,2}$`)
 	lastLineEnd = regexp.MustCompile(`(\r?\n)?$`)
@@ -85,7 +85,8 @@ func ownTable(text string) (start, end int, ok bool) {
 		return err == nil
 	}
 	for _, m := range ownHeader.FindAllStringSubmatchIndex(text, -1) {
-		if start, end = m[2], len(text); !isHeader(start) {
+		start, end = m[2], len(text)
+		if !isHeader(start) {
 			continue
 		}
 		for _, next := range anyHeader.FindAllStringIndex(text, -1) {
@@ -100,6 +101,8 @@ func ownTable(text string) (start, end int, ok bool) {
 }
 
 func envLine(names []string) string { return `env_vars = ["` + strings.Join(names, `", "`) + `"]` }
+
+func (t *tomlFile) hasOldEnv() bool { return t.withCurrentEnv() != t.new.text }
 
 // withCurrentEnv returns the file's text with [serverEnv] in place of [oldServerEnv].
 // A list that the person has changed is left as it is.
@@ -143,7 +146,7 @@ func (t *tomlFile) dropServer() error {
 	}
 	err := t.replace(text, "")
 	if err == nil && text == "" {
-		t.vacate("")
+		t.restoreEmpty("")
 	}
 	return err
 }
@@ -166,7 +169,8 @@ func (t *tomlFile) replace(text, command string) error {
 func otherSettings(text string) string {
 	values, _ := parseTOML(text)
 	if servers, ok := values[serversTable].(map[string]any); ok {
-		if delete(servers, serverName); len(servers) == 0 {
+		delete(servers, serverName)
+		if len(servers) == 0 {
 			delete(values, serversTable)
 		}
 	}

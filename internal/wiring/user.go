@@ -12,17 +12,17 @@ import (
 	"stet/internal/safefile"
 )
 
-// A userLayout edits the person's own settings, which hold in every repository.
-// They are no team's, so git has no say, and a link in them may lead anywhere.
-type userLayout struct{ layout }
+// A userHooksEditor edits the person's own settings, which hold in every repository.
+// They are not committed, so git is not consulted, and a link in them may lead anywhere.
+type userHooksEditor struct{ hooksEditor }
 
 func (c Client) userEditor() editor {
 	switch e := c.editor().(type) {
-	case layout:
-		return userLayout{e}
+	case hooksEditor:
+		return userHooksEditor{e}
 	case claude:
-		return claudeUser{userLayout{layout{c.Client, checkClaudeUser}}}
-	default: // it goes by the plan
+		return claudeUser{userHooksEditor{hooksEditor{c.Client, checkClaudeUser}}}
+	default: // OpenCode's editor looks at Plan.user itself
 		return e
 	}
 }
@@ -51,8 +51,8 @@ func fromHome(path string) string {
 	return filepath.ToSlash(path)
 }
 
-// begin opens the settings, lists the server, and returns what each hook is to run.
-func (u userLayout) begin(ctx context.Context, p *Plan, o Options) (*document, call, error) {
+// prepare opens the settings, lists the server, and returns what each hook is to run.
+func (u userHooksEditor) prepare(ctx context.Context, p *Plan, o Options) (*document, call, error) {
 	c, err := u.open(p)
 	if err != nil {
 		return nil, call{}, err
@@ -62,33 +62,37 @@ func (u userLayout) begin(ctx context.Context, p *Plan, o Options) (*document, c
 		return nil, call{}, err
 	}
 	u.addVersion(c.hooks)
-	return c.hooks, run.then(" " + client.UserFlag), c.addServer(ctx, p, false, !p.receipt.marked() && len(c.hooks.hooks()) == 0)
+	firstWiring := !p.receipt.marked() && len(c.hooks.hooks()) == 0
+	if err := c.addServer(ctx, p, false, firstWiring); err != nil {
+		return nil, call{}, err
+	}
+	return c.hooks, run.then(" " + client.UserFlag), nil
 }
 
-func (u userLayout) add(ctx context.Context, p *Plan, o Options) error {
-	d, run, err := u.begin(ctx, p, o)
+func (u userHooksEditor) add(ctx context.Context, p *Plan, o Options) error {
+	d, run, err := u.prepare(ctx, p, o)
 	if err != nil {
 		return err
 	}
 	wanted := u.wanted(run)
 	for i, w := range wanted {
-		wanted[i].call = w.call.then(u.guard(w.event))
+		wanted[i].call = w.call.then(u.exitSuffix(w.event))
 	}
 	u.setHooks(p, d, wanted)
 	return nil
 }
 
-func (u userLayout) remove(_ context.Context, p *Plan, _ Options) error {
+func (u userHooksEditor) remove(_ context.Context, p *Plan, _ Options) error {
 	c, err := u.open(p)
 	if err != nil {
 		return err
 	}
-	return u.takeOut(p, c)
+	return u.removeHooksAndServer(p, c)
 }
 
-func (u userLayout) takeOut(p *Plan, c *settings) error {
-	_, theirs := c.serversFile.found[theirServer]
-	if server, _ := c.servers.server(); isServer(server) && theirs {
+func (u userHooksEditor) removeHooksAndServer(p *Plan, c *settings) error {
+	_, inherited := c.serversFile.recorded[inheritedServer]
+	if server, _ := c.servers.server(); isServer(server) && inherited {
 		p.Notes = append(p.Notes, c.serversFile.name+" listed stet's MCP server before, and still does")
 	} else if isServer(server) {
 		if err := c.servers.dropServer(); err != nil {
@@ -102,8 +106,8 @@ func (u userLayout) takeOut(p *Plan, c *settings) error {
 	return nil
 }
 
-func (u userLayout) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
-	err := u.layout.inspect(ctx, p, o, s)
+func (u userHooksEditor) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
+	err := u.hooksEditor.inspect(ctx, p, o, s)
 	if s.Wired {
 		s.checkSwitches(true, u.everySettings(p)...)
 	}
@@ -111,7 +115,7 @@ func (u userLayout) inspect(ctx context.Context, p *Plan, o Options, s *Status) 
 }
 
 // everySettings returns the files that can turn the wiring off, the one that wins a conflict first.
-func (u userLayout) everySettings(p *Plan) (all []client.Settings) {
+func (u userHooksEditor) everySettings(p *Plan) (all []client.Settings) {
 	if u.Client == client.Claude {
 		all = settingsOf(managedSettings()...)
 	}
@@ -129,27 +133,27 @@ func (u userLayout) everySettings(p *Plan) (all []client.Settings) {
 
 // claudeUser adds what only Claude Code has: the waker, a permission and slash commands.
 // The server is not put in enabledMcpjsonServers, where it would approve any clone's server of that name.
-type claudeUser struct{ userLayout }
+type claudeUser struct{ userHooksEditor }
 
 func (u claudeUser) add(ctx context.Context, p *Plan, o Options) error {
-	d, run, err := u.begin(ctx, p, o)
+	d, run, err := u.prepare(ctx, p, o)
 	if err != nil {
 		return err
 	}
-	if err := d.expect('{', allowPlace[:1]); err != nil {
+	if err := d.expect('{', allowKey[:1]); err != nil {
 		return err
 	}
-	if err := d.expect('[', allowPlace); err != nil {
+	if err := d.expect('[', allowKey); err != nil {
 		return err
 	}
 	found, wanted := d.hooks(), everyClaudeHook(run)
 	for i, w := range wanted {
-		wanted[i].call = w.call.then(claudeGuard(w))
+		wanted[i].call = w.call.then(claudeExitSuffix(w))
 	}
 	d.setHooks(wanted)
-	d.enlist(allowPlace, serverTools, !p.receipt.marked() && len(found) == 0)
+	d.addToList(allowKey, serverTools, !p.receipt.marked() && len(found) == 0)
 	for _, c := range u.Commands {
-		if c.Rival(u.UserDir()) != "" {
+		if c.PersonsOwn(u.UserDir()) != "" {
 			continue
 		}
 		f, err := p.open(c.File(u.UserDir()))
@@ -169,7 +173,7 @@ func (u claudeUser) remove(_ context.Context, p *Plan, _ Options) error {
 		return err
 	}
 	if len(c.hooks.hooks()) > 0 || p.receipt.marked() {
-		c.hooks.delist(allowPlace, serverTools)
+		c.hooks.removeFromList(allowKey, serverTools)
 	}
 	for _, command := range u.Commands {
 		path := command.File(u.UserDir())
@@ -181,21 +185,21 @@ func (u claudeUser) remove(_ context.Context, p *Plan, _ Options) error {
 			f.new = contents{}
 		}
 	}
-	return u.takeOut(p, c)
+	return u.removeHooksAndServer(p, c)
 }
 
 func checkClaudeUser(p *Plan, c *settings, s *Status) {
 	checkWaker(s, c.hooks.hooks())
 	checkManagedOnly(s)
-	if !c.hooks.lists(allowPlace, serverTools, serverTools+"__*") {
+	if !c.hooks.lists(allowKey, serverTools, serverTools+"__*") {
 		s.warn(s.rewire(), "Claude Code will ask before it uses stet's MCP server")
 	}
 	dir := client.Claude.UserDir()
 	for _, command := range client.Claude.Commands {
 		text, _ := safefile.Read(command.File(dir), maxFileSize)
-		switch rival := command.Rival(dir); {
-		case rival != "":
-			s.warn("in a terminal, use: stet "+command.Verb, "/%s is not stet's, because %s is your own", command.Name, p.relative(rival))
+		switch own := command.PersonsOwn(dir); {
+		case own != "":
+			s.warn("in a terminal, use: stet "+command.Verb, "/%s is not stet's, because %s is your own", command.Name, p.relative(own))
 		case isCurrent(command, string(text)):
 			s.Commands = append(s.Commands, "/"+command.Name)
 		default:
@@ -204,7 +208,7 @@ func checkClaudeUser(p *Plan, c *settings, s *Status) {
 	}
 }
 
-// mode is that of a file that the plan creates. A client may put keys in the person's own.
+// mode returns the permissions of a new file. The person's own settings are private, since a client may put keys in them.
 func (p *Plan) mode() os.FileMode {
 	if p.user {
 		return 0o600

@@ -37,22 +37,23 @@ type editor interface {
 	inspect(context.Context, *Plan, Options, *Status) error
 }
 
-// editor needs no case for a client with one file of hooks, unless stet can look for its trust.
+// editor returns the client's editor for a project. A client with one file of hooks needs
+// a case here only if it records trust in a way of its own.
 func (c Client) editor() editor {
 	switch c.Client {
 	case client.Claude:
 		return claude{}
 	case client.Codex:
-		return layout{c.Client, checkCodex}
+		return hooksEditor{c.Client, checkCodex}
 	case client.OpenCode:
 		return opencode{c.Client}
 	case client.Gemini:
-		return layout{c.Client, checkGemini}
+		return hooksEditor{c.Client, checkGemini}
 	}
 	if c.Trust.File != "" {
-		return layout{c.Client, checkTrustList}
+		return hooksEditor{c.Client, checkTrustList}
 	}
-	return layout{c.Client, warnOfTrust}
+	return hooksEditor{c.Client, warnOfTrust}
 }
 
 func (c Client) editorFor(o Options) editor {
@@ -69,7 +70,7 @@ type Options struct {
 	// Shared includes the settings that the team commits.
 	Shared bool
 	// User is for the person's own settings, which hold in every repository.
-	// Root is then only a project to judge them in, or "".
+	// Root is then only a project to check them against, or "".
 	User bool
 	// Command replaces the hook's program: a path to stet-hook, or a shell
 	// command that runs stet.
@@ -87,7 +88,7 @@ type Problem struct {
 	// Outdated marks a warning about wiring in the form that an earlier release wrote.
 	Outdated bool `json:"-"`
 
-	file *file // that cannot be parsed, if that is the problem
+	file *file // the file that cannot be parsed, if that is the problem
 }
 
 func (p *Problem) Error() string { return p.Message }
@@ -124,8 +125,8 @@ func (c Client) plan(ctx context.Context, o Options, wired bool, edit func(conte
 	if err != nil {
 		return nil, err
 	}
-	if p.refusal != nil {
-		return nil, p.refusal
+	if p.gitRefusal != nil {
+		return nil, p.gitRefusal
 	}
 	p.receipt.wired = wired
 	return p, edit(ctx, p, o)

@@ -10,13 +10,14 @@ import (
 	"stet/internal/client"
 )
 
-func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
+func (l hooksEditor) inspect(ctx context.Context, p *Plan, o Options, s *Status) error {
 	c, err := l.open(p)
 	var hooks []hook
 	if c.hooks != nil {
 		hooks = c.hooks.hooks()
 	}
-	if s.Wired = len(hooks) > 0; s.Wired {
+	s.Wired = len(hooks) > 0
+	if s.Wired {
 		s.Files = append(s.Files, c.hooks.name)
 		checkEvents(s, slices.DeleteFunc(slices.Clone(hooks), hook.isWaker))
 	}
@@ -24,23 +25,19 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 		return err
 	}
 	if !s.Wired {
-		where := "in this project"
-		if p.user {
-			where = "in your own settings"
-		}
-		return cmp.Or[error](s.lost(p.root), problemf(s.rewire(), "%s is not wired to stet %s", l.Title, where))
+		return s.notWired(p)
 	}
 	l.checkCalls(hooks, o, s)
-	if !p.user && !l.Fragile && !hooks[0].isGuarded() && c.hooks.wiredIn(ctx, "") {
+	if !p.user && !l.BlocksOnFailure && !hooks[0].hasExitSuffix() && c.hooks.wiredIn(ctx, "") {
 		s.warnOutdated(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
 	}
 
-	var asked [][]string
+	var tried [][]string
 	for _, h := range hooks {
-		question := append(hookQuestion(h.plainArgv(os.Getenv)), clientFlag, l.Name)
-		if !slices.ContainsFunc(asked, func(q []string) bool { return slices.Equal(q, question) }) {
-			asked = append(asked, question)
-			s.verifyIn(ctx, p, c.hooks.file, hookBinary, question)
+		versionArgv := append(hookVersionArgv(h.plainArgv(os.Getenv)), clientFlag, l.Name)
+		if !slices.ContainsFunc(tried, func(q []string) bool { return slices.Equal(q, versionArgv) }) {
+			tried = append(tried, versionArgv)
+			s.verifyIn(ctx, p, c.hooks.file, hookBinary, versionArgv)
 		}
 	}
 	err = l.checkServer(ctx, p, c, s)
@@ -49,7 +46,7 @@ func (l layout) inspect(ctx context.Context, p *Plan, o Options, s *Status) erro
 }
 
 // checkServer looks at the list of servers that the client reads.
-func (l layout) checkServer(ctx context.Context, p *Plan, c *settings, s *Status) error {
+func (l hooksEditor) checkServer(ctx context.Context, p *Plan, c *settings, s *Status) error {
 	first, exists, err := l.openFirstList(p)
 	if err != nil {
 		return err
@@ -67,23 +64,23 @@ func (l layout) checkServer(ctx context.Context, p *Plan, c *settings, s *Status
 		argv = []string{cmp.Or(os.Getenv(serverBinary.variable), serverBinary.name)}
 	}
 	s.Files = slices.Compact(append(s.Files, c.serversFile.name))
-	s.verifyIn(ctx, p, c.serversFile, serverBinary, append(argv, serverBinary.ask))
+	s.verifyIn(ctx, p, c.serversFile, serverBinary, append(argv, serverBinary.versionArg))
 	return nil
 }
 
 // checkCalls looks for hooks that start, but would not do their job.
-func (l layout) checkCalls(hooks []hook, o Options, s *Status) {
+func (l hooksEditor) checkCalls(hooks []hook, o Options, s *Status) {
 	report := func(wrong func(hook) bool, fix, what string) {
 		if i := slices.IndexFunc(hooks, wrong); i >= 0 {
 			s.fail(fix, "the %s hook in %s %s", hooks[i].Event, hooks[i].doc.name, what)
 		}
 	}
-	report(func(h hook) bool { return !h.speaks(l.Name) }, s.rewire(), "lacks "+clientFlag+" "+l.Name)
+	report(func(h hook) bool { return !h.namesClient(l.Name) }, s.rewire(), "lacks "+clientFlag+" "+l.Name)
 	report(func(h hook) bool { return o.User && !slices.Contains(h.argv(noEnv), client.UserFlag) },
 		s.rewire(), "lacks "+client.UserFlag+", so it may answer beside a project's hook")
 	s.checkPowerShell(hooks)
-	report(l.hurried, s.rewire(), "has a timeout of less than a second")
-	report(func(h hook) bool { return l.Fragile && h.speaks(l.Name) && !h.isGuarded() },
+	report(l.timeoutTooShort, s.rewire(), "has a timeout of less than a second")
+	report(func(h hook) bool { return l.BlocksOnFailure && h.namesClient(l.Name) && !h.hasExitSuffix() },
 		s.rewire(), `lacks "; exit 0", so it blocks `+l.Title+" wherever stet is missing")
 	report(func(h hook) bool { return o.Shared && o.Command == "" && filepath.IsAbs(h.argv(noEnv)[0]) },
 		s.rewire()+" --project", "has a path on this machine, so it does not work for the team")
@@ -91,19 +88,19 @@ func (l layout) checkCalls(hooks []hook, o Options, s *Status) {
 
 // verifyIn runs a program that f names. A shared file has only the program's
 // name, and then it is for the person to put that on PATH.
-func (s *Status) verifyIn(ctx context.Context, p *Plan, f *file, b binary, question []string) {
-	if _, err := resolve(p.root, question[0]); err != nil && question[0] == b.name {
+func (s *Status) verifyIn(ctx context.Context, p *Plan, f *file, b binary, versionArgv []string) {
+	if _, err := resolve(p.root, versionArgv[0]); err != nil && versionArgv[0] == b.name {
 		if path, err := b.locate(ctx); err == nil {
 			s.Programs = append(s.Programs, Program{Name: b.name})
-			s.await("add "+filepath.Dir(path)+" to PATH", "%s starts %s, which is not on PATH", f.name, b.name)
+			s.requireStep("add "+filepath.Dir(path)+" to PATH", "%s starts %s, which is not on PATH", f.name, b.name)
 			return
 		}
 	}
-	s.verify(ctx, p.root, probe{b, question, !s.glance && (p.user || !cloned(ctx, f.path))})
+	s.verify(ctx, p.root, probe{b, versionArgv, !s.glance && (p.user || !mayComeFromClone(ctx, f.path))})
 }
 
 // warnOfTrust is for a client whose trust stet cannot read.
 func warnOfTrust(_ *Plan, _ *settings, s *Status) {
-	s.warn("in "+s.of.Title+", trust the workspace and enable the stet server",
-		"%s skips the hooks of a workspace that you have not trusted, and stet cannot see whether you have", s.of.Title)
+	s.warn("in "+s.client.Title+", trust the workspace and enable the stet server",
+		"%s skips the hooks of a workspace that you have not trusted, and stet cannot see whether you have", s.client.Title)
 }

@@ -9,7 +9,7 @@ import (
 	"stet/internal/plain"
 )
 
-// A guard ends a hook's shell line, so that it exits 0 where stet is missing.
+// An exit suffix ends a hook's shell line, so that it exits 0 where stet is missing.
 // Some clients deny every tool call after any other exit, and Copilot CLI, which
 // is one, also runs the hooks of Claude Code.
 //
@@ -17,24 +17,24 @@ import (
 // So what is for sh alone is text for eval, and PowerShell exits before that
 // runs, on reaching [powerShellExit].
 const (
-	thenExit = "; exit 0"
-	keepWake = `; eval 'test $? != 2 || exit 2' ` + powerShellExit // the waker's, whose exit 2 is its message
-	orSay    = `; eval 'test $? = 0 || echo "{\"systemMessage\":\"` + notStarted + `\"}"' ` + powerShellExit
+	exitZero             = "; exit 0"
+	exitZeroUnlessWaking = `; eval 'test $? != 2 || exit 2' ` + powerShellExit // for the waker, which exits 2 to wake the session
+	exitZeroWithWarning  = `; eval 'test $? = 0 || echo "{\"systemMessage\":\"` + notStarted + `\"}"' ` + powerShellExit
 
-	// powerShellExit ends PowerShell with the hook's status, or with 0 if it is missing. To sh it is no word, and keeps $?.
+	// powerShellExit ends PowerShell with the hook's status, or with 0 if it is missing. In sh it expands to nothing, and keeps $?.
 	powerShellExit = "$(exit $LASTEXITCODE)"
 	notStarted     = "stet-hook is missing or did not start, so the rules of this project are not delivered or enforced. Install stet and put it on PATH."
 
-	// shGuards matches those that earlier versions wrote, for sh alone.
-	shGuards = `\|\| true|\|\| \[ \$\? != 2 \] \|\| exit 2|\|\| echo '\{"systemMessage":"[^']*"\}'`
+	// shSuffixes matches those that earlier versions wrote, for sh alone.
+	shSuffixes = `\|\| true|\|\| \[ \$\? != 2 \] \|\| exit 2|\|\| echo '\{"systemMessage":"[^']*"\}'`
 )
 
 var (
-	guardPattern   = regexp.MustCompile(`\s*(?:` + thenExit + `|; eval 'test \$\? [^']*' ` + regexp.QuoteMeta(powerShellExit) + `|` + shGuards + `)(` + ownerMark + `)?$`)
-	shGuardPattern = regexp.MustCompile(shGuards)
+	exitSuffixPattern = regexp.MustCompile(`\s*(?:` + exitZero + `|; eval 'test \$\? [^']*' ` + regexp.QuoteMeta(powerShellExit) + `|` + shSuffixes + `)(` + ownerMark + `)?$`)
+	shSuffixPattern   = regexp.MustCompile(shSuffixes)
 )
 
-func (c call) isGuarded() bool { return c.Args == nil && guardPattern.MatchString(c.Command) }
+func (c call) hasExitSuffix() bool { return c.Args == nil && exitSuffixPattern.MatchString(c.Command) }
 
 // then returns the shell line c with text at its end.
 func (c call) then(text string) call {
@@ -64,7 +64,7 @@ func (s *Status) checkPowerShell(hooks []hook) {
 	for _, h := range hooks {
 		switch where := "the " + h.Event + " hook in " + h.doc.name; {
 		case h.Args != nil:
-		case shGuardPattern.MatchString(h.Command):
+		case shSuffixPattern.MatchString(h.Command):
 			s.fail(s.rewire(), `%s has "||", which Windows PowerShell cannot read`, where)
 			return
 		case strings.HasPrefix(h.Command, portableHook.Command):

@@ -10,19 +10,19 @@ import (
 	"testing"
 )
 
-var guards = []string{thenExit, keepWake, orSay}
+var guards = []string{exitZero, exitZeroUnlessWaking, exitZeroWithWarning}
 
-func TestGuardsAreRecognised(t *testing.T) {
+func TestExitSuffixesAreRecognised(t *testing.T) {
 	earlier := []string{" || true", " || [ $? != 2 ] || exit 2", ` || echo '{"systemMessage":"stet-hook is missing"}'`}
 	for _, line := range []call{{Command: "stet-hook"}, portableHook, commandCall("wrapper", "")} {
 		for _, guard := range append(earlier, guards...) {
-			if c := line.then(guard); !c.isHook() || !c.isGuarded() || line.isGuarded() {
+			if c := line.then(guard); !c.isHook() || !c.hasExitSuffix() || line.hasExitSuffix() {
 				t.Errorf("%s is not recognised", c.Command)
 			}
 		}
 	}
 	for _, guard := range guards {
-		if shGuardPattern.MatchString(guard) {
+		if shSuffixPattern.MatchString(guard) {
 			t.Errorf("%s is taken for one that PowerShell cannot read", guard)
 		}
 	}
@@ -71,7 +71,7 @@ func (s shellRun) install(status string) {
 
 var powerShell = []string{"pwsh", "-NoProfile", "-NonInteractive", "-Command"}
 
-func TestGuardsInEachShell(t *testing.T) {
+func TestExitSuffixesInEachShell(t *testing.T) {
 	for _, argv := range [][]string{{"sh", "-c"}, {"bash", "-c"}, {"zsh", "-c"}, powerShell} {
 		t.Run(argv[0], func(t *testing.T) {
 			s := inShell(t, argv...)
@@ -79,7 +79,7 @@ func TestGuardsInEachShell(t *testing.T) {
 			for _, guard := range guards {
 				var said struct{ SystemMessage string }
 				out, exit := s.run(hook.then(guard).Command, "")
-				if says := guard == orSay && argv[0] != "pwsh"; exit != 0 || !says && out != "" ||
+				if says := guard == exitZeroWithWarning && argv[0] != "pwsh"; exit != 0 || !says && out != "" ||
 					says && (json.Unmarshal([]byte(out), &said) != nil || said.SystemMessage != notStarted) {
 					t.Errorf("%s, with no stet: exit %d, and %q", guard, exit, out)
 				}
@@ -91,10 +91,10 @@ func TestGuardsInEachShell(t *testing.T) {
 				}
 			}
 			s.install("2")
-			if _, exit := s.run(hook.waker().then(keepWake).Command, ""); exit != 2 {
+			if _, exit := s.run(hook.waker().then(exitZeroUnlessWaking).Command, ""); exit != 2 {
 				t.Errorf("the waker's exit 2 became %d", exit)
 			}
-			if _, exit := s.run(hook.then(thenExit).Command, ""); exit != 0 {
+			if _, exit := s.run(hook.then(exitZero).Command, ""); exit != 0 {
 				t.Errorf("a crash blocks the call, with exit %d", exit)
 			}
 		})
@@ -102,7 +102,7 @@ func TestGuardsInEachShell(t *testing.T) {
 }
 
 // Windows PowerShell 5.1 does not run here. What it lacks is the operators that chain commands.
-func TestGuardsChainNothingInPowerShell(t *testing.T) {
+func TestExitSuffixesChainNothingInPowerShell(t *testing.T) {
 	const countChains = `$input | ForEach-Object { $tokens = $faults = $null
 		$null = [Management.Automation.Language.Parser]::ParseInput($_, [ref]$tokens, [ref]$faults)
 		@($tokens | Where-Object Kind -in AndAnd, OrOr).Count + $faults.Count }`

@@ -22,11 +22,11 @@ func TestMain(m *testing.M) {
 
 func newFile(text string) *file {
 	c := contents{text, true}
-	return &file{name: "f", old: c, new: c, found: map[string]string{}}
+	return &file{name: "f", old: c, new: c, recorded: map[string]string{}}
 }
 
-// layoutText draws settings in any layout, with comments wherever l allows them.
-func layoutText(t *rapid.T, l layout) string {
+// editorText draws settings in any layout, with comments wherever l allows them.
+func editorText(t *rapid.T, l hooksEditor) string {
 	gaps := []string{"", " ", "\n", "\n  ", "\r\n\t", " \n\n    "}
 	if l.Comments {
 		gaps = append(gaps, " // why, \"so\"  \n", "// }\r\n  ", "/* a, http://b */", "\n  /* two\n lines */\n  ")
@@ -53,16 +53,16 @@ func layoutText(t *rapid.T, l layout) string {
 
 func TestRemovalRestoresEveryByteOfEachLayout(t *testing.T) {
 	for _, c := range client.All {
-		l, ok := Client{c}.editor().(layout)
+		l, ok := Client{c}.editor().(hooksEditor)
 		if !ok {
 			continue
 		}
 		t.Run(l.Name, rapid.MakeCheck(func(t *rapid.T) {
-			d := &document{file: newFile(layoutText(t, l)), format: l.Format}
+			d := &document{file: newFile(editorText(t, l)), format: l.Format}
 			if err := d.load(); err != nil {
 				t.Fatal(err)
 			}
-			p, theirs := &Plan{}, d.otherHooks()
+			p, inheritedWiring := &Plan{}, d.otherHooks()
 			wanted := l.wanted(call{Command: "stet-hook --client " + l.Name})[:2]
 			wire := func() {
 				l.addVersion(d)
@@ -73,13 +73,13 @@ func TestRemovalRestoresEveryByteOfEachLayout(t *testing.T) {
 			}
 			wire()
 			once := d.new
-			if err := d.load(); err != nil || len(d.hooks()) != len(wanted) || strings.Join(d.otherHooks(), " ") != strings.Join(theirs, " ") {
+			if err := d.load(); err != nil || len(d.hooks()) != len(wanted) || strings.Join(d.otherHooks(), " ") != strings.Join(inheritedWiring, " ") {
 				t.Fatalf("not wired, or a hook moved: %v in %q", err, once.text)
 			}
 			if wire(); d.new != once {
 				t.Fatalf("wiring again changed %q to %q", once.text, d.new.text)
 			}
-			for _, text := range d.found {
+			for _, text := range d.recorded {
 				if !holdsNothing.MatchString(text) {
 					t.Fatalf("the receipt would lose %q", text)
 				}
@@ -87,8 +87,8 @@ func TestRemovalRestoresEveryByteOfEachLayout(t *testing.T) {
 			_ = jsonServers{d}.dropServer()
 			l.setHooks(p, d, nil)
 			l.removeVersion(d)
-			if d.new != d.old || len(d.found) > 0 || len(p.Notes) > 0 {
-				t.Fatalf("got %q, receipt %q and notes %q, want %q", d.new.text, d.found, p.Notes, d.old.text)
+			if d.new != d.old || len(d.recorded) > 0 || len(p.Notes) > 0 {
+				t.Fatalf("got %q, receipt %q and notes %q, want %q", d.new.text, d.recorded, p.Notes, d.old.text)
 			}
 		}))
 	}
@@ -110,7 +110,7 @@ func TestDeletionKeepsLaterComments(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, key := range rapid.Permutation(keys).Draw(t, "order") {
-			d.delete(place{key})
+			d.delete(jsonPath{key})
 			if len(items(&d.root)) != len(keys)-1-i || len(comment.FindAllString(d.new.text, -1)) != len(comment.FindAllString(d.old.text, -1)) {
 				t.Fatalf("deleting %s left %q of %q", key, d.new.text, d.old.text)
 			}
@@ -148,7 +148,7 @@ func TestRemovalRestoresEveryByteOfTOML(t *testing.T) {
 		if f.new != once {
 			t.Fatalf("wiring again changed %q to %q", once.text, f.new.text)
 		}
-		if err := f.dropServer(); err != nil || f.new != f.old || len(f.found) > 0 {
+		if err := f.dropServer(); err != nil || f.new != f.old || len(f.recorded) > 0 {
 			t.Fatalf("got %q, %v, want %q", f.new.text, err, text)
 		}
 	})

@@ -10,32 +10,32 @@ import (
 	"stet/internal/plain"
 )
 
-// A layout edits the settings of a client that has one file of hooks for a
+// A hooksEditor edits the settings of a client that has one file of hooks for a
 // project, with no personal file beside it.
-type layout struct {
+type hooksEditor struct {
 	*client.Client
 	// checkTrust looks for what the person has yet to allow.
 	checkTrust func(*Plan, *settings, *Status)
 }
 
-func (l layout) hooksFile() string { return l.HookFiles[0] }
+func (l hooksEditor) hooksFile() string { return l.HookFiles[0] }
 
-// settings are the files of a layout in one project.
+// settings are the files that a [hooksEditor] edits in one project.
 type settings struct {
 	hooks       *document
 	servers     serverList
 	serversFile *file
 }
 
-func (l layout) hooksRoot(p *Plan) string {
-	if l.MainHooks {
+func (l hooksEditor) hooksRoot(p *Plan) string {
+	if l.UsesMainCheckout {
 		return p.repo.inMain(p.root)
 	}
 	return p.root
 }
 
 // open reads the settings. It returns those that it got to, even with an error.
-func (l layout) open(p *Plan) (c *settings, err error) {
+func (l hooksEditor) open(p *Plan) (c *settings, err error) {
 	c = &settings{}
 	hooksPath, serversPath := filepath.Join(l.hooksRoot(p), l.hooksFile()), filepath.Join(p.root, l.ServerFile)
 	if p.user {
@@ -51,11 +51,11 @@ func (l layout) open(p *Plan) (c *settings, err error) {
 		return c, err
 	}
 	c.hooks = d
-	if err := d.expect('{', hooksPlace); err != nil {
+	if err := d.expect('{', hooksKey); err != nil {
 		return c, err
 	}
 	for _, sub := range l.Hooks() {
-		if err := d.expect('[', hooksPlace.with(sub.Event)); err != nil {
+		if err := d.expect('[', hooksKey.with(sub.Event)); err != nil {
 			return c, err
 		}
 	}
@@ -72,10 +72,10 @@ func (l layout) open(p *Plan) (c *settings, err error) {
 		}
 	}
 	c.servers = jsonServers{d}
-	return c, d.expect('{', serverPlace[:1], serverPlace)
+	return c, d.expect('{', serverKey[:1], serverKey)
 }
 
-func (l layout) add(ctx context.Context, p *Plan, o Options) error {
+func (l hooksEditor) add(ctx context.Context, p *Plan, o Options) error {
 	c, err := l.open(p)
 	if err != nil {
 		return err
@@ -83,11 +83,11 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	d, found := c.hooks, c.hooks.hooks()
 	committed := len(found) > 0 && d.wiredIn(ctx, "HEAD")
 	if committed {
-		d.found[theirs] = ""
+		d.recorded[inheritedWiring] = ""
 	} else {
-		delete(d.found, theirs)
+		delete(d.recorded, inheritedWiring)
 	}
-	// What the team has committed without a path does not get one now.
+	// Wiring that the team has committed without a path must not get one now.
 	shared := o.Shared || len(found) > 0 && found[0].argv(noEnv)[0] == hookBinary.name && (committed || d.wiredIn(ctx, ""))
 	run, err := l.hookCall(ctx, p, o.Command, shared)
 	if err != nil {
@@ -95,10 +95,10 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	}
 	l.addVersion(d)
 	wanted := l.wanted(run)
-	// A changed hook must be trusted again, so a person's own stays bare where that blocks nothing.
-	if l.Fragile || shared || len(found) == 0 || found[0].isGuarded() {
+	// A changed hook must be trusted again. So an existing personal hook gets no suffix, unless its failure would block the agent.
+	if l.BlocksOnFailure || shared || len(found) == 0 || found[0].hasExitSuffix() {
 		for i, w := range wanted {
-			wanted[i].call = w.call.then(l.guard(w.event))
+			wanted[i].call = w.call.then(l.exitSuffix(w.event))
 		}
 	}
 	l.setHooks(p, d, wanted)
@@ -111,43 +111,49 @@ func (l layout) add(ctx context.Context, p *Plan, o Options) error {
 	}
 
 	server, _ := c.servers.server()
-	if config, ok := c.servers.(*tomlFile); ok {
+	if config, ok := c.servers.(*tomlFile); ok && config.hasOldEnv() {
 		if err := config.replace(config.withCurrentEnv(), server.Command); err != nil {
 			return err
 		}
 	}
 	hookPath, serverPath := filepath.IsAbs(run.argv(noEnv)[0]), filepath.IsAbs(server.Command)
 	if d.file == c.serversFile {
-		return p.advise(ctx, d.file, l.hooksFile(), hookPath || serverPath)
+		return p.adviseOnCommitting(ctx, d.file, l.hooksFile(), hookPath || serverPath)
 	}
-	if err := p.advise(ctx, d.file, l.hooksFile(), hookPath); err != nil {
+	if err := p.adviseOnCommitting(ctx, d.file, l.hooksFile(), hookPath); err != nil {
 		return err
 	}
-	return p.advise(ctx, c.serversFile, l.ServerFile, serverPath)
+	return p.adviseOnCommitting(ctx, c.serversFile, l.ServerFile, serverPath)
 }
 
-func (l layout) hookCall(ctx context.Context, p *Plan, command string, shared bool) (call, error) {
+func (l hooksEditor) hookCall(ctx context.Context, p *Plan, command string, shared bool) (call, error) {
 	tail := " " + clientFlag + " " + l.Name
 	var program string
 	var err error
 	if command == "" {
 		program, err = hookBinary.program(ctx, shared)
-	} else if program, err = checkCommand(ctx, p.root, command); err == nil && program == "" {
+	} else {
+		program, err = checkCommand(ctx, p.root, command)
+	}
+	if err != nil {
+		return call{}, err
+	}
+	if program == "" {
 		return commandCall(command, tail), nil
 	}
 	program = filepath.ToSlash(program)
 	if runtime.GOOS == "windows" && plain.ShellWord(program) != program { // its shells agree on no quoting
 		program = hookBinary.name
 	}
-	return call{Command: plain.ShellWord(program) + tail}, err
+	return call{Command: plain.ShellWord(program) + tail}, nil
 }
 
-func (l layout) wanted(run call) (wanted []wantedHook) {
+func (l hooksEditor) wanted(run call) (wanted []wantedHook) {
 	if !l.Flat {
 		run.Type = "command"
 	}
 	for _, sub := range l.Hooks() {
-		run.Timeout = hookTimeout * l.Second
+		run.Timeout = hookTimeout * l.OneSecond
 		if sub.Refresh && l.EndTimeout != 0 {
 			run.Timeout = l.EndTimeout
 		}
@@ -156,18 +162,18 @@ func (l layout) wanted(run call) (wanted []wantedHook) {
 	return wanted
 }
 
-func (l layout) guard(event string) string {
-	if isStart(event) && l.Notices {
-		return orSay
+func (l hooksEditor) exitSuffix(event string) string {
+	if isStart(event) && l.ShowsNotices {
+		return exitZeroWithWarning
 	}
-	return thenExit
+	return exitZero
 }
 
-// hurried reports a timeout under a second, which was meant in another unit.
-func (l layout) hurried(h hook) bool { return h.Timeout > 0 && h.Timeout < l.Second }
+// timeoutTooShort reports a timeout under a second, which was meant in another unit.
+func (l hooksEditor) timeoutTooShort(h hook) bool { return h.Timeout > 0 && h.Timeout < l.OneSecond }
 
 // setHooks renews a hook where it stands, so that none of the person's moves.
-func (l layout) setHooks(p *Plan, d *document, wanted []wantedHook) {
+func (l hooksEditor) setHooks(p *Plan, d *document, wanted []wantedHook) {
 	for _, w := range wanted {
 		hooks := d.hooks()
 		i := slices.IndexFunc(hooks, w.satisfiedBy)
@@ -180,7 +186,7 @@ func (l layout) setHooks(p *Plan, d *document, wanted []wantedHook) {
 			if !hooks[i].same(w.call) {
 				d.set(hooks[i].at.with("command"), w.call.Command)
 			}
-			if l.hurried(hooks[i]) {
+			if l.timeoutTooShort(hooks[i]) {
 				d.set(hooks[i].at.with("timeout"), w.call.Timeout)
 			}
 		case hooks[i].isAlone():
@@ -189,12 +195,12 @@ func (l layout) setHooks(p *Plan, d *document, wanted []wantedHook) {
 	}
 	before := d.otherHooks()
 	d.setHooks(wanted)
-	if l.Positional && !slices.Equal(before, d.otherHooks()) {
+	if l.TrustsByPosition && !slices.Equal(before, d.otherHooks()) {
 		p.Notes = append(p.Notes, "hooks of your own have moved up in "+d.name+", so "+l.Title+" skips them until you trust them again with /hooks")
 	}
 }
 
-// otherHooks returns the places of the hooks that are not stet's.
+// otherHooks returns the paths of the hooks that are not stet's.
 func (d *document) otherHooks() (places []string) {
 	for _, at := range d.everyHandler() {
 		if !get[call](d, at).isHook() {
@@ -204,44 +210,44 @@ func (d *document) otherHooks() (places []string) {
 	return places
 }
 
-var versionPlace = place{"version"}
+var versionKey = jsonPath{"version"}
 
-func (l layout) addVersion(d *document) {
-	switch stated := d.find(versionPlace) != nil; {
+func (l hooksEditor) addVersion(d *document) {
+	switch stated := d.find(versionKey) != nil; {
 	case l.Version == 0:
 	case !stated:
 		if len(items(&d.root)) > 0 {
-			d.found[ourVersion] = ""
+			d.recorded[addedVersion] = ""
 		}
-		d.set(versionPlace, l.Version)
+		d.set(versionKey, l.Version)
 	case len(items(&d.root)) == 1:
-		d.found[theirVersion] = ""
+		d.recorded[inheritedVersion] = ""
 	}
 }
 
-func (l layout) removeVersion(d *document) {
-	_, ours := d.found[ourVersion]
-	_, theirs := d.found[theirVersion]
-	delete(d.found, ourVersion)
-	delete(d.found, theirVersion)
+func (l hooksEditor) removeVersion(d *document) {
+	_, ours := d.recorded[addedVersion]
+	_, kept := d.recorded[inheritedVersion]
+	delete(d.recorded, addedVersion)
+	delete(d.recorded, inheritedVersion)
 	// Hooks that the person has added since may need it.
-	if l.Version != 0 && !theirs && (ours || len(items(&d.root)) == 1) {
-		d.delete(versionPlace)
+	if l.Version != 0 && !kept && (ours || len(items(&d.root)) == 1) {
+		d.delete(versionKey)
 	}
 }
 
-func (l layout) remove(ctx context.Context, p *Plan, o Options) error {
+func (l hooksEditor) remove(ctx context.Context, p *Plan, o Options) error {
 	c, err := l.open(p)
 	if err != nil {
 		return err
 	}
 	// Earlier versions took their own wiring for the team's, in any file that git tracked.
-	if _, inherited := c.hooks.found[theirs]; inherited && !c.hooks.wiredIn(ctx, "HEAD") {
-		delete(c.hooks.found, theirs)
-		delete(c.serversFile.found, theirServer)
-		delete(p.receipt.of(l.FirstServerFile), theirServer)
+	if _, inherited := c.hooks.recorded[inheritedWiring]; inherited && !c.hooks.wiredIn(ctx, "HEAD") {
+		delete(c.hooks.recorded, inheritedWiring)
+		delete(c.serversFile.recorded, inheritedServer)
+		delete(p.receipt.of(l.FirstServerFile), inheritedServer)
 	}
-	if server, _ := c.servers.server(); isServer(server) && !p.keeps(c.serversFile, theirServer, l.Name, o) {
+	if server, _ := c.servers.server(); isServer(server) && !p.keepsInherited(c.serversFile, inheritedServer, l.Name, o) {
 		if err := c.servers.dropServer(); err != nil {
 			return err
 		}
@@ -249,12 +255,12 @@ func (l layout) remove(ctx context.Context, p *Plan, o Options) error {
 	if err := l.dropFromFirstList(p, o); err != nil {
 		return err
 	}
-	if d := c.hooks; len(d.hooks()) > 0 && !p.keeps(d.file, theirs, l.Name, o) {
+	if d := c.hooks; len(d.hooks()) > 0 && !p.keepsInherited(d.file, inheritedWiring, l.Name, o) {
 		l.setHooks(p, d, nil)
 		l.removeVersion(d)
 	}
-	if err := p.unhide(l.hooksFile()); err != nil {
+	if err := p.dropGitExclusion(l.hooksFile()); err != nil {
 		return err
 	}
-	return p.unhide(l.ServerFile)
+	return p.dropGitExclusion(l.ServerFile)
 }
