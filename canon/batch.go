@@ -46,7 +46,7 @@ func (tx *Tx) EditAll(kind Kind, fn func(*Entry) bool) error {
 			if len(g.versions) != 1 {
 				continue
 			}
-			if e := g.editable(); fn(&e) {
+			if e := g.versions[0].clone(); fn(&e) {
 				if last, err = g.id, tx.planEdit(d, c, g, e); err != nil {
 					return "", err
 				}

@@ -2,6 +2,7 @@ package canon
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -121,8 +122,28 @@ func (e *Entry) FullRevision() string {
 	return digest(e.Revision()+"\n"+strings.Join(e.Tags, ",")+"\n"+e.Fields().String(), idLength)
 }
 
-// tidy trims an entry that is about to be written, and checks its limits.
-func (e *Entry) tidy(kind Kind) error {
+// clone returns a copy that shares no list with e.
+func (e Entry) clone() Entry {
+	e.Tags, e.Globs = slices.Clone(e.Tags), slices.Clone(e.Globs)
+	for which, values := range e.fieldValues() {
+		_ = e.setField(which, values...) // the entry already has these values
+	}
+	return e
+}
+
+// cleanAndCheck readies an entry that is about to replace old, which is empty for a new one.
+func (e *Entry) cleanAndCheck(kind Kind, old Entry) error {
+	if err := e.refuseCredentials(kind, old); err != nil { // first, since other errors quote the entry
+		return err
+	}
+	if err := e.clean(kind); err != nil {
+		return err
+	}
+	return e.refuseCredentials(kind, old) // cleaning may have joined the parts of one
+}
+
+// clean trims an entry, and checks its limits.
+func (e *Entry) clean(kind Kind) error {
 	first, rest, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(e.Text, "\r\n", "\n")), "\n")
 	var body []string
 	for line := range strings.Lines(rest + "\n" + e.Body) {

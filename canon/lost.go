@@ -3,6 +3,7 @@ package canon
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,7 +85,8 @@ func parseCopy(kind Kind, id, lines string) (*document, *group) {
 
 // Restore writes lost entries of one kind back, each with its number unless that
 // is taken. An edit replaces the wording that it replaced before. Beside any
-// other it stands as a second version, as after a merge.
+// other it stands as a second version, as after a merge. If a loss would put
+// back a credential, Restore writes nothing and fails with [ErrInvalid].
 func (tx *Tx) Restore(kind Kind, losses []Loss) error {
 	_, err := tx.rewrite(kind, func(d *document, c *change) (last string, err error) {
 		places := d.positions()
@@ -111,6 +113,9 @@ func (tx *Tx) Restore(kind Kind, losses []Loss) error {
 				highest++
 				n = highest
 			}
+			if err := d.refuseRestoring(own, there, l.ID); err != nil {
+				return "", err
+			}
 			lines := strings.Split(l.lines, "\n")
 			if n != g.n {
 				for _, h := range own.headingVersions(g) {
@@ -129,4 +134,16 @@ func (tx *Tx) Restore(kind Kind, losses []Loss) error {
 		return nil
 	}
 	return err
+}
+
+// refuseRestoring fails if the copy of a lost entry has a credential that the file's own version, if any, lacks.
+func (d *document) refuseRestoring(copied *document, inFile *group, id string) error {
+	var older []string
+	if inFile != nil {
+		older = parseDocument(d.kind, splitLines(d.linesOf(inFile))).texts()
+	}
+	if err := refuseCredentials("lost "+string(d.kind)+" "+id, copied.texts(), older); err != nil {
+		return fmt.Errorf("%w; to restore the rest, first run: stet doctor --forget %s", err, id)
+	}
+	return nil
 }

@@ -154,10 +154,14 @@ func (s *Store) Stage() (string, error) {
 }
 
 // Enqueue opens a question, moving in the assets staged in dir. It checks the
-// id, the globs and the tags, and sets Created and Checkout; the variants are
-// the caller's to check. An id that is pending or decided fails with [ErrWrongStatus].
+// id, the globs and the tags, refuses a credential that a rule would quote, and
+// sets Created and Checkout. The variants' blocks are the caller's to check.
+// An id that is pending or decided fails with [ErrWrongStatus].
 func (tx *Tx) Enqueue(it *Item, dir string) (err error) {
 	s := tx.s
+	if err := refuseCredentials(it.Noun(), it.quotable(), nil); err != nil {
+		return err
+	}
 	if err := it.check(); err != nil {
 		return err
 	}

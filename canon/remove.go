@@ -38,7 +38,8 @@ func (tx *Tx) RemoveAll(kind Kind, refs []string) ([]Entry, error) {
 func (tx *Tx) RemoveIf(kind Kind, fn func(Entry) bool) error {
 	_, err := tx.rewrite(kind, func(d *document, c *change) (string, error) {
 		for _, g := range d.groups {
-			switch left := slices.DeleteFunc(slices.Clone(g.versions), fn); len(left) {
+			left := slices.DeleteFunc(slices.Clone(g.versions), func(e Entry) bool { return fn(e.clone()) })
+			switch len(left) {
 			case len(g.versions):
 			case 0:
 				d.planRemoval(c, g)

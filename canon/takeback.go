@@ -45,6 +45,7 @@ func (tx *Tx) Undoable(kind Kind, fn func() (ids []string, err error)) (Undo, er
 
 // TakeBack gives entries the lines that they had, and so their numbers and ids. The rest of the
 // file stays as it now is. If one of them has changed again, it fails with [ErrWrongStatus].
+// It does not put back a credential, and fails with [ErrInvalid] instead.
 func (tx *Tx) TakeBack(undo Undo) error {
 	_, err := tx.rewrite(undo.kind, func(d *document, c *change) (string, error) {
 		groups := d.groupsByID()
@@ -52,6 +53,11 @@ func (tx *Tx) TakeBack(undo Undo) error {
 			now := d.indexesOf(groups[e.id])
 			if len(now) == 0 || !slices.Equal(d.textAt(now), e.after) {
 				return "", errorf(ErrWrongStatus, "%s %s has changed again since, so nothing was undone", undo.kind, e.id)
+			}
+			restored := parseDocument(undo.kind, splitLines(strings.Join(e.before, "\n")))
+			replaced := parseDocument(undo.kind, splitLines(strings.Join(e.after, "\n")))
+			if err := refuseCredentials("earlier "+string(undo.kind), restored.texts(), replaced.texts()); err != nil {
+				return "", err
 			}
 			c.delete(now...)
 			c.insert(now[0], e.before)

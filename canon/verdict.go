@@ -40,6 +40,9 @@ func (tx *Tx) Decide(id string, v Verdict) (*Item, *Entry, error) {
 		return nil, nil, err
 	}
 	it.Verdict, it.Because = plain.Line(v.Choice), strings.TrimSpace(plain.Text(v.Because))
+	if err := refuseCredentials("verdict", []string{it.Verdict, it.Because}, nil); err != nil {
+		return nil, nil, err
+	}
 	switch {
 	case it.Verdict == "" || it.Because == "" && len(it.Variants) > 1:
 		return nil, nil, errorf(ErrInvalid, "a verdict needs a choice and a reason")

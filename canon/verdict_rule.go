@@ -46,7 +46,7 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 		return nil, err
 	}
 	explanation := e.Body
-	e.Body = strings.TrimSpace(e.Body + "\n" + history(it, e.Text))
+	e.Body = strings.TrimSpace(e.Body + "\n" + maskCredentials(history(it, e.Text)))
 
 	own, err := tx.takeRule(it, status)
 	if err != nil {
@@ -88,7 +88,7 @@ func (tx *Tx) word(it *Item, status Status, w Wording) (*Entry, error) {
 		it.RuleID = randomID()
 	}
 	stored := e
-	_ = stored.tidy(Rule) // the write refuses what this would
+	_ = stored.clean(Rule) // the write refuses what this would
 	it.RuleRevision = stored.FullRevision()
 	if status != Decided {
 		if err := writeItem(dir, it); err != nil {
@@ -269,19 +269,20 @@ const (
 
 // history tells a later reader where a rule came from.
 func history(it *Item, rule string) string {
+	quote := func(text string) string { return maskCredentials(plain.Line(text)) }
 	reason := ""
-	if because := plain.Line(it.Because); because != "" && because != plain.Line(rule) {
+	if because := quote(it.Because); because != "" && because != plain.Line(rule) {
 		reason = "\n" + becausePrefix + because
 	}
 	if it.Proposal != nil { // its first wording and its evidence are not for committing
 		return strings.TrimSpace(reason)
 	}
 	name := func(label string) string {
-		return plain.Line(label) + " (" + plain.Clip(plain.Line(it.Map[label]), 80) + ")"
+		return quote(label) + " (" + plain.Clip(quote(it.Map[label]), 80) + ")"
 	}
-	text := askedPrefix + `"` + plain.Clip(plain.Line(it.Question), 300) + `" — `
+	text := askedPrefix + `"` + plain.Clip(quote(it.Question), 300) + `" — `
 	if labels := it.Labels(); !slices.Contains(labels, it.Verdict) {
-		text += "verdict: " + strings.TrimSuffix(it.Verdict, ".")
+		text += "verdict: " + strings.TrimSuffix(quote(it.Verdict), ".")
 	} else {
 		text += "chose " + name(it.Verdict)
 		joint := " over "

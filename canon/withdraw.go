@@ -18,6 +18,7 @@ func (tx *Tx) Withdraw(kind Kind, ids ...string) error {
 }
 
 // Revert gives a file the bytes that it had before the entries of some ids were added or edited.
+// It does not put back a credential, and fails with [ErrInvalid] instead.
 func (tx *Tx) Revert(kind Kind, earlier []byte, ids []string) error {
 	now, err := tx.load(kind)
 	if err != nil {
@@ -26,6 +27,9 @@ func (tx *Tx) Revert(kind Kind, earlier []byte, ids []string) error {
 	tx.last = parsedFile{}
 	d, _, err := tx.s.parse(kind, earlier)
 	if err != nil {
+		return err
+	}
+	if err := refuseCredentials("earlier "+kind.file(), d.texts(), now.texts()); err != nil {
 		return err
 	}
 	tx.reindex[tx.s.File(kind)] = func() { tx.s.reindex(kind) }

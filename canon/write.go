@@ -17,7 +17,7 @@ import (
 
 // Add stores a new entry and returns it with its id and number. Lines of Text
 // after the first join the body. Globs and Tags may hold comma lists. A bad
-// entry fails with [ErrInvalid].
+// entry, or one that holds a credential, fails with [ErrInvalid].
 func (tx *Tx) Add(kind Kind, e Entry) (Entry, error) {
 	e.ID = ""
 	return tx.add(kind, e)
@@ -62,23 +62,16 @@ func (tx *Tx) Edit(kind Kind, ref string, fn func(*Entry)) (Entry, error) {
 		if err != nil {
 			return "", err
 		}
-		e := g.editable()
+		e := g.versions[0].clone()
 		fn(&e)
 		return g.id, tx.planEdit(d, c, g, e)
 	})
 }
 
-// editable returns a copy of an entry that can be changed in place and then compared with it.
-func (g *group) editable() Entry {
-	e := g.versions[0]
-	e.Globs = slices.Clone(e.Globs)
-	return e
-}
-
 func (tx *Tx) planEdit(d *document, c *change, g *group, e Entry) (err error) {
 	old := g.versions[0]
 	e.ID, e.N = old.ID, old.N
-	if err := e.tidy(d.kind); err != nil {
+	if err := e.cleanAndCheck(d.kind, old); err != nil {
 		return err
 	}
 	if !slices.Equal(e.Globs, old.Globs) {
@@ -161,7 +154,7 @@ func (s *Store) Check(kind Kind, e Entry) (Entry, error) {
 }
 
 func (s *Store) check(kind Kind, e *Entry) (err error) {
-	if err = e.tidy(kind); err == nil {
+	if err = e.cleanAndCheck(kind, Entry{}); err == nil {
 		e.Globs, err = s.cleanGlobs(e.Globs)
 	}
 	if err == nil && len(e.With) > 0 {

@@ -44,7 +44,7 @@ func checkTriggers(e canon.Entry) error {
 	if e.Error != "" && len(strings.TrimSpace(e.Error)) < 4 {
 		return refusef("the error text is so short that most output would hold it; copy a few words that only this error has")
 	}
-	return RefuseCredentials("note", append([]string{e.Error}, e.On...)...)
+	return nil
 }
 
 // comesWhenever reports whether a note comes with each command and error that e does, and with files if e does.

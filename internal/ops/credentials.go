@@ -4,28 +4,18 @@ import (
 	"maps"
 	"slices"
 
-	"stet/canon"
 	"stet/internal/question"
 	"stet/internal/secret"
 )
 
-// RefuseCredentials fails if any of texts holds a credential, without quoting
-// it. Call it before any check that might quote them.
+// RefuseCredentials fails if any of texts holds a credential, without quoting it.
+// Package canon checks all that it writes. Call this for a committed file that
+// canon does not write, and before any other check whose error might quote the texts.
 func RefuseCredentials(what string, texts ...string) error {
-	for _, text := range texts {
-		if kind := secret.Find(text); kind != "" {
-			return refusef("the %s was not kept: it holds what looks like %s, which would be committed; "+
-				"say where the credential is kept instead, and rotate it if it is real", what, kind)
-		}
+	if err := secret.Refuse(what, texts...); err != nil {
+		return refusef("%w", err)
 	}
 	return nil
-}
-
-func entryCredentials(kind canon.Kind, e canon.Entry) error {
-	if err := RefuseCredentials(string(kind), slices.Concat([]string{e.Text + "\n" + e.Body}, e.Globs, e.Tags)...); err != nil {
-		return err
-	}
-	return RefuseCredentials("anchor", e.Anchor)
 }
 
 // questionCredentials checks what a verdict copies into its rule: the question
@@ -47,11 +37,4 @@ func (d Decision) credentials() error {
 		texts = append(texts, *d.Rule)
 	}
 	return RefuseCredentials("verdict", texts...)
-}
-
-func wordingCredentials(w *canon.Wording) error {
-	if w == nil {
-		return nil
-	}
-	return entryCredentials(canon.Rule, canon.Entry{Text: w.Text, Globs: w.Globs})
 }

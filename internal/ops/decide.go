@@ -201,9 +201,6 @@ var ErrRuleChanged = fmt.Errorf("the rule was changed somewhere else: %w", canon
 // SettleAsSeen is [Project.Settle] for a wording that started from a [canon.Entry.FullRevision].
 // If the rule has another now, it writes nothing and fails with [ErrRuleChanged].
 func (p *Project) SettleAsSeen(ctx context.Context, id string, w *canon.Wording, revision *string) (rule *canon.Entry, err error) {
-	if err := wordingCredentials(w); err != nil {
-		return nil, err
-	}
 	store, err := p.Store()
 	if err != nil {
 		return nil, err

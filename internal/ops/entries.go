@@ -69,9 +69,6 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 
 // check returns an entry as it would be stored, without needing a project.
 func (p *Project) check(kind canon.Kind, e canon.Entry) (canon.Entry, error) {
-	if err := entryCredentials(kind, e); err != nil {
-		return canon.Entry{}, err
-	}
 	if _, err := prove(e.Fields(), e.Globs...); err != nil {
 		return canon.Entry{}, err
 	}
@@ -104,10 +101,6 @@ type Change struct {
 
 // Edit changes the rule or note with a number or id.
 func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change Change) (e canon.Entry, err error) {
-	given := canon.Entry{Text: *cmp.Or(change.Text, new("")), Body: *cmp.Or(change.Body, new("")), Anchor: *cmp.Or(change.Anchor, new("")), Globs: change.Globs, Tags: change.Tags}
-	if err := entryCredentials(kind, given); err != nil {
-		return e, err
-	}
 	store, err := p.Store()
 	if err != nil {
 		return e, err

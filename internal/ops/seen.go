@@ -157,9 +157,7 @@ type BulkChange struct {
 
 // EditSeen changes rules or notes, or none if one has changed or cannot take the change. It returns them as they were.
 func (p *Project) EditSeen(ctx context.Context, kind canon.Kind, seen []Seen, change BulkChange) ([]canon.Entry, error) {
-	if err := entryCredentials(kind, canon.Entry{Globs: change.Globs, Tags: change.Tags}); err != nil {
-		return nil, err
-	} else if change.Pin != nil && kind != canon.Rule {
+	if change.Pin != nil && kind != canon.Rule {
 		return nil, refusef("only a rule can be pinned")
 	}
 	were, err := p.changeSeen(ctx, kind, seen, true, func(tx *canon.Tx, found []canon.Entry) error {
