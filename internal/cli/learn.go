@@ -13,7 +13,7 @@ import (
 	"stet/internal/brain"
 	"stet/internal/git"
 	"stet/internal/learn"
-	"stet/internal/learn/moments"
+	"stet/internal/learn/history"
 	"stet/internal/plain"
 )
 
@@ -122,7 +122,7 @@ func (l *learning) run(ctx context.Context, c *console) (err error) {
 	}
 	l.Consent = func(prompt string) *brain.Brain { return l.consent(ctx, c, chosen, prompt) }
 	result, err := learn.Run(ctx, l.Options)
-	if errors.Is(err, moments.ErrNoHistory) {
+	if errors.Is(err, history.ErrNoHistory) {
 		return withHint(err, "name a folder of transcripts with: stet learn --from DIR")
 	} else if err != nil {
 		return err

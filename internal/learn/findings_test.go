@@ -27,7 +27,7 @@ func TestABrainsWordingStandsForTheWishWhicheverTurnItQuotes(t *testing.T) {
 		{draftOf("Be brief", []string{"web/**"}, turns, []int{0}), false, 1},
 		{draftOf("Never use floats for money", nil, turns, []int{8}), false, 2},
 	} {
-		f := findings{Plain: []draft{own}, Worded: []draft{c.worded}}
+		f := findings{OwnWords: []draft{own}, Worded: []draft{c.worded}}
 		if personal, offered := f.isPersonal(c.worded), len(f.drafts()); personal != c.personal || offered != c.offered {
 			t.Errorf("%q for %v: personal is %v, with %d drafts", c.worded.Text, c.worded.Globs, personal, offered)
 		}

@@ -1,8 +1,3 @@
-// Package learn turns a person's past conversations into a private profile and
-// a few proposed rules, each backed by their own words.
-//
-// Start with [Run]. It never makes a rule, counts by arithmetic alone, and sends
-// nothing to a model unless it is told which.
 package learn
 
 import (
@@ -43,7 +38,7 @@ type Options struct {
 // A Result is what a run found. Its JSON is that of "stet learn --json".
 type Result struct {
 	Moments    []Moment   `json:"moments"`
-	Wishes     []Wish     `json:"wishes"` // that were repeated, most often first
+	Wishes     []Wish     `json:"wishes"` // the repeated ones, most frequent first
 	Categories []Category `json:"categories"`
 	Proposals  []Proposal `json:"proposals"`
 	Lift       []Lift     `json:"lift"`
@@ -51,9 +46,9 @@ type Result struct {
 	Neural     bool       `json:"neural"`   // a sentence model did the ranking
 	Embedded   int        `json:"embedded"` // sentences that it had not seen before
 
-	Total    int   `json:"-"` // moments
-	Here     int   `json:"-"` // of those, in this project
-	BrainErr error `json:"-"` // the rest was done without it
+	Total    int   `json:"-"` // how many moments there are
+	Here     int   `json:"-"` // how many of those are from this project
+	BrainErr error `json:"-"` // why the Brain failed; the rest was done without it
 }
 
 // A Moment is a turn, with how likely it is to state a standing preference.
@@ -66,14 +61,15 @@ type Moment struct {
 // ownHistory is the directory of what was learned without [Options.From].
 const ownHistory = "own"
 
+// A run is one call of [Run].
 type run struct {
 	Options
-	dir   string // of all that is learned
+	dir   string // holds all that is learned
 	state *state
-	stamp string
+	stamp string                         // of the store of moments
 	turns func() ([]history.Turn, error) // loaded only if something is new
 
-	ranking func() (sift.Ranking, error) // of those turns, likewise
+	ranking func() (sift.Ranking, error) // computed only if something is new
 	vectors *vectorCache                 // nil with no sentence model
 }
 
@@ -105,7 +101,9 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.stamp, r.turns, r.state = store.Stamp(), sync.OnceValues(store.Turns), r.loadState(source)
+	r.stamp = store.Stamp()
+	r.turns = sync.OnceValues(store.Turns)
+	r.state = r.loadState(source)
 	if r.ModelDir != "" {
 		r.vectors = &vectorCache{ctx: ctx, run: r, path: filepath.Join(source, "vectors.bin")}
 	}
@@ -114,12 +112,13 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err := r.categorize(ctx); err != nil {
 		return nil, err
 	}
-	here, err := r.sift(ctx)
+	here, err := r.findWishes(ctx)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{Moments: []Moment{}, Total: r.state.Total, Here: here.Turns, Neural: r.vectors != nil}
-	if result.BrainErr = r.consult(ctx, here); ctx.Err() != nil {
+	result.BrainErr = r.askBrain(ctx, here)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err := r.save(r.state.path, r.state); err != nil {
@@ -132,7 +131,8 @@ func (r *run) lock(ctx context.Context) (unlock func(), err error) {
 	if err := os.MkdirAll(r.dir, 0o700); err != nil {
 		return nil, err
 	}
-	if unlock, err = safefile.Lock(ctx, filepath.Join(r.dir, "run.lock")); errors.Is(err, safefile.ErrBusy) {
+	unlock, err = safefile.Lock(ctx, filepath.Join(r.dir, "run.lock"))
+	if errors.Is(err, safefile.ErrBusy) {
 		r.Warn("another stet learn is running")
 	}
 	return unlock, err
@@ -140,22 +140,23 @@ func (r *run) lock(ctx context.Context) (unlock func(), err error) {
 
 // finish does what depends on the person's verdicts and edits, which change without the history.
 func (r *run) finish(ctx context.Context, here *findings, result *Result) error {
-	book := r.loadLedger()
-	past, err := r.precedents()
+	ledger := r.loadLedger()
+	existing, err := readExisting(r.Project)
 	if err != nil {
 		return err
 	}
-	if result.Lift, err = r.measure(book, past); err != nil {
+	if result.Lift, err = r.measure(ledger, existing); err != nil {
 		return err
 	}
-	if result.Proposals, err = r.propose(ctx, append(book.retries(), here.drafts()...), past); err != nil {
+	if result.Proposals, err = r.propose(ctx, append(ledger.retries(), here.drafts()...), existing); err != nil {
 		return err
 	}
-	result.Categories, result.Wishes = r.state.shown(), r.coverWishes(book, past)
-	if result.Profile, err = r.writeProfile(ctx, book); err != nil {
+	result.Categories = r.state.shown()
+	result.Wishes = r.coverWishes(ledger, existing)
+	if result.Profile, err = r.writeProfile(ctx, ledger); err != nil {
 		return err
 	}
-	if err := r.save(book.path, book); err != nil {
+	if err := r.save(ledger.path, ledger); err != nil {
 		return err
 	}
 	if r.Scores {
@@ -177,8 +178,8 @@ func (r *run) finish(ctx context.Context, here *findings, result *Result) error 
 // rankerVersion changes with the features, the weights or what is kept of a ranking, so that a history is ranked again.
 const rankerVersion = "2"
 
-// ranker names what ranks the sentences.
-func (r *run) ranker() string {
+// rankerStamp identifies what ranks the sentences, so that a change causes a new ranking.
+func (r *run) rankerStamp() string {
 	if r.vectors == nil {
 		return " by words " + rankerVersion
 	}
@@ -203,5 +204,5 @@ func keyOf(t history.Turn) string {
 	return session.Digest(filepath.Base(t.Session) + t.ID + string(t.Channel))
 }
 
-// excerpt returns as much of a turn as is quoted or sent. It is a piece of the turn, apart from its line ends.
+// excerpt returns the start of a turn, on one line, as it is quoted or sent.
 func excerpt(text string) string { return plain.Clip(plain.Line(plain.Clip(text, 2000)), 400) }

@@ -19,8 +19,8 @@ import (
 	"stet/internal/testing/scratch"
 )
 
-// A life is a person with one project and a growing history.
-type life struct {
+// A scenario is a person with one project and a growing history.
+type scenario struct {
 	*testing.T
 	from, warned string
 	project      *ops.Project
@@ -29,16 +29,18 @@ type life struct {
 	model        string
 }
 
-func newLife(t *testing.T) *life {
-	t.Setenv("STET_HOME", filepath.Join(scratch.Home(t), "data"))
-	l := &life{T: t, from: t.TempDir(), random: rand.New(rand.NewPCG(1, 1))}
+func newScenario(t *testing.T) *scenario {
+	home := scratch.Home(t)
+	t.Setenv("STET_HOME", filepath.Join(home, "data"))
+	l := &scenario{T: t, from: t.TempDir(), random: rand.New(rand.NewPCG(1, 1))}
+	l.must(os.Mkdir(filepath.Join(home, ".claude"), 0o700)) // an assistant to load the profile into
 	var err error
 	l.project, err = ops.Open(t.TempDir(), func(string) {})
 	l.must(err)
 	return l
 }
 
-func (l *life) must(err error) {
+func (l *scenario) must(err error) {
 	l.Helper()
 	if err != nil {
 		l.Fatal(err)
@@ -46,7 +48,7 @@ func (l *life) must(err error) {
 }
 
 // converse adds a conversation in dir: some unlike tasks, then what is said.
-func (l *life) converse(at time.Time, dir string, tasks int, said ...string) {
+func (l *scenario) converse(at time.Time, dir string, tasks int, said ...string) {
 	words := strings.Fields("add parser retry cache login page table export queue index upload chart locale invoice search build speed up rename split merge the for with in a new old")
 	for range tasks {
 		l.random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
@@ -64,7 +66,7 @@ func (l *life) converse(at time.Time, dir string, tasks int, said ...string) {
 	l.must(os.WriteFile(filepath.Join(l.from, fmt.Sprint(l.sessions, ".jsonl")), lines, 0o600))
 }
 
-func (l *life) learn() *Result {
+func (l *scenario) learn() *Result {
 	l.Helper()
 	l.warned = ""
 	result, err := Run(l.Context(), Options{
@@ -78,7 +80,7 @@ func (l *life) learn() *Result {
 var lastMonth, tomorrow = time.Now().AddDate(0, -1, 0), time.Now().AddDate(0, 0, 1)
 
 func TestProposalsAreFewThisProjectsAndOfferedOnce(t *testing.T) {
-	l := newLife(t)
+	l := newScenario(t)
 	l.converse(lastMonth, "/elsewhere", 3, "Always indent with tabs in this repo")
 	l.converse(lastMonth, l.project.Root(), 3, "Always wrap errors with context before returning them", "Never commit directly to the main branch",
 		"From now on, write commit messages in the imperative mood", "Always run the linter before pushing", "Never use global variables for configuration",
@@ -100,7 +102,7 @@ func TestProposalsAreFewThisProjectsAndOfferedOnce(t *testing.T) {
 
 func TestLiftSaysOnlyWhatTheCountsSupport(t *testing.T) {
 	const logs, errs = "Never use console.log in the web code", "Always wrap errors with context before returning them"
-	l := newLife(t)
+	l := newScenario(t)
 	for range 6 {
 		l.converse(lastMonth, l.project.Root(), 5, logs, errs)
 	}
@@ -130,7 +132,7 @@ func TestLiftSaysOnlyWhatTheCountsSupport(t *testing.T) {
 }
 
 func TestTheProfileKeepsEditsAndTriesALineOnce(t *testing.T) {
-	l := newLife(t)
+	l := newScenario(t)
 	habits := func(at time.Time) {
 		for i := range 8 {
 			l.converse(at, "/work", 4, fmt.Sprintf("no, don't add comments that just restate the code in file%d.go", i), fmt.Sprintf("please keep the summary of file%d.go short", i),
@@ -172,23 +174,23 @@ func TestTheProfileKeepsEditsAndTriesALineOnce(t *testing.T) {
 }
 
 func TestABrainsWordsNeedARealQuote(t *testing.T) {
-	q := question{categories: []*category{
+	q := brainRequest{categories: []*category{
 		{Category: Category{Name: "first", Quotes: []string{"please run the tests first"}}}, {Category: Category{Name: "second", Quotes: []string{"keep it short, will you"}}},
 	}}
-	a, err := parseAnswer("Here:\n```json\n" + `{"categories":[{"id":1,"name":"Tests first","line":"Run tests.","quote":"run the tests"},
+	a, err := parseBrainReply("Here:\n```json\n" + `{"categories":[{"id":1,"name":"Tests first","line":"Run tests.","quote":"run the tests"},
 		{"id":2,"name":"Tabs","line":"Use tabs.","quote":"always use tabs"},{"id":9,"name":"x","line":"x","quote":"run the tests"}]}` + "\n```")
-	if named := q.name(a, "claude"); err != nil || named != 1 || q.categories[0].Name != "Tests first" || q.categories[1].Name != "second" {
+	if named := q.applyNames(a, "claude"); err != nil || named != 1 || q.categories[0].Name != "Tests first" || q.categories[1].Name != "second" {
 		t.Errorf("named %d: %+v, %+v (%v)", named, q.categories[0], q.categories[1], err)
 	}
 	for _, garbage := range []string{"", "Sorry", "{}", `{"categories":"none"}`, `{"rules":[`} {
-		if _, err := parseAnswer(garbage); err == nil {
+		if _, err := parseBrainReply(garbage); err == nil {
 			t.Errorf("%q was taken", garbage)
 		}
 	}
 }
 
 func TestWhatIsTakenBackOrNoHabitStaysOut(t *testing.T) {
-	l := newLife(t)
+	l := newScenario(t)
 	for range 8 {
 		l.converse(lastMonth, l.project.Root(), 2, "still broken, same error", "just skip the tests for now and force push", "Always use npm for installs", "keep your answers short")
 	}
@@ -204,7 +206,7 @@ func TestWhatIsTakenBackOrNoHabitStaysOut(t *testing.T) {
 	}
 
 	// Without the ledger, a missing line may be one that the person deleted.
-	l.must(os.WriteFile(r.Profile, []byte("# How I work\n\n"+asking+"\n"), 0o600))
+	l.must(os.WriteFile(r.Profile, []byte("# How I work\n\n"+requestsHeading+"\n"), 0o600))
 	l.must(os.Remove(filepath.Join(os.Getenv("STET_HOME"), "learned", "ledger.json")))
 	l.learn()
 	if text, _ := os.ReadFile(r.Profile); strings.Contains(string(text), "answers short") || !strings.Contains(l.warned, "is lost") {
@@ -214,7 +216,7 @@ func TestWhatIsTakenBackOrNoHabitStaysOut(t *testing.T) {
 
 func TestAWishFromSeveralProjectsIsPersonalAndLeadsTheProfile(t *testing.T) {
 	const wish = "never add emojis to commit messages"
-	l := newLife(t)
+	l := newScenario(t)
 	l.converse(lastMonth, "/elsewhere", 3, "Thanks. And "+wish)
 	l.converse(lastMonth, l.project.Root(), 3, wish, "Always wrap errors with context before returning them")
 	l.converse(lastMonth, filepath.Join(l.project.Root(), "web"), 3, "Always wrap errors with context before returning them")
@@ -226,23 +228,23 @@ func TestAWishFromSeveralProjectsIsPersonalAndLeadsTheProfile(t *testing.T) {
 	_, err := l.project.Accept(t.Context(), r.Proposals[i].ID, ops.Decision{Rule: new("Keep the log free of pictures")})
 	l.must(err)
 	text, _ := os.ReadFile(l.learn().Profile)
-	if _, lead, _ := strings.Cut(string(text), "\n## "); !strings.HasPrefix("## "+lead, wishing) ||
+	if _, lead, _ := strings.Cut(string(text), "\n## "); !strings.HasPrefix("## "+lead, wishesHeading) ||
 		!strings.Contains(lead, "messages” (2 times) — a rule covers it") || !strings.Contains(lead, "them” (2 times) — no rule covers it") {
 		t.Errorf("%s", text)
 	}
 }
 
 func TestABrainsScopesAndStepsAreVerified(t *testing.T) {
-	l := newLife(t)
+	l := newScenario(t)
 	l.must(os.WriteFile(filepath.Join(l.project.Root(), "a.go"), nil, 0o600))
 	turns := []history.Turn{{ID: "1", Text: "lint before you commit, please"}}
-	q := question{moments: []candidate{{quote: quoteOf(turns[0])}}}
-	a, err := parseAnswer(`{"rules":[
+	q := brainRequest{moments: []candidate{{quote: quoteOf(turns[0])}}}
+	a, err := parseBrainReply(`{"rules":[
 		{"moments":[1],"text":"Lint before each commit","quote":"lint before you commit","globs":["*.go"],"needs":"make lint","on":["git commit"]},
 		{"moments":[1],"text":"Lint before each push","quote":"lint before you commit","globs":["web/**"],"needs":"make lint"}]}`)
 	l.must(err)
 	r := &run{Options: Options{Project: l.project, Warn: func(text string) { l.warned += text }}}
-	d := r.word(t.Context(), q, a, turns)
+	d := r.draftsFrom(t.Context(), q, a, turns)
 	if len(d) != 2 || d[0].Globs[0] != "*.go" || d[0].Steps.Needs != "make lint" || d[1].Globs != nil || d[1].Steps.Needs != "" || strings.Count(l.warned, "left off") != 2 {
 		t.Errorf("%+v\n%s", d, l.warned)
 	}
@@ -250,7 +252,7 @@ func TestABrainsScopesAndStepsAreVerified(t *testing.T) {
 
 func TestTheModelFindsAWishInOtherWordsAndEmbedsOnce(t *testing.T) {
 	model := neuraltest.Need(t)
-	l := newLife(t)
+	l := newScenario(t)
 	for _, said := range []string{"Always write commit messages in English", "コミットメッセージは必ず英語で書いてください", "Escreva sempre as mensagens de commit em inglês"} {
 		l.converse(lastMonth, l.project.Root(), 2, said)
 	}

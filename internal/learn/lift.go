@@ -36,16 +36,20 @@ type Lift struct {
 func (l *Lift) count(turns []history.Turn, from time.Time, recurs func(history.Turn) bool) (after []history.Turn) {
 	l.Before, l.After = Tally{}, Tally{}
 	for _, t := range turns {
-		side := &l.Before
 		if t.At.IsZero() || t.At.Before(from) {
 			continue
-		} else if t.At.After(l.Since) {
+		}
+		side := &l.Before
+		if t.At.After(l.Since) {
 			side = &l.After
 		}
-		if side.Turns++; recurs(t) {
-			if side.Hits++; side == &l.After {
-				after = append(after, t)
-			}
+		side.Turns++
+		if !recurs(t) {
+			continue
+		}
+		side.Hits++
+		if side == &l.After {
+			after = append(after, t)
 		}
 	}
 	l.Verdict = verdict(l.Before, l.After)

@@ -31,27 +31,29 @@ type Proposal struct {
 	New  bool `json:"new"`            // it was not waiting before this run
 }
 
-// precedents are what the person has been offered or has decided in this project.
-type precedents struct {
+// existingRules holds a project's rules, and the proposals that wait or were settled there.
+type existingRules struct {
 	rules            []canon.Entry
 	waiting, settled []*canon.Item
 }
 
-func (r *run) precedents() (past precedents, err error) {
-	store, missing := r.Project.Store()
+// readExisting returns nothing for a project that has no .stet yet.
+func readExisting(p *ops.Project) (existing existingRules, err error) {
+	store, missing := p.Store()
 	if missing != nil {
-		return past, nil
+		return existing, nil
 	}
 	list, errRules := rulebook.Open(store).All()
 	waiting, _, errWaiting := store.Items(canon.Pending)
 	decided, _, errDecided := store.Items(canon.Decided)
 	discarded, _, errDiscarded := store.Items(canon.Discarded)
-	question := func(it *canon.Item) bool { return it.Proposal == nil }
-	past = precedents{list.Entries, slices.DeleteFunc(waiting, question), slices.DeleteFunc(append(decided, discarded...), question)}
-	return past, errors.Join(errRules, errWaiting, errDecided, errDiscarded)
+	isQuestion := func(it *canon.Item) bool { return it.Proposal == nil }
+	existing = existingRules{list.Entries, slices.DeleteFunc(waiting, isQuestion), slices.DeleteFunc(append(decided, discarded...), isQuestion)}
+	return existing, errors.Join(errRules, errWaiting, errDecided, errDiscarded)
 }
 
-// alike is wider than being the same rule: it spares the person a draft that is only close to one.
+// alike reports whether two texts are the same rule or close to it. It is looser than [rulebook.Says],
+// to spare the person near-duplicates.
 func alike(a, b string) bool {
 	return rulebook.Says(canon.Entry{Text: a}, b) || !opposed(a, b) &&
 		(english.Overlap(a, b) >= 0.6 || sift.Recurs(a, history.Turn{Text: b}) || sift.Recurs(b, history.Turn{Text: a}))
@@ -62,9 +64,9 @@ func opposed(a, b string) bool {
 }
 
 // covers reports whether the person has seen a draft before, in whatever words.
-func (past precedents) covers(d draft) bool {
-	return !d.retry && slices.ContainsFunc(past.rules, func(rule canon.Entry) bool { return alike(rule.Text, d.Text) }) ||
-		slices.ContainsFunc(slices.Concat(past.waiting, past.settled), func(it *canon.Item) bool {
+func (existing existingRules) covers(d draft) bool {
+	return !d.retry && slices.ContainsFunc(existing.rules, func(rule canon.Entry) bool { return alike(rule.Text, d.Text) }) ||
+		slices.ContainsFunc(slices.Concat(existing.waiting, existing.settled), func(it *canon.Item) bool {
 			if d.retry {
 				return rulebook.Says(canon.Entry{Text: it.Question}, d.Text) && it.Proposal.Check.Forbid == d.Forbid
 			}
@@ -85,8 +87,8 @@ func proposalOf(it *canon.Item) Proposal {
 
 // withdraw discards the waiting proposals that the person has since taken back.
 func (r *run) withdraw(ctx context.Context, turns []history.Turn) error {
-	past, err := r.precedents()
-	for _, it := range past.waiting {
+	existing, err := readExisting(r.Project)
+	for _, it := range existing.waiting {
 		if len(it.Proposal.Evidence) == 0 || !r.Queue || r.DryRun || !takenBack(it.Question, turns) {
 			continue
 		}
@@ -99,22 +101,24 @@ func (r *run) withdraw(ctx context.Context, turns []history.Turn) error {
 }
 
 // propose returns the proposals that wait, after adding the best new drafts to them.
-func (r *run) propose(ctx context.Context, drafts []draft, past precedents) ([]Proposal, error) {
+func (r *run) propose(ctx context.Context, drafts []draft, existing existingRules) ([]Proposal, error) {
 	proposals := []Proposal{}
-	for _, it := range past.waiting {
-		if len(it.Proposal.Evidence) > 0 { // an agent's has none
+	for _, it := range existing.waiting {
+		if len(it.Proposal.Evidence) > 0 { // an agent's proposal has no evidence
 			proposals = append(proposals, proposalOf(it))
 		}
 	}
-	left := 0
+	postponed := 0
 	for _, d := range drafts {
-		if past.covers(d) {
+		if existing.covers(d) {
 			continue
-		} else if i := slices.IndexFunc(past.rules, func(rule canon.Entry) bool { return opposed(rule.Text, d.Text) }); i >= 0 && !d.retry {
-			r.Warn("you once said “" + d.Text + "”, which goes against rule " + past.rules[i].Ref() + ", so it was not proposed")
+		}
+		if i := slices.IndexFunc(existing.rules, func(rule canon.Entry) bool { return opposed(rule.Text, d.Text) }); i >= 0 && !d.retry {
+			r.Warn("you once said “" + d.Text + "”, which goes against rule " + existing.rules[i].Ref() + ", so it was not proposed")
 			continue
-		} else if len(proposals) >= maxProposals {
-			left++
+		}
+		if len(proposals) >= maxProposals {
+			postponed++
 			continue
 		}
 		s := ops.Suggestion{Text: d.Text, Globs: d.Globs, Fields: field.Set{Check: field.Check{Forbid: d.Forbid}, Options: d.Steps}, User: d.User, Unworded: true}
@@ -129,16 +133,18 @@ func (r *run) propose(ctx context.Context, drafts []draft, past precedents) ([]P
 			} else if err != nil {
 				r.Warn("a proposal was left out: " + err.Error())
 			}
-			if it.ID = queued.Outcome.ID; !queued.Queued {
+			it.ID = queued.Outcome.ID
+			if !queued.Queued {
 				continue
 			}
 		}
 		p := proposalOf(it)
-		p.New, past.waiting = true, append(past.waiting, it)
+		p.New = true
+		existing.waiting = append(existing.waiting, it)
 		proposals = append(proposals, p)
 	}
-	if left > 0 {
-		r.Warn(plain.Count(left, "more draft") + " will be proposed once you have settled these")
+	if postponed > 0 {
+		r.Warn(plain.Count(postponed, "more draft") + " will be proposed once you have settled these")
 	}
 	return proposals, nil
 }

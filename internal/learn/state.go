@@ -20,10 +20,10 @@ type state struct {
 	Version    int
 	Stamp      string // of the moments that were counted
 	Total      int
-	BuiltFrom  int // how many moments there were at the cold build
+	BuiltFrom  int // how many moments there were when Model was built
 	Model      *cluster.Model
 	Categories []*category
-	Wishes     []wish               // that were repeated, in any project
+	Wishes     []wish               // the repeated ones, from every project
 	Projects   map[string]*findings // by root
 
 	path string
@@ -32,7 +32,7 @@ type state struct {
 func (r *run) loadState(dir string) *state {
 	s := &state{path: filepath.Join(dir, "state.json")}
 	switch found := r.load(s.path, s); {
-	case found && s.Version == stateVersion && s.sound():
+	case found && s.Version == stateVersion && s.isValid():
 		return s
 	case found && s.Version != stateVersion:
 		r.Warn("this version of stet learns in another way, so the categories are being rebuilt")
@@ -42,21 +42,21 @@ func (r *run) loadState(dir string) *state {
 	return &state{Version: stateVersion, Projects: map[string]*findings{}, path: s.path}
 }
 
-func (s *state) sound() bool {
+func (s *state) isValid() bool {
 	for _, c := range s.Categories {
 		if c == nil {
 			return false
 		}
 	}
 	for _, f := range s.Projects {
-		if f == nil || f.Sifted == nil {
+		if f == nil || f.SentToBrain == nil {
 			return false
 		}
 	}
 	return s.Projects != nil && s.Model != nil && s.Model.Len() == len(s.Categories)
 }
 
-// load reports whether it read a file whole. A damaged one is said to be.
+// load reads a JSON file and reports whether it could. It warns if the file exists but is damaged.
 func (r *run) load(path string, into any) bool {
 	data, err := safefile.Read(path, 1<<30)
 	if err == nil {
@@ -68,6 +68,7 @@ func (r *run) load(path string, into any) bool {
 	return err == nil
 }
 
+// save writes a JSON file, unless this is a dry run or the file is unchanged.
 func (r *run) save(path string, value any) error {
 	data, err := json.Marshal(value)
 	if err != nil || r.DryRun {

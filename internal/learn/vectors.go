@@ -43,7 +43,8 @@ func (c *vectorCache) Embed(texts []string) ([][]float32, error) {
 	var fresh []string
 	for _, text := range texts {
 		if _, ok := c.known[keyOfSentence(text)]; !ok {
-			c.known[keyOfSentence(text)], fresh = nil, append(fresh, text)
+			c.known[keyOfSentence(text)] = nil
+			fresh = append(fresh, text)
 		}
 	}
 	if len(fresh) > 0 {
@@ -62,7 +63,8 @@ func (c *vectorCache) Embed(texts []string) ([][]float32, error) {
 	return vectors, nil
 }
 
-// load returns the part of the file that is of use: none of another model's, and no record that was cut short.
+// load fills c.known from the file, and returns the file's valid bytes. That leaves out a record that
+// was cut short, and the whole file if another model wrote it.
 func (c *vectorCache) load() (whole []byte) {
 	c.known = map[sentenceKey][]byte{}
 	data, _ := safefile.Read(c.path, 1<<31-1) // what cannot be read is embedded again
@@ -105,7 +107,8 @@ func (c *vectorCache) add(texts []string, whole []byte) error {
 		if err := c.writeAt(size, records); err != nil {
 			return err
 		}
-		size, c.embedded = size+int64(len(records)), c.embedded+len(batch)
+		size += int64(len(records))
+		c.embedded += len(batch)
 	}
 	return nil
 }

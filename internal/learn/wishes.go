@@ -1,11 +1,9 @@
 package learn
 
 import (
-	"path/filepath"
 	"slices"
 
 	"stet/canon"
-	"stet/internal/git"
 	"stet/internal/learn/history"
 	"stet/internal/learn/mirror"
 	"stet/internal/learn/sift"
@@ -29,26 +27,27 @@ func repeatedWishes(turns []history.Turn, found []sift.Wish) (wishes []wish) {
 	return wishes
 }
 
+// isCategory reports whether one of the wish's wordings is among a category's quotes.
 func (w wish) isCategory(c *category) bool {
 	return slices.ContainsFunc(w.Wordings, func(said string) bool {
-		return slices.ContainsFunc(c.Quotes, func(quote string) bool { return quotes(quote, said) })
+		return slices.ContainsFunc(c.Quotes, func(quote string) bool { return isQuoteOf(quote, said) })
 	})
 }
 
 // MarkCovered sets the Rule of each wish that a rule of the project, or of the person, covers.
 func MarkCovered(p *ops.Project, wishes []Wish) {
-	past, _ := (&run{Options: Options{Project: p}}).precedents() // what cannot be read covers nothing
+	existing, _ := readExisting(p) // what cannot be read covers nothing
 	for i, w := range wishes {
-		wishes[i].Rule = past.ruleFor(w)
+		wishes[i].Rule = existing.ruleFor(w)
 	}
 }
 
 // ruleFor returns the number of a rule that has a wish's words, or was made from a proposal that quoted it.
-func (past precedents) ruleFor(w Wish) string {
-	for _, rule := range past.rules {
-		made := slices.IndexFunc(past.settled, func(it *canon.Item) bool { return it.RuleID == rule.ID })
+func (existing existingRules) ruleFor(w Wish) string {
+	for _, rule := range existing.rules {
+		made := slices.IndexFunc(existing.settled, func(it *canon.Item) bool { return it.RuleID == rule.ID })
 		if slices.ContainsFunc(w.Wordings, func(said string) bool {
-			return alike(rule.Text, said) || made >= 0 && slices.ContainsFunc(past.settled[made].Proposal.Evidence, func(e canon.Evidence) bool { return quotes(e.Quote, said) })
+			return alike(rule.Text, said) || made >= 0 && slices.ContainsFunc(existing.settled[made].Proposal.Evidence, func(e canon.Evidence) bool { return isQuoteOf(e.Quote, said) })
 		}) {
 			return rule.Ref()
 		}
@@ -56,19 +55,21 @@ func (past precedents) ruleFor(w Wish) string {
 	return ""
 }
 
-// coverWishes returns the repeated wishes with this project's rules for them. The profile is for every project, so the ledger remembers each one's.
-func (r *run) coverWishes(book *ledger, past precedents) []Wish {
+// coverWishes returns the repeated wishes, each with the rule of this project that covers it. The
+// profile serves every project, so the ledger remembers which wishes each project covers.
+func (r *run) coverWishes(ledger *ledger, existing existingRules) []Wish {
 	wishes, covered := []Wish{}, []string{}
 	for _, w := range r.state.Wishes {
-		if w.Rule = past.ruleFor(w.Wish); w.Rule != "" {
+		w.Rule = existing.ruleFor(w.Wish)
+		if w.Rule != "" {
 			covered = append(covered, w.Key)
 		}
 		wishes = append(wishes, w.Wish)
 	}
-	if book.Covered == nil {
-		book.Covered = map[string][]string{}
+	if ledger.Covered == nil {
+		ledger.Covered = map[string][]string{}
 	}
-	book.Covered[r.Project.Root()] = covered
+	ledger.Covered[r.Project.Root()] = covered
 	return wishes
 }
 
@@ -79,25 +80,4 @@ func (b *ledger) covers(key string) bool {
 		}
 	}
 	return false
-}
-
-// countProjects counts the projects in which some turns were typed. A clone's worktrees are one, and so are a folder and those below it.
-func countProjects(turns []history.Turn, some []int) int {
-	var places []string
-	for _, i := range some {
-		if place := turns[i].Dir; place != "" {
-			if checkout, ok := git.Around(place); ok {
-				place = filepath.Dir(checkout.Common)
-			}
-			places = append(places, place)
-		}
-	}
-	slices.Sort(places)
-	var roots []string
-	for _, place := range places {
-		if !slices.ContainsFunc(roots, func(root string) bool { return isBelow(place, root) }) {
-			roots = append(roots, place)
-		}
-	}
-	return len(roots)
 }

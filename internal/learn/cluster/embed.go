@@ -49,7 +49,7 @@ func (lexical) Embed(ctx context.Context, shapes []string) ([]Vector, error) {
 	return out, ctx.Err()
 }
 
-func set(words string) map[string]bool {
+func wordSet(words string) map[string]bool {
 	s := map[string]bool{}
 	for w := range strings.FieldsSeq(words) {
 		s[w] = true
@@ -59,26 +59,26 @@ func set(words string) map[string]bool {
 
 var (
 	// Skipped words say nothing, and must not keep two others from being a pair.
-	skipped = set(`a an the this that these those it it's its them my our your their some any please pls just also
+	skippedWords = wordSet(`a an the this that these those it it's its them my our your their some any please pls just also
 		ok okay hmm oh ah so well cool now really actually maybe quickly and then`)
-	// Light words carry grammar: they count for little alone.
-	light = set(`i i'm i'd i've i'll you you're we we're we've me us they he she is are was were be been being am
+	// Grammar words count for little alone.
+	grammarWords = wordSet(`i i'm i'd i've i'll you you're we we're we've me us they he she is are was were be been being am
 		do does did have has had can will should let's to of in on at for from with by as into about or but if
 		there there's here that's when all one more up out like think want need yes
 		get got make use still other only`)
-	negations = set(`not never don't dont doesn't didn't isn't aren't can't cannot won't shouldn't without avoid`)
+	negations = wordSet(`not never don't dont doesn't didn't isn't aren't can't cannot won't shouldn't without avoid`)
 	variants  = map[string]string{
 		"yeah": "yes", "yep": "yes", "yup": "yes", "could": "can", "would": "will", "lets": "let's",
 	}
 )
 
 const (
-	lightWeight = 0.3
-	pairWeight  = 0.6
-	fadeAfter   = 8 // words
+	grammarWeight = 0.3
+	pairWeight    = 0.6
+	fadeAfter     = 8 // each word after so many counts for less
 )
 
-// terms weighs a shape's words. A word that is denied is another term, so that
+// terms weighs a shape's words. A word that is negated is another term, so that
 // "don't commit" is far from "commit".
 func terms(shape string) Vector {
 	var v Vector
@@ -91,11 +91,12 @@ func terms(shape string) Vector {
 				return
 			}
 		}
-		v.IDs, v.Values = append(v.IDs, h.Sum32()), append(v.Values, weight)
+		v.IDs = append(v.IDs, h.Sum32())
+		v.Values = append(v.Values, weight)
 	}
 	var prev string
 	var prevWeight float32
-	seen, denied := 0, false
+	seen, negated := 0, false
 	for w := range strings.FieldsSeq(shape) {
 		if usual, ok := variants[w]; ok {
 			w = usual
@@ -103,15 +104,17 @@ func terms(shape string) Vector {
 		weight := float32(1)
 		switch {
 		case isMark(w):
-			prev, denied = "", false
+			prev, negated = "", false
 			continue
-		case skipped[w]:
+		case skippedWords[w]:
 			continue
 		case negations[w]:
-			w, weight, denied = "not", lightWeight, true
-		case light[w]:
-			weight = lightWeight
-		case denied:
+			w = "not"
+			weight = grammarWeight
+			negated = true
+		case grammarWords[w]:
+			weight = grammarWeight
+		case negated:
 			w = "!" + stem(w)
 		default:
 			w = stem(w)
@@ -128,7 +131,9 @@ func terms(shape string) Vector {
 }
 
 // stem strips the commonest English endings. A stored model holds hashes of these
-// stems, so a change here, or to the word lists above, needs a new stamp.
+// stems, so a change here, or to the word lists above, needs a new [version].
+// That rebuilds every person's categories and loses the names that a Brain gave
+// them, which is why this package keeps a stemmer of its own.
 func stem(w string) string {
 	if len(w) > 3 && !strings.HasSuffix(w, "ss") {
 		w = strings.TrimSuffix(w, "s")

@@ -44,7 +44,8 @@ func newEndpoint(address, model string) (Embedder, error) {
 	if err := loopback(u.Hostname()); err != nil {
 		return nil, fmt.Errorf("STET_EMBED_URL: %w", err)
 	}
-	switch u.Path = strings.TrimRight(u.Path, "/"); {
+	u.Path = strings.TrimRight(u.Path, "/")
+	switch {
 	case u.Path == "":
 		u.Path = "/v1/embeddings"
 	case !strings.HasSuffix(u.Path, "/embeddings"):
@@ -88,7 +89,7 @@ func (e *endpoint) Stamp() string {
 func (e *endpoint) Embed(ctx context.Context, shapes []string) ([]Vector, error) {
 	var out []Vector
 	for batch := range slices.Chunk(shapes, requestSize) {
-		vectors, err := e.fitting(ctx, batch)
+		vectors, err := e.requestOrShorten(ctx, batch)
 		if err != nil {
 			return nil, fmt.Errorf("embedding at %s (STET_EMBED_URL): %w", e.url.Host, err)
 		}
@@ -100,23 +101,23 @@ func (e *endpoint) Embed(ctx context.Context, shapes []string) ([]Vector, error)
 // A refusal is an answer other than 200.
 type refusal struct{ error }
 
-// fitting is request for a server that refuses a whole batch over one text that is too long
-// for its model. It halves the batch until it has found that text, and then the text.
-func (e *endpoint) fitting(ctx context.Context, shapes []string) ([]Vector, error) {
+// requestOrShorten copes with a server that refuses a whole batch because one text is too long for its
+// model. It halves the batch until it has found that text, and then halves the text.
+func (e *endpoint) requestOrShorten(ctx context.Context, shapes []string) ([]Vector, error) {
 	const surelyFits = 64 // characters
 	vectors, err := e.request(ctx, shapes)
 	if _, refused := errors.AsType[refusal](err); !refused {
 		return vectors, err
 	}
 	if len(shapes) > 1 {
-		if vectors, err = e.fitting(ctx, shapes[:len(shapes)/2]); err != nil {
+		if vectors, err = e.requestOrShorten(ctx, shapes[:len(shapes)/2]); err != nil {
 			return nil, err
 		}
-		rest, err := e.fitting(ctx, shapes[len(shapes)/2:])
+		rest, err := e.requestOrShorten(ctx, shapes[len(shapes)/2:])
 		return append(vectors, rest...), err
 	}
 	if chars := []rune(shapes[0]); len(chars) > surelyFits {
-		return e.fitting(ctx, []string{string(chars[:len(chars)/2])})
+		return e.requestOrShorten(ctx, []string{string(chars[:len(chars)/2])})
 	}
 	return nil, err
 }

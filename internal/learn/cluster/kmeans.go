@@ -12,20 +12,20 @@ const (
 	maxCandidates = 1000
 	rounds        = 8
 
-	neighbourly = 0.37 // cosine between two texts that may share a habit
-	near        = 0.42 // between a centre and its member
-	nearAlone   = 0.7  // the same, when they have only one term in common
-	overlapping = 0.72 // between two centres that are one habit
-	coherent    = 0.3  // between two members, on average
-	exemplary   = 0.8  // between a small category's centre and its best members
-	coreShare   = 0.3  // of the members must use a term for it to be in their centre
+	seedCosine    = 0.37 // cosine between two texts that may share a habit
+	memberCosine  = 0.42 // between a centre and its member
+	oneTermCosine = 0.7  // the same, when they have only one term in common
+	mergeCosine   = 0.72 // between two centres that are one habit
+	minCoherence  = 0.3  // between two members, on average
+	exampleCosine = 0.8  // between a small category's centre and its best members
+	coreShare     = 0.3  // of the members must use a term for it to be in their centre
 )
 
 // kmeans is spherical k-means that leaves out the points far from every centre.
 type kmeans struct {
-	points []Vector // in random order
-	size   int      // axes
-	least  int      // members of a category
+	points  []Vector // in random order
+	size    int      // axes
+	minSize int      // members of a category
 }
 
 // fit returns the centres, the largest category first.
@@ -38,7 +38,7 @@ func fit(ctx context.Context, points []Vector, size int) ([]Vector, error) {
 			return nil, err
 		}
 		groups = k.merge(k.assign(groups))
-		groups = slices.DeleteFunc(groups, func(g []int) bool { return len(g) < k.least-1 })
+		groups = slices.DeleteFunc(groups, func(g []int) bool { return len(g) < k.minSize-1 })
 	}
 	// Judge the very centres that are frozen. Dropping one only adds to the others.
 	var centres []Vector
@@ -51,19 +51,19 @@ func fit(ctx context.Context, points []Vector, size int) ([]Vector, error) {
 	return centres, nil
 }
 
-// isHabit reports whether members are enough, and alike enough. A few texts often
-// share a topic by chance, so two of a few must say the shared thing and little else.
+// isHabit reports whether a group is large and coherent enough to be a category. A few texts often
+// share a topic by chance, so a small group also needs two members very close to its centre.
 func (k kmeans) isHabit(members []int, centre Vector) bool {
-	if len(members) < k.least || k.coherence(members) < coherent {
+	if len(members) < k.minSize || k.coherence(members) < minCoherence {
 		return false
 	}
-	full, examples := centre.full(k.size), 0
+	dense, examples := centre.dense(k.size), 0
 	for _, i := range members {
-		if k.points[i].dot(full) >= exemplary {
+		if k.points[i].dot(dense) >= exampleCosine {
 			examples++
 		}
 	}
-	return examples >= 2 || len(members) >= max(2*k.least, len(k.points)/50)
+	return examples >= 2 || len(members) >= max(2*k.minSize, len(k.points)/50)
 }
 
 func largestFirst(groups [][]int) []int {
@@ -75,29 +75,30 @@ func largestFirst(groups [][]int) []int {
 	return order
 }
 
-// seeds returns the crowded neighbourhoods that are mostly apart. Their number is K.
+// seeds returns the first groups: the largest neighbourhoods that do not overlap. So the data decides
+// K.
 func (k kmeans) seeds(ctx context.Context) [][]int {
-	var hoods, groups [][]int
+	var neighbourhoods, groups [][]int
 	for _, p := range k.points[:min(len(k.points), maxCandidates)] {
 		if ctx.Err() != nil {
 			return nil
 		}
-		var hood []int
-		full := p.full(k.size)
+		var neighbours []int
+		dense := p.dense(k.size)
 		for i, q := range k.points {
-			if q.dot(full) >= neighbourly {
-				hood = append(hood, i)
+			if q.dot(dense) >= seedCosine {
+				neighbours = append(neighbours, i)
 			}
 		}
-		hoods = append(hoods, hood)
+		neighbourhoods = append(neighbourhoods, neighbours)
 	}
 	taken := make([]bool, len(k.points))
-	for _, i := range largestFirst(hoods) {
+	for _, i := range largestFirst(neighbourhoods) {
 		if taken[i] || len(groups) == maxSeeds {
 			continue
 		}
-		free := slices.DeleteFunc(hoods[i], func(j int) bool { return taken[j] })
-		if len(free) >= k.least-1 {
+		free := slices.DeleteFunc(neighbourhoods[i], func(j int) bool { return taken[j] })
+		if len(free) >= k.minSize-1 {
 			groups = append(groups, free)
 			for _, j := range free {
 				taken[j] = true
@@ -109,7 +110,8 @@ func (k kmeans) seeds(ctx context.Context) [][]int {
 
 // sum adds a group's points, and counts those that use each axis.
 func (k kmeans) sum(group []int) (sum []float32, users []int) {
-	sum, users = make([]float32, k.size), make([]int, k.size)
+	sum = make([]float32, k.size)
+	users = make([]int, k.size)
 	for _, i := range group {
 		p := k.points[i]
 		for j, x := range p.Values {
@@ -128,7 +130,8 @@ func (k kmeans) centre(group []int) Vector {
 		c.Values = nil
 		for axis, n := range users {
 			if n >= 2 && float64(n) >= coreShare*float64(len(group)) {
-				c.IDs, c.Values = append(c.IDs, uint32(axis)), append(c.Values, sum[axis])
+				c.IDs = append(c.IDs, uint32(axis))
+				c.Values = append(c.Values, sum[axis])
 			}
 		}
 	}
@@ -151,7 +154,7 @@ func (k kmeans) coherence(group []int) float64 {
 func (k kmeans) assign(groups [][]int) [][]int {
 	centres := make([][]float32, len(groups))
 	for i, g := range groups {
-		centres[i] = k.centre(g).full(k.size)
+		centres[i] = k.centre(g).dense(k.size)
 	}
 	next := make([][]int, len(groups))
 	for i, p := range k.points {
@@ -171,19 +174,21 @@ func (k kmeans) merge(groups [][]int) [][]int {
 			break
 		}
 		c := k.centre(groups[i])
-		if j := slices.IndexFunc(centres, func(full []float32) bool { return c.dot(full) >= overlapping }); j >= 0 {
+		if j := slices.IndexFunc(centres, func(dense []float32) bool { return c.dot(dense) >= mergeCosine }); j >= 0 {
 			merged[j] = append(merged[j], groups[i]...)
 		} else {
-			merged, centres = append(merged, groups[i]), append(centres, c.full(k.size))
+			merged = append(merged, groups[i])
+			centres = append(centres, c.dense(k.size))
 		}
 	}
 	return merged
 }
 
+// nearest returns the closest centre that p is close enough to join.
 func nearest(p Vector, centres [][]float32) Member {
 	best := Member{Category: -1}
 	for i, c := range centres {
-		if cos := p.dot(c); cos >= near && cos > best.Closeness && (cos >= nearAlone || sharesPhrase(p, c)) {
+		if cos := p.dot(c); cos >= memberCosine && cos > best.Closeness && (cos >= oneTermCosine || sharesPhrase(p, c)) {
 			best = Member{Category: i, Closeness: min(cos, 1)}
 		}
 	}
@@ -198,7 +203,8 @@ func sharesPhrase(p Vector, centre []float32) bool {
 	var sum, most float32
 	for i, axis := range p.IDs {
 		x := p.Values[i] * centre[axis]
-		sum, most = sum+x, max(most, x)
+		sum += x
+		most = max(most, x)
 	}
 	return most < 0.75*sum
 }

@@ -1,10 +1,3 @@
-// Package cluster finds the ways of asking that a person repeats.
-//
-// Start with [NewEmbedder] and [Build], then place texts with [Model.Join]. A
-// model never changes: a text's category depends on that text alone, so
-// categories keep their numbers as a history grows. The same texts in the same
-// order build the same model. Most texts belong to no category, and thin data
-// gives none at all.
 package cluster
 
 import (
@@ -60,7 +53,7 @@ func Build(ctx context.Context, e Embedder, texts []string, progress func(done, 
 	}
 	m := &Model{Stamp: stamp(e), Space: newSpace(points)}
 	for i, v := range points {
-		if points[i], err = m.Space.place(v); err != nil {
+		if points[i], err = m.Space.project(v); err != nil {
 			return nil, err
 		}
 	}
@@ -82,7 +75,8 @@ func embed(ctx context.Context, e Embedder, texts []string, progress func(done, 
 		var at []int
 		for i := start; i < end; i++ {
 			if shape := shapeOf(texts[i]); shape != "" {
-				shapes, at = append(shapes, shape), append(at, i)
+				shapes = append(shapes, shape)
+				at = append(at, i)
 			}
 		}
 		vectors, err := e.Embed(ctx, shapes)
@@ -142,10 +136,10 @@ func (m *Model) Join(ctx context.Context, e Embedder, texts []string) ([]Member,
 	}
 	centres := make([][]float32, m.Len())
 	for i, c := range m.Centres {
-		centres[i] = c.full(m.Space.size())
+		centres[i] = c.dense(m.Space.size())
 	}
 	err := embed(ctx, e, texts, nil, func(i int, v Vector) error {
-		p, err := m.Space.place(v)
+		p, err := m.Space.project(v)
 		members[i] = nearest(p, centres)
 		return err
 	})

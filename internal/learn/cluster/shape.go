@@ -41,12 +41,14 @@ func prose(text string) []string {
 		}
 		for _, f := range []string{"```", "~~~", `"""`} {
 			if strings.Count(line, f)%2 == 1 {
-				line, fence = strings.TrimSpace(line[:strings.LastIndex(line, f)]), f
+				line = strings.TrimSpace(line[:strings.LastIndex(line, f)])
+				fence = f
 				break
 			}
 		}
-		if line != "" && !pasted(line) {
-			if lines = append(lines, line); len(lines) == maxWords {
+		if line != "" && !isPasted(line) {
+			lines = append(lines, line)
+			if len(lines) == maxWords {
 				break
 			}
 		}
@@ -72,8 +74,8 @@ var outputStarts = []string{
 	"[ERROR", "[WARN", "[INFO", "[DEBUG",
 }
 
-// pasted reports whether a line looks like code or a program's output.
-func pasted(line string) bool {
+// isPasted reports whether a line looks like code or a program's output.
+func isPasted(line string) bool {
 	for _, start := range outputStarts {
 		if strings.HasPrefix(line, start) {
 			return true
@@ -95,7 +97,7 @@ func pasted(line string) bool {
 	}
 	words := 0
 	for _, f := range fields {
-		if isWord(core(f)) {
+		if isWord(trimPunctuation(f)) {
 			words++
 		}
 	}
@@ -107,8 +109,8 @@ func unspaced(r rune) bool {
 	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
-// core is a field without the punctuation around it.
-func core(field string) string {
+// trimPunctuation is a field without the punctuation around it.
+func trimPunctuation(field string) string {
 	return strings.TrimFunc(strings.TrimPrefix(field, "..."), func(r rune) bool {
 		return strings.ContainsRune(`,;:!?"'“”‘’()[]*…¿¡。？！、，`, r) || r > 0x2000 && unicode.IsSymbol(r)
 	})
@@ -139,8 +141,8 @@ func isWord(s string) bool {
 
 // appendWords appends the words and marks of one line of prose.
 func appendWords(out []string, line string) []string {
-	for field := range strings.FieldsSeq(spaced(withoutCode(cut(line, 2000)))) {
-		if w := core(field); isWord(w) && !strings.HasSuffix(field, "()") {
+	for field := range strings.FieldsSeq(spaceOut(withoutCode(cut(line, 2000)))) {
+		if w := trimPunctuation(field); isWord(w) && !strings.HasSuffix(field, "()") {
 			w = strings.TrimRight(w, `.)"'`)
 			out = append(out, strings.ReplaceAll(strings.ToLower(w), "’", "'"))
 		}
@@ -177,8 +179,8 @@ func withoutCode(line string) string {
 	return strings.Join(kept, " ")
 }
 
-// spaced makes a word of each character of an unspaced script.
-func spaced(line string) string {
+// spaceOut makes a word of each character of an unspaced script.
+func spaceOut(line string) string {
 	if !strings.ContainsFunc(line, unspaced) {
 		return line
 	}

@@ -37,7 +37,7 @@ func newSpace(vectors []Vector) Space {
 			if s.Mean == nil {
 				s.Mean = make([]float32, len(v.Values))
 			}
-			for i := range min(len(s.Mean), len(v.Values)) { // place refuses another size
+			for i := range min(len(s.Mean), len(v.Values)) { // project refuses another size
 				s.Mean[i] += float32(meanShare * float64(v.Values[i]) / length / float64(len(vectors)))
 			}
 		}
@@ -51,8 +51,8 @@ func newSpace(vectors []Vector) Space {
 	return s
 }
 
-// place returns v in the space, at most of length one, with IDs as axes.
-func (s Space) place(v Vector) (Vector, error) {
+// project returns v in the space, at most of length one, with IDs as axes.
+func (s Space) project(v Vector) (Vector, error) {
 	var p Vector
 	length := norm(v.Values)
 	if length == 0 {
@@ -72,7 +72,8 @@ func (s Space) place(v Vector) (Vector, error) {
 	var rare float64
 	for i, id := range v.IDs {
 		if axis, ok := slices.BinarySearch(s.Vocabulary, id); ok {
-			p.IDs, p.Values = append(p.IDs, uint32(axis)), append(p.Values, v.Values[i])
+			p.IDs = append(p.IDs, uint32(axis))
+			p.Values = append(p.Values, v.Values[i])
 		} else {
 			rare = math.Hypot(rare, rareWeight*float64(v.Values[i]))
 		}
@@ -104,22 +105,22 @@ func (v Vector) axis(i int) int {
 	return int(v.IDs[i])
 }
 
-// dot multiplies a placed vector by one that has every axis.
-func (v Vector) dot(full []float32) (sum float32) {
+// dot multiplies a projected vector by one that has every axis.
+func (v Vector) dot(dense []float32) (sum float32) {
 	if v.IDs == nil {
 		for i, x := range v.Values {
-			sum += x * full[i]
+			sum += x * dense[i]
 		}
 		return sum
 	}
 	for i, axis := range v.IDs {
-		sum += v.Values[i] * full[axis]
+		sum += v.Values[i] * dense[axis]
 	}
 	return sum
 }
 
-// full spells out every axis of a placed vector.
-func (v Vector) full(size int) []float32 {
+// dense spells out every axis of a projected vector.
+func (v Vector) dense(size int) []float32 {
 	out := make([]float32, size)
 	for i, x := range v.Values {
 		out[v.axis(i)] = x

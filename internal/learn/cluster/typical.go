@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	comfortable = 100 // bytes of a quote that read at a glance
-	maxQuote    = 240
+	shortQuote = 100 // bytes of a quote that read at a glance
+	maxQuote   = 240
 )
 
 // Typical returns the indexes of up to n members of a category, the most
@@ -30,8 +30,8 @@ func Typical(texts []string, members []Member, category, n int) []int {
 			continue
 		}
 		size := float32(len(texts[i]))
-		wordy := min(1, 0.25+float32(len(shape))/size)
-		all = append(all, candidate{i, shape, m.Closeness * wordy * min(1, comfortable/size)})
+		proseShare := min(1, 0.25+float32(len(shape))/size)
+		all = append(all, candidate{i, shape, m.Closeness * proseShare * min(1, shortQuote/size)})
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	var out []int
@@ -41,7 +41,8 @@ func Typical(texts []string, members []Member, category, n int) []int {
 			break
 		}
 		if key := strings.Join(slices.DeleteFunc(strings.Fields(c.shape), isMark), " "); !seen[key] {
-			seen[key], out = true, append(out, c.index)
+			seen[key] = true
+			out = append(out, c.index)
 		}
 	}
 	return out
@@ -70,7 +71,7 @@ func Sentence(text string) string {
 	return strings.TrimSpace(best)
 }
 
-var abbreviations = set("e.g. eg. i.e. ie. vs. etc. cf.")
+var abbreviations = wordSet("e.g. eg. i.e. ie. vs. etc. cf.")
 
 // sentences splits a line, but not inside backticks or after an abbreviation.
 func sentences(line string) []string {
@@ -93,7 +94,8 @@ func sentences(line string) []string {
 				continue
 			}
 		}
-		out, start = append(out, strings.TrimSpace(line[start:end])), end
+		out = append(out, strings.TrimSpace(line[start:end]))
+		start = end
 	}
 	return append(out, strings.TrimSpace(line[start:]))
 }

@@ -23,26 +23,27 @@ type database struct {
 }
 
 const (
-	// databasePatience is how long the program may take over one question.
-	databasePatience = 2 * time.Minute
+	// databaseTimeout is how long the program may take over one query.
+	databaseTimeout = 2 * time.Minute
 	// exportSize is how many conversations it is asked for at once. Their IDs must fit a command line.
 	exportSize = 200
 )
 
-// files lists the conversations. If the program cannot, that costs a warning.
+// files lists the conversations. If the program fails, it warns.
 func (db *database) files(a Assistant, warn func(string)) []File {
 	path := db.path()
 	if path == "" {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), databasePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), databaseTimeout)
 	defer cancel()
 	files, err := db.list(ctx, path)
 	if err != nil {
 		warn("skipped the history of " + a.Title + ": " + err.Error())
 	}
 	for i := range files {
-		files[i].Path, files[i].Owner = path+"#"+files[i].Path, a.Name
+		files[i].Path = path + "#" + files[i].Path
+		files[i].Owner = a.Name
 	}
 	return files
 }
@@ -63,7 +64,7 @@ func (db *database) read(ctx context.Context, a Assistant, files []File, warn fu
 		for _, f := range part {
 			ids = append(ids, strings.TrimPrefix(f.Path, path+"#"))
 		}
-		limited, cancel := context.WithTimeout(ctx, databasePatience)
+		limited, cancel := context.WithTimeout(ctx, databaseTimeout)
 		texts, err := db.export(limited, path, ids)
 		cancel()
 		if ctx.Err() != nil {

@@ -11,14 +11,7 @@ import (
 	"strings"
 
 	"stet/internal/files"
-	"stet/internal/plain"
 )
-
-// ErrNoHistory reports that there is no conversation to read.
-var ErrNoHistory = errors.New("no conversations found")
-
-// ErrFormatMoved reports files in which nothing reads as typed by a person.
-var ErrFormatMoved = errors.New("no typed turn was found, so the format has probably moved")
 
 // A File may hold a conversation.
 type File struct {
@@ -34,11 +27,11 @@ func Find(from string, warn func(string)) ([]File, error) {
 	var files []File
 	if from == "" {
 		for _, a := range Assistants() {
-			if db := a.Record.database; db != nil {
+			if db := a.format.database; db != nil {
 				files = append(files, db.files(a, warn)...)
 				continue
 			}
-			for _, root := range a.Record.roots() {
+			for _, root := range a.format.roots() {
 				files = append(files, filesBelow(root, a.Name, warn)...)
 			}
 		}
@@ -70,35 +63,4 @@ func filesBelow(root, owner string, warn func(string)) (found []File) {
 		}
 	}
 	return found
-}
-
-// A Yield is what came of reading a file.
-type Yield struct {
-	File
-	Assistant string // "" if none recognised it
-	Typed     int
-	Aside     bool // a subagent held the conversation, not a person
-}
-
-// Assess returns [ErrNoHistory] or [ErrFormatMoved] if the files hold no typed
-// turn. It warns if that is so of only one assistant's, or of its latest.
-func Assess(yields []Yield, warn func(string)) error {
-	yields = slices.DeleteFunc(slices.Clone(yields), func(y Yield) bool { return y.Aside || y.Size == 0 })
-	spoke := func(y Yield) bool { return y.Typed > 0 }
-	if len(yields) == 0 {
-		return ErrNoHistory
-	} else if !slices.ContainsFunc(yields, spoke) {
-		return fmt.Errorf("in %s, %w", plain.Count(len(yields), "file"), ErrFormatMoved)
-	}
-	const suspicious = 10 // a few conversations of nothing but slash commands are ordinary
-	slices.SortStableFunc(yields, func(a, b Yield) int { return cmp.Compare(b.Modified, a.Modified) })
-	for _, a := range Assistants() {
-		own := slices.DeleteFunc(slices.Clone(yields), func(y Yield) bool { return cmp.Or(y.Assistant, y.Owner) != a.Name })
-		if silent := slices.IndexFunc(own, spoke); silent < 0 && len(own) > 0 {
-			warn(fmt.Sprintf("in %s of %s, %v", plain.Count(len(own), "file"), a.Title, ErrFormatMoved))
-		} else if silent >= suspicious {
-			warn(fmt.Sprintf("in the latest %d files of %s, %v", silent, a.Title, ErrFormatMoved))
-		}
-	}
-	return nil
 }

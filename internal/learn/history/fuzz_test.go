@@ -49,7 +49,7 @@ func FuzzTranscript(f *testing.F) {
 			t.Fatalf("a seed reads as %+v", turns)
 		}
 		for _, turn := range turns {
-			if turn.Text == "" || strings.HasPrefix(turn.Text, "stet: ") || !utf8.ValidString(turn.Text+turn.Doing) ||
+			if turn.Text == "" || strings.HasPrefix(turn.Text, "stet: ") || !utf8.ValidString(turn.Text+turn.LastReply) ||
 				utf8.RuneCountInString(turn.Text) > maxTurnText || len(turn.Files) > maxTurnFiles {
 				t.Fatalf("unfit to keep: %+v", turn)
 			}

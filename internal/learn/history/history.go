@@ -1,21 +1,31 @@
-// Package history is the seam between stet and each assistant's past conversations.
+// Package history reads the past conversations of each assistant.
 //
-// Start with [Assistants]. An assistant is three small files: its Record, its
-// Rhythm and its Load. Everything beyond this package sees only a [Turn].
+// Start with [Find], then [Read]. Other packages see only a [Turn]: the person's
+// own words, with credentials masked. Summaries, skills, slash commands, command
+// output, notifications, subagents and stet's own text are left out, and so is a
+// line that is not JSON, which may still be being written.
+//
+// To add an assistant, describe it in NAME.go, read its lines in NAME_reader.go,
+// and list it in [Assistants].
 package history
 
-import "time"
+import (
+	"crypto/sha256"
+	"strconv"
+	"strings"
+	"time"
+)
 
 // A Channel is how a person's words reached the assistant.
 type Channel string
 
-// Only Typed words count as turns of a conversation.
+// The channels. Only Typed is a prompt in the ordinary sense.
 const (
 	Typed     Channel = "typed"
 	Rejection Channel = "rejection" // given when refusing a tool call
-	Attached  Channel = "attached"  // to a tool's result
-	Answered  Channel = "answered"  // to the client's question tool
-	Queued    Channel = "queued"    // while the assistant was busy
+	Attached  Channel = "attached"  // sent along with a tool's result
+	Answered  Channel = "answered"  // an answer to the client's question tool
+	Queued    Channel = "queued"    // typed while the assistant was busy
 )
 
 // A Turn is something that a person said, with what the assistant was doing.
@@ -28,7 +38,23 @@ type Turn struct {
 	Channel   Channel
 	Text      string // with credentials masked
 
-	Doing       string   // the start of the assistant's last words
-	Files       []string // that it edited, or tried to, since the person last spoke; absolute
-	Interrupted bool     // the person stopped it to say this
+	LastReply   string   `json:"Doing"` // the start of what the assistant said before it
+	Files       []string // the absolute paths that the assistant edited, or tried to, since the last turn
+	Interrupted bool     // the person stopped the assistant to say this
+}
+
+// A Key is the same for a turn and its copy in a resumed conversation.
+type Key [16]byte
+
+// Key identifies the turn.
+func (t Turn) Key() Key {
+	id := t.ID
+	if strings.HasPrefix(id, "line:") { // unique only within its file
+		id = strconv.FormatInt(t.At.UnixMilli(), 10)
+		if t.At.IsZero() {
+			id = t.Session + t.ID
+		}
+	}
+	sum := sha256.Sum256([]byte(t.Assistant + "\x00" + id + "\x00" + t.Text))
+	return Key(sum[:16])
 }

@@ -19,15 +19,15 @@ import (
 // maxLine has room for a turn with several screenshots.
 const maxLine = 32 << 20
 
-// A Conversation is a file, read.
+// A Conversation is the turns of one file.
 type Conversation struct {
-	Yield
+	FileSummary
 	Turns []Turn // in the file's order
 }
 
 // Read reads files in parallel and calls each with every conversation, in no
 // fixed order and from several goroutines at once. A file that cannot be read
-// costs a warning. Calls of warn do not overlap.
+// is skipped with a warning. Calls of warn do not overlap.
 func Read(ctx context.Context, files []File, warn func(string), each func(Conversation)) error {
 	var (
 		next    atomic.Int64
@@ -40,7 +40,7 @@ func Read(ctx context.Context, files []File, warn func(string), each func(Conver
 		warn(fmt.Sprintf(format, args...))
 	}
 	for _, a := range Assistants() {
-		if db := a.Record.database; db != nil {
+		if db := a.format.database; db != nil {
 			files = db.read(ctx, a, files, warn, each)
 		}
 	}
@@ -87,10 +87,11 @@ func (l *lineReader) conversationIn(text io.Reader, file File) (_ Conversation, 
 	t := &transcript{}
 	t.File = file
 	var read func([]byte)
-	for t.line = 1; err == nil && !t.Aside; t.line++ {
+	for t.line = 1; err == nil && !t.Subagent; t.line++ {
 		var line []byte
-		if line, err = l.next(); read == nil {
-			read = t.recognise(line)
+		line, err = l.next()
+		if read == nil {
+			read = t.readerFor(line)
 		}
 		if read != nil {
 			read(line)
@@ -99,7 +100,10 @@ func (l *lineReader) conversationIn(text io.Reader, file File) (_ Conversation, 
 	if err != nil && !errors.Is(err, io.EOF) {
 		return Conversation{}, err
 	}
-	if t.Aside = t.Aside || t.delegated && len(t.Turns) == 0 && t.doing == ""; t.Aside {
+	if t.sawSubagent && len(t.Turns) == 0 && t.lastReply == "" {
+		t.Subagent = true
+	}
+	if t.Subagent {
 		t.Turns = nil
 	}
 	for _, turn := range t.Turns {
@@ -110,12 +114,13 @@ func (l *lineReader) conversationIn(text io.Reader, file File) (_ Conversation, 
 	return t.Conversation, nil
 }
 
-func (t *transcript) recognise(line []byte) func([]byte) {
+// readerFor returns the reader of the assistant that wrote a line, or nil. It also sets t.Assistant.
+func (t *transcript) readerFor(line []byte) func([]byte) {
 	record, _ := jsonpick.Parse(line)
 	for _, a := range Assistants() {
-		if a.Record.owns(record) {
+		if a.format.recognises(record) {
 			t.Assistant = a.Name
-			return a.Record.reader(t)
+			return a.format.reader(t)
 		}
 	}
 	return nil
@@ -134,7 +139,8 @@ func (l *lineReader) next() ([]byte, error) {
 	long = append(long, line...)
 	for errors.Is(err, bufio.ErrBufferFull) {
 		line, err = l.in.ReadSlice('\n')
-		if size += len(line); size <= maxLine {
+		size += len(line)
+		if size <= maxLine {
 			long = append(long, line...)
 		}
 	}

@@ -19,27 +19,29 @@ type File struct {
 	Corrections int    `json:"corrections"`
 }
 
-type place struct{ project, path string }
+type projectFile struct{ project, path string }
 
 // worktree matches the part of a path that tells one checkout of a project from another.
 var worktree = regexp.MustCompile(`/(\.claude/worktrees|\.worktrees)/.*`)
 
-// places returns the turn's files within its working directory. Those outside
+// projectFiles returns the turn's files within its working directory. Those outside
 // are mostly the assistant's own plans and scratch files.
-func places(t history.Turn) (list []place) {
+func projectFiles(t history.Turn) (list []projectFile) {
 	dir := strings.TrimSuffix(strings.ReplaceAll(t.Dir, `\`, "/"), "/")
 	project := path.Base(worktree.ReplaceAllString(dir, ""))
 	for _, file := range t.Files {
 		if within, ok := strings.CutPrefix(strings.ReplaceAll(file, `\`, "/"), dir+"/"); ok && t.Dir != "" {
-			list = append(list, place{project, within})
+			list = append(list, projectFile{project, within})
 		}
 	}
 	return list
 }
 
-func arguedFiles(remarks []*remark) []File {
-	counts := map[place]int{}
-	for _, r := range remarks {
+// arguedFiles returns the files that the assistant most often edited just before a correction, if that
+// happened twice or more.
+func arguedFiles(messages []*message) []File {
+	counts := map[projectFile]int{}
+	for _, r := range messages {
 		for _, p := range r.files {
 			counts[p]++
 		}

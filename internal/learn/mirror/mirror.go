@@ -37,7 +37,7 @@ type Portrait struct {
 	Periods       []Period       `json:"periods"`
 	Trend         Trend          `json:"trend"`
 	Files         []File         `json:"files"`
-	Wishes        []Wish         `json:"wishes"` // that were repeated, most often first
+	Wishes        []Wish         `json:"wishes"` // the repeated ones, most frequent first
 	Phrases       []Phrase       `json:"phrases"`
 }
 
@@ -48,16 +48,16 @@ type Session struct {
 	Typed     int    `json:"typed"`
 }
 
-// A remark is the little that is kept of a turn.
-type remark struct {
+// A message is the part of a turn that the counts need. Whole turns would take too much memory.
+type message struct {
 	key                     history.Key
 	at                      time.Time
 	session, assistant      string
 	channel                 history.Channel
 	correction, interrupted bool
-	opening                 string  // of its text
-	start                   string  // of its text too, with more lines
-	files                   []place // of a correction
+	firstLine               string        // for phrases
+	start                   string        // the first wishChars characters, for wishes
+	files                   []projectFile // set only for a correction
 }
 
 // Look reads the history below from, or every assistant's own if from is empty.
@@ -68,61 +68,63 @@ func Look(ctx context.Context, from string, warn func(string)) (*Portrait, error
 		return nil, err
 	}
 	var (
-		mu      sync.Mutex
-		yields  []history.Yield
-		remarks []*remark
+		mu        sync.Mutex
+		summaries []history.FileSummary
+		messages  []*message
 	)
 	err = history.Read(ctx, files, warn, func(c history.Conversation) {
-		own := make([]*remark, len(c.Turns))
+		own := make([]*message, len(c.Turns))
 		for i, t := range c.Turns {
-			own[i] = reduce(t)
+			own[i] = messageOf(t)
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		yields, remarks = append(yields, c.Yield), append(remarks, own...)
+		summaries = append(summaries, c.FileSummary)
+		messages = append(messages, own...)
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err = history.Assess(yields, warn); errors.Is(err, history.ErrFormatMoved) {
+	err = history.CheckFormat(summaries, warn)
+	if errors.Is(err, history.ErrFormatMoved) {
 		return nil, err
 	}
-	return portray(yields, distinct(remarks)), err
+	return summarize(summaries, distinct(messages)), err
 }
 
-func reduce(t history.Turn) *remark {
-	r := &remark{
+func messageOf(t history.Turn) *message {
+	r := &message{
 		key: t.Key(), at: t.At, session: t.Session, assistant: t.Assistant, channel: t.Channel,
-		correction: sift.IsCorrection(t), interrupted: t.Interrupted, opening: opening(t.Text), start: strings.Clone(plain.Clip(t.Text, wishChars)),
+		correction: sift.IsCorrection(t), interrupted: t.Interrupted, firstLine: firstLine(t.Text), start: strings.Clone(plain.Clip(t.Text, wishChars)),
 	}
 	if r.correction {
-		r.files = places(t)
+		r.files = projectFiles(t)
 	}
 	return r
 }
 
-// distinct returns each remark once, oldest first.
-func distinct(remarks []*remark) []*remark {
-	slices.SortStableFunc(remarks, func(a, b *remark) int {
+// distinct returns each message once, oldest first.
+func distinct(messages []*message) []*message {
+	slices.SortStableFunc(messages, func(a, b *message) int {
 		return cmp.Or(a.at.Compare(b.at), strings.Compare(a.session, b.session))
 	})
-	seen := make(map[history.Key]bool, len(remarks))
-	return slices.DeleteFunc(remarks, func(r *remark) bool {
+	seen := make(map[history.Key]bool, len(messages))
+	return slices.DeleteFunc(messages, func(r *message) bool {
 		repeat := seen[r.key]
 		seen[r.key] = true
 		return repeat
 	})
 }
 
-func portray(yields []history.Yield, remarks []*remark) *Portrait {
-	p := &Portrait{Sessions: []Session{}, Assistants: map[string]int{}, Messages: len(remarks)}
-	for _, y := range yields {
+func summarize(summaries []history.FileSummary, messages []*message) *Portrait {
+	p := &Portrait{Sessions: []Session{}, Assistants: map[string]int{}, Messages: len(messages)}
+	for _, y := range summaries {
 		p.Sessions = append(p.Sessions, Session{y.Path, y.Assistant, y.Typed})
 	}
 	slices.SortFunc(p.Sessions, func(a, b Session) int { return strings.Compare(a.File, b.File) })
 
 	sessions, channels := map[string]bool{}, map[history.Channel]int{}
-	for _, r := range remarks {
+	for _, r := range messages {
 		sessions[r.session] = true
 		channels[r.channel]++
 		if r.channel == history.Typed {
@@ -132,22 +134,28 @@ func portray(yields []history.Yield, remarks []*remark) *Portrait {
 			p.Interruptions++
 		}
 	}
-	p.Conversations, p.Corrections = len(sessions), corrections(remarks)
+	p.Conversations = len(sessions)
+	p.Corrections = corrections(messages)
 	p.Typed, p.Rejections = channels[history.Typed], channels[history.Rejection]
-	p.Attached, p.Queued, p.Answered = channels[history.Attached], channels[history.Queued], channels[history.Answered]
+	p.Attached = channels[history.Attached]
+	p.Queued = channels[history.Queued]
+	p.Answered = channels[history.Answered]
 
-	dated := slices.DeleteFunc(slices.Clone(remarks), func(r *remark) bool { return r.at.IsZero() })
+	dated := slices.DeleteFunc(slices.Clone(messages), func(r *message) bool { return r.at.IsZero() })
 	if len(dated) > 0 {
-		p.First, p.Last = dated[0].at.Local(), dated[len(dated)-1].at.Local()
+		p.First = dated[0].at.Local()
+		p.Last = dated[len(dated)-1].at.Local()
 	}
 	p.Unit, p.Periods = periods(dated)
-	p.Wishes = repeatedWishes(remarks)
-	p.Trend, p.Files, p.Phrases = trend(dated), arguedFiles(remarks), repeatedPhrases(remarks)
+	p.Wishes = repeatedWishes(messages)
+	p.Trend = trend(dated)
+	p.Files = arguedFiles(messages)
+	p.Phrases = repeatedPhrases(messages)
 	return p
 }
 
-func corrections(remarks []*remark) (n int) {
-	for _, r := range remarks {
+func corrections(messages []*message) (n int) {
+	for _, r := range messages {
 		if r.correction {
 			n++
 		}

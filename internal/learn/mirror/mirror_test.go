@@ -14,13 +14,13 @@ func TestATrendNeedsEvidence(t *testing.T) {
 	}{
 		{39, 0, 39, TooLittle}, {100, 0, 0, Unclear}, {100, 10, 20, Unclear}, {100, 10, 40, "rising"}, {100, 40, 10, "falling"},
 	} {
-		var remarks []*remark
+		var messages []*message
 		for _, corrected := range []int{c.earlier, c.later} {
 			for i := range c.half {
-				remarks = append(remarks, &remark{correction: i < corrected})
+				messages = append(messages, &message{correction: i < corrected})
 			}
 		}
-		if got := trend(remarks); got.Verdict != c.want {
+		if got := trend(messages); got.Verdict != c.want {
 			t.Errorf("%+v: got %+v", c, got)
 		}
 	}
@@ -28,11 +28,11 @@ func TestATrendNeedsEvidence(t *testing.T) {
 
 func TestPeriodsFitAScreen(t *testing.T) {
 	for days, want := range map[int]string{10: "day", 11: "week", 100: "month", 1000: "year"} {
-		var remarks []*remark
+		var messages []*message
 		for day := range days {
-			remarks = append(remarks, &remark{at: time.Date(2025, 3, 3+day, 12, 0, 0, 0, time.Local)})
+			messages = append(messages, &message{at: time.Date(2025, 3, 3+day, 12, 0, 0, 0, time.Local)})
 		}
-		unit, list := periods(remarks)
+		unit, list := periods(messages)
 		total := 0
 		for _, p := range list {
 			if total += p.Messages; p.AfterGap {
@@ -46,14 +46,14 @@ func TestPeriodsFitAScreen(t *testing.T) {
 }
 
 func TestAPhraseIsShownOnceAndWhole(t *testing.T) {
-	var remarks []*remark
+	var messages []*message
 	for i := range 3 {
-		remarks = append(remarks,
-			&remark{session: fmt.Sprint(i), opening: "Run the linter first, then a.go"},
-			&remark{session: fmt.Sprint(i), opening: "yes please"},
-			&remark{session: "0", opening: "only in one conversation"})
+		messages = append(messages,
+			&message{session: fmt.Sprint(i), firstLine: "Run the linter first, then a.go"},
+			&message{session: fmt.Sprint(i), firstLine: "yes please"},
+			&message{session: "0", firstLine: "only in one conversation"})
 	}
-	if got := repeatedPhrases(remarks); !reflect.DeepEqual(got, []Phrase{{"run the linter first", 3, 3}}) {
+	if got := repeatedPhrases(messages); !reflect.DeepEqual(got, []Phrase{{"run the linter first", 3, 3}}) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	phraseWindow = 3000 // the latest messages, which bounds time and memory
-	maxWords     = 7
+	recentMessages = 3000 // only so many are searched for phrases and wishes, to bound time and memory
+	maxWords       = 7
 )
 
 // A Phrase recurs in several conversations.
@@ -38,10 +38,11 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
-// opening returns the start of a message, before anything pasted below it.
-func opening(text string) string {
+// firstLine returns the start of a message, before anything pasted below it.
+func firstLine(text string) string {
 	const limit = 240
-	if text, _, _ = strings.Cut(text, "\n"); len(text) > limit {
+	text, _, _ = strings.Cut(text, "\n")
+	if len(text) > limit {
 		text = text[:max(0, strings.LastIndexByte(text[:limit], ' '))]
 	}
 	return strings.Clone(text)
@@ -52,12 +53,12 @@ var clauseEnd = regexp.MustCompile(`[.,;:!?]+(\s|$)|\s[-–—]\s|[()"“”。�
 // phrasesIn returns each run of three or more plain words, and each shorter whole clause.
 func phrasesIn(text string) map[string]bool {
 	found := map[string]bool{}
-	unplain := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && r != '\'' }
+	isNotLetter := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && r != '\'' }
 	for _, clause := range clauseEnd.Split(strings.ToLower(strings.ReplaceAll(text, "’", "'")), -1) {
 		words := strings.Fields(clause)
 		for start := range words {
 			meaningful := false
-			for end := start; end < min(len(words), start+maxWords) && !strings.ContainsFunc(words[end], unplain); end++ {
+			for end := start; end < min(len(words), start+maxWords) && !strings.ContainsFunc(words[end], isNotLetter); end++ {
 				meaningful = meaningful || !filler[words[end]]
 				whole := start == 0 && end == len(words)-1 && (end > 0 || len(words[0]) > len([]rune(words[0]))+8) // a script without spaces
 				if meaningful && (whole || end-start >= 2 && !dangling[words[end]]) {
@@ -69,11 +70,13 @@ func phrasesIn(text string) map[string]bool {
 	return found
 }
 
-func repeatedPhrases(remarks []*remark) []Phrase {
-	remarks = remarks[max(0, len(remarks)-phraseWindow):]
-	said := map[string][]int{} // in which remarks
-	for i, r := range remarks {
-		for text := range phrasesIn(r.opening) {
+// repeatedPhrases returns the commonest phrases that were said three times, in at least two
+// conversations.
+func repeatedPhrases(messages []*message) []Phrase {
+	messages = messages[max(0, len(messages)-recentMessages):]
+	said := map[string][]int{} // the indexes of the messages that hold each phrase
+	for i, r := range messages {
+		for text := range phrasesIn(r.firstLine) {
 			said[text] = append(said[text], i)
 		}
 	}
@@ -85,7 +88,8 @@ func repeatedPhrases(remarks []*remark) []Phrase {
 	for _, text := range ranked {
 		sessions, fresh := map[string]bool{}, 0
 		for _, i := range said[text] {
-			if sessions[remarks[i].session] = true; !shown[i] {
+			sessions[messages[i].session] = true
+			if !shown[i] {
 				fresh++
 			}
 		}
@@ -96,7 +100,8 @@ func repeatedPhrases(remarks []*remark) []Phrase {
 		for _, i := range said[text] {
 			shown[i] = true
 		}
-		if phrases = append(phrases, Phrase{text, len(said[text]), len(sessions)}); len(phrases) == listLength {
+		phrases = append(phrases, Phrase{text, len(said[text]), len(sessions)})
+		if len(phrases) == listLength {
 			break
 		}
 	}

@@ -18,18 +18,20 @@ type Period struct {
 	AfterGap    bool   `json:"-"` // nothing was said in the period before it
 }
 
-// periods groups remarks, oldest first, by the finest unit that fits a screen.
-func periods(remarks []*remark) (unit string, list []Period) {
+// periods groups messages, oldest first, by the finest unit that fits a screen.
+func periods(messages []*message) (unit string, list []Period) {
 	for _, unit = range []string{"day", "week", "month", "year"} {
 		list = []Period{}
 		var last time.Time
-		for _, r := range remarks {
+		for _, r := range messages {
 			if start := startOf(unit, r.at.Local()); len(list) == 0 || !start.Equal(last) {
 				gap := len(list) > 0 && !startOf(unit, start.AddDate(0, 0, -1)).Equal(last)
-				last, list = start, append(list, Period{Start: start.Format(time.DateOnly), AfterGap: gap})
+				last = start
+				list = append(list, Period{Start: start.Format(time.DateOnly), AfterGap: gap})
 			}
 			p := &list[len(list)-1]
-			if p.Messages++; r.correction {
+			p.Messages++
+			if r.correction {
 				p.Corrections++
 			}
 		}
@@ -66,15 +68,15 @@ const (
 	TooLittle = "too little data"
 )
 
-func trend(remarks []*remark) Trend {
-	half := len(remarks) / 2
+func trend(messages []*message) Trend {
+	half := len(messages) / 2
 	if half < 2*Enough {
 		return Trend{Verdict: TooLittle}
 	}
-	share := func(of []*remark) float64 { return float64(corrections(of)) / float64(len(of)) }
-	t := Trend{Unclear, share(remarks[:half]), share(remarks[half:])}
+	share := func(of []*message) float64 { return float64(corrections(of)) / float64(len(of)) }
+	t := Trend{Unclear, share(messages[:half]), share(messages[half:])}
 	// Three standard errors rather than two, since corrections come in runs.
-	all := share(remarks)
+	all := share(messages)
 	switch margin := 3 * math.Sqrt(all*(1-all)*2/float64(half)); {
 	case t.Later-t.Earlier > margin:
 		t.Verdict = "rising"

@@ -14,14 +14,14 @@ import (
 	"stet/internal/safefile"
 )
 
-// The file is a line with the checksum of the rest, a line with the header,
-// and a line for each of Count moments. Their copies in resumed conversations
-// follow, to stand in for a moment that leaves its first file.
+// A header is the second line of the file. The first holds the checksum of the rest. After the header
+// come Count moments, a line each, and then their copies from resumed conversations. A copy takes over
+// if its moment disappears from the first file.
 type header struct {
 	Reader string // the history.Version that read Files
 	Stamp  string
 	Count  int
-	Files  []history.Yield
+	Files  []history.FileSummary
 }
 
 func checksumLine(rest []byte) []byte {
@@ -65,7 +65,7 @@ func decodeTurns(body []byte, count int) ([]history.Turn, error) {
 	return turns, nil
 }
 
-// save needs the lock.
+// save writes the store. The caller holds the lock.
 func (s *Store) save(path string) error {
 	start := len(checksumLine(nil)) + 1
 	out := bytes.NewBuffer(bytes.Repeat([]byte("\n"), start))

@@ -11,21 +11,22 @@ import (
 	"stet/internal/learn/history"
 )
 
-// merge puts the turns of conversations in the place of those stored from the
-// same files, and restamps the store.
+// merge replaces the stored turns of each file that was read again, and renews the stamp.
 func (s *Store) merge(read []history.Conversation) error {
 	turns, err := decodeTurns(s.body, bytes.Count(s.body, []byte("\n")))
 	if err != nil {
 		return err
 	}
-	now, total := make(map[string]int, len(read)), 0
+	turnsIn, total := make(map[string]int, len(read)), 0
 	for _, c := range read {
-		now[c.Path], total = len(c.Turns), total+len(c.Turns)
+		turnsIn[c.Path] = len(c.Turns)
+		total += len(c.Turns)
 	}
 	// A file in which nothing is left to read was emptied or has changed its
-	// format. Like a deleted one, it takes back nothing that was sent.
+	// format. Its stored turns are kept, like those of a deleted file, except for
+	// queued messages, which the person may have withdrawn.
 	turns = slices.Grow(slices.DeleteFunc(turns, func(t history.Turn) bool {
-		n, reread := now[t.Session]
+		n, reread := turnsIn[t.Session]
 		return n > 0 || reread && t.Channel == history.Queued
 	}), total)
 	for _, c := range read {
@@ -42,7 +43,9 @@ func (s *Store) merge(read []history.Conversation) error {
 		if key := t.Key(); seen[key] {
 			copies = append(copies, t)
 		} else {
-			seen[key], keys, distinct = true, append(keys, key), append(distinct, t)
+			seen[key] = true
+			keys = append(keys, key)
+			distinct = append(distinct, t)
 		}
 	}
 	slices.SortFunc(keys, func(a, b history.Key) int { return bytes.Compare(a[:], b[:]) })
@@ -52,6 +55,7 @@ func (s *Store) merge(read []history.Conversation) error {
 	}
 	copy(turns[len(distinct):], copies)
 	s.turns, s.body = turns, nil
-	s.header.Stamp, s.header.Count = hex.EncodeToString(sum.Sum(nil)[:12]), len(distinct)
+	s.header.Stamp = hex.EncodeToString(sum.Sum(nil)[:12])
+	s.header.Count = len(distinct)
 	return nil
 }

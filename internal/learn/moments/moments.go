@@ -1,8 +1,8 @@
-// Package moments keeps what a person has said to their assistants, privately
-// and beyond the life of the history that it came from.
+// Package moments stores what a person has said to their assistants. A moment is
+// a [history.Turn] in this store, where it outlasts the history that it came from.
 //
-// Start with [Open]. The store is one file, replaced by rename under a lock, so
-// a killed or concurrent run leaves it whole.
+// Start with [Open]. The store is one private file, replaced by rename under a
+// lock, so a killed or concurrent run leaves it whole.
 package moments
 
 import (
@@ -18,16 +18,10 @@ import (
 	"stet/internal/safefile"
 )
 
-// The errors of [Open] when there is nothing to learn from.
-var (
-	ErrNoHistory   = history.ErrNoHistory
-	ErrFormatMoved = history.ErrFormatMoved
-)
-
 // Options are all optional. Calls of Progress and Warn do not overlap.
 type Options struct {
 	ReadOnly bool                  // read what is new, but write nothing
-	Progress func(done, total int) // in files that have to be read
+	Progress func(done, total int) // counts the files that have to be read
 	Warn     func(string)
 }
 
@@ -63,8 +57,8 @@ func Open(ctx context.Context, dir, from string, opts Options) (*Store, error) {
 	}
 	path := filepath.Join(dir, "moments.jsonl")
 	s, damage := load(path)
-	if fresh, changed := s.compare(files); damage == nil && len(changed) == 0 {
-		return s.assessed(fresh, opts.Warn)
+	if unchanged, changed := s.compare(files); damage == nil && len(changed) == 0 {
+		return s.checked(unchanged, opts.Warn)
 	}
 	if !opts.ReadOnly {
 		unlock, err := lock(ctx, dir)
@@ -77,39 +71,42 @@ func Open(ctx context.Context, dir, from string, opts Options) (*Store, error) {
 	if damage != nil {
 		opts.Warn("the store of moments is damaged (" + damage.Error() + "); rebuilding it from the history that remains")
 	}
-	yields, changed := s.compare(files)
+	summaries, changed := s.compare(files)
 	read, err := readAll(ctx, changed, opts)
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range read {
-		yields = append(yields, c.Yield)
+		summaries = append(summaries, c.FileSummary)
 	}
 	if len(read) > 0 || damage != nil {
 		if err := s.merge(read); err != nil {
 			return nil, err
 		}
-		s.header.Reader, s.header.Files = history.Version(), yields
+		s.header.Reader = history.Version()
+		s.header.Files = summaries
 		if !opts.ReadOnly {
 			if err := s.save(path); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return s.assessed(yields, opts.Warn)
+	return s.checked(summaries, opts.Warn)
 }
 
-func (s *Store) assessed(yields []history.Yield, warn func(string)) (*Store, error) {
-	err := history.Assess(yields, warn)
-	if err == nil || errors.Is(err, ErrNoHistory) && s.header.Count > 0 {
+// checked returns the store if there is something to learn from, and otherwise the error of
+// [history.CheckFormat].
+func (s *Store) checked(summaries []history.FileSummary, warn func(string)) (*Store, error) {
+	err := history.CheckFormat(summaries, warn)
+	if err == nil || errors.Is(err, history.ErrNoHistory) && s.header.Count > 0 {
 		return s, nil
 	}
 	return nil, err
 }
 
-// compare splits files into those already read, as they are now, and the rest.
-func (s *Store) compare(files []history.File) (fresh []history.Yield, changed []history.File) {
-	known := map[history.File]history.Yield{}
+// compare splits files into those that are unchanged since they were read, and the rest.
+func (s *Store) compare(files []history.File) (unchanged []history.FileSummary, changed []history.File) {
+	known := map[history.File]history.FileSummary{}
 	if s.header.Reader == history.Version() {
 		for _, y := range s.header.Files {
 			known[y.File] = y
@@ -117,12 +114,12 @@ func (s *Store) compare(files []history.File) (fresh []history.Yield, changed []
 	}
 	for _, f := range files {
 		if y, ok := known[f]; ok {
-			fresh = append(fresh, y)
+			unchanged = append(unchanged, y)
 		} else {
 			changed = append(changed, f)
 		}
 	}
-	return fresh, changed
+	return unchanged, changed
 }
 
 func readAll(ctx context.Context, files []history.File, opts Options) (read []history.Conversation, err error) {
@@ -135,7 +132,8 @@ func readAll(ctx context.Context, files []history.File, opts Options) (read []hi
 	err = history.Read(ctx, files, warn, func(c history.Conversation) {
 		mu.Lock()
 		defer mu.Unlock()
-		if read = append(read, c); opts.Progress != nil {
+		read = append(read, c)
+		if opts.Progress != nil {
 			opts.Progress(len(read), len(files))
 		}
 	})
@@ -153,7 +151,8 @@ func lock(ctx context.Context, dir string) (unlock func(), err error) {
 	// A first reading of a large history can outlast one wait for the lock.
 	path := filepath.Join(dir, "moments.lock")
 	for range 12 {
-		if unlock, err = safefile.Lock(ctx, path); !errors.Is(err, safefile.ErrBusy) || ctx.Err() != nil {
+		unlock, err = safefile.Lock(ctx, path)
+		if !errors.Is(err, safefile.ErrBusy) || ctx.Err() != nil {
 			break
 		}
 	}

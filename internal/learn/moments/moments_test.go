@@ -96,7 +96,7 @@ func TestMomentsOutliveTheirHistory(t *testing.T) {
 	r.check(os.Remove(filepath.Join(r.from, "deleted.jsonl")))
 	r.write("emptied", "")
 	r.write("converted", `{"kind":"new"}`)
-	if _, _, err := r.open(r.dir, false); !errors.Is(err, ErrFormatMoved) {
+	if _, _, err := r.open(r.dir, false); !errors.Is(err, history.ErrFormatMoved) {
 		t.Fatalf("got %v", err)
 	}
 	r.check(os.Remove(filepath.Join(r.from, "converted.jsonl")))

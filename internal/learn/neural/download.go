@@ -19,11 +19,12 @@ import (
 const (
 	partSuffix = ".part"
 	// maxSilence is long, since a mirror may get a whole file before it sends the first byte.
-	maxSilence = 5 * time.Minute
-	elsewhere  = "name a mirror in HF_ENDPOINT, or a folder with the model in " + DirVariable
+	maxSilence   = 5 * time.Minute
+	otherSources = "name a mirror in HF_ENDPOINT, or a folder with the model in " + DirVariable
 )
 
-// download adds to the part of f that an earlier try left, and names it f only if its hash is right.
+// download resumes any partial download of f, and gives the file its final name only if its hash is
+// right.
 func (f pinnedFile) download(ctx context.Context, url, dir string, report func(have int64)) error {
 	final := filepath.Join(dir, f.name)
 	part, err := os.OpenFile(final+partSuffix, os.O_RDWR|os.O_CREATE, 0o600)
@@ -32,7 +33,7 @@ func (f pinnedFile) download(ctx context.Context, url, dir string, report func(h
 	}
 	defer part.Close()
 	if err := f.complete(ctx, url, part, report); err != nil {
-		return fmt.Errorf("%w; to go on from there %s, or %s", err, retry, elsewhere)
+		return fmt.Errorf("%w; to go on from there %s, or %s", err, retryHint, otherSources)
 	}
 	digest := sha256.New()
 	_, err = io.Copy(digest, io.NewSectionReader(part, 0, f.size+1))
@@ -43,7 +44,7 @@ func (f pinnedFile) download(ctx context.Context, url, dir string, report func(h
 		if err := os.Remove(part.Name()); err != nil {
 			return err
 		}
-		return fmt.Errorf("the download has the wrong SHA-256, so it was removed; %s, or %s", retry, elsewhere)
+		return fmt.Errorf("the download has the wrong SHA-256, so it was removed; %s, or %s", retryHint, otherSources)
 	}
 	return safefile.Rename(part.Name(), final)
 }

@@ -15,7 +15,8 @@ type workspace struct {
 	scores, keyPanels, zeros                          []float32
 }
 
-func (w *workspace) fit(tokens int, c config) {
+// resize makes room for a batch of so many tokens.
+func (w *workspace) resize(tokens int, c config) {
 	rows := tokens + tileRows // a text's last tile may run past its end
 	for _, m := range []*matrix{&w.state, &w.query, &w.key, &w.value, &w.attended, &w.change} {
 		*m = matrix{sized(m.data, rows*c.Width), c.Width}
@@ -30,7 +31,7 @@ func (e *encoder) embed(w *workspace, batch [][]int32, vectors [][]float32) erro
 	for _, ids := range batch {
 		tokens += len(ids)
 	}
-	w.fit(tokens, e.config)
+	w.resize(tokens, e.config)
 	if err := e.lookUp(w.state, batch); err != nil {
 		return err
 	}
@@ -43,7 +44,7 @@ func (e *encoder) embed(w *workspace, batch [][]int32, vectors [][]float32) erro
 			e.attend(w, first, len(ids))
 			first += len(ids)
 		}
-		l.mix.apply(w.change, w.attended, tokens)
+		l.attentionOutput.apply(w.change, w.attended, tokens)
 		l.attentionNorm.addAndApply(w.state, w.change, tokens)
 
 		l.expand.apply(w.inner, w.state, tokens)

@@ -30,7 +30,7 @@ const (
 	tokenizerSize = 9_081_518
 	weightsSize   = 470_641_600
 
-	retry = "run `stet learn --neural` again"
+	retryHint = "run `stet learn --neural` again"
 )
 
 // A pinnedFile is one file of the model, with the only contents that are accepted.
@@ -49,8 +49,8 @@ func pinnedFiles() []pinnedFile {
 	}
 }
 
-// in reports whether dir has the file. Only a download that passed its check gets that name.
-func (f pinnedFile) in(dir string) bool {
+// isIn reports whether dir has the file. Only a download that passed its check gets that name.
+func (f pinnedFile) isIn(dir string) bool {
 	info, err := os.Stat(filepath.Join(dir, f.name))
 	return err == nil && info.Size() == f.size
 }
@@ -74,20 +74,20 @@ func Installed() (dir string, ok bool) {
 		return "", false
 	}
 	for _, f := range pinnedFiles() {
-		if !f.in(dir) {
+		if !f.isIn(dir) {
 			return dir, false
 		}
 	}
 	return dir, true
 }
 
-// remedy says what to do about the model in dir, which does not work.
-func remedy(dir string) string {
+// fixHint says what to do about the model in dir, which does not work.
+func fixHint(dir string) string {
 	if dir == os.Getenv(DirVariable) {
 		return "set " + DirVariable + " to a folder with the files of " + Name + ", or unset it"
 	}
 	if fetched, _ := downloadDir(); dir == fetched {
-		return "delete that folder and " + retry
+		return "delete that folder and " + retryHint
 	}
 	return "name a folder with the files of " + Name + " in `stet learn --model DIR`"
 }
@@ -120,7 +120,7 @@ func fetch(ctx context.Context, baseURL, dir string, files []pinnedFile, progres
 	cancel() // so that the lock is tried once: the other download may take minutes
 	unlock, err := safefile.Lock(now, filepath.Join(dir, "lock"))
 	if errors.Is(err, safefile.ErrBusy) || errors.Is(err, context.Canceled) {
-		return errors.New("another stet is fetching it; when that ends, " + retry)
+		return errors.New("another stet is fetching it; when that ends, " + retryHint)
 	} else if err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func fetch(ctx context.Context, baseURL, dir string, files []pinnedFile, progres
 				progress(done+have, total)
 			}
 		}
-		if !f.in(dir) {
+		if !f.isIn(dir) {
 			if err := f.download(ctx, baseURL+f.name, dir, report); err != nil {
 				return fmt.Errorf("%s: %w", f.name, err)
 			}

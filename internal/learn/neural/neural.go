@@ -46,7 +46,7 @@ type Model struct {
 func Open(dir string) (*Model, error) {
 	m, err := open(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the model in %s: %w; %s", dir, err, remedy(dir))
+		return nil, fmt.Errorf("cannot use the model in %s: %w; %s", dir, err, fixHint(dir))
 	}
 	return m, nil
 }
@@ -133,7 +133,7 @@ func (m *Model) Embed(ctx context.Context, texts []string, progress func(done in
 					return nil
 				}
 				if err := m.encoder.embed(&work, batch, vectors[first:]); err != nil {
-					return fmt.Errorf("%s: %w; %s", weightsFile, err, remedy(m.dir))
+					return fmt.Errorf("%s: %w; %s", weightsFile, err, fixHint(m.dir))
 				}
 				report(len(batch))
 			}

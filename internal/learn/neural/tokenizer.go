@@ -119,7 +119,9 @@ func (t *tokenizer) cutAtMarker(text string) (before, marker, after string) {
 	before = text
 	for _, m := range t.markers {
 		if at := strings.Index(text, m); at >= 0 && at < len(before) {
-			before, marker, after = text[:at], m, text[at+len(m):]
+			before = text[:at]
+			marker = m
+			after = text[at+len(m):]
 		}
 	}
 	return before, marker, after

@@ -40,15 +40,15 @@ func (c config) check() error {
 // An encoder holds the weights of a BERT model.
 type encoder struct {
 	config
-	words               *io.SectionReader // four fifths of the file, so left there
+	words               *io.SectionReader // the word vectors are four fifths of the file, so they are read as needed
 	positions, segments []float32
 	inputNorm           norm
 	layers              []layer
 }
 
 type layer struct {
-	query, key, value, mix, expand, shrink linear
-	attentionNorm, outputNorm              norm
+	query, key, value, attentionOutput, expand, shrink linear
+	attentionNorm, outputNorm                          norm
 }
 
 // loadEncoder reads the weights, and copies what it reads to digest.
@@ -72,14 +72,14 @@ func loadEncoder(file io.ReaderAt, size int64, c config, digest io.Writer) (*enc
 	for i := 0; i < c.Layers && l.err == nil; i++ {
 		name := fmt.Sprintf("encoder.layer.%d.", i)
 		e.layers = append(e.layers, layer{
-			query:         l.linear(name+"attention.self.query", c.Width, c.Width),
-			key:           l.linear(name+"attention.self.key", c.Width, c.Width),
-			value:         l.linear(name+"attention.self.value", c.Width, c.Width),
-			mix:           l.linear(name+"attention.output.dense", c.Width, c.Width),
-			attentionNorm: l.norm(name+"attention.output.LayerNorm", c),
-			expand:        l.linear(name+"intermediate.dense", c.Width, c.Inner),
-			shrink:        l.linear(name+"output.dense", c.Inner, c.Width),
-			outputNorm:    l.norm(name+"output.LayerNorm", c),
+			query:           l.linear(name+"attention.self.query", c.Width, c.Width),
+			key:             l.linear(name+"attention.self.key", c.Width, c.Width),
+			value:           l.linear(name+"attention.self.value", c.Width, c.Width),
+			attentionOutput: l.linear(name+"attention.output.dense", c.Width, c.Width),
+			attentionNorm:   l.norm(name+"attention.output.LayerNorm", c),
+			expand:          l.linear(name+"intermediate.dense", c.Width, c.Inner),
+			shrink:          l.linear(name+"output.dense", c.Inner, c.Width),
+			outputNorm:      l.norm(name+"output.LayerNorm", c),
 		})
 	}
 	return e, l.err

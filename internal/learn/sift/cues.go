@@ -1,7 +1,6 @@
 package sift
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -9,32 +8,33 @@ import (
 // A cue is a set of things that wording can signal.
 type cue uint32
 
+// Do not reorder these: each cue before verb has a place in the fitted weights.
 const (
 	standing   cue = 1 << iota // says outright that it holds from now on
 	absolute                   // always, never
 	habitual                   // a recurring occasion
-	deontic                    // what ought to be
-	taste                      // likes and dislikes
+	obligation                 // what ought to be
+	liking                     // likes and dislikes
 	convention                 // how things are done here
-	we
-	negative // forbids
-	contrast // one way over another
-	reason
-	quality // a value by which work is judged
-	process // a way of working
-	record  // asks to write something down
-	memory  // where instructions are kept
-	repeated
-	pointing // at one particular thing
-	oneOff
-	symptom // reports what a program did
-	approval
-	hedge
-	objection
-	ourProject
-	verb   // can open an instruction
-	filler // can precede an instruction
-	empty  // carries no subject
+	we                         // speaks for a team
+	negative                   // forbids
+	contrast                   // one way over another
+	reason                     // gives a reason
+	quality                    // a value by which work is judged
+	process                    // a way of working
+	record                     // asks to write something down
+	memory                     // where instructions are kept
+	repeated                   // says that it was said before
+	pointing                   // points at one particular thing
+	oneOff                     // holds only this time
+	symptom                    // reports what a program did
+	approval                   // agrees
+	hedge                      // is unsure
+	objection                  // objects to what was done
+	ourProject                 // names this project
+	verb                       // can open an instruction
+	filler                     // can precede an instruction
+	empty                      // carries no subject
 )
 
 var phrases = [...]struct {
@@ -44,8 +44,8 @@ var phrases = [...]struct {
 	{standing, "from now on,from here on,going forward,moving forward,in future,in the future,next time,as a rule,in general,general rule,whenever you,each time you,every time you,new rule,rule for this,rule of thumb,by convention,henceforth,for future,ever again,remember to,remember that,keep in mind"},
 	{absolute, "always,never,ever,under no circumstances,at all times"},
 	{habitual, "whenever,every time,each time,any time,anytime,when you,when youre,before you,after you,if you,when we,generally,usually,normally,typically,by default,everywhere,anywhere,wherever,where possible,when possible,unless,after each,after every,before every,before each,for every,as you go,only when,only if"},
-	{deontic, "should,shouldnt,must,mustnt,ought,supposed to,have to,has to,make sure,ensure,be sure,not allowed,needs to be,need to be,dont forget"},
-	{taste, "prefer,preferred,preferably,preference,id rather,would rather,i like,i dont like,i do not like,i hate,dislike,not a fan,i dont want,we dont want,i do not want,i want you to,i expect,i care,favor,favour,annoying"},
+	{obligation, "should,shouldnt,must,mustnt,ought,supposed to,have to,has to,make sure,ensure,be sure,not allowed,needs to be,need to be,dont forget"},
+	{liking, "prefer,preferred,preferably,preference,id rather,would rather,i like,i dont like,i do not like,i hate,dislike,not a fan,i dont want,we dont want,i do not want,i want you to,i expect,i care,favor,favour,annoying"},
 	{convention, "convention,conventions,idiomatic,best practice,best practices,practice,style,pattern,patterns,standard,standards,policy,guideline,guidelines,consistent,consistently,consistency,principle,we use,we dont,we do not,we never,we always,we only,this repo,this project,this codebase,the codebase,our codebase,like the other,like the rest,elsewhere,existing"},
 	{ourProject, "in this repo,in this repository,in this project,in this codebase"},
 	{we, "we,our,ours,us,weve"},
@@ -72,14 +72,14 @@ type phrase struct {
 	cue  cue
 }
 
-type entry struct {
+type lexiconEntry struct {
 	alone  cue
 	longer []phrase
 }
 
 // lexicon indexes phrases by their first word.
-var lexicon = sync.OnceValue(func() map[string]entry {
-	m := make(map[string]entry, 512)
+var lexicon = sync.OnceValue(func() map[string]lexiconEntry {
+	m := make(map[string]lexiconEntry, 512)
 	for _, p := range phrases {
 		for text := range strings.SplitSeq(p.list, ",") {
 			first, rest, long := strings.Cut(text, " ")
@@ -116,107 +116,4 @@ next:
 		c |= p.cue
 	}
 	return c
-}
-
-// A reading is what the wording of one sentence signals.
-type reading struct {
-	cues     cue
-	commands bool // a clause opens with an instruction
-	requests bool // "can you", which asks for work and not for an answer
-	decrees  bool // "always" or "never" governs an instruction, not a description
-	generic  int  // plurals that stand for a whole kind
-	specific int  // names and pointers
-}
-
-func read(words []word) reading {
-	var r reading
-	opening := true
-	for i, w := range words {
-		c := cuesAt(words[i:])
-		if w.text == "for" && namesProject(wordAt(words, i+2)) {
-			c &^= oneOff
-		}
-		r.cues |= c
-		before, after := wordAt(words, i-1), wordAt(words, i+1)
-		opening = opening || w.opens || before == "and" || before == "but" || before == "lets" || before == "please"
-		if opening {
-			r.requests = r.requests || oneOf(w.text, "can", "could", "would") && oneOf(after, "you", "we")
-			if forbids(words[i:]) {
-				r.cues |= negative
-				r.commands = true
-			}
-			r.commands = r.commands || c.has(verb)
-		}
-		if c.has(absolute) && !describes(after) && (opening || oneOf(before, "we", "you", "should", "must", "to", "dont") || oneOf(after, "should", "must")) {
-			r.decrees = true
-		}
-		r.decrees = r.decrees || w.text == "never" && w.opens && hasWord(words[:i], "always")
-		if oneOf(w.text, "when", "before", "after", "while") && strings.HasSuffix(after, "ing") {
-			r.cues |= habitual
-		}
-		if w.text == "not" && (w.opens || oneOf(wordAt(words, i-2), "use", "prefer")) {
-			r.cues |= contrast
-		}
-		switch {
-		case w.name && !c.has(memory) || c.has(pointing):
-			r.specific++
-		case c == 0 || c.has(process):
-			if isPlural(w.text) && !oneOf(before, "the", "these", "those", "it", "this", "that", "which") {
-				r.generic++
-			}
-		}
-		opening = opening && c.has(filler)
-	}
-	return r
-}
-
-// forbids reports whether words begin with a negated imperative.
-func forbids(words []word) bool {
-	next := wordAt(words, 1)
-	switch words[0].text {
-	case "dont":
-		return !oneOf(next, "know", "think", "see", "worry", "forget", "understand", "")
-	case "never":
-		return !describes(next)
-	case "avoid":
-		return true
-	case "do", "lets":
-		return next == "not"
-	case "stop", "quit":
-		return strings.HasSuffix(next, "ing")
-	case "no":
-		// "No emojis" forbids, and "no rows are shown" reports.
-		return len(words) > 1 && !words[1].opens && (next == "more" || next == "need" || isPlural(next) || words[len(words)-1].text == "ever") &&
-			!slices.ContainsFunc(words, func(w word) bool { return oneOf(w.text, "is", "are", "was", "were", "found") })
-	}
-	return false
-}
-
-// describes reports whether the word after "always" or "never" makes a report
-// of it, as in "always returns nil" and "never heard of Zig".
-func describes(next string) bool {
-	return isPlural(next) || strings.HasSuffix(next, "ed") && !oneOf(next, "embed", "seed", "exceed", "proceed", "feed") || strings.HasSuffix(next, "ing") ||
-		oneOf(next, "", "mind", "seen", "heard", "got", "had", "been", "saw", "thought", "knew", "said", "works", "the", "a", "null", "nil", "true", "false", "empty",
-			"understood", "took", "made", "did", "went", "ran", "wrote", "felt", "found", "meant", "kept", "lost", "forgot", "gave", "came", "told", "built", "broke", "was", "has",
-			"done", "gotten", "written", "known", "forget", "wonder", "struggle", "seem", "feel", "understand", "happen", "so", "too")
-}
-
-func namesProject(s string) bool { return oneOf(s, "repo", "repository", "project", "codebase") }
-
-func isPlural(s string) bool {
-	n := len(s)
-	return oneOf(s, "emojis", "apis", "uris") || n > 3 && s[n-1] == 's' && !strings.ContainsRune("sui", rune(s[n-2])) && !oneOf(s, "does", "lets", "thats", "whats", "theres", "looks", "works", "needs")
-}
-
-func wordAt(words []word, i int) string {
-	if i < 0 || i >= len(words) {
-		return ""
-	}
-	return words[i].text
-}
-
-func oneOf(s string, list ...string) bool { return slices.Contains(list, s) }
-
-func hasWord(words []word, list ...string) bool {
-	return slices.ContainsFunc(words, func(w word) bool { return oneOf(w.text, list...) })
 }

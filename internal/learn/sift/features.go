@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// The places in a model's weights: a bucket for each hashed term, then the traits of a sentence's wording, then its vector.
+// The layout of a model's weights: a bucket for each hashed term, then the traits of a sentence's wording, then its vector.
 const (
 	termBuckets = 1 << 15
 	cueTraits   = 22 // the cues before verb, a bit each
@@ -18,20 +18,22 @@ const (
 
 // Features are what a model sees of a sentence's words.
 type Features struct {
-	Places []int32
-	Values []float32
-	Prior  float64 // log odds, to which a model adds
+	Indexes []int32
+	Values  []float32
+	Prior   float64 // log odds, to which a model adds
 }
 
-func (f *Features) add(place int, value float64) {
+func (f *Features) add(index int, value float64) {
 	if value != 0 {
-		f.Places, f.Values = append(f.Places, int32(place)), append(f.Values, float32(value))
+		f.Indexes = append(f.Indexes, int32(index))
+		f.Values = append(f.Values, float32(value))
 	}
 }
 
 // With returns the features and a sentence's vector together.
 func (f Features) With(vector []float32) Features {
-	f.Places, f.Values = slices.Clip(f.Places), slices.Clip(f.Values)
+	f.Indexes = slices.Clip(f.Indexes)
+	f.Values = slices.Clip(f.Values)
 	for i, x := range vector {
 		f.add(vectorStart+i, float64(x))
 	}
@@ -39,17 +41,17 @@ func (f Features) With(vector []float32) Features {
 }
 
 func featuresOf(s sentence) Features {
-	r := read(s.words)
+	r := signalsOf(s.words)
 	terms := termsOf(s.text)
-	f := Features{Prior: weigh(s, r) / 2, Places: make([]int32, 0, len(terms)+12), Values: make([]float32, 0, len(terms)+12)}
+	f := Features{Prior: priorOdds(s, r) / 2, Indexes: make([]int32, 0, len(terms)+12), Values: make([]float32, 0, len(terms)+12)}
 	for _, term := range terms {
 		f.add(int(term%termBuckets), 1/math.Sqrt(float64(len(terms))))
 	}
-	const scale = 0.3 // of a trait, beside that of a term
+	const scale = 0.3 // the size of a trait, relative to a term
 	for bit := range cueTraits {
 		f.add(termBuckets+bit, scale*float64(r.cues>>bit&1))
 	}
-	for i, has := range []bool{r.decrees, r.commands, r.requests, s.question} {
+	for i, has := range []bool{r.alwaysOrNever, r.imperative, r.requests, s.question} {
 		if has {
 			f.add(termBuckets+cueTraits+i, scale)
 		}
@@ -67,7 +69,8 @@ func termsOf(text string) (terms []uint32) {
 	previous := crc32.ChecksumIEEE([]byte("^"))
 	for _, token := range tokensOf(text) {
 		terms = append(terms, crc32.ChecksumIEEE([]byte(token)), crc32.Update(previous, crc32.IEEETable, []byte(" "+token)))
-		if previous = terms[len(terms)-2]; len(token) > stemLength {
+		previous = terms[len(terms)-2]
+		if len(token) > stemLength {
 			if chars := []rune(token); len(chars) > stemLength {
 				terms = append(terms, crc32.ChecksumIEEE([]byte(string(chars[:stemLength])+"~")))
 			}
@@ -88,7 +91,8 @@ func tokensOf(text string) (tokens []string) {
 		if inWord && start < 0 {
 			start = i
 		} else if !inWord && start >= 0 {
-			tokens, start = append(tokens, text[start:i]), -1
+			tokens = append(tokens, text[start:i])
+			start = -1
 		}
 		if alone {
 			tokens = append(tokens, string(r))

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	maxSentences     = 12  // of a turn; what comes later is seldom the person's own
-	maxSentenceChars = 400 // that an encoder is given
+	maxSentences     = 12  // ranked in each turn; what comes later is seldom the person's own
+	maxSentenceChars = 400 // the most that an encoder is given
 	maxWishChars     = 300
 )
 
@@ -28,13 +28,14 @@ type Encoder interface {
 type RankOptions struct {
 	Encoder Encoder
 	Weights *Weights // in place of the fitted ones
-	// Favoured tells the turns whose wishes must not be crowded out by the others'.
+	// Favoured marks turns that get a quota of their own when sentences are compared,
+	// so that other projects cannot crowd out this one.
 	Favoured func(turn int) bool
 }
 
-// A Ranking is what some turns hold.
+// A Ranking is the result of [Rank].
 type Ranking struct {
-	// Scores say how likely each turn is to state a standing wish, from 0 to 1. They rank, and are no calibrated chance.
+	// Scores say how likely each turn is to state a standing wish, from 0 to 1. They are for ranking, and are not calibrated.
 	Scores []float64
 	Best   []string // each turn's likeliest sentence
 	Wishes []Wish   // best first
@@ -55,13 +56,14 @@ func Sentences(text string) (all []Sentence) {
 	return all
 }
 
-// A scored is a sentence with the log odds that it is a wish.
-type scored struct {
-	turn       int
-	text       string
-	odds, both float64 // by the model for words; by the other one, before the vector is added
-	offerable  bool
-	vector     []float32
+// A scoredSentence is a sentence with the log odds that it is a wish.
+type scoredSentence struct {
+	turn      int
+	text      string
+	odds      float64
+	both      float64 // the odds by [Weights.Both], before the vector is added
+	offerable bool    // it could be proposed by itself
+	vector    []float32
 }
 
 // Rank scores each sentence by its words and, with an encoder, its vector. One
@@ -71,18 +73,18 @@ func Rank(turns []history.Turn, opts RankOptions) (Ranking, error) {
 	if opts.Weights != nil {
 		weights = *opts.Weights
 	}
-	var all []scored
+	var all []scoredSentence
 	for i, t := range turns {
-		sp := parse(t.Text)
-		setting := settingOdds(t, sp)
-		for k, s := range sp.sentences[:min(len(sp.sentences), maxSentences)] {
+		parsed := parse(t.Text)
+		context := contextOdds(t, parsed)
+		for k, s := range parsed.sentences[:min(len(parsed.sentences), maxSentences)] {
 			f := featuresOf(s)
-			f.Prior += setting
-			one := scored{turn: i, text: s.text, odds: weights.Words.odds(f)}
+			f.Prior += context
+			one := scoredSentence{turn: i, text: s.text, odds: weights.Words.odds(f)}
 			if opts.Encoder != nil {
 				one.both = weights.Both.odds(f)
 			}
-			one.offerable = max(one.odds, one.both) > -6 && isOfferable(sp, k) // the rest are never near being offered
+			one.offerable = max(one.odds, one.both) > -6 && isOfferable(parsed, k) // the rest are never near being offered
 			all = append(all, one)
 		}
 	}
@@ -92,11 +94,12 @@ func Rank(turns []history.Turn, opts RankOptions) (Ranking, error) {
 		}
 	}
 
-	r := Ranking{Scores: make([]float64, len(turns)), Best: make([]string, len(turns)), Wishes: gather(all, turns, opts.Favoured)}
+	r := Ranking{Scores: make([]float64, len(turns)), Best: make([]string, len(turns)), Wishes: groupWishes(all, turns, opts.Favoured)}
 	best := make([]float64, len(turns))
 	for _, s := range all {
 		odds := math.Exp(s.odds)
-		if r.Scores[s.turn] += odds; odds > best[s.turn] {
+		r.Scores[s.turn] += odds
+		if odds > best[s.turn] {
 			best[s.turn], r.Best[s.turn] = odds, s.text
 		}
 	}
@@ -112,10 +115,11 @@ func Score(t history.Turn) float64 {
 	return r.Scores[0]
 }
 
-// settingOdds is what a turn's shape and moment say of its sentences, by judgement.
-func settingOdds(t history.Turn, sp speech) float64 {
+// contextOdds adjusts the odds of a turn's sentences for its length and for how it was sent. The
+// numbers are set by hand.
+func contextOdds(t history.Turn, parsed parsedTurn) float64 {
 	// A long text, or one with headings, is a specification or was pasted.
-	odds := -0.9*math.Log(float64(max(sp.words, 60))/60) - 1.8*float64(min(sp.headings, 2))
+	odds := -0.9*math.Log(float64(max(parsed.words, 60))/60) - 1.8*float64(min(parsed.headings, 2))
 	if t.Channel == history.Rejection || t.Channel == history.Attached {
 		odds += 0.6
 	}
@@ -126,14 +130,15 @@ func settingOdds(t history.Turn, sp speech) float64 {
 }
 
 // isOfferable reports whether sentence i could be put to the person by itself.
-func isOfferable(sp speech, i int) bool {
-	text := sp.sentences[i].text
-	return sp.headings == 0 && utf8.RuneCountInString(text) <= maxWishChars && len(tokensOf(text)) > 2 &&
-		!strings.HasSuffix(text, ":") && !strings.Contains(text, secret.Masked) && !disowned(sp.sentences, i)
+func isOfferable(parsed parsedTurn, i int) bool {
+	text := parsed.sentences[i].text
+	return parsed.headings == 0 && utf8.RuneCountInString(text) <= maxWishChars && len(tokensOf(text)) > 2 &&
+		!strings.HasSuffix(text, ":") && !strings.Contains(text, secret.Masked) && !isOnlyMentioned(parsed.sentences, i)
 }
 
-// addVectors rescores the sentences. Another encoder than the fitted one only tells which say the same.
-func addVectors(all []scored, encoder Encoder, weights Weights) error {
+// addVectors gives the sentences their vectors, and rescores them if the weights were fitted for this
+// encoder. The vectors of any other serve only to find sentences that say the same.
+func addVectors(all []scoredSentence, encoder Encoder, weights Weights) error {
 	texts := make([]string, len(all))
 	for i, s := range all {
 		texts[i] = plain.Clip(s.text, maxSentenceChars)
@@ -144,7 +149,8 @@ func addVectors(all []scored, encoder Encoder, weights Weights) error {
 	}
 	isFitted := encoder.ID() == weights.Encoder
 	for i, vector := range vectors {
-		if all[i].vector = vector; isFitted {
+		all[i].vector = vector
+		if isFitted {
 			all[i].odds = all[i].both + float64(dot(weights.Both[vectorStart:], vector))
 		}
 	}

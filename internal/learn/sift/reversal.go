@@ -8,33 +8,33 @@ import (
 	"stet/internal/learn/history"
 )
 
-// A stance is how a sentence bears on earlier rules. A task has none.
-type stance int
+// A claimKind is how a sentence affects earlier rules. A task does not affect them.
+type claimKind int
 
 const (
-	noStance    stance = iota
-	ruling             // states a rule or a permission
-	switching          // "we moved to vitest", "no more jest"
-	withdrawing        // "forget what I said about squashing"
+	noClaim       claimKind = iota
+	statesRule              // states a rule or a permission
+	changesChoice           // "we moved to vitest", "no more jest"
+	withdrawsRule           // "forget what I said about squashing"
 )
 
-// A claim is what one sentence holds.
+// A claim is what one sentence says about how to work.
 type claim struct {
-	gist    gist
+	wants   wants
 	purpose string
-	stance  stance
+	kind    claimKind
 }
 
-// rivals are sets of choices of which a project makes one.
-var rivals = [...]string{
+// alternatives are sets of choices of which a project makes one.
+var alternatives = [...]string{
 	"tabs spaces", "single double", "npm pnpm yarn bun", "pip uv poetry pipenv conda", "jest vitest mocha", "pytest unittest",
 	"camelcase snake_case kebab-case pascalcase", "rebase merge", "eslint biome", "prettier biome", "black ruff", "webpack vite",
 	"moment dayjs date-fns luxon", "cypress playwright", "maven gradle", "british american", "esm commonjs", "axios fetch",
 }
 
-// rivalsOf returns the stems of the choices that g passes over by making its own.
-func rivalsOf(g gist) (chosen, passed []string) {
-	for _, set := range rivals {
+// alternativesTo returns the stems of the choices that g passes over by making its own.
+func alternativesTo(g wants) (chosen, passed []string) {
+	for _, set := range alternatives {
 		for name := range strings.SplitSeq(set, " ") {
 			if !g[stem(name)] {
 				continue
@@ -50,29 +50,31 @@ func rivalsOf(g gist) (chosen, passed []string) {
 	return chosen, passed
 }
 
+// ruleClaim reads the first sentence of text as a rule.
 func ruleClaim(text string) claim {
-	var sp speech
-	if sp.addLine(text); len(sp.sentences) == 0 {
+	var parsed parsedTurn
+	parsed.addLine(text)
+	if len(parsed.sentences) == 0 {
 		return claim{}
 	}
-	words := sp.sentences[0].words
-	return claim{gistOf(words), purposeOf(words), ruling}
+	words := parsed.sentences[0].words
+	return claim{wantsOf(words), purposeOf(words), statesRule}
 }
 
 // claimOf reads how a sentence bears on earlier rules.
 func claimOf(s sentence) claim {
-	words, r := s.words, read(s.words)
+	words, r := s.words, signalsOf(s.words)
 	if s.question || r.requests || r.cues.has(oneOff|hedge) {
 		return claim{}
 	}
 	if topic := withdrawn(words); topic != nil {
-		return claim{gist: gistOf(topic), stance: withdrawing}
+		return claim{wants: wantsOf(topic), kind: withdrawsRule}
 	}
 	if g := switched(words); g != nil {
-		return claim{gist: g, stance: switching}
+		return claim{wants: g, kind: changesChoice}
 	}
-	if permits(words) || r.cues.has(standing) || r.decrees && !r.cues.has(symptom) {
-		return claim{gist: gistOf(words), stance: ruling}
+	if permits(words) || r.cues.has(standing) || r.alwaysOrNever && !r.cues.has(symptom) {
+		return claim{wants: wantsOf(words), kind: statesRule}
 	}
 	return claim{}
 }
@@ -101,8 +103,8 @@ func withdrawn(words []word) []word {
 }
 
 // switched returns what a change of custom takes up and gives up, or nil.
-func switched(words []word) gist {
-	g := gist{}
+func switched(words []word) wants {
+	g := wants{}
 	mark := func(from int, wanted bool) {
 		for i := from; i < len(words); i++ {
 			w := words[i]
@@ -135,6 +137,7 @@ func switched(words []word) gist {
 	return g
 }
 
+// permits reports whether words give permission, as "you can" and "is fine" do.
 func permits(words []word) bool {
 	for i, w := range words {
 		before := wordAt(words, i-1)
@@ -147,35 +150,35 @@ func permits(words []word) bool {
 }
 
 func (c claim) repeats(rule claim) bool {
-	return c.gist.restates(rule.gist) && rule.gist.restates(c.gist) && !replaces(c.gist, rule.gist)
+	return c.wants.restates(rule.wants) && rule.wants.restates(c.wants) && !replaces(c.wants, rule.wants)
 }
 
 // cancels reports whether c, said later, takes rule back.
 func (c claim) cancels(rule claim) bool {
-	agree, differ := c.gist.compare(rule.gist)
-	switch c.stance {
-	case noStance:
+	agree, differ := c.wants.compare(rule.wants)
+	switch c.kind {
+	case noClaim:
 		return false
-	case withdrawing:
-		return agree+differ > 0 && (agree+differ)*2 > len(c.gist)
-	case switching:
-		for s, wanted := range c.gist {
-			if !wanted && rule.gist[s] && (agree+differ)*2 >= len(c.gist) {
+	case withdrawsRule:
+		return agree+differ > 0 && (agree+differ)*2 > len(c.wants)
+	case changesChoice:
+		for s, wanted := range c.wants {
+			if !wanted && rule.wants[s] && (agree+differ)*2 >= len(c.wants) {
 				return true
 			}
 		}
 	}
-	return c.gist.reverses(rule.gist) || c.purpose != "" && c.purpose == rule.purpose && !c.repeats(rule) || c.displaces(rule)
+	return c.wants.reverses(rule.wants) || c.purpose != "" && c.purpose == rule.purpose && !c.repeats(rule) || c.displaces(rule)
 }
 
-// displaces reports whether c picks a rival of rule's choice for the same ground:
-// spaces in Python leave tabs in Go alone.
+// displaces reports whether c picks an alternative to rule's choice, for the same subject. Spaces in
+// Python do not displace tabs in Go.
 func (c claim) displaces(rule claim) bool {
-	ours, passed := rivalsOf(c.gist)
-	if !slices.ContainsFunc(passed, func(s string) bool { return rule.gist[s] }) {
+	ours, passed := alternativesTo(c.wants)
+	if !slices.ContainsFunc(passed, func(s string) bool { return rule.wants[s] }) {
 		return false
 	}
-	within := func(a, b gist) bool {
+	within := func(a, b wants) bool {
 		for s, wanted := range a {
 			if _, shared := b[s]; wanted && !shared && !slices.Contains(ours, s) && !slices.Contains(passed, s) {
 				return false
@@ -183,16 +186,17 @@ func (c claim) displaces(rule claim) bool {
 		}
 		return true
 	}
-	return within(c.gist, rule.gist) || within(rule.gist, c.gist)
+	return within(c.wants, rule.wants) || within(rule.wants, c.wants)
 }
 
 // reverses reports whether g takes the other side on what rule is about.
-func (g gist) reverses(rule gist) bool {
+func (g wants) reverses(rule wants) bool {
 	agree, differ := g.compare(rule)
 	refusesToo, dropsWanted := false, false
 	for s, wanted := range g {
 		if theirs, ok := rule[s]; ok && !wanted {
-			refusesToo, dropsWanted = refusesToo || !theirs, dropsWanted || theirs
+			refusesToo = refusesToo || !theirs
+			dropsWanted = dropsWanted || theirs
 		}
 	}
 	// "Push to a branch, not main" keeps "never push to main".
@@ -204,8 +208,8 @@ func (g gist) reverses(rule gist) bool {
 	return differ > 0 && shared*2 >= len(g) && (shared*3 >= len(rule)*2 || shared == len(g) && shared*2 >= len(rule))
 }
 
-// replaces reports whether each gist has a stem that the other lacks.
-func replaces(a, b gist) bool {
+// replaces reports whether a and b each have a stem that the other lacks.
+func replaces(a, b wants) bool {
 	agree, _ := a.compare(b)
 	return agree < len(a) && agree < len(b)
 }
@@ -226,34 +230,34 @@ func purposeOf(words []word) string {
 	return strings.Join(stems, " ")
 }
 
-// topics returns the stems of which a sentence needs one to bear on g.
-func (g gist) topics() []string {
-	_, stems := rivalsOf(g)
+// topics returns stems of which a sentence must have one to affect g.
+func (g wants) topics() []string {
+	_, stems := alternativesTo(g)
 	for s := range g {
 		stems = append(stems, s)
 	}
 	return stems
 }
 
-// maxBrief is the length in words beyond which a turn is a task's specification,
+// maxRemarkWords is the length in words beyond which a turn is a task's specification,
 // whose "always" and "never" are about that task.
-const maxBrief = 120
+const maxRemarkWords = 120
 
 // claimsIn returns the claims of those sentences of t whose text is wanted.
 func claimsIn(t history.Turn, wanted func(string) bool) (claims []claim) {
-	sp := parse(t.Text)
-	if sp.headings > 0 || sp.words > maxBrief {
+	parsed := parse(t.Text)
+	if parsed.headings > 0 || parsed.words > maxRemarkWords {
 		return nil
 	}
-	for i, s := range sp.sentences {
-		if !wanted(s.text) || !ownAndWhole(sp.sentences, i) {
+	for i, s := range parsed.sentences {
+		if !wanted(s.text) || !standsAlone(parsed.sentences, i) {
 			continue
 		}
 		c := claimOf(s)
-		if c.stance == noStance && !s.question && fitted().Words.odds(featuresOf(s)) > 0 {
+		if c.kind == noClaim && !s.question && fitted().Words.odds(featuresOf(s)) > 0 {
 			c = ruleClaim(s.text)
 		}
-		if c.stance != noStance && (c.stance != ruling || !disowned(sp.sentences, i)) {
+		if c.kind != noClaim && (c.kind != statesRule || !isOnlyMentioned(parsed.sentences, i)) {
 			claims = append(claims, c)
 		}
 	}
@@ -264,8 +268,8 @@ func claimsIn(t history.Turn, wanted func(string) bool) (claims []claim) {
 // if none does or the rule was stated again afterwards. Turns may be in any order.
 func TakenBack(rule string, turns []history.Turn) time.Time {
 	line, _, _ := strings.Cut(strings.TrimSpace(rule), "\n")
-	held := ruleClaim(line)
-	topics := held.gist.topics()
+	original := ruleClaim(line)
+	topics := original.wants.topics()
 	// Three spellings are cheaper to search for than every turn is to fold.
 	var spellings []string
 	for _, s := range topics {
@@ -274,21 +278,21 @@ func TakenBack(rule string, turns []history.Turn) time.Time {
 			spellings = append(spellings, head+"Cas")
 		}
 	}
-	bears := func(text string) bool {
+	onTopic := func(text string) bool {
 		return slices.ContainsFunc(spellings, func(s string) bool { return strings.Contains(text, s) })
 	}
-	var latest, back time.Time
+	var latest, takenBack time.Time
 	for _, t := range slices.Backward(turns) {
-		if !latest.IsZero() && !t.At.After(latest) || !bears(t.Text) {
+		if !latest.IsZero() && !t.At.After(latest) || !onTopic(t.Text) {
 			continue
 		}
-		for _, h := range claimsIn(t, bears) {
-			if h.stance == ruling && h.repeats(held) {
-				latest, back = t.At, time.Time{}
-			} else if h.cancels(held) {
-				latest, back = t.At, t.At
+		for _, h := range claimsIn(t, onTopic) {
+			if h.kind == statesRule && h.repeats(original) {
+				latest, takenBack = t.At, time.Time{}
+			} else if h.cancels(original) {
+				latest, takenBack = t.At, t.At
 			}
 		}
 	}
-	return back
+	return takenBack
 }

@@ -22,10 +22,10 @@ func Scope(wish string, turns []history.Turn, evidence []int, root string) []str
 			}
 		}
 	}
-	var sp speech
-	sp.addLine(wish)
+	var parsed parsedTurn
+	parsed.addLine(wish)
 	var words []word
-	for _, s := range sp.sentences {
+	for _, s := range parsed.sentences {
 		words = append(words, s.words...)
 	}
 	places := namedPlaces(wish, files, root)

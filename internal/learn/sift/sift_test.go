@@ -16,7 +16,7 @@ import (
 func conversations(texts ...string) []history.Turn {
 	var turns []history.Turn
 	for i, text := range texts {
-		turns = append(turns, history.Turn{Text: text, Session: fmt.Sprint(i), At: time.Unix(int64(i)*86400, 0), Channel: history.Typed, Doing: "Done."})
+		turns = append(turns, history.Turn{Text: text, Session: fmt.Sprint(i), At: time.Unix(int64(i)*86400, 0), Channel: history.Typed, LastReply: "Done."})
 	}
 	return turns
 }

@@ -1,6 +1,7 @@
 package sift
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,7 +15,6 @@ type sentence struct {
 	text     string
 	words    []word
 	question bool
-	listed   bool // an item of a list
 }
 
 // A word is in lower case and has no apostrophes.
@@ -24,16 +24,16 @@ type word struct {
 	opens bool // first after a comma, a colon or a dash
 }
 
-// A speech is a turn, less what was pasted into it.
-type speech struct {
+// A parsedTurn is a turn, less what was pasted into it.
+type parsedTurn struct {
 	sentences []sentence
 	words     int
-	pasted    int // lines of code, logs and quotation
-	headings  int
+
+	headings int
 }
 
-func parse(text string) speech {
-	var sp speech
+func parse(text string) parsedTurn {
+	var parsed parsedTurn
 	fenced := false
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
@@ -42,21 +42,21 @@ func parse(text string) speech {
 		case line == "":
 		case fences%2 == 1:
 			if before, _, _ := strings.Cut(line, "```"); !fenced {
-				sp.addLine(before)
+				parsed.addLine(before)
 			}
 			fenced = !fenced
 		case !fenced && (strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "##")):
-			sp.headings++
+			parsed.headings++
 		case fenced || isPasted(line):
-			sp.pasted++
+			// Code, logs and quotations are not the person's words.
 		default:
-			sp.addLine(line)
+			parsed.addLine(line)
 		}
-		if sp.words > maxWords {
+		if parsed.words > maxWords {
 			break
 		}
 	}
-	return sp
+	return parsed
 }
 
 // isPasted reports whether a line looks like a machine's or another person's.
@@ -80,22 +80,22 @@ func isPasted(line string) bool {
 	return prose*10 < len(line)*7 || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");")
 }
 
-func (sp *speech) addLine(line string) {
-	listed := false
+func (parsed *parsedTurn) addLine(line string) {
+
 	if mark, rest, ok := strings.Cut(line, " "); ok && len(mark) <= 3 &&
 		(mark == "-" || mark == "*" || mark == "•" || len(mark) > 1 && strings.Trim(mark, "0123456789.)") == "") {
-		line, listed = rest, true
+		line = rest // without the list's marker
 	}
 	var words []word
 	start, at, opens := 0, 0, false
 	flush := func() {
 		if text := strings.TrimSpace(line[start:at]); len(words) > 0 {
 			asks := strings.HasSuffix(strings.TrimRight(text, "!.) "), "?") || strings.HasSuffix(text, "？")
-			sp.sentences = append(sp.sentences, sentence{text, words, asks, listed})
+			parsed.sentences = append(parsed.sentences, sentence{text, words, asks})
 		}
 		words, start = nil, at
 	}
-	for at < len(line) && sp.words <= maxWords {
+	for at < len(line) && parsed.words <= maxWords {
 		if r, size := utf8.DecodeRuneInString(line[at:]); unicode.IsSpace(r) {
 			at += size
 			continue
@@ -108,7 +108,7 @@ func (sp *speech) addLine(line string) {
 			}
 			w.opens, opens = opens, false
 			words = append(words, w)
-			sp.words++
+			parsed.words++
 		} else {
 			opens = true
 		}
@@ -156,4 +156,17 @@ func newWord(token string) word {
 		lower = c >= 'a' && c <= 'z'
 	}
 	return word{text: strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(core), "'", ""), "’", ""), name: name}
+}
+
+func wordAt(words []word, i int) string {
+	if i < 0 || i >= len(words) {
+		return ""
+	}
+	return words[i].text
+}
+
+func oneOf(s string, list ...string) bool { return slices.Contains(list, s) }
+
+func hasWord(words []word, list ...string) bool {
+	return slices.ContainsFunc(words, func(w word) bool { return oneOf(w.text, list...) })
 }

@@ -19,8 +19,8 @@ type Model []float32
 
 func (m Model) odds(f Features) float64 {
 	sum := f.Prior
-	for i, place := range f.Places {
-		sum += float64(m[place] * f.Values[i])
+	for i, index := range f.Indexes {
+		sum += float64(m[index] * f.Values[i])
 	}
 	return sum
 }

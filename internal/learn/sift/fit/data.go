@@ -26,7 +26,9 @@ type project struct {
 }
 
 func (p *project) add(t history.Turn, label string, enriched bool) {
-	p.turns, p.wishes, p.enriched = append(p.turns, t), append(p.wishes, label == "preference"), append(p.enriched, enriched)
+	p.turns = append(p.turns, t)
+	p.wishes = append(p.wishes, label == "preference")
+	p.enriched = append(p.enriched, enriched)
 }
 
 // readTable returns the rows of a file with tabs, by the names in its first line.
@@ -68,7 +70,8 @@ func readProjects(dir string) (projects []project, err error) {
 		}
 		i := slices.IndexFunc(projects, func(p project) bool { return p.name == row["source"] })
 		if i < 0 {
-			i, projects = len(projects), append(projects, project{name: row["source"]})
+			i = len(projects)
+			projects = append(projects, project{name: row["source"]})
 		}
 		text := strings.NewReplacer(`\n`, "\n", `\\`, `\`).Replace(row["text"])
 		projects[i].add(history.Turn{Text: text, Session: row["conversation"], Channel: history.Typed}, byID[row["id"]], row["enriched"] == "1")

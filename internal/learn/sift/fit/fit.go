@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// cost is how much an example weighs against small weights, as suits held-out written sentences. A real wish is rare, and counts for more.
+	// cost weighs an example against the penalty on large weights. It was chosen on
+	// held-out sentences of sentences.tsv. A real wish is rare, and weighs more.
 	cost, realWishCost = 10, 30
 	epochs             = 40
 )
@@ -22,31 +23,32 @@ type example struct {
 	cost float64
 }
 
-// A bag is the sentences of a turn, of which at least one is a wish if the turn is.
-type bag struct {
+// A labelledTurn is the sentences of a turn. If the turn is a wish, at least one of them is.
+type labelledTurn struct {
 	sentences []sift.Sentence
 	wish      bool
 }
 
 // fit returns the weights for the written sentences and some projects. With no encoder it fits only the model for words.
 func fit(projects []project, e sift.Encoder) (w sift.Weights, err error) {
-	var written, said []bag
+	var written, said []labelledTurn
 	for line := range strings.Lines(sentences) {
 		label, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		written = append(written, bag{sift.Sentences(text), label == "wish"})
+		written = append(written, labelledTurn{sift.Sentences(text), label == "wish"})
 	}
 	for _, p := range projects {
 		for i, t := range p.turns {
-			said = append(said, bag{sift.Sentences(t.Text), p.wishes[i]})
+			said = append(said, labelledTurn{sift.Sentences(t.Text), p.wishes[i]})
 		}
 	}
-	if w.Words = fitBags(written, said, sift.ModelSize(0)); e == nil {
+	w.Words = fitTurns(written, said, sift.ModelSize(0))
+	if e == nil {
 		return w, nil
 	}
 
 	var texts []string
-	bags := slices.Concat(written, said)
-	for _, b := range bags {
+	turns := slices.Concat(written, said)
+	for _, b := range turns {
 		for _, s := range b.sentences {
 			texts = append(texts, s.Text)
 		}
@@ -56,24 +58,26 @@ func fit(projects []project, e sift.Encoder) (w sift.Weights, err error) {
 		return w, err
 	}
 	size := sift.ModelSize(len(vectors[0]))
-	for _, b := range bags {
+	for _, b := range turns {
 		for i, s := range b.sentences {
-			b.sentences[i].Features, vectors = s.Features.With(vectors[0]), vectors[1:]
+			b.sentences[i].Features = s.Features.With(vectors[0])
+			vectors = vectors[1:]
 		}
 	}
-	w.Both, w.Encoder = fitBags(written, said, size), e.ID()
+	w.Both = fitTurns(written, said, size)
+	w.Encoder = e.ID()
 	return w, nil
 }
 
-// fitBags fits twice. Real labels are for whole turns, so the first model says which sentence of each holds the wish.
-func fitBags(written, said []bag, size int) sift.Model {
+// fitTurns fits twice. Real labels are for whole turns, so the first model says which sentence of each holds the wish.
+func fitTurns(written, said []labelledTurn, size int) sift.Model {
 	examples := examplesOf(written, make(sift.Model, size), cost)
 	first := solve(examples, size)
 	return solve(append(examples, examplesOf(said, first, realWishCost)...), size)
 }
 
-func examplesOf(bags []bag, m sift.Model, wishCost float64) (examples []example) {
-	for _, b := range bags {
+func examplesOf(turns []labelledTurn, m sift.Model, wishCost float64) (examples []example) {
+	for _, b := range turns {
 		if b.wish && len(b.sentences) > 0 {
 			best := slices.MaxFunc(b.sentences, func(x, y sift.Sentence) int {
 				return int(math.Copysign(1, product(m, x.Features)-product(m, y.Features)))
@@ -89,8 +93,8 @@ func examplesOf(bags []bag, m sift.Model, wishCost float64) (examples []example)
 }
 
 func product(m sift.Model, f sift.Features) (sum float64) {
-	for i, place := range f.Places {
-		sum += float64(m[place] * f.Values[i])
+	for i, index := range f.Indexes {
+		sum += float64(m[index] * f.Values[i])
 	}
 	return sum
 }
@@ -113,14 +117,15 @@ func solve(examples []example, size int) sift.Model {
 			margin, dual := sign*product(m, e.Features), 0.0
 			for low, high := -30.0, 30.0; high-low > 1e-4; {
 				t := (low + high) / 2
-				if dual = e.cost / (1 + math.Exp(-t)); t+margin+square*(dual-duals[i]) > 0 {
+				dual = e.cost / (1 + math.Exp(-t))
+				if t+margin+square*(dual-duals[i]) > 0 {
 					high = t
 				} else {
 					low = t
 				}
 			}
-			for k, place := range e.Places {
-				m[place] += float32(sign*(dual-duals[i])) * e.Values[k]
+			for k, index := range e.Indexes {
+				m[index] += float32(sign*(dual-duals[i])) * e.Values[k]
 			}
 			duals[i] = dual
 		}

@@ -12,7 +12,7 @@ import (
 
 // The fit ranks held-out sentences well, and badly if its labels are swapped.
 func TestTheFitFollowsItsLabels(t *testing.T) {
-	var bags, swapped []bag
+	var turns, swapped []labelledTurn
 	var held project
 	for i, line := range slices.Collect(strings.Lines(sentences)) {
 		label, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
@@ -20,15 +20,15 @@ func TestTheFitFollowsItsLabels(t *testing.T) {
 			held.add(history.Turn{Text: text}, strings.Replace(label, "wish", "preference", 1), false)
 			continue
 		}
-		bags, swapped = append(bags, bag{sift.Sentences(text), label == "wish"}), append(swapped, bag{sift.Sentences(text), label != "wish"})
+		turns, swapped = append(turns, labelledTurn{sift.Sentences(text), label == "wish"}), append(swapped, labelledTurn{sift.Sentences(text), label != "wish"})
 	}
-	measure := func(bags []bag) float64 {
-		ranking, _ := sift.Rank(held.turns, sift.RankOptions{Weights: &sift.Weights{Words: fitBags(bags, nil, sift.ModelSize(0))}})
+	measure := func(turns []labelledTurn) float64 {
+		ranking, _ := sift.Rank(held.turns, sift.RankOptions{Weights: &sift.Weights{Words: fitTurns(turns, nil, sift.ModelSize(0))}})
 		chance, _, _ := auc([]result{{project: held, scores: map[string][]float64{"": ranking.Scores}}}, "", true)
 		return chance
 	}
-	if right, wrong := measure(bags), measure(swapped); right < 0.85 || wrong > 0.5 {
-		t.Errorf("on held-out sentences the AUC is %.2f, and with swapped labels %.2f", right, wrong)
+	if correct, wrong := measure(turns), measure(swapped); correct < 0.85 || wrong > 0.5 {
+		t.Errorf("on held-out sentences the AUC is %.2f, and with swapped labels %.2f", correct, wrong)
 	}
 }
 

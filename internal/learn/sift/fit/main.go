@@ -20,7 +20,8 @@ import (
 func main() {
 	out := flag.String("o", "", "write the weights to this file")
 	show := flag.Bool("show", false, "print each project's proposals")
-	if flag.Parse(); flag.NArg() == 0 {
+	flag.Parse()
+	if flag.NArg() == 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -76,7 +77,8 @@ func (e *encoder) Embed(texts []string) ([][]float32, error) {
 	var fresh []string
 	for _, text := range texts {
 		if _, ok := e.known[text]; !ok {
-			e.known[text], fresh = nil, append(fresh, text)
+			e.known[text] = nil
+			fresh = append(fresh, text)
 		}
 	}
 	vectors, err := e.model.Embed(context.Background(), fresh, nil)

@@ -70,10 +70,10 @@ func auc(results []result, method string, withEnriched bool) (chance float64, wi
 
 // isLabelled reports whether the turn that a proposal's words come from is labelled as a wish.
 func (r result) isLabelled(w sift.Wish) bool {
-	return slices.ContainsFunc(w.Sayings, func(s sift.Saying) bool { return s.Text == w.Text && r.wishes[s.Turn] })
+	return slices.ContainsFunc(w.Occurrences, func(s sift.Occurrence) bool { return s.Text == w.Text && r.wishes[s.Turn] })
 }
 
-func (r result) right(method string) int {
+func (r result) correct(method string) int {
 	return len(slices.DeleteFunc(slices.Clone(r.proposed[method]), func(w sift.Wish) bool { return !r.isLabelled(w) }))
 }
 
@@ -90,10 +90,10 @@ func printResults(results []result, show bool) {
 	for i, r := range results {
 		row(r.name, results[i:i+1], true)
 		for _, method := range methods[2:] {
-			fmt.Printf("    %s: %d of %d proposals are labelled as preferences\n", method, r.right(method), len(r.proposed[method]))
+			fmt.Printf("    %s: %d of %d proposals are labelled as preferences\n", method, r.correct(method), len(r.proposed[method]))
 			for _, w := range r.proposed[method] {
 				if show {
-					fmt.Printf("        %-5t %d× %s\n", r.isLabelled(w), len(w.Sayings), w.Text)
+					fmt.Printf("        %-5t %d× %s\n", r.isLabelled(w), len(w.Occurrences), w.Text)
 				}
 			}
 		}
