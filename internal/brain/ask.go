@@ -49,10 +49,12 @@ func (b *Brain) Ask(ctx context.Context, prompt string) (reply string, err error
 		return "", err
 	}
 	reply, failure := b.client.read(out.stdout)
-	if failure = cmp.Or(failure, out.failure); failure != "" {
+	failure = cmp.Or(failure, out.failure)
+	if failure != "" {
 		return "", explain(b.Name, b.client.login, failure)
 	}
-	if reply = strings.TrimSpace(reply); reply == "" {
+	reply = strings.TrimSpace(reply)
+	if reply == "" {
 		return "", fmt.Errorf("%s gave an empty reply; try again with: %s --brain %[1]s", b.Name, b.caller)
 	}
 	return reply, nil
@@ -98,12 +100,15 @@ type output struct {
 func (b *Brain) run(ctx context.Context, c call) (output, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	stdout := &bounded{limit: c.megabytes << 20, full: func() {
+	stdout := &limitedBuffer{limit: c.megabytes << 20, onFull: func() {
 		stop(fmt.Errorf("%s printed more than %d MB; try again with: %s --brain %[1]s", b.Name, c.megabytes, b.caller))
 	}}
-	stderr := &bounded{limit: 1 << 20, full: func() {}}
+	stderr := &limitedBuffer{limit: 1 << 20, onFull: func() {}}
 	cmd := exec.CommandContext(ctx, b.program, c.args...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, strings.NewReader(c.stdin), stdout, stderr
+	cmd.Dir = c.dir
+	cmd.Stdin = strings.NewReader(c.stdin)
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	inherited := slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(b.client.unset, name)
@@ -118,15 +123,15 @@ func (b *Brain) run(ctx context.Context, c call) (output, error) {
 	case ctx.Err() != nil:
 		return output{}, context.Cause(ctx)
 	case errors.As(err, &exit):
-		out.failure = cmp.Or(complaint(stderr.data), exit.Error())
+		out.failure = cmp.Or(errorLine(stderr.data), exit.Error())
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return output{}, explain(b.Name, b.client.login, err.Error())
 	}
 	return out, nil
 }
 
-// complaint picks the first error out of stderr, or else its last line.
-func complaint(stderr []byte) string {
+// errorLine picks the first error out of stderr, or else its last line.
+func errorLine(stderr []byte) string {
 	lines := strings.Split(string(bytes.TrimSpace(stderr)), "\n")
 	for _, line := range lines {
 		if strings.HasPrefix(strings.ToLower(line), "error") {
@@ -136,17 +141,17 @@ func complaint(stderr []byte) string {
 	return lines[len(lines)-1]
 }
 
-// bounded keeps the first limit bytes, and calls full when more arrive.
-type bounded struct {
-	limit int
-	data  []byte
-	full  func()
+// limitedBuffer keeps the first limit bytes, and calls full when more arrive.
+type limitedBuffer struct {
+	limit  int
+	data   []byte
+	onFull func()
 }
 
-func (w *bounded) Write(p []byte) (int, error) {
+func (w *limitedBuffer) Write(p []byte) (int, error) {
 	room := w.limit - len(w.data)
 	if len(p) > room {
-		w.full()
+		w.onFull()
 	}
 	w.data = append(w.data, p[:min(room, len(p))]...)
 	return len(p), nil

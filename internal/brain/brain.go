@@ -1,4 +1,5 @@
-// Package brain borrows a model from a client that the person already has.
+// Package brain puts a question to a model through a client that the person
+// already has. Such a client is called a Brain.
 //
 // Start with [Find], then [Brain.Ask]. The client runs once, with the person's
 // own login, in a temporary directory, and with no tools, hooks, MCP servers,
@@ -17,7 +18,7 @@ import (
 
 // A client says how to put one question to a program.
 type client struct {
-	name  string   // of the Brain and of its program
+	name  string   // also the name of its program
 	args  []string // the prompt goes to stdin
 	login string   // the command that logs in
 	env   []string // added to the environment

@@ -24,7 +24,7 @@ func runInGroup(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 	cmd.Cancel = func() error { return syscall.Kill(-group, syscall.SIGKILL) }
 	err := cmd.Run()
-	_ = cmd.Cancel()
-	_ = leader.Wait()
+	_ = cmd.Cancel()  // it fails only if the group has already ended
+	_ = leader.Wait() // the leader was just killed
 	return err
 }

@@ -11,9 +11,9 @@ import (
 const (
 	saturation   = 1.2  // BM25's k1
 	lengthWeight = 0.75 // BM25's b
-	commonWeight = 0.25 // of a word that any error message might hold
-	cutoff       = 0.25 // of the best score
-	shortQuery   = 3    // terms; up to here it was typed, not pasted
+	commonWeight = 0.25 // the weight of a word that any error message might hold
+	cutoff       = 0.25 // results below this share of the best score are dropped
+	shortQuery   = 3    // a query of up to so many terms was typed, not pasted
 )
 
 // Search returns the indexes of the texts that answer query, best first by
@@ -23,11 +23,12 @@ func Search(texts []string, query string) []int {
 	wanted, slot := []string{}, map[string]int{}
 	eachTerm(query, func(term string) {
 		if _, ok := slot[term]; !ok {
-			slot[term], wanted = len(wanted), append(wanted, term)
+			slot[term] = len(wanted)
+			wanted = append(wanted, term)
 		}
 	})
 	if len(wanted) == 0 { // signs or filler alone
-		return holding(texts, query)
+		return containing(texts, query)
 	}
 	found := rank(texts, wanted, func(term string) (int, bool) { i, ok := slot[term]; return i, ok })
 	if len(found) > 0 || len(wanted) > shortQuery {
@@ -35,19 +36,19 @@ func Search(texts []string, query string) []int {
 	}
 	return rank(texts, wanted, func(term string) (int, bool) { // "auth" for "authentication"
 		i := slices.IndexFunc(wanted, func(w string) bool {
-			return (len(w) >= 4 && strings.HasPrefix(term, w)) || isSign(w) && strings.Contains(term, w)
+			return (len(w) >= 4 && strings.HasPrefix(term, w)) || isUnspacedChar(w) && strings.Contains(term, w)
 		})
 		return i, i >= 0
 	})
 }
 
-// isSign reports whether term is one character of a script without spaces.
-func isSign(term string) bool {
+// isUnspacedChar reports whether term is one character of a script without spaces.
+func isUnspacedChar(term string) bool {
 	runes := []rune(term)
 	return len(runes) == 1 && unspaced(runes[0])
 }
 
-func holding(texts []string, query string) (found []int) {
+func containing(texts []string, query string) (found []int) {
 	query = strings.ToLower(strings.TrimSpace(query))
 	for i, text := range texts {
 		if strings.Contains(strings.ToLower(text), query) {
@@ -65,7 +66,7 @@ func rank(texts, wanted []string, match func(term string) (int, bool)) []int {
 		score         float64
 	}
 	var hits []hit
-	holders, total := make([]float64, len(wanted)), 0
+	textsWith, total := make([]float64, len(wanted)), 0
 	for i, text := range texts {
 		h := hit{index: i}
 		eachTerm(text, func(term string) {
@@ -78,7 +79,7 @@ func rank(texts, wanted []string, match func(term string) (int, bool)) []int {
 		slices.Sort(h.matches)
 		distinct := slices.Compact(slices.Clone(h.matches))
 		for _, w := range distinct {
-			holders[w]++
+			textsWith[w]++
 		}
 		if len(distinct) == len(wanted) || slices.ContainsFunc(distinct, func(w int) bool { return !isCommon(wanted[w]) }) {
 			hits = append(hits, h)
@@ -91,7 +92,7 @@ func rank(texts, wanted []string, match func(term string) (int, bool)) []int {
 		for rest := h.matches; len(rest) > 0; {
 			w := rest[0]
 			count, _ := slices.BinarySearch(rest, w+1)
-			weight := math.Log(1 + (n-holders[w]+0.5)/(holders[w]+0.5))
+			weight := math.Log(1 + (n-textsWith[w]+0.5)/(textsWith[w]+0.5))
 			if isCommon(wanted[w]) && len(wanted) > shortQuery {
 				weight *= commonWeight
 			}

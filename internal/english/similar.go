@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	pairsEach = 4   // that one text may start
-	looksEach = 500 // texts that one is compared with
+	maxPairs    = 4   // the most pairs in which one text comes first
+	maxCompared = 500 // the most texts that one text is compared with
 )
 
 // Similar reports whether two texts say the same. They may differ in case,
@@ -39,7 +39,8 @@ func key(words []word) string {
 func joined(words []word) string {
 	var b strings.Builder
 	for _, w := range words {
-		if b.WriteString(w.term); !isProse(w.term) {
+		b.WriteString(w.term)
+		if !isProse(w.term) {
 			b.WriteByte(' ')
 		}
 	}
@@ -85,13 +86,14 @@ func Overlap(a, b string) float64 {
 	total, shared := max(1, len(x)+len(y)), 0
 	for _, w := range x {
 		if i := slices.IndexFunc(y, w.is); i >= 0 {
-			y, shared = slices.Delete(y, i, i+1), shared+2
+			y = slices.Delete(y, i, i+1)
+			shared += 2
 		}
 	}
 	return float64(shared) / float64(total)
 }
 
-// restates reports whether b is a, read round from any of its words.
+// restates reports whether b is a, or a rotation of it, as when two clauses change places.
 func restates(a, b []word) bool {
 	if len(a) != len(b) {
 		return joined(a) == joined(b)
@@ -108,17 +110,17 @@ func restates(a, b []word) bool {
 // index first. Time and output are linear in the number of texts: where many
 // are alike, each is paired with a few of the next and not with all.
 func NearDuplicates(texts []string) [][2]int {
-	statements, keys, shelves := make([][]word, len(texts)), make([]string, len(texts)), map[string][]int{}
+	statements, keys, byKey := make([][]word, len(texts)), make([]string, len(texts)), map[string][]int{}
 	for i, text := range texts {
 		statements[i] = statement(text)
 		keys[i] = key(statements[i])
-		shelves[keys[i]] = append(shelves[keys[i]], i)
+		byKey[keys[i]] = append(byKey[keys[i]], i)
 	}
 	var pairs [][2]int
 	for i, words := range statements {
-		others, limit := shelves[keys[i]][1:], len(pairs)+pairsEach
-		shelves[keys[i]] = others
-		for _, j := range others[:min(len(others), looksEach)] {
+		others, limit := byKey[keys[i]][1:], len(pairs)+maxPairs
+		byKey[keys[i]] = others
+		for _, j := range others[:min(len(others), maxCompared)] {
 			if len(pairs) < limit && restates(words, statements[j]) {
 				pairs = append(pairs, [2]int{i, j})
 			}

@@ -89,7 +89,7 @@ func TestNearDuplicatesAmongMany(t *testing.T) {
 	if got := NearDuplicates(append(texts, strings.ToUpper(texts[77]))); !slices.Equal(got, [][2]int{{77, 10_000}}) {
 		t.Errorf("got %d pairs, want the planted one", len(got))
 	}
-	if n := len(NearDuplicates(slices.Repeat(texts[:1], 10_000))); n < 9_999 || n > pairsEach*10_000 {
+	if n := len(NearDuplicates(slices.Repeat(texts[:1], 10_000))); n < 9_999 || n > maxPairs*10_000 {
 		t.Errorf("10,000 equal texts gave %d pairs", n)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// A word is one that bears on what a text states.
+// A word is a word of a text that is not filler.
 type word struct {
 	term     string
 	spelling string // set inside a code span, where an ending is not grammar

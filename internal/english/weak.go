@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// A check is a pattern that condemns a text unless another excuses it.
+// A check rejects a text that matches one pattern, unless it also matches another.
 type check struct {
 	match, unless *regexp.Regexp
 	why           string
@@ -61,7 +61,7 @@ func WeakRule(text string) string {
 	if length(line) < 12 {
 		return "it is too short to follow"
 	}
-	return apply(ruleChecks(), line)
+	return firstFault(ruleChecks(), line)
 }
 
 // EmptyNote says why text would tell the next agent nothing.
@@ -69,7 +69,7 @@ func EmptyNote(text string) string {
 	if n := length(text); n < 12 || n < 20 && len(strings.Fields(text)) < 4 {
 		return "it is too short to state a fact"
 	}
-	return apply(noteChecks(), text)
+	return firstFault(noteChecks(), text)
 }
 
 // quotation matches text that the writer shows rather than says.
@@ -77,7 +77,7 @@ var quotation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("`[^`]*`" + `|"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|\B'[^']*'\B`)
 })
 
-func apply(checks []check, text string) string {
+func firstFault(checks []check, text string) string {
 	text = quotation().ReplaceAllString(strings.TrimSpace(text), "quoted")
 	for _, c := range checks {
 		if c.match.MatchString(text) && (c.unless == nil || !c.unless.MatchString(text)) {
@@ -87,11 +87,12 @@ func apply(checks []check, text string) string {
 	return ""
 }
 
-// length counts characters, and thrice those that stand for a syllable or a word.
+// length counts characters. One that stands for a syllable or a word counts as three.
 func length(text string) int {
 	n := 0
 	for _, r := range strings.TrimSpace(text) {
-		if n++; unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+		n++
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
 			n += 2
 		}
 	}

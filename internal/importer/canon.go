@@ -44,7 +44,7 @@ func (f *File) readCanon(root string) error {
 			body = e.Body
 		}
 		u.rule = &canon.Entry{Text: e.Text, Body: body, Tags: e.Tags, Passage: e.Passage}
-		u.seal()
+		u.finish()
 		if k := slices.IndexFunc(list.Problems, func(p canon.Problem) bool { return p.ID == e.ID }); k >= 0 {
 			u.Unfit = strings.TrimPrefix(list.Problems[k].Message, ".stet/packs/import/")
 		}

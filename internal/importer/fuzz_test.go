@@ -50,7 +50,7 @@ func FuzzSpellings(f *testing.F) {
 	f.Add(`^(a|b[cd])\s+x?.*\.go$`)
 	f.Fuzz(func(t *testing.T, expr string) {
 		re, err := regexp.Compile(expr)
-		for _, text := range spellings(expr) {
+		for _, text := range matchesOf(expr) {
 			// Anchors and word boundaries that cannot match are spelt all the same.
 			if err == nil && !strings.ContainsAny(expr, `^$\[`) && !re.MatchString(strings.ReplaceAll(text, "*", "x")) {
 				t.Fatalf("%q does not match %q", expr, text)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -41,7 +40,8 @@ func (f *File) readHookify() error {
 	u.rule = &canon.Entry{}
 	u.rule.Text, u.rule.Body = firstLine(u.Text)
 	err = h.translate(&u)
-	if u.seal(); err != nil {
+	u.finish()
+	if err != nil {
 		u.Unfit = err.Error()
 	}
 	f.Rules, f.Units = true, []Unit{u}
@@ -75,15 +75,18 @@ func (h hookifyRule) translate(u *Unit) error {
 		case !known:
 			return fmt.Errorf("no check does what its operator %s does", c.Operator)
 		case c.Field == "file_path" && len(u.Globs) == 0:
-			if u.Globs = globsFor(re); u.Globs == nil {
+			u.Globs = globsFor(re)
+			if u.Globs == nil {
 				return fmt.Errorf("no glob means the same as %s", c.Pattern)
 			}
 		case c.Field == "command" && u.ForbidCommand == nil:
-			if u.ForbidCommand = commandsFor(re); u.ForbidCommand == nil {
+			u.ForbidCommand = commandsFor(re)
+			if u.ForbidCommand == nil {
 				return fmt.Errorf("no command pattern means the same as %s", c.Pattern)
 			}
 		case slices.Contains([]string{"new_text", "new_string", "content"}, c.Field) && u.Forbid == "":
-			if u.Forbid = re; re == c.Pattern && c.Operator != "contains" { // the plugin's expressions ignore case
+			u.Forbid = re
+			if re == c.Pattern && c.Operator != "contains" { // the plugin's expressions ignore case
 				u.Forbid = "(?i)" + re
 			}
 		default:
@@ -94,126 +97,7 @@ func (h hookifyRule) translate(u *Unit) error {
 		u.ScopedBy = ByFile
 	}
 	checks := u.Forbid != "" || u.ForbidCommand != nil
-	u.Warn, u.Protect = checks && h.Action != "block", !checks && h.Action == "block"
+	u.Warn = checks && h.Action != "block"
+	u.Protect = !checks && h.Action == "block"
 	return nil
-}
-
-// globsFor returns globs for the paths in which an expression is found, or nil.
-func globsFor(re string) (globs []string) {
-	for _, text := range spellings(re) {
-		text, anchored := strings.CutPrefix(text, "^")
-		text, ends := strings.CutSuffix(text, "$")
-		if strings.ContainsAny(text, "^$,{}?[ ") {
-			return nil
-		}
-		if rest, ok := strings.CutPrefix(text, "/"); ok || !anchored && strings.Index(text, "/") > 0 {
-			text = "**/" + rest
-		} else if !anchored {
-			text = "**/*" + strings.TrimPrefix(text, "*")
-		}
-		if !ends {
-			text = strings.TrimSuffix(text, "*") + "*"
-		}
-		if strings.HasSuffix(text, "/*") {
-			text += "*"
-		} else {
-			text = strings.ReplaceAll(text, "/*", "/**/*") // ".*" crosses folders
-		}
-		globs = append(globs, strings.Replace(text, "**/**/", "**/", 1))
-	}
-	return globs
-}
-
-// commandsFor returns command patterns for an expression, or nil.
-func commandsFor(re string) (patterns []string) {
-	for _, text := range spellings(re) {
-		text = strings.TrimSuffix(strings.TrimPrefix(text, "^"), "$")
-		if strings.ContainsAny(text, "^$|") {
-			return nil
-		}
-		var words []string
-		for word := range strings.FieldsSeq(strings.ReplaceAll(text, "*-", " -")) {
-			if word = strings.TrimSuffix(word, "*"); strings.HasSuffix(word, "=") {
-				word += "*"
-			}
-			words = append(words, word)
-		}
-		patterns = append(patterns, strings.Join(strings.Fields(strings.Join(words, " ")), " "))
-	}
-	return slices.Compact(patterns)
-}
-
-// spellings lists what an expression matches, with "*" for any text, one space
-// for any white space, and its anchors kept. It returns nil if that is not a short list.
-func spellings(expr string) []string {
-	re, err := syntax.Parse(expr, syntax.Perl)
-	if err != nil {
-		return nil
-	}
-	return spell(re)
-}
-
-func spell(re *syntax.Regexp) (all []string) {
-	const most = 32
-	isSpace := func(re *syntax.Regexp) bool {
-		return re.Op == syntax.OpCharClass && re.Rune[len(re.Rune)-1] == ' ' || re.Op == syntax.OpLiteral && string(re.Rune) == " "
-	}
-	switch re.Op {
-	case syntax.OpLiteral:
-		if !strings.ContainsAny(string(re.Rune), "*^$") {
-			return []string{string(re.Rune)}
-		}
-	case syntax.OpEmptyMatch, syntax.OpWordBoundary:
-		return []string{""}
-	case syntax.OpBeginText:
-		return []string{"^"}
-	case syntax.OpEndText:
-		return []string{"$"}
-	case syntax.OpCapture:
-		return spell(re.Sub[0])
-	case syntax.OpStar, syntax.OpPlus:
-		if sub := re.Sub[0]; sub.Op == syntax.OpAnyCharNotNL {
-			return []string{"*"}
-		} else if len(sub.Rune) > 0 && isSpace(sub) {
-			return []string{" "}
-		}
-	case syntax.OpQuest:
-		if all = spell(re.Sub[0]); all != nil {
-			all = append([]string{""}, all...)
-		}
-	case syntax.OpCharClass:
-		if len(re.Rune) > 0 && isSpace(re) {
-			return []string{" "}
-		}
-		for bounds := range slices.Chunk(re.Rune, 2) {
-			for r := bounds[0]; r <= bounds[1] && len(all) <= most; r++ {
-				all = append(all, string(r))
-			}
-		}
-	case syntax.OpAlternate:
-		for _, sub := range re.Sub {
-			some := spell(sub)
-			if some == nil {
-				return nil
-			}
-			all = append(all, some...)
-		}
-	case syntax.OpConcat:
-		all = []string{""}
-		for _, sub := range re.Sub {
-			var longer []string
-			for _, end := range spell(sub) {
-				for _, start := range all {
-					longer = append(longer, start+end)
-				}
-			}
-			if all = longer; len(all) > most {
-				return nil
-			}
-		}
-	}
-	if len(all) > most {
-		return nil
-	}
-	return all
 }

@@ -2,8 +2,12 @@
 // the units that their authors wrote.
 //
 // Start with [Find] and [Read]. A [Unit] is a contiguous piece of its file, word
-// for word. Only Markdown's structure decides where one ends, so any language is
-// read alike. The package writes nothing: [File.Without] returns what a move would leave.
+// for word; the manual calls it a passage. Only Markdown's structure decides where
+// one ends (split.go), so any language is read alike. Its scope comes from its
+// file (globs.go), or else from the paths or the command that it names (scope.go).
+// [File.Follow] finds what has changed since an import.
+//
+// The package writes nothing: [File.Without] returns what a move would leave.
 package importer
 
 import (
@@ -23,17 +27,17 @@ const MaxFileBytes = 4 << 20
 // A File is a file of instructions that has been read.
 type File struct {
 	Name    string   // from the root, with forward slashes
-	Aliases []string // links to it
+	Aliases []string // the names of links to it
 	Globs   []string // the scope that its front matter or its folder gives it
 	Units   []Unit
 	Data    []byte // as it was read
 	// Rules is set if the file holds another tool's rules and no prose, so that its units cannot be moved.
 	Rules bool
 
-	dir      string // that its paths are relative to, with a final slash
+	dir      string // the directory that its paths are relative to, with a final slash
 	encoding plain.Encoding
 	raw      []string // its lines, each with its line end
-	lines    []string // the same, decoded and bare
+	lines    []string // the same, repaired and without line ends
 	body     int      // the first line after the front matter, from 0
 	outline  []*section
 }
@@ -69,7 +73,9 @@ func (s source) read(root string, repo *repository) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Name, f.Aliases, f.dir = s.name, s.aliases, s.dir
+	f.Name = s.name
+	f.Aliases = s.aliases
+	f.dir = s.dir
 	switch {
 	case isCanon(f):
 		return f, f.readCanon(root)
@@ -84,7 +90,7 @@ func (s source) read(root string, repo *repository) (*File, error) {
 	if f.Globs, err = s.globs(root, front); err != nil {
 		return nil, err
 	}
-	return f, f.divide(repo)
+	return f, f.split(repo)
 }
 
 func load(path string) (*File, error) {
@@ -108,7 +114,8 @@ func load(path string) (*File, error) {
 			end++
 		}
 		line := strings.TrimRight(plain.Repair(text[:end]), "\r\n")
-		f.raw, f.lines = append(f.raw, text[:end]), append(f.lines, plain.Text(strayMarks.Replace(line)))
+		f.raw = append(f.raw, text[:end])
+		f.lines = append(f.lines, plain.Text(strayMarks.Replace(line)))
 		text = text[end:]
 	}
 	return f, nil
@@ -139,7 +146,8 @@ func (f *File) Outside() [][2]int {
 		case open:
 			runs[len(runs)-1][1] = i + 1
 		default:
-			runs, open = append(runs, [2]int{i + 1, i + 1}), true
+			runs = append(runs, [2]int{i + 1, i + 1})
+			open = true
 		}
 	}
 	return runs

@@ -35,13 +35,13 @@ func pointer(scopes []string) string {
 	return "stet sends the instructions for " + list + " when they apply. Without its hooks, read them with `stet rules`. " + pointerMark
 }
 
-// Without returns the file's bytes less some of its units and the headings that they
-// leave empty. It ends in a pointer, which names scopes: those of all that was ever moved out.
+// Without returns the file without some of its units, and without the headings that this leaves empty.
+// It adds a pointer that names scopes, which are those of every unit that was ever moved out.
 func (f *File) Without(moved []Unit, scopes []string) []byte {
-	gone := make([]bool, len(f.lines))
+	removed := make([]bool, len(f.lines))
 	remove := func(first, last int) {
 		for i := first; i <= last; i++ {
-			gone[i] = true
+			removed[i] = true
 		}
 	}
 	for _, u := range moved {
@@ -52,24 +52,24 @@ func (f *File) Without(moved []Unit, scopes []string) []byte {
 		for _, child := range s.children {
 			prune(child)
 		}
-		if h := s.heading; h != nil && h.last < s.last() && f.allGone(gone, h.last+1, s.last()) {
+		if h := s.heading; h != nil && h.last < s.last() && f.allRemoved(removed, h.last+1, s.last()) {
 			remove(h.first, h.last)
 		}
 	}
 	for _, root := range f.outline {
 		prune(root)
 	}
-	for _, u := range moved { // it stays above the subsections that do
-		f.keepHeading(gone, u)
+	for _, u := range moved { // a heading stays if any of its subsections stay
+		f.keepHeading(removed, u)
 	}
 	if i := f.pointerLine(); i >= 0 {
-		gone[i] = true
+		removed[i] = true
 	}
 
 	// The pointer goes above a generated block that ends the file, whose marker counts the line ends before it.
 	end := len(f.lines)
-	if own, _ := f.ownLines(); len(own) > 0 { // divide has reported any error
-		if last := own[len(own)-1]; last[0] < last[1] && f.allGone(gone, last[1]+1, end-1) {
+	if own, _ := f.stetLines(); len(own) > 0 { // split has reported any error
+		if last := own[len(own)-1]; last[0] < last[1] && f.allRemoved(removed, last[1]+1, end-1) {
 			end = last[0]
 		}
 	}
@@ -77,7 +77,8 @@ func (f *File) Without(moved []Unit, scopes []string) []byte {
 	afterGap := false
 	for i, line := range f.raw[:end] {
 		spare := afterGap && isBlank(f.lines[i]) && (len(kept) == 0 || isBlank(kept[len(kept)-1]))
-		if afterGap = gone[i] || spare; !afterGap {
+		afterGap = removed[i] || spare
+		if !afterGap {
 			kept = append(kept, line)
 		}
 	}
@@ -86,15 +87,16 @@ func (f *File) Without(moved []Unit, scopes []string) []byte {
 	if text != "" {
 		text += lineEnd + lineEnd
 	}
-	if text += pointer(scopes) + lineEnd; end < len(f.raw) {
+	text += pointer(scopes) + lineEnd
+	if end < len(f.raw) {
 		text += lineEnd + strings.Join(f.raw[end:], "")
 	}
 	return f.encoding.Encode(text)
 }
 
-func (f *File) allGone(gone []bool, first, last int) bool {
+func (f *File) allRemoved(removed []bool, first, last int) bool {
 	for i := first; i <= last; i++ {
-		if !gone[i] && !isBlank(f.lines[i]) {
+		if !removed[i] && !isBlank(f.lines[i]) {
 			return false
 		}
 	}
@@ -102,12 +104,12 @@ func (f *File) allGone(gone []bool, first, last int) bool {
 }
 
 // keepHeading puts back the heading of a moved unit, if something stays below it.
-func (f *File) keepHeading(gone []bool, u Unit) {
+func (f *File) keepHeading(removed []bool, u Unit) {
 	for open := slices.Clone(f.outline); len(open) > 0; open = append(open[1:], open[0].children...) {
-		if h := open[0].heading; h != nil && h.first == u.Line-1 && !f.allGone(gone, h.last+1, open[0].last()) {
-			clear(gone[h.first : h.last+1])
+		if h := open[0].heading; h != nil && h.first == u.Line-1 && !f.allRemoved(removed, h.last+1, open[0].last()) {
+			clear(removed[h.first : h.last+1])
 			if next := h.last + 1; isBlank(f.lines[next]) {
-				gone[next] = false
+				removed[next] = false
 			}
 		}
 	}

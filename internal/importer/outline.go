@@ -14,27 +14,28 @@ import (
 type blockKind int
 
 const (
-	attachment blockKind = iota // code, a quotation or a numbered list
+	otherBlock blockKind = iota // code, a quotation or a numbered list
 	heading
 	paragraph
 	bullets
 	table
 	item
-	tag   // HTML
-	aside // a comment, a link's definition or a horizontal rule
+	tag        // HTML
+	nonContent // a comment, a link's definition or a horizontal rule
 )
 
+// spanMark stands for a code span in a block's prose.
 const spanMark = '\ufffc'
 
 // A block is one of Markdown's, with its lines numbered from 0.
 type block struct {
 	kind        blockKind
 	first, last int
-	level       int     // of a heading
-	text        string  // of a heading, as it is written, or the label of a link's definition
-	items       []block // of a list with bullets
-	spans       []string
-	prose       string // its words outside links, with a spanMark for each of spans
+	level       int      // of a heading
+	text        string   // a heading as it is written, or the label of a link's definition
+	items       []block  // of a list with bullets
+	spans       []string // its code spans
+	prose       string   // its words outside links, with a spanMark for each of spans
 	hasCode     bool
 }
 
@@ -69,7 +70,8 @@ func (s *section) everyBlock() []block {
 func outline(lines []string, from, to int) *section {
 	p := parsed{lines: lines, from: from}
 	for _, line := range lines[from:to] {
-		p.starts, p.source = append(p.starts, len(p.source)), append(append(p.source, line...), '\n')
+		p.starts = append(p.starts, len(p.source))
+		p.source = append(append(p.source, line...), '\n')
 	}
 	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(p.source))
 
@@ -84,7 +86,8 @@ func outline(lines []string, from, to int) *section {
 			open = open[:len(open)-1]
 		}
 		parent, s := open[len(open)-1], &section{heading: &b}
-		parent.children, open = append(parent.children, s), append(open, s)
+		parent.children = append(parent.children, s)
+		open = append(open, s)
 	}
 	return root
 }
@@ -107,7 +110,8 @@ func (p parsed) childrenOf(parent ast.Node, last int) (blocks []block) {
 		for last > first && isBlank(p.lines[last]) {
 			last--
 		}
-		blocks, last = append(blocks, p.describe(n, first, last)), first-1
+		blocks = append(blocks, p.describe(n, first, last))
+		last = first - 1
 	}
 	slices.Reverse(blocks)
 	return blocks
@@ -138,7 +142,9 @@ func (p parsed) describe(n ast.Node, first, last int) block {
 	b := block{first: first, last: last}
 	switch n := n.(type) {
 	case *ast.Heading:
-		b.kind, b.level, b.text = heading, n.Level, strings.Join(strings.Fields(string(n.Lines().Value(p.source))), " ")
+		b.kind = heading
+		b.level = n.Level
+		b.text = strings.Join(strings.Fields(string(n.Lines().Value(p.source))), " ")
 	case *ast.Paragraph:
 		b.kind = paragraph
 	case *tables.Table:
@@ -147,17 +153,19 @@ func (p parsed) describe(n ast.Node, first, last int) block {
 		b.kind = item
 	case *ast.List:
 		if !n.IsOrdered() {
-			b.kind, b.items = bullets, p.childrenOf(n, last)
+			b.kind = bullets
+			b.items = p.childrenOf(n, last)
 		}
 	case *ast.HTMLBlock:
 		b.kind = tag
 		if n.HTMLBlockType == ast.HTMLBlockType2 && strings.HasSuffix(strings.TrimSpace(p.lines[last]), "-->") {
-			b.kind = aside
+			b.kind = nonContent
 		}
 	case *ast.ThematicBreak:
-		b.kind = aside
+		b.kind = nonContent
 	case *ast.LinkReferenceDefinition:
-		b.kind, b.text = aside, string(n.Label)
+		b.kind = nonContent
+		b.text = string(n.Label)
 	}
 
 	var prose strings.Builder
@@ -181,7 +189,8 @@ func (p parsed) describe(n ast.Node, first, last int) block {
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			b.hasCode = true
 		case *ast.Text:
-			if prose.Write(n.Value(p.source)); n.SoftLineBreak() || n.HardLineBreak() {
+			prose.Write(n.Value(p.source))
+			if n.SoftLineBreak() || n.HardLineBreak() {
 				prose.WriteByte(' ')
 			}
 		default:

@@ -17,14 +17,14 @@ import (
 type source struct {
 	name    string
 	aliases []string
-	dir     string // that it governs, with a final slash; "" is the root
+	dir     string // the directory that it governs, with a final slash; "" is the root
 	format  format
 	tool    *tool
 }
 
-// sourceAt also reports whether some tool reads a file of that name.
+// sourceAt describes the file of that name, and reports whether some tool reads it.
 func sourceAt(name string) (source, bool) {
-	for _, p := range places {
+	for _, p := range locations {
 		if m := p.pattern().FindStringSubmatch(name); m != nil {
 			return source{name: name, dir: m[1], format: p.format, tool: p.tool}, true
 		}
@@ -77,6 +77,7 @@ func throughLink(root, file string) (names []string) {
 	return names
 }
 
+// leftOut says why a file that was not named should not be imported, or returns "".
 func (s source) leftOut(root string) (why string) {
 	if strings.HasSuffix(s.name, ".local.md") && s.format != hookify { // that plugin reads no other name
 		return "private, and the canon is shared"
@@ -102,7 +103,8 @@ func resolve(root string, names []string) (sources []source, skipped []Skip) {
 	var all []source
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		if IsOtherCanon(name) {
-			all, targets[name] = append(all, source{name: name}), name
+			all = append(all, source{name: name})
+			targets[name] = name
 			continue
 		}
 		rel, err := filepath.Rel(realRoot, safefile.Resolve(filepath.Join(root, name)))
@@ -111,7 +113,8 @@ func resolve(root string, names []string) (sources []source, skipped []Skip) {
 			continue
 		}
 		s, _ := sourceAt(name)
-		all, targets[name] = append(all, s), filepath.ToSlash(rel)
+		all = append(all, s)
+		targets[name] = filepath.ToSlash(rel)
 	}
 	isLink := func(s source) int {
 		if targets[s.name] == s.name {
@@ -123,12 +126,12 @@ func resolve(root string, names []string) (sources []source, skipped []Skip) {
 		return cmp.Or(strings.Count(a.dir, "/")-strings.Count(b.dir, "/"), isLink(a)-isLink(b))
 	})
 	for _, s := range all {
-		twin := slices.IndexFunc(sources, func(t source) bool {
+		same := slices.IndexFunc(sources, func(t source) bool {
 			return targets[t.name] == targets[s.name] && t.format == s.format && strings.HasPrefix(s.dir, t.dir)
 		})
-		if twin >= 0 {
-			sources[twin].aliases = append(sources[twin].aliases, s.name)
-			skipped = append(skipped, Skip{Source: s.name, Why: "the same file as " + sources[twin].name})
+		if same >= 0 {
+			sources[same].aliases = append(sources[same].aliases, s.name)
+			skipped = append(skipped, Skip{Source: s.name, Why: "the same file as " + sources[same].name})
 		} else {
 			sources = append(sources, s)
 		}

@@ -31,7 +31,7 @@ Omit a piece that matters everywhere, and one whose scope is right as it is. If 
 // Prompt returns the question for a model about some units, by their numbers, and how many of them did not fit.
 func Prompt(units map[int]Unit, paths []string) (prompt string, leftOut int) {
 	var b strings.Builder
-	b.WriteString(instructions + "\nThe repository's folders, with the commonest kinds of file:\n" + survey(paths) + "\nThe pieces, one JSON object a line:\n")
+	b.WriteString(instructions + "\nThe repository's folders, with the commonest kinds of file:\n" + folderSummary(paths) + "\nThe pieces, one JSON object a line:\n")
 	out := json.NewEncoder(&b)
 	out.SetEscapeHTML(false)
 	for _, id := range slices.Sorted(maps.Keys(units)) {
@@ -52,8 +52,8 @@ func Prompt(units map[int]Unit, paths []string) (prompt string, leftOut int) {
 	return b.String(), leftOut
 }
 
-// survey lists the folders of the top two levels.
-func survey(paths []string) string {
+// folderSummary lists the folders of the top two levels.
+func folderSummary(paths []string) string {
 	const mostFolders = 150
 	kinds := map[string]map[string]int{}
 	for _, name := range paths {

@@ -13,20 +13,20 @@ import (
 type format int
 
 const (
-	always  format = iota // everywhere below its directory, unless it gives globs
-	claude                // the same, and a pattern with no slash matches at any depth
-	cursor                // only on request, unless it gives globs or alwaysApply
-	copilot               // only on request, unless it gives applyTo
-	windsurf
-	oneMode
-	hookify
+	always   format = iota // everywhere below its directory, unless it gives globs
+	claude                 // the same, and a pattern with no slash matches at any depth
+	cursor                 // only on request, unless it gives globs or alwaysApply
+	copilot                // only on request, unless it gives applyTo
+	windsurf               // only on request, unless it gives globs or the trigger always_on
+	oneMode                // only in one mode or workflow, so it is never imported
+	hookify                // a rule of Claude Code's hookify plugin
 )
 
 // A tool is a coding agent that reads files of instructions.
 type tool struct {
-	title string
-	signs []string // at the root, that a project uses it
-	// readsAgents says that it loads AGENTS.md, besides the places that name it.
+	title   string
+	markers []string // files at the root that show that a project uses it
+	// readsAgents says that it loads AGENTS.md, besides its own locations.
 	readsAgents bool
 }
 
@@ -45,33 +45,33 @@ var (
 	tools = []*tool{claudeCode, codex, gemini, cursorTool, copilotTool, windsurfTool, kiro, cline, roo, openCode}
 )
 
-// places are where tools look. One with no tool is for all that read AGENTS.md.
-var places = []struct {
+// locations are where tools look. One with no tool is for all that read AGENTS.md.
+var locations = []struct {
 	pattern func() *regexp.Regexp // whose first group is the directory that the file governs
 	format  format
 	tool    *tool
 }{
-	{place(`\.claude/rules/.+\.md`), claude, claudeCode},
-	{place(`\.claude/hookify\.[^/]+\.md`), hookify, claudeCode},
-	{place(`\.cursor/rules/.+\.mdc`), cursor, cursorTool},
-	{place(`\.github/instructions/.+\.instructions\.md`), copilot, copilotTool},
-	{place(`\.(windsurf|devin)/rules/.+\.md`), windsurf, windsurfTool},
-	{place(`\.kiro/steering/.+\.md`), always, kiro},
-	{place(`\.clinerules/(workflows|hooks|skills)/.+`), oneMode, cline},
-	{place(`\.clinerules(/.+\.(md|txt))?`), always, cline},
-	{place(`\.roo/rules/.+\.(md|txt)|\.roorules`), always, roo},
-	{place(`\.roo/rules-[^/]+/.+\.(md|txt)`), oneMode, roo},
-	{place(`\.github/copilot-instructions\.md`), always, copilotTool},
-	{place(`\.windsurf/rules|\.windsurfrules`), always, windsurfTool},
-	{place(`\.cursorrules`), always, cursorTool},
-	{place(`(\.claude/)?CLAUDE\.md|CLAUDE\.local\.md`), always, claudeCode},
-	{place(`(\.gemini/)?GEMINI\.md`), always, gemini},
-	{place(`AGENTS\.override\.md`), always, codex},
-	{place(`AGENTS\.md`), always, nil},
+	{locationPattern(`\.claude/rules/.+\.md`), claude, claudeCode},
+	{locationPattern(`\.claude/hookify\.[^/]+\.md`), hookify, claudeCode},
+	{locationPattern(`\.cursor/rules/.+\.mdc`), cursor, cursorTool},
+	{locationPattern(`\.github/instructions/.+\.instructions\.md`), copilot, copilotTool},
+	{locationPattern(`\.(windsurf|devin)/rules/.+\.md`), windsurf, windsurfTool},
+	{locationPattern(`\.kiro/steering/.+\.md`), always, kiro},
+	{locationPattern(`\.clinerules/(workflows|hooks|skills)/.+`), oneMode, cline},
+	{locationPattern(`\.clinerules(/.+\.(md|txt))?`), always, cline},
+	{locationPattern(`\.roo/rules/.+\.(md|txt)|\.roorules`), always, roo},
+	{locationPattern(`\.roo/rules-[^/]+/.+\.(md|txt)`), oneMode, roo},
+	{locationPattern(`\.github/copilot-instructions\.md`), always, copilotTool},
+	{locationPattern(`\.windsurf/rules|\.windsurfrules`), always, windsurfTool},
+	{locationPattern(`\.cursorrules`), always, cursorTool},
+	{locationPattern(`(\.claude/)?CLAUDE\.md|CLAUDE\.local\.md`), always, claudeCode},
+	{locationPattern(`(\.gemini/)?GEMINI\.md`), always, gemini},
+	{locationPattern(`AGENTS\.override\.md`), always, codex},
+	{locationPattern(`AGENTS\.md`), always, nil},
 }
 
-// place compiles on first use, which keeps the cost from every other command.
-func place(name string) func() *regexp.Regexp {
+// locationPattern compiles on first use, so that other commands do not pay for it.
+func locationPattern(name string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?/)??(?:` + name + `)$`) })
 }
 
@@ -83,7 +83,7 @@ var RootPlaces = []string{"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUD
 // ToolsOf returns the titles of the tools that the project at root shows signs of.
 func ToolsOf(root string) (titles []string) {
 	for _, t := range tools {
-		if slices.ContainsFunc(t.signs, func(name string) bool {
+		if slices.ContainsFunc(t.markers, func(name string) bool {
 			_, err := os.Lstat(filepath.Join(root, name))
 			return err == nil
 		}) {

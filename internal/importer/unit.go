@@ -18,14 +18,14 @@ const (
 	maxTitleChars = 1000
 )
 
-// ImportedFrom is where an imported rule was earned.
+// ImportedFrom is the origin that an imported rule shows.
 const ImportedFrom = "an import"
 
 // Where a unit's scope comes from.
 const (
-	ByFile    = "file" // its front matter or its folder
-	ByPath    = "path" // that the unit names
-	ByCommand = "command"
+	ByFile    = "file"    // its front matter or its folder
+	ByPath    = "path"    // a path that the unit names
+	ByCommand = "command" // a command that it names
 	ByBrain   = "brain"
 	ByPerson  = "person"
 )
@@ -69,7 +69,8 @@ func (u Unit) Entry() canon.Entry {
 		e.Text, e.Body = firstLine(u.Text)
 	}
 	if e.Text == "" || utf8.RuneCountInString(e.Text) > maxTitleChars {
-		e.Text, e.Body = u.Source, strings.TrimSpace(u.Above+"\n"+u.Text)
+		e.Text = u.Source
+		e.Body = strings.TrimSpace(u.Above + "\n" + u.Text)
 	}
 	e.From, e.Globs = ImportedFrom, u.Globs
 	e.SetFields(u.Set)
@@ -78,7 +79,8 @@ func (u Unit) Entry() canon.Entry {
 
 const headingJoint = said.HeadingJoint
 
-// firstLine cuts text after its first line, and the lines that a small letter shows to be wrapped from it.
+// firstLine cuts text after its first line. A following line that starts with a small letter was
+// wrapped from it, and is joined on.
 func firstLine(text string) (first, rest string) {
 	first, rest, _ = strings.Cut(text, "\n")
 	for {
@@ -86,7 +88,8 @@ func firstLine(text string) (first, rest string) {
 		if r, _ := utf8.DecodeRuneInString(strings.TrimSpace(next)); !unicode.IsLower(r) {
 			return strings.TrimSpace(first), rest
 		}
-		first, rest = strings.TrimSpace(first)+" "+strings.TrimSpace(next), after
+		first = strings.TrimSpace(first) + " " + strings.TrimSpace(next)
+		rest = after
 	}
 }
 
@@ -109,7 +112,7 @@ func (u Unit) Key() string {
 	if u.titled && len(headings) > 1 {
 		headings = headings[1:]
 	}
-	return squeeze(strings.Join(headings, headingJoint)) + "\n" + strings.TrimSuffix(squeeze(u.Words()), ".") + u.Terms()
+	return withoutSpace(strings.Join(headings, headingJoint)) + "\n" + strings.TrimSuffix(withoutSpace(u.Words()), ".") + u.Terms()
 }
 
 // Skipped returns the record of a unit that is left where it is.
@@ -121,8 +124,8 @@ func (u Unit) Skipped(why string) Skip {
 	return s
 }
 
-// seal finds whether the unit can be a rule, and records how it stands.
-func (u *Unit) seal() {
+// finish sets Unfit if the unit cannot be a rule, and computes its digest.
+func (u *Unit) finish() {
 	if u.Globs == nil {
 		u.Globs = []string{}
 	}
@@ -139,13 +142,13 @@ func (u *Unit) seal() {
 }
 
 // wordsDigest ignores white space, which formatters change.
-func wordsDigest(e canon.Entry) string { return canon.IDFor(squeeze(e.Text + e.Body)) }
+func wordsDigest(e canon.Entry) string { return canon.IDFor(withoutSpace(e.Text + e.Body)) }
 
 func scopeDigest(e canon.Entry) string {
 	return canon.IDFor(strings.Join(slices.Sorted(slices.Values(slices.Concat(e.Globs, e.On))), "\n"))[:4]
 }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func withoutBullet(text string) string {
 	bare := strings.TrimLeft(text, " \t")

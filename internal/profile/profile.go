@@ -12,7 +12,7 @@ import (
 	"runtime"
 )
 
-// The names in [Dir]. Anything else there is not stet's.
+// The names of what learning keeps in [Dir].
 const (
 	File        = "HUMAN.md"
 	Store       = "learned"

@@ -18,7 +18,7 @@ type Tie struct {
 	Edited bool
 }
 
-// Follow finds what has become of each of rules that is a passage of the file.
+// Follow returns a tie for each of rules that was imported from the file.
 func (f *File) Follow(rules []canon.Entry) (ties []Tie) {
 	claimed := map[int]bool{}
 	byWords := map[string][]int{}
@@ -53,7 +53,8 @@ func (f *File) Follow(rules []canon.Entry) (ties []Tie) {
 	return ties
 }
 
-// pairChanged gives each rule whose words are gone the unit that is most like it, the likest pairs first.
+// pairChanged ties each rule whose words are no longer in the file to the most similar free unit, best
+// matches first.
 func (f *File) pairChanged(ties []Tie, claimed map[int]bool) {
 	if !slices.ContainsFunc(ties, func(t Tie) bool { return t.Unit < 0 }) {
 		return
@@ -89,7 +90,9 @@ func (f *File) pairChanged(ties []Tie, claimed map[int]bool) {
 	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(cmp.Compare(b.likeness, a.likeness), a.tie-b.tie, a.unit-b.unit) })
 	for _, p := range pairs {
 		if t := &ties[p.tie]; t.Unit < 0 && !claimed[p.unit] {
-			t.Unit, t.Reworded, claimed[p.unit] = p.unit, true, true
+			t.Unit = p.unit
+			t.Reworded = true
+			claimed[p.unit] = true
 		}
 	}
 }
@@ -129,7 +132,9 @@ func (w wording) likeness(other wording) float64 {
 		case a[0] > b[0]:
 			b = b[1:]
 		default:
-			a, b, shared = a[1:], b[1:], shared+1
+			a = a[1:]
+			b = b[1:]
+			shared++
 		}
 	}
 	return 2 * float64(shared) / float64(total)

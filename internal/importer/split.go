@@ -19,12 +19,12 @@ import (
 //
 // A list, a table or an example always stays with the paragraph that leads into it.
 
-// reviewable is the size in bytes up to which a section keeps its subsections.
-const reviewable = 2500
+// maxSectionBytes is the size in bytes up to which a section keeps its subsections.
+const maxSectionBytes = 2500
 
-// divide finds the file's units. stet's own text is in none, and none reaches across it.
-func (f *File) divide(repo *repository) error {
-	own, err := f.ownLines()
+// split finds the file's units. stet's own text is in none, and none reaches across it.
+func (f *File) split(repo *repository) error {
+	own, err := f.stetLines()
 	if err != nil {
 		return err
 	}
@@ -35,10 +35,10 @@ func (f *File) divide(repo *repository) error {
 		}
 		from = max(from, run[1]+1)
 	}
-	d := divider{File: f, repo: repo}
+	d := splitter{File: f, repo: repo}
 	for _, root := range f.outline {
 		for _, b := range root.everyBlock() {
-			if b.kind == aside && b.text != "" {
+			if b.kind == nonContent && b.text != "" {
 				d.definitions = append(d.definitions, b)
 			}
 		}
@@ -52,8 +52,8 @@ func (f *File) divide(repo *repository) error {
 	return nil
 }
 
-// ownLines returns the first and last line of each block and pointer of stet's, in order.
-func (f *File) ownLines() (runs [][2]int, err error) {
+// stetLines returns the first and last line of each block and pointer of stet's, in order.
+func (f *File) stetLines() (runs [][2]int, err error) {
 	text := strings.Join(f.lines, "\n")
 	spans, err := markdown.Blocks(text)
 	for _, s := range spans {
@@ -66,29 +66,29 @@ func (f *File) ownLines() (runs [][2]int, err error) {
 	return runs, err
 }
 
-type divider struct {
+type splitter struct {
 	*File
 	repo        *repository
 	title       *block
 	definitions []block // of links
 }
 
-func (d *divider) text(first, last int) string { return strings.Join(d.lines[first:last+1], "\n") }
+func (d *splitter) text(first, last int) string { return strings.Join(d.lines[first:last+1], "\n") }
 
 // section adds the units of s, which stands below some headings.
-func (d *divider) section(s *section, above []block) {
-	own, headings := withoutAsides(s.blocks), above
+func (d *splitter) section(s *section, above []block) {
+	own, headings := trimNonContent(s.blocks), above
 	if s.heading != nil {
 		headings = append(slices.Clone(above), *s.heading)
 	}
 	scoped := len(d.Globs) > 0 || len(d.repo.named(d.dir, headings).globs) > 0
-	all := withoutAsides(s.everyBlock())
+	all := trimNonContent(s.everyBlock())
 	size := 0
 	if len(all) > 0 {
 		size = len(d.text(all[0].first, all[len(all)-1].last))
 	}
 	leadsIntoSections := len(s.children) > 0 && len(own) > 0 && d.endsInColon(own[len(own)-1])
-	if leadsIntoSections && size <= maxUnitChars || scoped && s.heading != nil && size <= reviewable {
+	if leadsIntoSections && size <= maxUnitChars || scoped && s.heading != nil && size <= maxSectionBytes {
 		if len(all) > 0 || s.heading != d.title {
 			d.add(piece{heading: s.heading, above: above, blocks: all})
 		}
@@ -125,11 +125,12 @@ func (d *divider) section(s *section, above []block) {
 }
 
 // passages adds a unit for each paragraph, with what it leads into.
-func (d *divider) passages(blocks, above []block, caution string) {
+func (d *splitter) passages(blocks, above []block, caution string) {
 	for len(blocks) > 0 {
 		n := d.passageLength(blocks)
-		passage := withoutAsides(blocks[:n])
-		if blocks = blocks[n:]; len(passage) == 1 && d.separable(passage[0]) {
+		passage := trimNonContent(blocks[:n])
+		blocks = blocks[n:]
+		if len(passage) == 1 && d.separable(passage[0]) {
 			for _, it := range passage[0].items {
 				d.add(piece{above: above, blocks: []block{it}, caution: caution})
 			}
@@ -140,7 +141,7 @@ func (d *divider) passages(blocks, above []block, caution string) {
 }
 
 // passageLength counts the blocks that belong with the first.
-func (d *divider) passageLength(blocks []block) int {
+func (d *splitter) passageLength(blocks []block) int {
 	if name := d.openTag(blocks[0]); name != "" {
 		if i := slices.IndexFunc(blocks, func(b block) bool { return strings.Contains(d.text(b.first, b.last), "</"+name) }); i >= 0 {
 			return i + 1
@@ -163,36 +164,36 @@ func (d *divider) passageLength(blocks []block) int {
 }
 
 // openTag returns the name of the element that a block opens, or "".
-func (d *divider) openTag(b block) string {
+func (d *splitter) openTag(b block) string {
 	rest, ok := strings.CutPrefix(strings.TrimSpace(d.lines[b.first]), "<")
-	if end := strings.IndexAny(rest, " />"); ok && end > 0 && b.kind != aside {
+	if end := strings.IndexAny(rest, " />"); ok && end > 0 && b.kind != nonContent {
 		return rest[:end]
 	}
 	return ""
 }
 
 // finalRune returns the last character of a block, before any emphasis is closed.
-func (d *divider) finalRune(b block) rune {
+func (d *splitter) finalRune(b block) rune {
 	r, _ := utf8.DecodeLastRuneInString(strings.TrimRight(d.lines[b.last], "*_ \t"))
 	return r
 }
 
-func (d *divider) endsInColon(b block) bool { return strings.ContainsRune(":：", d.finalRune(b)) }
+func (d *splitter) endsInColon(b block) bool { return strings.ContainsRune(":：", d.finalRune(b)) }
 
 // leadsIn reports whether a paragraph ends in a colon, or looks like a heading: a few words and no full stop.
-func (d *divider) leadsIn(b block) bool {
+func (d *splitter) leadsIn(b block) bool {
 	short := b.first == b.last && utf8.RuneCountInString(d.lines[b.first]) <= 40
 	return b.kind == paragraph && (d.endsInColon(b) || short && !unicode.Is(unicode.Sentence_Terminal, d.finalRune(b)))
 }
 
 // separable reports whether a block is a list whose items stand alone. One that
 // ends in a colon leads into those after it, and a map of the repository is read as a whole.
-func (d *divider) separable(b block) bool {
-	return len(b.items) > 1 && !slices.ContainsFunc(b.items, d.endsInColon) && !d.isMap(b)
+func (d *splitter) separable(b block) bool {
+	return len(b.items) > 1 && !slices.ContainsFunc(b.items, d.endsInColon) && !d.listsPaths(b)
 }
 
-// isMap reports whether a block is a table of paths, or a list that mostly pairs a path with its description.
-func (d *divider) isMap(b block) bool {
+// listsPaths reports whether a block is a table of paths, or a list that mostly pairs a path with its description.
+func (d *splitter) listsPaths(b block) bool {
 	if b.kind == table {
 		return len(d.repo.named(d.dir, []block{b}).globs) > 1
 	}
@@ -201,7 +202,7 @@ func (d *divider) isMap(b block) bool {
 }
 
 // describesPath reports whether an item is a path, then a colon, a dash or a bracket; or a label, a colon and only paths.
-func (d *divider) describesPath(it block) bool {
+func (d *splitter) describesPath(it block) bool {
 	if i := strings.IndexAny(it.prose, ":："); i >= 0 && !strings.ContainsFunc(it.prose[i:], unicode.IsLetter) &&
 		slices.ContainsFunc(it.spans, func(span string) bool { return d.repo.exists(d.dir, span) }) {
 		return true
@@ -212,11 +213,11 @@ func (d *divider) describesPath(it block) bool {
 	return described && d.repo.exists(d.dir, strings.Trim(name, "*`:"))
 }
 
-func withoutAsides(blocks []block) []block {
-	for len(blocks) > 0 && blocks[0].kind == aside {
+func trimNonContent(blocks []block) []block {
+	for len(blocks) > 0 && blocks[0].kind == nonContent {
 		blocks = blocks[1:]
 	}
-	for len(blocks) > 0 && blocks[len(blocks)-1].kind == aside {
+	for len(blocks) > 0 && blocks[len(blocks)-1].kind == nonContent {
 		blocks = blocks[:len(blocks)-1]
 	}
 	return blocks
@@ -230,7 +231,7 @@ type piece struct {
 	caution string
 }
 
-func (d *divider) add(p piece) {
+func (d *splitter) add(p piece) {
 	u := Unit{Source: d.Name, Caution: p.caution}
 	for _, h := range p.above {
 		u.headings = append(u.headings, h.text)
@@ -242,16 +243,19 @@ func (d *divider) add(p piece) {
 	u.Above = strings.Join(u.headings, headingJoint)
 	all := p.blocks
 	if p.heading != nil {
-		u.headings, all = append(u.headings, p.heading.text), slices.Concat([]block{*p.heading}, all)
+		u.headings = append(u.headings, p.heading.text)
+		all = slices.Concat([]block{*p.heading}, all)
 	}
 	u.titled = !namesOnlyTheFile && d.title != nil && slices.Concat(p.above, all)[0].first == d.title.first
-	u.Line, u.Last = all[0].first+1, all[len(all)-1].last+1
+	u.Line = all[0].first + 1
+	u.Last = all[len(all)-1].last + 1
 	u.Text = d.text(u.Line-1, u.Last-1)
 	if len(p.blocks) > 0 {
 		first := p.blocks[0]
 		u.content = d.text(first.first, u.Last-1)
 		lone := len(p.blocks) == 1 && (first.kind == item || len(first.items) == 1)
-		if u.prose = lone || first.kind == paragraph; lone && p.heading == nil {
+		u.prose = lone || first.kind == paragraph
+		if lone && p.heading == nil {
 			u.Text = withoutBullet(u.Text)
 		}
 	}
@@ -262,12 +266,12 @@ func (d *divider) add(p piece) {
 	if d.includes(all) {
 		u.Unfit = "includes another file, which stet would not load"
 	}
-	u.seal()
+	u.finish()
 	d.Units = append(d.Units, u)
 }
 
 // linksOutside reports whether a unit uses a link's definition that is not among its own lines.
-func (d *divider) linksOutside(u Unit) bool {
+func (d *splitter) linksOutside(u Unit) bool {
 	text := strings.ToLower(u.Text)
 	return slices.ContainsFunc(d.definitions, func(b block) bool {
 		return (b.first < u.Line-1 || b.first >= u.Last) && strings.Contains(text, "["+strings.ToLower(b.text)+"]")
@@ -275,7 +279,7 @@ func (d *divider) linksOutside(u Unit) bool {
 }
 
 // includes reports whether blocks hold an @path, which a client replaces with that file.
-func (d *divider) includes(blocks []block) bool {
+func (d *splitter) includes(blocks []block) bool {
 	return slices.ContainsFunc(blocks, func(b block) bool {
 		return slices.ContainsFunc(strings.Fields(b.prose), func(word string) bool {
 			name, ok := strings.CutPrefix(strings.TrimRight(word, ".,;:)"), "@")

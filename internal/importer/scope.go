@@ -9,22 +9,22 @@ import (
 )
 
 const (
-	// maxPlaces is the most that a unit can name and still be about them, and not about the whole repository.
-	maxPlaces = 3
-	// oneThought is the size in bytes up to which a passage is about whatever it names.
-	oneThought = 240
+	// maxNamedPaths is the most paths that a unit can name and still be scoped to them.
+	maxNamedPaths = 3
+	// shortPassageBytes is the size in bytes up to which a passage is about whatever it names.
+	shortPassageBytes = 240
 )
 
 // names are the paths and commands in some text that exist.
 type names struct{ globs, commands []string }
 
 // scope gives a unit the scope of its file, or else what it names.
-func (d *divider) scope(u *Unit, p piece) {
+func (d *splitter) scope(u *Unit, p piece) {
 	if len(d.Globs) > 0 {
 		u.Globs, u.ScopedBy = d.Globs, ByFile
 		return
 	}
-	if slices.ContainsFunc(p.blocks, d.isMap) {
+	if slices.ContainsFunc(p.blocks, d.listsPaths) {
 		return
 	}
 	headings := p.above
@@ -41,12 +41,13 @@ func (d *divider) scope(u *Unit, p piece) {
 
 	// The first sentence says what a unit is about. A name further down may be an aside.
 	all := d.repo.named(d.dir, slices.Concat(headings, p.blocks))
-	inOpening := len(d.repo.named(d.dir, []block{opening(p.blocks[0])}).globs) > 0
+	inFirstSentence := len(d.repo.named(d.dir, []block{firstSentence(p.blocks[0])}).globs) > 0
 	switch {
-	case len(all.globs) > maxPlaces:
-	case len(all.globs) > 0 && (inOpening || d.passageLength(p.blocks) == len(p.blocks)):
+	case len(all.globs) > maxNamedPaths:
+	case len(all.globs) > 0 && (inFirstSentence || d.passageLength(p.blocks) == len(p.blocks)):
 		u.Globs, u.ScopedBy = all.globs, ByPath
-		if u.Doubtful = !inOpening && len(u.content) > oneThought; u.Doubtful {
+		u.Doubtful = !inFirstSentence && len(u.content) > shortPassageBytes
+		if u.Doubtful {
 			u.Caution = "it names its paths only in passing"
 		}
 	case len(all.globs) == 0 && len(all.commands) == 1 && d.isTopic(all.commands[0], u, p.blocks):
@@ -55,8 +56,8 @@ func (d *divider) scope(u *Unit, p piece) {
 	}
 }
 
-// opening returns the part of a block that is its first sentence.
-func opening(b block) block {
+// firstSentence returns the part of a block that is its first sentence.
+func firstSentence(b block) block {
 	if len(b.items) > 0 {
 		b = b.items[0]
 	}
@@ -72,7 +73,7 @@ func opening(b block) block {
 }
 
 // isTopic reports whether a unit is the only one to speak of a command, and has no commands to copy.
-func (d *divider) isTopic(command string, u *Unit, blocks []block) bool {
+func (d *splitter) isTopic(command string, u *Unit, blocks []block) bool {
 	if slices.ContainsFunc(blocks, func(b block) bool { return b.hasCode }) {
 		return false
 	}
@@ -85,7 +86,8 @@ func (r *repository) named(dir string, blocks []block) (n names) {
 	for _, b := range blocks {
 		candidates := slices.Clone(b.spans)
 		for word := range strings.FieldsFuncSeq(b.prose, endsPath) {
-			if word = strings.TrimRight(word, ".:!?"); strings.Contains(word, "/") {
+			word = strings.TrimRight(word, ".:!?")
+			if strings.Contains(word, "/") {
 				candidates = append(candidates, word)
 			}
 		}
@@ -99,7 +101,8 @@ func (r *repository) named(dir string, blocks []block) (n names) {
 	}
 	slices.Sort(n.commands)
 	slices.Sort(n.globs)
-	n.commands, n.globs = slices.Compact(n.commands), slices.Compact(n.globs)
+	n.commands = slices.Compact(n.commands)
+	n.globs = slices.Compact(n.globs)
 	all := slices.Clone(n.globs)
 	n.globs = slices.DeleteFunc(n.globs, func(inner string) bool {
 		return slices.ContainsFunc(all, func(outer string) bool {
@@ -110,12 +113,14 @@ func (r *repository) named(dir string, blocks []block) (n names) {
 	return n
 }
 
-// endsPath also cuts at the scripts that are written without spaces.
+// endsPath reports whether r ends a path in prose. The characters of scripts that are written without
+// spaces do too.
 func endsPath(r rune) bool {
 	return r >= 0x2e80 || strings.ContainsRune(" \t,;()\"'“”‘’«»", r)
 }
 
-// isDocument reports a text that an instruction sends the agent to read or to keep up. It is needed before that file is open.
+// isDocument reports whether a glob names a text such as CONTRIBUTING.md. An instruction to read or
+// update one is needed before that file is open, so it gives no scope.
 func isDocument(glob string) bool {
 	return slices.Contains([]string{".md", ".mdc", ".txt", ".rst", ".adoc"}, path.Ext(glob)) && !strings.Contains(path.Base(glob), "*")
 }
