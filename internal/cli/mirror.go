@@ -39,7 +39,7 @@ that you argue over. It needs no download, sends nothing and writes nothing.
 			} else if *from == "" && flags.Changed("from") {
 				return usagef("--from needs a value")
 			}
-			p, err := mirror.Look(ctx, *from, func(warning string) { c.warnf("%s", warning) })
+			p, err := mirror.Summarize(ctx, *from, func(warning string) { c.warnf("%s", warning) })
 			switch {
 			case errors.Is(err, history.ErrNoHistory):
 				c.warnf("%s", err)
@@ -89,7 +89,7 @@ func (c *console) printWishes(wishes []mirror.Wish) {
 	}
 }
 
-func portraitTotals(c *console, p *mirror.Portrait) {
+func portraitTotals(c *console, p *mirror.Summary) {
 	c.printf("%s in %s", c.paint(bold, plain.Count(p.Typed, "typed turn")), plain.Count(p.Conversations, "conversation"))
 	if first, last := p.First.Format("2 Jan 2006"), p.Last.Format("2 Jan 2006"); first != last {
 		c.printf(", %s to %s", first, last)
@@ -121,9 +121,9 @@ func portraitTotals(c *console, p *mirror.Portrait) {
 	}
 }
 
-func portraitPeriods(c *console, p *mirror.Portrait) {
+func portraitPeriods(c *console, p *mirror.Summary) {
 	summary := fmt.Sprintf("%d of %s", p.Corrections, plain.Count(p.Messages, "message"))
-	if p.Messages >= mirror.Enough {
+	if p.Messages >= mirror.MinMessages {
 		summary += fmt.Sprintf(", %.0f%%", 100*float64(p.Corrections)/float64(p.Messages))
 	}
 	c.printf("\n%s  %s\n", c.paint(bold, "Corrections"), summary)
@@ -140,7 +140,7 @@ func portraitPeriods(c *console, p *mirror.Portrait) {
 		start, _ := time.Parse(time.DateOnly, period.Start)
 		cells := func(n int) int { return max(min(n, 1), (n*width+most/2)/most) }
 		all, corrected, share := cells(period.Messages), cells(period.Corrections), ""
-		if period.Messages >= mirror.Enough {
+		if period.Messages >= mirror.MinMessages {
 			share = fmt.Sprintf("%5.0f%%", 100*float64(period.Corrections)/float64(period.Messages))
 		}
 		figures := strings.TrimRight(fmt.Sprintf("%4d of %-4d%s", period.Corrections, period.Messages, share), " ")

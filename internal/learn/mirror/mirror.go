@@ -1,6 +1,6 @@
 // Package mirror counts how a person talks to their assistants.
 //
-// Start with [Look]. It uses no model and writes nothing.
+// Start with [Summarize]. It uses no model and writes nothing.
 package mirror
 
 import (
@@ -17,9 +17,9 @@ import (
 	"stet/internal/plain"
 )
 
-// A Portrait is a history in figures. Except in Sessions, a turn that a resumed
+// A Summary is a history in figures. Except in Sessions, a turn that a resumed
 // conversation repeats counts once.
-type Portrait struct {
+type Summary struct {
 	Sessions      []Session      `json:"sessions"` // every file, by path
 	Conversations int            `json:"conversations"`
 	Typed         int            `json:"typed"`
@@ -60,17 +60,17 @@ type message struct {
 	files                   []projectFile // set only for a correction
 }
 
-// Look reads the history below from, or every assistant's own if from is empty.
-// With [history.ErrNoHistory] it also returns an empty portrait.
-func Look(ctx context.Context, from string, warn func(string)) (*Portrait, error) {
+// Summarize reads the history below from, or every assistant's own if from is empty.
+// With [history.ErrNoHistory] it also returns an empty summary.
+func Summarize(ctx context.Context, from string, warn func(string)) (*Summary, error) {
 	files, err := history.Find(from, warn)
 	if err != nil {
 		return nil, err
 	}
 	var (
-		mu        sync.Mutex
-		summaries []history.FileSummary
-		messages  []*message
+		mu       sync.Mutex
+		perFile  []history.FileSummary
+		messages []*message
 	)
 	err = history.Read(ctx, files, warn, func(c history.Conversation) {
 		own := make([]*message, len(c.Turns))
@@ -79,17 +79,17 @@ func Look(ctx context.Context, from string, warn func(string)) (*Portrait, error
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		summaries = append(summaries, c.FileSummary)
+		perFile = append(perFile, c.FileSummary)
 		messages = append(messages, own...)
 	})
 	if err != nil {
 		return nil, err
 	}
-	err = history.CheckFormat(summaries, warn)
+	err = history.CheckFormat(perFile, warn)
 	if errors.Is(err, history.ErrFormatMoved) {
 		return nil, err
 	}
-	return summarize(summaries, distinct(messages)), err
+	return summaryOf(perFile, distinct(messages)), err
 }
 
 func messageOf(t history.Turn) *message {
@@ -116,9 +116,9 @@ func distinct(messages []*message) []*message {
 	})
 }
 
-func summarize(summaries []history.FileSummary, messages []*message) *Portrait {
-	p := &Portrait{Sessions: []Session{}, Assistants: map[string]int{}, Messages: len(messages)}
-	for _, y := range summaries {
+func summaryOf(perFile []history.FileSummary, messages []*message) *Summary {
+	p := &Summary{Sessions: []Session{}, Assistants: map[string]int{}, Messages: len(messages)}
+	for _, y := range perFile {
 		p.Sessions = append(p.Sessions, Session{y.Path, y.Assistant, y.Typed})
 	}
 	slices.SortFunc(p.Sessions, func(a, b Session) int { return strings.Compare(a.File, b.File) })

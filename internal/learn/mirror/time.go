@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// Enough is the fewest messages of which a share is worth stating.
-const Enough = 20
+// MinMessages is the fewest messages of which a share is worth stating.
+const MinMessages = 20
 
 const maxPeriods = 10
 
@@ -70,7 +70,7 @@ const (
 
 func trend(messages []*message) Trend {
 	half := len(messages) / 2
-	if half < 2*Enough {
+	if half < 2*MinMessages {
 		return Trend{Verdict: TooLittle}
 	}
 	share := func(of []*message) float64 { return float64(corrections(of)) / float64(len(of)) }
