@@ -73,6 +73,7 @@ type Client struct {
 	ShowsNotices     bool // it shows the person a hook's "systemMessage"
 	TrustsByPosition bool // trust in a hook is tied to its position in the file
 	UsesMainCheckout bool // a linked worktree uses the hooks of the main checkout
+	HooksAtTopOnly   bool // it looks for hooks only at the top of a git checkout
 }
 
 // A Format is how a client's JSON differs from Claude Code's.

@@ -22,7 +22,7 @@ var Copilot = &Client{
 	SwitchFiles:     []string{".github/copilot/settings.local.json", ".github/copilot/settings.json", ClaudeLocal, ClaudeShared},
 	Trust:           Trust{File: "config.json", Key: "trustedFolders", Variable: "COPILOT_ALLOW_ALL"},
 	Borrows:         Borrowing{From: "claude", Misses: "its calls to MCP servers, whose writes are then not gated"},
-	Format:          Format{Flat: true}, Version: 1, OneSecond: 1, BlocksOnFailure: true,
+	Format:          Format{Flat: true}, Version: 1, HooksAtTopOnly: true, OneSecond: 1, BlocksOnFailure: true,
 	Switches: []Switch{
 		{Key: "disableAllHooks", When: "true", Does: `turns every hook off with "disableAllHooks"`, Fix: "take that setting out"},
 		{Key: "disabledMcpServers", Lists: []string{"stet"}, ServerOnly: true, Does: `turns the MCP server off with "disabledMcpServers"`, Fix: "take stet out of that list"},

@@ -28,6 +28,10 @@ func (l hooksEditor) inspect(ctx context.Context, p *Plan, o Options, s *Status)
 		return s.notWired(p)
 	}
 	l.checkCalls(hooks, o, s)
+	if top := p.repo.top; l.HooksAtTopOnly && top != "" && !sameFile(top, p.root) && !l.HasHooksIn(top) {
+		s.fail("run: stet "+l.Name+" remove, and then: stet "+l.Name+" "+client.UserFlag,
+			"%s loads hooks only from the top of the repository, %s, so nothing is gated in this project", l.Title, top)
+	}
 	if !p.user && !l.BlocksOnFailure && !hooks[0].hasExitSuffix() && c.hooks.wiredIn(ctx, "") {
 		s.warnOutdated(s.rewire()+" --project", "the hooks in %s fail at every event wherever stet is missing", c.hooks.name)
 	}
