@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 )
 
 // unattendedVariable is set where no person will ever see the queue, as in a cloud agent's container.
@@ -13,7 +14,8 @@ const nobodyHere = "nobody can answer here (" + unattendedVariable + " is set)"
 
 func unattended() bool {
 	value := os.Getenv(unattendedVariable)
-	return value != "" && value != "0"
+	set, err := strconv.ParseBool(value) // a workflow's expression gives "false"
+	return set || err != nil && value != ""
 }
 
 // CheckAttended refuses a question that nobody would answer, since its claim would never end.
