@@ -126,11 +126,19 @@ func decodeCopilotCall(ev *Event, p jsonpick.Object) {
 		ev.writes(path, func() *shell.Text { return &shell.Text{Whole: input.String("file_text")} })
 	case strings.Contains(tool, "stet-stet_"):
 		ev.callsServer(tool[strings.LastIndex(tool, "-")+1:], true, input)
-	case strings.Contains(tool, "-"): // SERVER-TOOL, where either may have hyphens
-		ev.callsServer(tool[strings.Index(tool, "-")+1:], false, input)
+	case strings.Contains(tool, "-"):
+		ev.callsServer(copilotServerTool(tool), false, input)
 	default:
 		ev.callsOther(copilotHarmless)
 	}
+}
+
+// copilotServerTool takes the server off SERVER-TOOL. Either may have hyphens, but a tool with underscores has none.
+func copilotServerTool(name string) string {
+	if last := name[strings.LastIndex(name, "-")+1:]; strings.Contains(last, "_") {
+		return last
+	}
+	return name[strings.Index(name, "-")+1:]
 }
 
 // CopilotQuestions reads a call to ask_user, which is a form, and its output if it has ended.

@@ -113,6 +113,9 @@ func decodeOpenCodeCall(ev *Event, input, metadata jsonpick.Object) {
 			ev.OwnTool = name
 			return
 		}
+		if server, name, ok := strings.Cut(tool, "_"); ok && strings.Contains(server, "-") { // a tool has one kind of separator
+			tool = name
+		}
 		ev.callsOther(opencodeHarmless)
 		if ev.Does.Opaque {
 			ev.Does = foreignCall(tool, input, ev.Cwd)
