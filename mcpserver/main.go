@@ -3,7 +3,10 @@
 // Start with [Main]. Each tool has a file, and leaves its work to the code that
 // the command line uses. No tool makes a rule or gives a verdict, though the
 // person may in a form. Starting the server writes nothing.
-// docs/mcp.md is the reference.
+//
+// docs/reference/mcp.md is generated from what the server lists:
+//
+//	go test ./mcpserver -run Reference -update
 package mcpserver
 
 import (

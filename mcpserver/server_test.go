@@ -16,10 +16,10 @@ import (
 	"github.com/tiktoken-go/tokenizer"
 )
 
-var update = flag.Bool("update", false, "rewrite the tools' snapshots")
+var update = flag.Bool("update", false, "rewrite the tools' snapshots and docs/reference/mcp.md")
 
-// listTools returns the reply to tools/list as a client reads it, once there is a profile.
-func listTools(t *testing.T) []byte {
+// replyTo returns the reply to a request as a client reads it, once there is a profile.
+func replyTo(t *testing.T, method string) []byte {
 	t.Helper()
 	home := t.TempDir()
 	t.Setenv("STET_HOME", home)
@@ -27,7 +27,7 @@ func listTools(t *testing.T) []byte {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	if status := Main(nil, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n"), &out, os.Stderr); status != 0 {
+	if status := Main(nil, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"`+method+`"}`+"\n"), &out, os.Stderr); status != 0 {
 		t.Fatalf("exit status %d", status)
 	}
 	return out.Bytes()
@@ -37,7 +37,7 @@ func TestToolsMatchTheirSnapshots(t *testing.T) {
 	var reply struct {
 		Result struct{ Tools []json.RawMessage }
 	}
-	if err := json.Unmarshal(listTools(t), &reply); err != nil {
+	if err := json.Unmarshal(replyTo(t, "tools/list"), &reply); err != nil {
 		t.Fatal(err)
 	}
 	for _, raw := range reply.Result.Tools {
@@ -56,7 +56,7 @@ func TestToolsMatchTheirSnapshots(t *testing.T) {
 			t.Errorf("%s has changed; if that is meant, run: go test ./mcpserver -update\n%s", tool.Name, &got)
 		}
 	}
-	if files, _ := os.ReadDir("testdata"); len(files) != len(reply.Result.Tools) {
+	if files, _ := filepath.Glob("testdata/*.json"); len(files) != len(reply.Result.Tools) {
 		t.Errorf("there are %d tools and %d snapshots", len(reply.Result.Tools), len(files))
 	}
 }
@@ -67,7 +67,7 @@ func TestToolListIsSmall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tokens, err := codec.Count(string(listTools(t)))
+	tokens, err := codec.Count(string(replyTo(t, "tools/list")))
 	if t.Logf("tools/list is %d tokens", tokens); err != nil || tokens > 1100 {
 		t.Errorf("want at most 1,100 (%v)", err)
 	}

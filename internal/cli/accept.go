@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/ops"
 )
 
@@ -15,30 +13,18 @@ var acceptCommand = command{
 	summary:  "make a proposal a rule",
 	personal: true,
 	fromLine: answerLineArgs,
-	help: `Usage: stet accept ID [--rule LINE] [--globs GLOB] [--because TEXT] [FLAGS]
-
-Make a proposal a rule. This also accepts a question's only variant, or the
-answer that an agent relayed from the chat, which leave a rule only with --rule.
-stet undo takes any of them back.
-
-    --rule LINE     word the rule this way instead
-    --globs GLOB    give it this scope instead; '' for every file
-    --because TEXT  your reason, for whoever proposed it
-    --user          keep it as your own, for all your repositories;
-                    --user=false keeps one that is offered so for this project
-
-These change what was proposed, and an empty value drops it:
-
-` + fieldHelp(20) + `
-    $ stet accept buttons-start-with-a-verb --globs 'web/**,!web/admin/**'
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
+	args:     []operand{{name: "ID", complete: proposalIDs}},
+	about: `Make a proposal a rule. This also accepts a question's only variant, or an answer
+that an agent relayed from the chat; those leave a rule only with --rule. A flag
+changes what was proposed, and an empty value drops that part.`,
+	example: `stet accept buttons-start-with-a-verb --globs 'web/**,!web/admin/**'`,
+	setup: func(flags *flagSet) runFunc {
 		var d ops.Decision
-		flags.StringVar(&d.Because, "because", "", "")
-		flags.StringArrayVar(&d.Globs, "globs", nil, "")
-		flags.BoolVar(&d.Personal, "user", false, "")
+		rule := flags.text("rule", textOperand, "word the rule this way instead")
+		flags.globs(&d.Globs, "the files that it governs instead, or '' for all")
+		bind(flags, &d.Because, "because", textOperand, "your reason, for whoever proposed it")
+		bind(flags, &d.Personal, "user", noValue, "keep it for all your repositories; --user=false keeps it for this project")
 		d.Fields = fieldFlags(flags)
-		rule := flags.String("rule", "", "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if flags.Changed("rule") {
 				if d.Rule = rule; strings.TrimSpace(*rule) == "" {

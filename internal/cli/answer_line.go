@@ -3,8 +3,6 @@ package cli
 import (
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/client"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -12,7 +10,7 @@ import (
 
 // answerLineArgs turns a line typed after /stet accept, reject or decide into
 // that command's arguments: an id, a label if it decides, the reason, then flags.
-func answerLineArgs(c *console, flags *pflag.FlagSet, line string) ([]string, error) {
+func answerLineArgs(c *console, flags *flagSet, line string) ([]string, error) {
 	if err := ops.RefuseCredentials("reason", line); err != nil { // a usage error would quote them
 		return nil, err
 	}

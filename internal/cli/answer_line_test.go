@@ -4,8 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/client"
 )
 
@@ -16,8 +14,7 @@ func FuzzAnswerLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		for _, cmd := range []command{acceptCommand, rejectCommand, decideCommand} {
-			flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
-			cmd.setup(flags)
+			flags, _ := cmd.declare()
 			args, _ := typedLine{flags, func(string) bool { return false }, func(string, ...any) {}}.answerArgs(line)
 			end := slices.Index(args, "--")
 			if id, _ := client.NextWord(line); end >= 0 && args[end+1] != id {

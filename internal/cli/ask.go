@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
@@ -19,63 +17,45 @@ import (
 
 var askCommand = command{
 	name:    "ask",
-	summary: "put variants to a person, to judge blind",
-	help: `Usage: stet ask QUESTION TEXT TEXT... [flags]
-       stet ask QUESTION (--url URL | --image FILE | --code FILE)... [flags]
-       stet ask [flags] < item.json
+	summary: "ask a person to choose between variants",
+	args:    []operand{{name: "QUESTION", optional: true}, textOperand.orMore().orNone()},
+	about: `Queue a question and print its id. Give up to 8 variants of one kind: texts, or
+one of --url, --image and --code, repeated. With no arguments, the question is
+read from stdin as JSON; stet schema prints the format.
 
-Queue a question and print its id. The variants are shuffled, and a person
-judges them blind, so do not hint at a favourite. Asking an open question again
-prints the same id. For the form of item.json, see: stet schema
-
-Variants, up to 8 of one kind:
-    --url URL          a page: an http(s) address or an HTML file
-    --views LIST       show the pages as screenshots, such as desktop,mobile
-    --settle MS        with --views; for both, see: stet help capture
-    --image FILE       a picture
-    --code FILE        a source file
-    --why TEXT         what each one is, in order; shown after the verdict
-    --shuffle=false    keep their order
-
-The question:
-    --globs GLOB       paths to claim until the verdict, and its rule's scope
-    --tag TAG          a tag for that rule
-    --notes TEXT       background for the person
-    --how TEXT         what the person should look at
-    --id ID            instead of one made from the question
-
-The answer:
-    --wait             go on as stet await does
-    --timeout SECONDS  the same, but give up after this long
-    --json             print what stet await --json does
-
-    $ stet ask "What should the button say?" "Save" "Keep changes" --globs 'web/**'
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		a := &asking{awaiting: newAwaiting(flags), shooting: newShooting(flags)}
-		for name, list := range map[string]*[]string{
-			"url": &a.req.URLs, "image": &a.req.Images, "code": &a.req.Code,
-			"why": &a.req.Why, "globs": &a.req.Globs, "tag": &a.req.Tags,
-		} {
-			flags.StringArrayVar(list, name, nil, "")
-		}
-		flags.StringVar(&a.req.ID, "id", "", "")
-		flags.StringVar(&a.req.Notes, "notes", "", "")
-		flags.StringVar(&a.req.How, "how", "", "")
-		flags.BoolVar(&a.shuffle, "shuffle", true, "")
-		flags.BoolVar(&a.wait, "wait", false, "")
+The variants are shuffled and a person judges them blind, so do not hint at a
+favourite. Asking an open question again prints the same id.`,
+	example: `stet ask "What should the button say?" "Save" "Keep changes" --globs 'web/**'`,
+	setup: func(flags *flagSet) runFunc {
+		a := &askOptions{shuffle: true}
+		flags.heading = "The variants"
+		bind(flags, &a.req.URLs, "url", operand{name: "URL", complete: fileNames}, "a page: an http(s) address or an HTML file")
+		bind(flags, &a.req.Images, "image", fileOperand, "a picture")
+		bind(flags, &a.req.Code, "code", fileOperand, "a source file")
+		bind(flags, &a.req.Why, "why", textOperand, "what each variant is, in order; shown after the verdict")
+		bind(flags, &a.shuffle, "shuffle", noValue, "on by default; --shuffle=false keeps their order")
+		a.screenshotOptions = screenshotFlags(flags)
+		flags.heading = "The question"
+		flags.globs(&a.req.Globs, "the files that agents may not write until the verdict, and that its rule governs")
+		bind(flags, &a.req.Tags, "tag", tagOperand, "a tag for that rule")
+		bind(flags, &a.req.Notes, "notes", textOperand, "background for the person")
+		bind(flags, &a.req.How, "how", textOperand, "what the person should look at")
+		bind(flags, &a.req.ID, "id", operand{name: "ID"}, "use this id, instead of one made from the question")
+		flags.heading = "The answer"
+		bind(flags, &a.wait, "wait", noValue, "wait for the verdict, as stet await does")
+		a.awaitOptions = awaitFlags(flags, verdictJSON)
 		return a.run
 	},
 }
 
-type asking struct {
-	*awaiting
-	*shooting
+type askOptions struct {
+	*awaitOptions
+	*screenshotOptions
 	req           question.Request
 	shuffle, wait bool
 }
 
-func (a *asking) run(ctx context.Context, c *console, args []string) error {
+func (a *askOptions) run(ctx context.Context, c *console, args []string) error {
 	if err := a.check(); err != nil {
 		return err
 	}
@@ -114,7 +94,7 @@ func (a *asking) run(ctx context.Context, c *console, args []string) error {
 		c.printf("%s\n", asked.ID)
 	}
 	c.warnf("%s", asked.Summary())
-	if a.wait || a.limited() {
+	if a.wait || a.hasTimeout() {
 		return a.await(ctx, c, p, asked.ID)
 	}
 	c.hintf("%s", agenttext.WhileAsked(asked.ID, p.Typing()))
@@ -127,7 +107,7 @@ func (a *asking) run(ctx context.Context, c *console, args []string) error {
 const schemaHint = "see the format, with an example: stet schema"
 
 // request joins the flags to the arguments or, if there are none, to the item on stdin.
-func (a *asking) request(c *console, args []string) (question.Request, error) {
+func (a *askOptions) request(c *console, args []string) (question.Request, error) {
 	req := a.req
 	req.KeepOrder = !a.shuffle
 	flagged := len(req.URLs)+len(req.Images)+len(req.Code) > 0

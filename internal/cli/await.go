@@ -8,8 +8,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
@@ -20,25 +18,15 @@ import (
 var awaitCommand = command{
 	name:    "await",
 	summary: "wait for a question's verdict",
-	help: `Usage: stet await ID [--timeout SECONDS] [--choice NAME --quote WORDS] [--json]
-
-Wait until a person decides a question, then print what they chose, the reason,
+	args:    []operand{{name: "ID", complete: awaitableIDs}},
+	about: `Wait until a person decides a question, then print what they chose, the reason,
 the rule and which variant was which. A proposal's verdict is accepted or
-rejected. Exit 1 if there is no verdict.
-
-    --timeout SECONDS  give up after this long; 0 only looks
-    --choice NAME      relay an answer that the person gave in the chat: the
-    --quote WORDS      variant's name or text, and their exact words. They then
-                       confirm it. This waits only with --timeout
-    --json             print {id, status, verdict, because, rule, revealed};
-                       status is decided, pending or discarded. A verdict
-                       may also have chosen, and its rule's ref, body and globs
-
-    $ stet await what-should-the-button-say --timeout 600
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		a := newAwaiting(flags)
-		choice, quote := flags.String("choice", "", ""), flags.String("quote", "", "")
+rejected. Exit 1 if there is no verdict.`,
+	example: `stet await what-should-the-button-say --timeout 600`,
+	setup: func(flags *flagSet) runFunc {
+		choice := flags.text("choice", nameOperand, "relay the variant that the person chose in the chat, by its name or text, for them to confirm; this waits only with --timeout")
+		quote := flags.text("quote", wordsOperand, "with --choice: the person's exact words")
+		a := awaitFlags(flags, "print {id, status, verdict, because, rule, revealed}; status is decided, pending or discarded; a verdict may add chosen, ref, body and globs")
 		return func(ctx context.Context, c *console, args []string) error {
 			if len(args) == 0 {
 				return withHint(usagef("the question's id is missing"), openQuestionsHint)
@@ -54,7 +42,7 @@ rejected. Exit 1 if there is no verdict.
 				relayed, err := p.Relay(args[0], *choice, *quote)
 				if err != nil {
 					return err
-				} else if !a.limited() {
+				} else if !a.hasTimeout() {
 					if a.asJSON {
 						err = c.printJSON(p.Verdict(canon.Outcome{ID: relayed.ID, Status: canon.Pending}))
 					}
@@ -69,29 +57,34 @@ rejected. Exit 1 if there is no verdict.
 
 const openQuestionsHint = "see the open questions with: stet status"
 
-// awaiting is the flags that await shares with ask.
-type awaiting struct {
+// verdictJSON describes --json for the commands that print an outcome as await does.
+const verdictJSON = "print what stet await --json does"
+
+// awaitOptions are the flags that await shares with ask.
+type awaitOptions struct {
+	flags   *flagSet
 	seconds float64
 	asJSON  bool
-	limited func() bool
 }
 
-func newAwaiting(flags *pflag.FlagSet) *awaiting {
-	a := &awaiting{limited: func() bool { return flags.Changed("timeout") }}
-	flags.Float64Var(&a.seconds, "timeout", 0, "")
-	flags.BoolVar(&a.asJSON, "json", false, "")
+func awaitFlags(flags *flagSet, jsonDescription string) *awaitOptions {
+	a := &awaitOptions{flags: flags}
+	bind(flags, &a.seconds, "timeout", secondsOperand, "wait at most this long; 0 only looks")
+	bind(flags, &a.asJSON, "json", noValue, jsonDescription)
 	return a
 }
 
-func (a *awaiting) check() error {
+func (a *awaitOptions) hasTimeout() bool { return a.flags.Changed("timeout") }
+
+func (a *awaitOptions) check() error {
 	if a.seconds < 0 || math.IsNaN(a.seconds) {
 		return usagef("--timeout needs a number of seconds, 0 or more")
 	}
 	return nil
 }
 
-func (a *awaiting) await(ctx context.Context, c *console, p *ops.Project, id string) error {
-	if a.limited() {
+func (a *awaitOptions) await(ctx context.Context, c *console, p *ops.Project, id string) error {
+	if a.hasTimeout() {
 		const longest = 1e9 // more would overflow a Duration
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(min(a.seconds, longest)*float64(time.Second)))

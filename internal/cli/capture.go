@@ -9,8 +9,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/capture"
 )
@@ -18,27 +16,16 @@ import (
 var captureCommand = command{
 	name:    "capture",
 	summary: "take matched screenshots of pages",
-	help: `Usage: stet capture LABEL=URL... [flags]
-
-Shoot each page at each view, and write LABEL-VIEW.png. A URL may also be the
-path of an HTML file. It uses the Chrome, Chromium, Edge or Brave on this
-machine, or CHROME_PATH. To capture and ask at once, see: stet help ask
-
-    --views LIST       NAME:WIDTHxHEIGHT, or desktop, tablet or mobile
-                       (default ` + capture.DefaultViews + `)
-    --out DIR          where to write (default captures)
-    --settle MS        how long a page must be quiet first (default 350)
-    --timeout SECONDS  how long one shot may take (default 30)
-    --json             print the variants of an item
-
-It exits 1 if a shot fails, and 2 if there is no browser.
-
-    $ stet capture cards=http://localhost:3000/cards table=http://localhost:3000/table
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		s := newShooting(flags, capture.DefaultViews)
-		out, asJSON := flags.String("out", "captures", ""), flags.Bool("json", false, "")
-		seconds := flags.Float64("timeout", capture.DefaultTimeout.Seconds(), "")
+	args:    []operand{{name: "LABEL=URL", repeats: true}},
+	about: `Take a screenshot of each page at each view, and write LABEL-VIEW.png. A URL may
+also be the path of an HTML file. It needs Chrome, Chromium, Edge or Brave.
+Exit 1 if a screenshot fails, and 2 if there is no browser.`,
+	example: `stet capture cards=http://localhost:3000/cards table=http://localhost:3000/table`,
+	setup: func(flags *flagSet) runFunc {
+		s := screenshotFlags(flags, capture.DefaultViews)
+		out := bind(flags, new("captures"), "out", dirOperand, "where to write")
+		seconds := bind(flags, new(capture.DefaultTimeout.Seconds()), "timeout", secondsOperand, "how long one screenshot may take")
+		asJSON := flags.toggle("json", "print {variants}, in the format of stet schema")
 		return func(ctx context.Context, c *console, args []string) error {
 			opts, err := s.options(c)
 			if err != nil {
@@ -85,20 +72,20 @@ func runCapture(ctx context.Context, c *console, args []string, opts capture.Opt
 	return nil
 }
 
-// shooting is the flags that capture and ask share.
-type shooting struct {
+// screenshotOptions are the flags that capture and ask share.
+type screenshotOptions struct {
 	views    []string
 	settleMs int
 }
 
-func newShooting(flags *pflag.FlagSet, defaultViews ...string) *shooting {
-	s := &shooting{}
-	flags.StringArrayVar(&s.views, "views", defaultViews, "")
-	flags.IntVar(&s.settleMs, "settle", int(capture.DefaultSettle.Milliseconds()), "")
+func screenshotFlags(flags *flagSet, defaultViews ...string) *screenshotOptions {
+	s := &screenshotOptions{views: defaultViews, settleMs: int(capture.DefaultSettle.Milliseconds())}
+	bind(flags, &s.views, "views", operand{name: "LIST"}, "take screenshots at these sizes: desktop, tablet, mobile or NAME:WIDTHxHEIGHT")
+	bind(flags, &s.settleMs, "settle", operand{name: "MS"}, "how long a page must be quiet before its screenshot")
 	return s
 }
 
-func (s *shooting) options(c *console) (opts capture.Options, err error) {
+func (s *screenshotOptions) options(c *console) (opts capture.Options, err error) {
 	if s.settleMs < 0 || s.settleMs > 60_000 {
 		return opts, usagef("--settle needs a number of milliseconds, 0 to 60000")
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/buildinfo"
 	"stet/internal/plain"
 	"stet/internal/sweep"
@@ -15,28 +13,18 @@ var checkFormats = []string{"text", "github", "sarif"}
 
 var checkCommand = command{
 	name:    "check",
-	summary: "find the lines that break a rule's check, for CI",
-	help: `Usage: stet check [PATH...] [--base REF | --staged | --pre-commit]
-                  [--format FORMAT] [--json]
-
-Run the rules' patterns over the project, or over the given paths, as the hook
-does at a write. Exit 1 if a rule is broken, or if anything could not be checked.
-A rule with --warn is printed, and fails nothing.
-
-    --base REF       only what the working tree adds since it left REF
-    --staged         only what the next commit adds
-    --pre-commit     as the pre-commit framework asks: what is staged at a
-                     commit, and whole files under --all-files
-    --format FORMAT  text, github (annotations) or sarif
-    --json           print {violations: [{rule, n, path, line, text, message}],
-                     files, checks, exceptions, errors}
-
-    $ stet check --base origin/main
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		base, staged := flags.String("base", "", ""), flags.Bool("staged", false, "")
-		preCommit := flags.Bool("pre-commit", false, "")
-		format, asJSON := flags.String("format", "text", ""), flags.Bool("json", false, "")
+	summary: "find the lines that break a rule, in CI or before a commit",
+	args:    []operand{pathOperand.orMore().orNone()},
+	about: `Run the rules' checks over the project, or over each PATH, as the hook does at a
+write. Exit 1 if a rule is broken, or if anything could not be checked. A rule
+with --warn is printed, and fails nothing.`,
+	example: `stet check --base origin/main`,
+	setup: func(flags *flagSet) runFunc {
+		base := flags.text("base", gitRefOperand, "check only what the working tree has added since it left REF")
+		staged := flags.toggle("staged", "check only what the next commit adds")
+		preCommit := flags.toggle("pre-commit", "check what the pre-commit framework asks for")
+		format := bind(flags, new("text"), "format", oneOf(checkFormats...), "how to print it; github is for annotations")
+		asJSON := flags.toggle("json", "print {violations: [{rule, n, path, line, text, message}], files, checks, exceptions, errors}")
 		return func(ctx context.Context, c *console, args []string) error {
 			switch {
 			case flags.Changed("base") && *base == "":

@@ -3,27 +3,19 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/plain"
 	"stet/internal/session"
 )
 
 var churnCommand = command{
 	name:    "churn",
-	summary: "show the files that you keep having revised",
-	help: `Usage: stet churn [--threshold N] [--json]
-
-Count the separate instructions that you typed and under which each file was
-written, over the last day's sessions. A high count suggests a missing rule.
-
-    --threshold N  show files with at least N (default 3)
-    --json         print {files: [{path, count, instructions, glob}]}
-
-    $ stet churn --threshold 2
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		threshold, asJSON := flags.Int("threshold", session.ChurnThreshold, ""), flags.Bool("json", false, "")
+	summary: "show the files that you keep asking agents to redo",
+	about: `For each file, count the separate instructions of yours under which an agent
+wrote it, over the last day's sessions. A high count suggests a missing rule.`,
+	example: `stet churn --threshold 2`,
+	setup: func(flags *flagSet) runFunc {
+		threshold := bind(flags, new(session.ChurnThreshold), "threshold", numberOperand, "show files with at least N")
+		asJSON := flags.toggle("json", "print {files: [{path, count, instructions, glob}]}")
 		return func(_ context.Context, c *console, args []string) error {
 			if *threshold < 1 {
 				return usagef("--threshold needs a number above 0")

@@ -1,19 +1,22 @@
-// Package cli is the stet command: flags in, words out, with the work left to
-// package ops.
+// Package cli is the stet command. It reads the command line and prints the
+// results, and leaves the work to package ops.
 //
-// Start with [Main]. A command is one file and one line in the table, which
-// drives dispatch and help. Results go to stdout and the rest to stderr. Exit
-// status 0 is done, 1 is failed or found something, and 2 is bad usage.
+// Start with [Main], then read a small command such as reject.go. A command is
+// one file and one line in table.go. It declares its flags and subcommands once,
+// on a flagSet, and parsing, help, completion and docs/reference/commands.md all
+// come from that. After changing a command, rewrite the reference with
+//
+//	go test ./internal/cli -run Reference -update
+//
+// Results go to stdout and the rest to stderr. Exit status 0 is done, 1 is
+// failed or found something, and 2 is bad usage.
 package cli
 
 import (
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/spf13/pflag"
 
 	"stet/internal/client"
 	"stet/internal/rulebook"
@@ -22,18 +25,23 @@ import (
 
 // A command is a row of the table.
 type command struct {
-	name     string
-	summary  string // for the list of commands
-	help     string // written by hand: usage, purpose, flags, then a line worth pasting
-	personal bool   // it makes or takes back rules or verdicts
+	name    string
+	summary string    // one line, for the list of commands
+	args    []operand // what follows the name, if no subcommand does
+	about   string    // paragraphs for help and the reference; help wraps them
+	example string    // lines worth pasting, which close the help and are run by TestExamples
 
-	// setup declares the flags and returns what runs once they are parsed.
-	setup func(*pflag.FlagSet) runFunc
+	// personal marks a command that makes or takes back rules or verdicts.
+	// If an agent runs it, the person is told.
+	personal bool
+
+	// setup declares the flags and subcommands. It returns what runs if no subcommand is given.
+	setup func(*flagSet) runFunc
 	// fromLine, if set, makes the arguments out of a line typed after a slash command.
-	fromLine func(c *console, flags *pflag.FlagSet, line string) ([]string, error)
+	fromLine func(c *console, flags *flagSet, line string) ([]string, error)
 	// raw replaces setup in a command that reads its own arguments.
 	raw runFunc
-	// verbatim gives raw even --help and --version.
+	// verbatim passes even --help and --version on to raw.
 	verbatim bool
 }
 
@@ -63,23 +71,21 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return c.report(err, cmd.name)
 }
 
+// declare returns the command's flags, not yet parsed, and what runs if no subcommand is given.
+func (cmd command) declare() (*flagSet, runFunc) {
+	flags := newFlagSet(cmd.name)
+	if cmd.raw != nil {
+		return flags, cmd.raw
+	}
+	return flags, cmd.setup(flags)
+}
+
 func (cmd command) run(ctx context.Context, c *console, args []string) error {
-	flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	help, version := flags.BoolP("help", "h", false, ""), flags.BoolP("version", "v", false, "")
-	run := cmd.raw
-	if run == nil {
-		run = cmd.setup(flags)
-		if cmd.fromLine != nil && len(args) == 2 && args[0] == client.LineFlag {
-			store, err := rulebook.StoreAt(".")
-			if c.typing = client.InChat; err == nil && client.Claude.Typing(store.Root(), store.StateDir()) != client.InChat {
-				c.typing = client.InPlugin
-			}
-			if args, err = cmd.fromLine(c, flags, args[1]); err != nil {
-				return err
-			}
-		}
-		if err := parse(flags, args); err != nil {
+	flags, run := cmd.declare()
+	help := flags.BoolP("help", "h", false, "")
+	version := flags.BoolP("version", "v", false, "")
+	if cmd.raw == nil {
+		if err := cmd.parse(c, flags, args); err != nil {
 			return err
 		}
 		args = flags.Args()
@@ -89,10 +95,16 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 	}
 	switch {
 	case *help:
-		c.printf("%s", cmd.help)
+		c.printf("%s", cmd.help())
 		return nil
 	case *version:
 		return runVersion(ctx, c, nil)
+	}
+	if sub, ok := flags.findSubcommand(args); ok {
+		if err := flags.refuseOtherFlags(sub); err != nil {
+			return err
+		}
+		run, args = sub.run, args[1:]
 	}
 	err := run(ctx, c, args)
 	if err == nil && cmd.personal {
@@ -101,9 +113,25 @@ func (cmd command) run(ctx context.Context, c *console, args []string) error {
 	return err
 }
 
+// parse reads the arguments from a shell, or the one line that the hook passes on from a slash command.
+func (cmd command) parse(c *console, flags *flagSet, args []string) error {
+	if cmd.fromLine == nil || len(args) != 2 || args[0] != client.LineFlag {
+		return flags.parse(args)
+	}
+	c.typing = client.InChat
+	if store, err := rulebook.StoreAt("."); err == nil && client.Claude.Typing(store.Root(), store.StateDir()) != client.InChat {
+		c.typing = client.InPlugin
+	}
+	args, err := cmd.fromLine(c, flags, args[1])
+	if err != nil {
+		return err
+	}
+	return flags.parse(args)
+}
+
 // markPersonalAction lets the hook tell the person of a rule or a verdict that came
-// from an agent's script. It cannot refuse, since the person's own commands
-// inside a client have the same environment.
+// from an agent's script. stet cannot refuse such a command, since the person's
+// own commands inside a client have the same environment.
 func markPersonalAction() {
 	if !client.InAgentShell() {
 		return
@@ -111,57 +139,6 @@ func markPersonalAction() {
 	if store, err := rulebook.StoreAt("."); err == nil {
 		session.MarkFired(store.StateDir(), session.PersonalAction)
 	}
-}
-
-// parse restates pflag's errors, and refuses "--globs --wait", which pflag
-// would read as a glob.
-func parse(flags *pflag.FlagSet, args []string) error {
-	named := func(arg string) *pflag.Flag {
-		name, isLong := strings.CutPrefix(arg, "--")
-		if !isLong {
-			return nil
-		}
-		return flags.Lookup(name)
-	}
-	for i := 0; i+1 < len(args) && args[i] != "--"; i++ {
-		if f := named(args[i]); f != nil && f.NoOptDefVal == "" {
-			i++
-			if next, _, _ := strings.Cut(args[i], "="); named(next) != nil {
-				return usagef("--%s needs a value", f.Name)
-			}
-		}
-	}
-
-	err := flags.Parse(args)
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		name := unknown.GetSpecifiedName()
-		if group := unknown.GetSpecifiedShortnames(); group != "" {
-			name = group
-		}
-		if strings.ContainsAny(name, " \n") {
-			return withHint(usagef("text that starts with a dash reads as a flag"), "put the flags first, then --, then the text")
-		}
-		var names []string
-		flags.VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-		if near := nearest(name, names); near != "" {
-			return withHint(usagef("%v", err), "did you mean --%s?", near)
-		}
-	} else if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		return usagef("--%s needs a value", missing.GetFlag().Name)
-	} else if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		switch f := bad.GetFlag(); f.Value.Type() {
-		case "int", "uint":
-			return usagef("--%s needs a whole number, not %q", f.Name, bad.GetValue())
-		case "float64":
-			return usagef("--%s needs a number, not %q", f.Name, bad.GetValue())
-		case "bool":
-			return usagef("--%s takes true or false, not %q", f.Name, bad.GetValue())
-		}
-	}
-	if err != nil {
-		return usagef("%v", err)
-	}
-	return nil
 }
 
 // atMost refuses arguments beyond the first n.

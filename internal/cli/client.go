@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/ops"
 	"stet/internal/wiring"
@@ -17,109 +15,80 @@ import (
 // clientCommands returns a command for each client.
 func clientCommands() (commands []command) {
 	for _, client := range wiring.Clients() {
-		if client.Name == claudeCommand.name {
-			commands = append(commands, claudeCommand)
-			continue
-		}
 		commands = append(commands, command{
 			name:    client.Name,
-			summary: "wire " + client.Title + " to this project, check the wiring, or remove it",
-			help:    fmt.Sprintf(clientHelp, client.Name, client.Title),
-			setup:   clientSetup(client),
+			summary: "wire " + client.Title + " to stet, check the wiring, or remove it",
+			about: `Add stet's hooks and its MCP server to the client's settings for
+this project, and start a project if there is none. Claude Code also gets /stet,
+/stet-undo and /stet-rule. If the client asks whether to trust stet, you answer.`,
+			example: fmt.Sprintf("stet %s && stet %[1]s status", client.Name),
+			setup:   func(flags *flagSet) runFunc { return declareClient(client, flags) },
 		})
 	}
 	return commands
-}
-
-const clientHelp = `Usage: stet %[1]s [--project | --user] [--command COMMAND]
-       stet %[1]s status [--project | --user] [--json]
-       stet %[1]s remove [--project | --user]
-
-Add stet's hooks and its MCP server to this project's %[2]s settings, and
-start a project if there is none. Trusting them is left to you. "status" runs the
-programs that the settings name, lists what this client cannot do, and exits 1 if
-the wiring is missing, broken or skipped. "remove" puts each file back as it was.
-
-    --project          write no path on this machine, so that the team can commit
-                       the files; with remove, take out what the team committed
-    --user             your own settings instead, for every repository; nothing
-                       is written here
-    --command COMMAND  what the hooks run: the path of stet-hook, or a command
-                       that runs stet
-    --remove           the same as remove
-    --json             print {client, wired, verified, files, programs, events,
-                       commands, problems, warnings, limits}
-
-    $ stet %[1]s && stet %[1]s status
-`
-
-// clientSetup is the whole of a command that wires a client.
-func clientSetup(client wiring.Client) func(*pflag.FlagSet) runFunc {
-	return func(flags *pflag.FlagSet) runFunc {
-		w := clientRun{client: client}
-		flags.BoolVar(&w.opts.Shared, "project", false, "")
-		flags.BoolVar(&w.opts.User, "user", false, "")
-		flags.StringVar(&w.opts.Command, "command", "", "")
-		flags.Bool("remove", false, "")
-		asJSON := flags.Bool("json", false, "")
-		return func(ctx context.Context, c *console, args []string) error {
-			action, err := w.action(flags, args)
-			if err != nil {
-				return err
-			}
-			if !w.opts.User {
-				if w.project, err = c.project(); err != nil {
-					return err
-				}
-				w.opts.Root = w.project.WiringRoot()
-			}
-			switch action {
-			case "status":
-				return w.status(ctx, c, *asJSON)
-			case "remove":
-				return withFix(w.remove(ctx, c))
-			}
-			return withFix(w.add(ctx, c))
-		}
-	}
 }
 
 // A clientRun is one run of a client's command.
 type clientRun struct {
 	client  wiring.Client
 	opts    wiring.Options
+	asJSON  bool
 	project *ops.Project // nil with --user
 }
 
-// action returns "status", "remove" or, to wire, "".
-func (w *clientRun) action(flags *pflag.FlagSet, args []string) (string, error) {
-	if err := atMost(1, args); err != nil {
-		return "", err
+func declareClient(client wiring.Client, flags *flagSet) runFunc {
+	w := &clientRun{client: client}
+	bind(flags, &w.opts.Shared, "project", noValue, "use settings that the team can commit, with no path of this machine")
+	bind(flags, &w.opts.User, "user", noValue, "use your own settings, for all your repositories")
+	bind(flags, &w.opts.Command, "command", commandOperand, "what the hooks run: the path of stet-hook, or a command that runs stet")
+	asRemove := flags.toggle("remove", "the same as the subcommand remove")
+	bind(flags, &w.asJSON, "json", noValue, "with status: print {client, wired, verified, files, programs, events, commands, problems, warnings, limits}")
+	flags.subcommand(subcommand{
+		name: "status", flags: []string{"project", "user", "json"}, run: w.inProject(w.status),
+		summary: "run the programs that the settings name, show when each event last fired, and exit 1 if the wiring does not work",
+	})
+	remove := subcommand{
+		name: "remove", flags: []string{"project", "user", "remove"}, run: w.inProject(w.remove),
+		summary: "put each file back as it was",
 	}
-	action := strings.Join(args, "")
-	if len(args) == 1 && action != "status" && action != "remove" {
-		err := usagef("unknown subcommand %q", action)
-		if near := nearest(action, []string{"status", "remove"}); near != "" {
-			err = withHint(err, "did you mean: stet %s %s", w.client.Name, near)
+	flags.subcommand(remove)
+	return func(ctx context.Context, c *console, args []string) error {
+		switch {
+		case len(args) > 0:
+			return flags.unknownSubcommand(args[0])
+		case flags.Changed("json"):
+			return usagef("--json goes only with status")
+		case *asRemove:
+			if err := flags.refuseOtherFlags(remove); err != nil {
+				return err
+			}
+			return remove.run(ctx, c, nil)
+		case flags.Changed("command") && strings.TrimSpace(w.opts.Command) == "":
+			return usagef("--command needs a value")
 		}
-		return "", err
+		return w.inProject(w.add)(ctx, c, nil)
 	}
-	if remove, _ := flags.GetBool("remove"); remove && action == "status" {
-		return "", usagef("--remove does not go with status")
-	} else if remove {
-		action = "remove"
+}
+
+// inProject wraps add, status or remove. It first opens the project, unless --user is given.
+func (w *clientRun) inProject(run func(context.Context, *console) error) runFunc {
+	return func(ctx context.Context, c *console, args []string) error {
+		if err := atMost(0, args); err != nil {
+			return err
+		}
+		if w.opts.User && w.opts.Shared {
+			return usagef("--user does not go with --project")
+		}
+		if !w.opts.User {
+			p, err := c.project()
+			if err != nil {
+				return err
+			}
+			w.project = p
+			w.opts.Root = p.WiringRoot()
+		}
+		return withFix(run(ctx, c))
 	}
-	switch {
-	case w.opts.User && w.opts.Shared:
-		return "", usagef("--user does not go with --project")
-	case flags.Changed("json") && action != "status":
-		return "", usagef("--json goes only with status")
-	case flags.Changed("command") && action != "":
-		return "", usagef("--command does not go with %s", action)
-	case flags.Changed("command") && strings.TrimSpace(w.opts.Command) == "":
-		return "", usagef("--command needs a value")
-	}
-	return action, nil
 }
 
 func (w *clientRun) add(ctx context.Context, c *console) error {

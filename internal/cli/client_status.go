@@ -10,7 +10,7 @@ import (
 	"stet/internal/wiring"
 )
 
-func (w *clientRun) status(ctx context.Context, c *console, asJSON bool) error {
+func (w *clientRun) status(ctx context.Context, c *console) error {
 	s := w.client.Inspect(ctx, w.opts)
 	if w.opts.User {
 		w.project, _ = c.project() // only for when its hooks last fired
@@ -28,7 +28,7 @@ func (w *clientRun) status(ctx context.Context, c *console, asJSON bool) error {
 	} else if s.Wired && !s.User {
 		s.Problems = append(s.Problems, wiring.Problem{Message: "there is no .stet here, so the hooks do nothing", Fix: "run: stet " + s.Client})
 	}
-	if asJSON {
+	if w.asJSON {
 		if err := c.printJSON(s); err != nil {
 			return err
 		}

@@ -6,10 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
-	"stet/canon"
-	"stet/internal/brain"
 	"stet/internal/plain"
 )
 
@@ -17,11 +13,9 @@ import (
 func completeCommand() command {
 	return command{
 		name: "complete",
-		help: `Usage: stet complete WORD...
-
-Print what the last WORD of a command line could be: a candidate, a tab and its
-meaning on each line, or ":files". The scripts of stet completion run this.
-`,
+		args: []operand{{name: "WORD", repeats: true}},
+		about: `Print what the last WORD of a command line could be: a candidate, a tab and its
+meaning on each line, or ":files". The scripts of stet completion run this.`,
 		raw: runComplete, verbatim: true,
 	}
 }
@@ -59,102 +53,87 @@ func runComplete(_ context.Context, c *console, words []string) error {
 	return nil
 }
 
+// A completer offers values for an operand, given the arguments before it and what is typed of it so far.
+type completer func(earlier []string, current string) []candidate
+
+// candidates returns what could follow the words before the cursor.
 func candidates(before []string, current string) (found []candidate) {
 	if len(before) == 0 {
-		return commandNames()
+		return commandNames(nil, current)
 	}
 	cmd, err := lookup(before[0])
 	if err != nil {
 		return nil
 	}
-	flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
-	if cmd.setup != nil {
-		cmd.setup(flags)
+	flags, _ := cmd.declare()
+	args, unfinished := flags.readPartial(before[1:])
+	if unfinished != nil {
+		return unfinished.value.candidates(args, current)
 	}
-	var args []string
-	for i := 1; i < len(before); i++ {
-		name, isFlag := strings.CutPrefix(before[i], "--")
-		if f := flags.Lookup(name); !isFlag {
-			args = append(args, name)
-		} else if f != nil && f.NoOptDefVal == "" {
-			if i++; i == len(before) {
-				return flagValues(cmd, name, current)
+	sub, hasSub := flags.findSubcommand(args)
+	if strings.HasPrefix(current, "-") {
+		for _, o := range flags.options {
+			if !hasSub || sub.takes(o.Name) {
+				found = append(found, candidate{"--" + o.Name, o.Usage})
 			}
 		}
-	}
-	if strings.HasPrefix(current, "-") {
-		flags.VisitAll(func(f *pflag.Flag) {
-			if _, purpose := cmd.flagHelp(f.Name); !f.Hidden {
-				found = append(found, candidate{"--" + f.Name, purpose})
-			}
-		})
 		return append(found, candidate{"--help", "explain this command"})
 	}
-	for _, form := range cmd.forms() {
-		found = append(found, argumentValues(cmd, wordAt(form, args), args, current)...)
+	if hasSub {
+		return operandAt(sub.args, len(args)-1).candidates(args[1:], current)
+	}
+	if len(args) == 0 {
+		for _, s := range flags.subcommands {
+			found = append(found, candidate{s.name, s.summary})
+		}
+	}
+	return append(found, operandAt(cmd.args, len(args)).candidates(args, current)...)
+}
+
+// readPartial returns the arguments of an unfinished command line, and the flag
+// that ends it if that still lacks its value.
+func (f *flagSet) readPartial(words []string) (args []string, unfinished *option) {
+	for _, word := range words {
+		if unfinished != nil {
+			unfinished = nil // word is its value
+			continue
+		}
+		name, isFlag := strings.CutPrefix(word, "--")
+		if !isFlag {
+			args = append(args, word)
+		} else if i := slices.IndexFunc(f.options, func(o option) bool { return o.Name == name && takesValue(o.Flag) }); i >= 0 {
+			unfinished = &f.options[i]
+		}
+	}
+	return args, unfinished
+}
+
+// operandAt returns the operand that the argument at index i would be, or none.
+func operandAt(operands []operand, i int) operand {
+	switch last := len(operands) - 1; {
+	case i <= last:
+		return operands[i]
+	case last >= 0 && operands[last].repeats:
+		return operands[last]
+	}
+	return operand{}
+}
+
+func (o operand) candidates(earlier []string, current string) []candidate {
+	if o.complete == nil {
+		return nil
+	}
+	return o.complete(earlier, current)
+}
+
+func commandNames([]string, string) (found []candidate) {
+	for _, cmd := range listedCommands() {
+		found = append(found, candidate{cmd.name, cmd.summary})
 	}
 	return found
 }
 
-func commandNames() (found []candidate) {
-	for _, s := range table() {
-		for _, cmd := range s.commands {
-			found = append(found, candidate{cmd.name, cmd.summary})
-		}
-	}
-	return found
-}
-
-// wordAt returns the word of a form that follows args, or "" if they do not fit it.
-func wordAt(form, args []string) string {
-	for i, word := range form {
-		switch word, repeats := strings.CutSuffix(word, "..."); {
-		case i == len(args) || repeats:
-			return word
-		case word == strings.ToLower(word) && word != args[i]:
-			return ""
-		}
-	}
-	return ""
-}
-
-func argumentValues(cmd command, placeholder string, args []string, current string) []candidate {
-	switch placeholder {
-	case "COMMAND":
-		return commandNames()
-	case "PATH", "FILE":
-		return []candidate{anyFile}
-	case "ID":
-		return itemIDs(cmd.name, current)
-	case "LABEL":
-		return itemLabels(args[0])
-	case "N":
-		return entryRefs(canon.Kind(cmd.name), current)
-	case strings.ToLower(placeholder):
-		return wordsOf(placeholder)
-	}
-	return nil
-}
-
-func flagValues(cmd command, flag, current string) []candidate {
-	switch flag {
-	case "replaces":
-		return entryRefs(canon.Note, current)
-	case "tag":
-		return ruleTags()
-	case "format":
-		return wordsOf(checkFormats...)
-	case "brain":
-		return wordsOf(append(brain.Names(), "none")...)
-	}
-	switch placeholder, _ := cmd.flagHelp(flag); placeholder {
-	case "FILE", "DIR", "GLOB", "URL", "COMMAND":
-		return []candidate{anyFile}
-	case strings.ToLower(placeholder):
-		return wordsOf(strings.Split(placeholder, "|")...)
-	}
-	return nil
-}
+func fileNames([]string, string) []candidate { return []candidate{anyFile} }
 
 func wordsOf(words ...string) (found []candidate) {
 	for _, word := range words {

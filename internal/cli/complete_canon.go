@@ -9,47 +9,71 @@ import (
 
 // Completion has nowhere to report an error, so what cannot be read offers nothing.
 
-// itemIDs returns the questions and proposals that a command could take, by handle once one is begun.
-func itemIDs(command, current string) (found []candidate) {
-	store, err := rulebook.StoreAt(".")
-	if err != nil {
-		return nil
-	}
-	items, broken, _ := store.Items(canon.Pending)
-	switch command {
-	case "accept", "reject":
-		items = slices.DeleteFunc(items, func(it *canon.Item) bool { return len(it.Variants) > 1 })
-	case "await", "undo":
-		decided, _, _ := store.Items(canon.Decided)
-		slices.Reverse(decided)
-		items = append(items, decided...)
-	}
+// waitingIDs offers the open questions and proposals.
+func waitingIDs(_ []string, current string) []candidate {
+	items, _ := completableItems(canon.Pending)
+	return itemIDs(items, current)
+}
+
+// proposalIDs offers what takes a yes or a no: proposals, and questions with one variant.
+func proposalIDs(_ []string, current string) []candidate {
+	items, _ := completableItems(canon.Pending)
+	return itemIDs(slices.DeleteFunc(items, func(it *canon.Item) bool { return len(it.Variants) > 1 }), current)
+}
+
+// awaitableIDs offers the open items, then the decided ones from the latest back.
+func awaitableIDs(earlier []string, current string) []candidate {
+	decided, _ := completableItems(canon.Decided)
+	slices.Reverse(decided)
+	return append(waitingIDs(earlier, current), itemIDs(decided, current)...)
+}
+
+// undoableIDs offers the damaged items too.
+func undoableIDs(earlier []string, current string) []candidate {
+	_, damaged := completableItems(canon.Pending)
+	return append(awaitableIDs(earlier, current), damaged...)
+}
+
+// itemIDs offers each item's id, and its handle once one is begun.
+func itemIDs(items []*canon.Item, current string) (found []candidate) {
 	for _, it := range items {
 		found = append(found, candidate{it.ID, it.Question})
 		if handle := canon.Handle(it.ID); current != "" && current[0] == handle[0] {
 			found = append(found, candidate{handle, it.Question})
 		}
 	}
-	for _, b := range broken {
-		if command == "undo" {
-			found = append(found, candidate{b.ID, "damaged"})
-		}
-	}
 	return found
 }
 
+func completableItems(status canon.Status) (items []*canon.Item, damaged []candidate) {
+	store, err := rulebook.StoreAt(".")
+	if err != nil {
+		return nil, nil
+	}
+	items, broken, _ := store.Items(status)
+	for _, b := range broken {
+		damaged = append(damaged, candidate{b.ID, "damaged"})
+	}
+	return items, damaged
+}
+
 // itemLabels gives no meanings, since the variants are judged blind.
-func itemLabels(id string) []candidate {
+func itemLabels(earlier []string, _ string) []candidate {
 	store, err := rulebook.StoreAt(".")
 	if err != nil {
 		return nil
 	}
-	id, _ = store.IDOf(id)
+	id, _ := store.IDOf(earlier[0])
 	it, _, err := store.Item(id)
 	if err != nil || it.Proposal != nil {
 		return nil
 	}
 	return wordsOf(it.Labels()...)
+}
+
+// entryOperand is the number or id of a rule or a note.
+func entryOperand(kind canon.Kind) operand {
+	return operand{name: "N", complete: func(_ []string, current string) []candidate { return entryRefs(kind, current) }}
 }
 
 // entryRefs offers an entry's id only where its number will not do, or once one is begun.
@@ -70,7 +94,7 @@ func entryRefs(kind canon.Kind, current string) (found []candidate) {
 	return found
 }
 
-func ruleTags() (found []candidate) {
+func ruleTags([]string, string) (found []candidate) {
 	for _, rule := range completableEntries(canon.Rule) {
 		found = append(found, wordsOf(rule.Tags...)...)
 	}

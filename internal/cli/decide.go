@@ -5,8 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -15,39 +13,27 @@ import (
 
 var decideCommand = command{
 	name:     "decide",
-	summary:  "judge the open questions, blind",
+	summary:  "judge the open questions in the terminal",
 	personal: true,
 	fromLine: answerLineArgs,
-	help: `Usage: stet decide [ID] [--user]
-       stet decide ID [LABEL] [--verdict TEXT] --because TEXT
-                   [--rule LINE | --no-rule] [FLAGS]
+	args:     []operand{{name: "ID", complete: waitingIDs, optional: true}, {name: "LABEL", complete: itemLabels, optional: true}},
+	about: `Give a verdict. That frees the question's files and reveals which variant was
+which. In a terminal, with no LABEL, stet takes you through one question or the
+whole queue. Otherwise give ID, --because and
+the LABEL that you pick, unless there is only one.
 
-Give a verdict, which frees the question's paths and reveals which variant was
-which. With no flags, in a terminal, walk the queue or one question: see the
-variants blind, pick, give a reason, then word the rule. Proposals come
-last, with their evidence; to settle one with flags, see stet help accept.
-
-    LABEL           the variant you pick, in any case; leave it out to accept
-                    a question's only variant
-    --verdict TEXT  your own verdict in place of a label, such as "neither"
-    --because TEXT  your reason; it becomes the rule, unless it is weak
-    --rule LINE     make this the rule instead
-    --no-rule       make no rule
-    --user          keep the rule as your own, for all your repositories
-
-These go with the rule. A check must flag each variant that lost, and not the
-one that won.
-
-` + fieldHelp(20) + `
-    $ stet decide empty-cart B --because "Empty states name the next step"
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
+Your reason becomes a rule, with the question's globs and tags, unless a rule
+already says the same. A check must
+flag each variant that lost, and not the one that won.`,
+	example: `stet decide empty-cart B --because "Empty states name the next step"`,
+	setup: func(flags *flagSet) runFunc {
 		var d ops.Decision
-		flags.StringVar(&d.Verdict, "verdict", "", "")
-		flags.StringVar(&d.Because, "because", "", "")
-		flags.BoolVar(&d.Personal, "user", false, "")
+		bind(flags, &d.Because, "because", textOperand, "your reason; a weak one makes no rule")
+		bind(flags, &d.Verdict, "verdict", textOperand, `your own verdict in place of a label, such as "neither"`)
+		rule := flags.text("rule", textOperand, "make this the rule instead")
+		noRule := flags.toggle("no-rule", "make no rule")
+		bind(flags, &d.Personal, "user", noValue, "keep the rule for all your repositories")
 		d.Fields = fieldFlags(flags)
-		rule, noRule := flags.String("rule", "", ""), flags.Bool("no-rule", false, "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := atMost(2, args); err != nil {
 				return withHint(err, "put the reason in quotes, after --because")

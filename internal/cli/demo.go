@@ -4,26 +4,17 @@ import (
 	"context"
 	"os"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/demo"
 )
 
 var demoCommand = command{
 	name:    "demo",
 	summary: "try the judge on seven sample questions",
-	help: `Usage: stet demo [--port N] [--no-open]
-
-Open the judge on a scratch project with seven sample questions. The project
-is deleted when you press Ctrl-C; nothing is written where you are.
-
-    --port N     listen on this loopback port or one of the next twelve
-    --no-open    do not start a browser
-
-    $ stet demo
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		s := newServing(flags)
+	about: `Open the judge on a scratch project with seven sample questions. The project is
+deleted when you press Ctrl-C.`,
+	example: `stet demo`,
+	setup: func(flags *flagSet) runFunc {
+		s := serveFlags(flags)
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := s.check(args); err != nil {
 				return err

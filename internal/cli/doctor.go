@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/doctor"
 	"stet/internal/plain"
 )
@@ -12,25 +10,16 @@ import (
 var doctorCommand = command{
 	name:    "doctor",
 	summary: "find what has gone out of date, and repair what is safe",
-	help: `Usage: stet doctor [--fix] [--json]
-       stet doctor --forget [ID...]
-
-Find scopes that match nothing, renamed files, stale notes, near-duplicates,
-entries that git work took away, what merges left behind, rules beyond the
-budget, old claims, out-of-date blocks and broken wiring. Each problem comes
-with a command that fixes it. Exit 1 if any remains.
-
-    --fix     restore lost entries, follow the renames and anchors that leave no
-              doubt, tidy after merges, and sync; it never removes an entry,
-              picks between two edits or lifts a claim
-    --forget  give up the lost entries with these ids, or all of them
-    --json    print {problems: [{kind, message, fix, safe, id}], fixed, unchecked}
-
-    $ stet doctor --fix
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		fix, asJSON := flags.Bool("fix", false, ""), flags.Bool("json", false, "")
-		forget := flags.Bool("forget", false, "")
+	args:    []operand{{name: "ID", repeats: true, optional: true}},
+	about: `Find globs that match nothing, renamed files, stale notes, near-duplicates,
+entries lost to a git command, leftovers of merges, rules beyond the budget, old
+questions, outdated blocks and broken wiring. Each problem comes with a command
+that fixes it. Exit 1 if any remains.`,
+	example: `stet doctor --fix`,
+	setup: func(flags *flagSet) runFunc {
+		fix := flags.toggle("fix", "restore lost entries, follow clear renames, tidy after merges, and sync; it never removes an entry, picks between two edits or discards a question")
+		forget := flags.toggle("forget", "give up the lost entries with each ID, or all of them")
+		asJSON := flags.toggle("json", "print {problems: [{kind, message, fix, safe, id}], fixed, unchecked}")
 		return func(ctx context.Context, c *console, args []string) error {
 			if *forget && (*fix || *asJSON) {
 				return usagef("--forget takes no other flag")

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/field"
 	"stet/internal/ops"
@@ -19,7 +17,7 @@ import (
 // An entryCommand is what "stet rule" and "stet note" share: add, edit and remove.
 type entryCommand struct {
 	kind        canon.Kind
-	flags       *pflag.FlagSet
+	flags       *flagSet
 	globs, tags []string
 	user, untie bool // only for rules
 
@@ -29,33 +27,45 @@ type entryCommand struct {
 	fields           field.Change // only for rules
 }
 
-func newEntryCommand(kind canon.Kind, flags *pflag.FlagSet) *entryCommand {
+// newEntryCommand declares the subcommands edit and remove.
+func newEntryCommand(kind canon.Kind, flags *flagSet) *entryCommand {
 	cmd := &entryCommand{kind: kind, flags: flags}
-	flags.StringArrayVar(&cmd.globs, "globs", nil, "")
+	flags.subcommand(subcommand{
+		name: "edit", args: []operand{entryOperand(kind), textOperand.orNone()}, allFlags: true, run: cmd.inProject(cmd.edit),
+		summary: "change only what you give; N is a number or an id, and an empty value clears that part",
+	})
+	remove := subcommand{
+		name: "remove", args: []operand{entryOperand(kind).orMore()}, run: cmd.inProject(cmd.remove),
+		summary: "remove them all, or none if one is missing; N may be a range, such as 7-9",
+	}
+	if kind == canon.Rule {
+		remove.flags = []string{"user"}
+	}
+	flags.subcommand(remove)
 	return cmd
 }
 
-func (cmd *entryCommand) run(ctx context.Context, c *console, args []string) error {
-	// Rewriting a canon of the largest size keeps about this much alive, and the collector would let that double.
-	debug.SetMemoryLimit(256 << 20)
-	if len(args) == 0 {
-		return withHint(usagef("the %s's text is missing", cmd.kind), "see: stet help %s; to list them: stet %[1]ss", cmd.kind)
+// inProject wraps add, edit or remove in the checks and hints that they share.
+func (cmd *entryCommand) inProject(run func(context.Context, *console, *ops.Project, []string) error) runFunc {
+	return func(ctx context.Context, c *console, args []string) error {
+		// Rewriting the largest allowed file keeps about this much alive, and the collector would let that double.
+		debug.SetMemoryLimit(256 << 20)
+		if cmd.flags.Changed("because") {
+			return usagef("--because goes with: stet rule off REF")
+		}
+		if err := ops.RefuseCredentials(string(cmd.kind), args...); err != nil { // a usage error would quote them
+			return err
+		}
+		p, err := c.project()
+		if err != nil {
+			return err
+		}
+		return cmd.withListHint(run(ctx, c, p, args))
 	}
-	if err := ops.RefuseCredentials(string(cmd.kind), args...); err != nil { // a usage error would quote them
-		return err
-	}
-	p, err := c.project()
-	if err != nil {
-		return err
-	}
-	switch args[0] {
-	case "edit":
-		err = cmd.edit(ctx, c, p, args[1:])
-	case "remove":
-		err = cmd.remove(ctx, c, p, args[1:])
-	default:
-		err = cmd.add(ctx, c, p, args)
-	}
+}
+
+// withListHint says where to find the number of an entry that could not be found.
+func (cmd *entryCommand) withListHint(err error) error {
 	switch {
 	case errors.Is(err, canon.ErrNotFound):
 		return withHint(err, "see the numbers with: stet %ss", cmd.kind)
@@ -66,6 +76,9 @@ func (cmd *entryCommand) run(ctx context.Context, c *console, args []string) err
 }
 
 func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, args []string) error {
+	if len(args) == 0 {
+		return withHint(usagef("the %s's text is missing", cmd.kind), "see: stet help %s; to list them: stet %[1]ss", cmd.kind)
+	}
 	if err := cmd.mistyped(args); err != nil {
 		return err
 	}
@@ -129,8 +142,8 @@ func (cmd *entryCommand) edit(ctx context.Context, c *console, p *ops.Project, a
 
 func (cmd *entryCommand) remove(ctx context.Context, c *console, p *ops.Project, args []string) error {
 	refs := strings.Fields(strings.ReplaceAll(strings.Join(args, " "), ",", " "))
-	if len(refs) == 0 || cmd.changesAnything() {
-		return usagef("%s remove takes numbers, ids or ranges such as 3-7, and no flags", cmd.kind)
+	if len(refs) == 0 {
+		return usagef("%s remove takes numbers, ids or ranges such as 3-7", cmd.kind)
 	}
 	p, refs, err := p.OwnerOf(refs, cmd.user)
 	if err != nil {

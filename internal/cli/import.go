@@ -9,8 +9,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/brain"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -18,37 +16,23 @@ import (
 
 var importCommand = command{
 	name:     "import",
-	summary:  "take the scoped parts of other tools' instructions",
+	summary:  "make rules from CLAUDE.md, AGENTS.md and the like",
 	personal: true,
-	help: `Usage: stet import [--yes] [--move] [--all] [--brain NAME] [--dry-run] [--json] [FILE...]
-       stet import --undo
-
-Read CLAUDE.md, AGENTS.md and other tools' files of instructions, or only each
-FILE, and take the parts that have a scope, word for word. In a terminal you
-review them first. The rest stays where it is. A later run updates the rules
-whose source has changed.
-
-    --yes         skip the review, and take its defaults
-    --move        also take those parts out of their files, leaving a pointer
-    --all         take the parts with no scope too; a script that gives neither
-                  --yes nor --move gets this
-    --brain NAME  let your own claude or codex suggest scopes, commands and
-                  checks, in one call
-    --undo        take back the latest import, to the byte
-    --dry-run     show what would be taken, and write and send nothing
-    --json        print {rules: [{source, text, globs}], skipped: [{source, why}], files, resident}
-
-    $ stet import --yes --dry-run
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		var cmd importing
-		flags.BoolVar(&cmd.yes, "yes", false, "")
-		flags.BoolVar(&cmd.Move, "move", false, "")
-		flags.BoolVar(&cmd.All, "all", false, "")
-		flags.StringVar(&cmd.brain, "brain", "", "")
-		flags.BoolVar(&cmd.dryRun, "dry-run", false, "")
-		flags.BoolVar(&cmd.asJSON, "json", false, "")
-		undo := flags.Bool("undo", false, "")
+	args:     []operand{fileOperand.orMore().orNone()},
+	about: `Read CLAUDE.md, AGENTS.md and other tools' instructions, or only each FILE. The
+parts that are about particular files or commands become rules, word for word,
+and the rest stays where it is. In a terminal you review them first. A later run
+updates the rules whose source has changed.`,
+	example: `stet import --yes --dry-run`,
+	setup: func(flags *flagSet) runFunc {
+		var cmd importOptions
+		bind(flags, &cmd.yes, "yes", noValue, "skip the review, and take its defaults")
+		bind(flags, &cmd.Move, "move", noValue, "also take those parts out of their files, leaving a pointer")
+		bind(flags, &cmd.All, "all", noValue, "take the other parts too; a script that gives neither --yes nor --move gets this")
+		bind(flags, &cmd.brain, "brain", brainOperand, "have that client suggest globs, commands and checks, in one call")
+		undo := flags.toggle("undo", "take back the latest import, to the byte")
+		bind(flags, &cmd.dryRun, "dry-run", noValue, "show what would be taken, and write and send nothing")
+		bind(flags, &cmd.asJSON, "json", noValue, "print {rules: [{source, text, globs}], skipped: [{source, why}], files, resident}")
 		return func(ctx context.Context, c *console, args []string) error {
 			if *undo && (len(args) > 0 || cmd.Move || cmd.All || cmd.dryRun || cmd.brain != "") {
 				return usagef("--undo takes back the whole of the latest import, and needs no file or other flag")
@@ -66,13 +50,13 @@ whose source has changed.
 	},
 }
 
-type importing struct {
+type importOptions struct {
 	ops.ImportOptions
 	yes, dryRun, asJSON bool
 	brain               string
 }
 
-func (cmd *importing) run(ctx context.Context, c *console, p *ops.Project) error {
+func (cmd *importOptions) run(ctx context.Context, c *console, p *ops.Project) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	atTerminal := isTerminal(c.stdin) && isTerminal(c.stdout) && !cmd.asJSON
@@ -129,7 +113,7 @@ func (cmd *importing) run(ctx context.Context, c *console, p *ops.Project) error
 func (c *console) madeNoRule() error { return cmp.Or(c.writeErr, error(exitStatus(0))) }
 
 // askBrain has the named client suggest scopes. Naming it is consent to send it the units.
-func (cmd *importing) askBrain(ctx context.Context, c *console, plan *ops.ImportPlan) error {
+func (cmd *importOptions) askBrain(ctx context.Context, c *console, plan *ops.ImportPlan) error {
 	if cmd.brain == "" || cmd.brain == "none" {
 		return nil
 	}
@@ -153,7 +137,7 @@ func (cmd *importing) askBrain(ctx context.Context, c *console, plan *ops.Import
 	return withHint(err, "nothing was imported; try again, or leave out --brain")
 }
 
-func (cmd *importing) undo(ctx context.Context, c *console, p *ops.Project) error {
+func (cmd *importOptions) undo(ctx context.Context, c *console, p *ops.Project) error {
 	undone, err := p.UndoImport(ctx)
 	if err != nil {
 		return err

@@ -77,7 +77,7 @@ func (r importReview) handOver(ctx context.Context) (opened bool) {
 	}
 	markPersonalAction() // the address holds the judge's token
 	r.printf("The review goes on in the judge:\n")
-	new(serving).present(r.console, address)
+	new(serveOptions).present(r.console, address)
 	return true
 }
 

@@ -3,24 +3,16 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/agentsmd"
 )
 
 var initCommand = command{
 	name:    "init",
 	summary: "start a project in this directory",
-	help: `Usage: stet init
-
-Make this directory a stet project, even inside another one, and add stet's
-block to AGENTS.md, or to CLAUDE.md if there is only that. In an existing
-project, add only what is missing. Then say which agent clients are here, and
-how to wire each.
-
-    $ stet init
-`,
-	setup: func(*pflag.FlagSet) runFunc { return runInit },
+	about: `Make this directory a stet project, even inside another one, and sync. In an
+existing project, add only what is missing. Then say which clients are here.`,
+	example: `stet init`,
+	setup:   func(*flagSet) runFunc { return runInit },
 }
 
 func runInit(ctx context.Context, c *console, args []string) error {

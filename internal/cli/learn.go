@@ -8,8 +8,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/brain"
 	"stet/internal/git"
 	"stet/internal/learn"
@@ -20,43 +18,26 @@ import (
 var learnCommand = command{
 	name:    "learn",
 	summary: "propose rules from what you keep telling agents",
-	help: `Usage: stet learn [--from DIR] [--neural] [--brain NAME] [--dry-run] [--rebuild] [--json]
-       stet learn --load | --unload | --refresh on|off | --forget
-
-Read your past conversations, on this machine, and write a private profile of
+	about: `Read your past conversations, on this machine, and write a private profile of
 what you keep saying. Up to five of your own sentences are proposed as rules for
-this project, for you to word. None binds anybody until you accept it.
-
-    --from DIR      read this history in place of your assistants' own
-    --neural        fetch a multilingual sentence model, once, and rank with it
-                    from now on; it runs here. --neural=false skips it this time
-    --model DIR     use the model in this folder from now on, and fetch nothing;
-                    "none" forgets the folder
-    --brain NAME    let your own claude or codex word and scope
-                    the best moments, in one call; "none" never asks
-    --dry-run       show the result, and write and send nothing
-    --rebuild       find the categories afresh; your edits to the profile stay
-    --json          print {moments, wishes, categories, proposals, lift, profile}
-
-    --load          give the profile to your assistants; --unload takes it back
-    --refresh on    learn again, briefly, after each conversation; or off
-    --forget        unload, stop refreshing, and delete the profile and the
-                    moments; proposals stay in each project's queue
-
-    $ stet learn --dry-run
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		var l learning
-		flags.StringVar(&l.From, "from", "", "")
-		flags.StringVar(&l.brain, "brain", "", "")
-		flags.BoolVar(&l.neural, "neural", false, "")
-		flags.StringVar(&l.ModelDir, "model", "", "")
-		flags.BoolVar(&l.DryRun, "dry-run", false, "")
-		flags.BoolVar(&l.Rebuild, "rebuild", false, "")
-		flags.BoolVar(&l.Scores, "json", false, "")
-		flags.BoolVar(&l.background, "background", false, "") // how the hook starts a refresh
+this project.`,
+	example: `stet learn --dry-run`,
+	setup: func(flags *flagSet) runFunc {
+		var l learnOptions
+		bind(flags, &l.From, "from", dirOperand, "read the conversations in DIR instead of your clients' own")
+		bind(flags, &l.neural, "neural", noValue, "download a multilingual sentence model once, and run it here from now on; --neural=false skips it this time")
+		bind(flags, &l.ModelDir, "model", dirOperand, `use the model in DIR from now on, and download nothing; "none" forgets DIR`)
+		bind(flags, &l.brain, "brain", brainOperand, "have that client word the best findings as rules, in one call")
+		bind(flags, &l.DryRun, "dry-run", noValue, "show the result, and write and send nothing")
+		bind(flags, &l.Rebuild, "rebuild", noValue, "find the categories afresh; your edits to the profile stay")
+		bind(flags, &l.Scores, "json", noValue, "print {moments, wishes, categories, proposals, lift, profile}")
+		flags.heading = "Each of these stands alone"
+		load := flags.toggle("load", "give the profile to your clients")
+		unload := flags.toggle("unload", "take it back")
+		refresh := flags.text("refresh", oneOf("on", "off"), "learn again, briefly, after each conversation")
+		forget := flags.toggle("forget", "unload, stop refreshing, and delete the profile and all that was learned; proposals stay")
+		flags.BoolVar(&l.background, "background", false, "") // unlisted: the hook starts a refresh with it
 		flags.Lookup("background").Hidden = true
-		load, unload, forget, refresh := flags.Bool("load", false, ""), flags.Bool("unload", false, ""), flags.Bool("forget", false, ""), flags.String("refresh", "", "")
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err
@@ -97,14 +78,14 @@ this project, for you to word. None binds anybody until you accept it.
 	},
 }
 
-type learning struct {
+type learnOptions struct {
 	learn.Options
 	brain           string
 	background      bool
 	neural, noModel bool // what --neural says, if it is given
 }
 
-func (l *learning) run(ctx context.Context, c *console) (err error) {
+func (l *learnOptions) run(ctx context.Context, c *console) (err error) {
 	var chosen *brain.Brain
 	if l.brain != "" && l.brain != "none" {
 		if chosen, err = brain.Find(l.brain, "stet learn"); err != nil {
@@ -144,7 +125,7 @@ func (l *learning) run(ctx context.Context, c *console) (err error) {
 }
 
 // consent shows what would be sent. Naming a Brain is a yes; otherwise only a person at a terminal can give one.
-func (l *learning) consent(ctx context.Context, c *console, chosen *brain.Brain, prompt string) *brain.Brain {
+func (l *learnOptions) consent(ctx context.Context, c *console, chosen *brain.Brain, prompt string) *brain.Brain {
 	installed := brain.Installed()
 	asks := chosen == nil && l.brain == "" && !l.background && !l.DryRun && len(installed) > 0 && isTerminal(c.stdin) && isTerminal(c.stderr)
 	if asks {

@@ -13,7 +13,7 @@ import (
 )
 
 // chooseModel finds the sentence model to rank with, if any. It fetches one only with the person's consent.
-func (l *learning) chooseModel(ctx context.Context, c *console) (err error) {
+func (l *learnOptions) chooseModel(ctx context.Context, c *console) (err error) {
 	if l.noModel {
 		l.ModelDir = ""
 		return nil

@@ -10,11 +10,8 @@ import (
 // lostEntriesCommand is for the hook, and so is not in the table.
 var lostEntriesCommand = command{
 	name: "lost-entries",
-	help: `Usage: stet lost-entries
-
-Name the entries that git work has taken away, each only once. The hook runs
-this; to see them all, run stet doctor.
-`,
+	about: `Name the entries that a git command has taken away, each only once. The hook runs
+this; to see them all, run stet doctor.`,
 	raw: func(ctx context.Context, c *console, args []string) error {
 		if err := atMost(0, args); err != nil {
 			return err

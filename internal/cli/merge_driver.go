@@ -12,11 +12,9 @@ import (
 // mergeDriverCommand is for git, and so is not in the table.
 var mergeDriverCommand = command{
 	name: "merge-driver",
-	help: `Usage: stet merge-driver BASE OURS THEIRS MARKER-SIZE [BASE-LABEL OUR-LABEL THEIR-LABEL]
-
-Merge three versions of AGENTS.md or one of its kin into OURS. Git runs this;
-stet sync sets it up.
-`,
+	args: []operand{{name: "BASE"}, {name: "OURS"}, {name: "THEIRS"}, {name: "MARKER-SIZE"}, {name: "BASE-LABEL OUR-LABEL THEIR-LABEL", optional: true}},
+	about: `Merge three versions of a file that stet writes into OURS. Git runs this, and
+stet sync sets it up.`,
 	raw: func(ctx context.Context, c *console, args []string) error {
 		if len(args) != 4 && len(args) != 7 {
 			return usagef("merge-driver takes three files and a marker size")

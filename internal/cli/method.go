@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/ops"
 )
 
@@ -12,18 +10,12 @@ var methodCommand = command{
 	name:     "method",
 	summary:  "add eight rules about how to work",
 	personal: true,
-	help: `Usage: stet method [--list] [--json]
-
-Add eight working rules, each with its reason, tagged "method". They are added
-once: reword or remove any of them, and a second run leaves that as it is.
-
-    --list  show the rules and add nothing
-    --json  print {rules: [{id, n, text, body, globs, tags}]}
-
-    $ stet method --list
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		list, asJSON := flags.Bool("list", false, ""), flags.Bool("json", false, "")
+	about: `Add eight rules about how to work, each with its reason, tagged "method". A
+second run adds nothing, even if you have removed some.`,
+	example: `stet method --list`,
+	setup: func(flags *flagSet) runFunc {
+		list := flags.toggle("list", "show the rules and add nothing")
+		asJSON := flags.toggle("json", "print {rules: [{id, n, text, body, globs, tags}]}")
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/learn"
 	"stet/internal/learn/history"
 	"stet/internal/learn/mirror"
@@ -20,19 +18,13 @@ import (
 var mirrorCommand = command{
 	name:    "mirror",
 	summary: "show how you talk to your agents",
-	help: `Usage: stet mirror [--from DIR] [--json]
-
-Read your agents' history and show the wishes that you have repeated, and
-whether a rule here covers each; then your corrections over time and the files
-that you argue over. It needs no download, sends nothing and writes nothing.
-
-    --from DIR  read the *.jsonl files below DIR, or one file, instead
-    --json      print {sessions: [{file, typed}], typed, …}
-
-    $ stet mirror
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		from, asJSON := flags.String("from", "", ""), flags.Bool("json", false, "")
+	about: `Read your past conversations. Show the wishes that you have repeated and whether
+a rule covers each, your corrections over time, and the files that drew the most.
+It downloads, sends and writes nothing.`,
+	example: `stet mirror`,
+	setup: func(flags *flagSet) runFunc {
+		from := flags.text("from", dirOperand, "read the *.jsonl files below DIR, or one file, instead")
+		asJSON := flags.toggle("json", "print {sessions: [{file, typed}], typed, …}")
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return withHint(err, "name a directory with: stet mirror --from DIR")

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -13,33 +11,19 @@ import (
 var noteCommand = command{
 	name:    "note",
 	summary: "record, edit or remove a fact about some files",
-	help: `Usage: stet note TEXT --globs GLOB [--anchor CODE]
-       stet note TEXT --on COMMAND | --error TEXT
-       stet note TEXT --replaces N [--globs GLOB] [--anchor CODE]
-       stet note edit N [TEXT] [--globs GLOB] [--anchor CODE]
-       stet note remove N
-
-Record a fact for the next agent that opens a matching file. N is a note's
-number or id. If a note says it already, that one is shown and none is added.
-
-    --globs GLOB   the files it is about, from the project's root; repeat the
-                   flag or use commas; !GLOB excludes
-    --anchor CODE  a piece of one of those files: the note follows it when it
-                   moves, and is stale once it is gone; '' clears it in an edit
-    --on COMMAND   also send it with such a command, as in 'make test'; repeat
-                   the flag for more; needs no globs
-    --error TEXT   also send it when a command's output holds this; likewise
-    --replaces N   supersede that note, keeping its globs if none are given
-
-    $ stet note "prices are in cents" --globs 'billing/**'
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
+	args:    []operand{textOperand},
+	about: `Record a fact for the next agent that opens a matching file. A note needs --globs,
+--on, --error or --replaces. If a note already says the same, that one is shown
+and none is added. A question, a TODO or a bare warning is refused.`,
+	example: `stet note "prices are in cents" --globs 'billing/**'`,
+	setup: func(flags *flagSet) runFunc {
 		cmd := newEntryCommand(canon.Note, flags)
-		flags.StringVar(&cmd.anchor, "anchor", "", "")
-		flags.StringArrayVar(&cmd.on, "on", nil, "")
-		flags.StringVar(&cmd.errorText, "error", "", "")
-		flags.StringVar(&cmd.replaces, "replaces", "", "")
-		return cmd.run
+		flags.globs(&cmd.globs, "the files that it is about")
+		bind(flags, &cmd.anchor, "anchor", operand{name: "CODE"}, "a piece of one of those files: the note follows it when it moves, and is stale once it is gone")
+		bind(flags, &cmd.on, "on", commandOperand, "also send it with such a command, as in 'make test'; repeatable")
+		bind(flags, &cmd.errorText, "error", textOperand, "also send it when a command's output contains TEXT")
+		bind(flags, &cmd.replaces, "replaces", entryOperand(canon.Note), "replace that note, keeping its globs if none are given")
+		return cmd.inProject(cmd.add)
 	},
 }
 

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
@@ -16,19 +14,13 @@ import (
 var notesCommand = command{
 	name:    "notes",
 	summary: "list or search the notes",
-	help: `Usage: stet notes [QUERY] [--path FILE] [--json]
-
-List the notes, or those that answer QUERY, best first. QUERY may be a pasted
-error message. Stale notes come last.
-
-    --path FILE  only those about FILE or anchored in it, most specific first
-    --json       print {notes: [{id, n, text, globs, stale}]}; an anchored
-                 note also has anchor, and file and line if it is not stale
-
-    $ stet notes --path billing/tax.go
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		path, asJSON := flags.String("path", "", ""), flags.Bool("json", false, "")
+	args:    []operand{{name: "QUERY", optional: true}},
+	about: `List the notes, or those that answer QUERY, best first. QUERY may be a pasted
+error message. Stale notes come last.`,
+	example: `stet notes --path billing/tax.go`,
+	setup: func(flags *flagSet) runFunc {
+		path := flags.text("path", fileOperand, "only those about FILE or anchored in it, most specific first")
+		asJSON := flags.toggle("json", "print {notes: [{id, n, text, globs, stale}]}; an anchored note may add anchor, file, line and moved")
 		return func(ctx context.Context, c *console, args []string) error {
 			p, err := c.project()
 			if err != nil {

@@ -6,11 +6,8 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
-
-	"github.com/spf13/pflag"
 
 	"stet/canon"
 	"stet/internal/field"
@@ -21,96 +18,97 @@ import (
 
 var packCommand = command{
 	name:    "pack",
-	summary: "take another repository's rules, and keep them up to date",
-	help: `Usage: stet pack add SOURCE [--name NAME] [--ref REF]
-       stet pack update [NAME] [--check | --force] [--ref REF]
-       stet pack remove NAME [--force]
-       stet pack list [--json]
-
-Copy the rules of a git repository or a folder to .stet/packs/NAME, to be
-committed. They hold here as the project's own do, and are cited as NAME:12.
-To do without one of them: stet rule off NAME:12 --because TEXT
-
-    --name NAME  what to call the pack (default: the source's last part)
-    --ref REF    a branch, tag or full commit id to follow (default: HEAD)
-    --check      change nothing, and exit 1 if a pack is behind its source
-    --force      discard a hand edit of the copy
-    --json       print {packs: [{name, source, ref, commit, digest, state,
-                 problem, fix}]}
-
-    $ stet pack add ../house-rules --name house
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		name, ref := flags.String("name", "", ""), flags.String("ref", "", "")
-		check, force, asJSON := flags.Bool("check", false, ""), flags.Bool("force", false, ""), flags.Bool("json", false, "")
+	summary: "use another repository's rules, and keep them up to date",
+	about: `A pack is a copy of the rules of a git repository or a folder, kept in
+.stet/packs/NAME for you to commit. Its rules hold here as the project's own do,
+and are cited as NAME:12.`,
+	example: `stet pack add ../house-rules --name house`,
+	setup: func(flags *flagSet) runFunc {
+		o := &packOptions{flags: flags}
+		bind(flags, &o.name, "name", nameOperand, "with add: what to call the pack, instead of the last part of SOURCE")
+		bind(flags, &o.ref, "ref", gitRefOperand, "with add or update: a branch, tag or full commit id to follow, instead of HEAD")
+		bind(flags, &o.check, "check", noValue, "with update: change nothing, and exit 1 if a pack is behind its source")
+		bind(flags, &o.force, "force", noValue, "with update or remove: discard hand edits")
+		bind(flags, &o.asJSON, "json", noValue, "with list: print {packs: [{name, source, ref, commit, digest, state, problem, fix}]}")
+		list := subcommand{name: "list", summary: "show the packs; this is the default", flags: []string{"json"}, run: o.list}
+		flags.subcommand(subcommand{name: "add", args: []operand{{name: "SOURCE", complete: fileNames}}, summary: "copy a pack", flags: []string{"name", "ref"}, run: o.add})
+		flags.subcommand(subcommand{name: "update", args: []operand{nameOperand.orNone()}, summary: "copy one pack again, or all, and show what changed", flags: []string{"check", "force", "ref"}, run: o.update})
+		flags.subcommand(subcommand{name: "remove", args: []operand{nameOperand}, summary: "delete a pack", flags: []string{"force"}, run: o.remove})
+		flags.subcommand(list)
 		return func(ctx context.Context, c *console, args []string) error {
-			if len(args) == 0 {
-				args = []string{"list"}
+			if len(args) > 0 {
+				return flags.unknownSubcommand(args[0])
 			}
-			if err := checkPackUsage(flags, args[0], len(args)-1); err != nil {
+			if err := flags.refuseOtherFlags(list); err != nil {
 				return err
 			}
-			p, err := c.project()
-			if err != nil {
-				return err
-			}
-			if args[0] == "list" {
-				return c.listPacks(p, *asJSON)
-			} else if !*check {
-				defer markPersonalAction()
-			}
-			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM) // so that the fetch is cleared away
-			defer stop()
-			switch args[0] {
-			case "add":
-				change, err := p.AddPack(ctx, args[1], *name, *ref)
-				if err == nil {
-					c.printf("added pack %s from %s\n", change.Name, describeSource(change.Now))
-					c.printDifferences(change.Differences)
-				}
-				return err
-			case "remove":
-				if err = p.RemovePack(ctx, args[1], *force); err == nil {
-					c.printf("removed pack %s\n", args[1])
-				}
-				return err
-			}
-			how := ops.PackUpdate{Check: *check, Force: *force}
-			if flags.Changed("ref") {
-				how.Ref = ref
-			}
-			return c.updatePacks(ctx, p, args[1:], how)
+			return o.list(ctx, c, nil)
 		}
 	},
 }
 
-func checkPackUsage(flags *pflag.FlagSet, verb string, operands int) (err error) {
-	form, known := map[string]struct {
-		least, most int
-		takes       string
-		flags       []string
-	}{
-		"add":    {1, 1, "one source", []string{"name", "ref"}},
-		"update": {0, 1, "at most one name", []string{"check", "force", "ref"}},
-		"remove": {1, 1, "one name", []string{"force"}},
-		"list":   {0, 0, "no argument", []string{"json"}},
-	}[verb]
+// packOptions are the flags of stet pack.
+type packOptions struct {
+	flags                *flagSet
+	name, ref            string
+	check, force, asJSON bool
+}
+
+// change runs a subcommand that may fetch, so that Ctrl-C clears the fetch away.
+func (o *packOptions) change(ctx context.Context, c *console, run func(context.Context, *ops.Project) error) error {
+	p, err := c.project()
+	if err != nil {
+		return err
+	}
+	if !o.check {
+		defer markPersonalAction()
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return run(ctx, p)
+}
+
+func (o *packOptions) add(ctx context.Context, c *console, args []string) error {
+	if len(args) != 1 {
+		return usagef("pack add takes one source")
+	}
+	return o.change(ctx, c, func(ctx context.Context, p *ops.Project) error {
+		change, err := p.AddPack(ctx, args[0], o.name, o.ref)
+		if err == nil {
+			c.printf("added pack %s from %s\n", change.Name, describeSource(change.Now))
+			c.printDifferences(change.Differences)
+		}
+		return err
+	})
+}
+
+func (o *packOptions) update(ctx context.Context, c *console, args []string) error {
 	switch {
-	case !known:
-		return usagef("pack is followed by add, update, remove or list")
-	case operands < form.least || operands > form.most:
-		return usagef("pack %s takes %s", verb, form.takes)
-	case flags.Changed("check") && flags.Changed("force"):
+	case len(args) > 1:
+		return usagef("pack update takes at most one name")
+	case o.flags.Changed("check") && o.flags.Changed("force"):
 		return usagef("give --check or --force, not both")
-	case verb == "update" && flags.Changed("ref") && operands == 0:
+	case o.flags.Changed("ref") && len(args) == 0:
 		return usagef("--ref needs the name of the pack to update")
 	}
-	flags.Visit(func(f *pflag.Flag) {
-		if !slices.Contains(form.flags, f.Name) {
-			err = usagef("pack %s does not take --%s", verb, f.Name)
+	how := ops.PackUpdate{Check: o.check, Force: o.force}
+	if o.flags.Changed("ref") {
+		how.Ref = &o.ref
+	}
+	return o.change(ctx, c, func(ctx context.Context, p *ops.Project) error { return c.updatePacks(ctx, p, args, how) })
+}
+
+func (o *packOptions) remove(ctx context.Context, c *console, args []string) error {
+	if len(args) != 1 {
+		return usagef("pack remove takes one name")
+	}
+	return o.change(ctx, c, func(ctx context.Context, p *ops.Project) error {
+		err := p.RemovePack(ctx, args[0], o.force)
+		if err == nil {
+			c.printf("removed pack %s\n", args[0])
 		}
+		return err
 	})
-	return err
 }
 
 func describeSource(r pack.Record) string {
@@ -123,12 +121,19 @@ func describeSource(r pack.Record) string {
 	return plain.Line(r.Source + " at " + strings.TrimSpace(r.Ref+" "+r.Commit[:min(len(r.Commit), 12)]))
 }
 
-func (c *console) listPacks(p *ops.Project, asJSON bool) error {
+func (o *packOptions) list(_ context.Context, c *console, args []string) error {
+	if len(args) > 0 {
+		return usagef("pack list takes no argument")
+	}
+	p, err := c.project()
+	if err != nil {
+		return err
+	}
 	packs, err := p.Packs()
 	switch {
 	case err != nil:
 		return err
-	case asJSON:
+	case o.asJSON:
 		return c.printJSON(map[string]any{"packs": append([]pack.Pack{}, packs...)})
 	case len(packs) == 0:
 		c.warnf("no packs yet")

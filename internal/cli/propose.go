@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/notify"
 	"stet/internal/ops"
@@ -13,24 +11,17 @@ import (
 var proposeCommand = command{
 	name:    "propose",
 	summary: "suggest a rule, for a person to accept",
-	help: `Usage: stet propose TEXT [--globs GLOB] [--quote WORDS] [FLAGS] [--json]
-
-Queue a suggested rule and print its id. It claims no path and binds nobody
-until a person accepts it. Proposing it again prints the same id, and says so
-if it was rejected. If it is a rule already, nothing is queued, except
-a check or a pin for a rule that has none.
-
-    --globs GLOB  the files it would govern, from the project's root (default:
-                  all); repeat the flag or use commas; !GLOB excludes
-    --quote WORDS what the person said. If they typed it in the agent's
-                  session, later sessions are sent their sentence meanwhile
-` + fieldHelp(18) + `    --json        print what stet await --json does
-
-    $ stet propose "Buttons start with a verb" --globs 'web/**'
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		globs, asJSON := flags.StringArray("globs", nil, ""), flags.Bool("json", false, "")
-		fields, quote := fieldFlags(flags), flags.String("quote", "", "")
+	args:    []operand{textOperand},
+	about: `Queue a suggested rule and print its id. It binds nobody until a person accepts
+it. Proposing it again prints the same id, and says so if it was rejected. If it
+is a rule already, only a check or a pin that the rule lacks is queued.`,
+	example: `stet propose "Buttons start with a verb" --globs 'web/**'`,
+	setup: func(flags *flagSet) runFunc {
+		var globs []string
+		flags.globs(&globs, "the files that it would govern, instead of all")
+		quote := flags.text("quote", wordsOperand, "the person's exact words, which later sessions are sent while the proposal waits")
+		asJSON := flags.toggle("json", verdictJSON)
+		fields := fieldFlags(flags)
 		return func(ctx context.Context, c *console, args []string) error {
 			if len(args) == 0 {
 				return usagef("the proposed rule's text is missing")
@@ -46,7 +37,7 @@ a check or a pin for a rule that has none.
 				return err
 			}
 			p.NotifyProposal = notify.Mention
-			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: *globs, Fields: fields.Apply(canon.Fields{}), Quote: *quote})
+			proposed, err := p.Propose(ctx, ops.Suggestion{Text: args[0], Globs: globs, Fields: fields.Apply(canon.Fields{}), Quote: *quote})
 			if err != nil {
 				return err
 			}

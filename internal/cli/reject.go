@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/ops"
 )
 
@@ -13,17 +11,12 @@ var rejectCommand = command{
 	summary:  "turn a proposal down for good",
 	personal: true,
 	fromLine: answerLineArgs,
-	help: `Usage: stet reject ID [--because TEXT]
-
-Turn down a proposal, or a question's only variant. No rule is made. A rejected
-proposal is not offered again, unless you reopen it with stet undo.
-
-    --because TEXT  your reason, for whoever proposed it or does so again
-
-    $ stet reject buttons-start-with-a-verb --because "OK is fine in dialogs"
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		because := flags.String("because", "", "")
+	args:     []operand{{name: "ID", complete: proposalIDs}},
+	about: `Turn down a proposal, or a question's only variant. A rejected proposal is not
+offered again, unless you reopen it with stet undo.`,
+	example: `stet reject buttons-start-with-a-verb --because "OK is fine in dialogs"`,
+	setup: func(flags *flagSet) runFunc {
+		because := flags.text("because", textOperand, "your reason, for whoever proposed it or does so again")
 		return func(ctx context.Context, c *console, args []string) error {
 			return answer(ctx, c, args, (*ops.Project).Reject, ops.Decision{Because: *because})
 		}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/agenttext"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -16,20 +14,13 @@ import (
 var reportCommand = command{
 	name:    "report",
 	summary: "count what the rules have done in this clone",
-	help: `Usage: stet report [--since DAYS] [--json]
-
-Count how often each rule reached an agent, held a call until it was read, and
-stopped one that broke it. List the rules that never fire and those that you
-had to say again, and set the tokens sent against keeping every rule resident.
-These are counts, not proof that a rule helped.
-
-    --since DAYS  only the last DAYS days, today included
-    --json        print {rules: [{id, delivered, held, stopped}], notes: [{id, delivered}], tokens}
-
-    $ stet report --since 30
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		days, asJSON := flags.Int("since", 0, ""), flags.Bool("json", false, "")
+	about: `Count how often each rule reached an agent, held a call until it was read, and
+stopped one that broke it. List the rules that never fire and those that you had
+to say again. Show the tokens that stet sent.`,
+	example: `stet report --since 30`,
+	setup: func(flags *flagSet) runFunc {
+		days := bind(flags, new(0), "since", operand{name: "DAYS"}, "only the last DAYS days, today included")
+		asJSON := flags.toggle("json", "print {rules: [{id, delivered, held, stopped}], notes: [{id, delivered}], tokens}")
 		return func(_ context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err

@@ -1,27 +1,45 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
-
-	"github.com/spf13/pflag"
 
 	"stet/internal/field"
 )
 
-// fieldFlags adds a flag for each field of a rule, and --no-NAME for a switch.
-func fieldFlags(flags *pflag.FlagSet) field.Change {
+// fieldsHeading stands above the flags of [fieldFlags].
+const fieldsHeading = "What a rule enforces"
+
+// fieldFlags declares a flag for each field of a rule, and --no-NAME for a switch.
+func fieldFlags(flags *flagSet) field.Change {
 	change := field.Change{}
+	flags.heading = fieldsHeading
 	for i := range field.All {
 		f := &field.All[i]
-		flag := flags.VarPF(fieldFlag{change, f, false}, f.Flag(), "", "")
-		if f.Kind() == field.Switch {
+		flag := flags.VarPF(fieldFlag{change, f, false}, f.Flag(), "", f.Help)
+		flags.show(flag, fieldOperand(f))
+		switch f.Kind() {
+		case field.List:
+			flag.Usage += "; repeatable"
+		case field.Switch:
 			flag.NoOptDefVal = field.On
-			flags.VarPF(fieldFlag{change, f, true}, "no-"+f.Flag(), "", "").NoOptDefVal = field.On
+			negation := flags.VarPF(fieldFlag{change, f, true}, "no-"+f.Flag(), "", "undo --"+f.Flag())
+			negation.NoOptDefVal = field.On
+			flags.show(negation, noValue)
 		}
 	}
 	return change
+}
+
+func fieldOperand(f *field.Field) operand {
+	switch {
+	case f.Kind() == field.Choice:
+		return oneOf(f.Choices...)
+	case f.Arg == globOperand.name:
+		return globOperand
+	case f.Arg == commandOperand.name:
+		return commandOperand
+	}
+	return operand{name: f.Arg}
 }
 
 // A fieldFlag adds its value to a change. Unless it is a list's, it refuses a
@@ -50,24 +68,6 @@ func (f fieldFlag) Set(value string) error {
 		return f.change.Add(f.field, field.Kept, value)
 	}
 	return f.change.Add(f.field, value)
-}
-
-// fieldHelp lists the flags of [fieldFlags], with their help from a column on.
-func fieldHelp(column int) (text string) {
-	for _, f := range field.All {
-		usage, help := "    --"+f.Flag()+" "+cmp.Or(f.Arg, strings.Join(f.Choices, "|")), f.Help
-		switch f.Kind() {
-		case field.Switch:
-			help += "; --no-" + f.Flag() + " undoes it"
-		case field.List:
-			help += "; repeat the flag for more"
-		}
-		if len(usage)+2 > column {
-			text, usage = text+usage+"\n", ""
-		}
-		text += fmt.Sprintf("%-*s%s\n", column, usage, help)
-	}
-	return text
 }
 
 // printFields shows a rule's fields, one value a line.

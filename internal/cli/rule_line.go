@@ -17,13 +17,13 @@ import (
 // A typedLine is what follows /stet-rule: the arguments of "stet rule", typed
 // with no shell, so that the text needs no quotes.
 type typedLine struct {
-	flags *pflag.FlagSet // the command's own, so that each new flag works here too
+	flags *flagSet // the command's own, so that each new flag works here too
 	isID  func(word string) bool
 	warnf func(format string, args ...any)
 }
 
 // ruleLineArgs turns a typed line into the arguments of "stet rule".
-func ruleLineArgs(c *console, flags *pflag.FlagSet, line string) ([]string, error) {
+func ruleLineArgs(c *console, flags *flagSet, line string) ([]string, error) {
 	if err := ops.RefuseCredentials("rule", line); err != nil { // a usage error would quote them
 		return nil, err
 	}

@@ -4,14 +4,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/spf13/pflag"
 )
 
 // testLine has the rule command's flags, and one that a later version might add.
 func testLine() typedLine {
-	flags := pflag.NewFlagSet("rule", pflag.ContinueOnError)
-	ruleCommand.setup(flags)
+	flags, _ := ruleCommand.declare()
 	flags.Bool("later", false, "")
 	return typedLine{flags, func(word string) bool { return word == "kqzxwv" }, func(string, ...any) {}}
 }

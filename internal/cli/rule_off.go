@@ -4,41 +4,48 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/ops"
 	"stet/internal/plain"
 )
 
-// withOffAndOn adds "stet rule off" and "stet rule on" to the rest of the command.
-func withOffAndOn(flags *pflag.FlagSet, rest runFunc) runFunc {
-	because := flags.String("because", "", "")
-	return func(ctx context.Context, c *console, args []string) error {
-		if len(args) == 0 || args[0] != "off" && args[0] != "on" {
-			if flags.Changed("because") {
-				return usagef("--because goes with: stet rule off REF")
+// declareOffAndOn adds "stet rule off" and "stet rule on".
+func declareOffAndOn(flags *flagSet) {
+	because := flags.text("because", textOperand, "with off, which needs it: your reason")
+	ref := []operand{{name: "REF"}}
+	flags.subcommand(subcommand{
+		name: "off", args: ref, flags: []string{"because"},
+		summary: "do without a pack's rule or a personal one, such as acme:12 or me:3, in this project",
+		run: func(ctx context.Context, c *console, args []string) error {
+			if len(args) != 1 || *because == "" {
+				return errOffUsage
 			}
-			return rest(ctx, c, args)
-		}
-		off := args[0] == "off"
-		if len(args) != 2 || off && (*because == "" || flags.NFlag() > 1) || !off && flags.NFlag() > 0 {
-			return usagef("the forms are: stet rule off REF --because TEXT, and: stet rule on REF")
-		}
-		p, err := c.project()
-		if err != nil {
-			return err
-		}
-		var rule ops.OffRule
-		if off {
-			rule, err = p.TurnOff(ctx, args[1], *because)
-		} else {
-			rule, err = p.TurnOn(ctx, args[1])
-		}
-		if err == nil {
-			c.printf("rule %s is %s here: %s\n", rule.Ref, args[0], offText(rule))
-		}
+			return c.switchRule("off", func(p *ops.Project) (ops.OffRule, error) { return p.TurnOff(ctx, args[0], *because) })
+		},
+	})
+	flags.subcommand(subcommand{
+		name: "on", args: ref, summary: "turn it on again",
+		run: func(ctx context.Context, c *console, args []string) error {
+			if len(args) != 1 {
+				return errOffUsage
+			}
+			return c.switchRule("on", func(p *ops.Project) (ops.OffRule, error) { return p.TurnOn(ctx, args[0]) })
+		},
+	})
+}
+
+var errOffUsage = usagef("the forms are: stet rule off REF --because TEXT, and: stet rule on REF")
+
+// switchRule turns a rule off or on, and confirms its new state.
+func (c *console) switchRule(state string, turn func(*ops.Project) (ops.OffRule, error)) error {
+	p, err := c.project()
+	if err != nil {
 		return err
 	}
+	rule, err := turn(p)
+	if err == nil {
+		c.printf("rule %s is %s here: %s\n", rule.Ref, state, offText(rule))
+	}
+	return err
 }
 
 func offText(rule ops.OffRule) string {

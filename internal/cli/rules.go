@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -16,29 +14,16 @@ import (
 var rulesCommand = command{
 	name:    "rules",
 	summary: "list the rules",
-	help: `Usage: stet rules [--path FILE] [--tag TAG] [--user] [--budget TOKENS] [--json]
-
-List the rules, with how often each was delivered in this clone, held a write
-until it was read, and stopped one that broke its check. Mark those that the
-budget of a delivery would hold back. A whole list ends with the rules that are
-turned off here, which in JSON are off: [{ref, id, origin, text, because}].
-
-    --path FILE      only those that govern FILE, unscoped ones first
-    --tag TAG        only those with TAG; repeat the flag or use commas for any
-                     of several
-    --user           only your own, which hold in every repository
-    --budget TOKENS  try a budget of TOKENS (default 1500)
-    --json           print {rules: [{id, n, text, globs, origin, tags,
-                     delivered, held, stopped, denied, heldBack}]}; a rule with
-                     a check also has forbid, require, bad, good and broken,
-                     where they are not empty
-
-    $ stet rules --path web/checkout.tsx
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		path, tags := flags.String("path", "", ""), flags.StringArray("tag", nil, "")
-		budget, asJSON := flags.Int("budget", rulebook.Budget, ""), flags.Bool("json", false, "")
-		user := flags.Bool("user", false, "")
+	about: `List the rules, with how often each was delivered in this clone, held a write
+until it was read, and stopped one that broke it. Those beyond the token
+budget are marked; where globs overlap, only --path tells exactly.`,
+	example: `stet rules --path web/checkout.tsx`,
+	setup: func(flags *flagSet) runFunc {
+		path := flags.text("path", fileOperand, "only those that govern FILE, which need not exist")
+		tags := bind(flags, new([]string), "tag", tagOperand, "only those with any of these tags")
+		user := flags.toggle("user", "only your personal rules")
+		budget := bind(flags, new(rulebook.Budget), "budget", tokensOperand, "try another budget")
+		asJSON := flags.toggle("json", "print {rules: [{id, n, text, globs, origin, tags, delivered, held, stopped, denied, heldBack, …}]}, and off: [{ref, id, origin, text, because}] if any rule is off")
 		return func(_ context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err

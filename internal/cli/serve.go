@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/agentsmd"
 	"stet/internal/notify"
@@ -28,24 +26,17 @@ const (
 
 var serveCommand = command{
 	name:    "serve",
-	summary: "judge in the browser; the same as a bare \"stet\"",
-	help: `Usage: stet serve [--port N] [--no-open] [--budget TOKENS]
-
-Open the judge, where you compare variants blind and edit the canon; a bare
-"stet" does the same. It prints the page's address, which holds a token: keep it
-to yourself. If a judge is already serving this project, stet opens that one.
-
-    --port N         listen on this loopback port or one of the next twelve
-                     (default 7838; 0 for any)
-    --no-open        do not start a browser
-    --budget TOKENS  first do what stet sync --budget TOKENS does
-
-    $ stet serve --no-open
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		s := newServing(flags)
-		budget := flags.Int("budget", 0, "")
-		background := flags.String("background", "", "") // how an ask starts the judge
+	summary: "judge questions and proposals in the browser",
+	about: `Open the judge: a local page where you compare variants blind, settle proposals,
+and edit rules and notes. A bare "stet" does the same. It first does what stet
+init does. The address that it
+prints holds a token, so keep it to yourself. If a judge is already serving this
+project, stet opens that one.`,
+	example: `stet serve --no-open`,
+	setup: func(flags *flagSet) runFunc {
+		s := serveFlags(flags)
+		budget := bind(flags, new(0), "budget", tokensOperand, "first do what stet sync does with this budget")
+		background := flags.String("background", "", "") // unlisted: an ask starts the judge with it
 		flags.Lookup("background").Hidden = true
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := s.check(args); err != nil {
@@ -90,20 +81,20 @@ func prepareToServe(ctx context.Context, c *console, budget int) (*canon.Store, 
 	return store, nil
 }
 
-type serving struct {
-	flags  *pflag.FlagSet
+type serveOptions struct {
+	flags  *flagSet
 	port   int
 	noOpen bool
 }
 
-func newServing(flags *pflag.FlagSet) *serving {
-	s := &serving{flags: flags}
-	flags.IntVar(&s.port, "port", defaultPort, "")
-	flags.BoolVar(&s.noOpen, "no-open", false, "")
+func serveFlags(flags *flagSet) *serveOptions {
+	s := &serveOptions{flags: flags, port: defaultPort}
+	bind(flags, &s.port, "port", numberOperand, "listen on this loopback port or one of the next twelve; 0 takes any")
+	bind(flags, &s.noOpen, "no-open", noValue, "do not start a browser")
 	return s
 }
 
-func (s *serving) check(args []string) error {
+func (s *serveOptions) check(args []string) error {
 	if s.port < 0 || s.port > 65535 {
 		return usagef("--port needs a number, 0 to 65535")
 	}
@@ -111,7 +102,7 @@ func (s *serving) check(args []string) error {
 }
 
 // inForeground serves until it is interrupted, unless a judge is serving already.
-func (s *serving) inForeground(ctx context.Context, c *console, store *canon.Store) error {
+func (s *serveOptions) inForeground(ctx context.Context, c *console, store *canon.Store) error {
 	post, err := notify.Lock(ctx, store)
 	if err != nil {
 		c.warnf("agents will not find this judge, and may start another: %v", err)
@@ -133,7 +124,7 @@ func (s *serving) inForeground(ctx context.Context, c *console, store *canon.Sto
 
 // inBackground serves until idle. Whoever started it holds the post's lock
 // until the address is printed, and then stops reading.
-func (s *serving) inBackground(ctx context.Context, c *console, dir string) error {
+func (s *serveOptions) inBackground(ctx context.Context, c *console, dir string) error {
 	signal.Ignore(syscall.SIGPIPE)
 	p, err := c.projectAt(dir)
 	if err != nil {
@@ -160,7 +151,7 @@ func (s *serving) inBackground(ctx context.Context, c *console, dir string) erro
 
 // serve runs a judge until ctx ends or a signal comes. With a post, the judge
 // occupies it and then calls occupied.
-func (s *serving) serve(ctx context.Context, c *console, dir string, post *notify.JudgeDir, occupied func()) error {
+func (s *serveOptions) serve(ctx context.Context, c *console, dir string, post *notify.JudgeDir, occupied func()) error {
 	ln, err := s.listen(ctx)
 	if err != nil {
 		return withHint(err, "judge in the terminal instead: stet decide")
@@ -189,7 +180,7 @@ func (s *serving) serve(ctx context.Context, c *console, dir string, post *notif
 	return errors.Join(err, postErr)
 }
 
-func (s *serving) listen(ctx context.Context) (net.Listener, error) {
+func (s *serveOptions) listen(ctx context.Context) (net.Listener, error) {
 	var ports []int
 	for port := s.port; port > 0 && port < min(s.port+portsToTry, 65536); port++ {
 		ports = append(ports, port)
@@ -208,7 +199,7 @@ func (s *serving) listen(ctx context.Context) (net.Listener, error) {
 }
 
 // present prints the page's address, and opens it if that is wanted.
-func (s *serving) present(c *console, address string) {
+func (s *serveOptions) present(c *console, address string) {
 	c.printf("%s\n", address)
 	if s.noOpen || terminal.Disabled() {
 		return

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/agenttext"
 	"stet/internal/client"
 	"stet/internal/ops"
@@ -15,24 +13,15 @@ import (
 
 var statusCommand = command{
 	name:    "status",
-	summary: "show what waits for a verdict, and what is damaged",
-	help: `Usage: stet status [--json]
-
-Show the open questions and the paths they claim, the proposals, the size of
-the canon, anything damaged or discarded, and which clients are wired. It also
-tries each open question's loopback URLs, and says if nothing is listening there.
-The handle before each id, such as +k7mq, works wherever that id does.
-
-    --json  print {version, root, pending: [{id, question, globs, labels,
-            handle}], broken: [{id, error}], rules, scoped, notes, discarded,
-            clients: [{client, found, wired, tested, problems}]}; a proposal is
-            pending too, with "proposal": true, and its globs claim nothing
-
-    $ stet status
-`,
-	fromLine: func(_ *console, _ *pflag.FlagSet, line string) ([]string, error) { return strings.Fields(line), nil },
-	setup: func(flags *pflag.FlagSet) runFunc {
-		asJSON := flags.Bool("json", false, "")
+	summary: "show what waits for you, and which clients are wired",
+	about: `Show the open questions and the files that they claim, the proposals, the number
+of rules and notes, anything damaged or discarded, and which clients are wired.
+It says if nothing listens at a question's loopback URL.
+The handle before each id, such as +k7mq, works wherever that id does.`,
+	example:  `stet status`,
+	fromLine: func(_ *console, _ *flagSet, line string) ([]string, error) { return strings.Fields(line), nil },
+	setup: func(flags *flagSet) runFunc {
+		asJSON := flags.toggle("json", `print {version, root, pending: [{id, question, globs, labels, handle}], broken: [{id, error}], rules, scoped, notes, discarded, clients: [{client, found, wired, tested, problems}]}; a proposal is pending too, with "proposal": true`)
 		return func(ctx context.Context, c *console, args []string) error {
 			p, err := c.project()
 			if err != nil {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/agentsmd"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -16,34 +14,27 @@ import (
 
 var syncCommand = command{
 	name:    "sync",
-	summary: "write the rules into AGENTS.md and its kin, or take them out",
-	help: `Usage: stet sync [--all] [--budget TOKENS]
-       stet sync --check [--json]
-       stet sync --remove
+	summary: "write the rules into AGENTS.md and the like, or take them out",
+	about: `Write the rules that have no globs as a marked block in
+AGENTS.md, and in CLAUDE.md unless that imports AGENTS.md. If the
+project has files for Cursor, Windsurf or Copilot, each of those gets the rules
+with globs, in one file of its own. Any other block is taken out.
 
-Write stet's block into AGENTS.md, and into CLAUDE.md if Claude Code would not
-get it from there. Cursor, Windsurf and Copilot load AGENTS.md too, so each gets
-just the scoped rules, in one file. Any other block is taken out. Every change
-to a rule does this too, with the flags of the last stet sync. In a git clone it
-also sets up a merge driver, so that the blocks do not conflict.
+Every change to a rule syncs too, with the flags of the last stet sync. In a git
+clone, a sync also sets up a merge driver, so that blocks do not conflict. A file that
+has lost one marker is left alone, and stet exits 1.
 
-    --all            put scoped rules in AGENTS.md and CLAUDE.md instead, along
-                     with the scoped passages that stet import took
-    --budget TOKENS  the most that one block's rules may cost (default 1500)
-    --check          write nothing; list each file as current, outdated or missing,
-                     by the flags in its block, and exit 1 unless all are current
-    --json           with --check, print {files: [{path, status}]}
-    --remove         take the blocks out, and keep them out until the next
-                     stet sync
-
-    $ stet sync --all
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		var opts agentsmd.Options
-		flags.BoolVar(&opts.All, "all", false, "")
-		flags.IntVar(&opts.Budget, "budget", rulebook.Budget, "")
-		remove, check := flags.Bool("remove", false, ""), flags.Bool("check", false, "")
-		asJSON := flags.Bool("json", false, "")
+Cursor and Copilot load both AGENTS.md and CLAUDE.md, so they read two blocks
+unless one file imports the other. Copilot's chat on github.com gets only the
+rules with globs.`,
+	example: `stet sync --all`,
+	setup: func(flags *flagSet) runFunc {
+		opts := agentsmd.Options{Budget: rulebook.Budget}
+		bind(flags, &opts.All, "all", noValue, "put every rule in AGENTS.md and CLAUDE.md, imported passages too")
+		bind(flags, &opts.Budget, "budget", tokensOperand, "the most that one block's rules may cost; those with no globs come first, then the newest")
+		check := flags.toggle("check", "for CI: write nothing, list each file as current, outdated or missing, and exit 1 unless all are current")
+		asJSON := flags.toggle("json", "with --check: print {files: [{path, status}]}")
+		remove := flags.toggle("remove", "take the blocks and the merge driver out, and write .stet/no-sync, which keeps them out until the next stet sync")
 		return func(ctx context.Context, c *console, args []string) error {
 			if err := atMost(0, args); err != nil {
 				return err

@@ -2,69 +2,50 @@ package cli
 
 import "slices"
 
-// A section is commands that help lists under one title.
+// A section is the commands for one task.
 type section struct {
 	title    string
 	commands []command
 }
 
-// table lists every command, in the order of the help.
+// firstCommands are the ones that a new user needs. Help lists them ahead of the sections.
+var firstCommands = []string{"claude", "rule", "rules", "serve", "status"}
+
+// table lists the commands that people run, in the order of the help.
 func table() []section {
 	return []section{
-		{"Set up", slices.Concat([]command{initCommand}, clientCommands(), []command{syncCommand, importCommand, methodCommand})},
-		{"Rules and notes", []command{
-			ruleCommand,
-			rulesCommand,
-			packCommand,
-			noteCommand,
-			notesCommand,
-			whyCommand,
-			reportCommand,
-			checkCommand,
-			doctorCommand,
-			churnCommand,
-			mirrorCommand,
-			learnCommand,
-		}},
-		{"Questions", []command{
-			askCommand,
-			awaitCommand,
-			serveCommand,
-			decideCommand,
-			undoCommand,
-			statusCommand,
-		}},
-		{"Proposals", []command{
-			proposeCommand,
-			acceptCommand,
-			rejectCommand,
-		}},
-		{"Other", []command{
-			captureCommand,
-			schemaCommand,
-			demoCommand,
-			hookCommand,
-			completionCommand,
-			helpCommand(),
-			versionCommand,
-		}},
+		{"Set up", slices.Concat(clientCommands(), []command{initCommand, syncCommand, completionCommand})},
+		{"Keep rules and notes", []command{ruleCommand, rulesCommand, noteCommand, notesCommand, packCommand, methodCommand}},
+		{"Propose rules", []command{proposeCommand, acceptCommand, rejectCommand}},
+		{"Check and repair", []command{statusCommand, whyCommand, checkCommand, doctorCommand, reportCommand}},
+		{"Start from what you have", []command{importCommand, mirrorCommand, learnCommand, churnCommand}},
+		{"Ask and judge", []command{askCommand, awaitCommand, serveCommand, decideCommand, undoCommand, captureCommand, schemaCommand, demoCommand}},
+		{"Other", []command{hookCommand, helpCommand(), versionCommand}},
 	}
 }
 
+// listedCommands returns every command of the table.
+func listedCommands() (commands []command) {
+	for _, s := range table() {
+		commands = append(commands, s.commands...)
+	}
+	return commands
+}
+
+// unlistedCommands are run by git, the hook and the completion scripts.
+func unlistedCommands() []command {
+	return []command{mergeDriverCommand, lostEntriesCommand, completeCommand()}
+}
+
 func lookup(name string) (command, error) {
-	for _, unlisted := range []command{mergeDriverCommand, lostEntriesCommand, completeCommand()} {
-		if name == unlisted.name {
-			return unlisted, nil
+	for _, cmd := range slices.Concat(listedCommands(), unlistedCommands()) {
+		if cmd.name == name {
+			return cmd, nil
 		}
 	}
 	var names []string
-	for _, s := range table() {
-		for _, cmd := range s.commands {
-			if cmd.name == name {
-				return cmd, nil
-			}
-			names = append(names, cmd.name)
-		}
+	for _, cmd := range listedCommands() {
+		names = append(names, cmd.name)
 	}
 	err := usagef("unknown command %q", name)
 	if near := nearest(name, names); near != "" {

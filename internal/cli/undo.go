@@ -6,8 +6,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/ops"
 	"stet/internal/plain"
@@ -17,19 +15,16 @@ var undoCommand = command{
 	name:     "undo",
 	summary:  "take back a verdict, or discard an open question",
 	personal: true,
-	help: `Usage: stet undo [ID]
+	args:     []operand{{name: "ID", complete: undoableIDs, optional: true}},
+	about: `Move a question or a proposal one step back. With no ID, take back the latest
+verdict. A decided one is open again, and loses the rule that it made unless
+another verdict shares it. If the rule was edited since, a terminal asks whether
+it goes too, and anywhere else it stays.
 
-Move a question one step back. A decided one is open again and loses its rule.
-An open or a damaged one is discarded, which frees its paths, so a second undo
-of the same ID discards what the first reopened. With no ID, take back the latest
-verdict. An accepted or a rejected proposal is reopened in the same way.
-
-If the rule was edited after its verdict, a terminal asks whether it goes too.
-Anywhere else it stays.
-
-    $ stet undo
-`,
-	setup: func(*pflag.FlagSet) runFunc { return runUndo },
+An open or a damaged one is discarded, which frees its files. stet prints how
+to put it back.`,
+	example: `stet undo`,
+	setup:   func(*flagSet) runFunc { return runUndo },
 }
 
 func runUndo(ctx context.Context, c *console, args []string) error {

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"stet/internal/buildinfo"
 	"stet/internal/wiring"
 )
@@ -12,19 +10,11 @@ import (
 var versionCommand = command{
 	name:    "version",
 	summary: "print the version",
-	help: `Usage: stet version [--json]
-
-Print the version: the tag that this stet was built from, or else the commit,
-with "-dirty" if there were uncommitted changes. It warns if stet-hook or
-stet-mcp, beside stet or on PATH, is missing or of another version.
-
-    --json  print {version, tag, commit, dirty, programs: [{name, path,
-            version, verified}], problems: [{message, fix}]}
-
-    $ stet version
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		asJSON := flags.Bool("json", false, "")
+	about: `Print the tag that this stet was built from, or else the commit, with "-dirty" if
+there were uncommitted changes. Warn if stet-hook or stet-mcp is missing or of another version.`,
+	example: `stet version`,
+	setup: func(flags *flagSet) runFunc {
+		asJSON := flags.toggle("json", "print {version, tag, commit, dirty, programs: [{name, path, version, verified}], problems: [{message, fix}]}")
 		return func(ctx context.Context, c *console, args []string) error {
 			if !*asJSON {
 				return runVersion(ctx, c, args)

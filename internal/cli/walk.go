@@ -189,7 +189,7 @@ func (w *walker) look(ctx context.Context) {
 		w.warnf("cannot start the judge: %v", err)
 		return
 	}
-	new(serving).present(w.console, address)
+	new(serveOptions).present(w.console, address)
 }
 
 // conclude reveals the variants and has the rule worded. The verdict stands

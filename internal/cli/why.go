@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"stet/canon"
 	"stet/internal/agenttext"
 	"stet/internal/ops"
@@ -18,23 +16,14 @@ import (
 var whyCommand = command{
 	name:    "why",
 	summary: "show what applies to a file, and where each entry came from",
-	help: `Usage: stet why PATH [--json]
-       stet why --base REF [--format text|markdown|json]
-
-Show the claims, rules and notes that apply to a file, in the order that an
-agent gets them: the glob that matched, who wrote each and when, how often it
-was delivered, and whether it is stale or would be held back.
-
-    --json        print {path, rules, notes, claims}
-    --base REF    for a reviewer: the rules that govern what this branch has
-                  changed since it left REF, and its changes to the canon
-    --format FMT  with --base: text, markdown or json
-
-    $ stet why billing/tax.go
-`,
-	setup: func(flags *pflag.FlagSet) runFunc {
-		asJSON := flags.Bool("json", false, "")
-		base, format := flags.String("base", "", ""), flags.String("format", "text", "")
+	args:    []operand{pathOperand.orNone()},
+	about: `Show the open questions, rules and notes that apply to PATH, in the order that an
+agent gets them, with the origin and use of each.`,
+	example: `stet why billing/tax.go`,
+	setup: func(flags *flagSet) runFunc {
+		base := flags.text("base", gitRefOperand, "instead of PATH, for a reviewer: the rules that govern what this branch has changed since it left REF, and its changes to rules and notes")
+		format := bind(flags, new("text"), "format", oneOf(branchFormats...), "with --base: how to print it")
+		asJSON := flags.toggle("json", "print {path, rules, notes, claims}")
 		return func(ctx context.Context, c *console, args []string) error {
 			if *asJSON && flags.Changed("base") {
 				*format = "json"

@@ -11,13 +11,15 @@ import (
 	"stet/internal/plain"
 )
 
+var branchFormats = []string{"text", "markdown", "json"}
+
 func whyBranch(ctx context.Context, c *console, args []string, base, format string) error {
 	switch {
 	case len(args) > 0:
 		return usagef("--base explains the whole branch, and takes no path")
 	case base == "":
 		return usagef("--base needs a branch or a commit, such as origin/main")
-	case !slices.Contains([]string{"text", "markdown", "json"}, format):
+	case !slices.Contains(branchFormats, format):
 		return usagef("--format takes text, markdown or json, not %q", format)
 	}
 	p, err := c.project()

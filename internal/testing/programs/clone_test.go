@@ -40,14 +40,9 @@ func TestCloneWalkHasEveryCommand(t *testing.T) {
 	for _, line := range cloneWalk {
 		covered = append(covered, strings.Fields(line)[0])
 	}
-	help, err := stetIn(t, t.TempDir(), "help").Output()
-	listed := regexp.MustCompile(`(?m)^    ([a-z]+) `).FindAllStringSubmatch(string(help), -1)
-	if err != nil || len(listed) < 20 {
-		t.Fatalf("%v: %s", err, help)
-	}
-	for _, m := range listed {
-		if !slices.Contains(covered, m[1]) {
-			t.Errorf("add %s to cloneWalk", m[1])
+	for _, name := range commandNames(t) {
+		if !slices.Contains(covered, name) {
+			t.Errorf("add %s to cloneWalk", name)
 		}
 	}
 }

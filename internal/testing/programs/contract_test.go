@@ -43,6 +43,20 @@ func wantSnapshot(t *testing.T, name, got string) {
 	}
 }
 
+// commandNames asks stet for its commands, as a shell's completion does.
+func commandNames(t *testing.T) (names []string) {
+	t.Helper()
+	var out strings.Builder
+	if status := cli.Main([]string{"complete", ""}, nil, &out, &out); status != 0 || out.Len() == 0 {
+		t.Fatalf("stet complete: exit status %d: %s", status, &out)
+	}
+	for line := range strings.Lines(out.String()) {
+		name, _, _ := strings.Cut(line, "\t")
+		names = append(names, name)
+	}
+	return names
+}
+
 func TestContractHelp(t *testing.T) {
 	var all bytes.Buffer
 	run := func(main func([]string, io.Reader, io.Writer, io.Writer) int, name string, args ...string) {
@@ -52,8 +66,8 @@ func TestContractHelp(t *testing.T) {
 		}
 	}
 	run(cli.Main, "stet", "help")
-	for _, m := range regexp.MustCompile(`(?m)^    ([a-z]+) `).FindAllStringSubmatch(all.String(), -1) {
-		run(cli.Main, "stet", m[1], "--help")
+	for _, name := range commandNames(t) {
+		run(cli.Main, "stet", name, "--help")
 	}
 	run(hookcore.Main, "stet-hook", "--help")
 	run(mcpserver.Main, "stet-mcp", "--help")
