@@ -7,29 +7,29 @@ import (
 	"stet/internal/session"
 )
 
-// keepAnswers records what the person answered in the client's own question tool.
-func (t *turn) keepAnswers() {
-	for _, q := range t.ev.Questions {
-		if p := t.work.home(); p != nil && q.Answer != "" {
-			t.out.onceSent(func() { _ = quotes.LogAnswer(p.StateDir(), t.ev.Session, q.Text, q.Answer) })
+// recordAnswers records what the person answered in the client's own question tool.
+func (h *handler) recordAnswers() {
+	for _, q := range h.ev.Questions {
+		if p := h.work.home(); p != nil && q.Answer != "" {
+			h.out.onceSent(func() { _ = quotes.LogAnswer(p.StateDir(), h.ev.Session, q.Text, q.Answer) })
 		}
 	}
 }
 
 // recallAnswers holds a question that the person has answered before, once, and
 // gives the agent that answer. It reports whether it did.
-func (t *turn) recallAnswers() bool {
+func (h *handler) recallAnswers() bool {
 	var lines []string
-	for _, q := range t.ev.Questions {
-		p := t.work.home()
+	for _, q := range h.ev.Questions {
+		p := h.work.home()
 		if p == nil {
 			return false
 		}
 		earlier, found := quotes.EarlierAnswer(p.StateDir(), q.Text)
 		key := session.Digest(earlier.Question)
 		// A hold that cannot be remembered would be repeated for ever.
-		if found && !p.state.Recalled[key] && p.state.Writable() == nil {
-			p.state.Recalled[key] = true
+		if found && !p.state.AnswersRecalled[key] && p.state.Writable() == nil {
+			p.state.AnswersRecalled[key] = true
 			earlier.Text = plain.Clip(earlier.Text, 1000)
 			lines = append(lines, agenttext.Quote(earlier))
 		}
@@ -37,8 +37,8 @@ func (t *turn) recallAnswers() bool {
 	if len(lines) == 0 {
 		return false
 	}
-	t.out.deny = true
-	t.out.list("stet: nothing was asked yet, because the person has answered this before:", lines)
-	t.out.add("If that settles it, go on. If you still need to ask, repeat the call.")
+	h.out.deny = true
+	h.out.list("stet: nothing was asked yet, because the person has answered this before:", lines)
+	h.out.add("If that settles it, go on. If you still need to ask, repeat the call.")
 	return true
 }

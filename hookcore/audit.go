@@ -7,7 +7,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -15,19 +14,18 @@ import (
 	"stet/internal/check"
 	"stet/internal/files"
 	"stet/internal/git"
-	"stet/internal/plain"
 	"stet/internal/safefile"
 	"stet/internal/session"
 )
 
-// An auditor finds the violations that a watched call added. Beforehand it notes
+// An auditor finds the violations that a watched call added. Beforehand it records
 // the violations of the files that git has no copy of. Afterwards it reads the
 // files that changed, and asks git for the old text of those that break a rule.
 type auditor struct {
 	*watcher
 	p      *project
 	checks *check.Runner // see load
-	digest string        // of the checks; notes made under others say nothing
+	digest string        // of the checks; a memo made under other checks is not used
 }
 
 // auditorOf widens an area to all that checks may govern. It returns nil for a project with no checks.
@@ -61,7 +59,8 @@ func (a *auditor) find(name, data string) (breaches []check.Breach, ok bool) {
 	return breaches, !text.Unfinished()
 }
 
-// read returns the violations in a file on disk, unless it may be text and cannot be read whole.
+// read returns the violations in a file on disk. ok is false if the file may be
+// text and cannot be read whole.
 func (a *auditor) read(name string) (breaches []check.Breach, ok bool) {
 	path := filepath.Join(a.p.Root(), name)
 	data, err := safefile.Read(path, check.MaxFileBytes)
@@ -88,21 +87,22 @@ func violationKey(c *check.Check, v check.Violation) string {
 	return session.Digest(c.Rule.ID + v.Key())
 }
 
-// noteOf lists the keys of a file's violations. It is never empty, as the note of an unread file is.
-func noteOf(breaches []check.Breach) string {
-	var note strings.Builder
-	note.WriteByte(' ')
+// violationKeys lists the keys of a file's violations, for its [files.File.Memo].
+// The list starts with a space, since an empty one means that the file was not read.
+func violationKeys(breaches []check.Breach) string {
+	var keys strings.Builder
+	keys.WriteByte(' ')
 	for _, b := range breaches {
 		for _, v := range b.Found {
-			note.WriteString(violationKey(b.Check, v) + " ")
+			keys.WriteString(violationKey(b.Check, v) + " ")
 		}
 	}
-	return note.String()
+	return keys.String()
 }
 
-// noteViolations gives a note to each listed file that git has no copy of, and reports
-// whether it had the time. It reads only those that have changed since it last did.
-func (a *auditor) noteViolations(state files.Snapshot) (complete bool) {
+// recordViolations sets the memo of each listed file that git has no copy of, and reports
+// whether it had the time. It reads only those that have changed since the last audit.
+func (a *auditor) recordViolations(state files.Snapshot) (complete bool) {
 	last := sync.OnceValue(func() files.Snapshot {
 		if data, ok := strings.CutPrefix(session.LastAudit(a.p.StateDir(), a.p.Root()), a.digest+"\n"); ok {
 			return files.Decode(data)
@@ -116,8 +116,8 @@ func (a *auditor) noteViolations(state files.Snapshot) (complete bool) {
 		if f.Blob != "" || f.Stamp == "" {
 			continue
 		}
-		if old, _ := last().Find(f.Name); old.Same(*f) && old.Note != "" {
-			f.Note = old.Note
+		if old, _ := last().Find(f.Name); old.Same(*f) && old.Memo != "" {
+			f.Memo = old.Memo
 		} else {
 			unread, names = append(unread, f), append(names, f.Name)
 		}
@@ -133,166 +133,13 @@ func (a *auditor) noteViolations(state files.Snapshot) (complete bool) {
 	}
 	done := files.InParallel(len(unread), a.began.Add(readTime), func(i int) {
 		if ignored[names[i]] || !a.checks.Governs(names[i]) {
-			unread[i].Note = noteOf(nil)
+			unread[i].Memo = violationKeys(nil)
 		} else if breaches, ok := a.read(names[i]); ok {
-			unread[i].Note = noteOf(breaches)
+			unread[i].Memo = violationKeys(breaches)
 		}
 	})
 	a.out.onceSent(func() {
 		session.LeaveAudit(a.p.StateDir(), a.p.Root(), append([]byte(a.digest+"\n"), state.Encode()...))
 	})
 	return done == len(unread)
-}
-
-// A suspect is a changed file that has violations.
-type suspect struct {
-	files.Change
-	breaches []check.Breach
-}
-
-// drop takes out one violation for each count of its key, and uses up that count.
-func (s *suspect) drop(counts map[string]int) {
-	for i, b := range s.breaches {
-		s.breaches[i].Found = slices.DeleteFunc(b.Found, func(v check.Violation) bool {
-			key := violationKey(b.Check, v)
-			counts[key]--
-			return counts[key] >= 0
-		})
-	}
-	s.breaches = slices.DeleteFunc(s.breaches, func(b check.Breach) bool { return len(b.Found) == 0 })
-}
-
-func countKeys(notes ...string) map[string]int {
-	counts := map[string]int{}
-	for _, note := range notes {
-		for key := range strings.FieldsSeq(note) {
-			counts[key]++
-		}
-	}
-	return counts
-}
-
-// report tells the agent of the violations that the changes added. At Stop, that gives it another turn.
-// If trustsHead, those that HEAD has are not the agent's.
-func (a *auditor) report(changes []files.Change, trustsHead bool) {
-	var written []files.Change
-	var removed []files.File
-	for _, c := range changes {
-		if c.What == files.Removed {
-			removed = append(removed, c.Before)
-		} else if !trustsHead || !c.Committed() {
-			written = append(written, c)
-		}
-	}
-	suspects, unchecked := a.suspects(written)
-	before := func(s *suspect) files.File { return s.Before }
-	atHead := func(s *suspect) files.File { return files.File{Name: s.Name, Blob: git.AtHead(s.Name)} }
-	suspects, unknown := a.without(suspects, before)
-	unchecked = append(unchecked, unknown...)
-	if trustsHead && git.Top(a.p.Root()) != "" {
-		suspects, unknown = a.without(suspects, atHead)
-		unchecked = append(unchecked, unknown...)
-	}
-	if len(suspects) > 0 {
-		moved := countKeys(a.notes(removed)...) // a file that is gone may have been renamed
-		for _, s := range suspects {
-			s.drop(moved)
-		}
-	}
-	if len(unchecked) > 0 {
-		what := plain.Clip(plain.Line(unchecked[0]), 100)
-		if len(unchecked) > 1 {
-			what += " and " + plain.Count(len(unchecked)-1, "more file")
-		}
-		a.out.gaveUp("a command changed " + what + ", which could not be checked: too large, unreadable, or out of time" + findViolations)
-	}
-	a.tell(suspects)
-}
-
-// suspects reads the files, and also returns the names of those that it could not.
-func (a *auditor) suspects(changes []files.Change) (suspects []*suspect, unread []string) {
-	found, read := make([][]check.Breach, len(changes)), make([]bool, len(changes))
-	files.InParallel(len(changes), a.began.Add(readTime), func(i int) { found[i], read[i] = a.read(changes[i].Name) })
-	for i, c := range changes {
-		if !read[i] {
-			unread = append(unread, c.Name)
-		} else if len(found[i]) > 0 {
-			suspects = append(suspects, &suspect{c, found[i]})
-		}
-	}
-	return suspects, unread
-}
-
-// without takes from each suspect the violations in another version of it. It
-// returns those that have some left, and the names of those for which that is not known.
-func (a *auditor) without(suspects []*suspect, version func(*suspect) files.File) (left []*suspect, unknown []string) {
-	files := make([]files.File, len(suspects))
-	for i, s := range suspects {
-		files[i] = version(s)
-	}
-	for i, note := range a.notes(files) {
-		s := suspects[i]
-		s.drop(countKeys(note))
-		if note == "" {
-			unknown = append(unknown, s.Name)
-		} else if len(s.breaches) > 0 {
-			left = append(left, s)
-		}
-	}
-	return left, unknown
-}
-
-// notes returns the note of each file, asking git for those that are known by a blob.
-func (a *auditor) notes(files []files.File) []string {
-	notes := make([]string, len(files))
-	var blobs []string
-	var owners []int
-	for i, f := range files {
-		switch {
-		case f.Blob != "":
-			blobs, owners = append(blobs, f.Blob), append(owners, i)
-		case f.Stamp == "": // it was not there
-			notes[i] = noteOf(nil)
-		default:
-			notes[i] = f.Note
-		}
-	}
-	git.ReadBlobs(a.p.Root(), blobs, check.MaxFileBytes, a.began.Add(gitTime), func(i int, data string, found bool) {
-		if !found {
-			notes[owners[i]] = noteOf(nil)
-		} else if breaches, ok := a.find(files[owners[i]].Name, data); ok {
-			notes[owners[i]] = noteOf(breaches)
-		}
-	})
-	return notes
-}
-
-// tell words what is new in the suspects, unless it has been told.
-func (a *auditor) tell(suspects []*suspect) {
-	const maxExceptions = 3
-	var breaches, exceptions []check.Breach
-	for _, s := range suspects {
-		if own := a.work.storeAt(filepath.Join(a.p.Root(), filepath.Dir(s.Name))); own == nil || own.Root() != a.p.Root() {
-			continue
-		}
-		told := session.Digest(s.Name + s.Now.Stamp) // calls may overlap
-		if len(s.breaches) == 0 || a.p.state.Escapes[told] {
-			continue
-		}
-		a.p.state.Escapes[told] = true
-		for _, b := range s.breaches {
-			breaches, exceptions = a.p.sortInto(b, breaches, exceptions)
-		}
-	}
-	for i, b := range exceptions[:min(len(exceptions), maxExceptions)] {
-		text := "a command added an exception to " + ruleLabel(b.Check.Rule) + ", at " + b.Name + ":" + strconv.Itoa(b.Found[0].Line) + "; take it out unless you agree"
-		if rest := len(exceptions) - maxExceptions; rest > 0 && i == maxExceptions-1 {
-			text = plain.Count(rest, "more file") + " gained one too, and " + text
-		}
-		a.p.notify(text)
-	}
-	if len(breaches) > 0 {
-		a.out.add("stet: a command changed files in a way that breaks a rule. Nothing was reverted; fix it now.")
-		describeBreaches(a.out, breaches)
-	}
 }

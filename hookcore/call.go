@@ -72,9 +72,9 @@ func hasAny(args []string, wanted ...string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(wanted, arg) })
 }
 
-// words reports whether the agent chooses the text of a write. It does not when
+// isAuthored reports whether the agent chooses the text of a write. It does not when
 // it removes, copies or formats a file, or keeps a program's output.
-func (c *call) words(w shell.Write) bool {
+func (c *call) isAuthored(w shell.Write) bool {
 	return w.Authored || w.Text != nil || c.ev.Command == "" && w.Kind == shell.Change
 }
 
@@ -83,7 +83,7 @@ func (c *call) isLarge(w shell.Write) bool {
 	if len(c.ev.Input) <= largeFile {
 		return false
 	}
-	text, known := c.after(c.work.links.Resolve(w.Path), "")
+	text, known := c.textAfter(c.work.links.Resolve(w.Path), "")
 	return known && utf8.RuneCountInString(text) > largeFile || !known && len(c.Writes) == 1
 }
 
@@ -100,11 +100,12 @@ func (c *call) filesOf(keep func(shell.Write) bool) []file {
 
 func (c *call) writtenFiles() []file { return c.filesOf(func(shell.Write) bool { return true }) }
 
-// byProject sorts files, which the call is about to write, by project and by how their rules should come.
-func (c *call) byProject(files []file) (list []written) {
+// byProject groups the files that the call is about to write by project, and
+// says of each group which files must wait for their rules.
+func (c *call) byProject(files []file) (list []projectWrites) {
 	large := map[string]bool{}
 	for _, w := range c.Writes[:min(len(c.Writes), maxFiles)] {
-		large[w.Path] = large[w.Path] || c.words(w) && c.isLarge(w) && !safefile.Exists(w.Path)
+		large[w.Path] = large[w.Path] || c.isAuthored(w) && c.isLarge(w) && !safefile.Exists(w.Path)
 	}
 	namesIn := func(p *project, keep func(shell.Write) bool) (names []string) {
 		for _, f := range c.filesOf(keep) {
@@ -115,10 +116,10 @@ func (c *call) byProject(files []file) (list []written) {
 		return names
 	}
 	for _, f := range merged(files) {
-		list = append(list, written{
-			file:   f,
-			worded: namesIn(f.project, func(w shell.Write) bool { return c.words(w) && !large[w.Path] }),
-			large:  namesIn(f.project, func(w shell.Write) bool { return large[w.Path] }),
+		list = append(list, projectWrites{
+			file:     f,
+			authored: namesIn(f.project, func(w shell.Write) bool { return c.isAuthored(w) && !large[w.Path] }),
+			large:    namesIn(f.project, func(w shell.Write) bool { return large[w.Path] }),
 		})
 	}
 	return list

@@ -29,9 +29,9 @@ type checks struct {
 // A check that could not tell is reported once for each reason, whatever the file.
 func (p *project) runner(rules []canon.Entry, index check.Index, until time.Time) *check.Runner {
 	return check.NewRunner(p.Store, rules, check.Options{Index: index, Deadline: until, BadPattern: func(rule canon.Entry, err error) {
-		p.notify("in rule " + rule.Ref() + ", " + err.Error() + "; it is not enforced until that is fixed; see: stet doctor")
+		p.tellOnce("in rule " + rule.Ref() + ", " + err.Error() + "; it is not enforced until that is fixed; see: stet doctor")
 	}, Unsure: func(rule canon.Entry, _ string, why error) {
-		p.notify("rule " + rule.Ref() + " could not be checked: " + why.Error())
+		p.tellOnce("rule " + rule.Ref() + " could not be checked: " + why.Error())
 	}})
 }
 
@@ -54,7 +54,7 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 			continue
 		}
 		for _, b := range found {
-			breaches, exceptions = p.sortInto(b, breaches, exceptions)
+			breaches, exceptions = p.classifyBreach(b, breaches, exceptions)
 		}
 	}
 	if len(breaches) == 0 {
@@ -66,7 +66,7 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 	stuck := false
 	for _, b := range describeBreaches(k.out, breaches) {
 		quoted[b.Check.Rule.ID] = true
-		p.give(b.Check.Rule, agenttext.Tokens(agenttext.Rule(b.Check.Rule)))
+		p.markDelivered(b.Check.Rule, agenttext.Tokens(agenttext.Rule(b.Check.Rule)))
 		p.logStopped(b.Check.Rule, b.Name, b.Found[0].Brief())
 		stuck = k.countDenial(p, b) || stuck
 	}
@@ -76,8 +76,8 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 	return quoted
 }
 
-// sortInto adds a breach's violations to those that must be fixed or to the new exceptions, unless its rule only warns.
-func (p *project) sortInto(b check.Breach, breaches, exceptions []check.Breach) (_, _ []check.Breach) {
+// classifyBreach adds a breach's violations to those that must be fixed or to the new exceptions, unless its rule only warns.
+func (p *project) classifyBreach(b check.Breach, breaches, exceptions []check.Breach) (_, _ []check.Breach) {
 	excused := func(v check.Violation) bool { return v.Excused != "" }
 	if found := slices.DeleteFunc(slices.Clone(b.Found), excused); len(found) > 0 {
 		if b := (check.Breach{Check: b.Check, Name: b.Name, Found: found}); !p.onlyWarns(b.Check.Rule, describeBreach(b)...) {
@@ -96,10 +96,10 @@ func (k *checks) breaches(w target, all *check.Runner) []check.Breach {
 		return nil
 	}
 	text, readable := onDisk(w.real)
-	result, known := k.call.after(w.real, text)
+	result, known := k.call.textAfter(w.real, text)
 	if !known {
 		k.call.unforeseen = true
-		result, known = k.call.roughly(text)
+		result, known = k.call.roughTextAfter(text)
 	}
 	if !readable || !known || result == "" && w.Program != "" {
 		k.call.unforeseen = true
@@ -116,7 +116,10 @@ func (k *checks) breaches(w target, all *check.Runner) []check.Breach {
 		change.From, change.Moved = from, check.NewText(text)
 	}
 	// Of several writes to one file, some may be in a branch that does not run.
-	k.call.unforeseen = k.call.unforeseen || len(slices.DeleteFunc(slices.Clone(k.call.Writes), func(o shell.Write) bool { return o.Path != w.Path })) > 1
+	sameFile := slices.DeleteFunc(slices.Clone(k.call.Writes), func(o shell.Write) bool { return o.Path != w.Path })
+	if len(sameFile) > 1 {
+		k.call.unforeseen = true
+	}
 	return all.Run(change)
 }
 
@@ -162,7 +165,7 @@ func (k *checks) countDenial(p *project, b check.Breach) bool {
 	count := p.state.Denials[key]
 	if count >= denialsToAsk {
 		k.out.add("stet: rule " + ref + " has now denied this file " + plain.Count(count, "time") + ". Stop, and ask the person how to go on.")
-		p.notify("rule " + ref + " has denied the agent's writes to " + b.Name + " three times, and it was told to stop and ask you. If the check is wrong: " + check.HowToChange(b.Check.Rule))
+		p.tellOnce("rule " + ref + " has denied the agent's writes to " + b.Name + " three times, and it was told to stop and ask you. If the check is wrong: " + check.HowToChange(b.Check.Rule))
 	}
 	return count >= denialsToAsk
 }

@@ -12,17 +12,17 @@ import (
 )
 
 // logPrompt records a prompt for churn and for quotes, with its words if a person typed them.
-func (t *turn) logPrompt(home *project) {
-	typed := t.ev.Typed
-	if quotes.AgentWrote(home.StateDir(), t.ev.Prompt) {
+func (h *handler) logPrompt(home *project) {
+	typed := h.ev.Typed
+	if quotes.AgentWrote(home.StateDir(), h.ev.Prompt) {
 		typed = ""
 	}
 	start := plain.Clip(plain.Line(secret.Mask(plain.Clip(typed, 4000))), 160)
-	for _, p := range t.work.onePerJournal() {
-		t.out.onceSent(func() {
-			_ = session.LogPrompt(p.StateDir(), t.ev.Session, t.ev.PromptID, start)
-			if t.ev.Agent == "" {
-				_ = quotes.LogPrompt(p.StateDir(), t.ev.Session, typed)
+	for _, p := range h.work.onePerJournal() {
+		h.out.onceSent(func() {
+			_ = session.LogPrompt(p.StateDir(), h.ev.Session, h.ev.PromptID, start)
+			if h.ev.Agent == "" {
+				_ = quotes.LogPrompt(p.StateDir(), h.ev.Session, typed)
 			}
 		})
 	}
@@ -45,19 +45,19 @@ func (p *project) wasProposed(c session.Churn) bool {
 	return false
 }
 
-func (t *turn) logWrites(files []file) {
+func (h *handler) logWrites(files []file) {
 	for _, f := range files {
 		if name := f.names[0]; !strings.HasSuffix(name, "/") && !strings.HasPrefix(name, ".stet/") {
 			f.project.markEdited()
-			t.out.onceSent(func() { _ = session.LogWrite(f.project.StateDir(), t.ev.Session, t.ev.PromptID, name) })
+			h.out.onceSent(func() { _ = session.LogWrite(f.project.StateDir(), h.ev.Session, h.ev.PromptID, name) })
 		}
 	}
 }
 
 // tellChurn tells the person, once a file, that they keep correcting it.
-func (t *turn) tellChurn(p *project) {
-	files := slices.DeleteFunc(session.ChurnOf(p.StateDir(), t.ev.Session, session.ChurnThreshold),
-		func(c session.Churn) bool { return p.state.Churned[c.Path] || p.wasProposed(c) })
+func (h *handler) tellChurn(p *project) {
+	files := slices.DeleteFunc(session.ChurnOf(p.StateDir(), h.ev.Session, session.ChurnThreshold),
+		func(c session.Churn) bool { return p.state.ChurnReported[c.Path] || p.wasProposed(c) })
 	if len(files) == 0 {
 		return
 	}
@@ -69,11 +69,11 @@ func (t *turn) tellChurn(p *project) {
 	text += "\nIf they share a preference, say it once: stet rule \"…\" --globs " + plain.ShellWord(plain.Clip(plain.Line(first.Scope()), 200))
 	var others []string
 	for _, c := range files {
-		p.state.Churned[c.Path] = true
+		p.state.ChurnReported[c.Path] = true
 		others = append(others, plain.Line(c.Path))
 	}
 	if len(others) > 1 {
 		text += "\nLikewise " + plain.Clip(strings.Join(others[1:], ", "), 200) + "; see: stet churn"
 	}
-	t.out.notices = append(t.out.notices, text)
+	h.out.notices = append(h.out.notices, text)
 }

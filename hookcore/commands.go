@@ -17,26 +17,31 @@ import (
 	"stet/internal/shell"
 )
 
-// started is the programs that a shell call starts in one project, and the rules that name any of them.
-type started struct {
+// projectCommands holds the programs that a shell call starts in one project,
+// and the rules that name any of them.
+type projectCommands struct {
 	project *project
 	calls   []shell.Call
 	rules   []canon.Entry
 }
 
-// started sorts the call's programs by project. Those that run in none are the session's own project's.
-func (c *call) started() (list []started) {
+// commandsByProject groups the call's programs by the project that they run in.
+// Those that run outside any project count for the session's own.
+func (c *call) commandsByProject() (list []projectCommands) {
 	for _, call := range c.Started() {
 		call.Dir = cmp.Or(call.Dir, c.ev.Cwd)
 		var p *project
 		if store := c.work.storeAt(call.Dir); store != nil {
 			p = c.work.open(store)
-		} else if p = c.work.home(); p == nil {
+		} else {
+			p = c.work.home()
+		}
+		if p == nil {
 			continue
 		}
-		i := slices.IndexFunc(list, func(s started) bool { return s.project == p })
+		i := slices.IndexFunc(list, func(s projectCommands) bool { return s.project == p })
 		if i < 0 {
-			i, list = len(list), append(list, started{project: p})
+			i, list = len(list), append(list, projectCommands{project: p})
 		}
 		list[i].calls = append(list[i].calls, call)
 	}
@@ -44,14 +49,14 @@ func (c *call) started() (list []started) {
 		list[i].rules, _ = s.project.rules(s.filter())
 		for _, rule := range list[i].rules {
 			if err := check.BrokenCommands(rule); err != nil {
-				s.project.notify("in rule " + rule.Ref() + ", " + err.Error() + "; it matches nothing until that is fixed; see: stet doctor")
+				s.project.tellOnce("in rule " + rule.Ref() + ", " + err.Error() + "; it matches nothing until that is fixed; see: stet doctor")
 			}
 		}
 	}
 	return list
 }
 
-func (s started) filter() (f canon.Filter) {
+func (s projectCommands) filter() (f canon.Filter) {
 	for _, call := range s.calls {
 		if !slices.Contains(f.Programs, call.Program) {
 			f.Programs = append(f.Programs, call.Program)
@@ -99,9 +104,9 @@ func shownCall(call shell.Call) string {
 	return plain.Clip(plain.Line(secret.Mask(text)), 160)
 }
 
-// forbid denies a call that starts a forbidden command, or puts it to the person
+// deniesCommand denies a call that starts a forbidden command, or puts it to the person
 // if it asks for an exception. It reports whether it denied.
-func (k *checks) forbid(all []started) bool {
+func (k *checks) deniesCommand(all []projectCommands) bool {
 	const maxRules = 4
 	var denied []canon.Entry
 	var exceptions []string
@@ -130,11 +135,11 @@ func (k *checks) forbid(all []started) bool {
 				k.out.add("stet: no part of the command ran: it breaks a rule.")
 			}
 			k.out.add(strings.Join(lines, "\n"))
-			p.give(rule, agenttext.Tokens(agenttext.Rule(rule)))
+			p.markDelivered(rule, agenttext.Tokens(agenttext.Rule(rule)))
 			p.logStopped(rule, calls[i].Program, shownCall(calls[i]))
 			if p.state.Denials[rule.ID]++; p.state.Denials[rule.ID] >= denialsToAsk {
 				stuck = true
-				p.notify("rule " + rule.Ref() + " has denied the agent's commands three times, and it was told to ask you. If the rule is wrong: " + check.HowToChange(rule))
+				p.tellOnce("rule " + rule.Ref() + " has denied the agent's commands three times, and it was told to ask you. If the rule is wrong: " + check.HowToChange(rule))
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"stet/internal/client"
 )
 
-// progress is how far deciding has come, for when it has to be given up.
+// progress says how far deciding has come, so that [undecided] can take over from there.
 type progress struct {
 	received atomic.Pointer[[]byte] // the payload so far
 	event    atomic.Pointer[client.Event]
@@ -18,9 +18,10 @@ type progress struct {
 	watching atomic.Bool // the files of an opaque call are being looked at
 }
 
-// inTime decides, replies, and only then records what was sent. Deciding and
-// recording each get limit, since a file system can stall; a watch gets it twice.
-func inTime(opts options, stdout io.Writer, limit time.Duration, decide func(*progress) (*turn, error)) {
+// answerWithin decides, replies, and only then records what was sent. Deciding and
+// recording may each take limit, since a file system can stall. Deciding may take
+// twice as long while files are being compared.
+func answerWithin(opts options, stdout io.Writer, limit time.Duration, decide func(*progress) (*handler, error)) {
 	var replied sync.Once // a second caller waits until the first has written
 	var reached progress
 	giveUp := func(cause error) (first bool) {
@@ -39,15 +40,15 @@ func inTime(opts options, stdout io.Writer, limit time.Duration, decide func(*pr
 				giveUp(fmt.Errorf("internal error: %v", p))
 			}
 		}()
-		t, err := decide(&reached)
+		h, err := decide(&reached)
 		if err != nil {
 			giveUp(err)
 			return
 		}
 		sent := false
-		replied.Do(func() { sent = t.send(stdout) })
+		replied.Do(func() { sent = h.send(stdout) })
 		if sent {
-			t.commit()
+			h.commit()
 		}
 	}()
 
@@ -70,16 +71,16 @@ func inTime(opts options, stdout io.Writer, limit time.Duration, decide func(*pr
 		waited += limit
 	}
 	if !giveUp(fmt.Errorf("it took more than %v", waited)) {
-		finishes()
+		finishes() // the reply went out just in time, so wait for it to be recorded
 	}
 }
 
 // send does what was left until the decision stood, and writes the reply.
-func (t *turn) send(stdout io.Writer) (ok bool) {
-	for _, fn := range t.out.afterDeciding {
+func (h *handler) send(stdout io.Writer) (ok bool) {
+	for _, fn := range h.out.afterDeciding {
 		fn()
 	}
-	if out := client.Named(t.ev.Client).Encode(*t.ev, t.out.forClient()); len(out) > 0 {
+	if out := client.Named(h.ev.Client).Encode(*h.ev, h.out.forClient()); len(out) > 0 {
 		_, err := stdout.Write(out)
 		return err == nil
 	}

@@ -31,7 +31,7 @@ func (d *delivery) forReading(files []file) {
 // afterWriting sends the rules of large files that were written without them.
 func (d *delivery) afterWriting(files []file) {
 	for _, f := range merged(files) {
-		d.sendScoped(f, bringIntoLine(f))
+		d.sendScoped(f, checkWrittenHeading(f))
 	}
 }
 
@@ -49,10 +49,10 @@ func (d *delivery) reserve(p *project, rules []canon.Entry) []canon.Entry {
 	}
 	keys := make([]string, len(rules))
 	for i, rule := range rules {
-		keys[i] = wording(rule)
+		keys[i] = revisionKey(rule)
 	}
 	taken := p.state.Reserve(keys)
-	return slices.DeleteFunc(rules, func(rule canon.Entry) bool { return taken[wording(rule)] })
+	return slices.DeleteFunc(rules, func(rule canon.Entry) bool { return taken[revisionKey(rule)] })
 }
 
 // send lists rules, as many as the message has room for, and returns those. It
@@ -61,7 +61,7 @@ func (d *delivery) send(p *project, heading, command string, rules []canon.Entry
 	lines := agenttext.Grouped(rules)
 	sent := rules[:d.out.list(heading, lines)]
 	for i, rule := range sent {
-		p.give(rule, agenttext.Tokens(lines[i]))
+		p.markDelivered(rule, agenttext.Tokens(lines[i]))
 	}
 	d.countHeldBack(p, canon.Rule, command, heldBack+len(rules)-len(sent))
 	return sent

@@ -16,7 +16,7 @@ import (
 
 // forCommands sends the rules that come before a call's commands, and holds the
 // call, as [delivery.forWriting] holds a write, if the model has not read one.
-func (d *delivery) forCommands(s started) {
+func (d *delivery) forCommands(s projectCommands) {
 	p := s.project
 	written := sync.OnceValue(func() []string { return session.Written(p.StateDir(), d.ev.Session) })
 	var before shell.Call
@@ -34,7 +34,7 @@ func (d *delivery) forCommands(s started) {
 	})
 	// Only the first budget's worth holds a call. Later calls bring the rest.
 	waitFor, _ := rulebook.Fit(rules, d.budget)
-	// A rule that needs a command has been found to be kept.
+	// A rule that needs a command holds nothing here: steps.refuses has already found its need met.
 	waitFor = slices.DeleteFunc(waitFor, func(rule canon.Entry) bool { return d.hasRead(p, rule) || rule.Needs != "" })
 	due, heldBack := rulebook.Fit(slices.DeleteFunc(rules, p.has), d.budget)
 	heading := rulesHeading
@@ -48,7 +48,7 @@ func (d *delivery) forCommands(s started) {
 		}
 	case d.out.deny:
 		heading = "stet: apply these rules too:"
-	case !d.out.heard():
+	case !d.out.reachesAgent():
 		return
 	}
 	justSent := d.justSent(p, waitFor)
@@ -61,8 +61,8 @@ func (d *delivery) forCommands(s started) {
 }
 
 // sendCommandNotes sends the notes that come with a call's commands.
-func (d *delivery) sendCommandNotes(s started) {
-	d.sendWaitingNotes(s.project, s.filter(), "this command", func(note canon.Entry) bool { return len(command.Matching(note.On, s.calls)) > 0 })
+func (d *delivery) sendCommandNotes(s projectCommands) {
+	d.sendTriggeredNotes(s.project, s.filter(), "this command", func(note canon.Entry) bool { return len(command.Matching(note.On, s.calls)) > 0 })
 }
 
 // sendErrorNotes sends the notes whose error is in a finished command's output.
@@ -71,13 +71,13 @@ func (d *delivery) sendErrorNotes(p *project) {
 	output := sync.OnceValue(func() string { return fold(colours().ReplaceAllString(d.ev.Output(), "")) })
 	holds := func(text []byte) bool { return strings.Contains(output(), fold(string(text))) }
 	// Output that has the note's own words is a listing of it.
-	d.sendWaitingNotes(p, canon.Filter{Errors: holds}, "this output", func(note canon.Entry) bool { return !holds([]byte(note.Text)) })
+	d.sendTriggeredNotes(p, canon.Filter{Errors: holds}, "this output", func(note canon.Entry) bool { return !holds([]byte(note.Text)) })
 }
 
-func (d *delivery) sendWaitingNotes(p *project, f canon.Filter, about string, due func(canon.Entry) bool) {
+func (d *delivery) sendTriggeredNotes(p *project, f canon.Filter, about string, due func(canon.Entry) bool) {
 	list, err := p.Select(canon.Note, f)
 	p.report(canon.Note, list, err)
-	notes := slices.DeleteFunc(list.Entries, func(note canon.Entry) bool { return p.state.Notes[wording(note)] || !due(note) })
+	notes := slices.DeleteFunc(list.Entries, func(note canon.Entry) bool { return p.state.Notes[revisionKey(note)] || !due(note) })
 	var lines []string
 	// These do not count against a context's notes: each answers something that has just happened.
 	for _, note := range notes[:min(len(notes), agenttext.NotesPerFile)] {
@@ -85,7 +85,7 @@ func (d *delivery) sendWaitingNotes(p *project, f canon.Filter, about string, du
 	}
 	n := d.out.list("stet: notes on "+about+" ("+agenttext.NotesHeading+"):", lines)
 	for i, note := range notes[:n] {
-		p.giveNote(note, agenttext.Tokens(lines[i]))
+		p.markNoteDelivered(note, agenttext.Tokens(lines[i]))
 	}
 	d.countHeldBack(p, canon.Note, "stet notes", len(notes)-n)
 }

@@ -23,11 +23,11 @@ func (d *delivery) assumeLoaded(p *project) {
 	}
 	for _, name := range d.ev.LoadsAtStart(p.Root()) {
 		for _, rule := range p.book.InFile(name) {
-			key := wording(rule)
+			key := revisionKey(rule)
 			switch {
 			case p.has(rule):
-			case d.ev.Loading == client.Certain || p.state.Resident[key]:
-				p.give(rule, 0)
+			case d.ev.Loading == client.Certain || p.state.LoadedAtStart[key]:
+				p.markDelivered(rule, 0)
 			case d.ev.Loading == client.Reported && d.ev.Agent == "": // a subagent gets only what was reported for its session
 				p.state.Rules[key], p.state.Assumed[key] = ruleLabel(rule), true
 				p.log(session.Delivered, rule, 0, "")
@@ -36,10 +36,11 @@ func (d *delivery) assumeLoaded(p *project) {
 	}
 }
 
-// verifyLoaded takes back what was assumed and has not been reported by the first call.
+// verifyLoaded runs at the first call. Rules that the client was assumed to load,
+// but has not reported loading, stop counting as delivered.
 func (d *delivery) verifyLoaded(p *project) {
 	for key := range p.state.Assumed {
-		if !p.state.Resident[key] {
+		if !p.state.LoadedAtStart[key] {
 			delete(p.state.Rules, key)
 			p.state.RulesSeen = ""
 		}
@@ -53,33 +54,36 @@ func (d *delivery) loaded(path string) {
 		for _, rule := range f.project.book.InFile(f.names[0]) {
 			p := f.project
 			if d.ev.LoadedAtStart {
-				p.state.Resident[wording(rule)] = true
+				p.state.LoadedAtStart[revisionKey(rule)] = true
 			}
 			if !d.ev.LoadedAtStart || p.state.Briefed { // the start's own hook may be about to empty the context
-				p.give(rule, 0)
+				p.markDelivered(rule, 0)
 			}
 		}
 	}
 }
 
-// leftToClient drops the imported rules whose source the client is about to load
-// with a file that it opens. It does so when the batch ends, and gets that one
-// chance: unless it reports having done so, a later call brings them.
+// leftToClient drops the imported rules whose source file, such as a nested CLAUDE.md,
+// the client is about to load along with f. The client has until the batch ends: if it
+// has not reported loading the file by then, a later call brings the rules.
+//
+// After a compaction the client may restore such a file without saying so,
+// and then the agent has the rule twice.
 func (d *delivery) leftToClient(f file, rules []canon.Entry) []canon.Entry {
 	if d.ev.LoadsWithFile == nil {
 		return rules
 	}
 	p, seen, coming := f.project, map[string]bool{}, map[string]bool{}
 	for _, rule := range rules {
-		missed := p.state.Expected[rule.Source] && !p.state.Coming[rule.Source]
+		missed := p.state.Expected[rule.Source] && !p.state.ExpectedNow[rule.Source]
 		if rule.Source != "" && !missed && !seen[rule.Source] && d.ev.LoadsWithFile(p.Root(), rule.Source, f.names[0]) {
-			seen[rule.Source], p.state.Expected[rule.Source], p.state.Coming[rule.Source] = true, true, true
+			seen[rule.Source], p.state.Expected[rule.Source], p.state.ExpectedNow[rule.Source] = true, true, true
 			for _, said := range p.book.InFile(rule.Source) {
-				coming[wording(said)] = true
+				coming[revisionKey(said)] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(rules, func(rule canon.Entry) bool { return len(coming) > 0 && coming[wording(rule)] })
+	return slices.DeleteFunc(rules, func(rule canon.Entry) bool { return len(coming) > 0 && coming[revisionKey(rule)] })
 }
 
 // opened counts the rules in a file that was left to the client and that the
@@ -95,7 +99,7 @@ func (d *delivery) opened(c *call) {
 		shown := said.Letters(d.ev.Output()) // it may be only a part
 		for _, rule := range f.project.book.InFile(f.names[0]) {
 			if shown.Has(rule.Text) && shown.Has(rule.Detail()) {
-				f.project.give(rule, 0)
+				f.project.markDelivered(rule, 0)
 			}
 		}
 	}
@@ -118,13 +122,13 @@ func (d *delivery) shown(c *call) {
 		rules, _ := p.rules(filter)
 		for _, rule := range rules {
 			if shown.Lists(rule) {
-				p.give(rule, 0)
+				p.markDelivered(rule, 0)
 			}
 		}
 		notes, _ := p.Select(canon.Note, filter)
 		for _, note := range notes.Entries {
-			if !p.state.Notes[wording(note)] && shown.Lists(note) {
-				p.giveNote(note, 0)
+			if !p.state.Notes[revisionKey(note)] && shown.Lists(note) {
+				p.markNoteDelivered(note, 0)
 			}
 		}
 	}

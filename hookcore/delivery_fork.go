@@ -25,7 +25,7 @@ func (d *delivery) inherit(p *project) {
 		}
 		maps.Copy(p.state.Inherited, parent.Inherited)
 	}
-	if !d.out.heard() {
+	if !d.out.reachesAgent() {
 		return
 	}
 	p.state.RulesSeen = ""

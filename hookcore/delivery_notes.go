@@ -22,14 +22,14 @@ func unsentNotes(f file) []canon.Entry {
 	list, err := p.Select(canon.Note, filter)
 	p.report(canon.Note, list, err)
 	return slices.DeleteFunc(list.Entries, func(note canon.Entry) bool {
-		key := wording(note)
+		key := revisionKey(note)
 		// One that was called stale is due again where its anchor turns up.
 		return p.state.Notes[key] && (!p.state.StaleNotes[key] || !p.anchors().Text(f.names[0]).Has([]byte(note.Anchor)))
 	})
 }
 
-func (p *project) giveNote(note canon.Entry, tokens int) {
-	p.state.Notes[wording(note)] = true
+func (p *project) markNoteDelivered(note canon.Entry, tokens int) {
+	p.state.Notes[revisionKey(note)] = true
 	p.log(session.Delivered, note, tokens, "")
 }
 
@@ -45,7 +45,7 @@ func (d *delivery) sendAllNotes(files []file) {
 		p, due := all.project, unsentNotes(all)
 		rest := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return f.project != p })
 		hasDue := func(f file) bool {
-			return slices.ContainsFunc(due, func(note canon.Entry) bool { return !p.state.Notes[wording(note)] && p.governs(note, f.names...) })
+			return slices.ContainsFunc(due, func(note canon.Entry) bool { return !p.state.Notes[revisionKey(note)] && p.governs(note, f.names...) })
 		}
 		for sent := 0; len(due) > 0; sent++ {
 			i := slices.IndexFunc(rest, hasDue)
@@ -75,8 +75,8 @@ func (d *delivery) sendNotes(f file) {
 	}
 	n := d.out.list("stet: notes on "+f.shown()+" ("+agenttext.NotesHeading+"):", lines)
 	for i, note := range notes[:n] {
-		p.giveNote(note, agenttext.Tokens(lines[i]))
-		p.state.StaleNotes[wording(note)] = places[note.ID].Stale
+		p.markNoteDelivered(note, agenttext.Tokens(lines[i]))
+		p.state.StaleNotes[revisionKey(note)] = places[note.ID].Stale
 	}
 	p.state.NotesSent += n
 	d.countHeldBack(p, canon.Note, f.command("notes"), len(notes)-n)

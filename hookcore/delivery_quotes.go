@@ -25,7 +25,7 @@ func (d *delivery) sendQuotesAndNotes(files []file) {
 func (d *delivery) sendQuotes(p *project, names []string) {
 	due := slices.DeleteFunc(p.book.Quotes(names), func(q quotes.Quote) bool {
 		heardItSaid := q.Session == d.ev.Session && d.ev.Agent == "" && !p.state.WasBriefed
-		return heardItSaid || p.state.Quotes[q.ID] != "" || len(q.Globs) == 0 && names != nil && !d.started(p)
+		return heardItSaid || p.state.Quotes[q.ID] != "" || len(q.Globs) == 0 && names != nil && !d.hasStarted(p)
 	})
 	var lines []string
 	for _, q := range due[:min(len(due), quotesPerDelivery)] {

@@ -10,7 +10,7 @@ import (
 )
 
 // What a hook adds to a call reaches the model only with the call's result. So
-// a write whose words the agent chose is held until it has read the file's rules.
+// a write whose text the agent chose is held until the model has read the file's rules.
 
 // rulesForWriting selects the rules on files, and the checks that hold everywhere.
 func (d *delivery) rulesForWriting(f file) []canon.Entry {
@@ -18,15 +18,15 @@ func (d *delivery) rulesForWriting(f file) []canon.Entry {
 	return rules
 }
 
-// mayLackUnscoped is false where the context has read the unscoped rules as
-// they stand, or never had a start that could have brought them.
+// mayLackUnscoped reports whether a write must also bring the unscoped rules. It need
+// not if the context has read them as they are now, or has had no event that brings them.
 func (d *delivery) mayLackUnscoped(p *project) bool {
-	return d.started(p) && (len(p.state.Unread) > 0 || p.state.RulesSeen != p.book.Stamp())
+	return d.hasStarted(p) && (len(p.state.Unread) > 0 || p.state.RulesSeen != p.book.Stamp())
 }
 
-// forWriting sends, of rules, those that the context lacks, and holds the call
-// if the files that it words have one that the model has not read.
-func (d *delivery) forWriting(c *call, f written, rules []canon.Entry) {
+// forWriting sends those of rules that the context lacks. It holds the call if
+// the agent authors a file that has a rule which the model has not read.
+func (d *delivery) forWriting(c *call, f projectWrites, rules []canon.Entry) {
 	p := f.project
 	if !d.mayLackUnscoped(p) {
 		rules = slices.DeleteFunc(rules, func(rule canon.Entry) bool { return len(rule.Globs) == 0 })
@@ -38,7 +38,7 @@ func (d *delivery) forWriting(c *call, f written, rules []canon.Entry) {
 	}), d.budget)
 
 	unread := slices.DeleteFunc(first, func(rule canon.Entry) bool { return d.hasRead(p, rule) })
-	waitFor := f.governing(unread, f.worded)
+	waitFor := f.governing(unread, f.authored)
 	holds := len(waitFor) > 0 && !d.out.deny && d.mayHold(p, waitFor)
 
 	heading := rulesHeading
@@ -52,11 +52,11 @@ func (d *delivery) forWriting(c *call, f written, rules []canon.Entry) {
 	case d.out.deny:
 		heading = "stet: apply these rules too:"
 	case len(f.governing(unread, f.large)) > 0:
-		heading, waitFor = bringIntoLine(f.file), f.governing(unread, f.large)
+		heading, waitFor = checkWrittenHeading(f.file), f.governing(unread, f.large)
 	default:
 		waitFor = nil
 	}
-	if !d.out.heard() {
+	if !d.out.reachesAgent() {
 		return
 	}
 	justSent := d.justSent(p, waitFor)
@@ -68,7 +68,7 @@ func (d *delivery) forWriting(c *call, f written, rules []canon.Entry) {
 	}
 }
 
-func bringIntoLine(f file) string {
+func checkWrittenHeading(f file) string {
 	return "stet: " + f.shown() + " was written before you had read its rules. Check it against them now, and edit it into line:"
 }
 
@@ -76,7 +76,7 @@ func bringIntoLine(f file) string {
 func (d *delivery) hasRead(p *project, rule canon.Entry) bool {
 	const repeatsToGiveUp = 2
 	waiting := d.ev.Batches && p.state.Repeats < repeatsToGiveUp
-	return p.has(rule) && (!waiting || !p.state.Unread[wording(rule)])
+	return p.has(rule) && (!waiting || !p.state.Unread[revisionKey(rule)])
 }
 
 // justSent points to those of rules that an earlier call of the batch brought.
@@ -93,7 +93,8 @@ func (d *delivery) justSent(p *project, rules []canon.Entry) string {
 	return "- " + strings.Join(refs, ", ") + ", as sent with an earlier call of this batch"
 }
 
-// mayHold reports whether a wait for rules would come to an end, and records it.
+// mayHold reports whether the call can be held for rules without being held for
+// ever. If so, it counts the hold.
 func (d *delivery) mayHold(p *project, rules []canon.Entry) bool {
 	key := session.Digest(d.ev.Input)
 	times := p.state.HeldCalls[key]
@@ -105,22 +106,22 @@ func (d *delivery) mayHold(p *project, rules []canon.Entry) bool {
 		return false
 	}
 	if err := p.state.Writable(); err != nil {
-		p.notify("rules arrive after the write, not before it, because the journal cannot be kept: " + err.Error())
+		p.tellOnce("rules arrive after the write, not before it, because the journal cannot be kept: " + err.Error())
 		return false
 	}
 	p.state.HeldCalls[key]++
 	return true
 }
 
-// written is the files that a call writes in one project.
-type written struct {
+// projectWrites holds the files that a call writes in one project.
+type projectWrites struct {
 	file
-	worded []string // the names of those that wait for their rules
-	large  []string // and of those that the agent worded too, but that are new and dear to write twice
+	authored []string // the names of those that wait for their rules
+	large    []string // the names of large new files, which do not wait since they are costly to write twice
 }
 
 // governing returns those of rules that hold for names.
-func (f written) governing(rules []canon.Entry, names []string) []canon.Entry {
+func (f projectWrites) governing(rules []canon.Entry, names []string) []canon.Entry {
 	switch len(names) {
 	case 0:
 		return nil

@@ -55,8 +55,8 @@ func FuzzPayload(f *testing.F) {
 			t.Fatal(err)
 		}
 		opts, _ := parseArgs([]string{"--client", clients[int(client)%len(clients)]})
-		if turn, err := answer(opts, strings.NewReader(payload), new(progress)); err == nil { // run would hide a panic
-			turn.commit()
+		if handler, err := answer(opts, strings.NewReader(payload), new(progress)); err == nil { // run would hide a panic
+			handler.commit()
 		}
 		var out bytes.Buffer
 		run(opts, strings.NewReader(payload), &out, time.Minute)

@@ -26,11 +26,11 @@ type gate struct {
 func (p *project) openQuestions() []canon.Claim {
 	claims, broken, err := p.Claims()
 	if err != nil {
-		p.notify(err.Error() + "; no write is gated until that is fixed")
+		p.tellOnce(err.Error() + "; no write is gated until that is fixed")
 	}
 	for i, b := range broken {
 		text := "question " + b.ID + " is damaged (" + b.Error + "), so the paths that it claims are not protected"
-		if p.notify(text+"; clear it with: stet undo "+plain.ShellWord(b.ID)) && i < 2 {
+		if p.tellOnce(text+"; clear it with: stet undo "+plain.ShellWord(b.ID)) && i < 2 {
 			p.out.add("stet: " + plain.Clip(text, 300) + ".")
 		}
 	}
@@ -45,8 +45,8 @@ type claim struct {
 	linked bool // links have been looked for
 }
 
-// gating returns a project's claims, reading them once.
-func (p *project) gating() []*claim {
+// activeClaims returns a project's claims, reading them once.
+func (p *project) activeClaims() []*claim {
 	if p.claimsRead {
 		return p.claims
 	}
@@ -57,7 +57,7 @@ func (p *project) gating() []*claim {
 		}
 		compiled, err := scope.Compile(p.Root(), c.Globs, p.IgnoresCase())
 		if err != nil {
-			p.notify("question " + c.ID + " has a " + err.Error())
+			p.tellOnce("question " + c.ID + " has a " + err.Error())
 		}
 		p.claims = append(p.claims, &claim{Claim: c, scope: compiled})
 	}
@@ -66,12 +66,12 @@ func (p *project) gating() []*claim {
 
 // denies refuses a write to a path that an open question claims, and reports whether it did.
 func (g *gate) denies(w target) bool {
-	if g.spares(w) {
+	if g.isExempt(w) {
 		return false
 	}
 	var covering []canon.Claim
 	var claimed string
-	for _, c := range w.project.gating() {
+	for _, c := range w.project.activeClaims() {
 		if name, ok := g.reaches(w, c); ok && !g.isByproduct(w, c) {
 			covering, claimed = append(covering, c.Claim), name
 		}
@@ -91,15 +91,17 @@ func (g *gate) denies(w target) bool {
 	return true
 }
 
-// spares reports a write to git's own data, which is nobody's design, or the dropping of a whole worktree, which changes none.
-func (g *gate) spares(w target) bool {
+// isExempt reports whether a write passes whatever is claimed: one to git's own
+// data, or the removal of a whole worktree. Neither changes the project's files.
+func (g *gate) isExempt(w target) bool {
 	return len(w.names) > 0 && scope.Under(w.names[0], ".git") || w.above && w.Kind == shell.Remove && g.call.callsGit("worktree")
 }
 
-// isByproduct reports a write that the agent does not word, to a path that git
-// ignores: a build's output, a log or installed packages. A claim that names such a place means it.
+// isByproduct reports a write that the agent does not author, to a path that git
+// ignores: a build's output, a log or installed packages. Such a write passes,
+// unless the claim itself names an ignored place.
 func (g *gate) isByproduct(w target, c *claim) bool {
-	if g.call.words(w.Write) || len(w.names) == 0 || w.above {
+	if g.call.isAuthored(w.Write) || len(w.names) == 0 || w.above {
 		return false
 	}
 	name := w.names[0]

@@ -25,6 +25,7 @@ func (g *gate) reaches(w target, c *claim) (name string, ok bool) {
 	return "", false
 }
 
+// reachesAs is [gate.reaches] for one of the names that the write's path has.
 func (g *gate) reachesAs(name string, w target, claimed *scope.Scope) (string, bool) {
 	info, err := os.Lstat(w.real)
 	tree := w.isTree() && err == nil && info.IsDir()

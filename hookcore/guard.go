@@ -25,8 +25,8 @@ const (
 	unwireClient   = "take stet out of the client's settings"
 )
 
-// keepMeaning are programs that write a file and leave what it says.
-var keepMeaning = []string{"chmod", "chown", "touch", "prettier", "biome", "dprint", "markdownlint", "markdownlint-cli2", "dos2unix"}
+// contentPreserving lists the programs that write a file without changing what it says.
+var contentPreserving = []string{"chmod", "chown", "touch", "prettier", "biome", "dprint", "markdownlint", "markdownlint-cli2", "dos2unix"}
 
 // A guard keeps from the agent what only a person may do.
 type guard struct {
@@ -93,18 +93,19 @@ func (g *guard) changesPersonal(w shell.Write) bool {
 	})
 }
 
+// actionOfWrite returns what a write would do that only a person may, or "".
 func (g *guard) actionOfWrite(w target) string {
-	if w.Kind == shell.MakeDir || slices.Contains(keepMeaning, w.Program) || w.Program == "git" && g.call.callsGit("--ours", "--theirs", "worktree") {
+	if w.Kind == shell.MakeDir || slices.Contains(contentPreserving, w.Program) || w.Program == "git" && g.call.callsGit("--ours", "--theirs", "worktree") {
 		return ""
 	}
 	// Git carries these files along with any directory.
-	takesTree := w.Kind == shell.Remove && w.Program != "git"
+	removesTree := w.Kind == shell.Remove && w.Program != "git"
 	lands := func(place string) bool {
 		path, place := filepath.ToSlash(w.real), filepath.ToSlash(place)
 		if w.project.IgnoresCase() {
 			path, place = strings.ToLower(path), strings.ToLower(place)
 		}
-		return scope.Under(path, place) || takesTree && scope.Under(place, path)
+		return scope.Under(path, place) || removesTree && scope.Under(place, path)
 	}
 	p := w.project
 	own := g.work.links.Resolve(p.Dir())
@@ -118,7 +119,7 @@ func (g *guard) actionOfWrite(w target) string {
 		return removeClaim
 	case lands(filepath.Join(g.work.links.Resolve(p.StateDir()), string(canon.Decided))):
 		return giveVerdict
-	case lands(client.WiredDir(g.work.links.Resolve(filepath.Dir(p.Dir())))), g.unwires(w, takesTree):
+	case lands(client.WiredDir(g.work.links.Resolve(filepath.Dir(p.Dir())))), g.unwires(w, removesTree):
 		return unwireClient
 	}
 	return ""

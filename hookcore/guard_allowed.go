@@ -29,7 +29,7 @@ func (g *guard) rememberAsk() {
 	}
 	removes := slices.ContainsFunc(g.call.targets, func(w target) bool { return w.Kind == shell.Remove })
 	if removes || len(g.work.projects) == 0 || hasAny(g.out.askedTo, unwireClient, removeClaim) {
-		g.out.tell("the agent asks to " + what + ". If that is allowed, stet may be unable to say so; see: stet status")
+		g.out.tellPerson("the agent asks to " + what + ". If that is allowed, stet may be unable to say so; see: stet status")
 	}
 }
 
@@ -43,7 +43,7 @@ func (g *guard) reportAllowed() {
 		}
 	}
 	if what != "" {
-		g.out.tell("the agent was allowed to " + what +
+		g.out.tellPerson("the agent was allowed to " + what +
 			". If you were not asked, a permission hook answered for you; review with: stet status; git diff")
 	}
 }

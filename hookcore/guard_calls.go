@@ -13,7 +13,7 @@ import (
 	"stet/internal/shell"
 )
 
-// actionOfCalls returns what a command's programs would do that is a person's, or "".
+// actionOfCalls returns what a command's programs would do that only a person may, or "".
 func (g *guard) actionOfCalls() string {
 	for _, call := range g.call.Calls {
 		action := actionOfCall(call)
@@ -23,7 +23,7 @@ func (g *guard) actionOfCalls() string {
 		if action != "" && (hasAny(call.Args, "--user", "--user=true") || rulebook.HasPersonal() || action == unwireClient && len(client.UserWired()) > 0 || g.work.home() != nil || call.Dir != "" && g.work.storeAt(call.Dir) != nil) {
 			return action
 		}
-		if g.sweepsQueue(call) {
+		if g.deletesQueue(call) {
 			return removeClaim
 		}
 	}
@@ -46,8 +46,8 @@ func (g *guard) typesCommand() bool {
 	})
 }
 
-// sweepsQueue reports whether a call would delete open questions without naming their files.
-func (g *guard) sweepsQueue(call shell.Call) bool {
+// deletesQueue reports whether a call would delete open questions without naming their files.
+func (g *guard) deletesQueue(call shell.Call) bool {
 	has := func(args ...string) bool { return hasAny(call.Args, args...) }
 	short := func(letters string) bool {
 		return slices.ContainsFunc(call.Args, func(arg string) bool {
@@ -79,6 +79,7 @@ func (g *guard) sweepsQueue(call shell.Call) bool {
 	return p != nil && len(p.openQuestions()) > 0
 }
 
+// actionOfCall returns what one program would do that only a person may, or "".
 func actionOfCall(call shell.Call) string {
 	flags := call.Args
 	if end := slices.Index(flags, "--"); end >= 0 {

@@ -12,8 +12,8 @@ import (
 
 // unwires reports whether a write is known to take stet out of a client's settings,
 // or to turn it off there. If it may, the file is left for [guard.reportUnwired].
-func (g *guard) unwires(w target, takesTree bool) bool {
-	files := client.FilesAt(filepath.Clean(w.Path), takesTree)
+func (g *guard) unwires(w target, removesTree bool) bool {
+	files := client.FilesAt(filepath.Clean(w.Path), removesTree)
 	if len(files) == 0 {
 		files = client.FilesAt(w.real, false)
 	}
@@ -23,7 +23,7 @@ func (g *guard) unwires(w target, takesTree bool) bool {
 // unwiresUser is unwires for the person's own settings. They are guarded outside
 // a project too, and by any name, since they may be links into a repository of dotfiles.
 func (g *guard) unwiresUser(w shell.Write) bool {
-	if w.Kind == shell.MakeDir || slices.Contains(keepMeaning, w.Program) {
+	if w.Kind == shell.MakeDir || slices.Contains(contentPreserving, w.Program) {
 		return false
 	}
 	wired := client.UserWired()
@@ -33,8 +33,8 @@ func (g *guard) unwiresUser(w shell.Write) bool {
 	resolve := g.work.links.Resolve
 	written := resolve(filepath.Clean(w.Path))
 	lands := func(path string) bool {
-		takesTree := w.Kind == shell.Remove && w.Program != "git"
-		return resolve(path) == written || takesTree && slices.ContainsFunc([]string{path, resolve(path), g.work.resolveParent(path)}, func(name string) bool {
+		removesTree := w.Kind == shell.Remove && w.Program != "git"
+		return resolve(path) == written || removesTree && slices.ContainsFunc([]string{path, resolve(path), g.work.resolveParent(path)}, func(name string) bool {
 			return scope.Under(filepath.ToSlash(name), filepath.ToSlash(written))
 		})
 	}
@@ -58,7 +58,7 @@ func (g *guard) changesFiles(w target, files []client.File) bool {
 		text := f.Read()
 		before, after, known := f.Footprint(text), "", w.Kind == shell.Remove || w.Program == "truncate"
 		if !known {
-			after, known = g.call.after(g.work.links.Resolve(f.Path), text)
+			after, known = g.call.textAfter(g.work.links.Resolve(f.Path), text)
 		}
 		if known && before.LosesTo(f.Footprint(after)) || !known && f.NamesSwitch(string(g.call.ev.Input)) {
 			return true

@@ -1,22 +1,29 @@
 // Package hookcore answers the events that a coding agent's client sends to a hook.
 //
-// Start with [Main]. The payload becomes an event that is the same for every
-// client, and a turn asks the gate, the guard, the checks, the delivery and the
-// verdicts what to answer. The hook takes no lock and changes no canon file; for a slash command it runs stet.
-// Only with --wake does it exit 2, which clients otherwise read as "block":
-// when it cannot decide, it tells the person, and lets the call through unless
-// that may write a claimed path.
+// Start with [Main]. It turns the payload into an event that is the same for
+// every client, and handler.go passes that to the on_*.go file for its kind.
+// These parts decide the reply:
+//
+//   - the gate denies writes to paths that a question claims or a rule protects;
+//   - the guard stops what only a person may do;
+//   - checks and steps enforce the rules that can be checked;
+//   - the delivery sends rules and notes, and verdicts sends what was decided;
+//   - the watcher compares files around a command whose writes cannot be foreseen.
+//
+// The hook takes no lock and changes no canon file; for a slash command it runs
+// stet. It never answers "allow", which would skip the person's permission
+// prompt. It exits 2, which clients read as "block", only with --wake. When it
+// cannot decide, it tells the person, and lets the call through unless that may
+// write a claimed path.
 package hookcore
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"time"
 
 	"stet/internal/client"
-	"stet/internal/jsonpick"
 )
 
 const (
@@ -65,61 +72,18 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func run(opts options, stdin io.Reader, stdout io.Writer, limit time.Duration) {
-	inTime(opts, stdout, limit, func(reached *progress) (*turn, error) { return answer(opts, stdin, reached) })
+	answerWithin(opts, stdout, limit, func(reached *progress) (*handler, error) { return answer(opts, stdin, reached) })
 }
 
-func answer(opts options, stdin io.Reader, reached *progress) (*turn, error) {
+func answer(opts options, stdin io.Reader, reached *progress) (*handler, error) {
 	ev, err := readEvent(opts, stdin, reached)
 	if err != nil {
 		return nil, err
 	}
 	reached.event.Store(new(ev))
-	t := newTurn(&ev, opts.budget, reached)
-	if t.isFirstHook(opts) && !t.precedesCommand() {
-		t.decide()
+	h := newHandler(&ev, opts.budget, reached)
+	if h.isFirstHook(opts) && !h.precedesCommand() {
+		h.decide()
 	}
-	return t, nil
-}
-
-// readPayload reads all of stdin, and keeps what it has so far in reached.
-func readPayload(stdin io.Reader, reached *progress) ([]byte, error) {
-	const usual, limit = 1 << 20, maxPayload + 1<<20 // the slack is for the envelope around a full-sized tool input
-	payload := make([]byte, 0, 4096)
-	for len(payload) < limit {
-		if len(payload) == cap(payload) {
-			room := 4 * len(payload)
-			if room > usual { // memory costs nothing until it is used, and copying does
-				room = limit
-			}
-			payload = append(make([]byte, 0, room), payload...)
-		}
-		n, err := stdin.Read(payload[len(payload):cap(payload)])
-		payload = payload[:len(payload)+n]
-		reached.received.Store(new(payload))
-		if errors.Is(err, io.EOF) {
-			return payload, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("cannot read the event: %w", err)
-		}
-	}
-	return nil, errors.New("the event is over 64 MB")
-}
-
-func readEvent(opts options, stdin io.Reader, reached *progress) (client.Event, error) {
-	payload, err := readPayload(stdin, reached)
-	if err != nil {
-		return client.Event{}, err
-	}
-	var ev client.Event
-	fields, err := jsonpick.Parse(payload)
-	if err == nil {
-		ev, err = opts.dialect.Decode(fields, opts.event)
-	}
-	if err != nil {
-		return client.Event{}, fmt.Errorf("cannot read the event: %w", err)
-	}
-	if ev.Identity == "" && ev.Client != client.Claude.Name { // the others give each hook the same payload
-		ev.Identity = string(payload)
-	}
-	return ev, nil
+	return h, nil
 }

@@ -88,9 +88,9 @@ func TestAStalledJournalHoldsNobodyUp(t *testing.T) {
 	defer close(stalled)
 	var out bytes.Buffer
 	opts, _ := parseArgs(nil)
-	inTime(opts, &out, time.Second, func(reached *progress) (*turn, error) {
-		decided := newTurn(&client.Event{Client: "claude"}, opts.budget, reached)
-		decided.out.tell("decided")
+	answerWithin(opts, &out, time.Second, func(reached *progress) (*handler, error) {
+		decided := newHandler(&client.Event{Client: "claude"}, opts.budget, reached)
+		decided.out.tellPerson("decided")
 		decided.out.onceSent(func() { <-stalled })
 		return decided, nil
 	})

@@ -11,19 +11,19 @@ import (
 
 // onEnd starts the profile's refresh, if that is on. A Brain's conversation is
 // part of a refresh, and must not start the next.
-func (t *turn) onEnd() {
+func (h *handler) onEnd() {
 	if os.Getenv("STET_BRAIN") == "1" || !profile.RefreshOn() {
 		return
 	}
-	dir := t.ev.Cwd
-	if p := t.work.home(); p != nil {
+	dir := h.ev.Cwd
+	if p := h.work.home(); p != nil {
 		dir = p.Root()
 	} else if !safefile.Exists(dir) { // a worktree may go with its conversation
 		dir = os.TempDir()
 	}
-	t.out.onceDecided(func() {
+	h.out.onceDecided(func() {
 		if err := startRefresh(dir); err != nil {
-			t.out.notices = append(t.out.notices, "stet: the profile was not refreshed: "+err.Error())
+			h.out.notices = append(h.out.notices, "stet: the profile was not refreshed: "+err.Error())
 		}
 	})
 }

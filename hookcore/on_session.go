@@ -14,105 +14,105 @@ import (
 )
 
 // onStart briefs a context that is new, resumed or just compacted.
-func (t *turn) onStart() {
-	home, main := t.work.home(), t.ev.Kind == client.SessionStart
-	if main && t.ev.Start != client.Resumed {
-		for _, p := range t.work.everywhere() {
-			p.state.Forget(t.ev.Start == client.Compacted)
+func (h *handler) onStart() {
+	home, main := h.work.home(), h.ev.Kind == client.SessionStart
+	if main && h.ev.Start != client.Resumed {
+		for _, p := range h.work.allProjects() {
+			p.state.Forget(h.ev.Start == client.Compacted)
 		}
 	}
 	if home == nil || rulebook.IsVisit(home.Store) {
-		t.tellLeftOut()
+		h.tellLeftOut()
 	}
 	if home == nil {
 		return
 	}
-	if t.out.heard() {
-		t.brief(home)
+	if h.out.reachesAgent() {
+		h.brief(home)
 	}
 	if !main {
 		return
 	}
-	if t.ev.Start == client.Forked || t.ev.Start == client.Resumed && !home.state.Exists() {
-		t.delivery.inherit(home)
+	if h.ev.Start == client.Forked || h.ev.Start == client.Resumed && !home.state.Exists() {
+		h.delivery.inherit(home)
 	}
-	if t.ev.Start != client.Compacted {
-		t.endWaiter()
+	if h.ev.Start != client.Compacted {
+		h.endWaiter()
 	}
-	t.out.onceSent(func() { session.Sweep(home.StateDir()) })
+	h.out.onceSent(func() { session.Sweep(home.StateDir()) })
 }
 
 // tellLeftOut tells the person of a project that a sparse checkout has no files of.
-func (t *turn) tellLeftOut() {
-	if top := git.Top(t.ev.Cwd); top != "" && t.ev.Agent == "" {
+func (h *handler) tellLeftOut() {
+	if top := git.Top(h.ev.Cwd); top != "" && h.ev.Agent == "" {
 		if err := canon.Unstarted(top).CheckedOut(); err != nil {
-			t.out.tell(plain.Line(err.Error()))
+			h.out.tellPerson(plain.Line(err.Error()))
 		}
 	}
 }
 
-func (t *turn) brief(p *project) {
-	t.delivery.brief(p)
-	t.verdicts.send(p)
-	t.delivery.sendQuotes(p, nil)
-	listClaims(t.out, "stet: open questions; claimed paths cannot be written yet", p.openQuestions())
-	for _, other := range t.work.roots() {
+func (h *handler) brief(p *project) {
+	h.delivery.brief(p)
+	h.verdicts.send(p)
+	h.delivery.sendQuotes(p, nil)
+	listClaims(h.out, "stet: open questions; claimed paths cannot be written yet", p.openQuestions())
+	for _, other := range h.work.roots() {
 		if other.state != p.state {
 			where := " in " + plain.Line(other.Root())
-			t.delivery.sendStanding(other, "stet: rules to follow"+where+":", canon.Filter{Unscoped: true})
-			listClaims(t.out, "stet: open questions"+where+"; claimed paths cannot be written yet", other.openQuestions())
+			h.delivery.syncRules(other, "stet: rules to follow"+where+":", canon.Filter{Unscoped: true})
+			listClaims(h.out, "stet: open questions"+where+"; claimed paths cannot be written yet", other.openQuestions())
 		}
 	}
 }
 
 // onPrompt brings the context up to date before the model answers.
-func (t *turn) onPrompt() {
-	p := t.work.home()
+func (h *handler) onPrompt() {
+	p := h.work.home()
 	if p == nil {
 		return
 	}
 	p.state.EndBatch()
-	if t.out.heard() && t.delivery.needsBrief(p) {
-		t.brief(p)
+	if h.out.reachesAgent() && h.delivery.needsBrief(p) {
+		h.brief(p)
 	}
-	t.catchUp()
-	if t.out.heard() {
-		t.delivery.sendQuotes(p, nil)
+	h.catchUp()
+	if h.out.reachesAgent() {
+		h.delivery.sendQuotes(p, nil)
 	}
-	t.watcher.finish()
-	if t.ev.Typed != "" && t.out.heard() {
-		files := t.work.nearest(mentioned(t.ev.Typed, t.ev.Cwd))
-		t.delivery.forReading(files)
-		t.delivery.sendQuotesAndNotes(files)
+	h.watcher.finish()
+	if h.ev.Typed != "" && h.out.reachesAgent() {
+		files := h.work.nearest(mentioned(h.ev.Typed, h.ev.Cwd))
+		h.delivery.forReading(files)
+		h.delivery.sendQuotesAndNotes(files)
 	}
-	t.passNotices(p) // of a form that was answered late
-	t.logPrompt(p)
-	t.endWaiter()
+	h.passNotices(p) // of a form that was answered late
+	h.logPrompt(p)
+	h.endWaiter()
 }
 
 // onCompact marks the context as empty. It sends nothing: text sent now would
 // be summarised away.
-func (t *turn) onCompact() {
-	for _, p := range t.work.everywhere() {
+func (h *handler) onCompact() {
+	for _, p := range h.work.allProjects() {
 		p.state.Forget(true)
 	}
 }
 
 // noticeCompaction catches up with a compaction that had no event.
-func (t *turn) noticeCompaction() {
-	if t.ev.CompactedSince == nil {
+func (h *handler) noticeCompaction() {
+	if h.ev.CompactedSince == nil {
 		return
 	}
-	home := t.work.home()
+	home := h.work.home()
 	if home == nil {
 		return
 	}
-	compacted, mark := t.ev.CompactedSince(home.state.CompactMark)
+	compacted, mark := h.ev.CompactedSince(home.state.CompactMark)
 	if compacted {
-		t.onCompact()
+		h.onCompact()
 	}
 	if mark != home.state.CompactMark {
-		for _, p := range t.work.everywhere() {
+		for _, p := range h.work.allProjects() {
 			p.state.CompactMark = mark
 		}
 	}
@@ -120,23 +120,23 @@ func (t *turn) noticeCompaction() {
 
 // onStop tells the person of escaped writes, churn and waiting questions. The agent
 // is told only of violations and missed steps, since any word to it forces another turn.
-func (t *turn) onStop() {
-	p := t.work.home()
+func (h *handler) onStop() {
+	p := h.work.home()
 	if p == nil {
 		return
 	}
 	p.state.EndBatch()
-	t.delivery.verifyLoaded(p)
-	t.rememberPrompts(t.ev.Scheduled)
-	t.watcher.finish()
-	t.steps().atStop()
-	for _, p := range t.work.everywhere() {
-		t.tellChurn(p)
+	h.delivery.verifyLoaded(p)
+	h.rememberPrompts(h.ev.Scheduled)
+	h.watcher.finish()
+	h.steps().atStop()
+	for _, p := range h.work.allProjects() {
+		h.tellChurn(p)
 	}
-	before := len(t.out.notices)
+	before := len(h.out.notices)
 	p.tellWaiting()
-	if waiting := t.out.notices[before:]; len(waiting) > 0 {
-		t.ring(strings.TrimPrefix(waiting[0], "stet: "))
+	if waiting := h.out.notices[before:]; len(waiting) > 0 {
+		h.notifyTerminal(strings.TrimPrefix(waiting[0], "stet: "))
 	}
 	p.tellNewNotes()
 }
@@ -154,15 +154,15 @@ func (p *project) tellNewNotes() {
 	switch review := "; to review notes, run: stet"; len(notes.Entries) {
 	case 0:
 	case 1:
-		p.out.tell("an agent left a note, “" + agenttext.Inert(plain.Clip(notes.Entries[0].Text, 120)) + "”" + review)
+		p.out.tellPerson("an agent left a note, “" + agenttext.Inert(plain.Clip(notes.Entries[0].Text, 120)) + "”" + review)
 	default:
-		p.out.tell("agents left " + plain.Count(len(notes.Entries), "new note") + review)
+		p.out.tellPerson("agents left " + plain.Count(len(notes.Entries), "new note") + review)
 	}
 }
 
-// ring has the terminal call the person, if they sit at one and have no desktop here.
-func (t *turn) ring(text string) {
-	if t.ev.Attended && t.out.terminal == "" {
-		t.out.terminal = terminal.Notification(text)
+// notifyTerminal has the terminal call the person, if they sit at one and have no desktop here.
+func (h *handler) notifyTerminal(text string) {
+	if h.ev.Attended && h.out.terminal == "" {
+		h.out.terminal = terminal.Notification(text)
 	}
 }

@@ -24,7 +24,7 @@ type project struct {
 	ev  *client.Event
 	out *reply
 
-	claims     []*claim // see gating
+	claims     []*claim // see activeClaims
 	claimsRead bool
 	steps      []canon.Entry // see stepRules
 	stepsRead  bool
@@ -39,17 +39,19 @@ func (p *project) rules(f canon.Filter) (_ []canon.Entry, readable bool) {
 	return list.Entries, err == nil
 }
 
+// report tells the person what went wrong in reading the rules or the notes.
 func (p *project) report(kind canon.Kind, list canon.Listing, err error) {
 	if err != nil {
-		p.notify(err.Error() + "; none of its " + string(kind) + "s reach the agent until that is fixed")
+		p.tellOnce(err.Error() + "; none of its " + string(kind) + "s reach the agent until that is fixed")
 	}
 	if n := len(list.Problems); n > 1 {
-		p.notify(list.Problems[0].String() + " (and " + strconv.Itoa(n-1) + " more; see: stet " + string(kind) + "s)")
+		p.tellOnce(list.Problems[0].String() + " (and " + strconv.Itoa(n-1) + " more; see: stet " + string(kind) + "s)")
 	} else if n == 1 {
-		p.notify(list.Problems[0].String())
+		p.tellOnce(list.Problems[0].String())
 	}
 }
 
+// governs reports whether a rule applies to one of names. An unscoped rule applies to all.
 func (p *project) governs(rule canon.Entry, names ...string) bool {
 	covers, _ := p.Covers(rule.Globs, names)
 	return covers || len(rule.Globs) == 0
@@ -62,11 +64,12 @@ func (p *project) anchors() *anchor.Finder {
 	return p.finder
 }
 
-// wording names an entry as it now reads. A merge can leave two wordings under one id.
-func wording(e canon.Entry) string { return e.ID + "." + e.Revision() }
+// revisionKey names an entry as it now reads. A merge can leave two revisions under one id.
+func revisionKey(e canon.Entry) string { return e.ID + "." + e.Revision() }
 
-func idOf(wording string) string {
-	id, _, _ := strings.Cut(wording, ".")
+// idOf returns the id in a [revisionKey].
+func idOf(key string) string {
+	id, _, _ := strings.Cut(key, ".")
 	return id
 }
 
@@ -75,12 +78,12 @@ func ruleLabel(rule canon.Entry) string {
 }
 
 // has reports whether the context has a rule in its present wording.
-func (p *project) has(rule canon.Entry) bool { return p.state.Rules[wording(rule)] != "" }
+func (p *project) has(rule canon.Entry) bool { return p.state.Rules[revisionKey(rule)] != "" }
 
-// give records that a rule reaches the context with this event, by whatever
+// markDelivered records that a rule reaches the context with this event, by whatever
 // route, and how many tokens stet spent on that.
-func (p *project) give(rule canon.Entry, tokens int) {
-	key := wording(rule)
+func (p *project) markDelivered(rule canon.Entry, tokens int) {
+	key := revisionKey(rule)
 	delete(p.state.Assumed, key)
 	if p.state.Rules[key] != "" {
 		return
@@ -106,30 +109,30 @@ func (p *project) logStopped(rule canon.Entry, where, what string) {
 	}
 }
 
-// notify tells the person something, once a session for each kind of event.
-// It reports whether this is that time.
-func (p *project) notify(text string) bool {
+// tellOnce tells the person something, once a session for each kind of event.
+// It reports false if they have been told already.
+func (p *project) tellOnce(text string) bool {
 	key := session.Digest(p.ev.Name + text)
-	if p.state.Noticed[key] {
+	if p.state.Notified[key] {
 		return false
 	}
-	p.state.Noticed[key] = true
-	p.out.tell(plain.Clip(plain.Line(text), 400))
+	p.state.Notified[key] = true
+	p.out.tellPerson(plain.Clip(plain.Line(text), 400))
 	return true
 }
 
 // tellBoth tells the person now, and the agent as soon as it can be told.
 func (p *project) tellBoth(text, advice string) {
-	p.out.tell(text + ".")
+	p.out.tellPerson(text + ".")
 	line := "stet: " + text + ". " + advice
 	if p.ev.Kind == client.Stop {
-		p.putOff(line)
+		p.postpone(line)
 	} else {
 		p.out.add(plain.Clip(line, max(200, maxMessage-p.out.size)))
 	}
 }
 
-// putOff keeps a line for the next reply that the agent hears.
-func (p *project) putOff(line string) {
-	p.state.Untold = plain.Clip(strings.TrimSpace(p.state.Untold+" "+line), 2000)
+// postpone keeps a line for the next reply that the agent hears.
+func (p *project) postpone(line string) {
+	p.state.Postponed = plain.Clip(strings.TrimSpace(p.state.Postponed+" "+line), 2000)
 }

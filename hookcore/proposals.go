@@ -20,9 +20,9 @@ func (p *project) typing() client.Typing {
 	return client.Named(p.ev.Client).Typing(p.Root(), p.StateDir())
 }
 
-// noteProposed remembers the last proposal that a finished call made. One that
+// recordProposed remembers the last proposal that a finished call made. One that
 // the call only listed or awaited may be another session's, and does not count.
-func (p *project) noteProposed() {
+func (p *project) recordProposed() {
 	if p.ev.OwnTool != "propose" && !slices.Contains(bareWords(p.ev.Command), "propose") {
 		return
 	}
@@ -40,7 +40,7 @@ func (p *project) noteProposed() {
 			ids = append(ids, id)
 		}
 	}
-	made := func(it *canon.Item) { p.state.LastProposal = it.ID + " " + it.Created }
+	made := func(it *canon.Item) { p.state.LastProposal, p.state.LastProposalAt = it.ID, it.Created }
 	for _, id := range ids {
 		if it, _, err := p.Item(id); err == nil && it.Proposal != nil {
 			made(it)
@@ -62,11 +62,11 @@ func (p *project) latestProposal(verb string) (id, missing string) {
 	if relays := p.relays(); len(relays) > 0 { // the person was told that this comes first
 		return relays[0].ID, ""
 	}
-	id, created, _ := strings.Cut(p.state.LastProposal, " ")
+	id = p.state.LastProposal
 	switch it, status, err := p.Item(id); {
 	case id == "":
 		missing = "this session has proposed no rule"
-	case err != nil || it.Created != created || status != canon.Pending:
+	case err != nil || it.Created != p.state.LastProposalAt || status != canon.Pending:
 		missing = "this session's latest proposal, " + id + ", no longer waits"
 	default:
 		return id, ""
@@ -83,16 +83,16 @@ func (p *project) tellWaiting() {
 		if slices.ContainsFunc(relays, func(r quotes.Relay) bool { return r.ID == c.ID }) {
 			continue
 		}
-		p.notify(`"` + plain.Clip(c.Question, 120) + `" waits for your verdict; to give it, run: ` + p.typing().Queue())
+		p.tellOnce(`"` + plain.Clip(c.Question, 120) + `" waits for your verdict; to give it, run: ` + p.typing().Queue())
 	}
 	var own, others []string
 	for _, id := range p.Proposed() {
 		switch key := session.Digest("proposal " + id); {
-		case p.state.Noticed[key]:
+		case p.state.Notified[key]:
 		case p.state.Questions[id]:
-			p.state.Noticed[key], own = true, append(own, id)
+			p.state.Notified[key], own = true, append(own, id)
 		default:
-			p.state.Noticed[key], others = true, append(others, id)
+			p.state.Notified[key], others = true, append(others, id)
 		}
 	}
 	ids := slices.Concat(own, others)
@@ -117,10 +117,10 @@ func (p *project) tellWaiting() {
 		if !it.Proposal.Fields().Empty() {
 			terms += ", with a check or options that " + typing.Queue() + " shows"
 		}
-		p.out.tell(plain.Line("proposed rule “" + plain.Clip(it.Question, 300) + "”, " + terms + ". To keep it: " +
+		p.out.tellPerson(plain.Line("proposed rule “" + plain.Clip(it.Question, 300) + "”, " + terms + ". To keep it: " +
 			typing.Command(append([]string{"accept"}, name...)...) + " (or: " + typing.Command(append([]string{"reject"}, name...)...) + ")"))
 	}
 	if more := len(ids) - namedAtStop; more > 0 {
-		p.out.tell("you have " + plain.Count(more, "more proposed rule") + " to accept or reject; run: " + typing.Queue())
+		p.out.tellPerson("you have " + plain.Count(more, "more proposed rule") + " to accept or reject; run: " + typing.Queue())
 	}
 }

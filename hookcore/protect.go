@@ -13,8 +13,8 @@ import (
 	"stet/internal/shell"
 )
 
-// protects refuses a call that would write a rule's protected files, and reports whether it did.
-func (g *gate) protects() bool {
+// deniesProtected refuses a call that would write a rule's protected files, and reports whether it did.
+func (g *gate) deniesProtected() bool {
 	targets := slices.Clone(g.call.targets)
 	// Nothing watches protected files, so a wildcard is expanded now.
 	for _, pattern := range g.call.WriteGlobs {
@@ -31,7 +31,7 @@ func (g *gate) protects() bool {
 		p := w.project
 		for i := range p.stepRules() {
 			rule := &p.stepRules()[i]
-			if !isProtecting(*rule) || g.spares(w) || warned[rule] {
+			if !isProtecting(*rule) || g.isExempt(w) || warned[rule] {
 				continue
 			}
 			if claims[rule] == nil {
@@ -57,14 +57,14 @@ func (g *gate) denyProtected(p *project, rule canon.Entry, name string) {
 	}
 	g.out.deny = true
 	g.out.add("stet: " + plain.Clip(plain.Line(name), 200) + " was not changed" + g.call.nothingRan() + ": a rule protects it.")
-	p.quote(rule)
+	p.cite(rule)
 	p.log(session.Stopped, rule, 0, name)
 	g.out.add("If it is generated, change its source and run the generator. Otherwise ask the person. Do not make the change by another route.")
 }
 
-// quote gives a rule in the reply.
-func (p *project) quote(rule canon.Entry) {
+// cite gives a rule in the reply.
+func (p *project) cite(rule canon.Entry) {
 	text := agenttext.Cited(rule)
 	p.out.add(text)
-	p.give(rule, agenttext.Tokens(text))
+	p.markDelivered(rule, agenttext.Tokens(text))
 }

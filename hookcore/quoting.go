@@ -12,13 +12,13 @@ import (
 )
 
 // leaveCaller lets stet find out, if a call to it quotes the person, which session's prompts to look in.
-func (t *turn) leaveCaller() {
-	words := t.call.quoted()
+func (h *handler) leaveCaller() {
+	words := h.call.quoted()
 	if words == "" {
 		return
 	}
-	for _, p := range t.work.onePerJournal() {
-		t.out.onceSent(func() { _ = quotes.LeaveCaller(p.StateDir(), words, t.ev.Session) })
+	for _, p := range h.work.onePerJournal() {
+		h.out.onceSent(func() { _ = quotes.LeaveCaller(p.StateDir(), words, h.ev.Session) })
 	}
 }
 
@@ -41,9 +41,9 @@ func (c *call) quoted() string {
 }
 
 // rememberPrompts notes prompts that the agent wrote.
-func (t *turn) rememberPrompts(prompts []string) {
+func (h *handler) rememberPrompts(prompts []string) {
 	for _, prompt := range prompts {
-		if p := t.work.home(); p != nil {
+		if p := h.work.home(); p != nil {
 			_ = quotes.LogAgentPrompt(p.StateDir(), prompt)
 		}
 	}
@@ -65,8 +65,8 @@ func (c *call) promptsGiven() (prompts []string) {
 }
 
 // passNotices shows the person what a call to stet left for them.
-func (t *turn) passNotices(p *project) {
-	for _, notice := range session.TakeNotices(p.StateDir(), t.ev.Session) {
-		t.out.tell(notice)
+func (h *handler) passNotices(p *project) {
+	for _, notice := range session.TakeNotices(p.StateDir(), h.ev.Session) {
+		h.out.tellPerson(notice)
 	}
 }

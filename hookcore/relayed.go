@@ -23,15 +23,15 @@ func (p *project) tellRelays(when string) []quotes.Relay {
 	relays := p.relays()
 	for i, r := range slices.Backward(relays) {
 		key := session.Digest(when + r.At.String())
-		if p.state.Noticed[key] {
+		if p.state.Notified[key] {
 			continue
 		}
-		p.state.Noticed[key] = true
+		p.state.Notified[key] = true
 		command := p.typing().Command("accept", canon.Handle(r.ID))
 		if i == 0 && p.typing() != client.InShell {
 			command = p.typing().Command("accept")
 		}
-		p.out.tell("the agent took “" + plain.Clip(plain.Line(r.Said), 200) + "” to answer " + r.Decides + ". To confirm that: " + command)
+		p.out.tellPerson("the agent took “" + plain.Clip(plain.Line(r.Said), 200) + "” to answer " + r.Decides + ". To confirm that: " + command)
 	}
 	return relays
 }

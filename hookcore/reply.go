@@ -27,9 +27,9 @@ type reply struct {
 	afterSending  []func()
 }
 
-// heard reports whether the agent would get the message. What a reply cannot
-// carry is not counted as sent, and comes with the first one that can.
-func (r *reply) heard() bool { return !r.mute || r.deny }
+// reachesAgent reports whether the agent would get the message. If not, nothing
+// counts as sent, and it comes with the first reply that does reach the agent.
+func (r *reply) reachesAgent() bool { return !r.mute || r.deny }
 
 // onceDecided has fn run when the deadline no longer applies: work that changes things must not be abandoned.
 func (r *reply) onceDecided(fn func()) { r.afterDeciding = append(r.afterDeciding, fn) }
@@ -37,12 +37,12 @@ func (r *reply) onceDecided(fn func()) { r.afterDeciding = append(r.afterDecidin
 // onceSent has fn run when the reply is out, so that a crash costs a repeat and never a gap.
 func (r *reply) onceSent(fn func()) { r.afterSending = append(r.afterSending, fn) }
 
-// tell adds a line for the person.
-func (r *reply) tell(text string) { r.notices = append(r.notices, "stet: "+text) }
+// tellPerson adds a line for the person.
+func (r *reply) tellPerson(text string) { r.notices = append(r.notices, "stet: "+text) }
 
-// gaveUp tells the person that something went unchecked: each time that it happens,
+// warnUnchecked tells the person that something went unchecked: each time that it happens,
 // and ahead of other notices. It reports false if this reply says so already.
-func (r *reply) gaveUp(text string) bool {
+func (r *reply) warnUnchecked(text string) bool {
 	notice := "stet: " + plain.Clip(plain.Line(text), 400)
 	if slices.Contains(r.notices, notice) {
 		return false

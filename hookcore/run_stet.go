@@ -25,10 +25,8 @@ func findStet() (string, error) {
 	return "", errors.New("stet is neither beside stet-hook nor on PATH")
 }
 
-// saidNothing is what runStet returns for a command that succeeded in silence.
-const saidNothing = "done"
-
 // runStet runs stet with no shell, and returns what to show the person.
+// That is empty only if the command succeeded and printed nothing.
 func runStet(dir string, args []string, limit time.Duration) string {
 	program, err := findStet()
 	if err != nil {
@@ -46,8 +44,6 @@ func runStet(dir string, args []string, limit time.Duration) string {
 		text += "\nstet: stopped after " + limit.String() + ", perhaps with its work done; see: stet rules, stet status"
 	case err != nil && (text == "" || exited && !exit.Exited()):
 		text += "\nstet: " + args[0] + " failed: " + err.Error()
-	case text == "":
-		text = saidNothing
 	}
 	return strings.TrimSpace(text)
 }

@@ -31,7 +31,8 @@ func (p *project) stepRules() []canon.Entry {
 	return p.steps
 }
 
-func mindsChanges(rule canon.Entry) bool { return len(rule.With) > 0 || rule.Needs != "" }
+// tracksChanges reports whether a rule depends on which files the session changed.
+func tracksChanges(rule canon.Entry) bool { return len(rule.With) > 0 || rule.Needs != "" }
 
 // area is the whole project, so that a snapshot still serves when the rules change.
 func (s steps) area(p *project) *files.Area {
@@ -40,7 +41,7 @@ func (s steps) area(p *project) *files.Area {
 	all, _ := scope.Compile(p.Root(), []string{"**"}, p.IgnoresCase())
 	area.Add(all)
 	for _, rule := range p.stepRules() {
-		if mindsChanges(rule) && len(rule.Globs) > 0 {
+		if tracksChanges(rule) && len(rule.Globs) > 0 {
 			own, _ := scope.Compile(p.Root(), slices.Concat(rule.Globs, rule.With), p.IgnoresCase())
 			area.AddExact(own)
 		}
@@ -62,7 +63,7 @@ func (s steps) begin() {
 		if s.ev.Command != "" {
 			s.expectRuns(p)
 		}
-		if writes && !p.state.Turns[p.Root()] && slices.ContainsFunc(p.stepRules(), mindsChanges) {
+		if writes && !p.state.Turns[p.Root()] && slices.ContainsFunc(p.stepRules(), tracksChanges) {
 			p.state.Turns[p.Root()] = s.keep(p, s.turnKey(p), s.area(p).Take(s.deadline()).Encode())
 		}
 	}
@@ -72,7 +73,7 @@ func (s steps) begin() {
 func (s steps) keep(p *project, key string, snapshot []byte) bool {
 	err := session.LeaveWatch(p.StateDir(), key, snapshot)
 	if err != nil {
-		p.notify("the rules with steps cannot keep track of the files: " + err.Error())
+		p.tellOnce("the rules with steps cannot keep track of the files: " + err.Error())
 	}
 	return err == nil
 }
@@ -98,7 +99,7 @@ func (s steps) changedThisTurn(p *project) []string {
 	}
 	names, complete := s.since(p, session.ReadWatch(p.StateDir(), s.turnKey(p)))
 	if !complete {
-		s.out.gaveUp("the project's files could not all be compared, so a change that a rule with steps minds may be missed")
+		s.out.warnUnchecked("the project's files could not all be compared, so a change that a rule with steps minds may be missed")
 	}
 	return names
 }
@@ -106,12 +107,13 @@ func (s steps) changedThisTurn(p *project) []string {
 // stepKey names a rule in a checkout. Worktrees share a journal.
 func (p *project) stepKey(rule canon.Entry) string { return rule.ID + " " + p.Root() }
 
-// endTurn keeps, for each rule, a file of its own and one of its partners that the turn changed.
+// endTurn records, for each rule, one of its files that the turn changed, and one
+// of its partners: the files that must change with them.
 func (s steps) endTurn(p *project) {
 	names := s.changedThisTurn(p)
 	for _, rule := range p.stepRules() {
 		key := p.stepKey(rule)
-		if name := check.FirstCovered(p.Store, rule.Globs, names); name != "" && mindsChanges(rule) {
+		if name := check.FirstCovered(p.Store, rule.Globs, names); name != "" && tracksChanges(rule) {
 			p.state.Changed[key] = name
 			if p.state.Stops[key] == stopSettled {
 				delete(p.state.Stops, key)

@@ -2,7 +2,6 @@ package hookcore
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"stet/internal/command"
 	"stet/internal/git"
 	"stet/internal/plain"
-	"stet/internal/rulebook"
 	"stet/internal/safefile"
 	"stet/internal/scope"
 	"stet/internal/session"
@@ -30,9 +28,27 @@ const (
 	runHasEnded = "ended" // followed by the call's id: its status is still to be read
 )
 
+// A neededRun is one call's run of a command that a rule needs.
+type neededRun struct {
+	call  string // see [call.key]
+	root  string // of the checkout
+	needs string // the rule's pattern for the command
+}
+
+// key names the run in the journal.
+func (r neededRun) key() string { return r.call + "\n" + r.root + "\n" + r.needs }
+
+func parseNeededRun(key string) neededRun {
+	call, rest, _ := strings.Cut(key, "\n")
+	root, needs, _ := strings.Cut(rest, "\n")
+	return neededRun{call, root, needs}
+}
+
+// passKey names the snapshot that was kept when a needed command last succeeded.
 func passKey(root, needs string) string { return "passed " + root + " " + needs }
 
-func (s steps) runKey(run string) string { return "run " + s.ev.Session + " " + run }
+// runKey names the snapshot that is kept until a run's status is known.
+func (s steps) runKey(run neededRun) string { return "run " + s.ev.Session + " " + run.key() }
 
 // projectOf returns the project that a step runs in, or nil.
 func (s steps) projectOf(step shell.Step) *project {
@@ -73,21 +89,22 @@ func matches(step shell.Step, patterns ...string) bool {
 
 // refuses denies a command whose need is not met, and reports whether it did.
 func (s steps) refuses() (refused bool) {
-	told := map[string]bool{}
+	reported := map[string]bool{}
 	for _, step := range s.call.Flow.Steps {
 		p := s.projectOf(step)
 		if p == nil {
 			continue
 		}
 		for _, rule := range p.stepRules() {
-			if rule.Needs == "" || told[rule.ID] || !matches(step, rule.On...) {
+			if rule.Needs == "" || reported[rule.ID] || !matches(step, rule.On...) {
 				continue
 			}
 			why := s.unmet(p, rule, step)
-			if told[rule.ID] = why != ""; why != "" && !p.onlyWarns(rule, agenttext.Rule(rule), "  "+why) {
+			reported[rule.ID] = why != ""
+			if why != "" && !p.onlyWarns(rule, agenttext.Rule(rule), "  "+why) {
 				s.out.deny, refused = true, true
 				s.out.add("stet: no part of the command ran: " + why + ".")
-				p.quote(rule)
+				p.cite(rule)
 				p.log(session.Stopped, rule, 0, step.Program)
 			}
 		}
@@ -108,7 +125,7 @@ func (s steps) howToRun() string {
 
 // unmet says why a step may not start, or returns "".
 func (s steps) unmet(p *project, rule canon.Entry, step shell.Step) string {
-	needs, changes := quoted(rule.Needs), s.call.Flow.Changes[:step.From]
+	needs, changes := inBackticks(rule.Needs), s.call.Flow.Changes[:step.From]
 	run := s.lastRun(p, rule, step.After)
 	if run >= 0 {
 		changes = changes[min(s.call.Flow.Steps[run].To, len(changes)):]
@@ -128,7 +145,7 @@ func (s steps) unmet(p *project, rule canon.Entry, step shell.Step) string {
 	return ""
 }
 
-func quoted(command string) string { return "`" + agenttext.Inert(plain.Clip(command, 200)) + "`" }
+func inBackticks(command string) string { return "`" + agenttext.Inert(plain.Clip(command, 200)) + "`" }
 
 // firstWritten returns one of a rule's files that the writes change.
 func (s steps) firstWritten(p *project, rule canon.Entry, writes []*shell.Write) string {
@@ -165,7 +182,7 @@ func (s steps) changedInScope(p *project, rule canon.Entry, step shell.Step) str
 	s.progress.watching.Store(true)
 	names, err := checkout.NamesUnsaved(matches(step, "git push"), s.deadline())
 	if err != nil {
-		s.out.gaveUp("rule " + rule.Ref() + " may miss a change from before this session: " + err.Error())
+		s.out.warnUnchecked("rule " + rule.Ref() + " may miss a change from before this session: " + err.Error())
 	}
 	return check.FirstCovered(p.Store, rule.Globs, names)
 }
@@ -179,77 +196,7 @@ func (s steps) passed(p *project, rule canon.Entry) bool {
 	}
 	names, complete := s.since(p, snapshot)
 	if !complete { // or nothing that the agent does could meet the need
-		s.out.gaveUp("the project's files could not all be compared, so rule " + rule.Ref() + " may miss a change since " + quoted(rule.Needs) + " succeeded")
+		s.out.warnUnchecked("the project's files could not all be compared, so rule " + rule.Ref() + " may miss a change since " + inBackticks(rule.Needs) + " succeeded")
 	}
 	return check.FirstCovered(p.Store, rule.Globs, names) == ""
-}
-
-// expectRuns notes the needed commands that will have succeeded if this call does.
-func (s steps) expectRuns(p *project) {
-	s.readStatuses(p)
-	for _, rule := range p.stepRules() {
-		if rule.Needs == "" || s.ev.Does.Background {
-			continue
-		}
-		i := s.lastRun(p, rule, s.call.Flow.Succeeded)
-		if i < 0 {
-			continue
-		}
-		run := s.call.key() + "\n" + p.Root() + "\n" + rule.Needs
-		if s.call.Flow.Steps[i].To == len(s.call.Flow.Changes) {
-			p.state.Runs[run] = runIsLast
-		} else if s.keep(p, s.runKey(run), s.area(p).Take(s.deadline()).Encode()) {
-			p.state.Runs[run] = runIsEarly
-		}
-	}
-}
-
-// endRuns keeps what the call that has just ended proves.
-func (s steps) endRuns() {
-	for _, journal := range s.work.onePerJournal() {
-		runs := journal.state.Runs
-		for _, run := range slices.Sorted(maps.Keys(runs)) {
-			place, mine := strings.CutPrefix(run, s.call.key()+"\n")
-			root, needs, _ := strings.Cut(place, "\n")
-			if !mine {
-				continue
-			}
-			isLast := runs[run] == runIsLast
-			delete(runs, run)
-			snapshot, _ := session.TakeWatch(journal.StateDir(), s.runKey(run))
-			store, err := rulebook.StoreAt(root)
-			if err != nil || !s.ev.Succeeded && s.ev.StatusOf == nil {
-				continue
-			}
-			p := s.work.open(store)
-			if isLast {
-				snapshot = string(s.area(p).Take(s.deadline()).Encode())
-			}
-			if s.ev.Succeeded {
-				s.keep(p, passKey(root, needs), []byte(snapshot))
-			} else if s.keep(p, s.runKey(run), []byte(snapshot)) {
-				runs[run] = runHasEnded + s.ev.CallID
-			}
-		}
-	}
-}
-
-// readStatuses settles the runs of a client that writes a call's status only after the event.
-func (s steps) readStatuses(p *project) {
-	for run, stage := range p.state.Runs {
-		call, ended := strings.CutPrefix(stage, runHasEnded)
-		if !ended || s.ev.StatusOf == nil {
-			continue
-		}
-		succeeded, known := s.ev.StatusOf(call)
-		if !known {
-			continue
-		}
-		delete(p.state.Runs, run)
-		if snapshot, ok := session.TakeWatch(p.StateDir(), s.runKey(run)); ok && succeeded {
-			_, place, _ := strings.Cut(run, "\n")
-			root, needs, _ := strings.Cut(place, "\n")
-			s.keep(p, passKey(root, needs), []byte(snapshot))
-		}
-	}
 }

@@ -10,8 +10,8 @@ import (
 	"stet/internal/plain"
 )
 
-// lastLookTime is for finding out whether a call that was given up may write a claimed path.
-const lastLookTime = deadline
+// claimsOnlyTime is for finding out whether a call that was given up may write a claimed path.
+const claimsOnlyTime = deadline
 
 // undecided returns the reply to an event that could not be decided. The person
 // is told, and the call goes through unless it may write a claimed path.
@@ -37,16 +37,16 @@ func undecided(opts options, reached *progress, cause error) []byte {
 		}
 		unsure := "stet: this call was not run: it could not be checked (" + why + "), and may write a path that an open question claims. Repeat it, in smaller parts if it is large."
 		answer(client.Reply{Denial: unsure}) // which stands if the claims cannot be read either
-		t := newTurn(&ev, opts.budget, new(progress))
+		h := newHandler(&ev, opts.budget, new(progress))
 		if showsPaths := ev.Command == "" && (whole || ev.Text != nil); showsPaths {
-			answer(t.gateAlone())
-		} else if !t.nearClaims() {
+			answer(h.applyClaimsOnly())
+		} else if !h.nearClaims() {
 			answer(client.Reply{})
 		}
 	}()
 	select {
 	case <-done:
-	case <-time.After(lastLookTime):
+	case <-time.After(claimsOnlyTime):
 	}
 	return *out.Load()
 }
@@ -72,20 +72,20 @@ func (p *progress) eventSoFar(opts options) (ev client.Event, whole bool) {
 	return ev, whole
 }
 
-// gateAlone applies the claims to the paths of a file tool, and nothing else.
-func (t *turn) gateAlone() client.Reply {
-	for _, w := range t.call.Writes {
-		if slices.ContainsFunc(t.call.targetsOf(w), t.gate.denies) {
-			return client.Reply{Denial: t.out.String()}
+// applyClaimsOnly applies the claims to the paths of a file tool, and nothing else.
+func (h *handler) applyClaimsOnly() client.Reply {
+	for _, w := range h.call.Writes {
+		if slices.ContainsFunc(h.call.targetsOf(w), h.gate.denies) {
+			return client.Reply{Denial: h.out.String()}
 		}
 	}
 	return client.Reply{}
 }
 
 // nearClaims reports whether a question claims paths where the session works.
-func (t *turn) nearClaims() bool {
-	for _, s := range t.work.enclosing(t.ev.Cwd) {
-		t.work.open(s)
+func (h *handler) nearClaims() bool {
+	for _, s := range h.work.enclosing(h.ev.Cwd) {
+		h.work.open(s)
 	}
-	return slices.ContainsFunc(t.work.everywhere(), func(p *project) bool { return len(p.gating()) > 0 })
+	return slices.ContainsFunc(h.work.allProjects(), func(p *project) bool { return len(p.activeClaims()) > 0 })
 }

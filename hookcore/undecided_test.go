@@ -48,9 +48,9 @@ func TestAWatchSaysEachTimeThatItGaveUp(t *testing.T) {
 	for _, name := range []string{"PreToolUse", "PostToolUse", "PreToolUse", "PostToolUse"} {
 		payload := fmt.Sprintf(`{"session_id":"s","cwd":%q,"hook_event_name":%q,"tool_name":"Bash","tool_input":{"command":"make"}}`, store.Root(), name)
 		var out bytes.Buffer
-		inTime(opts, &out, time.Minute, func(reached *progress) (*turn, error) {
+		answerWithin(opts, &out, time.Minute, func(reached *progress) (*handler, error) {
 			ev, err := readEvent(opts, strings.NewReader(payload), reached)
-			late := newTurn(&ev, opts.budget, reached)
+			late := newHandler(&ev, opts.budget, reached)
 			late.watcher.began = time.Now().Add(-time.Hour)
 			late.decide()
 			return late, err

@@ -16,19 +16,19 @@ const verdictsPerDelivery = 5
 
 // verdicts tells a context what became of questions.
 type verdicts struct {
-	ev   *client.Event
-	out  *reply
-	told []*session.State // in this reply
+	ev     *client.Event
+	out    *reply
+	sentTo []*session.State // in this reply
 }
 
 // send tells the context what became of questions since it began, its
 // own first. A main agent also gets the verdicts that no agent has heard, since
 // whoever asked may be gone.
 func (v *verdicts) send(p *project) {
-	if slices.Contains(v.told, p.state) {
+	if slices.Contains(v.sentTo, p.state) {
 		return
 	}
-	v.told = append(v.told, p.state)
+	v.sentTo = append(v.sentTo, p.state)
 	news := session.AllNews(p.StateDir())
 	slices.Reverse(news)
 	others := func(n session.News) bool { return !p.state.Questions[n.ID] }
@@ -52,7 +52,8 @@ func (v *verdicts) send(p *project) {
 		verdict := agenttext.VerdictOf(p.Store, out, p.typing())
 		hasRule := false
 		if rule := verdict.Entry; rule != nil {
-			hasRule, quoted[rule.ID] = p.has(*rule) || quoted[rule.ID], true
+			hasRule = p.has(*rule) || quoted[rule.ID]
+			quoted[rule.ID] = true
 		}
 		line, had := verdict.Line(hasRule), p.state.Verdicts[n.ID]
 		if out.Status == canon.Pending {
@@ -63,13 +64,13 @@ func (v *verdicts) send(p *project) {
 		due, outcomes, lines = append(due, n), append(outcomes, verdict), append(lines, "- "+line)
 	}
 
-	told := v.out.list("stet: from the person:", lines[:min(len(lines), verdictsPerDelivery)])
+	sent := v.out.list("stet: from the person:", lines[:min(len(lines), verdictsPerDelivery)])
 	var rest []string
 	for i, n := range due {
-		if i < told {
+		if i < sent {
 			v.recordOutcome(p, outcomes[i].Outcome, n)
 			if rule := outcomes[i].Entry; rule != nil {
-				p.give(*rule, rulebook.Cost(*rule))
+				p.markDelivered(*rule, rulebook.Cost(*rule))
 			}
 		} else {
 			rest = append(rest, n.ID)

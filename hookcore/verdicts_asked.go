@@ -31,8 +31,8 @@ func bareWords(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`;&|()<>", r) })
 }
 
-// awaitedIn returns the words that may be the id in a "stet await".
-func awaitedIn(text string) (ids []string) {
+// awaitedIDs returns the words that may be the id in a "stet await".
+func awaitedIDs(text string) (ids []string) {
 	words := bareWords(text)
 	for i := 1; i < len(words); i++ {
 		if words[i] != "await" || !strings.Contains(words[i-1], "stet") {
@@ -47,12 +47,12 @@ func awaitedIn(text string) (ids []string) {
 	return ids
 }
 
-// noteAsked remembers the questions that a finished call put or waited
+// recordAsked remembers the questions that a finished call put or waited
 // for, and records the verdicts that it showed, so that they are not told again.
-func (v *verdicts) noteAsked(p *project) {
+func (v *verdicts) recordAsked(p *project) {
 	input, output := strings.Join(jsonpick.Strings(v.ev.Input), "\n"), v.ev.Output()
 	// Whoever is left with an open question is told how to wait for it.
-	ids := slices.Concat(awaitedIn(v.ev.Command), awaitedIn(output))
+	ids := slices.Concat(awaitedIDs(v.ev.Command), awaitedIDs(output))
 	for _, data := range [][]byte{v.ev.Input, v.ev.Result, []byte(output)} {
 		if object, err := jsonpick.Parse(data); err == nil {
 			ids = append(ids, object.String("id"))
@@ -69,11 +69,11 @@ func (v *verdicts) noteAsked(p *project) {
 			ids = append(ids, c.ID)
 		}
 	}
-	v.noteShown(p, ids)
+	v.recordShown(p, ids)
 }
 
-// noteShown records the verdicts that a finished call showed. It is known to concern the questions in ids.
-func (v *verdicts) noteShown(p *project, ids []string) {
+// recordShown records the verdicts that a finished call showed. It is known to concern the questions in ids.
+func (v *verdicts) recordShown(p *project, ids []string) {
 	output := v.ev.Output()
 	shown := output
 	if _, rest, isJSON := strings.Cut(output, "{"); isJSON {

@@ -29,15 +29,15 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 	if err != nil || ev.Kind != client.Stop || !ev.Attended || ev.Agent != "" {
 		return 0
 	}
-	t := newTurn(&ev, opts.budget, new(progress))
-	if !t.isFirstHook(opts) {
+	h := newHandler(&ev, opts.budget, new(progress))
+	if !h.isFirstHook(opts) {
 		return 0
 	}
-	open, settled := t.awaited()
+	open, settled := h.awaited()
 	if len(open)+len(settled) == 0 {
 		return 0
 	}
-	waiter, err := session.BeginWait(t.work.projects[0].StateDir(), t.clientKey())
+	waiter, err := session.BeginWait(h.work.projects[0].StateDir(), h.clientKey())
 	if err != nil {
 		return 0
 	}
@@ -50,22 +50,22 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 			return 0
 		}
 		if slices.ContainsFunc(open, awaitedQuestion.moved) {
-			t = newTurn(&ev, opts.budget, new(progress)) // another hook may have told it meanwhile
-			open, settled = t.awaited()
+			h = newHandler(&ev, opts.budget, new(progress)) // another hook may have told it meanwhile
+			open, settled = h.awaited()
 		}
 	}
 	for _, q := range settled {
-		t.verdicts.send(q.project)
+		h.verdicts.send(q.project)
 	}
-	if t.out.size == 0 || gone() || !waiter.End() {
+	if h.out.size == 0 || gone() || !waiter.End() {
 		return 0
 	}
-	t.out.add("stet: stet_await confirms this. If any of your work waited for it, take that up again.")
-	if _, err := io.WriteString(stderr, t.out.String()+"\n"); err != nil {
+	h.out.add("stet: stet_await confirms this. If any of your work waited for it, take that up again.")
+	if _, err := io.WriteString(stderr, h.out.String()+"\n"); err != nil {
 		return 0
 	}
 	status = wakeStatus
-	t.commit()
+	h.commit()
 	return status
 }
 
@@ -81,8 +81,8 @@ func (q awaitedQuestion) moved() bool {
 
 // awaited returns the session's questions that are open, and those whose
 // outcome it has yet to hear. A draft verdict leaves its question open.
-func (t *turn) awaited() (open, settled []awaitedQuestion) {
-	for _, p := range t.work.onePerJournal() {
+func (h *handler) awaited() (open, settled []awaitedQuestion) {
+	for _, p := range h.work.onePerJournal() {
 		for id := range p.state.Questions {
 			switch out, err := p.Outcome(id); {
 			case err != nil || out.Proposal: // no work waits for a proposal
@@ -101,17 +101,17 @@ func (t *turn) awaited() (open, settled []awaitedQuestion) {
 
 // clientKey names the client's process where that is known, so that a waker
 // also ends when its client moves on to another session.
-func (t *turn) clientKey() string {
-	if t.ev.ClientPID > 0 {
-		return "pid-" + strconv.Itoa(t.ev.ClientPID)
+func (h *handler) clientKey() string {
+	if h.ev.ClientPID > 0 {
+		return "pid-" + strconv.Itoa(h.ev.ClientPID)
 	}
-	return t.ev.Session
+	return h.ev.Session
 }
 
 // endWaiter ends the wait of the client's waker, if it has one.
-func (t *turn) endWaiter() {
-	if t.ev.Attended && len(t.work.projects) > 0 {
-		session.EndWait(t.work.projects[0].StateDir(), t.clientKey())
+func (h *handler) endWaiter() {
+	if h.ev.Attended && len(h.work.projects) > 0 {
+		session.EndWait(h.work.projects[0].StateDir(), h.clientKey())
 	}
 }
 

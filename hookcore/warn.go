@@ -15,8 +15,8 @@ func (p *project) onlyWarns(rule canon.Entry, lines ...string) bool {
 	}
 	text := "stet: warning: this breaks a rule that only warns. Keep to it unless you have a reason not to.\n" + strings.Join(lines, "\n")
 	switch {
-	case p.ev.Kind == client.Stop || !p.out.heard():
-		p.putOff("\n" + text)
+	case p.ev.Kind == client.Stop || !p.out.reachesAgent():
+		p.postpone("\n" + text)
 	case p.out.size < maxMessage/2:
 		p.out.add(text)
 	default:

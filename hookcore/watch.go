@@ -1,8 +1,6 @@
 package hookcore
 
 import (
-	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,10 +9,6 @@ import (
 
 	"stet/internal/client"
 	"stet/internal/files"
-	"stet/internal/git"
-	"stet/internal/plain"
-	"stet/internal/rulebook"
-	"stet/internal/scope"
 	"stet/internal/session"
 	"stet/internal/shell"
 )
@@ -58,12 +52,12 @@ func (r *watcher) start() {
 		if r.call.Background {
 			owner = inBackground
 		}
-		claims := p.gating()
+		claims := p.activeClaims()
 		if len(claims) > 0 && r.call.BadPatch {
 			listClaims(r.out, "stet: this patch was not checked, because its files could not be made out. It must leave alone the paths of", p.openQuestions())
 		}
 		if r.call.BadPatch && r.ev.Command == "" {
-			p.notify("a patch was not checked before it ran, because its files could not be made out")
+			p.tellOnce("a patch was not checked before it ran, because its files could not be made out")
 		}
 		trustsHead := r.call.callsGit("pull", "merge", "rebase", "switch", "checkout", "restore", "stash", "reset", "cherry-pick", "revert") && !r.call.callsGit("commit")
 		if w := r.watchOf(p, claims); w != nil && w.keep(key, w.area.Take(r.began.Add(listTime)), trustsHead) {
@@ -144,16 +138,16 @@ func (w *watch) keep(key string, files files.Snapshot, trustsHead bool) bool {
 	}
 	noted := true
 	if w.audit != nil {
-		kept.checks, noted = w.audit.digest, w.audit.noteViolations(files)
+		kept.checks, noted = w.audit.digest, w.audit.recordViolations(files)
 	}
 	if !files.Complete {
 		w.unfinished()
 	} else if !noted {
-		w.out.gaveUp(auditUnfinished)
+		w.out.warnUnchecked(auditUnfinished)
 	}
 	err := session.LeaveWatch(w.p.StateDir(), w.ev.Session+key, kept.encode())
 	if err != nil {
-		w.out.gaveUp("what this command does to claimed or checked files will not be noticed: " + err.Error())
+		w.out.warnUnchecked("what this command does to claimed or checked files will not be noticed: " + err.Error())
 	}
 	return err == nil
 }
@@ -163,141 +157,10 @@ const auditUnfinished = "the files that checks govern could not all be read in t
 // unfinished says that a snapshot lacks some files.
 func (w *watch) unfinished() {
 	const text = "the check of claimed files did not finish in time, so a change that this command makes to them may be missed"
-	if len(w.claims) > 0 && w.out.gaveUp(text) && w.ev.Kind != client.Stop {
+	if len(w.claims) > 0 && w.out.warnUnchecked(text) && w.ev.Kind != client.Stop {
 		w.out.add("stet: " + text + ".")
 	}
 	if w.audit != nil {
-		w.out.gaveUp(auditUnfinished)
+		w.out.warnUnchecked(auditUnfinished)
 	}
-}
-
-// finish ends the watches that are over, and tells of what they saw.
-func (r *watcher) finish() {
-	for _, p := range r.work.everywhere() {
-		watches := p.state.Watches
-		for _, key := range slices.Sorted(maps.Keys(watches)) {
-			call, root, _ := strings.Cut(key, " ")
-			switch owner, mine := watches[key], "@"+r.ev.Agent; {
-			case r.ev.Kind == client.PostTool || r.ev.Kind == client.ToolFailed:
-				if call != r.call.key() {
-					continue
-				}
-			case owner != mine && (owner != inBackground || r.ev.Kind == client.BatchEnd):
-				continue
-			}
-			runsOn := watches[key] == inBackground && r.ev.Tool != ""
-			if !runsOn {
-				delete(watches, key)
-			}
-			if s, err := rulebook.StoreAt(root); err == nil {
-				r.endWatch(r.work.open(s), key, runsOn)
-			}
-		}
-	}
-}
-
-// endWatch compares the files with how they were. If the call runs on, so does the watch.
-func (r *watcher) endWatch(p *project, key string, runsOn bool) {
-	data, ok := session.TakeWatch(p.StateDir(), r.ev.Session+key)
-	if !ok {
-		return
-	}
-	kept := decodeWatch(data)
-	var claims []*claim // those that were open throughout
-	for _, id := range kept.claims {
-		if i := slices.IndexFunc(p.gating(), func(c *claim) bool { return c.ID == id }); i >= 0 {
-			claims = append(claims, p.claims[i])
-		} else if _, err := p.Status(id); err != nil {
-			p.tellBoth("question "+id+" was deleted while a command ran, and its paths are no longer protected", "Tell the person, and ask it again.")
-		}
-	}
-	w := r.watchOf(p, claims)
-	if w == nil {
-		return
-	}
-	now, changes := w.area.Since(kept.files, r.began.Add(listTime))
-	if !now.Complete || !kept.files.Complete {
-		w.unfinished()
-	}
-	w.report(kept, changes)
-	if !now.Complete {
-		now = kept.files // the next look may do better
-	}
-	if runsOn {
-		w.keep(key, now, kept.trustsHead)
-	}
-}
-
-// report tells of the changes that a claim or a check minds.
-func (w *watch) report(kept keptWatch, changes []files.Change) {
-	if len(changes) == 0 {
-		return
-	}
-	if w.audit != nil {
-		names := make([]string, len(changes))
-		for i, c := range changes {
-			names[i] = c.Name
-		}
-		w.audit.load(names)
-		changes = slices.DeleteFunc(changes, func(c files.Change) bool { return !w.audit.checks.Governs(c.Name) && !w.area.IsExact(c.Name) })
-	}
-	ignored := w.ignored(changes)
-	only := func(wanted func(name string) bool) []files.Change {
-		return slices.DeleteFunc(slices.Clone(changes), func(c files.Change) bool { return !wanted(c.Name) })
-	}
-	for _, c := range w.claims {
-		// A claim that names an ignored place means it.
-		named := slices.DeleteFunc(c.scope.Bases(), func(base string) bool { return !ignored[base] })
-		w.reportChanges(w.p, c, only(func(name string) bool {
-			return c.scope.Match(name) && (!ignored[name] || slices.ContainsFunc(named, func(base string) bool { return scope.Under(name, base) }))
-		}))
-	}
-	if w.audit == nil || kept.checks == "" {
-		return
-	}
-	governed := only(func(name string) bool { return !ignored[name] && w.audit.checks.Governs(name) })
-	if w.audit.digest == kept.checks {
-		w.audit.report(governed, kept.trustsHead)
-	} else if slices.ContainsFunc(governed, func(c files.Change) bool { return !kept.trustsHead || !c.Committed() }) {
-		w.out.gaveUp("the rules' checks changed while a command ran, so what it wrote was not checked" + findViolations)
-	}
-}
-
-// ignored returns which of the changed files, and of the places that claims name, git ignores.
-func (w *watch) ignored(changes []files.Change) map[string]bool {
-	var names []string
-	for _, c := range changes {
-		if c.Before.Blob == "" && c.Now.Blob == "" { // or else it is tracked
-			names = append(names, c.Name)
-		}
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	for _, c := range w.claims {
-		names = append(names, slices.DeleteFunc(c.scope.Bases(), func(base string) bool { return base == "" })...)
-	}
-	return git.Ignored(w.p.Root(), names, w.began.Add(readTime))
-}
-
-func (r *watcher) reportChanges(p *project, c *claim, changes []files.Change) {
-	const named = 6
-	var list []string
-	var all strings.Builder
-	for i, change := range changes {
-		if all.WriteString(change.Name + string(change.What) + cmp.Or(change.Now.Stamp, change.Before.Stamp, change.Before.Blob+r.call.key())); i < named {
-			list = append(list, plain.Clip(plain.Line(change.Name), 100)+" was "+string(change.What))
-		}
-	}
-	// Two calls that overlap see the same change.
-	key := session.Digest(c.ID + all.String())
-	if len(changes) == 0 || p.state.Escapes[key] {
-		return
-	}
-	p.state.Escapes[key] = true
-	if rest := len(changes) - named; rest > 0 {
-		list[named-1] += ", with " + plain.Count(rest, "more file") + ","
-	}
-	p.tellBoth(strings.Join(list, ", ")+" while a command ran, although question "+c.ID+" claims that and is still open. Nothing was reverted",
-		"Tell the person, and change no more there until the verdict.")
 }

@@ -64,7 +64,7 @@ func (w *workspace) enclosing(dir string) []*canon.Store {
 	stores, err := canon.Enclosing(dir, w.stores...)
 	// With no journal to remember it in, this is said on every call.
 	if err != nil && !slices.Contains(w.out.notices, "stet: "+plain.Line(err.Error())) {
-		w.out.tell(plain.Line(err.Error()))
+		w.out.tellPerson(plain.Line(err.Error()))
 	}
 	if len(stores) == 0 && err == nil {
 		if visit := rulebook.Visit(dir); visit != nil {
@@ -133,8 +133,8 @@ func (w *workspace) roots() (list []*project) {
 	return list
 }
 
-// everywhere returns the projects in which this session has a journal.
-func (w *workspace) everywhere() []*project {
+// allProjects returns the projects in which this session has a journal.
+func (w *workspace) allProjects() []*project {
 	w.home()
 	w.roots()
 	if w.ev.LaunchDir != "" && w.ev.LaunchDir != w.ev.Cwd {
@@ -154,7 +154,7 @@ func (w *workspace) everywhere() []*project {
 
 // onePerJournal is everywhere, home first, without the worktrees that share another's journal.
 func (w *workspace) onePerJournal() (list []*project) {
-	for _, p := range append([]*project{w.home()}, w.everywhere()...) {
+	for _, p := range append([]*project{w.home()}, w.allProjects()...) {
 		if p != nil && !slices.ContainsFunc(list, func(q *project) bool { return q.state == p.state }) {
 			list = append(list, p)
 		}

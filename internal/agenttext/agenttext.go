@@ -137,6 +137,8 @@ func Note(e canon.Entry) string {
 	return "- note " + e.Ref() + ": " + Inert(words(canon.Note, e, 1000))
 }
 
+// words returns an entry's text and body on one line. If it has to cut them, it
+// names the command that shows the rest.
 func words(kind canon.Kind, e canon.Entry, detailLimit int) string {
 	whole := plain.Line(e.Text)
 	text := plain.Clip(whole, 1000)

@@ -12,10 +12,10 @@ import (
 // Inert returns an agent's words fit to show to another: on one line, with
 // nothing invisible, no tag that could end the client's wrapper, and quotation
 // marks around whatever reads as stet's own framing. Code stays as it is.
-func Inert(text string) string { return disarm(text, true, "&lt;") }
+func Inert(text string) string { return neutralize(text, true, "&lt;") }
 
 // Enclosed is [Inert] for a person's words, which may speak as a rule does.
-func Enclosed(text string) string { return disarm(text, false, "&lt;") }
+func Enclosed(text string) string { return neutralize(text, false, "&lt;") }
 
 // Visible returns text on one line, without the characters that a model reads
 // and a person cannot see.
@@ -39,8 +39,9 @@ func Visible(text string) string {
 	}, text))
 }
 
-// disarm writes lessThan for the "<" of a dangerous tag.
-func disarm(text string, framing bool, lessThan string) string {
+// neutralize writes lessThan for the "<" of a tag that could pass for the client's.
+// With framing, it also puts quotation marks around whatever reads as one of stet's labels.
+func neutralize(text string, framing bool, lessThan string) string {
 	text = Visible(text)
 	folded := strings.Map(fold, text) // a byte for each character of text
 	if !strings.Contains(folded, "<") && (!framing || !strings.Contains(folded, ":") && !strings.Contains(folded, ";")) {
@@ -87,8 +88,8 @@ func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 func isWord(c byte) bool { return isLetter(c) || c >= '0' && c <= '9' }
 
-// span counts the letters, digits and others that s starts with.
-func span(s, others string) int {
+// wordLength counts the letters, digits and others that s starts with.
+func wordLength(s, others string) int {
 	n := 0
 	for n < len(s) && (isWord(s[n]) || strings.IndexByte(others, s[n]) >= 0) {
 		n++
@@ -120,7 +121,7 @@ func framingLength(s string) int {
 			continue
 		}
 		// A number or an id has no vowels, so "note that:" is left alone.
-		n := len(label) + span(s[len(label):], "#._-")
+		n := len(label) + wordLength(s[len(label):], "#._-")
 		if ref := s[len(label):n]; ref != "" && labelled(n) && (label == "verdict on " || !strings.ContainsAny(ref, "aeiouyAEIOUY")) {
 			return n
 		}
@@ -154,7 +155,7 @@ func opensWrapperTag(s string, afterWord bool) bool {
 	}
 	s, closing := strings.CutPrefix(strings.TrimLeft(s, ` \`), "/")
 	s = strings.TrimLeft(s, " ")
-	name := s[:span(s, "_-:")]
+	name := s[:wordLength(s, "_-:")]
 	if name == "" || !isLetter(name[0]) {
 		return false
 	}

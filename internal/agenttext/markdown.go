@@ -10,7 +10,7 @@ import (
 // MarkdownRule is [Rule] for a Markdown file, where it renders as it was typed.
 func MarkdownRule(e canon.Entry) string {
 	label := "rule " + e.Ref() + ": "
-	text := "- " + markdown.EscapeForAgent(label+disarm(words(canon.Rule, e, ShortDetail)+steps(e), false, markdown.LessThan))
+	text := "- " + markdown.EscapeForAgent(label+neutralize(words(canon.Rule, e, ShortDetail)+steps(e), false, markdown.LessThan))
 	if isEnforced(e) {
 		text += enforced
 	}

@@ -7,7 +7,8 @@ import (
 	"stet/internal/plain"
 )
 
-// steps follows a rule with what its steps demand, which its words may not say.
+// steps returns the text that follows a rule to say what its steps demand,
+// since the rule's own words may not say it.
 func steps(e canon.Entry) (text string) {
 	if e.Protect {
 		text += " (protected)"

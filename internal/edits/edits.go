@@ -37,18 +37,18 @@ func Rough(text string, edits []shell.Edit) string {
 	for _, e := range edits {
 		old, present := map[string]bool{}, map[string]bool{"": true}
 		for line := range strings.Lines(e.Old) {
-			old[squeezed(line)] = true
+			old[withoutSpaces(line)] = true
 		}
 		at := len(lines) - 1
 		for i, line := range slices.Backward(lines) {
-			if line = squeezed(line); line != "" && old[line] {
+			if line = withoutSpaces(line); line != "" && old[line] {
 				at = i
 			}
 			present[line] = true
 		}
 		var added []string
 		for line := range strings.SplitSeq(withLF(e.New), "\n") {
-			if !old[squeezed(line)] && !present[squeezed(line)] {
+			if !old[withoutSpaces(line)] && !present[withoutSpaces(line)] {
 				added = append(added, indent(lines[at])+strings.TrimPrefix(line, indent(e.New)))
 			}
 		}
@@ -59,6 +59,8 @@ func Rough(text string, edits []shell.Edit) string {
 
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-func squeezed(line string) string { return strings.Join(strings.FieldsFunc(line, unicode.IsSpace), "") }
+func withoutSpaces(line string) string {
+	return strings.Join(strings.FieldsFunc(line, unicode.IsSpace), "")
+}
 
 func indent(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

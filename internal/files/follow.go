@@ -23,58 +23,58 @@ type Rename struct {
 	Old bool
 }
 
-// A journey is a file's way from a path that it left to the one it has now.
-type journey struct {
+// A move is a file's way, through any renames, from a path that it left to the one it has now.
+type move struct {
 	from, to string
 	step     int // at which it left
 	guessed  bool
 }
 
 // Follow says where the files of a glob went. The glob has no brace list, and
-// matches nothing now. Listing that left it before since, when it was written,
+// matches nothing now. Files that left it before since, when it was written,
 // count only if no others did.
 func (h *History) Follow(g string, since time.Time) Rename {
-	journeys, had := h.journeys(g, since)
-	if len(journeys) == 0 {
+	moves, had := h.moves(g, since)
+	if len(moves) == 0 {
 		return Rename{Deleted: had}
 	}
 	votes := map[string]int{}
-	for _, j := range journeys {
-		if next := respell(g, j); next != "" {
+	for _, m := range moves {
+		if next := respell(g, m); next != "" {
 			votes[next]++
 		}
 	}
 	ranked := slices.SortedFunc(maps.Keys(votes), func(a, b string) int { return cmp.Or(votes[b]-votes[a], strings.Compare(a, b)) })
 
-	r := Rename{Old: h.times[journeys[0].step].Before(since)}
-	rest := slices.Clone(journeys)
+	r := Rename{Old: h.times[moves[0].step].Before(since)}
+	rest := slices.Clone(moves)
 	for _, next := range ranked {
 		compiled, before := h.files.Compile(next), len(rest)
-		if rest = slices.DeleteFunc(rest, func(j journey) bool {
+		if rest = slices.DeleteFunc(rest, func(m move) bool {
 			// Among files of one content, where each went says less than where its name is.
-			return compiled.Match(j.to) || j.guessed && len(journeys) > 1 && h.files.Has(rebase(j.from, g, next))
+			return compiled.Match(m.to) || m.guessed && len(moves) > 1 && h.files.Has(rebase(m.from, g, next))
 		}); len(rest) < before {
 			r.Globs = append(r.Globs, next)
 		}
 	}
-	for _, j := range rest {
-		r.Globs = append(r.Globs, Literal(j.to))
+	for _, m := range rest {
+		r.Globs = append(r.Globs, Literal(m.to))
 	}
 	switch {
 	case len(r.Globs) > 1:
 		r.Doubt = "they went to more than one place"
 	case len(rest) > 0 && rest[0].from != g:
 		r.Doubt = "no glob of the same shape covers them there"
-	case len(journeys) == 1 && journeys[0].guessed:
+	case len(moves) == 1 && moves[0].guessed:
 		r.Doubt = "git's only evidence is content that other files share"
-	case h.widens(g, r.Globs[0], journeys):
+	case h.widens(g, r.Globs[0], moves):
 		r.Doubt = "other files were there already"
 	}
 	return r
 }
 
-// journeys returns the files that left g and still exist, and whether any left at all.
-func (h *History) journeys(g string, since time.Time) (journeys []journey, had bool) {
+// moves returns the files that left g and still exist, and whether any left at all.
+func (h *History) moves(g string, since time.Time) (moves []move, had bool) {
 	var left []*change
 	compiled := h.files.Compile(g)
 	for name := range h.former.Matches(g) {
@@ -87,15 +87,15 @@ func (h *History) journeys(g string, since time.Time) (journeys []journey, had b
 		left = slices.DeleteFunc(left, isOld)
 	}
 	for _, c := range left {
-		j := journey{from: c.from, step: c.step}
+		m := move{from: c.from, step: c.step}
 		for ; c != nil; c = h.next(c) {
-			j.to, j.guessed = c.to, j.guessed || c.guessed
+			m.to, m.guessed = c.to, m.guessed || c.guessed
 		}
-		if h.files.Has(j.to) {
-			journeys = append(journeys, j)
+		if h.files.Has(m.to) {
+			moves = append(moves, m)
 		}
 	}
-	return journeys, len(left) > 0
+	return moves, len(left) > 0
 }
 
 // next returns the change that first took the file of c away again, or nil.
@@ -109,8 +109,8 @@ func (h *History) next(c *change) *change {
 }
 
 // widens reports whether next covers a file that was outside g when the move began.
-func (h *History) widens(g, next string, journeys []journey) bool {
-	began := slices.MaxFunc(journeys, func(a, b journey) int { return a.step - b.step }).step
+func (h *History) widens(g, next string, moves []move) bool {
+	began := slices.MaxFunc(moves, func(a, b move) int { return a.step - b.step }).step
 	compiled := h.files.Compile(g)
 	for name := range h.files.Matches(next) {
 		if len(h.leaving[rebase(name, next, g)]) > 0 {
@@ -132,19 +132,19 @@ func rebase(name, from, to string) string {
 	return path.Join(scope.Base(to), strings.TrimPrefix(name, scope.Base(from)))
 }
 
-// respell returns g as it would have been written after a journey, or "".
-func respell(g string, j journey) string {
+// respell returns g as it would have been written after a move, or "".
+func respell(g string, m move) string {
 	base := scope.Base(g)
-	if base != "" && strings.HasPrefix(j.from, base) {
-		if moved, ok := strings.CutSuffix("/"+j.to, j.from[len(base):]); ok {
+	if base != "" && strings.HasPrefix(m.from, base) {
+		if moved, ok := strings.CutSuffix("/"+m.to, m.from[len(base):]); ok {
 			if next := strings.TrimPrefix(Literal(strings.TrimPrefix(moved, "/"))+g[len(base):], "/"); next != "" {
 				return next
 			}
 		}
 	}
 	// One name after a wildcard changed, as in **/fixtures/**.
-	shared := sharedEnd(j.from, j.to)
-	was, is := path.Base(j.from[:max(len(j.from)-shared, 0)]), path.Base(j.to[:max(len(j.to)-shared, 0)])
+	shared := sharedEnd(m.from, m.to)
+	was, is := path.Base(m.from[:max(len(m.from)-shared, 0)]), path.Base(m.to[:max(len(m.to)-shared, 0)])
 	names := strings.Split(g, "/")
 	if i := slices.Index(names, was); i >= 0 && !slices.Contains(strings.Split(base, "/"), was) {
 		names[i] = Literal(is)

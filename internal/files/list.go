@@ -96,7 +96,7 @@ func (f *Listing) Ignored(ctx context.Context, globs []string) map[string]bool {
 	for _, g := range globs {
 		for _, alternative := range scope.Alternatives(f.root, g) {
 			sample := strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x").Replace(alternative)
-			if sample = "./" + strings.TrimSuffix(sample, "/"); f.opaque(sample[2:]) != "" {
+			if sample = "./" + strings.TrimSuffix(sample, "/"); f.leafAbove(sample[2:]) != "" {
 				continue // git refuses the lot for a path beyond a symlink
 			}
 			for _, s := range []string{sample, sample + "/x"} {
@@ -116,9 +116,9 @@ func (f *Listing) Ignored(ctx context.Context, globs []string) map[string]bool {
 	return ignored
 }
 
-// opaque returns what is listed at or above name as if it were a file: a
+// leafAbove returns what is listed at or above name as if it were a file: a
 // symlink, a submodule or another repository.
-func (f *Listing) opaque(name string) string {
+func (f *Listing) leafAbove(name string) string {
 	for ; name != "." && name != "/" && name != ""; name = path.Dir(name) {
 		if f.Has(name) {
 			return name
@@ -133,7 +133,7 @@ func (f *Listing) OnDisk(g string) bool {
 	const limit = 50_000
 	return slices.ContainsFunc(scope.Alternatives(f.root, g), func(alternative string) bool {
 		base := scope.Base(alternative)
-		if top := f.opaque(base); top != "" {
+		if top := f.leafAbove(base); top != "" {
 			if entries, err := os.ReadDir(filepath.Join(f.root, top)); err == nil && len(entries) == 0 {
 				return true // a submodule that is not checked out
 			}

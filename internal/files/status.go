@@ -49,8 +49,8 @@ func (c checkout) ask(deadline time.Time, args ...string) (string, error) {
 	return git.Call{Dir: c.Top}.Until(deadline, slices.Concat(args, []string{"--"}, c.pathspecs)...)
 }
 
-// A report is what git says of a checkout, by names from its top.
-type report struct {
+// A gitStatus is what git says of a checkout, by names from its top.
+type gitStatus struct {
 	commit  string
 	files   map[string]File
 	nested  []string // other repositories, which git does not look into
@@ -63,14 +63,14 @@ func (a *Area) askGit(deadline time.Time) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	l, err := c.list(deadline, len(a.exact) > 0)
+	found, err := c.list(deadline, len(a.exact) > 0)
 	if err != nil {
 		return Snapshot{}, err
 	}
-	s := a.walk(a.unseenBy(c, l), math.MaxInt, deadline)
-	s.commit = l.commit
-	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return l.files[c.Prefix+f.Name].Name != "" })
-	for _, f := range l.files {
+	s := a.walk(a.unseenBy(c, found), math.MaxInt, deadline)
+	s.commit = found.commit
+	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return found.files[c.Prefix+f.Name].Name != "" })
+	for _, f := range found.files {
 		if name, ok := strings.CutPrefix(f.Name, c.Prefix); ok && a.reaches(name) {
 			f.Name = name
 			s.Files = append(s.Files, f)
@@ -84,9 +84,9 @@ func byName(a, b File) int { return strings.Compare(a.Name, b.Name) }
 
 // unseenBy returns the area's places in other repositories or beyond a symlink,
 // and the ignored ones that an exact scope names.
-func (a *Area) unseenBy(c checkout, l report) (places []string) {
+func (a *Area) unseenBy(c checkout, found gitStatus) (places []string) {
 	bases := a.bases()
-	for _, dir := range l.nested {
+	for _, dir := range found.nested {
 		name, ok := strings.CutPrefix(dir, c.Prefix)
 		if ok && isWithin(a.key(name), bases) && !slices.ContainsFunc(strings.Split(name, "/"), isSkipped) && !git.IsWorktree(filepath.Join(c.Top, dir)) {
 			places = append(places, name)
@@ -100,7 +100,7 @@ func (a *Area) unseenBy(c checkout, l report) (places []string) {
 	}
 	for _, s := range a.exact {
 		for _, base := range s.Bases() {
-			if slices.ContainsFunc(l.ignored, func(dir string) bool { return scope.Under(a.key(c.Prefix)+base, a.key(dir)) }) {
+			if slices.ContainsFunc(found.ignored, func(dir string) bool { return scope.Under(a.key(c.Prefix)+base, a.key(dir)) }) {
 				places = append(places, base)
 			}
 		}
@@ -108,7 +108,7 @@ func (a *Area) unseenBy(c checkout, l report) (places []string) {
 	return places
 }
 
-func (c checkout) list(deadline time.Time, withIgnored bool) (report, error) {
+func (c checkout) list(deadline time.Time, withIgnored bool) (gitStatus, error) {
 	statusArgs := []string{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"}
 	if withIgnored {
 		statusArgs = append(statusArgs, "--ignored=matching")
@@ -124,25 +124,25 @@ func (c checkout) list(deadline time.Time, withIgnored bool) (report, error) {
 	status, err := c.ask(deadline, statusArgs...)
 	wg.Wait()
 	if err = errors.Join(err, indexErr); err != nil {
-		return report{}, err
+		return gitStatus{}, err
 	}
-	l := parseStatus(status)
-	l.addUnwatched(c.Top, index, hasSubmodules)
-	if l.commit == "" { // before the first commit
-		l.commit, err = git.Call{Dir: c.Top}.Until(deadline, "hash-object", "-t", "tree", "--stdin")
-		l.commit = strings.TrimSpace(l.commit)
+	found := parseStatus(status)
+	found.addUnwatched(c.Top, index, hasSubmodules)
+	if found.commit == "" { // before the first commit
+		found.commit, err = git.Call{Dir: c.Top}.Until(deadline, "hash-object", "-t", "tree", "--stdin")
+		found.commit = strings.TrimSpace(found.commit)
 	}
-	return l, err
+	return found, err
 }
 
 // parseStatus reads the output of git status --porcelain=v2 -z --no-renames.
-func parseStatus(out string) report {
-	l := report{files: map[string]File{}}
+func parseStatus(out string) gitStatus {
+	found := gitStatus{files: map[string]File{}}
 	for record := range strings.SplitSeq(out, "\x00") {
 		switch kind, rest, _ := strings.Cut(record, " "); kind {
 		case "#":
 			if commit, ok := strings.CutPrefix(rest, "branch.oid "); ok && commit != "(initial)" {
-				l.commit = commit
+				found.commit = commit
 			}
 		case "1": // the two states, submodule, three modes, two blobs and the name
 			if f := strings.SplitN(rest, " ", 8); len(f) == 8 {
@@ -150,23 +150,23 @@ func parseStatus(out string) report {
 				if strings.HasSuffix(f[0], ".") {
 					file.Blob = file.index
 				}
-				l.files[file.Name] = file
+				found.files[file.Name] = file
 			}
 		case "u": // a conflict: the same with four modes and three blobs, of which HEAD's is second
 			if f := strings.SplitN(rest, " ", 10); len(f) == 10 {
-				l.files[f[9]] = File{Name: f[9], head: blobID(f[7])}
+				found.files[f[9]] = File{Name: f[9], head: blobID(f[7])}
 			}
 		case "?":
 			if dir, ok := strings.CutSuffix(rest, "/"); ok {
-				l.nested = append(l.nested, dir)
+				found.nested = append(found.nested, dir)
 			} else {
-				l.files[rest] = File{Name: rest, head: l.files[rest].head} // it may have left the index
+				found.files[rest] = File{Name: rest, head: found.files[rest].head} // it may have left the index
 			}
 		case "!":
-			l.ignored = append(l.ignored, strings.TrimSuffix(rest, "/"))
+			found.ignored = append(found.ignored, strings.TrimSuffix(rest, "/"))
 		}
 	}
-	return l
+	return found
 }
 
 // blobID returns "" for the zeros that stand for no file.
@@ -179,14 +179,14 @@ func blobID(id string) string {
 
 // addUnwatched adds, from git ls-files -v, what git status passes over: submodules,
 // and the files marked assume-unchanged or skip-worktree.
-func (l *report) addUnwatched(top, index string, withStage bool) {
+func (found *gitStatus) addUnwatched(top, index string, withStage bool) {
 	onDisk := map[string]bool{} // by directory; a sparse checkout leaves most out whole
 	for record := range strings.SplitSeq(index, "\x00") {
 		tag, name, _ := strings.Cut(record, " ")
 		if withStage {
 			var stage string
 			if stage, name, _ = strings.Cut(name, "\t"); strings.HasPrefix(stage, "160000") {
-				l.nested = append(l.nested, name)
+				found.nested = append(found.nested, name)
 				continue
 			}
 		}
@@ -198,7 +198,7 @@ func (l *report) addUnwatched(top, index string, withStage bool) {
 			onDisk[dir] = safefile.IsDir(filepath.Join(top, dir))
 		}
 		if onDisk[dir] {
-			l.files[name] = File{Name: name, head: unknownBlob}
+			found.files[name] = File{Name: name, head: unknownBlob}
 		}
 	}
 }

@@ -22,7 +22,7 @@ import (
 // and stet's own files, installed packages and other worktrees.
 func Walk(root string, bases []string, deadline time.Time, visit func(name string) bool) (complete bool) {
 	w := walker{root: root, visit: visit, spare: make(chan struct{}, 3), failed: func(error) {}}
-	w.spent = func(nth int) bool { return nth%64 == 0 && time.Now().After(deadline) }
+	w.overLimit = func(nth int) bool { return nth%64 == 0 && time.Now().After(deadline) }
 	w.skips = func(e fs.DirEntry) bool { return isSkipped(e.Name()) }
 	w.skipsCheckout = git.IsWorktree
 	return w.run(outermost(bases))
@@ -36,7 +36,7 @@ func Below(root, dir string, limit int) (names []string, complete bool, errs []e
 		root:          root,
 		visit:         func(name string) bool { names = append(names, name); return true },
 		failed:        func(err error) { errs = append(errs, err) },
-		spent:         func(int) bool { limit--; return limit < 0 },
+		overLimit:     func(int) bool { limit--; return limit < 0 },
 		skips:         func(e fs.DirEntry) bool { return e.IsDir() && (e.Name() == ".git" || e.Name() == "node_modules") },
 		skipsCheckout: func(string) bool { return false },
 	}
@@ -48,7 +48,7 @@ type walker struct {
 	root          string
 	visit         func(name string) bool
 	failed        func(error)
-	spent         func(nth int) bool // asked before the nth entry of each directory
+	overLimit     func(nth int) bool // asked before the nth entry of each directory
 	skips         func(fs.DirEntry) bool
 	skipsCheckout func(dir string) bool
 	spare         chan struct{} // threads; without any, the walk is in order
@@ -94,7 +94,7 @@ func (w *walker) dir(name string, isBase bool) {
 		return
 	}
 	for i, e := range entries {
-		if w.spent(i) {
+		if w.overLimit(i) {
 			w.stopped.Store(true)
 		}
 		switch child := path.Join(name, e.Name()); {

@@ -83,7 +83,7 @@ func withoutElements(text string) string {
 			case named:
 			case e.isMessage() && (lineStart || closed && e.hasSender()):
 				return withoutAnnouncement(kept.String())
-			case e.isContext() && lineStart, blank && !goesOn(restOfLine):
+			case e.isContext() && lineStart, blank && !continuesSentence(restOfLine):
 				text = after
 				continue
 			}
@@ -93,7 +93,7 @@ func withoutElements(text string) string {
 	}
 }
 
-func goesOn(restOfLine string) bool {
+func continuesSentence(restOfLine string) bool {
 	restOfLine = strings.TrimSpace(restOfLine)
 	return restOfLine != "" && restOfLine[0] != '<'
 }

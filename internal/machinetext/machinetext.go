@@ -18,34 +18,34 @@ const ownMark = "stet: "
 // ClaudeInterrupt starts what Claude Code records when the person stops a turn.
 const ClaudeInterrupt = "[Request interrupted by user"
 
-// stock is what a client says with no markup, and so can only be listed.
-type stock struct {
+// fixedPhrases are what a client says with no markup. Only a list can recognise them.
+type fixedPhrases struct {
 	whole    []string
 	starts   []string
 	appended []string // starts what it adds after the person's words
 }
 
-func stockOf(client string) stock {
+func fixedPhrasesOf(client string) fixedPhrases {
 	switch client {
 	case "claude":
-		return stock{starts: []string{
+		return fixedPhrases{starts: []string{
 			ClaudeInterrupt, "Operation stopped by hook:", "Stop hook feedback:", "Implement the following plan:",
 			"This session is being continued from", "Unknown skill:", "Unknown slash command:",
 		}}
 	case "gemini":
-		return stock{whole: []string{"Please continue."}, appended: []string{"\n--- Content from referenced files ---"}, starts: []string{
+		return fixedPhrases{whole: []string{"Please continue."}, appended: []string{"\n--- Content from referenced files ---"}, starts: []string{
 			"System: ", "- **Workspace Directories:**", "Background execution update:", "I ran the following shell command:",
 			"Here is the user's editor context", "Here is a summary of changes in the user's editor context",
 		}}
 	}
-	return stock{}
+	return fixedPhrases{}
 }
 
 // Typed returns what the person typed of a prompt, which may be nothing. The
 // client is named as by the hook's --client.
 func Typed(client, prompt string) string {
-	said := stockOf(client)
-	for _, start := range said.appended {
+	phrases := fixedPhrasesOf(client)
+	for _, start := range phrases.appended {
 		prompt, _, _ = strings.Cut(prompt, start)
 	}
 	if client == "codex" { // its editor extension puts the open files first
@@ -55,7 +55,7 @@ func Typed(client, prompt string) string {
 	}
 	prompt = strings.TrimSpace(withoutElements(prompt))
 	starts := func(start string) bool { return strings.HasPrefix(prompt, start) }
-	if starts(ownMark) || slices.Contains(said.whole, prompt) || slices.ContainsFunc(said.starts, starts) {
+	if starts(ownMark) || slices.Contains(phrases.whole, prompt) || slices.ContainsFunc(phrases.starts, starts) {
 		return ""
 	}
 	return prompt

@@ -21,37 +21,37 @@ func Cost(rule canon.Entry) int { return agenttext.Tokens(agenttext.Rule(rule)) 
 // are delivered apart. Pinned rules are always sent, and are paid for first.
 // The others are taken in order until one does not fit; a delivery is never empty.
 func Fit(rules []canon.Entry, budget int) (sent, heldBack []canon.Entry) {
-	var unscoped, scoped purse
+	var unscoped, scoped spending
 	return fit(rules, budget, &unscoped, &scoped)
 }
 
 // FitTogether is [Fit] for one list with one budget, which goes to the unscoped rules first.
 func FitTogether(rules []canon.Entry, budget int) (sent, heldBack []canon.Entry) {
-	var shared purse
+	var shared spending
 	return fit(slices.SortedStableFunc(slices.Values(rules), unscopedFirst), budget, &shared, &shared)
 }
 
-// A purse is what has been spent of one budget.
-type purse struct {
-	spent int
-	used  bool
+// spending is how much of one budget has been taken.
+type spending struct {
+	tokens  int
+	anySent bool
 }
 
-func fit(rules []canon.Entry, budget int, unscoped, scoped *purse) (sent, heldBack []canon.Entry) {
+func fit(rules []canon.Entry, budget int, unscoped, scoped *spending) (sent, heldBack []canon.Entry) {
 	for _, pinned := range []bool{true, false} {
 		for _, rule := range rules {
 			if rule.Pinned != pinned {
 				continue
 			}
-			p := scoped
+			account := scoped
 			if len(rule.Globs) == 0 {
-				p = unscoped
+				account = unscoped
 			}
-			if p.spent <= budget {
-				p.spent += Cost(rule)
+			if account.tokens <= budget {
+				account.tokens += Cost(rule)
 			}
-			if pinned || !p.used || p.spent <= budget {
-				sent, p.used = append(sent, rule), true
+			if pinned || !account.anySent || account.tokens <= budget {
+				sent, account.anySent = append(sent, rule), true
 			} else {
 				heldBack = append(heldBack, rule)
 			}

@@ -7,7 +7,8 @@ import (
 	"stet/internal/english"
 )
 
-// Twin returns the place among rules of the first that e [canon.Entry.Repeats], or -1.
+// Twin returns the index of the first of rules that e duplicates, as
+// [canon.Entry.Repeats] decides, or -1.
 func Twin(rules []canon.Entry, e canon.Entry) int { return slices.IndexFunc(rules, e.Repeats) }
 
 // Says reports whether text would repeat a rule, were their scopes the same.

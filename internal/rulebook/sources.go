@@ -28,7 +28,8 @@ func IsPackName(name string) bool {
 		name != canon.FromUser && name != canon.FromProject && name+":" != canon.PersonalPrefix
 }
 
-// packsOf lists a project's packs by name. One that is reached through a link, as stet never makes, is none.
+// packsOf lists a project's packs by name. It skips any that is reached through
+// a symlink, since stet never makes one.
 func packsOf(project *canon.Store) (packs []source) {
 	entries, _ := os.ReadDir(PacksDir(project))
 	if len(entries) == 0 || safefile.IsLink(PacksDir(project)) {

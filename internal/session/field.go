@@ -2,7 +2,8 @@ package session
 
 import "strconv"
 
-// A lifetime says whose a field is, and so when it is emptied.
+// A lifetime says whether a field belongs to a context, an agent or the whole
+// session, and so when it is emptied.
 type lifetime int
 
 const (
@@ -38,7 +39,7 @@ var onlyKey = []string{""}
 
 type tableField[V value] map[string]V
 
-// table also makes the map.
+// table makes the map at p, and returns it as storage.
 func table[V value](p *map[string]V) storage {
 	*p = map[string]V{}
 	return tableField[V](*p)

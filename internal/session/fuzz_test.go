@@ -19,7 +19,7 @@ func FuzzJournal(f *testing.F) {
 			t.Fatal(err)
 		}
 		s := Open(dir, "s", agent)
-		s.Rules[key], s.Untold = "rule "+value, value
+		s.Rules[key], s.Postponed = "rule "+value, value
 		if compact {
 			s.Forget(true)
 		}

@@ -78,7 +78,8 @@ func journalFile(stateDir, id string) string {
 	return filepath.Join(dir(stateDir), fileName(id)+".told")
 }
 
-// fileName keeps an id that is safe as a name, and hashes any other. A name is its own name.
+// fileName returns an id as it is if it is safe in a file's name, and otherwise a
+// hash of it. Given its own result, it returns that unchanged.
 func fileName(id string) string {
 	if len(id) <= 64 && strings.TrimLeft(strings.TrimPrefix(id, "="), "abcdefghijklmnopqrstuvwxyz0123456789-_") == "" {
 		return id
@@ -139,8 +140,8 @@ func (s *State) emptyContext(byCompaction bool) {
 	}
 }
 
-// Forget empties the context. A client may not say which agent it compacted,
-// so the main one stands for all.
+// Forget empties the context. For the main agent it empties those of the
+// subagents too, since a client may not say which agent it compacted.
 func (s *State) Forget(byCompaction bool) {
 	j := &s.journal
 	who, name := j.agent, cleared
@@ -189,9 +190,13 @@ func quote(text string) string {
 	return text
 }
 
+// unquote undoes quote. Earlier releases did not quote the fields of the work
+// log, so text that only starts with a quotation mark is returned as it is.
 func unquote(text string) string {
 	if strings.HasPrefix(text, `"`) {
-		text, _ = strconv.Unquote(text)
+		if unquoted, err := strconv.Unquote(text); err == nil {
+			return unquoted
+		}
 	}
 	return text
 }

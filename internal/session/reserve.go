@@ -32,7 +32,7 @@ func (s *State) Reserve(wordings []string) (taken map[string]bool) {
 	delete(s.Sending, own) // so that Commit ends the reservation
 
 	taken = map[string]bool{}
-	note := func(value string) {
+	markTaken := func(value string) {
 		at, list, _ := strings.Cut(value, " ")
 		if nanos, _ := strconv.ParseInt(at, 10, 64); now.Sub(time.Unix(0, nanos)).Abs() < reservedFor {
 			for wording := range strings.FieldsSeq(list) {
@@ -41,11 +41,11 @@ func (s *State) Reserve(wordings []string) (taken map[string]bool) {
 		}
 	}
 	for _, value := range s.Sending {
-		note(value)
+		markTaken(value)
 	}
 	j.eachRecord(j.writtenBefore(len(record)+len("\n")), func(name, _, value string) {
 		if name == sendingField {
-			note(value)
+			markTaken(value)
 		}
 	})
 	return taken

@@ -18,17 +18,17 @@ type State struct {
 type Context struct {
 	Briefed bool
 
-	Rules     map[string]string // each with how to name it if it is withdrawn
-	Unread    map[string]bool   // rules sent during a batch of calls that has not ended
-	RulesSeen string            // the rulebook's stamp when its changes were last told
-	Assumed   map[string]bool   // those of Rules that are there only because the client should have loaded them
-	Inherited map[string]string // by id: how to name the rules that a fork may have from its parent
-	Expected  map[string]bool   // files of scoped rules that the client was left to load
-	Coming    map[string]bool   // those that it should load when this batch ends
+	Rules       map[string]string // each with how to name it if it is withdrawn
+	Unread      map[string]bool   // rules sent during a batch of calls that has not ended
+	RulesSeen   string            // the rulebook's stamp when its changes were last told
+	Assumed     map[string]bool   // those of Rules that are there only because the client should have loaded them
+	Inherited   map[string]string // by id: how to name the rules that a fork may have from its parent
+	Expected    map[string]bool   // files of scoped rules that the client was left to load
+	ExpectedNow map[string]bool   // those of Expected that it should load when this batch ends
 
 	Quotes map[string]string // by proposal: how to name the person's words if they are withdrawn
 
-	Recalled map[string]bool // by digest: the questions whose earlier answer was given
+	AnswersRecalled map[string]bool // by digest: the questions whose earlier answer was given
 
 	Notes      map[string]bool
 	StaleNotes map[string]bool // those that were sent as stale
@@ -53,10 +53,10 @@ type Agent struct {
 	WasBriefed  bool            // before a compaction
 	FormerRules map[string]bool // by id: what the context had before a compaction
 
-	LastNews map[string]string // like [Context.News]
-	Verdicts map[string]string // by question: the stamp of the verdict that was given
-	Denials  map[string]int    // by rule and path
-	Untold   string            // what to say in the next reply that reaches the model
+	LastNews  map[string]string // like [Context.News]
+	Verdicts  map[string]string // by question: the stamp of the verdict that was given
+	Denials   map[string]int    // by rule and path
+	Postponed string            // what to say in the next reply that reaches the model
 }
 
 // Shared is common to all the agents of a session.
@@ -67,27 +67,28 @@ type Shared struct {
 	BatchesEnd bool // the client has reported the end of a batch
 	Repeats    int  // held calls that were repeated with no such report
 
-	Resident map[string]bool // the rules in the files that the client said it loaded at the start
+	LoadedAtStart map[string]bool // the rules in the files that the client said it loaded at the start
 
 	Questions map[string]bool   // that the session asked, awaited or was denied by
 	Watches   map[string]string // by call and root: whose call is being watched
 	Asked     map[string]string // by call: what it was put to the person for
 	Settings  map[string]string // by path: what a client's file had of stet before a call that changes it unforeseeably
 
-	Turns       map[string]bool   // by root: a snapshot was taken before this turn's first write
-	Changed     map[string]string // by rule and root: one of its files that an earlier turn changed
-	ChangedWith map[string]string // and one of those that must change with them
-	Runs        map[string]string // by call, root and pattern: how far a needed command has come
-	Stops       map[string]int    // by rule and root: how its need stands at the end of a turn
-	ToldAlone   map[string]bool   // by rule and root: it has been said that its files changed alone
+	Turns           map[string]bool   // by root: a snapshot was taken before this turn's first write
+	Changed         map[string]string // by rule and root: one of its files that an earlier turn changed
+	ChangedWith     map[string]string // and one of those that must change with them
+	Runs            map[string]string // by call, root and pattern: how far a needed command has come
+	Stops           map[string]int    // by rule and root: how its need stands at the end of a turn
+	PartnerReported map[string]bool   // by rule and root: the agent has been told that the rule's partner files did not change
 
-	LastProposal string // the id of the session's latest, a space, and when it was queued
+	LastProposal   string // the id of the session's latest
+	LastProposalAt string // when that was queued, since an id can be used again
 
-	Noticed    map[string]bool // by digest: what the person has been told
-	Escapes    map[string]bool // by digest: changes made by a command that have been reported
-	Churned    map[string]bool // by path: the person has been told
-	TurnedOff  bool            // settings without stet were blocked, and the person has not been told
-	LastAction string          // when a script last did what only a person may, once reported
+	Notified        map[string]bool // by digest: what the person has been told
+	ChangesReported map[string]bool // by digest: changes made by a command that have been reported
+	ChurnReported   map[string]bool // by path: the person has been told
+	TurnedOff       bool            // settings without stet were blocked, and the person has not been told
+	LastAction      string          // when a script last did what only a person may, once reported
 }
 
 // fields names each field in the journal. A name that is not here is skipped,
@@ -97,7 +98,7 @@ func (s *State) fields() []field {
 		{"rules", inContext, table(&s.Rules)},
 		{"unread", inContext, table(&s.Unread)},
 		{"quotes", inContext, table(&s.Quotes)},
-		{"recalled", inContext, table(&s.Recalled)},
+		{"recalled", inContext, table(&s.AnswersRecalled)},
 		{"notes", inContext, table(&s.Notes)},
 		{"briefed", inContext, single(&s.Briefed)},
 		{"rules-seen", inContext, single(&s.RulesSeen)},
@@ -105,7 +106,7 @@ func (s *State) fields() []field {
 		{"inherited", inContext, table(&s.Inherited)},
 		{"notes-sent", inContext, single(&s.NotesSent)},
 		{"expected", inContext, table(&s.Expected)},
-		{"coming", inContext, table(&s.Coming)},
+		{"coming", inContext, table(&s.ExpectedNow)},
 		{"stale-notes", inContext, table(&s.StaleNotes)},
 		{"held-back", inContext, table(&s.HeldBack)},
 		{"held-calls", inContext, table(&s.HeldCalls)},
@@ -121,17 +122,18 @@ func (s *State) fields() []field {
 		{"last-news", inAgent, table(&s.LastNews)},
 		{"verdicts", inAgent, table(&s.Verdicts)},
 		{"denials", inAgent, table(&s.Denials)},
-		{"untold", inAgent, single(&s.Untold)},
+		{"untold", inAgent, single(&s.Postponed)},
 
 		{"visiting", inSession, single(&s.Visiting)},
 		{"projects", inSession, table(&s.Projects)},
 		{"batches-end", inSession, single(&s.BatchesEnd)},
 		{"repeats", inSession, single(&s.Repeats)},
-		{"resident", inSession, table(&s.Resident)},
+		{"resident", inSession, table(&s.LoadedAtStart)},
 		{"asked", inSession, table(&s.Asked)},
 		{"turned-off", inSession, single(&s.TurnedOff)},
 		{"questions", inSession, table(&s.Questions)},
 		{"last-proposal", inSession, single(&s.LastProposal)},
+		{"last-proposal-at", inSession, single(&s.LastProposalAt)},
 		{"watches", inSession, table(&s.Watches)},
 		{"settings", inSession, table(&s.Settings)},
 		{"turns", inSession, table(&s.Turns)},
@@ -139,10 +141,10 @@ func (s *State) fields() []field {
 		{"changed-with", inSession, table(&s.ChangedWith)},
 		{"runs", inSession, table(&s.Runs)},
 		{"stops", inSession, table(&s.Stops)},
-		{"told-alone", inSession, table(&s.ToldAlone)},
-		{"noticed", inSession, table(&s.Noticed)},
-		{"escapes", inSession, table(&s.Escapes)},
-		{"churned", inSession, table(&s.Churned)},
+		{"told-alone", inSession, table(&s.PartnerReported)},
+		{"noticed", inSession, table(&s.Notified)},
+		{"escapes", inSession, table(&s.ChangesReported)},
+		{"churned", inSession, table(&s.ChurnReported)},
 		{"last-action", inSession, single(&s.LastAction)},
 	}
 }
@@ -151,7 +153,7 @@ func (s *State) fields() []field {
 func (s *State) EndBatch() {
 	clear(s.Unread)
 	clear(s.HeldCalls)
-	clear(s.Coming)
+	clear(s.ExpectedNow)
 }
 
 // HasHad reports whether the agent was given some wording of a rule, now or before a compaction.

@@ -16,25 +16,17 @@ import (
 
 // LogPrompt records the start of a prompt. The text of one that no person typed is empty.
 func LogPrompt(state, session, promptID, text string) error {
-	return logWork(state, session, "prompt", promptID, text)
+	return Append(state, session, workKind, "prompt", promptID, text)
 }
 
 // LogWrite records that a file was written in answer to a prompt.
 func LogWrite(state, session, promptID, path string) error {
-	return logWork(state, session, "write", promptID, path)
+	return Append(state, session, workKind, "write", promptID, path)
 }
 
-func workFile(state, session string) string { return logFile(state, session, "work") }
+const workKind = "work"
 
-func logWork(state, session string, fields ...string) error {
-	if session == "" {
-		return nil
-	}
-	for i, f := range fields {
-		fields[i] = oneField(f)
-	}
-	return appendTo(state, workFile(state, session), []byte(strings.Join(fields, "\t")+"\n"))
-}
+func workFile(state, session string) string { return logFile(state, session, workKind) }
 
 // ChurnThreshold is how many instructions about one file suggest a missing rule.
 const ChurnThreshold = 3
@@ -57,13 +49,15 @@ func AllChurn(state string, threshold int) []Churn {
 	byPath := map[string][]string{}
 	entries, _ := os.ReadDir(dir(state))
 	for _, e := range entries {
-		if ext := filepath.Ext(e.Name()); ext == ".work" || ext == ".jsonl" {
+		if ext := filepath.Ext(e.Name()); ext == "."+workKind || ext == ".jsonl" {
 			tally(filepath.Join(dir(state), e.Name()), byPath)
 		}
 	}
 	return ranked(byPath, threshold)
 }
 
+// tally adds to byPath, for each file that a work log shows written, the typed
+// prompts under which it was written.
 func tally(file string, byPath map[string][]string) {
 	data, _ := safefile.ReadOwn(file, maxJournalBytes)
 	type use struct {
@@ -95,7 +89,7 @@ func workRecord(line string) (kind, id, text string) {
 	}
 	kind, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 	id, text, _ = strings.Cut(line, "\t")
-	return kind, id, text
+	return kind, unquote(id), unquote(text)
 }
 
 func ranked(byPath map[string][]string, threshold int) (list []Churn) {
@@ -117,10 +111,6 @@ func (c Churn) Scope() string {
 		return c.Path
 	}
 	return dir + "**"
-}
-
-func oneField(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\n", " "), "\t", " ")
 }
 
 // Written returns the paths that a session has written, some of them more than once.

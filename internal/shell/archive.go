@@ -7,7 +7,7 @@ import (
 )
 
 func (r *reader) tar(args []string, p *program) {
-	if len(args) > 0 && !strings.HasPrefix(args[0], "-") && len(args[0]) < block {
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") && len(args[0]) < blockSize {
 		// In the old style, the values follow all the letters.
 		var spelt []string
 		rest := args[1:]

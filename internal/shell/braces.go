@@ -11,7 +11,7 @@ func (r *reader) braces(s string) []string {
 	var done []string
 	for todo := []string{s}; len(todo) > 0; {
 		s, todo = todo[len(todo)-1], todo[:len(todo)-1]
-		if len(done)+len(todo) > maxFields || !r.spend(1+len(s)/block) {
+		if len(done)+len(todo) > maxFields || !r.spend(1+len(s)/blockSize) {
 			return append(done, hole)
 		}
 		before, rest, found := strings.Cut(s, openBrace)
@@ -26,7 +26,7 @@ func (r *reader) braces(s string) []string {
 		if len(items) == 0 {
 			todo = append(todo, before+"{"+rest)
 		}
-		for i := len(items) - 1; i >= 0 && r.spend(len(s)/block); i-- {
+		for i := len(items) - 1; i >= 0 && r.spend(len(s)/blockSize); i-- {
 			todo = append(todo, before+items[i]+after)
 		}
 	}
@@ -72,7 +72,7 @@ func sequence(s string) []string {
 	case err1 != nil || err2 != nil:
 		return nil
 	case len(a) > 1 && a[0] == '0' || len(z) > 1 && z[0] == '0':
-		format = "%0" + strconv.Itoa(min(max(len(a), len(z)), block)) + "d"
+		format = "%0" + strconv.Itoa(min(max(len(a), len(z)), blockSize)) + "d"
 	}
 	if last < first {
 		step = -step

@@ -10,7 +10,7 @@ import (
 // programName returns the name under which the table knows a program, and
 // whether word is likely to be that program rather than a project's own script.
 func programName(word string) (name string, installed bool) {
-	dir, name := path.Split(strings.ReplaceAll(tame(word), `\`, "/"))
+	dir, name := path.Split(strings.ReplaceAll(unmarkWild(word), `\`, "/"))
 	if i := strings.IndexAny(name, "@=["); i > 0 {
 		name = name[:i]
 	}
@@ -32,10 +32,10 @@ func (r *reader) run(words []string, stdin string) string {
 	}
 	size, longest := 0, 0
 	for _, word := range words {
-		size, longest = size+block+len(word), max(longest, len(word))
+		size, longest = size+blockSize+len(word), max(longest, len(word))
 	}
 	// One word may be joined to each of the others, as a directory or a suffix.
-	if !r.spend(8+size/block+longest/1024*len(words)) || !r.enter() {
+	if !r.spend(8+size/blockSize+longest/1024*len(words)) || !r.enter() {
 		return hole
 	}
 	defer r.leave()
@@ -43,7 +43,7 @@ func (r *reader) run(words []string, stdin string) string {
 	p, args := rowFor(name, words[1:])
 	defer r.step(name, words[1:], installed && passesStatus(name, p))()
 	if p == nil || !installed {
-		r.called(name, words[1:])
+		r.addCall(name, words[1:])
 		if len(words) != 2 || words[1] != "--version" || !installed {
 			r.unknown(words, stdin)
 			r.guessWrapped(name, words[1:], stdin)
@@ -52,7 +52,7 @@ func (r *reader) run(words []string, stdin string) string {
 	}
 	o := parseOptions(args, p)
 	if p.does != wraps && p.does != launches {
-		r.called(name, words[1:])
+		r.addCall(name, words[1:])
 	} else {
 		r.out.Wrappers = append(r.out.Wrappers, r.callOf(name, words[1:]))
 	}
@@ -75,7 +75,7 @@ func (r *reader) run(words []string, stdin string) string {
 			r.write(Change, file)
 		}
 	}
-	if o.has(p.wider) {
+	if o.has(p.opaqueIf) {
 		r.opaque()
 	}
 	files := o.operands
@@ -88,10 +88,10 @@ func (r *reader) run(words []string, stdin string) string {
 	}
 	switch does {
 	case inert:
-		return r.prints(name, args, o, stdin)
+		return r.outputOf(name, args, o, stdin)
 	case reads:
 		r.read(files...)
-		return r.prints(name, args, o, stdin)
+		return r.outputOf(name, args, o, stdin)
 	case runs:
 		r.opaque()
 	case changes:
@@ -114,13 +114,13 @@ func (r *reader) run(words []string, stdin string) string {
 	case builtin:
 		return r.builtin(name, args, o, stdin)
 	default:
-		return r.special(p, args, o, stdin)
+		return r.customProgram(p, args, o, stdin)
 	}
 	return hole
 }
 
-// special follows the programs whose rules do not fit in a row.
-func (r *reader) special(p *program, args []string, o options, stdin string) string {
+// customProgram follows the programs whose rules do not fit in a row.
+func (r *reader) customProgram(p *program, args []string, o options, stdin string) string {
 	name, _, _ := strings.Cut(p.names, " ")
 	defer func(was bool) { r.editing = was }(r.editing)
 	r.editing = has("sed awk ed vim yq patch apply_patch python node ruby perl php", name)
@@ -135,7 +135,7 @@ func (r *reader) special(p *program, args []string, o options, stdin string) str
 		return r.git(o, stdin)
 	case "tee", "sponge":
 		for _, file := range o.operands {
-			r.fill(r.target(file), stdin, o.has("-a --append"))
+			r.writeText(r.target(file), stdin, o.has("-a --append"))
 		}
 		return stdin
 	case "python", "node", "ruby", "perl", "php":
@@ -194,16 +194,16 @@ func (r *reader) special(p *program, args []string, o options, stdin string) str
 	return hole
 }
 
-func (r *reader) called(name string, args []string) {
+func (r *reader) addCall(name string, args []string) {
 	r.out.Calls = append(r.out.Calls, r.callOf(name, args))
 }
 
 func (r *reader) callOf(name string, args []string) Call {
 	show := func(s string) string {
-		if strings.Contains(s, scratch) {
+		if strings.Contains(s, tempPath) {
 			return Unknown
 		}
-		return strings.ReplaceAll(tame(s), hole, Unknown)
+		return strings.ReplaceAll(unmarkWild(s), hole, Unknown)
 	}
 	c := Call{Program: show(name)}
 	for _, arg := range args {
@@ -242,96 +242,6 @@ func (r *reader) unknown(words []string, stdin string) {
 	}
 }
 
-func (r *reader) builtin(name string, args []string, o options, stdin string) string {
-	switch name {
-	case "cd", "pushd", "popd":
-		r.changeDir(name, args)
-	case "eval":
-		return r.source(tame(strings.Join(args, " ")), stdin)
-	case "trap":
-		if len(o.operands) > 1 && o.operands[0] != "-" {
-			defer r.restore(r.state)
-			r.source(o.operands[0], hole)
-		}
-	case "source", ".":
-		return r.scriptFile(at(args, 0), stdin)
-	case "set":
-		r.setPipefail(args)
-		if o.dashes >= 0 || len(args) > 0 && !strings.HasPrefix(args[0], "-") && !strings.HasPrefix(args[0], "+") {
-			r.params = o.operands
-		}
-	case "shift":
-		if len(args) > 0 || at(r.params, 0) == hole {
-			r.params = []string{hole}
-		} else {
-			r.params = from(r.params, 1)
-		}
-	case "disown":
-		r.out.Background = true
-	default: // read, unset and their kin
-		for _, name := range append(o.values("-a"), o.operands...) {
-			r.set(name, hole)
-		}
-	}
-	return ""
-}
-
-// scriptFile follows a shell script that is held in a file.
-func (r *reader) scriptFile(name, stdin string) string {
-	r.read(name)
-	text := r.content(name, stdin)
-	if !strings.HasPrefix(name, "/dev/") {
-		r.opaque()
-	}
-	return r.source(text, hole)
-}
-
-// shell follows bash and its kin.
-func (r *reader) shell(args []string, stdin string) string {
-	flags, all := "", args
-	for len(args) > 0 && (strings.HasPrefix(args[0], "-") || strings.HasPrefix(args[0], "+")) {
-		arg := args[0]
-		args = args[1:]
-		if arg == "--" || arg == "-" {
-			break
-		}
-		if arg[0] == '-' && !strings.HasPrefix(arg, "--") && len(flags) < block {
-			flags += arg
-		}
-		if has("--rcfile --init-file", arg) || !strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, "oO") {
-			args = from(args, 1)
-		}
-	}
-	if len(args) > 0 && !strings.ContainsAny(flags, "ncs") {
-		script, _ := programName(args[0])
-		r.out.Wrappers = append(r.out.Wrappers, r.callOf(script, args[1:]))
-		defer r.step(script, args[1:], true)()
-	}
-	defer r.restore(r.state)
-	defer r.inChild()()
-	r.pipefail = false
-	r.setPipefail(all[:len(all)-len(args)])
-	r.bind(binding{barrier: true})
-	r.stack, r.params = nil, from(args, 1)
-	switch {
-	case strings.Contains(flags, "n"):
-		if !strings.Contains(flags, "c") {
-			r.read(at(args, 0))
-		}
-		return ""
-	case strings.Contains(flags, "c"):
-		r.params = from(args, 2)
-		if len(args) > 1 {
-			r.set("0", args[1])
-		}
-		return r.source(tame(at(args, 0)), stdin)
-	case len(args) == 0 || strings.Contains(flags, "s"):
-		r.params = args
-		return r.source(stdin, hole)
-	}
-	return r.scriptFile(args[0], stdin)
-}
-
 // format follows a program that rewrites files, or the files below directories.
 func (r *reader) format(p *program, o options, files []string) {
 	if len(files) == 0 && !p.filter {
@@ -343,7 +253,7 @@ func (r *reader) format(p *program, o options, files []string) {
 			if strings.Contains(file, "{") {
 				file = wild + file
 			}
-			file = tameBrackets(file)
+			file = literalBrackets(file)
 		}
 		if dir, ok := strings.CutSuffix(file, "..."); ok && p.suffixes == ".go" {
 			file = dir + wild + "**/*.go"

@@ -21,7 +21,7 @@ func (r *reader) startCmd(args []string) {
 		}
 	}
 	defer r.restore(r.state)
-	line := r.admit(tame(strings.Join(words, " ")))
+	line := r.withinLimit(unmarkWild(strings.Join(words, " ")))
 	if !known(line) || strings.ContainsAny(line, "()") {
 		r.opaque()
 	}
@@ -93,7 +93,7 @@ func (r *reader) cmdCommand(text string) {
 		r.run(words, hole)
 		return
 	}
-	r.called(name, words[1:])
+	r.addCall(name, words[1:])
 	isSwitch := func(word string) bool { return strings.HasPrefix(word, "/") && len(word) <= 3 }
 	files := r.psPaths(slices.DeleteFunc(slices.Clone(words[1:]), isSwitch), true)
 	r.program = name

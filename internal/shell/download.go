@@ -7,7 +7,7 @@ import (
 
 // urlName returns the file name at the end of a URL.
 func urlName(url string) string {
-	url, _, _ = strings.Cut(tame(url), "#")
+	url, _, _ = strings.Cut(unmarkWild(url), "#")
 	if _, rest, found := strings.Cut(url, "://"); found {
 		url = rest
 	}

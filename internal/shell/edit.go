@@ -8,13 +8,13 @@ import (
 
 // inPlace lists files that are edited, and the backups that a suffix asks for.
 func (r *reader) inPlace(files []string, suffix string) {
-	if len(suffix) > block {
+	if len(suffix) > blockSize {
 		suffix = hole
 	}
 	for _, file := range files {
 		r.write(Change, file)
 		if strings.Contains(suffix, "*") {
-			r.write(Change, below(path.Dir(file), strings.ReplaceAll(tame(suffix), "*", path.Base(file))))
+			r.write(Change, below(path.Dir(file), strings.ReplaceAll(unmarkWild(suffix), "*", path.Base(file))))
 		} else if suffix != "" {
 			r.write(Change, file+suffix)
 		}
@@ -43,7 +43,7 @@ func (r *reader) sed(args []string, p *program) {
 	} else {
 		r.read(files...)
 	}
-	r.sedScript(tame(strings.Join(scripts, "\n")))
+	r.sedScript(unmarkWild(strings.Join(scripts, "\n")))
 }
 
 // skipDelimited returns what follows the next unescaped delimiter.
@@ -55,7 +55,7 @@ func skipDelimited(s string, delimiter byte, brackets bool) string {
 		case s[i] == '\\':
 			i++
 		case s[i] == '[' && brackets && i+2 < len(s):
-			if n := strings.IndexByte(s[i+2:min(len(s), i+block)], ']'); n >= 0 {
+			if n := strings.IndexByte(s[i+2:min(len(s), i+blockSize)], ']'); n >= 0 {
 				i += n + 2
 			}
 		}
@@ -125,7 +125,7 @@ func (r *reader) awk(o options) {
 	if script == hole {
 		r.opaque()
 	}
-	tokens := r.lex("awk", tame(script))
+	tokens := r.lex("awk", unmarkWild(script))
 	// operand is the value of the single token at i, if the statement ends there.
 	operand := func(i int) string {
 		if i >= len(tokens) || i+1 < len(tokens) && !tokens[i+1].is("; } )") && tokens[i+1].kind != newline {
@@ -176,7 +176,7 @@ func (r *reader) editor(isEd bool, o options, stdin string) {
 	if len(commands) == 0 || stdin != hole {
 		commands = append(commands, stdin)
 	}
-	script := tame(strings.Join(commands, "\n"))
+	script := unmarkWild(strings.Join(commands, "\n"))
 	saves, inserting := !known(script) || o.has("-S"), false
 	for line := range strings.SplitSeq(script, "\n") {
 		if !r.spend(1) {

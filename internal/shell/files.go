@@ -164,5 +164,5 @@ func (r *reader) dd(args []string, stdin string) {
 			}
 		}
 	}
-	r.fill(r.target(out), stdin, false)
+	r.writeText(r.target(out), stdin, false)
 }

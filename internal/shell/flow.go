@@ -27,52 +27,58 @@ type Step struct {
 type StepSet uint64
 
 // Has reports whether the set holds a step.
-func (s StepSet) Has(step int) bool { return s&only(step) != 0 }
+func (s StepSet) Has(step int) bool { return s&stepBit(step) != 0 }
 
-func only(step int) StepSet { return 1 << step }
+func stepBit(step int) StepSet { return 1 << step }
 
-// never is what is known at a point that cannot be reached: everything.
-const never = ^StepSet(0)
+// unreachable is the set for a point that the command cannot reach. It holds every
+// step, so that intersecting another set with it changes nothing.
+const unreachable = ^StepSet(0)
 
-// progress is which steps are known to have succeeded.
+// progress holds the steps that are known to have succeeded, in each of several cases.
 type progress struct {
-	sure      StepSet // at this point
-	won, lost StepSet // if the last statement succeeded, and if it failed
-	exited    StepSet // if this shell has already left with status 0
+	proven                StepSet // at this point
+	ifSucceeded, ifFailed StepSet // if the last statement succeeded, and if it failed
+	exited                StepSet // if this shell has already left with status 0
 }
 
-// proves says that the last statement's status tells no more than known.
-func (r *reader) proves(known StepSet) { r.sure, r.won, r.lost = known, known, known }
+// resetStatus sets the proven steps, and says that the last statement's status proves no others.
+func (r *reader) resetStatus(known StepSet) {
+	r.proven, r.ifSucceeded, r.ifFailed = known, known, known
+}
 
-// inChild returns a function that ends a child shell, whose exit is only its own.
+// inChild starts a child shell, and returns a function that ends it. An exit in
+// the child does not end the parent.
 func (r *reader) inChild() func() {
 	before := r.progress
-	r.exited = never
-	return func() { r.progress = progress{before.sure, r.won & r.exited, before.sure, before.exited} }
+	r.exited = unreachable
+	return func() { r.progress = progress{before.proven, r.ifSucceeded & r.exited, before.proven, before.exited} }
 }
 
 // exit follows the builtin.
 func (r *reader) exit(args []string) {
 	if code := at(args, 0); !isNumber(code) || len(code) > 2 || strings.Trim(code, "0") == "" {
-		r.exited &= r.sure
+		r.exited &= r.proven
 	}
-	r.won, r.lost = never, never
+	r.ifSucceeded, r.ifFailed = unreachable, unreachable
 }
 
 // step follows a program. It returns a function to call when that has ended.
 // With passes, the program's status is that of the command that it runs.
 func (r *reader) step(name string, args []string, passes bool) func() {
-	i, before := len(r.out.Flow.Steps), r.sure
+	i, before := len(r.out.Flow.Steps), r.proven
 	r.out.Flow.Steps = append(r.out.Flow.Steps, Step{Call: r.callOf(name, args), After: before, From: len(r.out.Flow.Changes)})
-	r.proves(before)
+	r.resetStatus(before)
 	return func() {
 		r.out.Flow.Steps[i].To = len(r.out.Flow.Changes)
 		if !passes {
-			r.won = before
+			r.ifSucceeded = before
 		}
-		if r.sure, r.won, r.lost = before, r.won|only(i), before; name == "exec" && len(args) > 0 {
-			r.exited &= r.won
-			r.won, r.lost = never, never
+		r.proven, r.ifFailed = before, before
+		r.ifSucceeded |= stepBit(i)
+		if name == "exec" && len(args) > 0 {
+			r.exited &= r.ifSucceeded
+			r.ifSucceeded, r.ifFailed = unreachable, unreachable
 		}
 	}
 }
@@ -82,8 +88,8 @@ func passesStatus(name string, p *program) bool {
 	return p != nil && (p.does == wraps || p.does == launches || has(p.names, "bash") || has(p.names, "pwsh")) && !has("setsid watch script xargs gxargs", name)
 }
 
-// changed logs a write, or with nil one that is not known.
-func (r *reader) changed(w *Write) {
+// logChange adds a write to the flow. nil stands for one that the text does not show.
+func (r *reader) logChange(w *Write) {
 	if len(r.out.Flow.Changes) < maxWork {
 		r.out.Flow.Changes = append(r.out.Flow.Changes, w)
 	}
@@ -96,7 +102,8 @@ func (r *reader) ownRedirections(s *syntax.Stmt, first, mark int) {
 	}
 }
 
-// ownChanges gives the changes from mark on to the steps from first on that ended there.
+// ownChanges attributes the changes from index mark on to the steps, from index
+// first on, whose own changes ended at mark.
 func (r *reader) ownChanges(first, mark int) {
 	if mark == len(r.out.Flow.Changes) {
 		return

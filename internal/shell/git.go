@@ -151,7 +151,7 @@ func (r *reader) pathspec(spec string) string {
 	} else if strings.HasPrefix(spec, ":") {
 		return hole
 	}
-	return tameBrackets(markWild(spec))
+	return literalBrackets(markWild(spec))
 }
 
 func (r *reader) pathspecs(kind Kind, specs []string) {

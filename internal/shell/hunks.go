@@ -48,7 +48,7 @@ func findLines(lines, want []string, from int) int {
 		func(a, b string) bool { return a == b },
 		func(a, b string) bool { return strings.TrimRight(a, " \t") == strings.TrimRight(b, " \t") },
 		func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) },
-		func(a, b string) bool { return typed(a) == typed(b) },
+		func(a, b string) bool { return asASCII(a) == asASCII(b) },
 	} {
 		for i := from; i+len(want) <= len(lines); i++ {
 			if slices.EqualFunc(lines[i:i+len(want)], want, same) {
@@ -59,8 +59,8 @@ func findLines(lines, want []string, from int) int {
 	return -1
 }
 
-// typed returns a line as it would be typed in ASCII.
-func typed(line string) string {
+// asASCII returns a line as it would be typed in ASCII.
+func asASCII(line string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= '\u2010' && r <= '\u2015', r == '\u2212':

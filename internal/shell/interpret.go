@@ -16,15 +16,15 @@ type invocation struct {
 	inert   bool // it checks syntax or prints its version
 }
 
-// switches reads the command line of python, perl or ruby.
-func switches(lang string, args []string) (v invocation) {
+// parseInvocation reads the command line of python, perl or ruby.
+func parseInvocation(lang string, args []string) (v invocation) {
 	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' {
 		arg := args[0]
 		args = args[1:]
 		if arg == "--" {
 			break
 		}
-		for i := 1; i < min(len(arg), block) && arg[1] != '-'; i++ {
+		for i := 1; i < min(len(arg), blockSize) && arg[1] != '-'; i++ {
 			c, rest := arg[i:i+1], arg[i+1:]
 			value := func() string {
 				if i = len(arg); rest == "" {
@@ -77,11 +77,11 @@ func (r *reader) interpret(lang string, args []string, o options, stdin string) 
 	case lang == "php":
 		v = invocation{code: o.values("-r"), args: o.operands}
 	default:
-		v = switches(lang, args)
+		v = parseInvocation(lang, args)
 	}
 	if v.module != "" {
 		if p, _ := rowFor(v.module, v.args); p == nil {
-			r.called(v.module, v.args)
+			r.addCall(v.module, v.args)
 			r.opaque()
 			return hole
 		}
@@ -111,6 +111,6 @@ func (r *reader) interpret(lang string, args []string, o options, stdin string) 
 	if code == hole || !known(code) && !v.loops {
 		r.opaque()
 	}
-	r.script(lang, tame(code), v.args)
+	r.script(lang, unmarkWild(code), v.args)
 	return hole
 }

@@ -37,7 +37,7 @@ type lexer struct {
 
 func (r *reader) lex(lang, source string) []token {
 	l := lexer{lang: lang, rest: source}
-	if !r.spend(len(source) / block) {
+	if !r.spend(len(source) / blockSize) {
 		return nil
 	}
 	for l.rest != "" && r.spend(1) {

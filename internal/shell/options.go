@@ -54,7 +54,7 @@ func parseOptions(args []string, p *program) options {
 			o.flags = append(o.flags, flag{name, value})
 			continue
 		}
-		for j := 1; j < min(len(arg), block); j++ {
+		for j := 1; j < min(len(arg), blockSize); j++ {
 			name, value = "-"+arg[j:j+1], arg[j+1:]
 			if takes(name) && value == "" {
 				i++

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// prints returns the output of the few programs whose output the text shows.
-func (r *reader) prints(name string, args []string, o options, stdin string) string {
+// outputOf returns the output of the few programs whose output the text shows.
+func (r *reader) outputOf(name string, args []string, o options, stdin string) string {
 	first := at(o.operands, 0)
 	switch name {
 	case "echo":
@@ -59,12 +59,12 @@ func (r *reader) prints(name string, args []string, o options, stdin string) str
 	case "mktemp":
 		dir := o.value("-p --tmpdir")
 		if dir != "" || first != "" && !o.has("-t --tmpdir") {
-			if !strings.HasPrefix(below(dir, first), "/tmp/") && !strings.HasPrefix(below(dir, first), scratch) {
+			if !strings.HasPrefix(below(dir, first), "/tmp/") && !strings.HasPrefix(below(dir, first), tempPath) {
 				r.opaque()
 				return hole
 			}
 		}
-		return scratch + "/" + strconv.Itoa(r.work) + scratch + "\n"
+		return tempPath + "/" + strconv.Itoa(r.work) + tempPath + "\n"
 	}
 	return hole
 }

@@ -50,7 +50,7 @@ func (r *reader) param(p *syntax.ParamExp) []string {
 	index := subscript(p)
 	all := index == "@" || index == "*"
 	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Index != nil && !all && !isNumber(index) {
-		r.inside(p)
+		r.followNested(p)
 		return []string{hole}
 	}
 	name := p.Param.Value
@@ -61,7 +61,7 @@ func (r *reader) param(p *syntax.ParamExp) []string {
 	}
 	var out []string
 	for _, v := range values {
-		if !r.spend(1 + len(v)/block) {
+		if !r.spend(1 + len(v)/blockSize) {
 			return []string{hole}
 		}
 		switch {

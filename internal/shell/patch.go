@@ -82,7 +82,7 @@ func (r *reader) patch(text string, o patchOptions) {
 	if len(text) > maxPatch {
 		text = text[:maxPatch] + hole
 	}
-	if !r.spend(len(text) / (4 * block)) {
+	if !r.spend(len(text) / (4 * blockSize)) {
 		return
 	}
 	if !known(text) {

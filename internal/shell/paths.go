@@ -7,13 +7,13 @@ import (
 	"strings"
 )
 
-// An entry tells whether a path is listed already.
-type entry struct {
+// A seenPath is the key by which a path is listed only once.
+type seenPath struct {
 	list, path, from string
 	kind             Kind
 }
 
-func (r *reader) isNew(e entry) bool {
+func (r *reader) isNew(e seenPath) bool {
 	if r.seen[e] {
 		return false
 	}
@@ -28,10 +28,10 @@ func (r *reader) abs(name string) string {
 	if strings.Contains(name, "\x00") { // an escape can spell it, but no file has it
 		return ""
 	}
-	if strings.HasPrefix(name, scratch) && !strings.Contains(name, "..") {
+	if strings.HasPrefix(name, tempPath) && !strings.Contains(name, "..") {
 		return strings.ReplaceAll(name, hole, "")
 	}
-	if name == "" || !known(name) || len(name) > maxPath || len(r.dir) > maxPath || !r.spend(1+(len(r.dir)+len(name))/block) {
+	if name == "" || !known(name) || len(name) > maxPath || len(r.dir) > maxPath || !r.spend(1+(len(r.dir)+len(name))/blockSize) {
 		return ""
 	}
 	name = filepath.ToSlash(name)
@@ -66,7 +66,7 @@ func listed(abs string) bool {
 	if strings.HasPrefix(abs, "/dev/") {
 		abs = path.Clean(abs)
 	}
-	return abs != "" && !strings.HasPrefix(abs, "/dev/") && exact(tame(abs))
+	return abs != "" && !strings.HasPrefix(abs, "/dev/") && exact(unmarkWild(abs))
 }
 
 func (r *reader) isDir(name string) bool {
@@ -78,13 +78,13 @@ func (r *reader) isDir(name string) bool {
 func (r *reader) read(names ...string) {
 	for _, name := range names {
 		abs := r.abs(name)
-		if name == "-" || strings.Contains(name, "://") || !listed(abs) || !r.isNew(entry{list: "read", path: abs}) {
+		if name == "-" || strings.Contains(name, "://") || !listed(abs) || !r.isNew(seenPath{list: "read", path: abs}) {
 			continue
 		}
 		if exact(abs) {
 			r.out.Reads = append(r.out.Reads, filepath.FromSlash(abs))
 		} else {
-			r.out.ReadGlobs = append(r.out.ReadGlobs, filepath.FromSlash(tame(abs)))
+			r.out.ReadGlobs = append(r.out.ReadGlobs, filepath.FromSlash(unmarkWild(abs)))
 		}
 	}
 }
@@ -103,8 +103,8 @@ func (r *reader) target(name string) string {
 		return abs
 	default:
 		r.opaque()
-		if r.isNew(entry{list: "write", path: abs}) {
-			r.out.WriteGlobs = append(r.out.WriteGlobs, filepath.FromSlash(tame(abs)))
+		if r.isNew(seenPath{list: "write", path: abs}) {
+			r.out.WriteGlobs = append(r.out.WriteGlobs, filepath.FromSlash(unmarkWild(abs)))
 		}
 	}
 	return ""
@@ -116,10 +116,10 @@ func (r *reader) write(kind Kind, names ...string) {
 	}
 }
 
-// fill lists a write of text, which may have holes, to what target returned.
-func (r *reader) fill(abs, text string, appends bool) {
+// writeText lists a write of text, which may have holes, to what target returned.
+func (r *reader) writeText(abs, text string, appends bool) {
 	w := Write{Path: abs, Authored: strings.Trim(text, hole+"\n") != ""}
-	if !r.spend(len(text) / block) {
+	if !r.spend(len(text) / blockSize) {
 		text = hole
 	}
 	if exact(text) {
@@ -129,7 +129,7 @@ func (r *reader) fill(abs, text string, appends bool) {
 	r.record(w)
 	if !appends {
 		r.files[abs] = text
-	} else if r.spend(len(before) / block) {
+	} else if r.spend(len(before) / blockSize) {
 		r.files[abs] = orHole(before) + text
 	}
 }
@@ -152,10 +152,10 @@ func (r *reader) record(w Write) {
 	if !listed(w.Path) {
 		return
 	}
-	isNew := w.Text != nil || r.isNew(entry{"by " + r.program, w.Path, w.From, w.Kind})
+	isNew := w.Text != nil || r.isNew(seenPath{"by " + r.program, w.Path, w.From, w.Kind})
 	w.Path, w.From, w.Program = filepath.FromSlash(w.Path), filepath.FromSlash(w.From), r.program
 	w.Authored = w.Authored || r.editing && w.Kind == Change
-	r.changed(&w)
+	r.logChange(&w)
 	if isNew {
 		r.out.Writes = append(r.out.Writes, w)
 	}
@@ -188,7 +188,7 @@ func below(dir, name string) string {
 
 // baseName is path.Base, but for a name that may end in a hole.
 func baseName(name string) string {
-	if strings.HasSuffix(name, scratch) {
+	if strings.HasSuffix(name, tempPath) {
 		return hole
 	}
 	return path.Base(filepath.ToSlash(name))

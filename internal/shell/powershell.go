@@ -16,16 +16,16 @@ func psUnknown() []string { return []string{hole} }
 // powerShell follows a script in the current PowerShell. One that does not
 // parse is followed all the same, since the fault may be the lexer's.
 func (r *reader) powerShell(text string) []string {
-	if !r.spend(block) {
+	if !r.spend(blockSize) {
 		return psUnknown()
 	}
-	lexer := psLexer{rest: r.admit(text)}
+	lexer := psLexer{rest: r.withinLimit(text)}
 	complete := known(lexer.rest)
 	tokens := lexer.tokens("", false)
 	r.spend(lexer.count)
 	if lexer.broken || !complete {
 		r.opaque()
-		r.exited &= r.sure
+		r.exited &= r.proven
 	}
 	return r.psList(tokens)
 }
@@ -39,7 +39,7 @@ func cutAt(tokens []psToken, operators string) (before []psToken, operator strin
 }
 
 func (r *reader) psList(tokens []psToken) (out []string) {
-	r.proves(r.sure)
+	r.resetStatus(r.proven)
 	if !r.enter() {
 		return psUnknown()
 	}
@@ -51,7 +51,7 @@ func (r *reader) psList(tokens []psToken) (out []string) {
 			var values []string
 			values, statement = r.psStatement(statement)
 			out = r.extend(out, values)
-			r.sure = r.won & r.lost
+			r.proven = r.ifSucceeded & r.ifFailed
 		}
 	}
 	return out
@@ -76,14 +76,14 @@ func (r *reader) psStatement(tokens []psToken) (out []string, rest []psToken) {
 		if word == "exit" {
 			r.exit(out)
 		} else { // it may end the script with status 0, or only a block of it
-			r.exited &= r.sure
-			r.proves(r.sure)
+			r.exited &= r.proven
+			r.resetStatus(r.proven)
 		}
 		return out, nil
 	}
 	if target, operator, value := cutAt(tokens, "= | && ||"); operator == "=" {
 		r.psAssign(target, r.psList(value))
-		r.proves(r.sure)
+		r.resetStatus(r.proven)
 		return nil, nil
 	}
 	for i := 1; i < len(tokens); i++ {
@@ -100,13 +100,13 @@ func (r *reader) inBackground(follow func()) {
 	state, before := r.state, r.progress
 	follow()
 	r.out.Background, r.state, r.exited = true, state, before.exited
-	r.proves(before.sure)
+	r.resetStatus(before.proven)
 }
 
 // psCompound follows a keyword's statement up to the end of its first block, and returns the rest.
 func (r *reader) psCompound(keyword string, tokens []psToken) []psToken {
-	previous, before := r.won, r.sure
-	defer r.proves(before)
+	previous, before := r.ifSucceeded, r.proven
+	defer r.resetStatus(before)
 	end := slices.IndexFunc(tokens, func(t psToken) bool { return t.kind == psBlock })
 	if end < 0 || keyword == "param" {
 		end = min(1, len(tokens))
@@ -124,7 +124,7 @@ func (r *reader) psCompound(keyword string, tokens []psToken) []psToken {
 		r.psEach(variableOf(condition[0]), r.psList(condition[2:]), body)
 		return rest
 	case keyword == "if" && len(condition) == 1 && condition[0].text == "$?":
-		r.sure = previous
+		r.proven = previous
 	case has("function filter", keyword) && len(head) > 0:
 		r.set(psFunction(head[0].text), "")
 	default:
@@ -148,7 +148,7 @@ func psFunction(name string) string { return "function:" + strings.ToLower(name)
 
 // psRepeat is [reader.repeat] for a block of PowerShell.
 func (r *reader) psRepeat(body []psToken) {
-	defer r.proves(r.sure)
+	defer r.resetStatus(r.proven)
 	for range 2 {
 		base := r.state
 		r.psList(body)
@@ -184,13 +184,13 @@ func (r *reader) psChain(tokens []psToken) []string {
 		left, succeeded, and := r.progress, r.state, operator == "&&"
 		pipeline, operator, tokens = cutAt(tokens, "&& ||")
 		if and {
-			r.sure = left.won
+			r.proven = left.ifSucceeded
 			out = r.extend(slices.Clip(out), r.psPipeline(pipeline))
-			r.lost &= left.lost
+			r.ifFailed &= left.ifFailed
 		} else {
-			r.sure = left.lost
+			r.proven = left.ifFailed
 			r.psPipeline(pipeline)
-			r.won &= left.won
+			r.ifSucceeded &= left.ifSucceeded
 			r.merge(base, succeeded)
 			out = psUnknown()
 		}
@@ -199,14 +199,14 @@ func (r *reader) psChain(tokens []psToken) []string {
 }
 
 func (r *reader) psPipeline(tokens []psToken) (out []string) {
-	before := r.sure
+	before := r.proven
 	for piped := false; len(tokens) > 0; piped = true {
 		var element []psToken
 		element, _, tokens = cutAt(tokens, "|")
-		r.proves(before)
+		r.resetStatus(before)
 		out = r.psRedirected(element, out, piped)
 		if piped {
-			r.proves(before) // clients differ in whose status they report
+			r.resetStatus(before) // clients differ in whose status they report
 		}
 	}
 	return out
@@ -236,7 +236,7 @@ func (r *reader) psRedirected(tokens []psToken, input []string, piped bool) (out
 	case len(words) == 0:
 	case words[0].startsValue():
 		out = r.psExpression(words)
-		r.proves(r.sure)
+		r.resetStatus(r.proven)
 	default:
 		out = r.psCommand(words, input, piped)
 	}
@@ -247,7 +247,7 @@ func (r *reader) psRedirected(tokens []psToken, input []string, piped bool) (out
 			text, out = r.joined(out, "\n"), nil
 		}
 		r.program = ""
-		r.fill(o.path, text, strings.HasSuffix(o.operator, ">>"))
+		r.writeText(o.path, text, strings.HasSuffix(o.operator, ">>"))
 	}
 	r.ownChanges(first, mark)
 	return out
@@ -265,10 +265,10 @@ func (r *reader) psCommand(tokens []psToken, input []string, piped bool) []strin
 	names, tokens := r.psOperand(tokens)
 	name := strings.Join(names, " ")
 	c, args := cmdletNamed(name), r.psArguments(tokens)
-	r.proves(r.sure)
+	r.resetStatus(r.proven)
 	if known(at(r.lookUp(r.vars, psFunction(name)).values, 0)) {
 		r.opaque() // its body was followed where it stands, but with other arguments
-		defer r.proves(r.sure)
+		defer r.resetStatus(r.proven)
 	}
 	if has(`cd.. cd\ cd~`, strings.ToLower(name)) { // functions that PowerShell defines
 		c, args = cmdletNamed("cd"), []psArgument{{values: []string{name[2:]}}}
@@ -297,7 +297,7 @@ func (r *reader) psCommand(tokens []psToken, input []string, piped bool) []strin
 
 // psCall follows a block that runs once. The variables that it sets may be its own.
 func (r *reader) psCall(body []psToken) []string {
-	defer r.proves(r.sure)
+	defer r.resetStatus(r.proven)
 	base := r.state
 	out := r.psList(body)
 	base.dir, base.oldDir, base.stack = r.dir, r.oldDir, r.stack
@@ -312,7 +312,7 @@ func (r *reader) psBlocks(args []psArgument) {
 			r.psEach("_", psUnknown(), a.block)
 		}
 	}
-	r.proves(r.sure)
+	r.resetStatus(r.proven)
 }
 
 // joined returns values as text, each with end after it.

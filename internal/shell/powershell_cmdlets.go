@@ -16,7 +16,7 @@ func (r *reader) cmdlet(c *cmdlet, typed string, b bound, input []string, piped 
 		files = r.psPaths(input, true)
 	}
 	words := shownArguments(b, files)
-	r.called(c.name, words)
+	r.addCall(c.name, words)
 	if alias := strings.ToLower(typed); has(c.aliases, alias) { // a rule may name either
 		r.out.Wrappers = append(r.out.Wrappers, r.callOf(alias, words))
 	}
@@ -37,9 +37,9 @@ func (r *reader) cmdlet(c *cmdlet, typed string, b bound, input []string, piped 
 	switch {
 	case b.has("WhatIf") && !slices.Contains(b.values("WhatIf"), hole):
 	case c.does == inert:
-		return r.cmdletGives(c.name, b, files, input)
+		return r.cmdletOutput(c.name, b, files, input)
 	case c.does == builtin:
-		return r.cmdletSteers(c.name, b, files, input)
+		return r.cmdletControl(c.name, b, files, input)
 	case c.does == reads:
 		r.read(files...)
 		if c.name == "Get-Content" && len(b.args) == 1 && len(files) == 1 {
@@ -72,8 +72,8 @@ func shownArguments(b bound, files []string) []string {
 	return words
 }
 
-// cmdletGives returns the output of the few cmdlets whose output the text shows.
-func (r *reader) cmdletGives(name string, b bound, files, input []string) []string {
+// cmdletOutput returns the output of the few cmdlets whose output the text shows.
+func (r *reader) cmdletOutput(name string, b bound, files, input []string) []string {
 	switch {
 	case has("Out-Null Write-Host Start-Sleep", name):
 		return nil
@@ -86,15 +86,15 @@ func (r *reader) cmdletGives(name string, b bound, files, input []string) []stri
 		return []string{hole + "/bin/" + at(b.values("Name"), 0)}
 	case len(files) != 1:
 	case name == "Join-Path":
-		return []string{tame(strings.Join(append(files, b.values("ChildPath AdditionalChildPath")...), "/"))}
+		return []string{unmarkWild(strings.Join(append(files, b.values("ChildPath AdditionalChildPath")...), "/"))}
 	case name == "Resolve-Path" && exact(files[0]):
 		return []string{orHole(r.abs(files[0]))}
 	}
 	return psUnknown()
 }
 
-// cmdletSteers follows the cmdlets that move the shell or run something else.
-func (r *reader) cmdletSteers(name string, b bound, files, input []string) []string {
+// cmdletControl follows the cmdlets that move the shell or run something else.
+func (r *reader) cmdletControl(name string, b bound, files, input []string) []string {
 	switch name {
 	case "Invoke-Expression":
 		return r.powerShell(r.joined(input, "\n"))
@@ -160,7 +160,7 @@ func (r *reader) cmdletWrites(name string, b bound, files, input []string) []str
 			text = hole
 		}
 		for _, file := range files {
-			r.fill(r.target(file), text, name == "Add-Content" || b.has("Append"))
+			r.writeText(r.target(file), text, name == "Add-Content" || b.has("Append"))
 		}
 		if name == "Tee-Object" {
 			return input
@@ -186,7 +186,7 @@ func (r *reader) newItem(name string, b bound, files, value []string) {
 			if len(value) <= 1 {
 				text = at(value, 0)
 			}
-			r.fill(r.target(file), text, false)
+			r.writeText(r.target(file), text, false)
 		case name == "mkdir" || strings.HasPrefix("directory", kind):
 			r.write(MakeDir, file)
 		default:

@@ -85,7 +85,7 @@ func (r *reader) startPowerShell(takesFile bool, args []string, stdin string) st
 			args = args[1:]
 		}
 	}
-	return r.joined(r.powerShell(tame(script)), "\n")
+	return r.joined(r.powerShell(unmarkWild(script)), "\n")
 }
 
 // powerShellFile follows a script that is held in a file, if the command itself wrote it.

@@ -25,9 +25,9 @@ const (
 	commonValued   = "ErrorAction|ea WarningAction|wa InformationAction|infa ProgressAction|proga ErrorVariable|ev WarningVariable|wv InformationVariable|iv OutVariable|ov OutBuffer|ob PipelineVariable|pv"
 	commonSwitches = "Verbose|vb Debug|db"
 
-	literalPath = "LiteralPath|PSPath|LP "
-	itemFilters = literalPath + "Filter Include Exclude Credential "
-	cautions    = "WhatIf|wi Confirm|cf "
+	literalPath     = "LiteralPath|PSPath|LP "
+	itemFilters     = literalPath + "Filter Include Exclude Credential "
+	confirmSwitches = "WhatIf|wi Confirm|cf "
 )
 
 var cmdlets = []cmdlet{
@@ -38,18 +38,18 @@ var cmdlets = []cmdlet{
 	{name: "Get-FileHash", does: reads, positional: "Path Algorithm", valued: literalPath + "InputStream"},
 	{name: "Import-Csv", aliases: "ipcsv", does: reads, positional: "Path Delimiter", valued: literalPath + "Header Encoding", switches: "UseCulture"},
 
-	{name: "Set-Content", aliases: "sc", does: custom, positional: "Path Value", valued: itemFilters + "Encoding", switches: cautions + "PassThru Force NoNewline AsByteStream"},
-	{name: "Add-Content", aliases: "ac", does: custom, positional: "Path Value", valued: itemFilters + "Encoding", switches: cautions + "PassThru Force NoNewline AsByteStream"},
-	{name: "Clear-Content", aliases: "clc", does: custom, positional: "Path", valued: itemFilters, switches: cautions + "Force"},
-	{name: "Out-File", does: custom, positional: "FilePath|Path Encoding", valued: literalPath + "Width InputObject", switches: cautions + "Append Force NoClobber|NoOverwrite NoNewline"},
+	{name: "Set-Content", aliases: "sc", does: custom, positional: "Path Value", valued: itemFilters + "Encoding", switches: confirmSwitches + "PassThru Force NoNewline AsByteStream"},
+	{name: "Add-Content", aliases: "ac", does: custom, positional: "Path Value", valued: itemFilters + "Encoding", switches: confirmSwitches + "PassThru Force NoNewline AsByteStream"},
+	{name: "Clear-Content", aliases: "clc", does: custom, positional: "Path", valued: itemFilters, switches: confirmSwitches + "Force"},
+	{name: "Out-File", does: custom, positional: "FilePath|Path Encoding", valued: literalPath + "Width InputObject", switches: confirmSwitches + "Append Force NoClobber|NoOverwrite NoNewline"},
 	{name: "Tee-Object", aliases: "tee", does: custom, positional: "FilePath|Path", valued: literalPath + "InputObject Encoding Variable", switches: "Append"},
-	{name: "Export-Csv", aliases: "epcsv", does: changes, positional: "Path Delimiter", valued: literalPath + "InputObject Encoding QuoteFields|QF UseQuotes|UQ", switches: cautions + "Append Force NoClobber|NoOverwrite NoTypeInformation|NTI IncludeTypeInformation|ITI UseCulture NoHeader"},
-	{name: "New-Item", aliases: "ni", does: custom, positional: "Path", valued: "Name ItemType|Type Value|Target Credential", switches: cautions + "Force"},
-	{name: "mkdir", aliases: "md", does: custom, positional: "Path", valued: "Name Value Credential", switches: cautions + "Force"},
-	{name: "Remove-Item", aliases: "ri rm rmdir del erase rd", does: removes, positional: "Path", valued: itemFilters, switches: cautions + "Recurse Force"},
-	{name: "Copy-Item", aliases: "cpi cp copy", does: custom, positional: "Path Destination", valued: itemFilters, switches: cautions + "Container Force Recurse PassThru"},
-	{name: "Move-Item", aliases: "mi mv move", does: custom, positional: "Path Destination", valued: itemFilters, switches: cautions + "Force PassThru"},
-	{name: "Rename-Item", aliases: "rni ren", does: custom, positional: "Path NewName", valued: literalPath + "Credential", switches: cautions + "Force PassThru"},
+	{name: "Export-Csv", aliases: "epcsv", does: changes, positional: "Path Delimiter", valued: literalPath + "InputObject Encoding QuoteFields|QF UseQuotes|UQ", switches: confirmSwitches + "Append Force NoClobber|NoOverwrite NoTypeInformation|NTI IncludeTypeInformation|ITI UseCulture NoHeader"},
+	{name: "New-Item", aliases: "ni", does: custom, positional: "Path", valued: "Name ItemType|Type Value|Target Credential", switches: confirmSwitches + "Force"},
+	{name: "mkdir", aliases: "md", does: custom, positional: "Path", valued: "Name Value Credential", switches: confirmSwitches + "Force"},
+	{name: "Remove-Item", aliases: "ri rm rmdir del erase rd", does: removes, positional: "Path", valued: itemFilters, switches: confirmSwitches + "Recurse Force"},
+	{name: "Copy-Item", aliases: "cpi cp copy", does: custom, positional: "Path Destination", valued: itemFilters, switches: confirmSwitches + "Container Force Recurse PassThru"},
+	{name: "Move-Item", aliases: "mi mv move", does: custom, positional: "Path Destination", valued: itemFilters, switches: confirmSwitches + "Force PassThru"},
+	{name: "Rename-Item", aliases: "rni ren", does: custom, positional: "Path NewName", valued: literalPath + "Credential", switches: confirmSwitches + "Force PassThru"},
 	{name: "Invoke-WebRequest", aliases: "iwr curl wget", does: custom, positional: "Uri", valued: webValued, switches: webSwitches},
 	{name: "Invoke-RestMethod", aliases: "irm", does: custom, positional: "Uri", valued: webValued, switches: webSwitches},
 
@@ -57,7 +57,7 @@ var cmdlets = []cmdlet{
 	{name: "Push-Location", aliases: "pushd", does: builtin, positional: "Path", valued: literalPath + "StackName", switches: "PassThru"},
 	{name: "Pop-Location", aliases: "popd", does: builtin, valued: "StackName", switches: "PassThru"},
 	{name: "Invoke-Expression", aliases: "iex", does: builtin, positional: "Command"},
-	{name: "Start-Process", aliases: "saps start", does: builtin, positional: "FilePath|PSPath|Path ArgumentList|Args", valued: "WorkingDirectory RedirectStandardInput|RSI RedirectStandardOutput|RSO RedirectStandardError|RSE Verb WindowStyle Credential|RunAs Environment", switches: cautions + "Wait NoNewWindow|nnw PassThru LoadUserProfile|Lup UseNewEnvironment"},
+	{name: "Start-Process", aliases: "saps start", does: builtin, positional: "FilePath|PSPath|Path ArgumentList|Args", valued: "WorkingDirectory RedirectStandardInput|RSI RedirectStandardOutput|RSO RedirectStandardError|RSE Verb WindowStyle Credential|RunAs Environment", switches: confirmSwitches + "Wait NoNewWindow|nnw PassThru LoadUserProfile|Lup UseNewEnvironment"},
 	{name: "ForEach-Object", aliases: "% foreach", does: builtin},
 
 	{name: "Write-Output", aliases: "echo write", positional: "InputObject", switches: "NoEnumerate"},
@@ -88,7 +88,7 @@ const (
 
 // cmdletNamed finds a row by any of its names, in any case, and after its module's.
 func cmdletNamed(name string) *cmdlet {
-	if len(name) > block {
+	if len(name) > blockSize {
 		return nil
 	}
 	name = strings.ToLower(name)

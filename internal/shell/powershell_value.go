@@ -148,7 +148,7 @@ func (r *reader) psMethod(name string, arguments psToken) []string {
 	case strings.HasPrefix(method, "read"):
 		r.read(file)
 	case has("writealltext appendalltext", method) && len(args) > 1:
-		r.fill(r.target(file), args[1], method == "appendalltext")
+		r.writeText(r.target(file), args[1], method == "appendalltext")
 	case has("writealllines writeallbytes appendalllines", method):
 		r.write(Change, file)
 	case method == "delete":
@@ -168,7 +168,7 @@ func (r *reader) startDir() string {
 const psStartDir = "process:directory"
 
 func (r *reader) psValue(t psToken) []string {
-	defer r.proves(r.sure)
+	defer r.resetStatus(r.proven)
 	switch t.kind {
 	case psGroup:
 		return r.psList(t.inner)
@@ -246,7 +246,7 @@ func (r *reader) programArguments(args []psArgument) (words []string) {
 		}
 		for _, value := range a.values {
 			if a.bare {
-				value = tameBrackets(markWild(r.expandUser(value)))
+				value = literalBrackets(markWild(r.expandUser(value)))
 			}
 			words = r.extend(words, []string{value})
 		}
@@ -257,7 +257,7 @@ func (r *reader) programArguments(args []psArgument) (words []string) {
 // psPaths returns the files that a cmdlet takes names for. Names on a drive that holds no files are left out.
 func (r *reader) psPaths(names []string, wildcards bool) (paths []string) {
 	for _, name := range names {
-		if !r.spend(1 + len(name)/block) {
+		if !r.spend(1 + len(name)/blockSize) {
 			return psUnknown()
 		}
 		name = strings.ReplaceAll(name, `\`, "/")
@@ -270,7 +270,7 @@ func (r *reader) psPaths(names []string, wildcards bool) (paths []string) {
 		case onDrive && !isAbs(name) && !strings.Contains(drive, "/"):
 			name = hole + name
 		case wildcards:
-			name = tameBrackets(markWild(name))
+			name = literalBrackets(markWild(name))
 		}
 		paths = append(paths, r.expandUser(name))
 	}

@@ -14,7 +14,7 @@ const (
 	maxSource = 1 << 20  // bytes of shell parsed, nested scripts included
 	maxPatch  = 16 << 20 // bytes of a patch
 	maxWork   = 400_000  // statements, words, tokens and blocks of text
-	block     = 64       // bytes of text that count as one unit of work
+	blockSize = 64       // bytes of text that count as one unit of work
 	maxDepth  = 100      // nested statements, wrappers and expressions
 	maxFrames = 1000     // the parser's stack
 	maxFields = 1024     // words from one brace list
@@ -24,10 +24,10 @@ const (
 // Unicode's noncharacters mark up text while it is being worked on. Unlike
 // Unknown, they survive a second parse.
 const (
-	hole    = "\uFDD0"      // text that is only known when the command runs
-	wild    = "\uFDD1"      // the next character is a live wildcard
-	scratch = "/dev/\uFDD2" // a temporary path, as from mktemp
-	marks   = "\xef\xb7"    // how each of them begins
+	hole     = "\uFDD0"      // text that is only known when the command runs
+	wild     = "\uFDD1"      // the next character is a live wildcard
+	tempPath = "/dev/\uFDD2" // a temporary path, as from mktemp
+	marks    = "\xef\xb7"    // how each of them begins
 )
 
 // A reader follows one command.
@@ -40,7 +40,7 @@ type reader struct {
 	work, parsed, depth int
 	program             string // the one whose writes are being listed
 	editing             bool   // and the command gives it the text
-	seen                map[entry]bool
+	seen                map[seenPath]bool
 	files               map[string]string // content that the command itself wrote
 	links               map[string]string // symlinks that it made, and their targets
 	made                map[string]bool   // directories that it made
@@ -52,10 +52,10 @@ type reader struct {
 func Read(command string, env Env) (effects Effects) {
 	r := newReader(env)
 	defer r.finish(&effects)
-	r.exited = never
+	r.exited = unreachable
 	r.follow(command)
 	if r.work <= maxWork {
-		r.out.Flow.Succeeded = r.won & r.exited
+		r.out.Flow.Succeeded = r.ifSucceeded & r.exited
 	}
 	return
 }
@@ -71,14 +71,14 @@ func (r *reader) follow(command string) {
 }
 
 func newReader(env Env) *reader {
-	r := &reader{env: env, seen: map[entry]bool{}, files: map[string]string{}, links: map[string]string{},
+	r := &reader{env: env, seen: map[seenPath]bool{}, files: map[string]string{}, links: map[string]string{},
 		made: map[string]bool{}, funcs: map[string]*syntax.Stmt{}}
 	r.dir = filepath.ToSlash(env.Dir)
 	r.params = []string{hole}
 	if env.Home != "" {
 		r.bind(binding{name: "HOME", values: []string{filepath.ToSlash(env.Home)}, exported: true})
 	}
-	r.bind(binding{name: "TMPDIR", values: []string{scratch}, exported: true})
+	r.bind(binding{name: "TMPDIR", values: []string{tempPath}, exported: true})
 	return r
 }
 
@@ -92,7 +92,7 @@ func (r *reader) finish(effects *Effects) {
 
 func (r *reader) opaque() {
 	r.out.Opaque = true
-	r.changed(nil)
+	r.logChange(nil)
 }
 
 // spend counts work, and reports whether there is room for it.
@@ -118,10 +118,10 @@ func (r *reader) leave() { r.depth-- }
 
 // source follows a script in the current shell and returns what it prints.
 func (r *reader) source(text, stdin string) string {
-	if !r.spend(block) {
+	if !r.spend(blockSize) {
 		return hole
 	}
-	text = r.admit(text)
+	text = r.withinLimit(text)
 	stmts, err := parse(text)
 	var syntaxErr syntax.ParseError
 	if errors.As(err, &syntaxErr) {
@@ -133,13 +133,13 @@ func (r *reader) source(text, stdin string) string {
 	}
 	if err != nil || !known(text) {
 		r.opaque()
-		defer func(before StepSet) { r.exited &= before }(r.sure) // the rest may end in any way
+		defer func(before StepSet) { r.exited &= before }(r.proven) // the rest may end in any way
 	}
 	return r.list(stmts, stdin)
 }
 
-// admit returns as much of a script as there is room to parse.
-func (r *reader) admit(text string) string {
+// withinLimit returns as much of a script as there is room to parse.
+func (r *reader) withinLimit(text string) string {
 	if room := max(maxSource-r.parsed, 0); len(text) > room {
 		text = text[:room] + hole
 	}
@@ -152,7 +152,7 @@ func (r *reader) admit(text string) string {
 func parse(text string) ([]*syntax.Stmt, error) {
 	var stmts []*syntax.Stmt
 	var failed error
-	for stmt, err := range syntax.NewParser().StmtsSeq(shallow{strings.NewReader(text)}) {
+	for stmt, err := range syntax.NewParser().StmtsSeq(depthLimiter{strings.NewReader(text)}) {
 		if err != nil {
 			failed = err
 		} else if failed == nil {
@@ -176,58 +176,14 @@ func endsLine(text string, stmt *syntax.Stmt) bool {
 	return strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "#")
 }
 
-// shallow ends the input when the parser, which has no limit of its own, has
+// depthLimiter ends the input when the parser, which has no limit of its own, has
 // recursed too far. The parser asks for a kilobyte at a time.
-type shallow struct{ text *strings.Reader }
+type depthLimiter struct{ text *strings.Reader }
 
-func (s shallow) Read(p []byte) (int, error) {
+func (s depthLimiter) Read(p []byte) (int, error) {
 	var pc [1]uintptr
 	if runtime.Callers(maxFrames, pc[:]) > 0 {
 		return 0, errors.New("nested too deeply")
 	}
 	return s.text.Read(p)
 }
-
-// known reports whether the command shows all of s.
-func known(s string) bool { return !strings.Contains(s, hole) }
-
-// exact reports whether s is known, and is neither a pattern nor a temporary name.
-func exact(s string) bool { return !strings.Contains(s, marks) }
-
-// tame makes wildcards ordinary characters.
-func tame(s string) string { return strings.ReplaceAll(s, wild, "") }
-
-// has reports whether word is in a list separated by spaces.
-func has(list, word string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
-	}
-	for end := 0; ; {
-		i := strings.Index(list[end:], word)
-		if i < 0 {
-			return false
-		}
-		i += end
-		end = i + len(word)
-		if (i == 0 || list[i-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-	}
-}
-
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isNumber(s string) bool {
-	return s != "" && strings.TrimLeft(s, "0123456789") == ""
-}
-
-// at returns list[i], or "" if there is none.
-func at(list []string, i int) string {
-	if i < 0 || i >= len(list) {
-		return ""
-	}
-	return list[i]
-}
-
-// from returns list without its first n items.
-func from(list []string, n int) []string { return list[min(n, len(list)):] }

@@ -251,8 +251,11 @@ func (s *script) loop() {
 			s.pos++
 			over = s.expr()
 			names = s.names(s.pos+1, s.partner[start])
-		} else if over = s.expr(); over.kind == stringValue {
-			over = value{kind: listValue, items: []value{over}}
+		} else {
+			over = s.expr()
+			if over.kind == stringValue {
+				over = value{kind: listValue, items: []value{over}}
+			}
 		}
 		start = s.partner[start] + 1
 	default:

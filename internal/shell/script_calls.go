@@ -6,7 +6,7 @@ import (
 )
 
 func (s *script) action(name string) *action {
-	if name == "" || len(name) > block {
+	if name == "" || len(name) > blockSize {
 		return nil
 	}
 	if s.lang == "node" {

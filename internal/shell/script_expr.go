@@ -272,7 +272,7 @@ func (s *script) member(v value, name string) value {
 
 // spliced returns a string with the variables in it filled in.
 func (s *script) spliced(t token) string {
-	if !s.spend(len(t.text) / block) {
+	if !s.spend(len(t.text) / blockSize) {
 		return hole
 	}
 	if t.splice == "" {

@@ -2,8 +2,14 @@
 // write. It runs nothing.
 //
 // Start with [Read]. A write that it lists is one that the text shows; where
-// there may be others, the command is opaque. What each program does is a row
-// in a table.
+// there may be others, the command is opaque.
+//
+// The reader "follows" a command: it goes through it as the shell would, taking
+// every branch and assuming that cd succeeds. A "hole" marks text that is only
+// known when the command runs. A program is taken to be what its name says.
+//
+// walk.go follows bash, powershell*.go PowerShell, and script*.go inline Python,
+// Node, Ruby, Perl and PHP. What each program does is a row in table.go.
 package shell
 
 // A Language is the kind of shell that a command is written for.

@@ -124,7 +124,7 @@ func (r *reader) assign(a *syntax.Assign, export bool) {
 	b.exported = b.exported || export
 	switch {
 	case a.Index != nil:
-		r.inside(a)
+		r.followNested(a)
 		b.values = []string{hole}
 	case a.Array != nil:
 		var values []string

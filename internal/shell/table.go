@@ -17,7 +17,7 @@ const (
 	wraps                 // runs them as a command
 	launches              // runs them as a command from a package
 	builtin               // changes the shell itself: see reader.builtin
-	custom                // see reader.special, under the row's first name
+	custom                // see reader.customProgram, under the row's first name
 )
 
 // A program is a row of the table. Lists are separated by spaces.
@@ -36,9 +36,9 @@ type program struct {
 	skip   int    // how many operands come before the files,
 	noSkip string // unless one of these flags is given
 
-	write string // if set, the program only reads unless one of these flags is given
-	check string // with one of these flags, it only reads
-	wider string // with one of these flags, it is opaque
+	write    string // if set, the program only reads unless one of these flags is given
+	check    string // with one of these flags, it only reads
+	opaqueIf string // with one of these flags, it is opaque
 
 	suffixes string // the files that a formatter takes from a directory
 	globs    bool   // it expands wildcards itself
@@ -50,7 +50,7 @@ func rowFor(name string, args []string) (*program, []string) {
 	if bare := strings.TrimRight(name, "0123456789.-"); has("python pypy pip perl ruby php clang-format", bare) {
 		name = bare
 	}
-	if name == "" || len(name) > block || name != ":" && strings.Contains(name, ":") {
+	if name == "" || len(name) > blockSize || name != ":" && strings.Contains(name, ":") {
 		return nil, nil
 	}
 	one, two := "", ""
@@ -89,7 +89,7 @@ var readers = []program{
 	{names: "od hexdump strings shasum", does: reads, valued: "-A -t -N -j -n -s -e -a"},
 	{names: "cmp comm join diff diff3 colordiff delta difft", does: reads, valued: "-U -C -x -I -L -W -F --label --exclude"},
 	{names: "grep egrep fgrep zgrep ggrep", does: reads, skip: 1, noSkip: "-e -f --regexp --file", in: "-f --file", valued: "-e -A -B -C -m -d -D --regexp --include --exclude --exclude-dir --max-count --context --after-context --before-context --label"},
-	{names: "rg", does: reads, skip: 1, noSkip: "-e -f --regexp --file --files", in: "-f --file", wider: "--pre", valued: "-e -A -B -C -m -g -t -T -r -j -M -E -d --regexp --glob --iglob --type --type-not --type-add --replace --max-count --max-depth --max-columns --max-filesize --context --after-context --before-context --color --colors --sort --sortr --threads --encoding --ignore-file"},
+	{names: "rg", does: reads, skip: 1, noSkip: "-e -f --regexp --file --files", in: "-f --file", opaqueIf: "--pre", valued: "-e -A -B -C -m -g -t -T -r -j -M -E -d --regexp --glob --iglob --type --type-not --type-add --replace --max-count --max-depth --max-columns --max-filesize --context --after-context --before-context --color --colors --sort --sortr --threads --encoding --ignore-file"},
 	{names: "ag ack", does: reads, skip: 1, valued: "-A -B -C -G -m --ignore --ignore-dir"},
 	{names: "jq gojq jaq", does: reads, skip: 1, noSkip: "-f --from-file", in: "-f --from-file", valued: "--indent -L", pairs: "--arg --argjson --slurpfile --rawfile"},
 	{names: "sort gsort shuf", does: reads, out: "-o --output", valued: "-k -t -S -T --key --field-separator"},
@@ -130,12 +130,12 @@ var writers = []program{
 	{names: "awk gawk mawk nawk", does: custom, valued: "-F -v -i -e --include --assign --field-separator --source", in: "-f --file", ordered: true},
 	{names: "ed red", does: custom, valued: "-p"},
 	{names: "vim vi nvim ex", does: custom, valued: "-c --cmd -u -U -i -S -T"},
-	{names: "yq", does: custom, valued: "-o -p -I --output-format --input-format --indent --expression", in: "--from-file", pairs: "--arg --argjson", wider: "-s --split-exp"},
+	{names: "yq", does: custom, valued: "-o -p -I --output-format --input-format --indent --expression", in: "--from-file", pairs: "--arg --argjson", opaqueIf: "-s --split-exp"},
 	{names: "dos2unix unix2dos mac2unix unix2mac", does: custom, valued: "-c --convmode", check: "-i --info"},
 	{names: "patch gpatch", does: custom, valued: "-p -F -z -B -D -V -r -o -i --strip --fuzz --suffix --output --input --reject-file", chdir: "-d --directory"},
 	{names: "apply_patch applypatch apply-patch", does: custom},
-	{names: "curl", does: custom, out: "-D -c --dump-header --cookie-jar --trace --trace-ascii --stderr", in: "-T --upload-file", wider: "-K --config -J", valued: "-o --output --output-dir --url -X -H -d -u -A -e -b -F -m -w -x -r -C -K -E -z -U --request --header --data --data-raw --data-binary --data-urlencode --json --form --user --user-agent --cookie --max-time --connect-timeout --retry --retry-delay --write-out --proxy --proto --cacert --cert --key --resolve"},
-	{names: "wget", does: custom, out: "-o -a --output-file --append-output", wider: "-r -m -i -p -x --recursive --mirror --input-file --content-disposition", valued: "-O -P -T -t -U -w -e -i -l -A -R --output-document --directory-prefix --header --timeout --tries --user-agent --post-data --user --password"},
+	{names: "curl", does: custom, out: "-D -c --dump-header --cookie-jar --trace --trace-ascii --stderr", in: "-T --upload-file", opaqueIf: "-K --config -J", valued: "-o --output --output-dir --url -X -H -d -u -A -e -b -F -m -w -x -r -C -K -E -z -U --request --header --data --data-raw --data-binary --data-urlencode --json --form --user --user-agent --cookie --max-time --connect-timeout --retry --retry-delay --write-out --proxy --proto --cacert --cert --key --resolve"},
+	{names: "wget", does: custom, out: "-o -a --output-file --append-output", opaqueIf: "-r -m -i -p -x --recursive --mirror --input-file --content-disposition", valued: "-O -P -T -t -U -w -e -i -l -A -R --output-document --directory-prefix --header --timeout --tries --user-agent --post-data --user --password"},
 	{names: "tar gtar bsdtar", does: custom, valued: "-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --strip-components --transform --owner --group --mtime --format"},
 	{names: "zip", does: custom, valued: "-x -i -P -n -b -t"},
 	{names: "unzip", does: custom, valued: "-d -x -P"},
@@ -228,14 +228,14 @@ var runners = []program{
 	{names: "caffeinate", does: wraps, ordered: true, valued: "-t -w"},
 	{names: "watch", does: wraps, ordered: true, valued: "-n --interval"},
 	{names: "flock", does: wraps, ordered: true, skip: 1, valued: "-w -E -c --timeout --wait --command"},
-	{names: "script", does: wraps, skip: 1, valued: "-c --command", wider: "-c --command"},
+	{names: "script", does: wraps, skip: 1, valued: "-c --command", opaqueIf: "-c --command"},
 	{names: "taskset chrt direnv:exec", does: wraps, ordered: true, skip: 1},
 	{names: "xargs gxargs", does: wraps, ordered: true, valued: "-I -J -n -P -L -d -s -E --max-args --max-procs --delimiter", in: "-a --arg-file", attached: "-i -l -e"},
 	{names: "mise:exec mise:x rtx:exec", does: wraps, valued: "-c --command", chdir: "-C --cd"},
 	{names: "bundle:exec rbenv:exec pyenv:exec asdf:exec", does: wraps, ordered: true},
-	{names: "npx pnpx bunx", does: launches, ordered: true, valued: npxFlags, chdir: "--cwd", wider: "--workspace --workspaces"},
-	{names: "npm", does: launches, ordered: true, valued: "-w --workspace --prefix --registry --loglevel --cache --userconfig", wider: "-w --workspace --workspaces"},
-	{names: "pnpm yarn bun", does: launches, ordered: true, valued: "-F --filter", chdir: "-C --dir --cwd", wider: "-F --filter -r --recursive -w"},
+	{names: "npx pnpx bunx", does: launches, ordered: true, valued: npxFlags, chdir: "--cwd", opaqueIf: "--workspace --workspaces"},
+	{names: "npm", does: launches, ordered: true, valued: "-w --workspace --prefix --registry --loglevel --cache --userconfig", opaqueIf: "-w --workspace --workspaces"},
+	{names: "pnpm yarn bun", does: launches, ordered: true, valued: "-F --filter", chdir: "-C --dir --cwd", opaqueIf: "-F --filter -r --recursive -w"},
 	{names: "uv:run uv:tool:run uvx pipx:run", does: launches, ordered: true, valued: "-p -w --python --with --with-requirements --from --spec --project --package --extra --group --env-file --index", chdir: "--directory"},
 	{names: "poetry:run pipenv:run pdm:run hatch:run rye:run pixi:run conda:run", does: launches, ordered: true, valued: "-n -e --name"},
 	{names: "go:run go:tool", does: launches, ordered: true, words: true, valued: "-tags -ldflags -mod -modfile", chdir: "-C"},

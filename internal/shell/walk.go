@@ -12,7 +12,7 @@ import (
 
 func (r *reader) list(stmts []*syntax.Stmt, stdin string) string {
 	var out strings.Builder
-	r.proves(r.sure)
+	r.resetStatus(r.proven)
 	for _, stmt := range stmts {
 		r.add(&out, r.stmt(stmt, stdin))
 	}
@@ -21,7 +21,7 @@ func (r *reader) list(stmts []*syntax.Stmt, stdin string) string {
 
 // add appends text, as long as there is room for the work.
 func (r *reader) add(b *strings.Builder, text string) {
-	if !r.spend(len(text) / block) {
+	if !r.spend(len(text) / blockSize) {
 		text = hole
 	}
 	b.WriteString(text)
@@ -37,14 +37,14 @@ func (r *reader) restore(s state) { r.state = s }
 
 func (r *reader) stmt(s *syntax.Stmt, stdin string) string {
 	before := r.progress
-	if r.proves(before.sure); s == nil || !r.enter() {
+	if r.resetStatus(before.proven); s == nil || !r.enter() {
 		return hole
 	}
 	defer r.leave()
 	if s.Background || s.Coprocess {
 		r.out.Background = true
 		defer r.restore(r.state)
-		defer func() { r.progress = progress{before.sure, before.sure, before.sure, before.exited} }()
+		defer func() { r.progress = progress{before.proven, before.proven, before.proven, before.exited} }()
 	}
 	type output struct {
 		path   string
@@ -78,13 +78,13 @@ func (r *reader) stmt(s *syntax.Stmt, stdin string) string {
 		outputs = append(outputs, output{r.target(target), rd.Op == syntax.AppOut || rd.Op == syntax.AppAll})
 	}
 	first := len(r.out.Flow.Steps)
-	r.proves(before.sure)
+	r.resetStatus(before.proven)
 	out := r.command(s.Cmd, stdin)
 	if len(s.Redirs) > 0 { // one that fails keeps the command from running
-		r.lost &= before.sure
+		r.ifFailed &= before.proven
 	}
-	if r.sure = r.won & r.lost; s.Negated {
-		r.won, r.lost = r.lost, r.won
+	if r.proven = r.ifSucceeded & r.ifFailed; s.Negated {
+		r.ifSucceeded, r.ifFailed = r.ifFailed, r.ifSucceeded
 	}
 	defer r.ownRedirections(s, first, len(r.out.Flow.Changes))
 	r.program = ""
@@ -93,7 +93,7 @@ func (r *reader) stmt(s *syntax.Stmt, stdin string) string {
 		if i == stdout {
 			text = out
 		}
-		r.fill(o.path, text, o.append)
+		r.writeText(o.path, text, o.append)
 	}
 	if diverted {
 		return ""
@@ -123,7 +123,7 @@ func (r *reader) command(cmd syntax.Command, stdin string) string {
 	switch cmd.(type) {
 	case *syntax.CallExpr, *syntax.Block, *syntax.Subshell, *syntax.BinaryCmd, *syntax.IfClause, *syntax.TimeClause:
 	default:
-		defer r.proves(r.sure)
+		defer r.resetStatus(r.proven)
 	}
 	switch c := cmd.(type) {
 	case nil:
@@ -141,19 +141,19 @@ func (r *reader) command(cmd syntax.Command, stdin string) string {
 		var starts []StepSet
 		for ; c != nil; c = c.Else {
 			r.list(c.Cond, stdin)
-			branches, starts, r.sure = append(branches, c.Then), append(starts, r.won), r.lost
+			branches, starts, r.proven = append(branches, c.Then), append(starts, r.ifSucceeded), r.ifFailed
 			if c.Else == nil && len(c.Cond) > 0 {
-				branches, starts = append(branches, nil), append(starts, r.lost)
+				branches, starts = append(branches, nil), append(starts, r.ifFailed)
 			}
 		}
-		r.either(stdin, starts, branches...)
+		r.branches(stdin, starts, branches...)
 	case *syntax.CaseClause:
 		r.text(c.Word)
 		var branches [][]*syntax.Stmt
 		for _, item := range c.Items {
 			branches = append(branches, item.Stmts)
 		}
-		r.either(stdin, slices.Repeat([]StepSet{r.sure}, len(branches)+1), append(branches, nil)...)
+		r.branches(stdin, slices.Repeat([]StepSet{r.proven}, len(branches)+1), append(branches, nil)...)
 	case *syntax.WhileClause:
 		r.repeat(slices.Concat(c.Cond, c.Do))
 	case *syntax.ForClause:
@@ -172,7 +172,7 @@ func (r *reader) command(cmd syntax.Command, stdin string) string {
 		r.out.Background = true
 		r.subshell([]*syntax.Stmt{c.Stmt}, hole)
 	default:
-		r.inside(c)
+		r.followNested(c)
 	}
 	return hole
 }
@@ -201,18 +201,18 @@ func (r *reader) chain(c *syntax.BinaryCmd, stdin string) string {
 		switch left := r.progress; {
 		case isPipe(link):
 			if last = r.subshell([]*syntax.Stmt{link.Y}, last); base.pipefail {
-				r.won |= left.won
+				r.ifSucceeded |= left.ifSucceeded
 			}
 		case link.Op == syntax.AndStmt:
 			r.add(&out, last)
-			r.sure = left.won
+			r.proven = left.ifSucceeded
 			last = r.stmt(link.Y, stdin)
-			r.lost &= left.lost
+			r.ifFailed &= left.ifFailed
 		default:
 			succeeded := r.state
-			r.sure = left.lost
+			r.proven = left.ifFailed
 			r.stmt(link.Y, stdin)
-			r.won &= left.won
+			r.ifSucceeded &= left.ifSucceeded
 			if last = hole; exits([]*syntax.Stmt{link.Y}) {
 				r.state = succeeded
 			} else {
@@ -224,14 +224,15 @@ func (r *reader) chain(c *syntax.BinaryCmd, stdin string) string {
 	return out.String()
 }
 
-// either follows each branch from the same state, and from the steps that have succeeded if it is taken.
-func (r *reader) either(stdin string, starts []StepSet, branches ...[]*syntax.Stmt) {
+// branches follows each branch from the same state. starts holds, for each, the
+// steps that have succeeded if it is taken.
+func (r *reader) branches(stdin string, starts []StepSet, branches ...[]*syntax.Stmt) {
 	base, merged, first := r.state, r.state, true
-	won, lost := never, never
+	ifSucceeded, ifFailed := unreachable, unreachable
 	for i, branch := range branches {
-		r.state, r.sure = base, starts[i]
+		r.state, r.proven = base, starts[i]
 		r.list(branch, stdin)
-		won, lost = won&r.won, lost&r.lost
+		ifSucceeded, ifFailed = ifSucceeded&r.ifSucceeded, ifFailed&r.ifFailed
 		if exits(branch) {
 			continue
 		}
@@ -240,7 +241,7 @@ func (r *reader) either(stdin string, starts []StepSet, branches ...[]*syntax.St
 		}
 		merged, first = r.state, false
 	}
-	r.state, r.won, r.lost = merged, won, lost
+	r.state, r.ifSucceeded, r.ifFailed = merged, ifSucceeded, ifFailed
 }
 
 // exits reports whether what follows stmts is skipped.
@@ -273,7 +274,7 @@ func (r *reader) repeat(body []*syntax.Stmt) {
 func (r *reader) loop(c *syntax.ForClause, stdin string) string {
 	iter, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
-		r.inside(c.Loop)
+		r.followNested(c.Loop)
 		r.repeat(c.Do)
 		return hole
 	}
@@ -300,9 +301,9 @@ func (r *reader) loop(c *syntax.ForClause, stdin string) string {
 	return out.String()
 }
 
-// inside follows the substitutions in a test or a sum, and forgets the
-// variables that a sum assigns.
-func (r *reader) inside(node syntax.Node) {
+// followNested follows the substitutions in a test or in arithmetic, and forgets
+// the variables that the arithmetic assigns.
+func (r *reader) followNested(node syntax.Node) {
 	forget := func(x syntax.ArithmExpr) {
 		if w, ok := x.(*syntax.Word); ok {
 			r.set(w.Lit(), hole)
@@ -342,7 +343,7 @@ func (r *reader) simple(c *syntax.CallExpr, stdin string) string {
 			r.assign(a, len(args) > 0)
 		}
 	}
-	if r.proves(r.sure); len(args) == 0 {
+	if r.resetStatus(r.proven); len(args) == 0 {
 		return ""
 	} else if args[0] == "exit" {
 		defer r.exit(args[1:])
@@ -361,7 +362,7 @@ func (r *reader) simple(c *syntax.CallExpr, stdin string) string {
 }
 
 func (r *reader) function(name string, body *syntax.Stmt, args []string, stdin string) string {
-	defer r.proves(r.sure) // it may return early
+	defer r.resetStatus(r.proven) // it may return early
 	base := r.state
 	r.params = args
 	delete(r.funcs, name) // a call to itself is then an unknown program

@@ -41,7 +41,7 @@ func (r *reader) fields(words ...*syntax.Word) []string {
 					return append(out, hole)
 				}
 				if field != "" {
-					out = append(out, tameBrackets(strings.ReplaceAll(field, quotes, "")))
+					out = append(out, literalBrackets(strings.ReplaceAll(field, quotes, "")))
 				}
 			}
 		}
@@ -138,13 +138,13 @@ func (r *reader) part(part syntax.WordPart, q quoting) string {
 		}
 		return out
 	case *syntax.ProcSubst:
-		name := "/dev/fd/" + strconv.Itoa(r.work) + scratch
+		name := "/dev/fd/" + strconv.Itoa(r.work) + tempPath
 		r.files[name] = r.subshell(p.Stmts, hole)
 		return name
 	case *syntax.ExtGlob:
 		return wild + "*"
 	}
-	r.inside(part)
+	r.followNested(part)
 	return hole
 }
 
@@ -189,7 +189,7 @@ func (r *reader) split(s string) string {
 	if !known(separators) {
 		separators = " \t\n"
 	}
-	if len(separators) > block || !r.spend(len(s)/block) {
+	if len(separators) > blockSize || !r.spend(len(s)/blockSize) {
 		return hole
 	}
 	var b strings.Builder
@@ -205,22 +205,22 @@ func (r *reader) split(s string) string {
 
 // markWild makes the wildcards in s live, for a program that expands them itself.
 func markWild(s string) string {
-	s = tame(s)
+	s = unmarkWild(s)
 	for _, c := range []string{"*", "?", "["} {
 		s = strings.ReplaceAll(s, c, wild+c)
 	}
 	return s
 }
 
-// tameBrackets takes a bracket literally if it is never closed, or if it
+// literalBrackets takes a bracket literally if it is never closed, or if it
 // begins a name such as [id] or [...slug].tsx, as web frameworks have them.
-func tameBrackets(s string) string {
+func literalBrackets(s string) string {
 	if !strings.Contains(s, wild+"[") {
 		return s
 	}
 	names := strings.Split(s, "/")
 	for i, name := range names {
-		inner, _, closed := strings.Cut(tame(name), "]")
+		inner, _, closed := strings.Cut(unmarkWild(name), "]")
 		word := strings.TrimLeft(inner, "[.")
 		route := strings.HasPrefix(inner, "[") && len(word) > 1 &&
 			strings.TrimFunc(word, func(c rune) bool { return c == '_' || c < 128 && isLetter(byte(c)) }) == ""

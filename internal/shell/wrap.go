@@ -84,11 +84,11 @@ func (r *reader) launch(p *program, o options, stdin string) string {
 	}
 	name, words := r.program, o.operands
 	if len(words) == 0 {
-		r.called(name, nil)
+		r.addCall(name, nil)
 		r.opaque()
 		return hole
 	}
-	if o.has(p.wider) {
+	if o.has(p.opaqueIf) {
 		r.dir = "" // it runs in other packages of a workspace
 	}
 	if len(words) > 1 && has("exec dlx x", words[0]) && has("npm pnpm yarn bun", name) {
@@ -108,12 +108,12 @@ func (r *reader) launch(p *program, o options, stdin string) string {
 		}
 		// A package of the project's own may share a name with any program.
 		if row == nil || first != "stet" && (strings.HasPrefix(words[0], ".") || row.does != formats && row.does != custom) {
-			r.called(name, slices.Concat([]string{"run"}, words))
+			r.addCall(name, slices.Concat([]string{"run"}, words))
 			r.opaque()
 			return hole
 		}
 	case has("npm pnpm yarn bun", name) && first != "stet" && (row == nil || row.does != formats || name == "npm"):
-		r.called(name, words) // a subcommand, or a script of the project
+		r.addCall(name, words) // a subcommand, or a script of the project
 		r.opaque()
 		return hole
 	case strings.HasSuffix(first, ".py"):

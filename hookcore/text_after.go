@@ -11,19 +11,21 @@ import (
 	"stet/internal/shell"
 )
 
-// onDisk returns a file's text. A file that is not there is empty, and known to be.
+// onDisk returns a file's text. A missing file is empty; for an unreadable one, known is false.
 func onDisk(path string) (text string, known bool) {
 	data, err := safefile.Read(path, check.MaxFileBytes)
 	return string(data), err == nil || errors.Is(err, fs.ErrNotExist)
 }
 
-// after returns the text that the call would leave in the file at a resolved
-// path, which now holds before, if the call shows that.
-func (c *call) after(path, before string) (text string, known bool) {
-	return c.afterWrites(c.Writes, path, before, true)
+// textAfter returns what the file at a resolved path would hold after the call,
+// given what it holds before. known is false if the call does not show that.
+func (c *call) textAfter(path, before string) (text string, known bool) {
+	return c.textAfterWrites(c.Writes, path, before, true)
 }
 
-func (c *call) afterWrites(writes []shell.Write, path, text string, removals bool) (_ string, known bool) {
+// textAfterWrites applies to text those of writes that land on path.
+// With removals false, it ignores those that remove the file.
+func (c *call) textAfterWrites(writes []shell.Write, path, text string, removals bool) (_ string, known bool) {
 	known = true
 	for i, w := range writes {
 		if c.work.links.Resolve(w.Path) != path {
@@ -39,7 +41,7 @@ func (c *call) afterWrites(writes []shell.Write, path, text string, removals boo
 			}
 		case w.Kind == shell.Place && w.From != "" && !c.Opaque: // or an earlier step might have written the source
 			if text, known = onDisk(w.From); known {
-				text, known = c.afterWrites(writes[:i], c.work.links.Resolve(w.From), text, false)
+				text, known = c.textAfterWrites(writes[:i], c.work.links.Resolve(w.From), text, false)
 			}
 		case w.Text == nil:
 			known = known && (w.Program == "touch" || w.Program == "chmod")
@@ -64,8 +66,8 @@ func (c *call) afterWrites(writes []shell.Write, path, text string, removals boo
 	return text, known
 }
 
-// roughly stands in for [call.after] when a file tool's edit does not fit the file as given.
-func (c *call) roughly(before string) (text string, ok bool) {
+// roughTextAfter stands in for [call.textAfter] when a file tool's edit does not fit the file as given.
+func (c *call) roughTextAfter(before string) (text string, ok bool) {
 	if c.ev.Text == nil || before == "" {
 		return "", false
 	}

@@ -16,8 +16,8 @@ func (d *delivery) needsBrief(p *project) bool {
 	return !p.state.Briefed && (p.state.WasBriefed || d.ev.Late && (d.ev.Kind == client.UserPrompt || d.ev.Agent != ""))
 }
 
-// started reports whether the context has had an event that brings the unscoped rules.
-func (d *delivery) started(p *project) bool {
+// hasStarted reports whether the context has had an event that brings the unscoped rules.
+func (d *delivery) hasStarted(p *project) bool {
 	return p.state.Briefed || p.state.RulesSeen != "" || p.state.Visiting || d.needsBrief(p)
 }
 
@@ -33,21 +33,21 @@ func (d *delivery) brief(p *project) {
 		p.log(session.Started, canon.Entry{ID: "-"}, agenttext.Tokens(agenttext.Brief), "")
 		p.state.Briefed, former = true, p.state.FormerRules
 	}
-	d.sendStanding(p, rulesHeading, canon.Filter{Unscoped: true, Refs: former})
+	d.syncRules(p, rulesHeading, canon.Filter{Unscoped: true, Refs: former})
 }
 
 // sendChanges tells a context how the rules have changed since it was last told.
 func (d *delivery) sendChanges(p *project) {
-	unscoped := d.started(p) || d.ev.Kind == client.UserPrompt
+	unscoped := d.hasStarted(p) || d.ev.Kind == client.UserPrompt
 	// With no journal yet, whatever rules the context has were given just now.
 	if (unscoped || p.state.Exists() && len(p.state.Rules) > 0 || len(p.state.Inherited) > 0) && p.state.RulesSeen != p.book.Stamp() {
-		d.sendStanding(p, "stet: new or reworded rules to follow:", canon.Filter{Unscoped: unscoped})
+		d.syncRules(p, "stet: new or reworded rules to follow:", canon.Filter{Unscoped: unscoped})
 	}
 }
 
-// sendStanding sends what f picks and the context lacks, with any of its own
-// rules that were reworded, and withdraws those that were removed.
-func (d *delivery) sendStanding(p *project, heading string, f canon.Filter) {
+// syncRules brings the context up to date. It sends the rules that f picks and the
+// context lacks, sends again those that were reworded, and withdraws those that were removed.
+func (d *delivery) syncRules(p *project, heading string, f canon.Filter) {
 	stamp := p.book.Stamp()
 	again := f.Refs
 	f.Refs = map[string]bool{}
@@ -59,12 +59,13 @@ func (d *delivery) sendStanding(p *project, heading string, f canon.Filter) {
 		f.Refs[id] = true
 	}
 	rules, readable := p.rules(f)
-	reworded, withdrawn := d.takeStock(p, rules)
+	reworded, withdrawn := d.forgetOutdated(p, rules)
 	if !readable { // the other sources still hold, and what cannot be read is not gone
 		withdrawn = nil
 	}
 
-	// Had or not, unscoped rules count against their budget, or each prompt would bring more.
+	// Unscoped rules count against their budget even if the context has them.
+	// Otherwise each prompt would bring another budget's worth.
 	due, heldBack := rulebook.Fit(slices.DeleteFunc(rules, func(rule canon.Entry) bool {
 		return (len(rule.Globs) > 0 || rule.Waits()) && (p.has(rule) || !again[rule.ID] && !reworded[rule.ID])
 	}), d.budget)
@@ -76,32 +77,33 @@ func (d *delivery) sendStanding(p *project, heading string, f canon.Filter) {
 	}
 }
 
-// hasThroughOther reports a personal rule that came with another folder of the workspace, and counts it in p too.
+// hasThroughOther reports whether a personal rule has already come with another
+// folder of the workspace. If so, it marks the rule as delivered in p too.
 func (d *delivery) hasThroughOther(p *project, rule canon.Entry) bool {
 	had := rule.Origin == canon.FromUser && slices.ContainsFunc(d.work.roots(), func(other *project) bool { return other.has(rule) })
 	if had {
-		p.give(rule, 0)
+		p.markDelivered(rule, 0)
 	}
 	return had
 }
 
-// takeStock forgets the wordings that the context has and that no longer stand.
-// It returns the ids of their rules, and how to name those that are gone altogether.
-func (d *delivery) takeStock(p *project, rules []canon.Entry) (reworded map[string]bool, gone map[string]string) {
+// forgetOutdated drops from the context the revisions that have been reworded.
+// It returns the ids of the reworded rules, and a label for each rule that was removed.
+func (d *delivery) forgetOutdated(p *project, rules []canon.Entry) (reworded map[string]bool, gone map[string]string) {
 	if len(p.state.Rules)+len(p.state.Inherited) == 0 {
 		return nil, nil
 	}
 	stands := map[string]bool{}
-	note := func(rules []canon.Entry) {
+	addAll := func(rules []canon.Entry) {
 		for _, rule := range rules {
-			stands[rule.ID], stands[wording(rule)] = true, true
+			stands[rule.ID], stands[revisionKey(rule)] = true, true
 		}
 	}
-	note(rules)
+	addAll(rules)
 	for _, other := range d.work.projects { // a worktree has rules of its own
 		if other != p && other.state == p.state {
 			theirs, _ := other.book.All()
-			note(theirs.Entries)
+			addAll(theirs.Entries)
 		}
 	}
 	reworded, gone = map[string]bool{}, maps.Clone(p.state.Inherited)
@@ -123,8 +125,8 @@ func (d *delivery) withdraw(p *project, labels map[string]string) bool {
 	for i, id := range ids {
 		lines[i] = "- " + labels[id]
 	}
-	told := ids[:d.out.list("stet: these rules were withdrawn and no longer apply:", lines)]
-	maps.DeleteFunc(p.state.Rules, func(key, _ string) bool { return slices.Contains(told, idOf(key)) })
-	maps.DeleteFunc(p.state.Inherited, func(id, _ string) bool { return slices.Contains(told, id) })
-	return len(told) == len(ids)
+	withdrawn := ids[:d.out.list("stet: these rules were withdrawn and no longer apply:", lines)]
+	maps.DeleteFunc(p.state.Rules, func(key, _ string) bool { return slices.Contains(withdrawn, idOf(key)) })
+	maps.DeleteFunc(p.state.Inherited, func(id, _ string) bool { return slices.Contains(withdrawn, id) })
+	return len(withdrawn) == len(ids)
 }

@@ -60,7 +60,8 @@ func endOf(text string, at int, separator string) int {
 
 func isQuestion(sentence string) bool { return strings.ContainsRune("?？؟", lastRune(sentence)) }
 
-// isRemark reports a sentence that means nothing without its neighbour. One word is that in any language.
+// isRemark reports a sentence that means nothing without its neighbour. In any
+// language, a sentence of one word counts.
 func isRemark(sentence string) bool {
 	return halfWords(strings.TrimRight(sentence, "。！")) <= 3 && strings.ContainsFunc(sentence, unicode.IsLetter) || english.IsRemark(sentence)
 }
@@ -78,7 +79,8 @@ func leavesOpen(text string) bool {
 	return open > 0 || strings.Count(text, `"`)%2 == 1 || strings.Count(text, "`")%2 == 1
 }
 
-// leadIn returns what the sentence at an offset hangs from: a heading, and the start of its list or paragraph.
+// leadIn returns the text that introduces the sentence at an offset: its heading,
+// and the start of its list or paragraph.
 func leadIn(text string, at int) string {
 	at = skipSpace(text, at)
 	lead := listLeadIn(text, at)

@@ -20,10 +20,12 @@ import (
 // same moment, and none can know whether another was loaded or trusted. So each signs
 // a register of the session, and the first to sign for an event answers it.
 
-// secondHook is recorded with [session.MarkFired] by any hook that is not the settings', or that yields.
+// secondHook marks a project that may have several hooks. A hook records it with
+// [session.MarkFired] if it is not the project's own, or if it yields to another.
 const secondHook = "claude-second-hook"
 
-// The ways in which a hook is wired, as the register has them. A key has no capitals.
+// The ways in which a hook is wired, as written in the register after an event's key.
+// They are capitals because a key has none.
 const (
 	bySettings = 'S'
 	byShell    = 'H' // settings too, but through a shell: the team's beside a person's older ones
@@ -37,12 +39,12 @@ const (
 const registerTail = 4 << 20
 
 // isFirstHook reports whether this process is to answer the event.
-func (t *turn) isFirstHook(opts options) bool {
-	ev := t.ev
+func (h *handler) isFirstHook(opts options) bool {
+	ev := h.ev
 	if ev.Identity == "" {
 		return true
 	}
-	store := t.anyStore()
+	store := h.anyStore()
 	if store == nil {
 		return true
 	}
@@ -78,8 +80,8 @@ func (t *turn) isFirstHook(opts options) bool {
 		// Hooks of one source may be several. An equal call passes if the first did, and is judged again if that was stopped.
 		stopped := session.Digest(key)
 		first = !bytes.Contains(earlier, []byte(key)) || bytes.Contains(earlier, []byte(stopped))
-		t.out.onceSent(func() {
-			if t.out.deny || t.out.ask != "" {
+		h.out.onceSent(func() {
+			if h.out.deny || h.out.ask != "" {
 				sign(state, caller, stopped, source)
 			}
 		})
@@ -91,20 +93,20 @@ func (t *turn) isFirstHook(opts options) bool {
 }
 
 // anyStore returns a project that the event concerns, or nil.
-func (t *turn) anyStore() *canon.Store {
-	if s := t.work.storeAt(cmp.Or(t.ev.LaunchDir, t.ev.Cwd)); s != nil {
+func (h *handler) anyStore() *canon.Store {
+	if s := h.work.storeAt(cmp.Or(h.ev.LaunchDir, h.ev.Cwd)); s != nil {
 		return s
 	}
-	t.call.readCommand()
-	paths := []string{t.ev.Cwd}
-	for _, path := range slices.Concat(t.call.Reads, t.call.ReadGlobs) {
+	h.call.readCommand()
+	paths := []string{h.ev.Cwd}
+	for _, path := range slices.Concat(h.call.Reads, h.call.ReadGlobs) {
 		paths = append(paths, filepath.Dir(path))
 	}
-	for _, w := range t.call.Writes {
+	for _, w := range h.call.Writes {
 		paths = append(paths, filepath.Dir(w.Path))
 	}
 	for _, path := range paths[:min(len(paths), maxFiles)] {
-		if s := t.work.storeAt(path); s != nil {
+		if s := h.work.storeAt(path); s != nil {
 			return s
 		}
 	}
@@ -143,8 +145,9 @@ func sign(state, caller, key string, source byte) (earlier []byte) {
 
 func signature(key string, source byte) []byte { return append([]byte(key), source, '\n') }
 
-// isFirst reports whether no other source has signed for key more often than
-// this one had. Counting, and not a mark, lets an event come again.
+// isFirst reports whether this source is the first to sign for this occurrence of
+// the event: no other has signed for key more often. It counts signatures because
+// the same event can occur again.
 func isFirst(earlier []byte, key string, source byte) bool {
 	own := bytes.Count(earlier, signature(key, source))
 	return !slices.ContainsFunc([]byte{bySettings, byShell, byPlugin, byUser, byOriginal}, func(other byte) bool {

@@ -35,7 +35,7 @@ type File struct {
 	Name  string
 	Blob  string // git's id for its contents
 	Stamp string // changes when the file does
-	Note  string // the caller's own, kept with the snapshot
+	Memo  string // the caller's own, kept with the snapshot
 
 	sum   string // of its contents
 	head  string // its blob in the snapshot's commit
@@ -151,7 +151,7 @@ const fieldsPerFile = 6
 func (s Snapshot) Encode() []byte {
 	data := append(make([]byte, 0, 80+96*len(s.Files)), s.commit+"\x00"...)
 	for _, f := range s.Files {
-		for _, field := range [fieldsPerFile]string{f.Name, f.Blob, f.Stamp, f.Note, f.sum, f.head} {
+		for _, field := range [fieldsPerFile]string{f.Name, f.Blob, f.Stamp, f.Memo, f.sum, f.head} {
 			data = append(append(data, field...), 0)
 		}
 	}
@@ -163,7 +163,7 @@ func Decode(data string) Snapshot {
 	fields := strings.Split(data, "\x00")
 	s := Snapshot{commit: fields[0], Files: make([]File, 0, len(fields)/fieldsPerFile)}
 	for fields = fields[1:]; len(fields) > fieldsPerFile; fields = fields[fieldsPerFile:] {
-		s.Files = append(s.Files, File{Name: fields[0], Blob: fields[1], Stamp: fields[2], Note: fields[3], sum: fields[4], head: fields[5]})
+		s.Files = append(s.Files, File{Name: fields[0], Blob: fields[1], Stamp: fields[2], Memo: fields[3], sum: fields[4], head: fields[5]})
 	}
 	s.Complete = len(fields) == 1 && fields[0] == "true"
 	return s

@@ -10,24 +10,24 @@ import (
 
 const failuresForNote = 2
 
-// trackStruggle asks for a note, once, when a command that kept failing passes after an edit.
-func (t *turn) trackStruggle(p *project) {
+// remindToLeaveNote asks for a note, once, when a command that kept failing passes after an edit.
+func (h *handler) remindToLeaveNote(p *project) {
 	state := p.state
-	state.Reminded = state.Reminded || t.ev.OwnTool == "note"
-	if t.ev.Command == "" || t.call.Background || t.ev.Interrupted || state.Reminded {
+	state.Reminded = state.Reminded || h.ev.OwnTool == "note"
+	if h.ev.Command == "" || h.call.Background || h.ev.Interrupted || state.Reminded {
 		return
 	}
-	failed := t.ev.Kind == client.ToolFailed || (t.ev.NoStatus || strings.ContainsAny(t.ev.Command, "|;")) && looksFailed(t.ev.Output())
+	failed := h.ev.Kind == client.ToolFailed || (h.ev.NoStatus || strings.ContainsAny(h.ev.Command, "|;")) && looksFailed(h.ev.Output())
 	if !failed && len(state.Failures) == 0 {
 		return
 	}
-	key := session.Digest(t.mainCall())
+	key := session.Digest(h.mainCall())
 	switch {
 	case failed:
 		state.Failures[key]++
 	case state.Failures[key] >= failuresForNote && state.EditedSince[key]:
 		state.Reminded = true
-		t.out.add("stet: that took several tries. If the cause is something that the code does not show, leave it for the next agent with stet_note. Give `error` a few exact words of the failure, or `on` the command, and it comes back when that does.")
+		h.out.add("stet: that took several tries. If the cause is something that the code does not show, leave it for the next agent with stet_note. Give `error` a few exact words of the failure, or `on` the command, and it comes back when that does.")
 	default:
 		delete(state.Failures, key)
 		delete(state.EditedSince, key)
@@ -42,14 +42,14 @@ func (p *project) markEdited() {
 }
 
 // mainCall names a command by its last real step, so that another filter on its output is no difference.
-func (t *turn) mainCall() string {
-	t.call.readCommand()
-	for _, call := range slices.Backward(t.call.Calls) {
+func (h *handler) mainCall() string {
+	h.call.readCommand()
+	for _, call := range slices.Backward(h.call.Calls) {
 		if !slices.Contains([]string{"head", "tail", "grep", "rg", "tee", "echo", "cat", "true", "cd", "sed", "wc"}, call.Program) {
 			return call.Program + " " + strings.Join(call.Args, " ")
 		}
 	}
-	return t.ev.Command
+	return h.ev.Command
 }
 
 // looksFailed recognises a failed build or test whose status a pipe has hidden.
