@@ -48,7 +48,8 @@ func parseArgs(args []string) (options, error) {
 	for i := 0; i < len(args); i++ {
 		arg, value, hasValue := strings.Cut(args[i], "=")
 		if (arg == "--client" || arg == "--budget") && !hasValue {
-			if i++; i == len(args) {
+			i++
+			if i == len(args) {
 				return opts, fmt.Errorf("%s needs a value", arg)
 			}
 			value = args[i]
@@ -71,7 +72,8 @@ func parseArgs(args []string) (options, error) {
 		case client.UserFlag:
 			opts.user = true
 		case "--client":
-			if opts.dialect = client.Named(value); opts.dialect == nil {
+			opts.dialect = client.Named(value)
+			if opts.dialect == nil {
 				return opts, fmt.Errorf("unknown client %q", value)
 			}
 		case "--budget":
@@ -80,7 +82,8 @@ func parseArgs(args []string) (options, error) {
 				return opts, fmt.Errorf("--budget takes a number of tokens, not %q", value)
 			}
 		default:
-			if opts.event = client.KindNamed(arg); opts.event == client.UnknownEvent {
+			opts.event = client.KindNamed(arg)
+			if opts.event == client.UnknownEvent {
 				return opts, fmt.Errorf("unknown hook event or flag %q", args[i])
 			}
 		}

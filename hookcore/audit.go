@@ -119,7 +119,8 @@ func (a *auditor) recordViolations(state files.Snapshot) (complete bool) {
 		if old, _ := last().Find(f.Name); old.Same(*f) && old.Memo != "" {
 			f.Memo = old.Memo
 		} else {
-			unread, names = append(unread, f), append(names, f.Name)
+			unread = append(unread, f)
+			names = append(names, f.Name)
 		}
 	}
 	if len(unread) == 0 {

@@ -120,7 +120,8 @@ func (a *auditor) keysOf(files []files.File) []string {
 	for i, f := range files {
 		switch {
 		case f.Blob != "":
-			blobs, owners = append(blobs, f.Blob), append(owners, i)
+			blobs = append(blobs, f.Blob)
+			owners = append(owners, i)
 		case f.Stamp == "": // it was not there
 			lists[i] = violationKeys(nil)
 		default:

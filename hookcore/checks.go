@@ -61,7 +61,8 @@ func (k *checks) enforce(p *project, rules []canon.Entry) (quoted map[string]boo
 		k.askForException(exceptions)
 		return nil
 	}
-	k.out.deny, quoted = true, map[string]bool{}
+	k.out.deny = true
+	quoted = map[string]bool{}
 	k.out.add("stet: " + plain.Clip(plain.Line(breaches[0].Name), 200) + " was not written" + k.call.nothingRan() + ": the change breaks a rule.")
 	stuck := false
 	for _, b := range describeBreaches(k.out, breaches) {

@@ -41,7 +41,8 @@ func (c *call) commandsByProject() (list []projectCommands) {
 		}
 		i := slices.IndexFunc(list, func(s projectCommands) bool { return s.project == p })
 		if i < 0 {
-			i, list = len(list), append(list, projectCommands{project: p})
+			i = len(list)
+			list = append(list, projectCommands{project: p})
 		}
 		list[i].calls = append(list[i].calls, call)
 	}
@@ -131,13 +132,15 @@ func (k *checks) deniesCommand(all []projectCommands) bool {
 				exceptions = append(exceptions, "run "+agenttext.Inert(shownCall(calls[i]))+" once, against "+ruleLabel(rule)+", because: "+agenttext.Inert(plain.Clip(reason, 150)))
 				continue
 			}
-			if denied = append(denied, rule); len(denied) == 1 {
+			denied = append(denied, rule)
+			if len(denied) == 1 {
 				k.out.add("stet: no part of the command ran: it breaks a rule.")
 			}
 			k.out.add(strings.Join(lines, "\n"))
 			p.markDelivered(rule, agenttext.Tokens(agenttext.Rule(rule)))
 			p.logStopped(rule, calls[i].Program, shownCall(calls[i]))
-			if p.state.Denials[rule.ID]++; p.state.Denials[rule.ID] >= denialsToAsk {
+			p.state.Denials[rule.ID]++
+			if p.state.Denials[rule.ID] >= denialsToAsk {
 				stuck = true
 				p.tellOnce("rule " + rule.Ref() + " has denied the agent's commands three times, and it was told to ask you. If the rule is wrong: " + check.HowToChange(rule))
 			}

@@ -77,7 +77,9 @@ func (d *delivery) leftToClient(f file, rules []canon.Entry) []canon.Entry {
 	for _, rule := range rules {
 		missed := p.state.Expected[rule.Source] && !p.state.ExpectedNow[rule.Source]
 		if rule.Source != "" && !missed && !seen[rule.Source] && d.ev.LoadsWithFile(p.Root(), rule.Source, f.names[0]) {
-			seen[rule.Source], p.state.Expected[rule.Source], p.state.ExpectedNow[rule.Source] = true, true, true
+			seen[rule.Source] = true
+			p.state.Expected[rule.Source] = true
+			p.state.ExpectedNow[rule.Source] = true
 			for _, said := range p.book.InFile(rule.Source) {
 				coming[revisionKey(said)] = true
 			}

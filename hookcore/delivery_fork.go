@@ -51,7 +51,8 @@ func numberRanges(numbers []int) string {
 		for i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
 			i++
 		}
-		if ranges = append(ranges, strconv.Itoa(first)); numbers[i] > first {
+		ranges = append(ranges, strconv.Itoa(first))
+		if numbers[i] > first {
 			ranges[len(ranges)-1] += "-" + strconv.Itoa(numbers[i])
 		}
 	}

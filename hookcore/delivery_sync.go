@@ -31,7 +31,8 @@ func (d *delivery) brief(p *project) {
 	if !p.state.Briefed { // a resumed conversation still has it
 		d.out.add(agenttext.Brief)
 		p.log(session.Started, canon.Entry{ID: "-"}, agenttext.Tokens(agenttext.Brief), "")
-		p.state.Briefed, former = true, p.state.FormerRules
+		p.state.Briefed = true
+		former = p.state.FormerRules
 	}
 	d.syncRules(p, rulesHeading, canon.Filter{Unscoped: true, Refs: former})
 }

@@ -40,7 +40,8 @@ func (w *workspace) locateAs(path, resolved string) []file {
 			if known < 0 {
 				files = append(files, file{project: w.open(s), names: []string{name}, nearest: i == 0})
 			} else if f := &files[known]; !slices.Contains(f.names, name) {
-				f.names, f.nearest = append(f.names, name), f.nearest || i == 0
+				f.names = append(f.names, name)
+				f.nearest = f.nearest || i == 0
 			}
 		}
 	}

@@ -73,7 +73,8 @@ func (g *gate) denies(w target) bool {
 	var claimed string
 	for _, c := range w.project.activeClaims() {
 		if name, ok := g.reaches(w, c); ok && !g.isByproduct(w, c) {
-			covering, claimed = append(covering, c.Claim), name
+			covering = append(covering, c.Claim)
+			claimed = name
 		}
 	}
 	if len(covering) == 0 {
@@ -83,7 +84,8 @@ func (g *gate) denies(w target) bool {
 	for _, c := range covering {
 		w.project.state.Questions[c.ID] = true
 	}
-	if claimed = plain.Clip(plain.Line(claimed), 200); claimed == "" {
+	claimed = plain.Clip(plain.Line(claimed), 200)
+	if claimed == "" {
 		claimed = w.project.Root()
 	}
 	listClaims(g.out, "stet: "+claimed+" was not written"+g.call.nothingRan()+": it waits for a person's verdict on", covering)

@@ -65,7 +65,8 @@ func (g *guard) denies() bool {
 	}
 
 	const instead = " An agent suggests a rule with stet_propose (or: stet propose TEXT --globs GLOB), and waits for a verdict with stet_await."
-	if g.out.deny = !g.canAsk; g.out.deny {
+	g.out.deny = !g.canAsk
+	if g.out.deny {
 		g.out.add("stet: this call was not run. It would " + action + ", which only a person may do, and nobody can be asked here." +
 			instead + " If the person wants it done, ask them to do it themselves.")
 	} else {

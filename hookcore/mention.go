@@ -15,7 +15,8 @@ func mentioned(prompt, dir string) (paths []string) {
 		if !found {
 			break
 		}
-		if prompt = rest; before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\n([,") {
+		prompt = rest
+		if before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\n([,") {
 			continue
 		}
 		tried++

@@ -27,7 +27,8 @@ func encodedSize(line string) int {
 func (m *message) list(heading string, items []string) int {
 	room, n := maxMessage-m.size-encodedSize(heading), 0
 	for ; n < len(items); n++ {
-		if room -= encodedSize(items[n]); room < 0 && (n > 0 || m.size > 1000) {
+		room -= encodedSize(items[n])
+		if room < 0 && (n > 0 || m.size > 1000) {
 			break
 		}
 	}

@@ -51,7 +51,8 @@ func (h *handler) followRules() {
 	}
 	h.enforceAndDeliver()
 	for _, s := range commands {
-		if h.delivery.forCommands(s); h.out.reachesAgent() {
+		h.delivery.forCommands(s)
+		if h.out.reachesAgent() {
 			h.delivery.sendCommandNotes(s)
 		}
 	}

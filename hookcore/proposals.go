@@ -90,9 +90,11 @@ func (p *project) tellWaiting() {
 		switch key := session.Digest("proposal " + id); {
 		case p.state.Notified[key]:
 		case p.state.Questions[id]:
-			p.state.Notified[key], own = true, append(own, id)
+			p.state.Notified[key] = true
+			own = append(own, id)
 		default:
-			p.state.Notified[key], others = true, append(others, id)
+			p.state.Notified[key] = true
+			others = append(others, id)
 		}
 	}
 	ids := slices.Concat(own, others)

@@ -39,7 +39,8 @@ func (g *gate) deniesProtected() bool {
 				claims[rule] = &claim{scope: covered}
 			}
 			if name, ok := g.reaches(w, claims[rule]); ok && !g.isByproduct(w, claims[rule]) {
-				if warned[rule] = p.onlyWarns(*rule, agenttext.Rule(*rule)); !warned[rule] {
+				warned[rule] = p.onlyWarns(*rule, agenttext.Rule(*rule))
+				if !warned[rule] {
 					g.denyProtected(p, *rule, name)
 					return true
 				}

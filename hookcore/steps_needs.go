@@ -102,7 +102,8 @@ func (s steps) refuses() (refused bool) {
 			why := s.unmet(p, rule, step)
 			reported[rule.ID] = why != ""
 			if why != "" && !p.onlyWarns(rule, agenttext.Rule(rule), "  "+why) {
-				s.out.deny, refused = true, true
+				s.out.deny = true
+				refused = true
 				s.out.add("stet: no part of the command ran: " + why + ".")
 				p.cite(rule)
 				p.log(session.Stopped, rule, 0, step.Program)

@@ -40,7 +40,8 @@ func (c *call) textAfterWrites(writes []shell.Write, path, text string, removals
 				text, known = "", true
 			}
 		case w.Kind == shell.Place && w.From != "" && !c.Opaque: // or an earlier step might have written the source
-			if text, known = onDisk(w.From); known {
+			text, known = onDisk(w.From)
+			if known {
 				text, known = c.textAfterWrites(writes[:i], c.work.links.Resolve(w.From), text, false)
 			}
 		case w.Text == nil:

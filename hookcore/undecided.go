@@ -61,7 +61,8 @@ func (p *progress) eventSoFar(opts options) (ev client.Event, whole bool) {
 		return client.Event{}, false
 	}
 	fields, err := jsonpick.Parse(*received)
-	if whole = err == nil; !whole {
+	whole = err == nil
+	if !whole {
 		fields = jsonpick.ParseStart(*received)
 	}
 	named := opts.event

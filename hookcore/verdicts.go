@@ -61,7 +61,9 @@ func (v *verdicts) send(p *project) {
 		} else if had != "" && had != n.Stamp() {
 			line = "The earlier verdict on " + n.ID + " was undone, so do not rely on it. " + line
 		}
-		due, outcomes, lines = append(due, n), append(outcomes, verdict), append(lines, "- "+line)
+		due = append(due, n)
+		outcomes = append(outcomes, verdict)
+		lines = append(lines, "- "+line)
 	}
 
 	sent := v.out.list("stet: from the person:", lines[:min(len(lines), verdictsPerDelivery)])

@@ -104,7 +104,8 @@ func (r *watcher) watchOf(p *project, claims []*claim) *watch {
 	for _, c := range claims {
 		w.area.AddExact(c.scope)
 	}
-	if w.audit = r.auditorOf(p, w.area); w.audit == nil && len(claims) == 0 {
+	w.audit = r.auditorOf(p, w.area)
+	if w.audit == nil && len(claims) == 0 {
 		return nil
 	}
 	r.progress.watching.Store(true)
@@ -138,7 +139,8 @@ func (w *watch) keep(key string, files files.Snapshot, trustsHead bool) bool {
 	}
 	noted := true
 	if w.audit != nil {
-		kept.checks, noted = w.audit.digest, w.audit.recordViolations(files)
+		kept.checks = w.audit.digest
+		noted = w.audit.recordViolations(files)
 	}
 	if !files.Complete {
 		w.unfinished()

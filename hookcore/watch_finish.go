@@ -129,7 +129,8 @@ func (r *watcher) reportChanges(p *project, c *claim, changes []files.Change) {
 	var list []string
 	var all strings.Builder
 	for i, change := range changes {
-		if all.WriteString(change.Name + string(change.What) + cmp.Or(change.Now.Stamp, change.Before.Stamp, change.Before.Blob+r.call.key())); i < named {
+		all.WriteString(change.Name + string(change.What) + cmp.Or(change.Now.Stamp, change.Before.Stamp, change.Before.Blob+r.call.key()))
+		if i < named {
 			list = append(list, plain.Clip(plain.Line(change.Name), 100)+" was "+string(change.What))
 		}
 	}

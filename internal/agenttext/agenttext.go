@@ -126,7 +126,8 @@ func Grouped(rules []canon.Entry) []string {
 	for i, e := range rules {
 		items[i] = bareRule(e, ShortDetail) + passage(e)
 		if globs := Globs(e.Globs); globs != previous {
-			items[i], previous = "In "+globs+":\n"+items[i], globs
+			items[i] = "In " + globs + ":\n" + items[i]
+			previous = globs
 		}
 	}
 	return items

@@ -23,7 +23,8 @@ func Visible(text string) string {
 	previous := ' '
 	return plain.Line(strings.Map(func(r rune) rune {
 		before := previous
-		switch previous = r; {
+		previous = r
+		switch {
 		case r < utf8.RuneSelf, plain.IsControl(r):
 		case r == 0x2800, r == 0x3164, r == 0x115f, r == 0x1160, r == 0xffa0: // blanks that are not white space
 			return ' '
@@ -62,7 +63,8 @@ func neutralize(text string, framing bool, lessThan string) string {
 		} else {
 			b.WriteRune(r)
 		}
-		if at++; at == quoteEnd {
+		at++
+		if at == quoteEnd {
 			b.WriteRune('”')
 		}
 	}

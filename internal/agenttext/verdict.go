@@ -42,7 +42,9 @@ func VerdictOf(store *canon.Store, out canon.Outcome, t client.Typing) Verdict {
 	}
 	v.Chosen = chosen(it)
 	if rule, _ := store.RuleOf(it); rule != nil {
-		v.Rule, v.Body, v.Globs = rule.Text, rule.Detail(), strings.Join(rule.Globs, ", ")
+		v.Rule = rule.Text
+		v.Body = rule.Detail()
+		v.Globs = strings.Join(rule.Globs, ", ")
 		if it.Personal || store.CheckoutOf(it).Dir() == store.Dir() { // elsewhere its number may be another rule's
 			v.Ref, v.Entry = rule.Ref(), rule
 		}

@@ -164,7 +164,8 @@ func wildcard(pattern, text string) bool {
 		return ok && text == ""
 	}
 	for ok {
-		if head, pattern, wild = strings.Cut(pattern, "*"); !wild {
+		head, pattern, wild = strings.Cut(pattern, "*")
+		if !wild {
 			return strings.HasSuffix(text, head)
 		}
 		_, text, ok = strings.Cut(text, head)

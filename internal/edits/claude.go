@@ -15,7 +15,8 @@ import (
 func Claude(text string, edits []shell.Edit) (_ string, applied bool) {
 	text = withLF(text)
 	for _, e := range edits {
-		if e.Old = withLF(e.Old); e.Old == "" && strings.TrimSpace(text) == "" {
+		e.Old = withLF(e.Old)
+		if e.Old == "" && strings.TrimSpace(text) == "" {
 			text = e.New
 			continue
 		}

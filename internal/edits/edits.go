@@ -41,7 +41,8 @@ func Rough(text string, edits []shell.Edit) string {
 		}
 		at := len(lines) - 1
 		for i, line := range slices.Backward(lines) {
-			if line = withoutSpaces(line); line != "" && old[line] {
+			line = withoutSpaces(line)
+			if line != "" && old[line] {
 				at = i
 			}
 			present[line] = true

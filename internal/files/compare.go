@@ -59,7 +59,8 @@ func (a *Area) Since(before Snapshot, deadline time.Time) (now Snapshot, changes
 		} else if !listed {
 			old.Blob = file.head
 		}
-		if delete(moved, file.Name); listed || before.Complete && old.Blob != unknownBlob {
+		delete(moved, file.Name)
+		if listed || before.Complete && old.Blob != unknownBlob {
 			compare(old, file)
 		}
 	}

@@ -65,8 +65,10 @@ func (f *Listing) History(ctx context.Context) *History {
 		markGuesses(s.changes)
 		for i := range s.changes {
 			c := &s.changes[i]
-			if c.step = n; c.from != "" {
-				h.leaving[c.from], former = append(h.leaving[c.from], c), append(former, c.from)
+			c.step = n
+			if c.from != "" {
+				h.leaving[c.from] = append(h.leaving[c.from], c)
+				former = append(former, c.from)
 			}
 			if c.to != "" {
 				h.arrived[c.to] = append(h.arrived[c.to], c)
@@ -81,7 +83,8 @@ func (f *Listing) steps(ctx context.Context) (steps []step, gap string) {
 	ctx, cancel := context.WithTimeout(ctx, historyWait)
 	defer cancel()
 	staged, err := git.Run(ctx, f.root, rawDiff("diff", "--cached", "-M", "--diff-filter=ADR")...)
-	if steps = append([]step{f.unstaged(ctx)}, parseSteps(staged)...); err != nil {
+	steps = append([]step{f.unstaged(ctx)}, parseSteps(staged)...)
+	if err != nil {
 		return steps, err.Error()
 	}
 	facts, err := git.Run(ctx, f.root, "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD")
@@ -107,7 +110,8 @@ func parseSteps(out string) []step {
 	var steps []step
 	for rest := git.Fields(out); len(rest) > 0; {
 		head := strings.Fields(rest[0]) // :mode mode blob blob status
-		if rest = rest[1:]; len(head) == 1 {
+		rest = rest[1:]
+		if len(head) == 1 {
 			seconds, _ := strconv.ParseInt(head[0], 10, 64)
 			steps = append(steps, step{time: time.Unix(seconds, 0)})
 		}
@@ -117,13 +121,16 @@ func parseSteps(out string) []step {
 		c := change{oldBlob: head[2], newBlob: head[3]}
 		switch status := head[4][0]; {
 		case status == 'R' && len(rest) > 1:
-			c.from, c.to, rest = rest[0], rest[1], rest[1:]
+			c.from = rest[0]
+			c.to = rest[1]
+			rest = rest[1:]
 		case status == 'A':
 			c.to = rest[0]
 		default:
 			c.from = rest[0]
 		}
-		if rest = rest[1:]; len(steps) == 0 {
+		rest = rest[1:]
+		if len(steps) == 0 {
 			steps = []step{{time: time.Now()}}
 		}
 		last := &steps[len(steps)-1]
@@ -168,7 +175,8 @@ func (f *Listing) hashUntracked(ctx context.Context) map[string]string {
 	for _, name := range f.untracked[:min(len(f.untracked), maxHashed)] {
 		file := filepath.Join(f.root, name)
 		if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() && info.Size() <= room && !strings.ContainsAny(file, "\r\n") {
-			names, room = append(names, name), room-info.Size()
+			names = append(names, name)
+			room -= info.Size()
 			input.WriteString(file + "\n")
 		}
 	}

@@ -45,7 +45,8 @@ func (f *Listing) askGit(ctx context.Context, root string) ([]string, error) {
 	var wg sync.WaitGroup
 	wg.Go(func() { deleted, _ = git.Run(ctx, root, rawDiff("diff-files", "--diff-filter=D")...) })
 	out, err := git.Run(ctx, root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
-	switch wg.Wait(); {
+	wg.Wait()
+	switch {
 	case err != nil && git.Top(root) == "":
 		return nil, git.ErrNoRepository
 	case err != nil:
@@ -62,7 +63,8 @@ func (f *Listing) askGit(ctx context.Context, root string) ([]string, error) {
 	}
 	paths := git.Fields(out)
 	for i, tagged := range paths {
-		if paths[i] = strings.TrimSuffix(tagged[2:], "/"); tagged[0] == '?' {
+		paths[i] = strings.TrimSuffix(tagged[2:], "/")
+		if tagged[0] == '?' {
 			f.untracked = append(f.untracked, paths[i])
 		} else if tagged[0] == 'S' {
 			f.sparse = append(f.sparse, paths[i])
@@ -96,7 +98,8 @@ func (f *Listing) Ignored(ctx context.Context, globs []string) map[string]bool {
 	for _, g := range globs {
 		for _, alternative := range scope.Alternatives(f.root, g) {
 			sample := strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x").Replace(alternative)
-			if sample = "./" + strings.TrimSuffix(sample, "/"); f.leafAbove(sample[2:]) != "" {
+			sample = "./" + strings.TrimSuffix(sample, "/")
+			if f.leafAbove(sample[2:]) != "" {
 				continue // git refuses the lot for a path beyond a symlink
 			}
 			for _, s := range []string{sample, sample + "/x"} {

@@ -107,7 +107,8 @@ func (a *Area) sumIfFew(files []File, wanted func(name string) bool) (few bool) 
 		if f.Stamp == "" || !wanted(f.Name) {
 			continue
 		}
-		chosen, size = append(chosen, &files[i]), size+f.size
+		chosen = append(chosen, &files[i])
+		size += f.size
 		if len(chosen) > maxSummedFiles || size > maxSummedBytes {
 			return false
 		}

@@ -185,7 +185,8 @@ func (found *gitStatus) addUnwatched(top, index string, withStage bool) {
 		tag, name, _ := strings.Cut(record, " ")
 		if withStage {
 			var stage string
-			if stage, name, _ = strings.Cut(name, "\t"); strings.HasPrefix(stage, "160000") {
+			stage, name, _ = strings.Cut(name, "\t")
+			if strings.HasPrefix(stage, "160000") {
 				found.nested = append(found.nested, name)
 				continue
 			}

@@ -73,7 +73,8 @@ func withoutElements(text string) string {
 		if text[0] == '`' {
 			length = codeLength(text)
 		} else if e, ok := elementAt(text); ok {
-			if budget--; budget == 0 {
+			budget--
+			if budget == 0 {
 				return kept.String()
 			}
 			_, after, closed := strings.Cut(e.body, "</"+e.name+">")
@@ -112,7 +113,8 @@ func codeLength(text string) int {
 
 // withoutAnnouncement drops a last line that ends with a colon.
 func withoutAnnouncement(text string) string {
-	if text = strings.TrimSpace(text); strings.HasSuffix(text, ":") {
+	text = strings.TrimSpace(text)
+	if strings.HasSuffix(text, ":") {
 		return text[:strings.LastIndexByte(text, '\n')+1]
 	}
 	return text

@@ -57,7 +57,8 @@ func (n *Notebook) readCell(at span) cell {
 		case "id":
 			c.id = n.text(value)
 		case "source":
-			if c.source, c.pieces = value, nil; !n.each(value, add) {
+			c.source, c.pieces = value, nil
+			if !n.each(value, add) {
 				add("", value)
 			}
 		}
@@ -120,7 +121,8 @@ func (n *Notebook) Readable() (text string, lines []int) {
 			skipTo(p.end)
 			write(p.text, 0)
 		}
-		if skipTo(c.source.to); !fresh {
+		skipTo(c.source.to)
+		if !fresh {
 			write("\n", 0)
 		}
 	}

@@ -101,7 +101,9 @@ func verify(state, sessionID, words string, anyLength bool) (Quote, error) {
 			err = ErrTooShort
 			continue
 		}
-		q.Text, q.Question, q.ThisTurn = whole, plain.Line(q.Question), q.Turn == turn
+		q.Text = whole
+		q.Question = plain.Line(q.Question)
+		q.ThisTurn = q.Turn == turn
 		return q, nil
 	}
 	return Quote{}, err

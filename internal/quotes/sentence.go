@@ -35,7 +35,8 @@ func withoutPasted(text string) string {
 	var own, rest strings.Builder
 	for marked := true; marked; {
 		var before string
-		if before, text, marked = strings.Cut(text, "<pasted_content"); marked {
+		before, text, marked = strings.Cut(text, "<pasted_content")
+		if marked {
 			before += gap
 			_, text, _ = strings.Cut(text, "</pasted_content")
 			_, text, _ = strings.Cut(text, ">")
@@ -83,7 +84,8 @@ func locate(text, words string) (from, to int, found bool) {
 	var offsets []int // in text, of each byte of all
 	var last rune
 	for i, r := range text {
-		if r = fold(r); r != ' ' || last != ' ' {
+		r = fold(r)
+		if r != ' ' || last != ' ' {
 			n, _ := all.WriteRune(r)
 			offsets = append(offsets, slices.Repeat([]int{i}, n)...)
 		}
@@ -96,7 +98,8 @@ func locate(text, words string) (from, to int, found bool) {
 		if i < 0 {
 			break
 		}
-		if at += i; !splitsWord(have, at) && !splitsWord(have, at+len(want)) {
+		at += i
+		if !splitsWord(have, at) && !splitsWord(have, at+len(want)) {
 			return offsets[at], offsets[at+len(want)], true
 		}
 	}

@@ -51,7 +51,8 @@ func fit(rules []canon.Entry, budget int, unscoped, scoped *spending) (sent, hel
 				account.tokens += Cost(rule)
 			}
 			if pinned || !account.anySent || account.tokens <= budget {
-				sent, account.anySent = append(sent, rule), true
+				sent = append(sent, rule)
+				account.anySent = true
 			} else {
 				heldBack = append(heldBack, rule)
 			}

@@ -57,7 +57,8 @@ func (b *Book) offIDs(origin string) (ids []string) {
 	if !known {
 		if !personal || safefile.IsDir(PersonalOffDir()) {
 			dir := offDirOf(b.project, origin)
-			if files, _ = os.ReadDir(dir); len(files) > 0 && safefile.IsLink(dir) {
+			files, _ = os.ReadDir(dir)
+			if len(files) > 0 && safefile.IsLink(dir) {
 				files = nil
 			}
 		}

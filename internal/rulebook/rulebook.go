@@ -67,7 +67,8 @@ func (b *Book) CheckOutline() (all canon.CheckOutline, err error) {
 		if one.Digest != "" {
 			all.Digest += one.Digest + strings.Join(b.offIDs(s.origin), " ")
 		}
-		all.Places, all.Problems = append(all.Places, one.Places...), append(all.Problems, one.Problems...)
+		all.Places = append(all.Places, one.Places...)
+		all.Problems = append(all.Problems, one.Problems...)
 		err = errors.Join(err, failure)
 	}
 	return all, err

@@ -148,7 +148,8 @@ func byDay(uses []Use) (days []Use) {
 		key := u.At.Format(time.DateOnly) + string(u.Effect) + u.ID
 		i, seen := places[key]
 		if !seen {
-			places[key], days = len(days), append(days, u)
+			places[key] = len(days)
+			days = append(days, u)
 			continue
 		}
 		sum := &days[i]

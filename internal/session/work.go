@@ -68,10 +68,12 @@ func tally(file string, byPath map[string][]string) {
 	for line := range strings.Lines(string(data)) {
 		switch kind, id, text := workRecord(line); kind {
 		case "prompt":
-			byID[id], texts = len(texts), append(texts, text) // with no ids, a write is the latest prompt's
+			byID[id] = len(texts) // with no ids, a write is the latest prompt's
+			texts = append(texts, text)
 		case "write":
 			if u := (use{byID[id], text}); texts[u.prompt] != "" && !counted[u] {
-				counted[u], byPath[text] = true, append(byPath[text], texts[u.prompt])
+				counted[u] = true
+				byPath[text] = append(byPath[text], texts[u.prompt])
 			}
 		}
 	}

@@ -14,7 +14,8 @@ func (r *reader) tar(args []string, p *program) {
 		for _, c := range args[0] {
 			spelt = append(spelt, "-"+string(c))
 			if has(p.valued, "-"+string(c)) {
-				spelt, rest = append(spelt, at(rest, 0)), from(rest, 1)
+				spelt = append(spelt, at(rest, 0))
+				rest = from(rest, 1)
 			}
 		}
 		args = slices.Concat(spelt, rest)

@@ -51,12 +51,14 @@ func (a *Arguments) add(name string, args []string, depth int) {
 		if strings.HasPrefix(sub, "-") {
 			a.Flags = append(a.Flags, Flag{Name: sub})
 		} else {
-			a.Operands, actions = append(a.Operands, Operand{sub, true}), 0
+			a.Operands = append(a.Operands, Operand{sub, true})
+			actions = 0
 		}
 	}
 	switch {
 	case has(taskRunners, name):
-		p.valued, actions = "-C -f -I -o -W -x --directory --file --exclude-task", 0
+		p.valued = "-C -f -I -o -W -x --directory --file --exclude-task"
+		actions = 0
 	case p.does != runs && name != "stet" && name != "git" && p.does != launches:
 		actions = 0 // its operands are files or text
 	}
@@ -69,14 +71,16 @@ func (a *Arguments) add(name string, args []string, depth int) {
 	p.ordered = true
 	rest = a.scan(rest, &p, 0)
 	for p.does == wraps && len(rest) > 0 && strings.Contains(rest[0], "=") {
-		a.Operands, rest = append(a.Operands, Operand{Text: rest[0]}), rest[1:]
+		a.Operands = append(a.Operands, Operand{Text: rest[0]})
+		rest = rest[1:]
 	}
 	if len(rest) == 0 {
 		return
 	}
 	first, rest := rest[0], rest[1:]
 	a.Operands = append(a.Operands, Operand{first, true})
-	if actions = 0; has(groups, first) {
+	actions = 0
+	if has(groups, first) {
 		actions = 1
 	}
 	switch inner, _ := programName(first); {

@@ -45,7 +45,8 @@ func braceItems(s string) (items []string, after string) {
 		case mark == closeBrace:
 			depth--
 		case mark == braceComma && depth == 0:
-			items, start = append(items, s[start:i]), i+len(mark)
+			items = append(items, s[start:i])
+			start = i + len(mark)
 		}
 	}
 	return nil, ""
@@ -68,7 +69,9 @@ func sequence(s string) []string {
 	last, err2 := strconv.ParseInt(ends[1], 10, 48)
 	switch a, z := ends[0], ends[1]; {
 	case len(a) == 1 && len(z) == 1 && isLetter(a[0]) && isLetter(z[0]):
-		first, last, format = int64(a[0]), int64(z[0]), "%c"
+		first = int64(a[0])
+		last = int64(z[0])
+		format = "%c"
 	case err1 != nil || err2 != nil:
 		return nil
 	case len(a) > 1 && a[0] == '0' || len(z) > 1 && z[0] == '0':

@@ -24,7 +24,8 @@ func (t *Text) Patched(before string) (after string, fits bool) {
 		if i < 0 {
 			return "", false
 		}
-		done, next = append(done, lines[next:i]...), i+len(old)
+		done = append(done, lines[next:i]...)
+		next = i + len(old)
 		if e.Old == e.New {
 			done = append(done, lines[i:next]...)
 		} else {

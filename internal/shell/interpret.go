@@ -27,7 +27,8 @@ func parseInvocation(lang string, args []string) (v invocation) {
 		for i := 1; i < min(len(arg), blockSize) && arg[1] != '-'; i++ {
 			c, rest := arg[i:i+1], arg[i+1:]
 			value := func() string {
-				if i = len(arg); rest == "" {
+				i = len(arg)
+				if rest == "" {
 					rest, args = at(args, 0), from(args, 1)
 				}
 				return rest
@@ -48,7 +49,9 @@ func parseInvocation(lang string, args []string) (v invocation) {
 			case has("perl:M perl:m perl:F perl:C ruby:F ruby:W", key):
 				i = len(arg)
 			case has("perl:i ruby:i", key):
-				v.inPlace, v.suffix, i = true, rest, len(arg)
+				v.inPlace = true
+				v.suffix = rest
+				i = len(arg)
 			case has("perl:n perl:p perl:a ruby:n ruby:p", key):
 				v.loops = true
 			case has("python:V perl:c perl:v perl:V ruby:c ruby:v", key):

@@ -141,7 +141,8 @@ func (l *lexer) delimited() string {
 		case '\\':
 			i++
 		case end:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				l.rest = s[i+1:]
 				return s[1:i]
 			}
@@ -206,7 +207,8 @@ func (l *lexer) quoted(prefix string) {
 		if s[i] == '\\' {
 			i++
 		} else if strings.HasPrefix(s[i:], quote) {
-			text, l.rest = s[:i], s[i+len(quote):]
+			text = s[:i]
+			l.rest = s[i+len(quote):]
 			break
 		}
 	}

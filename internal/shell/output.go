@@ -116,7 +116,8 @@ func (r *reader) printf(args []string) string {
 				return hole
 			}
 			arg := at(args, 0)
-			switch rest = verb[1:]; {
+			rest = verb[1:]
+			switch {
 			case verb[0] == '%':
 				b.WriteByte('%')
 				continue

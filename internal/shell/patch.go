@@ -223,7 +223,8 @@ func parseUnified(lines []string, strip int) []*filePatch {
 		switch next := at(lines, i+1); {
 		case strings.HasPrefix(line, "diff --git "):
 			start()
-			f.git, named = true, false
+			f.git = true
+			named = false
 			names := strings.TrimSpace(line[len("diff --git "):])
 			f.to = patchName(names[min(len(names)/2+1, len(names)):], strip) // unless it moves, both halves are alike
 			f.from = f.to
@@ -231,11 +232,15 @@ func parseUnified(lines []string, strip int) []*filePatch {
 			if named {
 				start()
 			}
-			f.from, f.to, named = patchName(line[4:], strip), patchName(next[4:], strip), true
+			f.from = patchName(line[4:], strip)
+			f.to = patchName(next[4:], strip)
+			named = true
 			i++
 		case strings.HasPrefix(line, "*** ") && strings.HasPrefix(next, "--- ") && strings.HasPrefix(at(lines, i+2), "*****"):
 			start() // a context diff
-			f.from, f.to, f.partial = patchName(line[4:], strip), patchName(next[4:], strip), true
+			f.from = patchName(line[4:], strip)
+			f.to = patchName(next[4:], strip)
+			f.partial = true
 		case strings.HasPrefix(line, "@@"):
 			h.flush(f)
 			inHunk, left = true, 1

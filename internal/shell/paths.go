@@ -153,7 +153,9 @@ func (r *reader) record(w Write) {
 		return
 	}
 	isNew := w.Text != nil || r.isNew(seenPath{"by " + r.program, w.Path, w.From, w.Kind})
-	w.Path, w.From, w.Program = filepath.FromSlash(w.Path), filepath.FromSlash(w.From), r.program
+	w.Path = filepath.FromSlash(w.Path)
+	w.From = filepath.FromSlash(w.From)
+	w.Program = r.program
 	w.Authored = w.Authored || r.editing && w.Kind == Change
 	r.logChange(&w)
 	if isNew {

@@ -139,9 +139,13 @@ func (l *psLexer) tokens(closer string, table bool) (list []psToken) {
 		}
 		list = append(list, t)
 		if t.is("; | && || =") || compound && t.kind == psBlock {
-			starts, expression, compound = true, table && t.is(";"), false
+			starts = true
+			expression = table && t.is(";")
+			compound = false
 		} else if starts {
-			starts, expression, compound = false, expression || t.startsValue(), t.isKeyword()
+			starts = false
+			expression = expression || t.startsValue()
+			compound = t.isKeyword()
 		}
 	}
 }
@@ -186,7 +190,8 @@ func (l *psLexer) word(expression bool) (t psToken) {
 			break // a member or an index follows
 		}
 		if name, _, joined := strings.Cut(part.text, ":"); len(t.parts) == 1 && joined && isParameter(name) && start[0] == '-' {
-			l.rest, t.parts[0].text = start[len(name)+1:], name+":" // its value is the next token
+			l.rest = start[len(name)+1:] // its value is the next token
+			t.parts[0].text = name + ":"
 			break
 		}
 	}

@@ -30,14 +30,18 @@ func splitCommandLine(text string) (words []string) {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case strings.HasPrefix(text[i:], `\"`):
-			word, started = append(word, '"'), true
+			word = append(word, '"')
+			started = true
 			i++
 		case c == '"':
 			quoted, started = !quoted, true
 		case quoted || c != ' ' && c != '\t' && c != '\r':
-			word, started = append(word, c), true
+			word = append(word, c)
+			started = true
 		case started:
-			words, word, started = append(words, string(word)), nil, false
+			words = append(words, string(word))
+			word = nil
+			started = false
 		}
 	}
 	if started {

@@ -178,7 +178,8 @@ func (c *cmdlet) bind(args []psArgument) bound {
 		joined := strings.HasSuffix(a.name, ":")
 		switch {
 		case name == "":
-			b.fits, name = false, a.name[1:]
+			b.fits = false
+			name = a.name[1:]
 		case isSwitch && joined && has("False 0", at(a.values, 0)):
 			continue
 		case isSwitch || joined:
@@ -195,7 +196,8 @@ func (c *cmdlet) bind(args []psArgument) bound {
 		name, _ := c.describe(entry)
 		if len(loose) > 0 && !b.has(name) && (!has("Path FilePath", name) || !b.has("LiteralPath")) {
 			loose[0].name = "-" + name
-			b.args, loose = append(b.args, loose[0]), loose[1:]
+			b.args = append(b.args, loose[0])
+			loose = loose[1:]
 		}
 	}
 	if has("Write-Output Join-Path", c.name) { // their last parameter takes all that is left

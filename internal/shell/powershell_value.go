@@ -214,7 +214,8 @@ func (r *reader) psArguments(tokens []psToken) (args []psArgument) {
 	for len(tokens) > 0 && r.spend(1) {
 		var a psArgument
 		if t := tokens[0]; isParameter(t.text) && !t.quoted && len(t.parts) == 1 {
-			a.name, tokens = t.text, tokens[1:]
+			a.name = t.text
+			tokens = tokens[1:]
 			if !strings.HasSuffix(a.name, ":") || len(tokens) == 0 {
 				args = append(args, a)
 				continue
@@ -222,9 +223,13 @@ func (r *reader) psArguments(tokens []psToken) (args []psArgument) {
 		}
 		switch t := tokens[0]; {
 		case t.kind == psBlock:
-			a.values, a.block, tokens = psUnknown(), t.inner, tokens[1:]
+			a.values = psUnknown()
+			a.block = t.inner
+			tokens = tokens[1:]
 		case len(t.text) > 1 && t.text[0] == '@' && isNamePart(t.text[1]) && !strings.Contains(t.text, "/"):
-			a.values, a.splat, tokens = r.psGet(t.text[1:]), true, tokens[1:]
+			a.values = r.psGet(t.text[1:])
+			a.splat = true
+			tokens = tokens[1:]
 		default:
 			a.bare = t.kind == psWord && !t.quoted
 			all := tokens

@@ -67,9 +67,11 @@ func (r *reader) script(lang, code string, argv []string) {
 	var open []int
 	for i, t := range s.tokens {
 		if t.is("( [ {") {
-			open, s.partner[i] = append(open, i), len(s.tokens)
+			open = append(open, i)
+			s.partner[i] = len(s.tokens)
 		} else if n := len(open) - 1; t.is(") ] }") && n >= 0 {
-			s.partner[open[n]], open = i, open[:n]
+			s.partner[open[n]] = i
+			open = open[:n]
 		}
 	}
 	defer r.restore(r.state)
@@ -210,7 +212,8 @@ func (s *script) block(head, start int) int {
 
 func (s *script) define() {
 	head, name := s.pos, s.token(s.pos+1).text
-	if s.pos += 2; s.peek("(") {
+	s.pos += 2
+	if s.peek("(") {
 		start := s.partner[s.pos] + 1
 		b := body{params: s.names(s.pos, start), start: start, end: s.block(head, start)}
 		s.bodies[name], s.pos = b, b.end
@@ -246,7 +249,8 @@ func (s *script) loop() {
 		if !s.token(start).is("(") {
 			return
 		}
-		names, s.pos = s.names(head+1, start), start
+		names = s.names(head+1, start)
+		s.pos = start
 		if s.lang == "php" {
 			s.pos++
 			over = s.expr()
@@ -265,9 +269,11 @@ func (s *script) loop() {
 		if !s.token(start).is("in of") {
 			return
 		}
-		names, s.pos = s.names(head+1, start), start+1
+		names = s.names(head+1, start)
+		s.pos = start + 1
 		over = s.expr()
-		if start = s.pos; s.lang == "node" && s.peek(")") {
+		start = s.pos
+		if s.lang == "node" && s.peek(")") {
 			start++
 		} else if !s.peek(":") { // a comprehension, whose body came first
 			s.unpack(names, value{})

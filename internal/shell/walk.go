@@ -37,7 +37,8 @@ func (r *reader) restore(s state) { r.state = s }
 
 func (r *reader) stmt(s *syntax.Stmt, stdin string) string {
 	before := r.progress
-	if r.resetStatus(before.proven); s == nil || !r.enter() {
+	r.resetStatus(before.proven)
+	if s == nil || !r.enter() {
 		return hole
 	}
 	defer r.leave()
@@ -83,7 +84,8 @@ func (r *reader) stmt(s *syntax.Stmt, stdin string) string {
 	if len(s.Redirs) > 0 { // one that fails keeps the command from running
 		r.ifFailed &= before.proven
 	}
-	if r.proven = r.ifSucceeded & r.ifFailed; s.Negated {
+	r.proven = r.ifSucceeded & r.ifFailed
+	if s.Negated {
 		r.ifSucceeded, r.ifFailed = r.ifFailed, r.ifSucceeded
 	}
 	defer r.ownRedirections(s, first, len(r.out.Flow.Changes))
@@ -141,9 +143,12 @@ func (r *reader) command(cmd syntax.Command, stdin string) string {
 		var starts []StepSet
 		for ; c != nil; c = c.Else {
 			r.list(c.Cond, stdin)
-			branches, starts, r.proven = append(branches, c.Then), append(starts, r.ifSucceeded), r.ifFailed
+			branches = append(branches, c.Then)
+			starts = append(starts, r.ifSucceeded)
+			r.proven = r.ifFailed
 			if c.Else == nil && len(c.Cond) > 0 {
-				branches, starts = append(branches, nil), append(starts, r.ifFailed)
+				branches = append(branches, nil)
+				starts = append(starts, r.ifFailed)
 			}
 		}
 		r.branches(stdin, starts, branches...)
@@ -200,7 +205,8 @@ func (r *reader) chain(c *syntax.BinaryCmd, stdin string) string {
 	for _, link := range slices.Backward(links) {
 		switch left := r.progress; {
 		case isPipe(link):
-			if last = r.subshell([]*syntax.Stmt{link.Y}, last); base.pipefail {
+			last = r.subshell([]*syntax.Stmt{link.Y}, last)
+			if base.pipefail {
 				r.ifSucceeded |= left.ifSucceeded
 			}
 		case link.Op == syntax.AndStmt:
@@ -213,7 +219,8 @@ func (r *reader) chain(c *syntax.BinaryCmd, stdin string) string {
 			r.proven = left.ifFailed
 			r.stmt(link.Y, stdin)
 			r.ifSucceeded &= left.ifSucceeded
-			if last = hole; exits([]*syntax.Stmt{link.Y}) {
+			last = hole
+			if exits([]*syntax.Stmt{link.Y}) {
 				r.state = succeeded
 			} else {
 				r.merge(base, succeeded)
@@ -311,7 +318,8 @@ func (r *reader) followNested(node syntax.Node) {
 	}
 	nodes := 0
 	syntax.Walk(node, func(n syntax.Node) bool {
-		if nodes++; nodes > maxFields || !r.spend(1) {
+		nodes++
+		if nodes > maxFields || !r.spend(1) {
 			r.opaque()
 			return false
 		}
@@ -343,7 +351,8 @@ func (r *reader) simple(c *syntax.CallExpr, stdin string) string {
 			r.assign(a, len(args) > 0)
 		}
 	}
-	if r.resetStatus(r.proven); len(args) == 0 {
+	r.resetStatus(r.proven)
+	if len(args) == 0 {
 		return ""
 	} else if args[0] == "exit" {
 		defer r.exit(args[1:])

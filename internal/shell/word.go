@@ -159,7 +159,8 @@ func literal(s string, q quoting) string {
 		case c == '\\' && i+1 < len(s):
 			next := s[i+1]
 			if q <= assigned || strings.IndexByte("$`\\\n", next) >= 0 || q == doubled && next == '"' {
-				if i++; next != '\n' {
+				i++
+				if next != '\n' {
 					b.WriteByte(next)
 				}
 			} else {
