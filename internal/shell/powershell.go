@@ -273,6 +273,9 @@ func (r *reader) psCommand(tokens []psToken, input []string, piped bool) []strin
 	if has(`cd.. cd\ cd~`, strings.ToLower(name)) { // functions that PowerShell defines
 		c, args = cmdletNamed("cd"), []psArgument{{values: []string{name[2:]}}}
 	}
+	if listsDiffer(name, c, args) {
+		defer r.opaqueIfChangedSince(len(r.out.Flow.Changes))
+	}
 	if c != nil && r.spend(16*len(args)) {
 		// Outside Windows some aliases are programs, so "rm -rf a" is taken for one.
 		if b := c.bind(args); b.fits || !has(alsoPrograms, strings.ToLower(name)) {
@@ -293,6 +296,23 @@ func (r *reader) psCommand(tokens []psToken, input []string, piped bool) []strin
 	}
 	r.psBlocks(args)
 	return linesOf(r.run(words, stdin))
+}
+
+// listsDiffer reports whether a list among args may name other files than its items.
+// A program gets a list as it was typed, split at its spaces. So "mkdir d, e" makes
+// d and e on Windows, where mkdir is PowerShell's own, and "d," and e elsewhere.
+func listsDiffer(name string, c *cmdlet, args []psArgument) bool {
+	if c == nil {
+		return slices.ContainsFunc(args, func(a psArgument) bool { return a.spaced })
+	}
+	return has(alsoPrograms, strings.ToLower(name)) && slices.ContainsFunc(args, func(a psArgument) bool { return a.list })
+}
+
+// opaqueIfChangedSince makes the command opaque if the flow has more than count changes.
+func (r *reader) opaqueIfChangedSince(count int) {
+	if len(r.out.Flow.Changes) > count {
+		r.opaque()
+	}
 }
 
 // psCall follows a block that runs once. The variables that it sets may be its own.

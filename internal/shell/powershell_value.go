@@ -206,7 +206,8 @@ type psArgument struct {
 	values []string
 	block  []psToken // that the value is, and that has not been followed yet
 	bare   bool      // the value is written without quotes
-	commas bool      // they are written as one word, with commas between
+	list   bool      // they are written with commas between
+	spaced bool      // and with a space beside some comma
 	splat  bool      // it stands for any parameters
 }
 
@@ -235,7 +236,8 @@ func (r *reader) psArguments(tokens []psToken) (args []psArgument) {
 			all := tokens
 			a.values, tokens = r.psArray(all)
 			rest := all[1 : len(all)-len(tokens)]
-			a.commas = len(rest) > 1 && rest[0].is(",") && rest[1].glued
+			a.list = slices.ContainsFunc(rest, func(t psToken) bool { return t.is(",") })
+			a.spaced = a.list && slices.ContainsFunc(rest, func(t psToken) bool { return !t.glued })
 		}
 		args = append(args, a)
 	}
@@ -245,7 +247,7 @@ func (r *reader) psArguments(tokens []psToken) (args []psArgument) {
 // programArguments returns arguments as a program gets them.
 func (r *reader) programArguments(args []psArgument) (words []string) {
 	for _, a := range args {
-		if a.name != "" || a.commas {
+		if a.name != "" || a.list && !a.spaced {
 			words = append(words, a.name+strings.Join(a.values, ","))
 			continue
 		}
