@@ -1,8 +1,8 @@
 // Package anchor finds the piece of code that a note is tied to.
 //
-// [Locate] searches the whole project. [Finder.Near] is for the hook, and looks
-// at a bounded number of files. Neither calls a note stale on a search that was
-// cut short.
+// Start with [Locate], which searches the whole project.
+// [Finder.Near] is for the hook, and looks at a bounded number of files.
+// Neither calls a note stale on a search that was cut short.
 package anchor
 
 import (
@@ -65,14 +65,15 @@ func (f *Finder) scopeOf(note canon.Entry) *scope.Scope {
 // its anchor has not moved here.
 func (f *Finder) Near(note canon.Entry, names []string) (place Place, applies bool) {
 	covered := f.scopeOf(note)
-	inScope, line := slices.ContainsFunc(names, covered.Match), f.Text(names[0]).line(note.Anchor)
+	inScope := slices.ContainsFunc(names, covered.Match)
+	line := f.Text(names[0]).line(note.Anchor)
 	switch {
 	case line > 0 && inScope:
 		return Place{File: names[0], Line: line}, true
 	case !inScope && (line == 0 || !followable(note.Anchor)):
 		return Place{}, false
 	}
-	place, sure := f.inScope(note.Anchor, covered)
+	place, sure := f.searchScope(note.Anchor, covered)
 	if place.File != "" || !sure {
 		return place, inScope
 	}
@@ -97,7 +98,8 @@ func (f *Finder) Follow(notes []canon.Entry, names []string) (kept []canon.Entry
 	for _, note := range notes {
 		place, applies := Place{}, true
 		if note.Anchor != "" {
-			if place, applies = f.Near(note, names); places == nil {
+			place, applies = f.Near(note, names)
+			if places == nil {
 				places = map[string]Place{}
 			}
 			places[note.ID] = place
@@ -111,17 +113,19 @@ func (f *Finder) Follow(notes []canon.Entry, names []string) (kept []canon.Entry
 	return append(kept, stale...), places
 }
 
+// followable reports whether an anchor is long enough to be looked for outside its scope.
 func followable(anchor string) bool { return len(squeeze(nil, []byte(anchor))) >= gram }
 
-// inScope searches a scope's files, and reports whether a miss is sure.
-func (f *Finder) inScope(anchor string, covered *scope.Scope) (place Place, sure bool) {
+// searchScope looks for an anchor in a scope's files. If it finds none, sure says that all of them were read.
+func (f *Finder) searchScope(anchor string, covered *scope.Scope) (place Place, sure bool) {
 	var mu sync.Mutex
 	var names []string
 	seen := 0
 	sure = files.Walk(f.store.Root(), covered.Bases(), time.Now().Add(100*time.Millisecond), func(name string) bool {
 		mu.Lock()
 		defer mu.Unlock()
-		if seen++; covered.Match(name) {
+		seen++
+		if covered.Match(name) {
 			names = append(names, name)
 		}
 		return len(names) <= maxNearFiles && seen <= 10*maxNearFiles

@@ -14,8 +14,8 @@ import (
 	"stet/internal/scope"
 )
 
-// A wanted is an anchor that was not where its scope first suggests.
-type wanted struct {
+// A missingAnchor is an anchor that a quick look in its note's scope did not find.
+type missingAnchor struct {
 	note     canon.Entry
 	scope    *scope.Scope
 	squeezed []byte
@@ -28,23 +28,26 @@ type wanted struct {
 func Locate(ctx context.Context, store *canon.Store, notes []canon.Entry, allFiles func() []string) map[string]Place {
 	const maxWalks = 50 // beyond that, one pass over everything is quicker
 	places, walks := map[string]Place{}, 0
-	var missing []*wanted
+	var missing []*missingAnchor
 	for _, note := range notes {
 		if note.Anchor == "" {
 			continue
 		}
 		f := NewFinder(store) // one for each, so that no text is kept
-		w := &wanted{note: note, scope: f.scopeOf(note), squeezed: squeeze(nil, []byte(note.Anchor))}
+		w := &missingAnchor{note: note, scope: f.scopeOf(note), squeezed: squeeze(nil, []byte(note.Anchor))}
 		if len(note.Globs) == 1 && safefile.IsFile(filepath.Join(store.Root(), note.Globs[0])) {
 			text := f.Text(note.Globs[0])
-			w.place.File, w.place.Line, w.unsure = note.Globs[0], text.line(note.Anchor), text.unknown
-		} else if walks++; walks <= maxWalks {
-			w.place, _ = f.inScope(note.Anchor, w.scope)
+			w.place = Place{File: note.Globs[0], Line: text.line(note.Anchor)}
+			w.unsure = text.unknown
+		} else if walks < maxWalks {
+			walks++
+			w.place, _ = f.searchScope(note.Anchor, w.scope)
 		}
 		if w.place.Line > 0 {
 			places[note.ID] = w.place
 		} else {
-			w.place, missing = Place{}, append(missing, w)
+			w.place = Place{}
+			missing = append(missing, w)
 		}
 	}
 	if len(missing) == 0 {
@@ -59,10 +62,10 @@ func Locate(ctx context.Context, store *canon.Store, notes []canon.Entry, allFil
 }
 
 // searchAll reads every file once, looking for all the anchors together.
-func (f *Finder) searchAll(ctx context.Context, files []string, missing []*wanted) {
+func (f *Finder) searchAll(ctx context.Context, files []string, missing []*missingAnchor) {
 	var ends gramSet // an anchor's end says more than its start, which is often a keyword
-	byEnd := map[uint64][]*wanted{}
-	var short []*wanted
+	byEnd := map[uint64][]*missingAnchor{}
+	var short []*missingAnchor
 	for _, w := range missing {
 		if len(w.squeezed) < gram {
 			short = append(short, w)
@@ -79,10 +82,10 @@ func (f *Finder) searchAll(ctx context.Context, files []string, missing []*wante
 	search := func(name string) {
 		text := f.newText(name)
 		text.load()
-		found := func(w *wanted) {
+		found := func(w *missingAnchor) {
 			mu.Lock()
 			defer mu.Unlock()
-			w.saw(name, text)
+			w.foundIn(name, text)
 		}
 		for i := 0; i+gram <= len(text.squeezed); i++ {
 			if !ends.has(text.squeezed[i:]) {
@@ -112,9 +115,10 @@ func (f *Finder) searchAll(ctx context.Context, files []string, missing []*wante
 	workers.Wait()
 }
 
-// saw records a file that holds the anchor. One in scope wins, then the first by name.
-func (w *wanted) saw(name string, text *Text) {
-	had, moved := w.place, !w.scope.Match(name)
+// foundIn records a file that holds the anchor. One in scope wins, then the first by name.
+func (w *missingAnchor) foundIn(name string, text *Text) {
+	had := w.place
+	moved := !w.scope.Match(name)
 	if had.File == "" || had.Moved && !moved || had.Moved == moved && name < had.File {
 		w.place = Place{File: name, Line: text.line(w.note.Anchor), Moved: moved}
 	}

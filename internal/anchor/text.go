@@ -76,12 +76,14 @@ func squeeze(into, text []byte) []byte {
 
 // Has reports whether the text holds an anchor. It is quick for thousands of them.
 func (t *Text) Has(anchor []byte) bool {
-	if t.load(); len(t.squeezed) == 0 {
+	t.load()
+	if len(t.squeezed) == 0 {
 		return false
 	}
 	t.scratch = squeeze(t.scratch[:0], anchor)
 	want := t.scratch
-	if t.queries++; t.queries == 32 {
+	t.queries++
+	if t.queries == 32 { // by now a filter is worth building
 		t.grams = new(gramSet)
 		for i := 0; i+gram <= len(t.squeezed); i++ {
 			t.grams.add(t.squeezed[i:])
@@ -106,7 +108,8 @@ func (t *Text) line(anchor string) int {
 		if c == '\n' {
 			line++
 		} else if !isLayout(c) {
-			if at--; at < 0 {
+			at--
+			if at < 0 {
 				break
 			}
 		}
@@ -114,7 +117,7 @@ func (t *Text) line(anchor string) int {
 	return line
 }
 
-// A gramSet may wrongly say that it has some bytes, but never that it lacks them.
+// A gramSet is a Bloom filter for runs of gram bytes. It may wrongly say that it has one, but never that it lacks one.
 type gramSet [1 << 12]uint64
 
 func gramOf(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }

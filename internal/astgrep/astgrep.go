@@ -67,12 +67,14 @@ func Search(deadline time.Time, language *Language, patterns, texts []string) ([
 	ctx, cancel := context.WithDeadline(context.Background(), cmp.Or(deadline, time.Now().Add(time.Minute)))
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, "scan", "--json=stream", "--rule", "rules.yml")
-	cmd.Dir, cmd.WaitDelay = dir, 100*time.Millisecond
+	cmd.Dir = dir
+	cmd.WaitDelay = 100 * time.Millisecond
 
 	// Without a configuration here, it would look for one in the directories above.
 	files := map[string]string{"sgconfig.yml": "ruleDirs: []\n", "rules.yml": language.rules(patterns)}
 	if len(texts) == 1 {
-		cmd.Args, cmd.Stdin = append(cmd.Args, "--stdin"), strings.NewReader(readable(texts[0]))
+		cmd.Args = append(cmd.Args, "--stdin")
+		cmd.Stdin = strings.NewReader(readable(texts[0]))
 	} else {
 		for _, source := range []string{"hidden", "dot", "exclude", "global", "parent", "vcs"} {
 			cmd.Args = append(cmd.Args, "--no-ignore", source)

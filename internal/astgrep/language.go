@@ -100,7 +100,8 @@ func outline(pattern string) (outer string, closed bool) {
 		case '(', '[', '{':
 			depth++
 		case ')', ']', '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				outer += string(c)
 			}
 		default:

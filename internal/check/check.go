@@ -48,9 +48,9 @@ type Violation struct {
 	// Excused is the reason in an exception that names the rule. Such a violation is allowed.
 	Excused string
 	// Approved says that the exception is one of the rule's own, so a person has agreed to it.
-	Approved bool
-	unsure   string // why it may be no violation
-	code     string // all that an ast-grep pattern matched, without its spaces
+	Approved  bool
+	unchecked string // why stet cannot tell whether it is a violation
+	code      string // all that an ast-grep pattern matched, without its spaces
 }
 
 // Key is the same for a violation that has only moved or been indented.
@@ -62,26 +62,28 @@ func (v Violation) Key() string {
 }
 
 // Compile returns a rule's check. A pattern that is broken is left out and
-// named in the error; the other one still works.
+// named in the error; the others still work.
 func Compile(rule canon.Entry) (*Check, error) {
-	forbid, errF := compile("forbid", rule.Forbid)
-	require, errR := compile("require", rule.Require)
-	unless, errU := compile("unless", rule.Unless)
-	unlessFile, errW := compile("unless-file", rule.UnlessFile)
-	allowances, errA := parseAllowances(rule.Allow)
+	forbid, errForbid := compile("forbid", rule.Forbid)
+	require, errRequire := compile("require", rule.Require)
+	unless, errUnless := compile("unless", rule.Unless)
+	unlessFile, errUnlessFile := compile("unless-file", rule.UnlessFile)
+	allowances, errAllow := parseAllowances(rule.Allow)
 	c := &Check{Rule: rule, forbid: forbid, require: require, unless: unless, unlessFile: unlessFile, allowances: allowances}
-	if errU != nil || errW != nil { // without its exemptions, the check would stop too much
-		return c, errors.Join(errF, errR, errU, errW)
+	if errUnless != nil || errUnlessFile != nil { // without its exemptions, the check would stop too much
+		return c, errors.Join(errForbid, errRequire, errUnless, errUnlessFile)
 	}
 	if require != nil {
 		c.matchers = append(c.matchers, required{require, c.excuse})
 	}
-	if lines := (forbidden{forbid, unless, c.excuse}); forbid != nil && rule.In != "" {
-		c.matchers = append(c.matchers, newPlaced(lines, rule.In))
+	lines := forbidden{forbid, unless, c.excuse}
+	if forbid != nil && rule.In != "" {
+		c.matchers = append(c.matchers, newForbiddenIn(lines, rule.In))
 	} else if forbid != nil {
 		c.matchers = append(c.matchers, lines)
 	}
-	return c, errors.Join(errF, errR, errA, c.addStructure())
+	errPattern := c.addStructure()
+	return c, errors.Join(errForbid, errRequire, errAllow, errPattern)
 }
 
 type pattern struct {
@@ -132,8 +134,8 @@ func (c *Check) Added(before, after *Text) []Violation {
 	return found
 }
 
-// added also says why there may be more.
-func (c *Check) added(before, after *Text) (found []Violation, unsure error) {
+// added is [Check.Added], and also says why part of the text could not be checked.
+func (c *Check) added(before, after *Text) (found []Violation, unchecked error) {
 	if after.binary || c.unlessFile.foundIn(after) {
 		return nil, nil
 	} else if before != nil && c.unlessFile.foundIn(before) {
@@ -141,11 +143,12 @@ func (c *Check) added(before, after *Text) (found []Violation, unsure error) {
 	}
 	for _, m := range c.matchers {
 		more, err := m.added(before, after)
-		found, unsure = append(found, more...), cmp.Or(unsure, err)
+		found = append(found, more...)
+		unchecked = cmp.Or(unchecked, err)
 	}
 	found = slices.DeleteFunc(found, func(v Violation) bool { return !v.Missing && c.unless.matches(v.Text) })
 	c.approve(after.name, found)
-	return found, unsure
+	return found, unchecked
 }
 
 func (p *pattern) matches(line string) bool { return p != nil && p.MatchString(line) }
@@ -164,70 +167,4 @@ func Without[T any](list, old []T, key func(T) string) []T {
 		had[key(item)]--
 		return had[key(item)] >= 0
 	})
-}
-
-// required matches a file that lacks a pattern.
-type required struct {
-	*pattern
-	excuse func(line string) string
-}
-
-func (m required) added(before, after *Text) ([]Violation, error) {
-	found := m.find(after)
-	if len(found) > 0 && before != nil {
-		// Taking an exception away breaks the rule; a file that never kept it is an old violation.
-		if old := m.find(before); len(old) > 0 && old[0].Excused == found[0].Excused {
-			return nil, nil
-		}
-	}
-	return found, nil
-}
-
-func (m required) find(text *Text) []Violation {
-	if text.binary || m.foundIn(text) {
-		return nil
-	}
-	v := Violation{Line: 1, Missing: true}
-	for line := range strings.Lines(text.s) {
-		if v.Excused = m.excuse(strings.TrimSuffix(line, "\n")); v.Excused != "" {
-			break
-		}
-	}
-	return []Violation{v}
-}
-
-// forbidden matches each line that holds a pattern.
-type forbidden struct {
-	*pattern
-	unless *pattern
-	excuse func(line string) string
-}
-
-func (m forbidden) added(before, after *Text) ([]Violation, error) {
-	if before == nil {
-		return after.inFile(m.find(after, 1)), nil
-	}
-	was, is, first := after.changedFrom(before)
-	found := after.inFile(m.find(is, first))
-	if len(found) == 0 {
-		return nil, nil
-	}
-	return Without(found, m.find(was, first), Violation.Key), nil
-}
-
-// find numbers the text's lines from first.
-func (m forbidden) find(text *Text, first int) []Violation {
-	return m.findWhere(text, first, func(_ int, line string) bool { return m.MatchString(line) })
-}
-
-// findWhere puts each line that could match to a test, with its offset.
-func (m forbidden) findWhere(text *Text, first int, breaks func(start int, line string) bool) (found []Violation) {
-	counted := 0
-	for start, line := range m.candidates(text) {
-		if breaks(start, line) && !m.unless.matches(line) {
-			first, counted = first+strings.Count(text.s[counted:start], "\n"), start
-			found = append(found, Violation{Line: first, Text: line, Excused: m.excuse(line)})
-		}
-	}
-	return found
 }

@@ -29,13 +29,13 @@ func ForbiddenCalls(rule canon.Entry, calls []shell.Call) []shell.Call {
 }
 
 // CommandExcuse returns the reason in a command's exception to a rule, or "".
-func CommandExcuse(rule canon.Entry, text string) (reason string) {
+func CommandExcuse(rule canon.Entry, text string) string {
 	for line := range strings.SplitSeq(text, "\n") {
-		if reason = (&Check{Rule: rule}).excuse(line); reason != "" {
-			break
+		if reason := (&Check{Rule: rule}).excuse(line); reason != "" {
+			return reason
 		}
 	}
-	return reason
+	return ""
 }
 
 // BrokenCommands names each of an entry's command patterns that does not parse.
@@ -50,8 +50,8 @@ func BrokenCommands(e canon.Entry) (err error) {
 	return err
 }
 
-// proveCommands tries a rule's examples on its command patterns, and returns the
-// rule with only the examples that are left for its other terms to prove.
+// proveCommands tries a rule's examples on its command patterns. It returns the
+// fields without the examples that were about commands; the rest are about files.
 func proveCommands(c canon.Fields) (canon.Fields, error) {
 	var rule canon.Entry
 	rule.SetFields(c)
@@ -59,12 +59,12 @@ func proveCommands(c canon.Fields) (canon.Fields, error) {
 		return c, err
 	}
 	if c.Terms() == (canon.Fields{Options: canon.Options{On: c.On}}).Terms() {
-		rule.ForbidCommand = rule.Commands() // the bad example is then one that brings the rule
+		rule.ForbidCommand = rule.Commands() // with only --on, the bad example is a command that the rule comes before
 	}
 	if len(rule.ForbidCommand) == 0 {
 		return c, nil
 	}
-	alone := !rule.Enforced()
+	onlyCommands := !rule.Enforced()
 	matches := func(example string) bool {
 		effects := shell.Read(example, shell.Env{})
 		return len(ForbiddenCalls(rule, effects.Started())) > 0
@@ -74,9 +74,9 @@ func proveCommands(c canon.Fields) (canon.Fields, error) {
 		return c, fmt.Errorf("the command pattern matches the good example: %s", plain.Clip(plain.Line(c.Good), 80))
 	case matches(c.Bad):
 		c.Bad, c.Good = "", ""
-	case alone && c.Bad != "":
+	case onlyCommands && c.Bad != "":
 		return c, fmt.Errorf("the command pattern misses the bad example: %s", plain.Clip(plain.Line(c.Bad), 80))
-	case alone:
+	case onlyCommands:
 		c.Good = ""
 	}
 	return c, nil

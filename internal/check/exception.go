@@ -46,8 +46,9 @@ func parseAllowances(values []string) (all []allowance, err error) {
 	for _, value := range values {
 		at := strings.LastIndex(value, " # ")
 		name, text, _ := strings.Cut(value[:max(at, 0)], ":")
-		a := allowance{path.Clean(strings.TrimSpace(name)), strings.TrimSpace(text), strings.TrimSpace(value[at+1:])}
-		if a.reason = strings.TrimPrefix(a.reason, "# "); a.path == "." || !isReason(a.reason) {
+		reason := strings.TrimPrefix(strings.TrimSpace(value[at+1:]), "# ")
+		a := allowance{path.Clean(strings.TrimSpace(name)), strings.TrimSpace(text), reason}
+		if a.path == "." || !isReason(a.reason) {
 			err = fmt.Errorf("the exception %q must read 'PATH: TEXT # REASON', with a reason of your own", plain.Clip(value, 60))
 		} else {
 			all = append(all, a)

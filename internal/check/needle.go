@@ -11,12 +11,13 @@ import (
 // Go's regexp reads a few megabytes a second, and a search for a fixed string a
 // thousand times that. So a pattern runs only on lines that hold a string it needs.
 
+// A needle is a fixed string to search for. With fold, it is in lower case and case is ignored.
 type needle struct {
 	text string
 	fold bool
 }
 
-// needlesOf returns strings of which every match of re holds one, or nil.
+// needlesOf returns some needles such that every match of re holds at least one, or nil.
 func needlesOf(re *syntax.Regexp) (best []needle) {
 	switch re.Op {
 	case syntax.OpLiteral:
@@ -24,7 +25,8 @@ func needlesOf(re *syntax.Regexp) (best []needle) {
 	case syntax.OpCharClass:
 		for pair := range slices.Chunk(re.Rune, 2) {
 			for r := pair[0]; r <= pair[1]; r++ {
-				if best = append(best, needle{text: string(r)}); len(best) > 4 || r == utf8.RuneError {
+				best = append(best, needle{text: string(r)})
+				if len(best) > 4 || r == utf8.RuneError {
 					return nil
 				}
 			}
@@ -36,13 +38,14 @@ func needlesOf(re *syntax.Regexp) (best []needle) {
 	case syntax.OpAlternate:
 		for _, sub := range re.Sub {
 			more := needlesOf(sub)
-			if best = append(best, more...); more == nil {
+			if more == nil {
 				return nil
 			}
+			best = append(best, more...)
 		}
 	case syntax.OpConcat:
 		for _, sub := range re.Sub {
-			if found := needlesOf(sub); worth(found) > worth(best) {
+			if found := needlesOf(sub); selectivity(found) > selectivity(best) {
 				best = found
 			}
 		}
@@ -53,7 +56,7 @@ func needlesOf(re *syntax.Regexp) (best []needle) {
 func literalNeedle(re *syntax.Regexp) []needle {
 	text, fold := string(re.Rune), re.Flags&syntax.FoldCase != 0
 	if fold {
-		// Outside ASCII, and for k and s, which have twins there, case does not fold by a bit.
+		// Text.folded lowers only ASCII. So leave out other letters, and k and s, which also match the Kelvin sign and the long s.
 		parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r >= utf8.RuneSelf || r == 'k' || r == 's' })
 		text = slices.MaxFunc(append(parts, ""), func(a, b string) int { return len(a) - len(b) })
 	}
@@ -63,8 +66,8 @@ func literalNeedle(re *syntax.Regexp) []needle {
 	return []needle{{text, fold}}
 }
 
-// worth guesses how many lines a set of needles rules out.
-func worth(needles []needle) int {
+// selectivity guesses how many lines a set of needles rules out.
+func selectivity(needles []needle) int {
 	if len(needles) == 0 {
 		return 0
 	}
@@ -91,8 +94,9 @@ func (p *pattern) candidates(text *Text) iter.Seq2[int, string] {
 			at := from
 			for i, n := range p.needles {
 				if next[i] < from {
-					if next[i] = from + strings.Index(n.in(text)[from:], n.text); next[i] < from {
-						next[i] = len(text.s)
+					next[i] = len(text.s)
+					if offset := strings.Index(n.in(text)[from:], n.text); offset >= 0 {
+						next[i] = from + offset
 					}
 				}
 			}
@@ -104,7 +108,8 @@ func (p *pattern) candidates(text *Text) iter.Seq2[int, string] {
 			}
 			start := from + strings.LastIndexByte(text.s[from:at], '\n') + 1
 			line, _, _ := strings.Cut(text.s[start:], "\n")
-			if from = start + len(line) + 1; !yield(start, line) {
+			from = start + len(line) + 1
+			if !yield(start, line) {
 				return
 			}
 		}

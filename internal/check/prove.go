@@ -33,8 +33,8 @@ func Prove(c canon.Fields, globs ...string) (*Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(compiled.forbid.vacuous("forbid"), compiled.require.vacuous("require"),
-		compiled.unless.vacuous("unless"), compiled.unlessFile.vacuous("unless-file")); err != nil {
+	if err := errors.Join(compiled.forbid.checkSelective("forbid"), compiled.require.checkSelective("require"),
+		compiled.unless.checkSelective("unless"), compiled.unlessFile.checkSelective("unless-file")); err != nil {
 		return nil, err
 	}
 	if tree, err := syntax.Parse(c.Forbid, syntax.Perl); err == nil && needsLineEnd(tree) {
@@ -66,7 +66,8 @@ func (v Violation) Brief() string {
 	return plain.Clip(plain.Line(v.Text), 80)
 }
 
-func (p *pattern) vacuous(name string) error {
+// checkSelective refuses a pattern that matches an empty line, or any line at all.
+func (p *pattern) checkSelective(name string) error {
 	switch {
 	case p == nil:
 	case p.MatchString(""):

@@ -17,9 +17,9 @@ import (
 // A Runner holds one project's checks. It alone says which files they govern
 // and what they flag there. Goroutines may share it.
 type Runner struct {
-	index  Index
-	checks map[int][]func() *Check // by the index's number for their scope; each compiles on first use
-	unsure func(rule *canon.Entry, name string, why error)
+	index     Index
+	checks    map[int][]func() *Check // by the index's number for their scope; each compiles on first use
+	unchecked func(rule *canon.Entry, name string, why error)
 
 	searches bool // some check has an ast-grep pattern
 	deadline time.Time
@@ -36,7 +36,7 @@ type Options struct {
 	Index Index // nil tries each scope in turn
 	// BadGlob and BadPattern, if set, are told of what does not compile, one call at a time. The rest of the rule still works.
 	BadGlob, BadPattern func(rule canon.Entry, err error)
-	// Unsure, if set, is told in the same way of each file of which a check could not tell.
+	// Unsure, if set, is told in the same way of each file that a rule could not be checked against.
 	Unsure func(rule canon.Entry, name string, why error)
 	// Deadline, if set, is when a check that runs ast-grep gives up.
 	Deadline time.Time
@@ -56,7 +56,7 @@ func NewRunner(store *canon.Store, rules []canon.Entry, opts Options) *Runner {
 			to(*rule, err)
 		}
 	}
-	r.unsure = func(rule *canon.Entry, name string, why error) {
+	r.unchecked = func(rule *canon.Entry, name string, why error) {
 		if opts.Unsure != nil {
 			tell(func(rule canon.Entry, why error) { opts.Unsure(rule, name, why) }, rule, why)
 		}
@@ -119,7 +119,7 @@ func (r *Runner) CompileAll() (count int) {
 
 // covering returns the numbers of the scopes whose checks govern a file.
 func (r *Runner) covering(names ...string) (numbers []int) {
-	if inside := "/" + names[0]; strings.Contains(inside, "/.stet/") || strings.Contains(inside, "/.git/") {
+	if inStetOrGit(names[0]) {
 		return nil
 	}
 	for _, name := range names {
@@ -132,6 +132,11 @@ func (r *Runner) covering(names ...string) (numbers []int) {
 	return numbers
 }
 
+// inStetOrGit reports whether a file is in a .stet or .git directory, where no check looks.
+func inStetOrGit(name string) bool {
+	return strings.Contains("/"+name, "/.stet/") || strings.Contains("/"+name, "/.git/")
+}
+
 // Governs reports whether any check looks at a file, given by its names from the project's root.
 func (r *Runner) Governs(names ...string) bool { return len(r.covering(names...)) > 0 }
 
@@ -140,17 +145,16 @@ type Change struct {
 	Names         []string // from the project's root; a link gives a file several
 	Before, After *Text    // with no Before, all of After is new
 	// Moved, if set, is the text of the file From, which takes this one's place.
-	// It stands for Before with the checks that governed it there.
+	// The checks that already governed From compare with it, in place of Before.
 	From  string
 	Moved *Text
 }
 
-// name gives the texts their names, and returns the file's.
-func (c Change) name() string {
+// nameTexts gives each of the change's texts the name of its file.
+func (c Change) nameTexts() {
 	c.Before.Named(c.Names[0])
 	c.After.Named(c.Names[0])
 	c.Moved.Named(c.From)
-	return c.Names[0]
 }
 
 // A Breach is where one file breaks one rule.
@@ -162,8 +166,10 @@ type Breach struct {
 
 // Run returns the violations that a change adds. The blocks that stet writes have none, since they quote the rules.
 func (r *Runner) Run(change Change) (breaches []Breach) {
-	name, scopes := change.name(), r.covering(change.Names...)
-	r.plan(change, scopes)
+	change.nameTexts()
+	name := change.Names[0]
+	scopes := r.covering(change.Names...)
+	r.wantPatterns(change, scopes)
 	generated := sync.OnceValue(func() func(Violation) bool { return inBlocks(name, change.After.s) })
 	var before []int
 	if change.Moved != nil {
@@ -179,12 +185,13 @@ func (r *Runner) Run(change Change) (breaches []Breach) {
 			if len(found) > 0 {
 				found = slices.DeleteFunc(found, generated())
 			}
-			doubted := func(v Violation) bool { return v.unsure != "" && v.Excused == "" }
+			doubted := func(v Violation) bool { return v.unchecked != "" && v.Excused == "" }
 			if i := slices.IndexFunc(found, doubted); i >= 0 {
-				why = errors.New(found[i].unsure)
+				why = errors.New(found[i].unchecked)
 				found = slices.DeleteFunc(found, doubted)
 			}
-			if r.unsure(&compiled().Rule, name, why); len(found) > 0 {
+			r.unchecked(&compiled().Rule, name, why)
+			if len(found) > 0 {
 				breaches = append(breaches, Breach{compiled(), name, found})
 			}
 		}

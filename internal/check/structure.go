@@ -110,7 +110,8 @@ func (m *structure) find(text *Text) (found []Violation, err error) {
 	result := text.searched[m.pattern]
 	line, counted := 1, 0
 	for _, match := range result.matches {
-		line, counted = line+strings.Count(text.s[counted:match.Start], "\n"), match.Start
+		line += strings.Count(text.s[counted:match.Start], "\n")
+		counted = match.Start
 		v := Violation{Line: line, Text: lineAt(text.s, match.Start)}
 		if m.unless.matches(v.Text) { // left out of the old text too, so that losing the exemption adds a match
 			continue

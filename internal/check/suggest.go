@@ -24,7 +24,8 @@ func Suggest(bad []string, good string) string {
 	}
 	var tokens []string
 	for _, t := range token.FindAllString(bad[0], -1) {
-		if uses[t]++; uses[t] == 1 && !kept[t] && len(t) <= 60 && len(tokens) < maxTried {
+		uses[t]++
+		if uses[t] == 1 && !kept[t] && len(t) <= 60 && len(tokens) < maxTried {
 			tokens = append(tokens, t)
 		}
 	}

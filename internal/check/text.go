@@ -12,7 +12,7 @@ import (
 type Text struct {
 	name     string // of the file, from the project's root; an example has none
 	s, lower string
-	kinds    []lexical.Kind // see scanned
+	kinds    []lexical.Kind // of each byte; see scan
 	binary   bool
 	lines    []int // for a notebook, the line of the file that each line comes from
 	searches
@@ -86,15 +86,17 @@ func (t *Text) changedFrom(before *Text) (was, is *Text, first int) {
 	if t.before == before {
 		return t.was, t.is, t.first
 	}
-	const stride = 256
-	a, b, head, tail := before.s, t.s, 0, 0
+	const stride = 256 // bytes compared at once
+	a, b := before.s, t.s
+	head, tail := 0, 0 // how many bytes they share at each end
 	for n := min(len(a), len(b)); head < n && a[head] == b[head]; head++ {
 		for head+stride < n && a[head:head+stride+1] == b[head:head+stride+1] {
 			head += stride
 		}
 	}
 	head = strings.LastIndexByte(a[:head], '\n') + 1
-	first, a, b = 1+strings.Count(a[:head], "\n"), a[head:], b[head:]
+	first = 1 + strings.Count(a[:head], "\n")
+	a, b = a[head:], b[head:]
 	for n := min(len(a), len(b)); tail < n && a[len(a)-1-tail] == b[len(b)-1-tail]; tail++ {
 		for tail+stride < n && a[len(a)-1-tail-stride:len(a)-tail] == b[len(b)-1-tail-stride:len(b)-tail] {
 			tail += stride

@@ -7,12 +7,12 @@ import (
 
 // A quote is a string, or a comment, that runs from one mark to another.
 type quote struct {
-	open, close string
-	comment     bool
-	raw         bool   // a backslash escapes nothing
-	oneLine     bool   // the line's end closes it, so that a stray quote spoils no more than that
-	nests       string // opens another inside it
-	hole        string // opens code inside it, and ends in a bracket
+	open, close   string
+	comment       bool
+	raw           bool   // a backslash escapes nothing
+	oneLine       bool   // the line's end closes it, so that a stray quote spoils no more than that
+	nests         string // opens another inside it
+	interpolation string // opens code inside it, and ends in a bracket
 }
 
 func (q quote) form() form { return form{q.open[:1], q.read} }
@@ -21,26 +21,31 @@ func (q quote) read(s *scanner, i int) int {
 	if !s.has(i, q.open) {
 		return 0
 	}
-	kind, open, from := String, 1, i
+	kind := String
+	open := 1 // how many are open, if they nest
+	from := i
 	if q.comment {
 		kind = Comment
 	}
 	for i += len(q.open); i < len(s.text); {
 		switch c := s.text[i]; {
 		case c == q.close[0] && s.has(i, q.close):
-			for i += len(q.close); q.raw && q.close == `"""` && s.at(i) == '"'; {
+			i += len(q.close)
+			for q.raw && q.close == `"""` && s.at(i) == '"' { // of a longer run, the last three close it
 				i++
 			}
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return s.mark(from, i, kind)
 			}
 		case q.nests != "" && s.has(i, q.nests):
-			open, i = open+1, i+len(q.nests)
-		case q.hole == "{" && s.has(i, "{{"):
+			open++
+			i += len(q.nests)
+		case q.interpolation == "{" && s.has(i, "{{"):
 			i += 2
-		case q.hole != "" && c == q.hole[0] && s.has(i, q.hole):
+		case q.interpolation != "" && c == q.interpolation[0] && s.has(i, q.interpolation):
 			s.mark(from, i, kind)
-			i = s.hole(i+len(q.hole)-1, q.hole == "{")
+			i = s.interpolation(i+len(q.interpolation)-1, q.interpolation == "{")
 			from = i
 		case c == '\\' && !q.raw:
 			i += 2
@@ -56,9 +61,9 @@ func (q quote) read(s *scanner, i int) int {
 // pair is a string that opens and closes with the same mark.
 func pair(mark string) quote { return quote{open: mark, close: mark} }
 
-func (q quote) line() quote            { q.oneLine = true; return q }
-func (q quote) verbatim() quote        { q.raw = true; return q }
-func (q quote) with(hole string) quote { q.hole = hole; return q }
+func (q quote) line() quote                     { q.oneLine = true; return q }
+func (q quote) verbatim() quote                 { q.raw = true; return q }
+func (q quote) with(interpolation string) quote { q.interpolation = interpolation; return q }
 
 func lineComment(open string) form {
 	return form{open[:1], func(s *scanner, i int) int {
@@ -81,7 +86,7 @@ func (f form) when(test func(s *scanner, i int) bool) form {
 
 // after is the form only at the start, or after one of some bytes.
 func (f form) after(set string) form {
-	return f.when(func(s *scanner, i int) bool { return i == 0 || among(s.text[i-1], set) })
+	return f.when(func(s *scanner, i int) bool { return i == 0 || isOneOf(s.text[i-1], set) })
 }
 
 // prefixed is the form only right after one of some words, in either case.
@@ -92,10 +97,10 @@ func (f form) prefixed(words string) form {
 	})
 }
 
-// escape is a byte of code that takes the meaning from the next, if that is in the set.
+// escape is a byte that makes the next one plain code, if that is in the set, as in $" or \#.
 func escape(first, set string) form {
 	return form{first, func(s *scanner, i int) int {
-		if !among(s.at(i+1), set) {
+		if !isOneOf(s.at(i+1), set) {
 			return 0
 		}
 		return i + 2
@@ -135,8 +140,8 @@ func regex(s *scanner, i int) int {
 	return 0
 }
 
-// hashed reads the #"…"# of Rust and Swift, with any number of #.
-func hashed(s *scanner, i int) int {
+// hashString reads the #"…"# of Rust and Swift, with any number of #.
+func hashString(s *scanner, i int) int {
 	rest := s.ahead(i)
 	hashes := rest[:len(rest)-len(strings.TrimLeft(rest, "#"))]
 	mark := `"`
@@ -146,8 +151,8 @@ func hashed(s *scanner, i int) int {
 	return quote{open: hashes + mark, close: mark + hashes, raw: true}.read(s, i)
 }
 
-// delimited reads the R"name(…)name" of C++.
-func delimited(s *scanner, i int) int {
+// cppRawString reads the R"name(…)name" of C++.
+func cppRawString(s *scanner, i int) int {
 	name, _, found := strings.Cut(s.ahead(i+1), "(")
 	if !found || len(name) > 16 {
 		return 0
@@ -155,16 +160,16 @@ func delimited(s *scanner, i int) int {
 	return quote{open: `"` + name + "(", close: ")" + name + `"`, raw: true}.read(s, i)
 }
 
-// dollars reads the $name$…$name$ of SQL.
-func dollars(s *scanner, i int) int {
+// dollarString reads the $name$…$name$ of SQL.
+func dollarString(s *scanner, i int) int {
 	if isWord(s.at(i - 1)) {
 		return 0
 	}
 	return pair("$"+s.wordAt(i+1)+"$").verbatim().read(s, i)
 }
 
-// sharp reads the strings of C#, where @ and $ change how one is read.
-func sharp(s *scanner, i int) int {
+// csharpString reads the strings of C#, where @ and $ change how one is read.
+func csharpString(s *scanner, i int) int {
 	rest := s.ahead(i)
 	body := strings.TrimLeft(rest, "@$")
 	prefix, quotes := rest[:len(rest)-len(body)], body[:len(body)-len(strings.TrimLeft(body, `"`))]
@@ -177,8 +182,9 @@ func sharp(s *scanner, i int) int {
 	case len(quotes) >= 3:
 		q = pair(quotes).verbatim()
 	}
-	if q.open = prefix + q.open; strings.Count(prefix, "$") == 1 {
-		q.hole = "{"
+	q.open = prefix + q.open
+	if strings.Count(prefix, "$") == 1 {
+		q.interpolation = "{"
 	}
 	end := q.read(s, i)
 	for q.raw && s.at(end) == '"' { // "" stands for one
@@ -197,44 +203,49 @@ func sigil(s *scanner, i int) int {
 	name := s.wordAt(i + 1)
 	at := i + 1 + len(name)
 	mark := string(rune(s.at(at)))
-	if !among(s.at(at), `([{</|!"'`) || s.text[i] == '~' && name == "" ||
+	if !isOneOf(s.at(at), `([{</|!"'`) || s.text[i] == '~' && name == "" ||
 		s.text[i] == '%' && (len(name) > 1 || !s.expectsValue(i) && (name == "" || s.at(i-1) > ' ')) {
 		return 0
 	}
-	if triple := strings.Repeat(mark, 3); among(mark[0], `"'`) && s.has(at, triple) {
+	if triple := strings.Repeat(mark, 3); isOneOf(mark[0], `"'`) && s.has(at, triple) {
 		mark = triple
 	}
 	q := quote{open: s.text[i:at] + mark, close: mark}
 	if n := strings.Index("([{<", mark); n >= 0 {
-		if q.close = ")]}>"[n : n+1]; s.text[i] == '%' {
+		q.close = ")]}>"[n : n+1]
+		if s.text[i] == '%' {
 			q.nests = mark
 		}
 	}
 	if s.text[i] == '~' && name[0] >= 'a' || s.text[i] == '%' && len(name) == 1 && strings.ContainsAny(name, "QWIrx") {
-		q.hole = "#{"
+		q.interpolation = "#{"
 	}
 	return q.read(s, i)
 }
 
 // heredoc returns the forms for a string that starts on the line after its opener, and ends at a line that names it.
-func heredoc(opener, gap, hole string) []form {
+func heredoc(opener, gap, interpolation string) []form {
 	opens := func(s *scanner, i int) int {
 		if !s.has(i, opener) || s.at(i-1) == '<' {
 			return 0
 		}
 		rest := s.ahead(i + len(opener))
 		named := strings.TrimLeft(rest, gap)
-		at, q := i+len(opener)+len(rest)-len(named), quote{hole: hole}
-		if among(s.at(at), `'"\`) {
-			if at++; hole == "$(" || named[0] == '\'' {
-				q.hole = ""
+		at := i + len(opener) + len(rest) - len(named)
+		q := quote{interpolation: interpolation}
+		if isOneOf(s.at(at), `'"\`) {
+			at++
+			if interpolation == "$(" || named[0] == '\'' {
+				q.interpolation = ""
 			}
 		}
-		if q.close = s.wordAt(at); !isLetter(s.at(at)) {
+		q.close = s.wordAt(at)
+		if !isLetter(s.at(at)) {
 			return 0
 		}
 		s.heredocs = append(s.heredocs, q)
-		if at += len(q.close); among(s.at(at), `'"`) {
+		at += len(q.close)
+		if isOneOf(s.at(at), `'"`) {
 			at++
 		}
 		return at
@@ -246,24 +257,25 @@ func heredocBodies(s *scanner, i int) int {
 	waiting := s.heredocs
 	s.heredocs = nil
 	for _, q := range waiting {
-		if s.misses == maxMisses {
+		if s.failedSearches == maxFailedSearches {
 			break
 		}
 		end, found := i+1, false
 		for line := range strings.Lines(s.text[min(end, len(s.text)):]) {
 			rest, named := strings.CutPrefix(strings.TrimSpace(line), q.close)
-			if found = named && (rest == "" || among(rest[0], ";,)")); found {
+			if named && (rest == "" || isOneOf(rest[0], ";,)")) {
+				found = true
 				break
 			}
 			end += len(line)
 		}
-		if !found { // it was a shift
-			s.misses++
+		if !found { // the opener was the shift operator
+			s.failedSearches++
 			continue
 		}
 		whole := s.text
 		s.text = whole[:end]
-		quote{close: "\x00", hole: q.hole}.read(s, i)
+		quote{close: "\x00", interpolation: q.interpolation}.read(s, i)
 		s.text = whole
 		i = s.mark(end, s.find(end, q.close)+len(q.close), String)
 	}
@@ -298,12 +310,12 @@ func blockScalar(s *scanner, i int) int {
 // startsScalar reports whether a YAML value starts at i. Anywhere else, a quote is only a letter.
 func startsScalar(s *scanner, i int) bool {
 	before := strings.TrimRight(s.text[:i], " \t")
-	return before == "" || among(before[len(before)-1], "\n[{,") || len(before) < i && among(before[len(before)-1], ":-?")
+	return before == "" || isOneOf(before[len(before)-1], "\n[{,") || len(before) < i && isOneOf(before[len(before)-1], ":-?")
 }
 
-// address reads CSS's url(…) without quotes, where // starts no comment.
-func address(s *scanner, i int) int {
-	if among(s.at(i+1), `"'$@`) {
+// cssURL reads CSS's url(…) without quotes, where // starts no comment.
+func cssURL(s *scanner, i int) int {
+	if isOneOf(s.at(i+1), `"'$@`) {
 		return 0
 	}
 	return quote{open: "(", close: ")", oneLine: true}.read(s, i)

@@ -1,6 +1,6 @@
 package lexical
 
-// formsOf returns the forms of a language, given by name or extension, or nil. The first that fits is read, and there may be 16.
+// formsOf returns the forms of a language, given by name or extension, or nil. The first that fits is read, and a language may have at most 16; see scanner.starts.
 func formsOf(lang string) []form {
 	var (
 		slashes, hash  = lineComment("//"), lineComment("#")
@@ -19,9 +19,9 @@ func formsOf(lang string) []form {
 	case "js", "mjs", "cjs", "jsx", "tsx", "javascript", "node":
 		return append(formsOf("ts"), form{"<", jsx})
 	case "c", "h", "cc", "cpp", "cxx", "hpp", "c++":
-		return []form{slashes, stars, form{`"`, delimited}.prefixed("r lr ur u8r"), double.line().form(), char}
+		return []form{slashes, stars, form{`"`, cppRawString}.prefixed("r lr ur u8r"), double.line().form(), char}
 	case "cs", "csharp":
-		return []form{slashes, stars, {`"@$`, sharp}, char}
+		return []form{slashes, stars, {`"@$`, csharpString}, char}
 	case "java":
 		return []form{slashes, stars, doubles.form(), double.line().form(), char}
 	case "kt", "kts", "kotlin":
@@ -32,7 +32,7 @@ func formsOf(lang string) []form {
 			double.line().with("${").form().prefixed("s f raw"), double.line().form(), char,
 		}
 	case "swift":
-		return []form{slashes, nested, {"#", hashed}, doubles.with(`\(`).form(), double.line().with(`\(`).form(), {"/", regex}}
+		return []form{slashes, nested, {"#", hashString}, doubles.with(`\(`).form(), double.line().with(`\(`).form(), {"/", regex}}
 	case "dart":
 		forms := []form{slashes, nested}
 		for _, q := range []quote{doubles, singles, double.line(), single.line()} {
@@ -41,11 +41,11 @@ func formsOf(lang string) []form {
 		return forms
 	case "php":
 		noAttribute := func(s *scanner, i int) bool { return s.at(i+1) != '[' }
-		return append(heredoc("<<<", " ", ""), form{"?<", page}, phpComment("//"), phpComment("#").when(noAttribute), stars, double.form(), single.form())
+		return append(heredoc("<<<", " ", ""), form{"?<", phpHTML}, phpComment("//"), phpComment("#").when(noAttribute), stars, double.form(), single.form())
 	case "proto", "json", "jsonc":
 		return []form{slashes, stars, double.line().form(), single.line().form()}
 	case "rs", "rust":
-		return []form{slashes, nested, form{`#"`, hashed}.prefixed("r br cr"), double.form(), char}
+		return []form{slashes, nested, form{`#"`, hashString}.prefixed("r br cr"), double.form(), char}
 	case "py", "pyi", "python":
 		forms := []form{hash}
 		for _, q := range []quote{doubles, singles, double.line(), single.line()} {
@@ -54,7 +54,7 @@ func formsOf(lang string) []form {
 		return forms
 	case "rb", "ruby":
 		argument := func(s *scanner, i int) int { // as in: split /'/
-			if s.at(i-1) == ' ' && isLetter(s.at(i-2)) && !among(s.at(i+1), " =") {
+			if s.at(i-1) == ' ' && isLetter(s.at(i-2)) && !isOneOf(s.at(i+1), " =") {
 				return pair("/").line().read(s, i)
 			}
 			return regex(s, i)
@@ -67,9 +67,9 @@ func formsOf(lang string) []form {
 		return append(heredoc("<<", "- ", "$("), escape(`\`, `\"'#`), hash.after(" \t\n;&|("),
 			quote{open: "$'", close: "'"}.form(), single.verbatim().form(), double.with("$(").form())
 	case "sql":
-		return []form{lineComment("--"), nested, single.form().prefixed("e"), single.verbatim().form(), double.verbatim().form(), {"$", dollars}}
+		return []form{lineComment("--"), nested, single.form().prefixed("e"), single.verbatim().form(), double.verbatim().form(), {"$", dollarString}}
 	case "css":
-		return []form{stars, double.line().form(), single.line().form(), form{"(", address}.prefixed("url")}
+		return []form{stars, double.line().form(), single.line().form(), form{"(", cssURL}.prefixed("url")}
 	case "scss", "less":
 		return append(formsOf("css"), slashes)
 	case "html", "htm", "xml", "svg", "svelte":

@@ -26,7 +26,8 @@ func Language(name, text string) string {
 	if line, ok := strings.CutPrefix(text, "#!"); ok && lang == "" {
 		line, _, _ = strings.Cut(line, "\n")
 		for word := range strings.FieldsSeq(line) {
-			if lang = strings.TrimRight(path.Base(word), "0123456789."); lang != "env" && !strings.HasPrefix(lang, "-") {
+			lang = strings.TrimRight(path.Base(word), "0123456789.")
+			if lang != "env" && !strings.HasPrefix(lang, "-") {
 				break
 			}
 		}
@@ -52,20 +53,20 @@ type form struct {
 }
 
 type scanner struct {
-	text     string
-	kinds    []Kind
-	forms    []form
-	starts   [256]uint16 // for each byte, a bit for each form that can start with it
-	depth    int
-	heredocs []quote // that begin on the next line
-	misses   int     // searches for a heredoc's end that found none
+	text           string
+	kinds          []Kind
+	forms          []form
+	starts         [256]uint16 // for each byte, a bit for each form that can start with it
+	depth          int
+	heredocs       []quote // that begin on the next line
+	failedSearches int     // searches for a heredoc's end that found none
 }
 
 // Bounds that keep a hostile text from taking the stack, or more than linear time.
 const (
-	maxDepth     = 200
-	maxLookahead = 1000
-	maxMisses    = 50
+	maxDepth          = 200
+	maxLookahead      = 1000
+	maxFailedSearches = 50
 )
 
 func scan(lang, text string, kinds []Kind, depth int) {
@@ -99,16 +100,17 @@ func (s *scanner) step(i int) int {
 	return max(i+1, min(end, len(s.text)))
 }
 
-// hole reads the code after the bracket at i, and returns the offset after its partner.
+// interpolation reads the code after the bracket at i, and returns the offset after its partner.
 // With format, a colon ends it too.
-func (s *scanner) hole(i int, format bool) int {
+func (s *scanner) interpolation(i int, format bool) int {
 	open := 1
 	for i++; i < len(s.text); i = s.step(i) {
 		switch c := s.text[i]; {
 		case c == '(' || c == '{' || c == '[':
 			open++
 		case c == ')' || c == '}' || c == ']' || c == ':' && format && open == 1:
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return i + 1
 			}
 		}
@@ -139,6 +141,7 @@ func (s *scanner) find(i int, sub string) int {
 	return len(s.text)
 }
 
+// mark gives a stretch of the text a kind, and returns its end. Copying a run is quicker than setting each byte.
 func (s *scanner) mark(from, to int, kind Kind) int {
 	to = min(to, len(s.text))
 	const comments, quoted = "\x01\x01\x01\x01\x01\x01\x01\x01", "\x02\x02\x02\x02\x02\x02\x02\x02"
@@ -152,7 +155,7 @@ func (s *scanner) mark(from, to int, kind Kind) int {
 	return to
 }
 
-func among(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' }
 
@@ -197,8 +200,8 @@ func (s *scanner) expectsValue(i int) bool {
 	case c == '+' || c == '-':
 		return before != c
 	case c == '!':
-		return !isWord(before) && !among(before, ")]")
+		return !isWord(before) && !isOneOf(before, ")]")
 	default:
-		return among(c, "(,=:[&|?{};*%>~^")
+		return isOneOf(c, "(,=:[&|?{};*%>~^")
 	}
 }

@@ -129,15 +129,15 @@ func TestScanAgreesWithChroma(t *testing.T) {
 }
 
 func chromaKind(lang string, token chroma.TokenType) (kind Kind, compared bool) {
-	among := func(names string) bool { return slices.Contains(strings.Fields(names), lang) }
+	isOneOf := func(names string) bool { return slices.Contains(strings.Fields(names), lang) }
 	switch {
 	case token.InSubCategory(chroma.CommentPreproc), token == chroma.LiteralStringAffix, token == chroma.LiteralStringInterpol, token == chroma.LiteralStringSymbol:
 		return Code, false
 	case token.InCategory(chroma.Comment), lang == "php" && token == chroma.LiteralStringDoc:
 		return Comment, true
-	case among("json jsonc yaml yml toml ini") && (token.InCategory(chroma.Literal) || token == chroma.NameTag), // to chroma, a key is no string and a bare value is one
-		among("sh bash zsh") && (token == chroma.NameVariable || token == chroma.Punctuation), // a variable within a string
-		among("jsx tsx") && token == chroma.NameOther:                                         // chroma reads the text between tags as names
+	case isOneOf("json jsonc yaml yml toml ini") && (token.InCategory(chroma.Literal) || token == chroma.NameTag), // to chroma, a key is no string and a bare value is one
+		isOneOf("sh bash zsh") && (token == chroma.NameVariable || token == chroma.Punctuation), // a variable within a string
+		isOneOf("jsx tsx") && token == chroma.NameOther:                                         // chroma reads the text between tags as names
 		return Code, false
 	case token.InSubCategory(chroma.LiteralString):
 		return String, true

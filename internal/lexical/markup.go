@@ -14,13 +14,15 @@ func jsx(s *scanner, i int) int {
 	for open := 0; i < len(s.text); {
 		switch {
 		case s.has(i, "</"):
-			open, i = open-1, s.find(i, ">")+1
+			open--
+			i = s.find(i, ">") + 1
 		case s.text[i] == '<':
-			if i = s.tag(i, true); s.at(i-2) != '/' || s.kinds[i-2] != Code {
+			i = s.tag(i, true)
+			if s.at(i-2) != '/' || s.kinds[i-2] != Code {
 				open++
 			}
 		case s.text[i] == '{':
-			i = s.hole(i, false)
+			i = s.interpolation(i, false)
 		default:
 			i = s.mark(i, i+1, String)
 		}
@@ -38,23 +40,25 @@ func (s *scanner) tag(i int, script bool) int {
 		switch c := s.text[i]; {
 		case (c == '"' || c == '\'') && s.at(s.previous(i)) == '=':
 			end := s.find(i+1, string(rune(c)))
-			if name := s.text[attribute:i]; !script && (name != "" && among(name[0], "@:") || strings.HasPrefix(name, "v-")) {
+			if name := s.text[attribute:i]; !script && (name != "" && isOneOf(name[0], "@:") || strings.HasPrefix(name, "v-")) {
 				s.embed("ts", i+1, end) // a directive of Vue
 			} else {
 				s.mark(i, end+1, String)
 			}
 			i = end + 1
 		case script && c == '{':
-			i = s.hole(i, false)
+			i = s.interpolation(i, false)
 		case script && (s.has(i, "//") || s.has(i, "/*")):
 			i = s.step(i)
 		default:
-			if i++; c <= ' ' {
+			i++
+			if c <= ' ' {
 				attribute = i
 			} else if c == '<' && (script || open == 0) {
 				open++
 			} else if c == '>' {
-				if open--; open == 0 {
+				open--
+				if open == 0 {
 					return i
 				}
 			}
@@ -104,7 +108,7 @@ func markup(braces bool) []form {
 		if !braces || s.at(i+1) == '/' {
 			return 0
 		}
-		return inScript(s, func() int { return s.hole(i, false) })
+		return inScript(s, func() int { return s.interpolation(i, false) })
 	}
 	return []form{
 		quote{open: "<!--", close: "-->", comment: true, raw: true}.form(),
@@ -121,8 +125,8 @@ func mustache(s *scanner, i int) int {
 	return s.embed("ts", i+2, s.find(i+2, "}}"))
 }
 
-// page reads the HTML around PHP's code.
-func page(s *scanner, i int) int {
+// phpHTML reads the HTML around PHP's code.
+func phpHTML(s *scanner, i int) int {
 	if s.has(i, "?>") || i == 0 && !s.has(i, "<?") && strings.Contains(s.text, "<?") {
 		return s.embed("html", i, s.find(i+1, "<?"))
 	}

@@ -52,8 +52,8 @@ func (t *Text) Unfinished() bool {
 	return false
 }
 
-// plan tells a change's texts which patterns the checks of these scopes have.
-func (r *Runner) plan(change Change, scopes []int) {
+// wantPatterns tells a change's texts which patterns the checks of these scopes have.
+func (r *Runner) wantPatterns(change Change, scopes []int) {
 	for _, number := range scopes {
 		for _, compiled := range r.checks[number] {
 			for _, text := range []*Text{change.Before, change.After, change.Moved} {
@@ -72,8 +72,8 @@ func (r *Runner) NeedsSearch(change Change) bool {
 	if !r.searches {
 		return false
 	}
-	change.name()
-	r.plan(change, r.covering(change.Names...))
+	change.nameTexts()
+	r.wantPatterns(change, r.covering(change.Names...))
 	return len(change.After.unsearched()) > 0
 }
 
@@ -108,7 +108,8 @@ func search(texts []*Text) {
 			g.alone = text
 		}
 		if wanted := text.unsearched(); len(wanted) > 0 {
-			members[g], patterns[g] = append(members[g], text), append(patterns[g], wanted...)
+			members[g] = append(members[g], text)
+			patterns[g] = append(patterns[g], wanted...)
 		}
 	}
 	for g, texts := range members {
@@ -117,7 +118,8 @@ func search(texts []*Text) {
 	}
 }
 
-// searchFor stores a result for each pattern in each text. One that fails does not take the others along.
+// searchFor stores a result for each pattern in each text. If ast-grep fails,
+// it tries them one at a time, so that only the pattern or text at fault has the error.
 func searchFor(language *astgrep.Language, patterns []string, texts []*Text) {
 	code := make([]string, len(texts))
 	for i, text := range texts {

@@ -12,17 +12,17 @@ import (
 	"stet/internal/lexical"
 )
 
-// placed matches each line on which a pattern starts in code, in a comment or in a string.
-type placed struct {
+// forbiddenIn matches each line on which a pattern starts in code, in a comment or in a string.
+type forbiddenIn struct {
 	forbidden
 	kind lexical.Kind
 	// later finds a match after the first character, which is there for ^ and \b to see.
 	later func() *regexp.Regexp
 }
 
-func newPlaced(m forbidden, in string) placed {
+func newForbiddenIn(m forbidden, in string) forbiddenIn {
 	kind := map[string]lexical.Kind{"code": lexical.Code, "comments": lexical.Comment, "strings": lexical.String}[in]
-	return placed{m, kind, sync.OnceValue(func() *regexp.Regexp {
+	return forbiddenIn{m, kind, sync.OnceValue(func() *regexp.Regexp {
 		tree, _ := syntax.Parse(m.String(), syntax.Perl) // printed again, it has no open \Q
 		later, err := regexp.Compile(".(" + tree.String() + ")")
 		if err != nil { // it was nested to the limit
@@ -32,19 +32,20 @@ func newPlaced(m forbidden, in string) placed {
 	})}
 }
 
-func (m placed) added(before, after *Text) ([]Violation, error) {
+func (m forbiddenIn) added(before, after *Text) ([]Violation, error) {
 	if after.kinds == nil && !m.mayMatch(after) {
 		return nil, nil
 	}
-	var beside sync.WaitGroup
+	var scanning sync.WaitGroup
 	if before != nil && before != after && before.kinds == nil {
-		beside.Go(before.scan)
+		scanning.Go(before.scan)
 	}
 	after.scan()
-	if beside.Wait(); after.kinds == nil {
+	scanning.Wait()
+	if after.kinds == nil {
 		found, _ := m.forbidden.added(before, after)
 		for i := range found {
-			found[i].unsure = "stet does not know the comments and strings of " + kindOfFile(after.name) + "; leave them out of the rule's globs with a !"
+			found[i].unchecked = "stet does not know the comments and strings of " + kindOfFile(after.name) + "; leave them out of the rule's globs with a !"
 		}
 		return found, nil
 	}
@@ -63,12 +64,12 @@ func (m placed) added(before, after *Text) ([]Violation, error) {
 	return Without(found, m.findIn(was, before.kinds[head:], first), Violation.Key), nil
 }
 
-func (m placed) findIn(text *Text, kinds []lexical.Kind, first int) []Violation {
+func (m forbiddenIn) findIn(text *Text, kinds []lexical.Kind, first int) []Violation {
 	return m.findWhere(text, first, func(start int, line string) bool { return m.startsIn(line, kinds[start:start+len(line)]) })
 }
 
 // startsIn reports whether some match, without its leading space, starts in the right kind of text.
-func (m placed) startsIn(line string, kinds []lexical.Kind) bool {
+func (m forbiddenIn) startsIn(line string, kinds []lexical.Kind) bool {
 	const maxOverlaps = 100 // each may cost a pass over the line
 	if bytes.IndexByte(kinds, m.kind) < 0 {
 		return false
@@ -90,7 +91,8 @@ func (m placed) startsIn(line string, kinds []lexical.Kind) bool {
 			return false
 		}
 		from := max(start+next-1, start)
-		if at = m.later().FindStringSubmatchIndex(line[from:]); at != nil {
+		at = m.later().FindStringSubmatchIndex(line[from:])
+		if at != nil {
 			at = []int{from + at[2], from + at[3]}
 		}
 	}
@@ -129,7 +131,8 @@ func (c *Check) ChooseExampleLanguage(bad []string, good string) {
 	if names == nil {
 		names = strings.Fields("example.tsx example.go example.py example.rs example.sh example.sql example.html")
 	}
-	for _, c.example = range names {
+	for _, name := range names {
+		c.example = name
 		if len(c.FindInExample(good)) == 0 && !slices.ContainsFunc(bad, func(text string) bool { return text != "" && len(c.FindInExample(text)) == 0 }) {
 			return
 		}

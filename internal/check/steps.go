@@ -16,14 +16,14 @@ import (
 func FirstCovered(store *canon.Store, globs, names []string) string {
 	covered, _ := scope.Compile(store.Root(), globs, store.IgnoresCase()) // a bad glob matches nothing
 	for _, name := range names {
-		if inside := "/" + name; (len(globs) == 0 || covered.Match(name)) && !strings.Contains(inside, "/.stet/") && !strings.Contains(inside, "/.git/") {
+		if (len(globs) == 0 || covered.Match(name)) && !inStetOrGit(name) {
 			return name
 		}
 	}
 	return ""
 }
 
-// ChangedAlone returns a changed file of a rule's, if none of the files that must change with it did.
+// ChangedAlone returns one of a rule's files that changed although none of its --with files did, or "".
 func ChangedAlone(store *canon.Store, rule canon.Entry, changed []string) string {
 	if len(rule.With) == 0 || len(rule.Globs) == 0 || FirstCovered(store, rule.With, changed) != "" {
 		return ""
