@@ -10,9 +10,9 @@ import (
 	"stet/internal/scope"
 )
 
-// Accept settles a proposal, or a question with one variant, in its favour. A
-// proposal becomes a rule, as d rewords and rescopes it; a question leaves one
-// only if d words it. The reason is optional. It also confirms a relayed answer.
+// Accept says yes to a proposal, to a question with one variant, or to a relayed
+// answer. A proposal becomes a rule, with any wording and scope that d gives.
+// The others make a rule only if d words one. The reason is optional.
 func (p *Project) Accept(ctx context.Context, id string, d Decision) (Ruling, error) {
 	if r, ok := p.Relayed(id); ok {
 		return p.Confirm(ctx, r, d)
@@ -40,7 +40,8 @@ func (d Decision) yesOrNo(it *canon.Item) (canon.Verdict, error) {
 	switch said := cmp.Or(d.answer, strings.TrimSpace(d.Label+d.Verdict)); strings.ToLower(said) {
 	case "", strings.ToLower(labels[0]), canon.Accepted, "accept", "yes":
 	case canon.Rejected, "reject", "no":
-		if v.Choice = canon.Rejected; v.Wording.Text != "" {
+		v.Choice = canon.Rejected
+		if v.Wording.Text != "" {
 			return v, refusef("a rejection makes no rule; to reword %s, accept it in your own words", it.ID)
 		}
 		return v, nil
@@ -48,9 +49,11 @@ func (d Decision) yesOrNo(it *canon.Item) (canon.Verdict, error) {
 		return v, refusef("%s is a proposal, so %q is no verdict on it: accept it or reject it", it.ID, plain.Clip(said, 40))
 	}
 
-	switch v.Choice = canon.Accepted; {
+	v.Choice = canon.Accepted
+	switch {
 	case it.Proposal == nil:
-		if v.Choice = labels[0]; v.Wording.Text == "" && d.Globs != nil {
+		v.Choice = labels[0]
+		if v.Wording.Text == "" && d.Globs != nil {
 			return v, refusef("question %s proposes no rule, so the globs need a rule to go with them", it.ID)
 		}
 	case d.Rule == nil:

@@ -38,7 +38,7 @@ func (a Asked) Summary() string {
 }
 
 // Ask queues a question, or finds that it is open already. What is wrong with
-// the request itself is an [question.Refusal], and changes nothing on disk.
+// the request itself is a [question.Refusal], and changes nothing on disk.
 func (p *Project) Ask(ctx context.Context, req question.Request) (Asked, error) {
 	if err := CheckAttended(); err != nil {
 		return Asked{}, err
@@ -52,7 +52,7 @@ func (p *Project) Ask(ctx context.Context, req question.Request) (Asked, error) 
 		return Asked{}, err
 	}
 	// Looking first, without the lock, spares a repeat the copying of its files.
-	asked, _, err := place(store, &draft.Item)
+	asked, _, err := repeatOrFreeID(store, &draft.Item)
 	if err != nil || asked.Existed {
 		return asked, err
 	}
@@ -66,7 +66,7 @@ func (p *Project) Ask(ctx context.Context, req question.Request) (Asked, error) 
 	}
 	var twin string
 	err = store.Update(ctx, func(tx *canon.Tx) (err error) {
-		if asked, twin, err = place(store, &draft.Item); err != nil || asked.Existed {
+		if asked, twin, err = repeatOrFreeID(store, &draft.Item); err != nil || asked.Existed {
 			return err
 		}
 		draft.Item.ID = asked.ID
@@ -94,7 +94,7 @@ func (p *Project) draft(req question.Request) (*question.Draft, error) {
 		return nil, err
 	}
 	var problems question.Refusal
-	rule, err := p.check(canon.Rule, canon.Entry{Text: "the verdict", Globs: req.Globs, Tags: req.Tags})
+	rule, err := p.validate(canon.Rule, canon.Entry{Text: "the verdict", Globs: req.Globs, Tags: req.Tags})
 	if err != nil {
 		problems = append(problems, plain.Line(err.Error()))
 	}
@@ -106,9 +106,9 @@ func (p *Project) draft(req question.Request) (*question.Draft, error) {
 	return draft, err
 }
 
-// place finds the open question that it repeats, or else a free id. The twin is
-// an open question with the same words and variants that cannot stand for it.
-func place(store *canon.Store, it *canon.Item) (asked Asked, twin string, err error) {
+// repeatOrFreeID finds the open question that a new one repeats, or else a free id for it.
+// The twin is an open question with the same words and variants, but other globs or another id.
+func repeatOrFreeID(store *canon.Store, it *canon.Item) (asked Asked, twin string, err error) {
 	// Read before the queue: one that another asker adds in between is then a repeat, not a clash.
 	status, missing := store.Status(it.ID)
 	open, _, err := store.Items(canon.Pending)
@@ -142,14 +142,20 @@ func claimsAll(held, wanted []string) bool {
 	return subset(wanted, held)
 }
 
-// freeID also passes over discarded ids, which someone may yet await.
+// freeID returns slug, numbered if need be. It avoids discarded ids too, since someone may still await one.
 func freeID(store *canon.Store, slug string) string {
-	for id, n := slug, 2; ; id, n = slug+"-"+strconv.Itoa(n), n+1 {
-		// Neither the id nor its handle may be another item's.
-		if _, err := store.IDOf(canon.Handle(id)); err != nil && !errors.Is(err, canon.ErrInvalid) {
-			if _, err := store.Status(id); err != nil {
-				return id
-			}
-		}
+	id := slug
+	for n := 2; idTaken(store, id); n++ {
+		id = slug + "-" + strconv.Itoa(n)
 	}
+	return id
+}
+
+// idTaken reports whether another item has an id, or the handle made from it.
+func idTaken(store *canon.Store, id string) bool {
+	if _, err := store.IDOf(canon.Handle(id)); err == nil || errors.Is(err, canon.ErrInvalid) {
+		return true
+	}
+	_, err := store.Status(id)
+	return err == nil
 }

@@ -14,8 +14,8 @@ import (
 	"stet/internal/watch"
 )
 
-// settleTime lets a deletion finish, since half of one looks like damage.
-const settleTime = 200 * time.Millisecond
+// deletionTime is how long to wait for a deletion to finish, since half of one looks like damage.
+const deletionTime = 200 * time.Millisecond
 
 // Await returns how a question stands once it is settled, or once ctx ends,
 // when it may still be pending. Call [Project.Heard] after passing it on.
@@ -37,7 +37,7 @@ func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon
 		state := store.StateDir()
 		changed := w.Next(store.ItemDir(canon.Pending, ""), store.ItemDir(canon.Decided, ""), state)
 		if out, err = store.Outcome(id); err != nil {
-			time.Sleep(settleTime)
+			time.Sleep(deletionTime)
 			out, err = store.Outcome(id)
 		}
 		switch {
@@ -62,7 +62,7 @@ func (p *Project) Await(ctx context.Context, w *watch.Watcher, id string) (canon
 	}
 }
 
-// Verdict completes one of the project's outcomes for an agent.
+// Verdict returns an outcome with all that an agent is told of it.
 func (p *Project) Verdict(out canon.Outcome) agenttext.Verdict {
 	return agenttext.VerdictOf(p.store, out, p.Typing())
 }
@@ -72,7 +72,7 @@ func (p *Project) Heard(out canon.Outcome) {
 	if p.store == nil {
 		return
 	}
-	// One that has moved since, as by an undo, is news again.
+	// If the outcome has changed since, as by an undo, agents still need to hear of it.
 	if now, err := p.store.Outcome(out.ID); err == nil && now == out && out.Status != canon.Pending {
 		session.MarkHeard(p.store.StateDir(), out.ID)
 	}

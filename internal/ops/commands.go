@@ -33,7 +33,7 @@ func commandEffect(rule canon.Entry) string {
 	return strings.Join(parts, ", and ")
 }
 
-// checkTriggers refuses a note's command or error if it would never bring the note, or always.
+// checkTriggers refuses a note's command or error text if it would never match, or nearly always.
 func checkTriggers(e canon.Entry) error {
 	if err := check.BrokenCommands(e); err != nil {
 		return refusef("%s", plain.Line(err.Error()))
@@ -47,7 +47,8 @@ func checkTriggers(e canon.Entry) error {
 	return nil
 }
 
-// comesWhenever reports whether a note comes with each command and error that e does, and with files if e does.
-func comesWhenever(note, e canon.Entry) bool {
-	return subset(e.On, note.On) && (e.Error == "" || e.Error == note.Error) && (len(e.Globs) == 0 || len(note.Globs) > 0 || !note.Waits() && note.Error == "")
+// coversTriggers reports whether a note is sent for every command and error that e names and, if e has globs, for files too.
+func coversTriggers(note, e canon.Entry) bool {
+	sentWithFiles := len(note.Globs) > 0 || !note.Waits() && note.Error == ""
+	return subset(e.On, note.On) && (e.Error == "" || e.Error == note.Error) && (len(e.Globs) == 0 || sentWithFiles)
 }

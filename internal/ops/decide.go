@@ -1,12 +1,10 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"stet/canon"
 	"stet/internal/english"
@@ -61,50 +59,65 @@ func (p *Project) Decide(ctx context.Context, id string, d Decision) (r Ruling, 
 		if d.Created != "" && d.Created != it.Created {
 			return fmt.Errorf("question %s was replaced while you looked at it: %w", id, canon.ErrWrongStatus)
 		}
-		v := canon.Verdict{Because: d.Because, Draft: d.Draft, Wording: canon.Wording{Globs: d.Globs}}
-		if it.Proposal != nil || d.answer != "" {
-			if v, err = d.yesOrNo(it); err == nil && v.Choice == canon.Accepted {
-				err = d.addToRule(store, it, &v.Wording)
-			}
-		} else {
-			v.Choice, err = d.choice(it)
-			v.Wording.Text, r.Weak = d.wording(store)
-			if err == nil && strings.TrimSpace(d.Because) == "" {
-				err = refusef("a verdict needs a choice and a reason")
-			}
-		}
-		if err == nil {
-			err = d.addFields(it, &v, r.Weak)
-		}
-		// What adds to a personal rule has that rule's words, which are not for committing.
-		v.Wording.Personal = d.Personal || it.Proposal != nil && strings.HasPrefix(it.Proposal.For, canon.PersonalPrefix)
-		if err == nil && d.Personal && !d.Draft && strings.TrimSpace(v.Wording.Text) == "" {
-			err = refusef("this verdict leaves no rule to keep for all your repositories; word one with --rule LINE")
-		}
-		if err != nil && status == canon.Pending {
+		v, weak, err := d.verdict(store, it)
+		r.Weak = weak
+		if err != nil && status == canon.Pending { // for any other status, tx.Decide has the better refusal
 			return err
 		}
-		done := p.expectChange(store.CheckoutOf(it))
+		done := p.syncAfterChange(store.CheckoutOf(it))
 		r.Item, r.Rule, err = tx.Decide(id, v)
 		done(err == nil && (r.Rule != nil && !r.Item.Personal || it.RuleID != "")) // an interrupted verdict may have left a rule
 		return err
 	})
+	if err == nil && r.Rule != nil {
+		p.warnDecided(ctx, d, r)
+	}
+	return r, err
+}
+
+// verdict checks a decision against its item. Weak says why the reason did not become the rule.
+func (d Decision) verdict(store *canon.Store, it *canon.Item) (v canon.Verdict, weak string, err error) {
+	if it.Proposal != nil || d.answer != "" {
+		v, err = d.yesOrNo(it)
+		if err == nil && v.Choice == canon.Accepted {
+			err = d.addToRule(store, it, &v.Wording)
+		}
+	} else {
+		v = canon.Verdict{Because: d.Because, Draft: d.Draft, Wording: canon.Wording{Globs: d.Globs}}
+		v.Choice, err = d.choice(it)
+		v.Wording.Text, weak = d.wording(store)
+		if err == nil && strings.TrimSpace(d.Because) == "" {
+			err = refusef("a verdict needs a choice and a reason")
+		}
+	}
+	if err == nil {
+		err = d.addFields(it, &v, weak)
+	}
+	// A proposal that adds to a personal rule repeats its words, which must not be committed.
+	v.Wording.Personal = d.Personal || it.Proposal != nil && strings.HasPrefix(it.Proposal.For, canon.PersonalPrefix)
+	if err == nil && d.Personal && !d.Draft && strings.TrimSpace(v.Wording.Text) == "" {
+		err = refusef("this verdict leaves no rule to keep for all your repositories; word one with --rule LINE")
+	}
+	return v, weak, err
+}
+
+// warnDecided says what the person should know of the rule that their decision left.
+func (p *Project) warnDecided(ctx context.Context, d Decision, r Ruling) {
+	added := field.Set{Check: field.Check(r.Item.AddedCheck), Options: r.Item.AddedOptions}
 	switch {
-	case err != nil || r.Rule == nil:
-	case !(field.Set{Check: field.Check(r.Item.AddedCheck), Options: r.Item.AddedOptions}).Empty():
+	case !added.Empty(): // an existing rule gained fields, so its words and scope are not new
 	case r.Item.Repeats:
 		p.warnRepeated(r.Rule)
 	default:
-		if p.warnWeak(*r.Rule); d.Globs != nil {
+		p.warnWeak(*r.Rule)
+		if d.Globs != nil {
 			p.warnScope(ctx, r.Rule.Globs)
 		}
 	}
-	if err == nil && r.Rule != nil {
-		if p.reportCheck(ctx, *r.Rule); !d.Draft {
-			p.warnElsewhere(*r.Rule)
-		}
+	p.reportCheck(ctx, *r.Rule)
+	if !d.Draft {
+		p.warnElsewhere(*r.Rule)
 	}
-	return r, err
 }
 
 // addFields gives a verdict the fields that the person typed or accepted.
@@ -162,82 +175,11 @@ func (d Decision) wording(store *canon.Store) (text, weak string) {
 		return *d.Rule, ""
 	}
 	reason := plain.Text(d.Because)
-	if weak = english.WeakRule(reason); weak != "" {
+	if weak := english.WeakRule(reason); weak != "" {
 		return "", weak
 	}
 	if _, err := store.Check(canon.Rule, canon.Entry{Text: reason}); err != nil {
 		return "", "it is too long"
 	}
 	return reason, ""
-}
-
-// HoldDraft keeps a draft verdict from waiting agents until release is called
-// or the process ends. Either way they then get the rule as it stands.
-func (p *Project) HoldDraft(id string) (release func()) {
-	store, done := p.store, make(chan struct{})
-	go func() {
-		tick := time.NewTicker(canon.DraftLease / 4)
-		defer tick.Stop()
-		for store.KeepDraft(id) == nil {
-			select {
-			case <-tick.C:
-			case <-done:
-				return
-			}
-		}
-	}()
-	return func() { close(done) }
-}
-
-// Settle gives a decided question's rule its final wording, or with nil leaves
-// it as it is, and releases whoever waits. It returns the rule, if there is one.
-func (p *Project) Settle(ctx context.Context, id string, w *canon.Wording) (*canon.Entry, error) {
-	return p.SettleAsSeen(ctx, id, w, nil)
-}
-
-// ErrRuleChanged reports that a rule was edited or removed after the person began to word it.
-var ErrRuleChanged = fmt.Errorf("the rule was changed somewhere else: %w", canon.ErrWrongStatus)
-
-// SettleAsSeen is [Project.Settle] for a wording that started from a [canon.Entry.FullRevision].
-// If the rule has another now, it writes nothing and fails with [ErrRuleChanged].
-func (p *Project) SettleAsSeen(ctx context.Context, id string, w *canon.Wording, revision *string) (rule *canon.Entry, err error) {
-	store, err := p.Store()
-	if err != nil {
-		return nil, err
-	}
-	err = store.Update(ctx, func(tx *canon.Tx) error {
-		it, _, err := store.Item(id)
-		if err != nil {
-			return err
-		}
-		if w != nil && revision != nil {
-			now, err := store.RuleOf(it)
-			if err != nil {
-				return err
-			} else if now.FullRevision() != *revision {
-				return ErrRuleChanged
-			}
-		}
-		if w != nil && w.Check != nil {
-			w = new(*w)
-			fields := field.Set{Check: field.Check(*w.Check), Options: *cmp.Or(w.Options, &field.Options{})}
-			if err := proveWording(it, it.Verdict, w, fields); err != nil {
-				return err
-			}
-		}
-		done := p.expectChange(store.CheckoutOf(it))
-		rule, err = tx.Settle(id, w)
-		done(err == nil && w != nil && (rule != nil || it.RuleID != ""))
-		if now, _, _ := store.Item(id); rule != nil && now != nil && now.Repeats && now.RuleID != it.RuleID {
-			p.warnRepeated(rule)
-		}
-		return err
-	})
-	if err == nil && rule != nil && w != nil && w.Globs != nil {
-		p.warnScope(ctx, rule.Globs)
-	}
-	if err == nil && rule != nil {
-		p.warnElsewhere(*rule)
-	}
-	return rule, err
 }

@@ -23,7 +23,7 @@ func (p *Project) AddRule(ctx context.Context, text string, globs, tags []string
 // already says the same gains them.
 func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []string, c field.Set) (e canon.Entry, existed bool, err error) {
 	const kind = canon.Rule
-	if e, err = p.check(kind, canon.Entry{Text: text, Globs: globs, Tags: tags, Check: canon.Check(c.Check), Options: c.Options}); err != nil {
+	if e, err = p.validate(kind, canon.Entry{Text: text, Globs: globs, Tags: tags, Check: canon.Check(c.Check), Options: c.Options}); err != nil {
 		return e, false, err
 	}
 	store, err := p.Ensure(ctx)
@@ -36,7 +36,8 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 			return err
 		}
 		i := rulebook.Twin(rules, e)
-		if existed = i >= 0; !existed {
+		existed = i >= 0
+		if !existed {
 			return p.undoable(tx, kind, func() ([]string, error) {
 				e, err = tx.Add(kind, e)
 				return []string{e.ID}, err
@@ -44,7 +45,8 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 		}
 		tags := e.Tags
 		joined, err := joinFields(rules[i], e.Fields())
-		if e = rules[i]; err == nil && (joined.String() != e.Fields().String() || !subset(tags, e.Tags)) {
+		e = rules[i]
+		if err == nil && (joined.String() != e.Fields().String() || !subset(tags, e.Tags)) {
 			e, err = tx.Edit(kind, e.ID, func(e *canon.Entry) {
 				e.Tags = slices.Concat(e.Tags, tags)
 				e.SetFields(joined)
@@ -55,11 +57,11 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 	if err != nil {
 		return e, false, err
 	}
-	e = p.own(e)
+	e = p.withOrigin(e)
 	p.warnWeak(e)
 	p.warnScope(ctx, e.Globs)
 	if !existed {
-		cmp.Or(p.around, p).warnElsewhere(e)
+		cmp.Or(p.parent, p).warnElsewhere(e)
 	}
 	if c.Terms() != "" {
 		p.reportCheck(ctx, e)
@@ -67,12 +69,12 @@ func (p *Project) AddChecked(ctx context.Context, text string, globs, tags []str
 	return e, existed, nil
 }
 
-// check returns an entry as it would be stored, without needing a project.
-func (p *Project) check(kind canon.Kind, e canon.Entry) (canon.Entry, error) {
+// validate returns an entry as it would be stored, or why it cannot be. It needs no project.
+func (p *Project) validate(kind canon.Kind, e canon.Entry) (canon.Entry, error) {
 	if _, err := prove(e.Fields(), e.Globs...); err != nil {
 		return canon.Entry{}, err
 	}
-	return cmp.Or(p.store, canon.Unstarted(p.Root())).Check(kind, e)
+	return p.storeOrEmpty().Check(kind, e)
 }
 
 func (p *Project) warnWeak(rule canon.Entry) {
@@ -95,7 +97,8 @@ type Change struct {
 	Untie       bool         // an imported rule no longer follows its source
 	On          []string     // a note's commands
 	Fields      field.Change // a rule's
-	// Revision, if set, is the [canon.Entry.FullRevision] of the entry as it was seen. If it has another now, the edit fails with a [ChangedError].
+	// Revision, if set, is the [canon.Entry.FullRevision] of the entry as it was seen.
+	// If it has another now, the edit fails with a [ChangedError].
 	Revision *string
 }
 
@@ -110,7 +113,8 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 			return err
 		}
 		if change.Text != nil {
-			if e.Text = *change.Text; kind == canon.Note || strings.Contains(strings.TrimSpace(e.Text), "\n") {
+			e.Text = *change.Text
+			if kind == canon.Note || strings.Contains(strings.TrimSpace(e.Text), "\n") {
 				e.Body = ""
 			}
 		}
@@ -138,7 +142,10 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 			}
 		}
 		if kind == canon.Note {
-			if e.Error = *cmp.Or(change.Error, &e.Error); change.On != nil {
+			if change.Error != nil {
+				e.Error = *change.Error
+			}
+			if change.On != nil {
 				e.On = slices.DeleteFunc(slices.Clone(change.On), func(pattern string) bool { return pattern == "" })
 			}
 			if err := checkNote(e); err != nil {
@@ -162,7 +169,7 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 	if err != nil {
 		return e, err
 	}
-	e = p.own(e)
+	e = p.withOrigin(e)
 	if kind == canon.Rule && change.Text != nil {
 		p.warnWeak(e)
 	}
@@ -199,7 +206,7 @@ func (p *Project) RemoveAll(ctx context.Context, kind canon.Kind, refs []string)
 		return err
 	})
 	for i := range removed {
-		removed[i] = p.own(removed[i])
+		removed[i] = p.withOrigin(removed[i])
 	}
 	return removed, err
 }
@@ -207,7 +214,7 @@ func (p *Project) RemoveAll(ctx context.Context, kind canon.Kind, refs []string)
 // update runs fn under the lock and, after a change to rules, syncs under the same lock.
 func (p *Project) update(ctx context.Context, store *canon.Store, kind canon.Kind, fn func(*canon.Tx) error) error {
 	if p.personal {
-		if err := p.makeRoom(); err != nil {
+		if err := p.makePersonalDirs(); err != nil {
 			return err
 		}
 	}
@@ -215,7 +222,7 @@ func (p *Project) update(ctx context.Context, store *canon.Store, kind canon.Kin
 		return store.Update(ctx, fn)
 	}
 	return store.Update(ctx, func(tx *canon.Tx) error {
-		done := p.expectChange(store)
+		done := p.syncAfterChange(store)
 		err := fn(tx)
 		done(err == nil)
 		return err

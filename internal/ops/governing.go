@@ -8,14 +8,14 @@ import (
 	"stet/internal/safefile"
 )
 
-// ApplicableIDs are the ids of the entries that apply to a path, closest first.
+// ApplicableIDs names the entries that apply to a path, closest first.
 type ApplicableIDs struct {
 	Path  string   `json:"path"` // from the root; empty if the text was not a path in the project
 	Rules []string `json:"rules"`
 	Notes []string `json:"notes"`
 }
 
-// Governing is the part of [Project.Why] that the index answers, so it is quick enough to ask at each key.
+// Governing finds what applies to a path. Unlike [Project.Why] it reads only the index, so it can run at each keystroke.
 // Text with no slash, such as "console.log", is a path only if that file exists.
 func (p *Project) Governing(text string) (ApplicableIDs, error) {
 	found := ApplicableIDs{Rules: []string{}, Notes: []string{}}

@@ -22,7 +22,7 @@ func (p *Project) Import(ctx context.Context, plan *ImportPlan, dryRun bool) (*I
 		if !u.Take {
 			continue
 		}
-		e, err := p.check(canon.Rule, plan.Becomes(u))
+		e, err := p.validate(canon.Rule, plan.Becomes(u))
 		if err != nil {
 			return nil, err
 		}
@@ -47,7 +47,8 @@ func (plan *ImportPlan) Becomes(u *ImportUnit) canon.Entry {
 	e.ID = u.id
 	if u.Rule != nil {
 		fresh := e
-		if e = *u.Rule; !u.Holds(e) {
+		e = *u.Rule
+		if !u.Holds(e) {
 			e.Text, e.Body = fresh.Text, fresh.Body
 		}
 		if u.changed {
@@ -69,10 +70,10 @@ func (plan *ImportPlan) Moves(u *ImportUnit) bool {
 	if u.repeats != nil {
 		return plan.Moves(u.repeats)
 	}
-	return u.Take && plan.moves(u)
+	return u.Take && plan.movesIfTaken(u)
 }
 
-// movedFrom is where a moved rule was earned. A comma would end that field.
+// movedFrom returns the From field of a rule that was moved out of source. A comma would end that field.
 func movedFrom(source string) string {
 	return importer.ImportedFrom + " of " + strings.ReplaceAll(source, ",", "")
 }
@@ -92,7 +93,8 @@ func (plan *ImportPlan) edits() (edits []fileEdit) {
 			if u.file != f || !plan.Moves(u) {
 				continue
 			}
-			if moved = append(moved, u.Unit); u.repeats != nil {
+			moved = append(moved, u.Unit)
+			if u.repeats != nil {
 				u = u.repeats
 			}
 			rules = append(rules, u.Entry())
@@ -120,7 +122,7 @@ func (p *Project) writeImport(ctx context.Context, plan *ImportPlan, added []can
 		return err
 	}
 	return store.Update(ctx, func(tx *canon.Tx) error {
-		if err := plan.stillHolds(store, added, updated, edits); err != nil {
+		if err := plan.checkUnchanged(store, added, updated, edits); err != nil {
 			return err
 		}
 		if record.Rules.Before, err = readIfThere(store.File(canon.Rule)); err != nil {
@@ -134,7 +136,8 @@ func (p *Project) writeImport(ctx context.Context, plan *ImportPlan, added []can
 			err = tx.EditAll(canon.Rule, func(e *canon.Entry) bool {
 				next, ok := updated[e.ID]
 				if ok {
-					record.Updated, *e = append(record.Updated, *e), next
+					record.Updated = append(record.Updated, *e)
+					*e = next
 				}
 				return ok
 			})
@@ -157,8 +160,8 @@ func (p *Project) writeImport(ctx context.Context, plan *ImportPlan, added []can
 	})
 }
 
-// stillHolds fails if what a plan rests on changed while the person reviewed it.
-func (plan *ImportPlan) stillHolds(store *canon.Store, added []canon.Entry, updated map[string]canon.Entry, edits []fileEdit) error {
+// checkUnchanged fails if what a plan rests on changed while the person reviewed it.
+func (plan *ImportPlan) checkUnchanged(store *canon.Store, added []canon.Entry, updated map[string]canon.Entry, edits []fileEdit) error {
 	changed := func(what string) error {
 		return refusef("%s changed during the review, so nothing was imported; start again with: stet import", what)
 	}

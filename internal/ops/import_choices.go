@@ -13,7 +13,7 @@ import (
 	"stet/canon"
 )
 
-// An ImportRequest is a review that is held somewhere other than its plan, as in a browser.
+// An ImportRequest holds the state of a review outside this process, as in a browser. A plan can be made again from it.
 type ImportRequest struct {
 	Root    string                `json:"root,omitempty"` // if set, no other checkout will do
 	Named   []string              `json:"named,omitempty"`
@@ -57,7 +57,8 @@ func (p *Project) ReviewImport(ctx context.Context, req ImportRequest) (*ImportR
 	if err != nil {
 		return nil, err
 	}
-	review, unused := &ImportReview{Plan: plan}, maps.Clone(req.Choices)
+	review := &ImportReview{Plan: plan}
+	unused := maps.Clone(req.Choices)
 	for i, key := range plan.keys() {
 		u := ReviewedUnit{ImportUnit: plan.Units[i], Key: key}
 		if !u.Take {
@@ -168,7 +169,7 @@ func (p *Project) UndoImportAsSeen(ctx context.Context, latest string) (UndoneIm
 }
 
 // AsRequest returns a plan's departures from the defaults, so that its review can go on elsewhere.
-// A request has no place for a check that a Brain suggested; dropped counts those.
+// A request has no place for a check that a model suggested; dropped counts those.
 func (plan *ImportPlan) AsRequest(ctx context.Context) (req ImportRequest, dropped int, err error) {
 	req = ImportRequest{Root: plan.project.Root(), Move: plan.Move, All: plan.All, Choices: map[string]UnitChoice{}}
 	if len(plan.Named) > 0 {

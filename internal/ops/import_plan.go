@@ -39,7 +39,7 @@ type ImportPlan struct {
 	rules   []canon.Entry // that there are already
 }
 
-// An ImportUnit is a unit with what is to become of it.
+// An ImportUnit is one passage of an instruction file, with what is to become of it.
 type ImportUnit struct {
 	importer.Unit
 	Take bool
@@ -89,7 +89,8 @@ func (p *Project) PlanImport(ctx context.Context, opts ImportOptions) (*ImportPl
 		if err != nil {
 			return nil, err
 		}
-		plan.rules, removed = list.Entries, p.store.WasRemoved(canon.Rule)
+		plan.rules = list.Entries
+		removed = p.store.WasRemoved(canon.Rule)
 	}
 	for _, f := range plan.sources {
 		plan.addUnits(f)
@@ -133,25 +134,31 @@ func sortedGlobs(globs []string) string {
 	return strings.Join(slices.Sorted(slices.Values(globs)), ",")
 }
 
-func (u *ImportUnit) fix(why string) { u.Take, u.Barred, u.Why = false, true, why }
+// bar marks a unit as one that cannot be taken.
+func (u *ImportUnit) bar(why string) {
+	u.Take, u.Barred = false, true
+	u.Why = why
+}
 
 // markKnown finds the units that cannot be rules, are rules already, or were once.
 func (plan *ImportPlan) markKnown(removed map[string]bool) {
 	byID, byWords := map[string]canon.Entry{}, rulebook.Index{}
-	var passages, sentences []canon.Entry // the latter are the pieces that earlier releases cut
+	var passages []canon.Entry
+	var sentences []canon.Entry // earlier releases imported a sentence at a time
 	for _, e := range plan.rules {
 		byID[e.ID] = e
 		if e.Passage != "" {
 			passages = append(passages, e)
 			continue
 		}
-		if byWords.Add(e); e.Source != "" {
+		byWords.Add(e)
+		if e.Source != "" {
 			sentences = append(sentences, e)
 		}
 	}
 	relocated := map[string]bool{}
 	for _, u := range plan.Units {
-		_, err := plan.project.check(canon.Rule, u.Entry())
+		_, err := plan.project.validate(canon.Rule, u.Entry())
 		earlierID := importer.SentenceID(u.Words(), u.file.Globs)
 		_, hasID := byID[u.id]
 		_, hasEarlierID := byID[earlierID]
@@ -161,23 +168,24 @@ func (plan *ImportPlan) markKnown(removed map[string]bool) {
 		cut := slices.IndexFunc(sentences, func(e canon.Entry) bool { return e.Source == u.Source && text.Has(e.Text) })
 		switch {
 		case u.Unfit != "":
-			u.fix(u.Unfit)
+			u.bar(u.Unfit)
 		case err != nil:
-			u.fix(err.Error())
+			u.bar(err.Error())
 		case u.Rule != nil:
 		case hasID && byID[u.id].Passage != "" && u.Holds(byID[u.id]):
 			u.Rule = new(byID[u.id]) // it was moved out of a file, or imported from another
 			u.Globs, u.Set = orEmpty(u.Rule.Globs), u.Rule.Fields()
 			if !relocated[u.id] && plan.lostItsSource(*u.Rule) {
-				u.relocated, u.changed, relocated[u.id] = true, true, true
+				u.relocated, u.changed = true, true
+				relocated[u.id] = true
 			}
 		case hasID, hasEarlierID, hasHere, hasEverywhere,
 			slices.ContainsFunc(passages, func(e canon.Entry) bool { return u.Holds(e) && scope.Inside(u.Globs, e.Globs) }):
-			u.fix(whyHave)
+			u.bar(whyHave)
 		case cut >= 0:
-			u.fix("a part of it is rule " + sentences[cut].Ref() + " already")
+			u.bar("a part of it is rule " + sentences[cut].Ref() + " already")
 		case removed[u.id], removed[earlierID]:
-			u.fix("you removed it after an earlier import")
+			u.bar("you removed it after an earlier import")
 		}
 	}
 	plan.Orphans = slices.DeleteFunc(plan.Orphans, func(e canon.Entry) bool { return relocated[e.ID] })
@@ -213,8 +221,9 @@ func (plan *ImportPlan) markRepeats() {
 		if u.Barred || u.Rule != nil {
 			continue
 		}
-		if u.repeats = first[u.id]; u.repeats != nil {
-			u.fix("repeats " + u.repeats.Source)
+		u.repeats = first[u.id]
+		if u.repeats != nil {
+			u.bar("repeats " + u.repeats.Source)
 			continue
 		}
 		first[u.id] = u
@@ -225,7 +234,7 @@ func (plan *ImportPlan) markRepeats() {
 		if i := slices.IndexFunc(withScope, func(s scoped) bool {
 			return s.words == words || len(words) >= shortest && s.words.States(string(words))
 		}); i >= 0 {
-			u.fix("repeats " + withScope[i].source + ", which gives it a scope")
+			u.bar("repeats " + withScope[i].source + ", which gives it a scope")
 		}
 	}
 }
@@ -236,14 +245,16 @@ func (plan *ImportPlan) setDefaults() {
 		switch {
 		case u.Barred, u.Why == whyBrainLeft, u.Why == whyEditedBoth:
 			u.Take = false
-		case u.Rule != nil && !u.changed && !(plan.moves(u) && u.Caution == ""):
+		case u.Rule != nil && !u.changed && !(plan.movesIfTaken(u) && u.Caution == ""):
 			u.Take, u.Why = false, whyHave
 		case u.changed:
 			u.Take, u.Why = true, ""
 		case plan.All && !plan.Move:
 			u.Take, u.Why = true, ""
 			if u.ScopedBy == importer.ByCommand || u.Doubtful {
-				u.Globs, u.On, u.ScopedBy, u.Doubtful = []string{}, nil, "", false // this copy is for clients that have no other, so it must come in time
+				// Some clients will have only this copy, so a guessed scope must not delay it.
+				u.Globs, u.On, u.ScopedBy = []string{}, nil, ""
+				u.Doubtful = false
 			}
 		case !u.Scoped() && u.Terms() == "" && !u.file.Rules:
 			u.Take, u.Why = plan.All, WhyNoScope
@@ -254,16 +265,18 @@ func (plan *ImportPlan) setDefaults() {
 		}
 	}
 	if !plan.All || plan.Move {
-		plan.leaveOverflow()
+		plan.leaveOverBudget()
 	}
 }
 
-// moves reports whether a unit, once taken, goes out of its source. One with no scope would be loaded at the start anyway.
-func (plan *ImportPlan) moves(u *ImportUnit) bool { return plan.Move && u.Scoped() && !u.file.Rules }
+// movesIfTaken reports whether a unit, once taken, goes out of its source. One with no scope would be loaded at the start anyway.
+func (plan *ImportPlan) movesIfTaken(u *ImportUnit) bool {
+	return plan.Move && u.Scoped() && !u.file.Rules
+}
 
 // HasChoice reports whether there is anything to choose for a unit.
 func (plan *ImportPlan) HasChoice(u *ImportUnit) bool {
-	return !u.Barred && (u.Rule == nil || u.changed || plan.moves(u))
+	return !u.Barred && (u.Rule == nil || u.changed || plan.movesIfTaken(u))
 }
 
 // An ImportChoice is a person's answer for one unit. Globs and On, if not nil, replace its own.
@@ -302,7 +315,7 @@ func (plan *ImportPlan) Choose(ctx context.Context, u *ImportUnit, c ImportChoic
 
 // rescope gives a unit the scope and fields of next, if each glob matches a file and the check is sound.
 func (plan *ImportPlan) rescope(ctx context.Context, u *ImportUnit, next importer.Unit) error {
-	e, err := plan.project.check(canon.Rule, next.Entry())
+	e, err := plan.project.validate(canon.Rule, next.Entry())
 	if err != nil {
 		return err
 	}
@@ -312,6 +325,8 @@ func (plan *ImportPlan) rescope(ctx context.Context, u *ImportUnit, next importe
 		}
 	}
 	next.Globs, next.Caution, next.Doubtful = orEmpty(e.Globs), "", false
-	u.Unit, u.changed, u.Flags = next, u.Rule != nil, plan.flags(ctx, e)
+	u.Unit = next
+	u.changed = u.Rule != nil
+	u.Flags = plan.wouldFlag(ctx, e)
 	return nil
 }

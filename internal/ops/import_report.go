@@ -82,7 +82,8 @@ func (plan *ImportPlan) report(ctx context.Context, added []canon.Entry, edits [
 			account.Unread = slices.DeleteFunc(slices.Clone(tools), func(title string) bool { return slices.Contains(readers, title) })
 		}
 		if i := slices.IndexFunc(edits, func(e fileEdit) bool { return e.Name == f.Name }); i >= 0 {
-			losing, after = append(losing, readers...), edits[i].After
+			losing = append(losing, readers...)
+			after = edits[i].After
 		}
 		if len(f.Globs) == 0 && !f.Rules {
 			r.Resident.Before += importer.Tokens(f.Data)
@@ -96,7 +97,7 @@ func (plan *ImportPlan) report(ctx context.Context, added []canon.Entry, edits [
 		}
 	}
 	if len(added) > 0 {
-		r.HeldBack, r.HeldBackAt = plan.survey(added)
+		r.HeldBack, r.HeldBackAt = plan.checkNewScopes(added)
 	}
 	return r
 }
@@ -110,9 +111,9 @@ func (p *Project) isWired(ctx context.Context, title string) bool {
 	return false
 }
 
-// survey warns of each new scope that matches no file, and finds the fullest
+// checkNewScopes warns of each new scope that matches no file, and finds the fullest
 // delivery among the unscoped rules and one file of each new scope.
-func (plan *ImportPlan) survey(added []canon.Entry) (heldBack int, at string) {
+func (plan *ImportPlan) checkNewScopes(added []canon.Entry) (heldBack int, at string) {
 	seen := map[string]bool{"": true}
 	for _, u := range plan.Units {
 		key := strings.Join(u.Globs, ",")
@@ -141,7 +142,7 @@ func (plan *ImportPlan) Describe(u *ImportUnit) string {
 	if u.Rule != nil && u.changed {
 		what += ", updated"
 	}
-	if plan.moves(u) {
+	if plan.movesIfTaken(u) {
 		what += ", moved out of the file"
 	}
 	if !u.Scoped() {

@@ -52,7 +52,8 @@ func (p *Project) importSources(named, files []string) (names []string, leftOut 
 		if err != nil || !filepath.IsLocal(rel) && !importer.IsOtherCanon(filepath.ToSlash(rel)) {
 			return nil, nil, refusef("%s is outside the project at %s; copy it in first", arg, root)
 		}
-		if rel = filepath.ToSlash(rel); !info.IsDir() {
+		rel = filepath.ToSlash(rel)
+		if !info.IsDir() {
 			names = append(names, rel)
 			continue
 		}

@@ -28,7 +28,7 @@ const (
 
 // An importRecord is what it takes to undo an import.
 type importRecord struct {
-	Started bool   // the project
+	Started bool   // the import started the project
 	Branch  string // that was checked out, if any
 	Rules   fileEdit
 	Sources []fileEdit
@@ -90,7 +90,8 @@ func (p *Project) UndoImport(ctx context.Context) (undone UndoneImport, err erro
 	if p.store == nil {
 		return undone, nothing
 	}
-	store, started := p.store, false
+	store := p.store
+	removeProject := false
 	err = store.Update(ctx, func(tx *canon.Tx) error {
 		all := readImportRecords(store)
 		if len(all) == 0 {
@@ -126,17 +127,17 @@ func (p *Project) UndoImport(ctx context.Context) (undone UndoneImport, err erro
 		if err := revertRules(); err != nil {
 			return err
 		}
-		started = r.Started && untouched
+		removeProject = r.Started && untouched
 		return writeImportRecords(store, all[:len(all)-1])
 	})
 	if err != nil {
 		return undone, err
 	}
-	// A block that was written since may list the rules, but none is to be started.
+	// Blocks that exist may list the removed rules, so update those, but create none.
 	results, _ := p.CheckSync() // doctor reports a damaged block
 	if p.HasBlocks(results) {
 		_, err = p.Resync(ctx)
-	} else if started {
+	} else if removeProject {
 		err = store.Unstart()
 	}
 	return undone, err

@@ -82,26 +82,26 @@ func tagged(rules []canon.Entry, tags []string) []canon.Entry {
 	})
 }
 
-// A listed is the entries of the project that a path is in.
-type listed struct {
+// projectEntries holds the rules or the notes of one project, and those picked for a path.
+type projectEntries struct {
 	store       *canon.Store // nil outside a project
 	names       []string     // of the path, if there is one
 	all, picked []canon.Entry
 }
 
-func (p *Project) list(kind canon.Kind, path string) (listed, error) {
+func (p *Project) list(kind canon.Kind, path string) (projectEntries, error) {
 	store := p.store
 	if path != "" {
 		path = p.locate(path)
 		if nearest, err := rulebook.StoreAt(path); err == nil {
 			store = nearest
 		} else if store != nil {
-			return listed{}, refusef("%s is outside the project at %s", path, store.Root())
+			return projectEntries{}, refusef("%s is outside the project at %s", path, store.Root())
 		}
 	}
 	if store == nil {
 		p.warnNoProject()
-		return listed{}, nil
+		return projectEntries{}, nil
 	}
 	all, err := everyEntry(store, kind)
 	p.warnProblems(all.Problems)
@@ -111,7 +111,7 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 		}
 	}
 	if err != nil || path == "" {
-		return listed{store, nil, all.Entries, all.Entries}, err
+		return projectEntries{store, nil, all.Entries, all.Entries}, err
 	}
 
 	if outer, _ := canon.Enclosing(path); len(outer) > 1 {
@@ -132,14 +132,15 @@ func (p *Project) list(kind canon.Kind, path string) (listed, error) {
 			picked.Entries[i].N = numbers[e.ID]
 		}
 	}
-	return listed{store, names, all.Entries, picked.Entries}, err
+	return projectEntries{store, names, all.Entries, picked.Entries}, err
 }
 
 // locate makes a path absolute. A person types it from the working directory,
-// but stet's own messages give it from the root, so the reading of which more
-// exists on disk wins.
+// but stet's own messages give it from the root. Of the two readings, it takes
+// the one with the longer leading part that exists on disk.
 func (p *Project) locate(path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if filepath.IsAbs(path) {
 		return path
 	}
 	if filepath.IsLocal(path) {

@@ -45,9 +45,11 @@ func (p *Project) Notes(ctx context.Context, path, query string) (NoteList, erro
 	if err != nil || found.store == nil {
 		return nil, err
 	}
-	entries, visitors := slices.Concat(found.anchoredHere(), found.picked), map[string]bool{}
-	for _, e := range entries[:len(entries)-len(found.picked)] {
-		visitors[e.ID] = true
+	anchored := found.anchoredHere()
+	entries := slices.Concat(anchored, found.picked)
+	outOfScope := map[string]bool{}
+	for _, e := range anchored {
+		outOfScope[e.ID] = true
 	}
 	if strings.TrimSpace(query) != "" {
 		entries = search(entries, query)
@@ -57,7 +59,7 @@ func (p *Project) Notes(ctx context.Context, path, query string) (NoteList, erro
 	var fresh, stale NoteList
 	for _, e := range entries {
 		note := Note{e, at[e.ID]}
-		if visitors[e.ID] {
+		if outOfScope[e.ID] {
 			if !note.Place.Moved {
 				continue // its own files hold the anchor too
 			}
@@ -75,11 +77,12 @@ func (p *Project) Notes(ctx context.Context, path, query string) (NoteList, erro
 }
 
 // anchoredHere returns the notes for other files whose anchor is in the one that was asked about.
-func (l listed) anchoredHere() (notes []canon.Entry) {
+func (l projectEntries) anchoredHere() (notes []canon.Entry) {
 	if len(l.names) == 0 || strings.HasPrefix(l.names[0], ".stet/") { // a note quotes its own anchor
 		return nil
 	}
-	text, picked := anchor.NewFinder(l.store).Text(l.names[0]), map[string]bool{}
+	text := anchor.NewFinder(l.store).Text(l.names[0])
+	picked := map[string]bool{}
 	for _, e := range l.picked {
 		picked[e.ID] = true
 	}

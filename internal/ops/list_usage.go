@@ -57,7 +57,8 @@ func (p *Project) CountRules(path string, budget int, tags ...string) (CountedRu
 			deliveries[key] = append(deliveries[key], e)
 		}
 	}
-	usage, held := session.Totals(found.store.StateDir()), map[string]bool{}
+	usage := session.Totals(found.store.StateDir())
+	held := map[string]bool{}
 	for _, rules := range deliveries {
 		_, heldBack := rulebook.Fit(rules, budget)
 		for _, e := range heldBack {

@@ -70,7 +70,8 @@ func (p *Project) RestoreLost(ctx context.Context, losses []canon.Loss) (restore
 		if err == nil {
 			err = store.Update(ctx, func(tx *canon.Tx) error { return tx.Restore(f.kind, byFile[f]) })
 		}
-		if errs = append(errs, err); err == nil {
+		errs = append(errs, err)
+		if err == nil {
 			restored = append(restored, byFile[f]...)
 		}
 	}

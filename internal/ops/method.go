@@ -70,7 +70,7 @@ func (p *Project) AddMethod(ctx context.Context) (added RuleList, err error) {
 			}
 		}
 		if added, err = tx.AddAll(canon.Rule, offered); err == nil {
-			p.resync(store)
+			p.syncOrWarn(store)
 		}
 		return err
 	})

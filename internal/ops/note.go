@@ -18,7 +18,7 @@ import (
 	"stet/internal/scope"
 )
 
-// A NoteInput is a note as it is given.
+// A NoteInput is a note as a person or an agent gives it.
 type NoteInput struct {
 	Text     string
 	Globs    []string // with Replaces, none keeps that note's
@@ -28,28 +28,28 @@ type NoteInput struct {
 	Replaces string   // the number or id of the note that it supersedes
 }
 
-// Noted is what became of a fact.
+// Noted is what became of a [NoteInput].
 type Noted struct {
 	Note
 	Existed  bool         // Note said it already, and nothing was written
 	Replaced *canon.Entry // the note as it was
 }
 
-// AddNote is [Project.RecordNote] for a fact that has only words and files.
+// AddNote is [Project.RecordNote] for a note that has only words and files.
 func (p *Project) AddNote(ctx context.Context, text string, globs []string) (note canon.Entry, existed bool, err error) {
 	noted, err := p.RecordNote(ctx, NoteInput{Text: text, Globs: globs})
 	return noted.Entry, noted.Existed, err
 }
 
-// RecordNote keeps a fact as a note. If a note on all of its files says
+// RecordNote stores a note. If a note on all of its files says
 // the same, it returns that one and writes nothing.
 func (p *Project) RecordNote(ctx context.Context, f NoteInput) (n Noted, err error) {
-	e, err := p.check(canon.Note, canon.Entry{Text: f.Text, Globs: f.Globs, Anchor: f.Anchor, Error: f.Error, Options: canon.Options{On: f.On}})
+	e, err := p.validate(canon.Note, canon.Entry{Text: f.Text, Globs: f.Globs, Anchor: f.Anchor, Error: f.Error, Options: canon.Options{On: f.On}})
 	if err != nil {
 		return n, err
 	}
 	if f.Replaces != "" {
-		return p.replace(ctx, f.Replaces, e)
+		return p.replaceNote(ctx, f.Replaces, e)
 	}
 	if err := checkNote(e); err != nil {
 		return n, err
@@ -66,7 +66,7 @@ func (p *Project) RecordNote(ctx context.Context, f NoteInput) (n Noted, err err
 		if err != nil {
 			return err
 		}
-		if twin, ok := p.twin(ctx, e, notes); ok {
+		if twin, ok := p.duplicateNote(ctx, e, notes); ok {
 			n = Noted{Note: twin, Existed: true}
 			return nil
 		}
@@ -82,9 +82,9 @@ func (p *Project) RecordNote(ctx context.Context, f NoteInput) (n Noted, err err
 	return n, err
 }
 
-// replace rewrites a note in one write. It keeps its id, so that two branches
+// replaceNote rewrites a note in one write. It keeps its id, so that two branches
 // which both supersede it are reported as two versions and not as two notes.
-func (p *Project) replace(ctx context.Context, ref string, e canon.Entry) (n Noted, err error) {
+func (p *Project) replaceNote(ctx context.Context, ref string, e canon.Entry) (n Noted, err error) {
 	store, err := p.Store()
 	if err != nil {
 		return n, err
@@ -98,7 +98,8 @@ func (p *Project) replace(ctx context.Context, ref string, e canon.Entry) (n Not
 		if !rescoped {
 			e.Globs = old.Globs
 		}
-		if e.Error = cmp.Or(e.Error, old.Error); len(e.On) == 0 {
+		e.Error = cmp.Or(e.Error, old.Error)
+		if len(e.On) == 0 {
 			e.On = old.On
 		}
 		if err := checkNote(e); err != nil {
@@ -109,11 +110,14 @@ func (p *Project) replace(ctx context.Context, ref string, e canon.Entry) (n Not
 		}
 		if e.Anchor == "" && old.Anchor != "" {
 			e.Anchor = old.Anchor
-			if n.Place = p.place(ctx, e); n.Place.Stale || n.Place.Moved && rescoped {
+			n.Place = p.anchorPlace(ctx, e)
+			if n.Place.Stale || n.Place.Moved && rescoped {
 				e.Anchor, n.Place = "", anchor.Place{}
 			}
 		}
-		e.Tags, e.Date, n.Replaced = old.Tags, time.Now().Format(time.DateOnly), &old
+		e.Tags = old.Tags
+		e.Date = time.Now().Format(time.DateOnly)
+		n.Replaced = &old
 		n.Entry, err = tx.Edit(canon.Note, old.ID, func(stored *canon.Entry) { *stored = e })
 		return err
 	})
@@ -145,10 +149,12 @@ func (p *Project) checkAnchor(ctx context.Context, e *canon.Entry) (anchor.Place
 	if e.Anchor == "" {
 		return anchor.Place{}, nil
 	}
-	if e.Anchor = strings.TrimSpace(e.Anchor); e.Anchor == "" {
+	e.Anchor = strings.TrimSpace(e.Anchor)
+	if e.Anchor == "" {
 		return anchor.Place{}, refusef("the anchor is only white space; copy a piece of the code that the note is about")
 	}
-	place, globs := p.place(ctx, *e), plain.Clip(strings.Join(e.Globs, ", "), 200)
+	place := p.anchorPlace(ctx, *e)
+	globs := plain.Clip(strings.Join(e.Globs, ", "), 200)
 	switch {
 	case place.Moved:
 		return place, refusef("the anchor is not in %s, but is at %s:%d; add that file to the globs, or choose another anchor",
@@ -161,11 +167,11 @@ func (p *Project) checkAnchor(ctx context.Context, e *canon.Entry) (anchor.Place
 	return place, nil
 }
 
-func (p *Project) place(ctx context.Context, note canon.Entry) anchor.Place {
-	return places(ctx, cmp.Or(p.store, canon.Unstarted(p.Root())), []canon.Entry{note})[note.ID]
+func (p *Project) anchorPlace(ctx context.Context, note canon.Entry) anchor.Place {
+	return places(ctx, p.storeOrEmpty(), []canon.Entry{note})[note.ID]
 }
 
-// places is [anchor.Locate], except that it leaves out what rests on files that were not seen.
+// places is [anchor.Locate], but calls no note stale or moved if some files could not be listed, as in a sparse checkout.
 func places(ctx context.Context, store *canon.Store, notes []canon.Entry) map[string]anchor.Place {
 	files := sync.OnceValue(func() *files.Listing { return quickList(ctx, store.Root(), store.IgnoresCase()) })
 	found := anchor.Locate(ctx, store, notes, func() []string { return files().Paths() })
@@ -177,18 +183,18 @@ func places(ctx context.Context, store *canon.Store, notes []canon.Entry) map[st
 	return found
 }
 
-// twin returns the note that says what e does about all of its files.
+// duplicateNote returns the note that says what e does about all of its files.
 // The same words at another piece of code are another note.
-func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) (Note, bool) {
+func (p *Project) duplicateNote(ctx context.Context, e canon.Entry, notes []canon.Entry) (Note, bool) {
 	similar := english.SimilarTo(e.Text + "\n" + e.Body)
 	if i := slices.IndexFunc(notes, e.Repeats); i > 0 {
 		notes = slices.Concat(notes[i:i+1], notes[:i], notes[i+1:])
 	}
 	for _, other := range notes {
-		if !similar(other.Text+"\n"+other.Body) || !comesWhenever(other, e) || len(e.Globs) > 0 && !p.reaches(other.Globs, e.Globs) {
+		if !similar(other.Text+"\n"+other.Body) || !coversTriggers(other, e) || len(e.Globs) > 0 && !p.coversAll(other.Globs, e.Globs) {
 			continue
 		}
-		place := p.place(ctx, other)
+		place := p.anchorPlace(ctx, other)
 		if e.Anchor == "" || other.Anchor == "" || place.Stale || slices.Equal(strings.Fields(e.Anchor), strings.Fields(other.Anchor)) {
 			return Note{other, place}, true
 		}
@@ -196,8 +202,8 @@ func (p *Project) twin(ctx context.Context, e canon.Entry, notes []canon.Entry) 
 	return Note{}, false
 }
 
-// reaches reports whether held surely covers all that wanted does, files still to be made included.
-func (p *Project) reaches(held, wanted []string) bool {
+// coversAll reports whether held surely covers all that wanted does, files still to be made included.
+func (p *Project) coversAll(held, wanted []string) bool {
 	if scope.Inside(wanted, held) {
 		return true
 	}

@@ -12,7 +12,7 @@ import (
 	"stet/internal/session"
 )
 
-// A ReviewNote is a note that wants a person's eye.
+// A ReviewNote is a note that the person should look at.
 type ReviewNote struct {
 	Note
 	New    bool   // the person has not kept it, as it now reads
@@ -77,7 +77,8 @@ func (p *Project) keep(notes ...Note) error {
 	return session.AppendKept(p.store.StateDir(), keptNotesFile(p.store), lines.String())
 }
 
-// logNoted records who wrote a note. A person's own needs no review. The note is stored, so a failure here is not its.
+// logNoted records who wrote a note. A person's own needs no review.
+// The note is already stored, so a failure here is ignored.
 func (p *Project) logNoted(note canon.Entry) {
 	if !p.ForAgent {
 		_ = p.keep(Note{Entry: note})

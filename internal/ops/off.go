@@ -46,7 +46,7 @@ func offRule(rule canon.Entry, because string) OffRule {
 
 // RulesOff lists the rules that are turned off here.
 func (p *Project) RulesOff() (list []OffRule) {
-	for _, off := range rulebook.Open(cmp.Or(p.store, canon.Unstarted(p.Root()))).Off() {
+	for _, off := range rulebook.Open(p.storeOrEmpty()).Off() {
 		list = append(list, offRule(off.Entry, off.Because))
 	}
 	return list
@@ -57,7 +57,8 @@ func (p *Project) TurnOff(ctx context.Context, ref, because string) (OffRule, er
 	if err := RefuseCredentials("reason", because); err != nil {
 		return OffRule{}, err
 	}
-	if because = plain.Line(because); because == "" || utf8.RuneCountInString(because) > 1000 {
+	because = plain.Line(because)
+	if because == "" || utf8.RuneCountInString(because) > 1000 {
 		return OffRule{}, refusef("say why the rule does not hold here, in up to 1,000 characters: --because TEXT")
 	}
 	rule, err := p.switchRule(ctx, ref, func(file string) error {
@@ -81,7 +82,7 @@ func (p *Project) TurnOn(ctx context.Context, ref string) (OffRule, error) {
 
 // switchRule finds a rule, whether it is on or off, and calls change with the file that turns it off.
 func (p *Project) switchRule(ctx context.Context, ref string, change func(file string) error) (rule canon.Entry, err error) {
-	store := cmp.Or(p.store, canon.Unstarted(p.Root()))
+	store := p.storeOrEmpty()
 	book := rulebook.Open(store)
 	all, unread := book.All()
 	for _, off := range book.Off() {
@@ -91,7 +92,8 @@ func (p *Project) switchRule(ctx context.Context, ref string, change func(file s
 	if len(found) == 0 {
 		return rule, cmp.Or(unread, fmt.Errorf("there is no rule %s; name one as PACK:N or me:N, as in: stet rules", ref))
 	}
-	switch rule = found[0]; {
+	rule = found[0]
+	switch {
 	case found[len(found)-1].ID != rule.ID:
 		return rule, fmt.Errorf("several rules are %s; name one by its id, as in %s", ref, citedAs(rule)[0])
 	case rule.Origin == canon.FromProject:

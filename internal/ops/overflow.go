@@ -27,7 +27,8 @@ func (p *Project) Overflows(all, tried []canon.Entry, listed *files.Listing) (fo
 	key := func(e canon.Entry) string { return strings.Join(e.Globs, "\n") }
 	costs, scopes := map[string]int{}, map[string]*scope.Scope{}
 	for _, rule := range all {
-		if costs[key(rule)] += rulebook.Cost(rule); scopes[key(rule)] == nil {
+		costs[key(rule)] += rulebook.Cost(rule)
+		if scopes[key(rule)] == nil {
 			scopes[key(rule)] = listed.Compile(rule.Globs...)
 		}
 	}
@@ -47,14 +48,16 @@ func (p *Project) Overflows(all, tried []canon.Entry, listed *files.Listing) (fo
 		if seen[key(rule)] || rule.Waits() {
 			continue
 		}
-		if seen[key(rule)] = true; len(rule.Globs) == 0 {
+		seen[key(rule)] = true
+		if len(rule.Globs) == 0 {
 			try("", costs[""])
 		} else if name := listed.First(rule.Globs...); name != "" {
 			samples = append(samples, name)
 		}
 	}
 	delete(costs, "")
-	index, byFile := files.NewIndex(p.Root(), samples, p.store != nil && p.store.IgnoresCase()), map[string]int{}
+	index := files.NewIndex(p.Root(), samples, p.store != nil && p.store.IgnoresCase())
+	byFile := map[string]int{}
 	for globs, tokens := range costs {
 		for name := range index.Matches(strings.Split(globs, "\n")...) {
 			byFile[name] += tokens

@@ -47,18 +47,20 @@ func (p *Project) AddPack(ctx context.Context, source, name, ref string) (change
 	} else if shown != source {
 		p.warnf("the credential in the address is not kept, so updates need git's credential helper")
 	}
-	here := cmp.Or(p.store, canon.Unstarted(p.Root()))
+	here := p.storeOrEmpty()
 	if pack.IsPath(source) && !filepath.IsAbs(source) { // it is typed from here, and kept from the root
 		shown = filepath.Join(p.dir, source)
-		rel, err := filepath.Rel(surfaceRoot(here), shown)
+		rel, err := filepath.Rel(blocksRoot(here), shown)
 		if err != nil {
 			return change, err
 		}
-		if source = filepath.ToSlash(rel); filepath.IsLocal(rel) {
+		source = filepath.ToSlash(rel)
+		if filepath.IsLocal(rel) {
 			source = "./" + source
 		}
 	}
-	if name = cmp.Or(name, pack.NameFor(shown)); !rulebook.IsPackName(name) {
+	name = cmp.Or(name, pack.NameFor(shown))
+	if !rulebook.IsPackName(name) {
 		return change, refusef("a pack cannot be called %q; give --name with up to 40 small letters, digits and dashes, a letter first, and not me, user or project", name)
 	}
 	free := func() error {
@@ -91,10 +93,11 @@ func (p *Project) AddPack(ctx context.Context, source, name, ref string) (change
 // fetchPack fetches a pack's rules, holds them to the canon's limits, and compares them with the copy.
 func (p *Project) fetchPack(ctx context.Context, store *canon.Store, old pack.Pack, source, ref string) (change PackChange, text string, err error) {
 	change.Pack = old
-	if text, change.Now, err = pack.Fetch(ctx, surfaceRoot(store), source, ref); err != nil {
+	if text, change.Now, err = pack.Fetch(ctx, blocksRoot(store), source, ref); err != nil {
 		return change, "", err
 	}
-	if change.Behind = change.Now.Digest != old.Digest; text == old.Text {
+	change.Behind = change.Now.Digest != old.Digest
+	if text == old.Text {
 		return change, text, nil
 	}
 	if err := RefuseCredentials("pack "+old.Name, text); err != nil {

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -13,15 +12,16 @@ import (
 // Personal returns the person's own rules, for every repository, as a project
 // to add to, edit and remove from. Scopes are still read as in this one.
 func (p *Project) Personal() (*Project, error) {
-	store, err := cmp.Or(p.store, canon.Unstarted(p.Root())).Personal()
+	store, err := p.storeOrEmpty().Personal()
 	if err != nil {
 		return nil, err
 	}
-	return &Project{dir: p.dir, store: store, warn: p.warn, around: p, personal: true, saidOutside: true}, nil
+	return &Project{dir: p.dir, store: store, warn: p.warn, parent: p, personal: true, warnedOutside: true}, nil
 }
 
-// OwnerOf returns where the rules with these references can be changed, and
-// the references as they are known there. With user, bare ones are personal too.
+// OwnerOf returns the project that holds the rules with these references, which is
+// p or [Project.Personal], and the references without their prefix. With user, one
+// that has no prefix is personal too.
 func (p *Project) OwnerOf(refs []string, user bool) (owner *Project, bare []string, err error) {
 	personal := 0
 	for _, ref := range refs {
@@ -32,7 +32,8 @@ func (p *Project) OwnerOf(refs []string, user bool) (owner *Project, bare []stri
 		case !strings.HasPrefix(ref, canon.PersonalPrefix):
 			return nil, nil, refusef("rule %s is a pack's, so it is changed at its source; to turn it off here: stet rule off %[1]s --because TEXT", ref)
 		}
-		if bare = append(bare, rest); qualified || user {
+		bare = append(bare, rest)
+		if qualified || user {
 			personal++
 		}
 	}
@@ -45,13 +46,13 @@ func (p *Project) OwnerOf(refs []string, user bool) (owner *Project, bare []stri
 	return owner, bare, err
 }
 
-// makeRoom makes the directories that a change to personal rules needs.
-func (p *Project) makeRoom() error {
+// makePersonalDirs makes the directories that a change to personal rules needs.
+func (p *Project) makePersonalDirs() error {
 	return errors.Join(os.MkdirAll(p.store.Dir(), 0o777), os.MkdirAll(p.store.StateDir(), 0o700))
 }
 
-// own says whose an entry is that this project's store gave.
-func (p *Project) own(e canon.Entry) canon.Entry {
+// withOrigin marks an entry from p's store as personal, if that is the person's own store.
+func (p *Project) withOrigin(e canon.Entry) canon.Entry {
 	if p.personal {
 		e.Origin = canon.FromUser
 	}
@@ -66,19 +67,21 @@ func (p *Project) personalRules() (canon.Listing, error) {
 	}
 	list, err := own.store.Entries(canon.Rule)
 	for i, e := range list.Entries {
-		list.Entries[i] = own.own(e)
+		list.Entries[i] = own.withOrigin(e)
 	}
 	return list, err
 }
 
 // CountPersonal is [Project.CountRules] for the personal rules alone. It works
-// anywhere, and lists even those that a project gives itself.
+// anywhere, and also lists those that the project has a copy of.
 func (p *Project) CountPersonal(path string, budget int, tags ...string) (CountedRules, error) {
 	list, err := p.personalRules()
-	if p.warnProblems(list.Problems); err != nil {
+	p.warnProblems(list.Problems)
+	if err != nil {
 		return nil, err
 	}
-	store, used := canon.Unstarted(p.Root()), map[string]CountedRule{}
+	store := canon.Unstarted(p.Root())
+	used := map[string]CountedRule{}
 	if p.store != nil {
 		quiet := &Project{dir: p.dir, store: p.store, warn: func(string) {}}
 		counted, _ := quiet.CountRules(path, budget) // the project's troubles are not this list's

@@ -29,7 +29,7 @@ type Unmatched struct {
 	Near string `json:"near"`
 }
 
-// A FileCache spares [Project.Preview] a listing of the project at each key.
+// A FileCache spares [Project.Preview] a listing of the project at each keystroke.
 // The zero value is ready, and goroutines may share it.
 type FileCache struct {
 	mu       sync.Mutex
@@ -91,7 +91,8 @@ func (p *Project) Preview(ctx context.Context, cache *FileCache, kind canon.Kind
 	for _, file := range files {
 		// The names of stet's own files hold the ids of open questions.
 		if compiled.Match(file) && !strings.HasPrefix(file, ".stet/") {
-			if v.Files++; v.Files <= sampled {
+			v.Files++
+			if v.Files <= sampled {
 				v.Sample = append(v.Sample, file)
 			}
 		}
@@ -117,7 +118,7 @@ func (p *Project) ScopeFault(ctx context.Context, cache *FileCache, globs []stri
 func (p *Project) FieldsFault(fields canon.Fields, globs []string) string {
 	rule := canon.Entry{Text: "any rule", Globs: globs}
 	rule.SetFields(fields)
-	if _, err := p.check(canon.Rule, rule); err != nil {
+	if _, err := p.validate(canon.Rule, rule); err != nil {
 		return err.Error()
 	}
 	return ""

@@ -4,6 +4,10 @@
 // Start with [Open]. A use case that reads never writes, even outside a
 // project. One that writes checks its input first, and only then starts a
 // project if there is none.
+//
+// Each file is one use case or a part of one. entries.go and note.go write rules
+// and notes; ask.go, propose.go, decide.go and await.go follow an item through
+// the queue; import.go leads to the import_ files.
 package ops
 
 import (
@@ -29,10 +33,10 @@ import (
 type Project struct {
 	// NotifyQuestion, if set, tells the person of each new question, and says how that went.
 	NotifyQuestion func(ctx context.Context, store *canon.Store, it *canon.Item) string
-	// NotifyProposal is NotifyQuestion for a proposal.
+	// NotifyProposal does the same for each new proposal.
 	NotifyProposal func(ctx context.Context, store *canon.Store, it *canon.Item) string
 
-	// ForAgent keeps a write from starting a project in a checkout that stet only visits.
+	// ForAgent says that the caller is an agent, whose writes start no project while [Project.Visiting].
 	ForAgent bool
 	// Client is the title of that agent's client, if it is known.
 	Client string
@@ -41,10 +45,10 @@ type Project struct {
 	store *canon.Store // nil until there is one
 	warn  func(string)
 
-	around      *Project // the one that Personal was called on
-	personal    bool     // the store is the person's own; see Personal
-	saidOutside bool
-	undo        *Undo // if set, it gathers what changes; see KeepUndo
+	parent        *Project // the one that Personal was called on
+	personal      bool     // the store is the person's own; see Personal
+	warnedOutside bool     // WarnIfOutside has nothing more to say
+	undo          *Undo    // if set, it gathers what changes; see KeepUndo
 }
 
 // Open finds the project around dir, which need not be in one. Whatever the
@@ -82,6 +86,14 @@ func (p *Project) Store() (*canon.Store, error) {
 	return p.store, nil
 }
 
+// storeOrEmpty returns the project's store or, with no project yet, one that has no entries.
+func (p *Project) storeOrEmpty() *canon.Store {
+	if p.store != nil {
+		return p.store
+	}
+	return canon.Unstarted(p.Root())
+}
+
 // Ensure returns the store to write to. If there is no project it starts one
 // at [Project.Root], and says so; it writes nothing outside .stet.
 func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
@@ -97,7 +109,8 @@ func (p *Project) Ensure(ctx context.Context) (*canon.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.store = store; len(written) > 0 {
+	p.store = store
+	if len(written) > 0 {
 		p.warnf("started a project in %s", store.Dir())
 	}
 	return store, nil
@@ -114,7 +127,7 @@ func (p *Project) EnsureQueue(ctx context.Context) (*canon.Store, error) {
 // Visiting reports a checkout with no project, where only personal rules hold; see [rulebook.Visit].
 func (p *Project) Visiting() bool { return p.store != nil && rulebook.IsVisit(p.store) }
 
-// warnVisitLeft names what a new project will not see of the time before it.
+// warnVisitLeft says where the entries from before a checkout had a project are, since the new project will not have them.
 func (p *Project) warnVisitLeft() {
 	if !p.Visiting() {
 		return
@@ -129,8 +142,8 @@ func (p *Project) warnVisitLeft() {
 // which the command runs. That suits a workspace, but may be a stray .stet.
 func (p *Project) WarnIfOutside() {
 	root, top := p.Root(), git.Top(p.dir)
-	if top != root && strings.HasPrefix(top, root) && !p.saidOutside {
-		p.saidOutside = true
+	if top != root && strings.HasPrefix(top, root) && !p.warnedOutside {
+		p.warnedOutside = true
 		p.warnf("using the project at %s, which is outside this repository; for one of its own, run in %s: stet init", root, top)
 	}
 }
@@ -168,7 +181,7 @@ func NoProjectHint(dir string) string {
 	return "start one with: stet init"
 }
 
-// A refusal is a [canon.ErrInvalid] in its own words.
+// A refusal is a [canon.ErrInvalid] with a message of its own.
 type refusal struct{ error }
 
 func (r refusal) Unwrap() []error { return []error{r.error, canon.ErrInvalid} }

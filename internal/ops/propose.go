@@ -63,14 +63,14 @@ func (p *Project) Propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	if err != nil {
 		return Proposed{}, err
 	}
-	var again string
+	var again string // what the agent is told if the quote restates a rule
 	if rule := p.restated(it, q); rule != nil {
-		again = "The person is told: " + agenttext.Enclosed(p.saidAgain(*rule, it, q))
+		again = "The person is told: " + agenttext.Enclosed(p.reportSaidAgain(*rule, it, q))
 		if rule.Fields().Gains(s.Fields).Empty() {
 			out := canon.Outcome{Status: canon.Decided, Verdict: "already a rule", Rule: rule.Text, Proposal: true}
 			return Proposed{Outcome: out, Summary: "Nothing was queued: this is a rule already, so follow it.\n" + agenttext.WholeRule(*rule) + "\n" + again}, nil
 		}
-		s.Text, s.Globs = rule.Text, rule.Globs // only the mend is proposed
+		s.Text, s.Globs = rule.Text, rule.Globs // only the new fields are proposed
 	}
 	proposed, err := p.propose(ctx, s)
 	if err != nil {
@@ -99,7 +99,7 @@ func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 	}
 	var earlier *Proposed
 	err = store.Update(ctx, func(tx *canon.Tx) (err error) {
-		if earlier, err = p.precedent(it); earlier != nil || err != nil {
+		if earlier, err = p.findRepeat(it); earlier != nil || err != nil {
 			return err
 		}
 		dir, err := store.Stage()
@@ -137,7 +137,7 @@ func (p *Project) propose(ctx context.Context, s Suggestion) (Proposed, error) {
 // proposal checks a suggestion. Its text becomes one visible line, so that the
 // person who accepts it has seen all of it.
 func (p *Project) proposal(s Suggestion) (*canon.Item, error) {
-	rule, err := p.check(canon.Rule, canon.Entry{Text: strings.Join(strings.Fields(s.Text), " "), Globs: s.Globs, Check: canon.Check(s.Fields.Check), Options: s.Fields.Options})
+	rule, err := p.validate(canon.Rule, canon.Entry{Text: strings.Join(strings.Fields(s.Text), " "), Globs: s.Globs, Check: canon.Check(s.Fields.Check), Options: s.Fields.Options})
 	if err != nil {
 		return nil, err
 	}

@@ -74,38 +74,38 @@ func (p *Project) restated(it *canon.Item, q quotes.Quote) *canon.Entry {
 	return &list.Entries[i]
 }
 
-// saidAgain tells the person that a rule did not hold, why that may be, and how to mend it.
-func (p *Project) saidAgain(rule canon.Entry, it *canon.Item, q quotes.Quote) (notice string) {
+// reportSaidAgain tells the person that a rule did not hold, why that may be, and how to mend it.
+func (p *Project) reportSaidAgain(rule canon.Entry, it *canon.Item, q quotes.Quote) (notice string) {
 	delivered := session.Open(p.store.StateDir(), q.Session, "").HasHad(rule.ID)
 	typing := p.Typing()
 	edit := typing.Command("rule edit", rule.Ref())
-	var mends []string
+	var fixes []string
 	if !scope.Inside(it.Scope(), rule.Globs) {
 		wider := "**"
 		if len(it.Scope()) > 0 {
 			wider = strings.Join(slices.Concat(rule.Globs, slices.DeleteFunc(slices.Clone(it.Scope()), func(g string) bool { return slices.Contains(rule.Globs, g) })), ",")
 		}
-		mends = append(mends, "widen it from "+scopeWords(rule.Globs)+": "+edit+" --globs "+plain.ShellWord(wider))
+		fixes = append(fixes, "widen it from "+scopeWords(rule.Globs)+": "+edit+" --globs "+plain.ShellWord(wider))
 	} else if !delivered && len(rule.Globs) > 0 {
-		mends = append(mends, "widen it from "+scopeWords(rule.Globs)+": "+edit+" --globs GLOB")
+		fixes = append(fixes, "widen it from "+scopeWords(rule.Globs)+": "+edit+" --globs GLOB")
 	}
 	if !delivered && !rule.Pinned {
-		mends = append(mends, "keep it from being held back: "+edit+" --pin")
+		fixes = append(fixes, "keep it from being held back: "+edit+" --pin")
 	}
 	if rule.Enforced() {
-		mends = append(mends, "tighten its check: "+edit+" --forbid RE")
+		fixes = append(fixes, "tighten its check: "+edit+" --forbid RE")
 	} else {
-		mends = append(mends, "have it enforced: "+edit+" --forbid RE")
+		fixes = append(fixes, "have it enforced: "+edit+" --forbid RE")
 	}
 	if !rulebook.Says(rule, it.Question) {
-		mends = append(mends, "or, if this is another rule: "+typing.Command("rule", typing.Text(it.Question))+globFlag(it.Scope()))
+		fixes = append(fixes, "or, if this is another rule: "+typing.Command("rule", typing.Text(it.Question))+globFlag(it.Scope()))
 	}
 	had := "had not been delivered to this session"
 	if delivered {
 		had = "had been delivered to this session"
 	}
 	notice = fmt.Sprintf("you had to say rule %s again (“%s”), so it did not hold. It %s. To mend it:\n  %s",
-		rule.Ref(), plain.Clip(plain.Line(rule.Text), 200), had, strings.Join(mends, "\n  "))
+		rule.Ref(), plain.Clip(plain.Line(rule.Text), 200), had, strings.Join(fixes, "\n  "))
 	said := session.Use{At: time.Now(), Effect: session.SaidAgain, ID: rule.ID, Count: 1}
 	_ = session.LogUses(p.store.StateDir(), []session.Use{said})   // a lost line costs only a count
 	_ = session.LeaveNotice(p.store.StateDir(), q.Session, notice) // the agent is told as well

@@ -66,7 +66,8 @@ func variantsNamed(it *canon.Item, choice string) (named []canon.Variant) {
 	choice = strings.ToLower(plain.Line(choice))
 	for _, fits := range []func(text, choice string) bool{strings.EqualFold, hasPhrase} {
 		for _, words := range []func(canon.Variant) string{func(v canon.Variant) string { return it.Map[v.Label] }, variantText} {
-			if named = slices.DeleteFunc(slices.Clone(it.Variants), func(v canon.Variant) bool { return !fits(strings.ToLower(words(v)), choice) }); len(named) > 0 {
+			named = slices.DeleteFunc(slices.Clone(it.Variants), func(v canon.Variant) bool { return !fits(strings.ToLower(words(v)), choice) })
+			if len(named) > 0 {
 				return named
 			}
 		}
@@ -74,7 +75,7 @@ func variantsNamed(it *canon.Item, choice string) (named []canon.Variant) {
 	return nil
 }
 
-// hasPhrase leaves out a single letter, which would be a label.
+// hasPhrase reports whether text holds part. A single letter does not count, since it would be a label.
 func hasPhrase(text, part string) bool { return len(part) > 1 && strings.Contains(text, part) }
 
 func variantText(v canon.Variant) string {

@@ -69,9 +69,10 @@ type NoteReport struct {
 // A TokenReport sets what stet sent against keeping the same rules in a file that every context loads. All are estimates.
 type TokenReport struct {
 	Contexts int `json:"contexts"` // that were started; the others are over these alone
-	Sent     int `json:"sent"`     // of rules, by the hook
+	Sent     int `json:"sent"`     // of rules, by the hook; one that a client loads from its own file counts for nothing
 	Brief    int `json:"brief"`    // of stet's own opening words
 	Resident int `json:"resident"` // each rule once in each context since the day that it was made
+
 }
 
 // Report sums the usage log over the last days, today included, or with 0 over all of it.
@@ -106,7 +107,8 @@ func (p *Project) Report(days int) (Report, error) {
 	isRule := map[string]bool{}
 	for _, e := range rules.Entries {
 		rule := reportRule(e, byID[e.ID])
-		r.Rules, isRule[e.ID] = append(r.Rules, rule), true
+		r.Rules = append(r.Rules, rule)
+		isRule[e.ID] = true
 		if rule.Counts == (Counts{}) {
 			r.NeverFired = append(r.NeverFired, e.ID)
 		}
@@ -119,7 +121,8 @@ func (p *Project) Report(days int) (Report, error) {
 		r.Notes = append(r.Notes, NoteReport{e.ID, e.N, e.Text, used.Delivered, used.LastUsed})
 	}
 	uses = slices.DeleteFunc(uses, func(u session.Use) bool { return !isRule[u.ID] && u.Effect != session.Started })
-	r.Days, r.Tokens = reportRule(canon.Entry{}, uses).Days, reportTokens(rules.Entries, uses)
+	r.Days = reportRule(canon.Entry{}, uses).Days
+	r.Tokens = reportTokens(rules.Entries, uses)
 	return r, nil
 }
 
@@ -132,21 +135,23 @@ func reportRule(e canon.Entry, uses []session.Use) RuleReport {
 		if u.Effect == session.SaidAgain {
 			r.SaidAgain += u.Count
 		}
-		if !r.add(u) {
+		counted := r.add(u)
+		if !counted {
 			continue
 		}
 		if len(r.Days) == 0 || r.Days[len(r.Days)-1].Date != dayOf(u.At) {
 			r.Days = append(r.Days, ReportDay{Date: dayOf(u.At)})
 		}
 		r.Days[len(r.Days)-1].add(u)
-		if r.LastUsed = u.At; u.Effect == session.Stopped {
+		r.LastUsed = u.At
+		if u.Effect == session.Stopped {
 			r.LastStopped = &Stop{u.At, u.Detail, u.What}
 		}
 	}
 	return r
 }
 
-// add reports whether the use was one to count.
+// add counts a use, and reports whether any count rose.
 func (c *Counts) add(u session.Use) bool {
 	switch u.Effect {
 	case session.Delivered:
@@ -174,9 +179,11 @@ func reportTokens(rules []canon.Entry, uses []session.Use) (t TokenReport) {
 	for _, u := range uses {
 		switch {
 		case u.Effect == session.Started:
-			t.Contexts, t.Brief = t.Contexts+u.Count, t.Brief+u.Tokens
+			t.Contexts += u.Count
+			t.Brief += u.Tokens
 			contextsByDay[dayOf(u.At)] += u.Count
-		case dayOf(u.At) >= dayOf(uses[first].At): // earlier releases logged no start; by the day, since old lines are folded so
+		case dayOf(u.At) >= dayOf(uses[first].At):
+			// Earlier releases logged no starts, so their uses are left out. Days are compared, since old lines are summed by day.
 			t.Sent += u.Tokens
 		}
 	}

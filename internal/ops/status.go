@@ -1,14 +1,6 @@
 package ops
 
 import (
-	"context"
-	"net"
-	"net/netip"
-	"net/url"
-	"strings"
-	"sync"
-	"time"
-
 	"stet/canon"
 	"stet/internal/buildinfo"
 	"stet/internal/field"
@@ -52,13 +44,15 @@ func (p *Project) Status() (Status, error) {
 	}
 	entries := func(kind canon.Kind) []canon.Entry {
 		list, err := everyEntry(p.store, kind)
-		if p.warnProblems(list.Problems); err != nil {
+		p.warnProblems(list.Problems)
+		if err != nil {
 			p.warnf("%v", err)
 		}
 		return list.Entries
 	}
 	for _, rule := range entries(canon.Rule) {
-		if s.Rules++; len(rule.Globs) > 0 {
+		s.Rules++
+		if len(rule.Globs) > 0 {
 			s.Scoped++
 		}
 	}
@@ -72,7 +66,9 @@ func (p *Project) Status() (Status, error) {
 	for _, it := range pending {
 		q := Question{ID: it.ID, Handle: canon.Handle(it.ID), Question: it.Question, Globs: orEmpty(it.Scope()), Labels: it.Labels()}
 		if it.Proposal != nil {
-			q.Proposal, q.Quotes, q.Set = true, len(it.Proposal.Evidence), it.Proposal.Fields()
+			q.Proposal = true
+			q.Quotes = len(it.Proposal.Evidence)
+			q.Set = it.Proposal.Fields()
 		}
 		for _, v := range it.Variants {
 			for _, b := range v.Blocks {
@@ -92,52 +88,4 @@ func (p *Project) Status() (Status, error) {
 		s.Discarded = append(s.Discarded, it.ID)
 	}
 	return s, err
-}
-
-// DeadURLs counts, by question id, the loopback URLs at which nothing listens.
-// It names none, since that could tell the variants apart, and contacts no other host.
-func DeadURLs(ctx context.Context, questions []Question) map[string]int {
-	askers := map[string][]string{} // by address
-	for _, q := range questions {
-		for _, href := range q.urls {
-			if address := loopbackAddress(href); address != "" {
-				askers[address] = append(askers[address], q.ID)
-			}
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	dead := map[string]int{}
-	var mu sync.Mutex
-	var wg sync.WaitGroup
-	for address, ids := range askers {
-		wg.Go(func() {
-			if conn, err := new(net.Dialer).DialContext(ctx, "tcp", address); err == nil {
-				_ = conn.Close()
-				return
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			for _, id := range ids {
-				dead[id]++
-			}
-		})
-	}
-	wg.Wait()
-	return dead
-}
-
-// loopbackAddress returns the host and port of a web URL on this machine, or "".
-func loopbackAddress(href string) string {
-	u, err := url.Parse(href)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
-		return ""
-	}
-	if ip, _ := netip.ParseAddr(u.Hostname()); !ip.IsLoopback() && !strings.EqualFold(u.Hostname(), "localhost") {
-		return ""
-	}
-	if u.Port() == "" {
-		return net.JoinHostPort(u.Hostname(), u.Scheme)
-	}
-	return u.Host
 }

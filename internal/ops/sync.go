@@ -27,9 +27,9 @@ func hasNoBlocks(store *canon.Store) bool {
 	return rulebook.IsVisit(store) || safefile.Exists(noSyncFile(store))
 }
 
-// surfaceRoot is the checkout that holds the store's rules, which for a
+// blocksRoot is the checkout that holds the store's rules, which for a
 // worktree with no .stet is the main one.
-func surfaceRoot(store *canon.Store) string { return filepath.Dir(store.Dir()) }
+func blocksRoot(store *canon.Store) string { return filepath.Dir(store.Dir()) }
 
 // Sync writes the generated blocks, and has every later change to a rule do so too.
 func (p *Project) Sync(ctx context.Context, opts agentsmd.Options) (results []agentsmd.Result, err error) {
@@ -57,8 +57,8 @@ func (p *Project) Sync(ctx context.Context, opts agentsmd.Options) (results []ag
 
 func writeBlocks(ctx context.Context, store *canon.Store, opts *agentsmd.Options) ([]agentsmd.Result, error) {
 	// Without the driver, as where .git is read-only, git merges the blocks as text.
-	_ = agentsmd.InstallDriver(ctx, surfaceRoot(store))
-	results, err := agentsmd.Sync(surfaceRoot(store), blockRules(store), opts)
+	_ = agentsmd.InstallDriver(ctx, blocksRoot(store))
+	results, err := agentsmd.Sync(blocksRoot(store), blockRules(store), opts)
 	if err == nil {
 		_ = os.Remove(unsyncedFile(store))
 	}
@@ -73,18 +73,18 @@ func (p *Project) CheckSync() ([]agentsmd.Result, error) {
 	if err != nil || hasNoBlocks(store) {
 		return nil, err
 	}
-	return agentsmd.Check(surfaceRoot(store), blockRules(store))
+	return agentsmd.Check(blocksRoot(store), blockRules(store))
 }
 
 // HasBlocks reports whether any of the files that [Project.CheckSync] names has a block now.
 func (p *Project) HasBlocks(results []agentsmd.Result) bool {
 	return slices.ContainsFunc(results, func(r agentsmd.Result) bool {
-		text, _ := safefile.Read(filepath.Join(surfaceRoot(p.store), r.File), 32<<20)
+		text, _ := safefile.Read(filepath.Join(blocksRoot(p.store), r.File), 32<<20)
 		return bytes.Contains(text, []byte(markdown.BlockBegin))
 	})
 }
 
-// Resync does what [Project.CheckSync] foretells. Unlike [Project.Sync], it
+// Resync makes the changes that [Project.CheckSync] reports. Unlike [Project.Sync], it
 // leaves each block's options, and a choice to keep the blocks out, as they are.
 func (p *Project) Resync(ctx context.Context) (results []agentsmd.Result, err error) {
 	store, err := p.Store()
@@ -121,7 +121,7 @@ func (p *Project) Unsync(ctx context.Context) (results []agentsmd.Result, err er
 	}
 	err = p.store.Update(ctx, func(*canon.Tx) error {
 		// While a block remains, it must go on being checked.
-		if results, err = p.removeBlocks(ctx, surfaceRoot(p.store)); err != nil || safefile.Exists(noSyncFile(p.store)) {
+		if results, err = p.removeBlocks(ctx, blocksRoot(p.store)); err != nil || safefile.Exists(noSyncFile(p.store)) {
 			return err
 		}
 		return safefile.WriteOwn(noSyncFile(p.store), []byte(noSyncText), 0o666)
@@ -147,23 +147,27 @@ func refresh(store *canon.Store) ([]agentsmd.Result, error) {
 // unsyncedFile exists from just before a change to the rules until the blocks have followed.
 func unsyncedFile(store *canon.Store) string { return filepath.Join(store.Dir(), "unsynced.lock") }
 
-// expectChange is called under the lock before rules may change, and done
-// after. That syncs if they did change, or if an earlier writer never got so
-// far: a repeat then finishes the job, even though it is refused.
-func (p *Project) expectChange(store *canon.Store) (done func(changed bool)) {
-	owed := safefile.Exists(unsyncedFile(store))
+// syncAfterChange marks the blocks as out of date. Call it under the lock before the
+// rules may change, and call done afterwards. Done syncs if they did change, or if
+// an earlier writer was killed before its sync. So repeating an interrupted command
+// finishes its work, even if the repeat is refused.
+func (p *Project) syncAfterChange(store *canon.Store) (done func(changed bool)) {
+	syncOwed := safefile.Exists(unsyncedFile(store))
 	if f, err := safefile.OpenToAppend(unsyncedFile(store)); err == nil { // without it, doctor still finds a stale block
 		_ = f.Close()
 	}
 	return func(changed bool) {
-		if !changed && !owed || p.resync(store) {
-			_ = os.Remove(unsyncedFile(store))
+		if changed || syncOwed {
+			if synced := p.syncOrWarn(store); !synced {
+				return
+			}
 		}
+		_ = os.Remove(unsyncedFile(store)) // if it stays, it costs one more sync
 	}
 }
 
-// resync is refresh after a change to a rule. That change stands, so a failure is only a warning.
-func (p *Project) resync(store *canon.Store) (ok bool) {
+// syncOrWarn is refresh after a change to a rule. That change stands, so a failure is only a warning.
+func (p *Project) syncOrWarn(store *canon.Store) (ok bool) {
 	results, err := refresh(store)
 	for _, r := range results {
 		if r.Change == agentsmd.Created {

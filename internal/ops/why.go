@@ -68,7 +68,8 @@ type ClaimReason struct {
 }
 
 // Why explains what an agent is told of a path, which need not exist, in the
-// order of a delivery. That holds at most noteLimit notes.
+// order of a delivery, which holds at most noteLimit notes. It does not allow for
+// the hook's limit on characters, or for imported rules that a client loads itself.
 func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanation, error) {
 	path = p.locate(path)
 	store, err := rulebook.StoreAt(path)
@@ -111,7 +112,7 @@ func (p *Project) Why(ctx context.Context, path string, noteLimit int) (Explanat
 	return why, nil
 }
 
-// namesOf adds, for a directory, the names that "dir/**" matches.
+// namesOf returns a path's names from the root. A directory also gets each with a slash, which "dir/**" matches.
 func namesOf(store *canon.Store, path string) []string {
 	names := store.Names(path)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -141,7 +142,8 @@ func whyNotes(ctx context.Context, store *canon.Store, names []string, usage map
 	far := places(ctx, store, slices.DeleteFunc(slices.Clone(notes), func(e canon.Entry) bool { return near[e.ID].File == names[0] }))
 	reasons := []Reason{}
 	for i, e := range notes {
-		r, place := newReason(store, e, names, usage[e.ID], i >= limit), near[e.ID]
+		r := newReason(store, e, names, usage[e.ID], i >= limit)
+		place := near[e.ID]
 		if place.File != names[0] {
 			place = far[e.ID]
 		}
@@ -183,7 +185,8 @@ func closestGlob(store *canon.Store, globs, names []string) (closest string) {
 // attribute adds what only the whole file knows: numbers, lines, and so commits.
 func (p *Project) attribute(ctx context.Context, store *canon.Store, kind canon.Kind, reasons []Reason) {
 	all, _ := everyEntry(store, kind) // it has just been read
-	if p.warnProblems(all.Problems); len(reasons) == 0 {
+	p.warnProblems(all.Problems)
+	if len(reasons) == 0 {
 		return
 	}
 	whole := map[[2]string]canon.Entry{}
@@ -193,7 +196,8 @@ func (p *Project) attribute(ctx context.Context, store *canon.Store, kind canon.
 	lines := make([]int, len(reasons))
 	for i, r := range reasons {
 		if e, ok := whole[[2]string{r.ID, r.Text}]; ok {
-			if reasons[i].N = e.N; inOwnFile(r) {
+			reasons[i].N = e.N
+			if inOwnFile(r) {
 				lines[i] = e.Line
 			}
 		}

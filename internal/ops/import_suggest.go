@@ -11,7 +11,7 @@ import (
 	"stet/internal/plain"
 )
 
-// Prompt returns what a Brain would be asked, or "" if there is nothing to ask about.
+// Prompt returns what a model (the --brain) would be asked, or "" if there is nothing to ask about.
 func (plan *ImportPlan) Prompt() string {
 	units := map[int]importer.Unit{}
 	for i, u := range plan.Units {
@@ -33,7 +33,7 @@ func (plan *ImportPlan) suggestible(u *ImportUnit) bool {
 	return !u.Barred && u.Rule == nil && !u.file.Rules
 }
 
-// Suggest takes from a Brain's reply what can be verified, and warns of the rest. It comes before any review.
+// Suggest takes from the model's reply what can be verified, and warns of the rest. It comes before any review.
 func (plan *ImportPlan) Suggest(ctx context.Context, reply string) error {
 	suggestions, complaints, err := importer.Suggestions(reply)
 	if err != nil {
@@ -45,7 +45,7 @@ func (plan *ImportPlan) Suggest(ctx context.Context, reply string) error {
 			continue
 		}
 		u := plan.Units[s.ID-1]
-		if err := plan.follow(ctx, u, s); err != nil {
+		if err := plan.applySuggestion(ctx, u, s); err != nil {
 			complaints = append(complaints, fmt.Sprintf("%s:%d: %v", u.Source, u.Line, err))
 		}
 	}
@@ -56,8 +56,8 @@ func (plan *ImportPlan) Suggest(ctx context.Context, reply string) error {
 	return nil
 }
 
-// follow applies one suggestion. If only its check is unsound, its scope is still used.
-func (plan *ImportPlan) follow(ctx context.Context, u *ImportUnit, s importer.Suggestion) error {
+// applySuggestion changes a unit as suggested. If only the check is unsound, the scope is still used.
+func (plan *ImportPlan) applySuggestion(ctx context.Context, u *ImportUnit, s importer.Suggestion) error {
 	if s.Leave {
 		u.Why = whyBrainLeft
 		return nil
@@ -66,7 +66,7 @@ func (plan *ImportPlan) follow(ctx context.Context, u *ImportUnit, s importer.Su
 	next.Set, next.Globs, next.ScopedBy = onlyCommands(s.Set), s.Globs, importer.ByBrain
 	switch {
 	case len(s.Globs) > 0:
-		if name := plan.outside(s.Globs, u.file.Globs); name != "" {
+		if name := plan.firstOutside(s.Globs, u.file.Globs); name != "" {
 			return refusef("its file does not govern %s", name)
 		}
 	case len(s.On) > 0:
@@ -94,8 +94,8 @@ func (plan *ImportPlan) follow(ctx context.Context, u *ImportUnit, s importer.Su
 	return err
 }
 
-// outside returns a file that globs cover and limit does not, or "".
-func (plan *ImportPlan) outside(globs, limit []string) string {
+// firstOutside returns a file that globs cover and limit does not, or "".
+func (plan *ImportPlan) firstOutside(globs, limit []string) string {
 	covered := plan.files.Compile(limit...)
 	for name := range plan.files.Matches(globs...) {
 		if len(limit) > 0 && !covered.Match(name) {
@@ -110,10 +110,10 @@ func onlyCommands(s field.Set) field.Set {
 	return field.Set{Options: field.Options{On: canon.Entry{Options: s.Options}.Commands()}}
 }
 
-// flags says what a rule's check would flag, or returns "".
-func (plan *ImportPlan) flags(ctx context.Context, rule canon.Entry) string {
+// wouldFlag says what a rule's check would flag, or returns "".
+func (plan *ImportPlan) wouldFlag(ctx context.Context, rule canon.Entry) string {
 	if !rule.Enforced() && len(rule.ForbidCommand) == 0 {
 		return ""
 	}
-	return plan.project.today(ctx, rule, rule.Globs, 3*time.Second)
+	return plan.project.flaggedToday(ctx, rule, rule.Globs, 3*time.Second)
 }

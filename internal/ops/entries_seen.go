@@ -8,7 +8,7 @@ import (
 	"stet/canon"
 )
 
-// A Seen names an entry as a person saw it, so that what is out of date cannot write over someone's edit.
+// A Seen names an entry as a person saw it, so that a change made from an old view cannot overwrite someone's edit.
 type Seen struct {
 	ID       string // a personal rule's is qualified, as its number is
 	Revision string
@@ -75,7 +75,7 @@ func (p *Project) changeSeen(ctx context.Context, kind canon.Kind, seen []Seen, 
 	if len(seen) == 0 {
 		return nil, refusef("no %s is named", kind)
 	}
-	var shares [2]struct {
+	var batches [2]struct {
 		owner *Project
 		seen  []Seen
 	}
@@ -84,31 +84,33 @@ func (p *Project) changeSeen(ctx context.Context, kind canon.Kind, seen []Seen, 
 		if err != nil {
 			return nil, err
 		}
-		share := &shares[0]
+		batch := &batches[0]
 		if owner.personal {
-			share = &shares[1]
+			batch = &batches[1]
 		}
-		share.owner, share.seen = owner, append(share.seen, Seen{ids[0], s.Revision})
+		batch.owner = owner
+		batch.seen = append(batch.seen, Seen{ids[0], s.Revision})
 	}
 	undo := p.KeepUndo()
-	for _, share := range shares {
-		if share.owner == nil {
+	for _, batch := range batches {
+		if batch.owner == nil {
 			continue
 		}
-		store, err := share.owner.Store()
+		store, err := batch.owner.Store()
 		if err != nil {
 			return nil, err
 		}
-		err = share.owner.update(ctx, store, kind, func(tx *canon.Tx) error {
-			found, err := findAllAsSeen(store, kind, share.seen, toEdit)
+		err = batch.owner.update(ctx, store, kind, func(tx *canon.Tx) error {
+			found, err := findAllAsSeen(store, kind, batch.seen, toEdit)
 			if err != nil {
 				return err
 			}
 			var ids []string
 			for _, e := range found {
-				ids, all = append(ids, e.ID), append(all, share.owner.own(e))
+				ids = append(ids, e.ID)
+				all = append(all, batch.owner.withOrigin(e))
 			}
-			return share.owner.undoable(tx, kind, func() ([]string, error) { return ids, fn(tx, found) })
+			return batch.owner.undoable(tx, kind, func() ([]string, error) { return ids, fn(tx, found) })
 		})
 		if err != nil {
 			return nil, errors.Join(err, p.TakeBack(ctx, undo))
@@ -131,7 +133,7 @@ func (p *Project) RemoveSeen(ctx context.Context, kind canon.Kind, seen ...Seen)
 	})
 }
 
-// KeepSeen is [Project.keepNotes], refused if a note has changed since it was seen.
+// KeepSeen takes notes out of the review. It refuses if one has changed since it was seen.
 func (p *Project) KeepSeen(ctx context.Context, seen []Seen) error {
 	store, err := p.Store()
 	if err != nil {
@@ -184,7 +186,7 @@ func (p *Project) EditSeen(ctx context.Context, kind canon.Kind, seen []Seen, ch
 		})
 	})
 	if err == nil && change.Globs != nil {
-		if e, err := p.check(kind, canon.Entry{Text: were[0].Text, Globs: change.Globs}); err == nil {
+		if e, err := p.validate(kind, canon.Entry{Text: were[0].Text, Globs: change.Globs}); err == nil {
 			p.warnScope(ctx, e.Globs)
 		}
 	}
@@ -195,15 +197,17 @@ func (p *Project) checkRescoped(kind canon.Kind, e canon.Entry) error {
 	if kind == canon.Note {
 		return checkNote(e)
 	}
-	_, err := p.check(kind, e)
+	_, err := p.validate(kind, e)
 	return err
 }
 
 // MoveRule makes a project's rule personal, or a personal one the project's, and returns it under its new number.
 func (p *Project) MoveRule(ctx context.Context, rule canon.Entry) (moved canon.Entry, err error) {
-	seen, to := Seen{canon.PersonalPrefix + rule.ID, rule.FullRevision()}, p
+	seen := Seen{canon.PersonalPrefix + rule.ID, rule.FullRevision()}
+	to := p
 	if rule.Origin != canon.FromUser {
-		seen.ID, rule.Source = rule.ID, "" // that file is in this repository only
+		seen.ID = rule.ID
+		rule.Source = "" // that file is in this repository only
 		if to, err = p.Personal(); err != nil {
 			return moved, err
 		}
@@ -223,5 +227,5 @@ func (p *Project) MoveRule(ctx context.Context, rule canon.Entry) (moved canon.E
 	if err == nil {
 		_, err = p.RemoveSeen(ctx, canon.Rule, seen)
 	}
-	return to.own(moved), err
+	return to.withOrigin(moved), err
 }

@@ -14,7 +14,7 @@ import (
 	"stet/internal/session"
 )
 
-// offered replaces a record's projects once the person has had the offer.
+// offered is all that a record holds once the person has been offered a personal rule; see offerPersonal.
 const offered = "offered"
 
 // warnElsewhere says where else the person has a rule that they have just made.

@@ -13,9 +13,9 @@ import (
 // importBudget is how much of a file's delivery an import fills unasked. The rest is for rules to come.
 const importBudget = rulebook.Budget * 4 / 5
 
-// leaveOverflow leaves the new units that would make a delivery hold rules back.
+// leaveOverBudget leaves the new units that would make a delivery hold rules back.
 // Those that share their file's scope are taken together or not at all, and the cheapest go first.
-func (plan *ImportPlan) leaveOverflow() {
+func (plan *ImportPlan) leaveOverBudget() {
 	type group struct {
 		units []*ImportUnit
 		rule  canon.Entry // has their scope
@@ -35,7 +35,8 @@ func (plan *ImportPlan) leaveOverflow() {
 		if u.ScopedBy == importer.ByFile {
 			byFile[u.file] = g
 		}
-		g.units, g.cost = append(g.units, u), g.cost+rulebook.Cost(u.Entry())
+		g.units = append(g.units, u)
+		g.cost += rulebook.Cost(u.Entry())
 	}
 	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(a.cost, b.cost) })
 

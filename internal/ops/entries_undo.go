@@ -27,7 +27,7 @@ func (p *Project) KeepUndo() *Undo {
 
 // undoable runs a change that returns the ids of its entries, and keeps its reverse if that was asked for.
 func (p *Project) undoable(tx *canon.Tx, kind canon.Kind, change func() ([]string, error)) error {
-	kept := cmp.Or(p.around, p).undo
+	kept := cmp.Or(p.parent, p).undo
 	if kept == nil {
 		_, err := change()
 		return err

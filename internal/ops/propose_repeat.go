@@ -10,8 +10,10 @@ import (
 	"stet/internal/scope"
 )
 
-// precedent returns what makes a proposal needless, if anything does. The caller holds the lock.
-func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
+// findRepeat returns the answer to a proposal that is already a rule, was rejected or
+// is waiting, or nil for a new one. If only its fields are new to a rule, it rewrites
+// the item to propose just those. The caller holds the lock.
+func (p *Project) findRepeat(it *canon.Item) (*Proposed, error) {
 	text := it.Question
 	rules, err := rulebook.Open(p.store).All()
 	if err != nil {
@@ -51,7 +53,7 @@ func (p *Project) precedent(it *canon.Item) (*Proposed, error) {
 			if i < 0 {
 				*it = *canon.NewProposal(rule.Text, canon.Proposal{Globs: rule.Globs, Evidence: it.Proposal.Evidence, Check: canon.Check(gains.Check), Options: gains.Options, For: rule.Ref(), ForID: rule.ID})
 				if !rulebook.Says(canon.Entry{Text: rule.Text}, text) { // the person reworded it
-					return p.precedent(it)
+					return p.findRepeat(it)
 				}
 				decided, elsewhere = nil, nil
 				break

@@ -19,7 +19,7 @@ type Undone struct {
 	Kept   *canon.Entry // that stays, since it was edited after the verdict
 }
 
-// An UndoOptions is what a person knew and chose when they asked for an undo.
+// UndoOptions hold what a person knew and chose when they asked for an undo.
 type UndoOptions struct {
 	// Unchanged, if set, is as for [Project.UndoIf].
 	Unchanged func(*canon.Item) bool
@@ -61,7 +61,7 @@ func (p *Project) EditedRule(id string) (*canon.Item, *canon.Entry) {
 	return nil, nil
 }
 
-// UndoAs is [Project.Undo] on a person's terms.
+// UndoAs is [Project.Undo] with options.
 func (p *Project) UndoAs(ctx context.Context, id string, as UndoOptions) (u Undone, err error) {
 	store, id, err := p.resolve(id)
 	if err != nil {
@@ -70,7 +70,9 @@ func (p *Project) UndoAs(ctx context.Context, id string, as UndoOptions) (u Undo
 	err = store.Update(ctx, func(tx *canon.Tx) error {
 		if id == "" {
 			if id, err = p.latestVerdict(); err != nil {
-				p.expectChange(store)(false) // the last verdict may have gone with a killed undo
+				// A killed undo may have taken the last verdict and left its sync undone.
+				done := p.syncAfterChange(store)
+				done(false)
 				return err
 			}
 		}
@@ -79,14 +81,15 @@ func (p *Project) UndoAs(ctx context.Context, id string, as UndoOptions) (u Undo
 		if it != nil {
 			home = store.CheckoutOf(it)
 		}
-		done := p.expectChange(home)
+		done := p.syncAfterChange(home)
 		switch {
 		case status != "" && as.Unchanged != nil && !as.Unchanged(it):
 			err = fmt.Errorf("that question changed while you looked at it: %w", canon.ErrWrongStatus)
 		case status == canon.Discarded:
 			err = fmt.Errorf("%s %s is already discarded", it.Noun(), id)
 		case status == canon.Pending, status == canon.Decided && err != nil:
-			u, err = Undone{ID: id, Status: canon.Discarded}, tx.Discard(id)
+			u = Undone{ID: id, Status: canon.Discarded}
+			err = tx.Discard(id)
 		case err == nil:
 			u, err = reopen(store, tx, it, as.Remove)
 		}
@@ -101,7 +104,8 @@ func reopen(store *canon.Store, tx *canon.Tx, it *canon.Item, remove string) (Un
 	u := Undone{ID: it.ID, Status: canon.Pending}
 	edited, err := store.EditedRule(it)
 	if edited != nil && edited.FullRevision() != remove {
-		u.Kept, err = edited, tx.Disown(it.ID)
+		u.Kept = edited
+		err = tx.Disown(it.ID)
 	}
 	if err == nil {
 		u.Rule, err = tx.Reopen(it.ID)
