@@ -46,7 +46,7 @@ func (c Client) editor() editor {
 	case client.Codex:
 		return hooksEditor{c.Client, checkCodex}
 	case client.OpenCode:
-		return opencode{c.Client}
+		return opencode(c)
 	case client.Gemini:
 		return hooksEditor{c.Client, checkGemini}
 	}
