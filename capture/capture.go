@@ -1,8 +1,8 @@
 // Package capture takes matched screenshots: every page at every view, in a
 // browser that is already on the machine.
 //
-// Start with [Take], then [Save]. A set is whole or it is an error, and a page
-// that draws the same thing each time gives the same bytes each time.
+// Start with [Take], then [Save]. If one shot fails, they all do. A page that
+// draws the same thing each time gives the same bytes each time.
 // docs/guides/questions.md says what a shot shows.
 package capture
 
@@ -31,8 +31,8 @@ const (
 	DefaultTimeout = 30 * time.Second
 )
 
-// atOnce is how many pages are open together. They mostly wait, so it does not follow the cores.
-const atOnce = 6
+// maxOpenPages is how many pages are open together. They mostly wait, so the number of cores does not matter.
+const maxOpenPages = 6
 
 // ErrNoBrowser means that the machine has no browser to drive.
 var ErrNoBrowser = browser.ErrNotFound
@@ -42,8 +42,8 @@ type Options struct {
 	Views    []View
 	Settle   time.Duration        // how long a page must be quiet
 	Timeout  time.Duration        // for one shot, besides Settle; zero is [DefaultTimeout]
-	Progress func(line string)    // if set, hears of each shot, one call at a time
-	Warn     func(warning string) // if set, hears of what may spoil a shot that was taken
+	Progress func(line string)    // if set, is called after each shot, one call at a time
+	Warn     func(warning string) // if set, is called for each fault that did not stop a shot
 }
 
 // A Shot is one page at one view.
@@ -52,7 +52,7 @@ type Shot struct {
 	View View
 	PNG  []byte
 
-	doubts []string
+	faults []string
 }
 
 func (s *Shot) file() string { return s.Page.Label + "-" + s.View.Name + ".png" }
@@ -63,12 +63,12 @@ var renderFlags = []string{
 	"--disable-partial-raster", "--disable-checker-imaging", "--disable-smooth-scrolling",
 	// Animated images keep their first frame, and there is a mouse.
 	"--blink-settings=imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
-	"--disable-site-isolation-trials", // so that a page's one session sees all its frames
+	"--disable-site-isolation-trials", // so that one DevTools session sees all of a page's frames
 	"--allow-insecure-localhost",      // a development server's own certificate
 }
 
-// Take shoots each page at each view, and returns the shots in that order. It
-// stops at the first that fails. The browser is gone when it returns.
+// Take shoots each page at each view, and reslots the shots in that order. It
+// stops at the first that fails. The browser is gone when it reslots.
 func Take(ctx context.Context, pages []Page, opts Options) (_ []Shot, err error) {
 	shots, err := plan(pages, opts.Views)
 	if err != nil {
@@ -84,22 +84,23 @@ func Take(ctx context.Context, pages []Page, opts Options) (_ []Shot, err error)
 	defer fail(nil)
 	var (
 		running sync.WaitGroup
-		turns   = make(chan struct{}, atOnce)
+		slots   = make(chan struct{}, maxOpenPages)
 		mu      sync.Mutex
 		done    int
 	)
 	for i := 0; i < len(shots) && ctx.Err() == nil; i++ {
 		s := &shots[i]
-		turns <- struct{}{}
+		slots <- struct{}{}
 		running.Go(func() {
-			defer func() { <-turns }()
+			defer func() { <-slots }()
 			if err := s.take(ctx, b.Browser, opts.Settle, cmp.Or(opts.Timeout, DefaultTimeout)); err != nil {
 				fail(fmt.Errorf("cannot capture %s at %s: %w", s.Page, s.View.Name, err))
 				return
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; opts.Progress != nil {
+			done++
+			if opts.Progress != nil {
 				opts.Progress(fmt.Sprintf("captured %d of %d: %s at %s", done, len(shots), s.Page, s.View))
 			}
 		})
@@ -116,11 +117,11 @@ func Take(ctx context.Context, pages []Page, opts Options) (_ []Shot, err error)
 	return shots, nil
 }
 
-// warnings words each doubt once for its page, and points out pages that came out alike.
+// warnings lists each page's faults once, and the pages that look the same.
 func warnings(shots []Shot) (all []string) {
 	for i, s := range shots {
-		for _, doubt := range s.doubts {
-			if warning := s.Page.String() + " " + doubt; !slices.Contains(all, warning) {
+		for _, fault := range s.faults {
+			if warning := s.Page.String() + " " + fault; !slices.Contains(all, warning) {
 				all = append(all, warning)
 			}
 		}
@@ -131,7 +132,7 @@ func warnings(shots []Shot) (all []string) {
 	return all
 }
 
-// Save writes shots to dir as LABEL-VIEW.png, and returns a variant for each page.
+// Save writes shots to dir as LABEL-VIEW.png, and reslots a variant for each page.
 func Save(dir string, shots []Shot) ([]canon.Variant, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err

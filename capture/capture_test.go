@@ -126,7 +126,7 @@ func TestEachShotIsAFirstVisitAtItsOwnSize(t *testing.T) {
 		if (first && innerHeight == innerWidth + 100 && finger == innerWidth <= 500) box.style.background = "green";
 	</script>`)
 	var views []View
-	for width := 200; len(views) <= atOnce; width += 100 {
+	for width := 200; len(views) <= maxOpenPages; width += 100 {
 		views = append(views, View{fmt.Sprint(width), width, width + 100})
 	}
 	shots, _, err := take(t, site+"/page", views, 0)
@@ -201,7 +201,7 @@ func TestAShotOfAnotherSizeIsRefused(t *testing.T) {
 		var data bytes.Buffer
 		_ = png.Encode(&data, image.NewGray(image.Rect(0, 0, c.picture, 300)))
 		s := Shot{View: small[0], PNG: data.Bytes()}
-		if err := s.check(sight{Width: c.saw, Height: 300}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if err := s.check(frameState{Width: c.saw, Height: 300}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

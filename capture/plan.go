@@ -23,7 +23,7 @@ const (
 	maxSide  = 8000 // pixels
 )
 
-// A Mistake is a request that names no set of shots.
+// A Mistake is an error in what was asked for, such as a bad view or label.
 type Mistake struct{ error }
 
 func mistakef(format string, args ...any) error { return Mistake{fmt.Errorf(format, args...)} }
@@ -42,7 +42,7 @@ func (v View) String() string {
 	return v.Name + " " + size
 }
 
-// isPhone also holds for one on its side.
+// isPhone reports whether a view has a phone's size, upright or on its side.
 func (v View) isPhone() bool { return v.Width <= 500 || v.Height <= 500 && v.Width <= 950 }
 
 var (
@@ -55,7 +55,8 @@ var (
 // isName accepts a label or a view's name, which become parts of a file's name.
 func isName(name string) bool {
 	for i, r := range []rune(name) {
-		if i == 40 || !unicode.IsLetter(r) && !unicode.IsDigit(r) && (i == 0 || !strings.ContainsRune("._-", r)) {
+		allowed := unicode.IsLetter(r) || unicode.IsDigit(r) || i > 0 && strings.ContainsRune("._-", r)
+		if i == 40 || !allowed {
 			return false
 		}
 	}
@@ -101,6 +102,7 @@ type Page struct {
 // String is the address, fit for a message.
 func (p Page) String() string { return brief(p.Address) }
 
+// brief shortens text to one line for a message.
 func brief(text string) string { return plain.Clip(plain.Line(text), 120) }
 
 // ParsePage reads LABEL=URL. Its error is a [Mistake].
@@ -116,7 +118,9 @@ func ParsePage(arg string) (Page, error) {
 func (p Page) url() (string, error) {
 	if hasScheme.MatchString(p.Address) {
 		u, err := url.Parse(p.Address)
-		if err != nil || u.Scheme != "file" && (u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "") {
+		isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+		isFile := err == nil && u.Scheme == "file"
+		if !isWeb && !isFile {
 			return "", mistakef("%s is not an http://, https:// or file:// address, or the path of a file", p)
 		}
 		return p.Address, nil
@@ -138,7 +142,7 @@ func (p Page) url() (string, error) {
 	return u.String(), f.Close()
 }
 
-// plan lists the shots, having checked all that can be without a browser.
+// plan lists the shots to take, after every check that needs no browser.
 func plan(pages []Page, views []View) ([]Shot, error) {
 	var shots []Shot
 	files := map[string]bool{}

@@ -1,12 +1,12 @@
-// Runs in every frame before its own scripts, in a world that they cannot see.
-// look() stops whatever can be stopped, and says how the frame is doing.
+// Runs in every frame before its own scripts, in an isolated world that they cannot see.
+// look() stops animations and videos, and returns the frame's state.
 {
   let changed = performance.now();
-  const touch = () => { changed = performance.now(); };
-  const changes = new MutationObserver(touch);
+  const markChanged = () => { changed = performance.now(); };
+  const changes = new MutationObserver(markChanged);
   const watch = (root) => changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   watch(document);
-  addEventListener("load", touch);
+  addEventListener("load", markChanged);
 
   // An adopted sheet is no change to the DOM, and no content policy forbids it.
   const noCaret = new CSSStyleSheet();
@@ -15,7 +15,7 @@
   const roots = (root) => [root, ...[...root.querySelectorAll("*")].flatMap((el) => el.shadowRoot ? roots(el.shadowRoot) : [])];
 
   // An endless animation is removed, unless it is all that makes its element visible.
-  const drop = (animation) => {
+  const stopEndless = (animation) => {
     animation.cancel();
     const { target } = animation.effect;
     if (!target || target.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return;
@@ -29,13 +29,13 @@
     for (const animation of root.getAnimations()) {
       if (animation.playState !== "running" || !(animation.timeline instanceof DocumentTimeline) || !animation.playbackRate) continue;
       if (Number.isFinite(animation.effect.getComputedTiming().endTime)) animation.finish();
-      else drop(animation);
+      else stopEndless(animation);
     }
     for (const video of root.querySelectorAll("video")) {
       if (video.paused) continue;
       video.pause();
       video.currentTime = 0;
-      touch();
+      markChanged();
     }
   };
 
@@ -45,7 +45,7 @@
     all.forEach(watch);
     all.forEach(freeze);
     await Promise.allSettled(find("img[decoding=async]").filter((img) => img.complete).map((img) => img.decode()));
-    if (document.fonts.status === "loading" || find("video").some((video) => video.seeking)) touch();
+    if (document.fonts.status === "loading" || find("video").some((video) => video.seeking)) markChanged();
     return {
       loaded: document.readyState === "complete",
       quietMs: performance.now() - changed,

@@ -19,15 +19,15 @@ import (
 //go:embed still.js
 var stillScript string
 
-// sameDice gives every page the same "random" sample data.
-const sameDice = `{ let seed = 20011; Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647 }`
+// seededRandom gives every page the same "random" sample data.
+const seededRandom = `{ let seed = 20011; Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647 }`
 
 const (
-	world     = "stet" // where stillScript runs
-	maxDoubts = 3      // of those that a page can raise without end
+	worldName = "stet" // the isolated world in which stillScript runs
+	maxFaults = 3      // from a page's events, which can come without end
 )
 
-// A tab is one page with storage of its own, and what its events have told.
+// A tab is one page with storage of its own, and what is known from its events.
 type tab struct {
 	*rod.Page
 	top  proto.PageFrameID
@@ -37,11 +37,11 @@ type tab struct {
 	frames   map[proto.PageFrameID]proto.RuntimeExecutionContextID
 	requests map[proto.NetworkRequestID]*proto.NetworkRequestWillBeSent // in flight
 	lastBusy time.Time
-	doubts   []string
+	faults   []string
 }
 
 // openTab makes a blank tab in a context, which is closed with everything in it.
-// What ruins the page later goes to fail.
+// A later failure of the page, such as a crash, is passed to fail.
 func openTab(b *rod.Browser, v View, fail context.CancelCauseFunc) (*tab, error) {
 	err := proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: b.BrowserContextID}.Call(b)
 	if err != nil {
@@ -77,7 +77,7 @@ func openTab(b *rod.Browser, v View, fail context.CancelCauseFunc) (*tab, error)
 			return nil, err
 		}
 	}
-	for _, script := range []proto.PageAddScriptToEvaluateOnNewDocument{{Source: stillScript, WorldName: world}, {Source: sameDice}} {
+	for _, script := range []proto.PageAddScriptToEvaluateOnNewDocument{{Source: stillScript, WorldName: worldName}, {Source: seededRandom}} {
 		if _, err := script.Call(t); err != nil {
 			return nil, err
 		}
@@ -88,24 +88,25 @@ func openTab(b *rod.Browser, v View, fail context.CancelCauseFunc) (*tab, error)
 func (t *tab) follow(events <-chan *rod.Message) {
 	for m := range events {
 		if m.SessionID == t.SessionID {
-			t.hear(m)
+			t.handleEvent(m)
 		}
 	}
 	t.fail(errors.New("the browser has exited"))
 }
 
+// on calls handle if the message is an event of type E.
 func on[E proto.Event](m *rod.Message, handle func(*E)) {
 	if e := new(E); m.Load(any(e).(proto.Event)) {
 		handle(e)
 	}
 }
 
-func (t *tab) hear(m *rod.Message) {
+func (t *tab) handleEvent(m *rod.Message) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	on(m, func(*proto.InspectorTargetCrashed) { t.fail(errors.New("the page crashed")) })
 	on(m, func(e *proto.PageJavascriptDialogOpening) {
-		t.doubt("opened a dialog, which was dismissed: " + brief(e.Message))
+		t.addFault("opened a dialog, which was dismissed: " + brief(e.Message))
 		answer := proto.PageHandleJavaScriptDialog{Accept: e.Type == proto.PageDialogTypeBeforeunload}
 		go func() { _ = answer.Call(t) }() // if that fails, the shot times out
 	})
@@ -114,11 +115,11 @@ func (t *tab) hear(m *rod.Message) {
 		if thrown := e.ExceptionDetails.Exception; thrown != nil && thrown.Description != "" {
 			text, _, _ = strings.Cut(thrown.Description, "\n")
 		}
-		t.doubt("threw an error: " + brief(text))
+		t.addFault("threw an error: " + brief(text))
 	})
 
 	on(m, func(e *proto.RuntimeExecutionContextCreated) {
-		if e.Context.Name == world {
+		if e.Context.Name == worldName {
 			t.frames[proto.PageFrameID(e.Context.AuxData["frameId"].Str())] = e.Context.ID
 		}
 	})
@@ -133,7 +134,7 @@ func (t *tab) hear(m *rod.Message) {
 	})
 
 	on(m, func(e *proto.NetworkRequestWillBeSent) {
-		// A stream never ends, and the end of a worker's script is told only to the worker.
+		// A stream never ends, and the end of a worker's script is reported only to the worker.
 		if e.Type != proto.NetworkResourceTypeEventSource && e.Type != proto.NetworkResourceTypePing && e.LoaderID != "" {
 			t.requests[e.RequestID] = e
 		}
@@ -174,7 +175,7 @@ func (t *tab) ended(id proto.NetworkRequestID, failure string) {
 	case r.Type == proto.NetworkResourceTypeDocument && r.FrameID == t.top:
 		t.fail(errors.New(failure))
 	default:
-		t.doubt("could not load " + brief(r.Request.URL) + ": " + failure)
+		t.addFault("could not load " + brief(r.Request.URL) + ": " + failure)
 	}
 }
 
@@ -182,23 +183,26 @@ func (t *tab) forget(gone func(*proto.NetworkRequestWillBeSent) bool) {
 	maps.DeleteFunc(t.requests, func(_ proto.NetworkRequestID, r *proto.NetworkRequestWillBeSent) bool { return gone(r) })
 }
 
-func (t *tab) doubt(text string) {
+// addFault records something that may spoil the shot.
+func (t *tab) addFault(text string) {
 	switch {
-	case slices.Contains(t.doubts, text):
-	case len(t.doubts) < maxDoubts:
-		t.doubts = append(t.doubts, text)
-	case len(t.doubts) == maxDoubts:
-		t.doubts = append(t.doubts, "has more faults than these: open it in a browser")
+	case slices.Contains(t.faults, text):
+	case len(t.faults) < maxFaults:
+		t.faults = append(t.faults, text)
+	case len(t.faults) == maxFaults:
+		t.faults = append(t.faults, "has more faults than these: open it in a browser")
 	}
 }
 
-// awaited returns a request in flight, if there is one, and whether the page
-// cannot be right without it. Any other might be a long poll.
-func (t *tab) awaited() (address string, needed bool) {
+// pendingRequest returns the address of a request in flight, if there is one.
+// needed means that the page cannot look right without it; any other request
+// might be a long poll.
+func (t *tab) pendingRequest() (address string, needed bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, r := range t.requests {
-		switch address = brief(r.Request.URL); r.Type {
+		address = brief(r.Request.URL)
+		switch r.Type {
 		case proto.NetworkResourceTypeDocument, proto.NetworkResourceTypeStylesheet, proto.NetworkResourceTypeScript,
 			proto.NetworkResourceTypeFont, proto.NetworkResourceTypeImage:
 			return address, true
@@ -207,7 +211,7 @@ func (t *tab) awaited() (address string, needed bool) {
 	return address, false
 }
 
-// explain words one of the browser's network errors.
+// explain turns one of the browser's network error codes into plain words.
 func explain(code string) string {
 	switch code {
 	case "net::ERR_CONNECTION_REFUSED":

@@ -13,14 +13,16 @@ import (
 	"stet/canon"
 )
 
-// A variant's files get an origin of their own. A page may run and load what it
-// names, as it would when shipped; an image opened alone may do neither.
+// These content security policies give a variant's files an origin of their own.
+// An HTML page may run scripts and load resources, as it would when shipped. An
+// image that is opened alone may do neither.
 const (
 	framedPolicy = "sandbox allow-scripts allow-forms; frame-ancestors 'self'"
 	mediaPolicy  = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'none'"
 )
 
-// assetTypes are the files that each kind of block may have. None is sniffed.
+// assetTypes gives the content type of each extension that a kind of block may have.
+// A type is never guessed from a file's contents.
 var assetTypes = map[string]map[string]string{
 	"image": {
 		".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp",
@@ -33,15 +35,16 @@ var assetTypes = map[string]map[string]string{
 	"url": {".html": "text/html; charset=utf-8", ".htm": "text/html; charset=utf-8"},
 }
 
-// The cause is left out, since it would name the file.
+// These errors leave out the cause, since it would name the file.
 var (
 	errNoAsset  = statusError{http.StatusNotFound, "Its file is not in the question's folder."}
 	errBadAsset = statusError{http.StatusNotFound, "It is of a type that the judge does not show."}
 )
 
-// link gives a block that is a file or a live page an address that says nothing.
-func (s *server) link(shown *shownBlock, b canon.Block, handle, dir string) {
-	if shown.Live = isLive(b); !shown.Live {
+// setAddress gives a file or a live page an address that does not reveal its variant.
+func (s *server) setAddress(shown *shownBlock, b canon.Block, handle, dir string) {
+	shown.Live = isLive(b)
+	if !shown.Live {
 		f, _, err := openAsset(dir, b)
 		if err != nil {
 			shown.Kind, shown.Problem = "missing", err.Error()
@@ -52,15 +55,18 @@ func (s *server) link(shown *shownBlock, b canon.Block, handle, dir string) {
 	shown.Address = "/a/" + handle + "/" + shown.Place + "/" + s.assetKey(handle, shown.Place)
 }
 
+// isLive reports whether a block is a page on a server, rather than a copied file.
 func isLive(b canon.Block) bool {
 	u, err := url.Parse(b.Href)
 	return b.Kind == "url" && err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
 
-// openAsset opens a block's file, which must be in dir and, by whatever link, not one of stet's own.
+// openAsset opens a block's file, which must be in dir. It refuses stet's own
+// files there, even through a link, since they reveal the variants.
 func openAsset(dir string, b canon.Block) (_ *os.File, contentType string, _ error) {
 	name := cmp.Or(b.Src, b.Href)
-	if contentType = assetTypes[b.Kind][strings.ToLower(filepath.Ext(name))]; contentType == "" {
+	contentType = assetTypes[b.Kind][strings.ToLower(filepath.Ext(name))]
+	if contentType == "" {
 		return nil, "", errBadAsset
 	}
 	root, err := os.OpenRoot(dir)
@@ -84,6 +90,7 @@ func openAsset(dir string, b canon.Block) (_ *os.File, contentType string, _ err
 	return f, contentType, nil
 }
 
+// asset serves a block's file, or redirects to its live page.
 func (s *server) asset(w http.ResponseWriter, r *http.Request) {
 	handle, place := r.PathValue("id"), r.PathValue("place")
 	if !hmac.Equal([]byte(r.PathValue("key")), []byte(s.assetKey(handle, place))) {
@@ -96,8 +103,10 @@ func (s *server) asset(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	h := w.Header()
-	if h.Set("Content-Security-Policy", mediaPolicy); b.Kind == "url" {
+	if b.Kind == "url" {
 		h.Set("Content-Security-Policy", framedPolicy)
+	} else {
+		h.Set("Content-Security-Policy", mediaPolicy)
 	}
 	if isLive(b) {
 		h.Set("Location", b.Href)

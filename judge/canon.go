@@ -11,7 +11,7 @@ import (
 	"stet/internal/ops"
 )
 
-// An entry is a rule or a note.
+// An entry is a rule or a note, as the page gets it.
 type entry struct {
 	ID       string   `json:"id"`
 	N        int      `json:"n"`
@@ -29,9 +29,9 @@ type entry struct {
 	Place  string `json:"place,omitempty"` // of the anchor, as file:line
 	Stale  bool   `json:"stale,omitempty"`
 
-	Review   string `json:"review,omitempty"`   // why a note wants a look: "new" or "stale"
-	Client   string `json:"client,omitempty"`   // that wrote such a note
-	Versions int    `json:"versions,omitempty"` // if a merge left several
+	Review   string `json:"review,omitempty"`   // why a note needs review: "new" or "stale"
+	Client   string `json:"client,omitempty"`   // the client that wrote a note under review
+	Versions int    `json:"versions,omitempty"` // how many a merge left, if more than one
 
 	field.Set
 	Broken string `json:"broken,omitempty"` // why a pattern does not work
@@ -42,7 +42,7 @@ func showEntry(e canon.Entry) entry {
 		Globs: append([]string{}, e.Globs...), Tags: append([]string{}, e.Tags...), Origin: e.Origin, Anchor: e.Anchor, Error: e.Error, Set: e.Fields(), Broken: ops.BrokenCheck(e)}
 }
 
-// markVersions tells each entry how many share its id.
+// markVersions sets Versions on the entries that share an id.
 func markVersions(entries []entry) []entry {
 	versions := map[[2]string]int{}
 	for _, e := range entries {
@@ -56,6 +56,7 @@ func markVersions(entries []entry) []entry {
 	return entries
 }
 
+// showNotes lists notes newest first, with the stale ones last, and marks those due for review.
 func showNotes(notes ops.NoteList, due []ops.ReviewNote) []entry {
 	reviews := map[string]ops.ReviewNote{}
 	for _, n := range due {
@@ -73,7 +74,8 @@ func showNotes(notes ops.NoteList, due []ops.ReviewNote) []entry {
 		if n.Place.File != "" {
 			e.Place = n.Place.File + ":" + strconv.Itoa(n.Place.Line)
 		}
-		if e.Stale = n.Place.Stale; e.Stale {
+		e.Stale = n.Place.Stale
+		if e.Stale {
 			stale = append(stale, e)
 		} else {
 			fresh = append(fresh, e)
@@ -122,7 +124,7 @@ func (*server) governing(c *call) (any, error) {
 	return c.project.Governing(c.URL.Query().Get("path"))
 }
 
-// getSetup says what a new project has yet to do.
+// getSetup lists the clients and the files of instructions, for the welcome screen.
 func (*server) getSetup(c *call) (any, error) {
 	type client struct {
 		ops.ClientState

@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+
 	"stet/canon"
 	"stet/internal/field"
 	"stet/internal/ops"
 )
 
-// readFields is read for a request that may also set a rule's fields. One that is left out stays as it is.
+// readFields is like read, and also returns the rule's fields that the request sets.
 func (c *call) readFields(into any) (field.Change, error) {
 	var object map[string]json.RawMessage
 	if err := c.read(&object); err != nil {
@@ -20,7 +21,7 @@ func (c *call) readFields(into any) (field.Change, error) {
 	if err != nil {
 		return nil, statusError{http.StatusBadRequest, "cannot read the request: " + err.Error()}
 	}
-	rest, _ := json.Marshal(object) // it was just read
+	rest, _ := json.Marshal(object) // JSON that was just decoded cannot fail to encode
 	c.Body = io.NopCloser(bytes.NewReader(rest))
 	return change, c.read(into)
 }
@@ -47,15 +48,18 @@ func (s *server) try(c *call) (any, error) {
 	var it *canon.Item
 	var rule canon.Entry
 	project := c.project
-	if in.ID != "" {
-		if it, _, err = s.find(in.ID); err == nil {
-			project, err = s.projectOf(it)
+	switch {
+	case in.ID != "":
+		if it, _, err = s.find(in.ID); err != nil {
+			return nil, err
 		}
-	} else if in.Rule != "" {
-		rule, err = findRule(c.project, in.Rule)
-	}
-	if err != nil {
-		return nil, err
+		if project, err = s.projectOf(it); err != nil {
+			return nil, err
+		}
+	case in.Rule != "":
+		if rule, err = findRule(c.project, in.Rule); err != nil {
+			return nil, err
+		}
 	}
 	return project.PreviewCheck(c.Context(), it, &rule, fields.Apply(rule.Fields()), in.Globs), nil
 }

@@ -12,7 +12,7 @@ import (
 	"stet/internal/plain"
 )
 
-// add makes a rule or a note. A rule that is made of a note takes its place.
+// add makes a rule or a note. If a rule is made from a note, the note is removed.
 func (s *server) add(c *call) (any, error) {
 	var in struct {
 		Kind        canon.Kind
@@ -32,7 +32,8 @@ func (s *server) add(c *call) (any, error) {
 	c.project.KeepUndo()
 	var added canon.Entry
 	var existed bool
-	if text := in.Text + "\n" + in.Body; in.Kind == canon.Rule {
+	text := in.Text + "\n" + in.Body
+	if in.Kind == canon.Rule {
 		added, existed, err = owner.AddChecked(c.Context(), text, in.Globs, in.Tags, fields.Apply(field.Set{}))
 	} else {
 		added, existed, err = owner.AddNote(c.Context(), text, in.Globs)
@@ -51,14 +52,15 @@ func (s *server) add(c *call) (any, error) {
 	}
 	reply := map[string]any{"warnings": c.warnings}
 	if in.Kind == canon.Rule && !existed {
-		reply = s.changed(c, "Added", canon.Rule, added) // its Undo also brings back the note
+		reply = s.recordChange(c, "Added", canon.Rule, added) // its Undo also brings back the note
 	} else if len(replaced) > 0 {
-		reply = s.changed(c, "Removed", canon.Note, replaced...)
+		reply = s.recordChange(c, "Removed", canon.Note, replaced...)
 	}
 	reply["kind"], reply["entry"], reply["existed"] = in.Kind, showEntry(added), existed
 	return reply, nil
 }
 
+// revise edits one entry, and moves a rule between the project and the person if asked.
 func (s *server) revise(c *call) (any, error) {
 	var in struct {
 		ops.Seen
@@ -78,17 +80,20 @@ func (s *server) revise(c *call) (any, error) {
 	c.project.KeepUndo()
 	change := ops.Change{Text: in.Text, Body: in.Body, Globs: in.Globs, Tags: in.Tags, Fields: fields, Revision: &in.Revision}
 	edited, err := owner.Edit(c.Context(), in.Kind, ids[0], change)
-	if err == nil && in.Kind == canon.Rule && in.User != nil && *in.User != (edited.Origin == canon.FromUser) {
-		if edited, err = c.project.MoveRule(c.Context(), edited); err != nil {
-			err = errors.Join(err, c.project.TakeBack(c.Context(), c.project.KeepUndo()))
-		}
-	}
 	if err != nil {
 		return nil, err
 	}
-	return s.changed(c, "Saved", in.Kind, edited), nil
+	personal := edited.Origin == canon.FromUser
+	if in.Kind == canon.Rule && in.User != nil && *in.User != personal {
+		edited, err = c.project.MoveRule(c.Context(), edited)
+		if err != nil { // so the edit is taken back too
+			return nil, errors.Join(err, c.project.TakeBack(c.Context(), c.project.KeepUndo()))
+		}
+	}
+	return s.recordChange(c, "Saved", in.Kind, edited), nil
 }
 
+// reviseAll makes one change to several entries.
 func (s *server) reviseAll(c *call) (any, error) {
 	var in struct {
 		ops.BulkChange
@@ -102,10 +107,10 @@ func (s *server) reviseAll(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.changed(c, "Changed", in.Kind, edited...), nil
+	return s.recordChange(c, "Changed", in.Kind, edited...), nil
 }
 
-// remove takes one entry, or a list of them.
+// remove removes one entry, or a list of them.
 func (s *server) remove(c *call) (any, error) {
 	var in struct {
 		ops.Seen
@@ -122,7 +127,7 @@ func (s *server) remove(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.changed(c, "Removed", in.Kind, removed...), nil
+	return s.recordChange(c, "Removed", in.Kind, removed...), nil
 }
 
 // keep takes notes out of the review.

@@ -100,7 +100,8 @@ func TestAddingARuleAndEditingAllOfIt(t *testing.T) {
 	same(t, "still personal", r.has(rulebook.PersonalFile(), "logger"), false)
 
 	again := r.post("add", fields{"kind": "rule", "text": rule.Text, "body": "Another reason.", "globs": rule.Globs})
-	same(t, "an explanation is stored or refused", again.status != http.StatusOK || r.has(filepath.Join(r.dir, ".stet/RULES.md"), "Another reason."), true)
+	same(t, "the same rule with another explanation", again.status, http.StatusOK)
+	same(t, "that explanation is stored", r.has(filepath.Join(r.dir, ".stet/RULES.md"), "Another reason."), true)
 }
 
 func TestAnImportedPassageKeepsItsLines(t *testing.T) {

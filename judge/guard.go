@@ -42,9 +42,9 @@ func isLoopbackName(host string) bool {
 	return ip.IsLoopback() || host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
-// private wants the token. It is never a cookie, which a browser would also
-// send to every other port on this host.
-func (s *server) private(next http.HandlerFunc) http.HandlerFunc {
+// requireToken refuses a request without the token. The token is never a cookie,
+// which a browser would also send to every other port on this host.
+func (s *server) requireToken(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 		if !ok {
@@ -58,8 +58,8 @@ func (s *server) private(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-// assetKey opens one block of one item and nothing else, since a framed
-// variant can read its own address.
+// assetKey returns the secret in a block's address. It opens only that block,
+// unlike the token, because a framed variant can read its own address.
 func (s *server) assetKey(handle, place string) string {
 	mac := hmac.New(sha256.New, []byte(s.token))
 	mac.Write([]byte(handle + "/" + place))

@@ -20,7 +20,7 @@ type history struct {
 type pastChange struct {
 	ID   string `json:"id"`
 	What string `json:"what"` // such as "Removed rule 3"
-	Text string `json:"text"` // of the first entry
+	Text string `json:"text"` // the text of the first entry changed
 	undo *ops.Undo
 }
 
@@ -30,8 +30,8 @@ func (h *history) list() []pastChange {
 	return append([]pastChange{}, h.changes...)
 }
 
-// changed records what a call did to some entries, and returns its reply.
-func (s *server) changed(c *call, verb string, kind canon.Kind, entries ...canon.Entry) map[string]any {
+// recordChange adds what a call did to the history, so that it can be undone, and returns the call's reply.
+func (s *server) recordChange(c *call, verb string, kind canon.Kind, entries ...canon.Entry) map[string]any {
 	what := verb + " " + plain.Count(len(entries), string(kind))
 	if len(entries) == 1 {
 		what = verb + " " + string(kind) + " " + entries[0].Ref()

@@ -8,7 +8,7 @@ import (
 	"stet/internal/ops"
 )
 
-// An importUnit is a piece of a file of instructions, with what is to become of it.
+// An importUnit is a piece of a file of instructions, with the rule that it would become.
 type importUnit struct {
 	Key    string `json:"key"`
 	Source string `json:"source"`
@@ -17,7 +17,7 @@ type importUnit struct {
 	Text   string `json:"text"`
 	// Group is "offered", "unscoped" or, if there is nothing to choose, "settled". No choice changes it.
 	Group string `json:"group"`
-	Why   string `json:"why"` // its default leaves it
+	Why   string `json:"why"` // why it is left by default, if it is
 
 	Take    bool     `json:"take"`
 	Globs   []string `json:"globs"`
@@ -32,7 +32,7 @@ func showUnit(plan *ops.ImportPlan, u ops.ReviewedUnit) importUnit {
 	shown := importUnit{Key: u.Key, Source: u.Source, Line: u.Line, Last: u.Last, Group: "offered", Why: u.LeftBecause,
 		Take: u.Take, Globs: append([]string{}, u.Globs...), On: append([]string{}, u.On...)}
 	if !plan.HasChoice(u.ImportUnit) {
-		shown.Group, shown.Text = "settled", u.Skipped(u.Why).Text // which keeps a credential back
+		shown.Group, shown.Text = "settled", u.Skipped(u.Why).Text // Skipped hides any credential in the text
 		return shown
 	}
 	if u.LeftBecause == ops.WhyNoScope {
@@ -72,6 +72,7 @@ func (s *server) planImport(c *call) (any, error) {
 		"warnings": slices.Compact(append(notes, c.warnings...))}, nil
 }
 
+// applyImport imports, unless the plan is no longer the one that the page showed.
 func (s *server) applyImport(c *call) (any, error) {
 	var in struct {
 		ops.ImportRequest

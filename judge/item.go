@@ -28,7 +28,7 @@ type shownItem struct {
 	Proposal *shownProposal `json:"proposal,omitempty"`
 
 	Site       string `json:"site,omitempty"`       // the host under which its live pages get their cookies
-	Cookieless bool   `json:"cookieless,omitempty"` // no host gives all of them theirs
+	Cookieless bool   `json:"cookieless,omitempty"` // some live page will go without its cookies
 }
 
 // A row lines up the blocks that belong side by side: one for each variant, or nil.
@@ -48,7 +48,7 @@ type shownBlock struct {
 	Problem string         `json:"problem,omitempty"` // why it cannot be shown
 }
 
-// placeOf names a block by its variant's index and its own.
+// placeOf returns a block's place: its variant's index and its own, as in "1-0".
 func placeOf(variant, block int) string { return fmt.Sprint(variant, "-", block) }
 
 // findBlock returns the block at a place in the item with a handle.
@@ -91,14 +91,16 @@ func (s *server) getItem(c *call) (any, error) {
 // order first seen, and blocks without one come last.
 func (s *server) rows(it *canon.Item, dir string) []row {
 	rows := []row{}
-	handle, named := s.handle(it), it.Verdict != ""
-	var filling sync.WaitGroup
+	handle := s.handle(it)
+	showNames := it.Verdict != "" // of the files in a diff
+	var highlighting sync.WaitGroup
 	for i, v := range it.Variants {
 		for j, b := range v.Blocks {
 			view, title := ops.BlindCaption(it, b)
 			at := slices.IndexFunc(rows, func(r row) bool { return r.View == view && r.Blocks[i] == nil })
 			if at < 0 {
-				at, rows = len(rows), append(rows, row{view, make([]*shownBlock, len(it.Variants))})
+				at = len(rows)
+				rows = append(rows, row{view, make([]*shownBlock, len(it.Variants))})
 			}
 			shown := &shownBlock{Kind: b.Kind, Place: placeOf(i, j), Title: title}
 			rows[at].Blocks[i] = shown
@@ -106,15 +108,15 @@ func (s *server) rows(it *canon.Item, dir string) []row {
 			case "text":
 				shown.Text = strings.Trim(plain.Text(b.Text), "\n")
 			case "code":
-				filling.Go(func() { shown.Lines = listing.Code(plain.Text(b.Text), b.Lang) })
+				highlighting.Go(func() { shown.Lines = listing.Code(plain.Text(b.Text), b.Lang) })
 			case "diff":
-				filling.Go(func() { shown.Lines = diffOf(b).Lines(named) })
+				highlighting.Go(func() { shown.Lines = diffOf(b).Lines(showNames) })
 			default:
-				s.link(shown, b, handle, dir)
+				s.setAddress(shown, b, handle, dir)
 			}
 		}
 	}
-	filling.Wait()
+	highlighting.Wait()
 	rank := map[string]int{"": len(rows)}
 	for i, r := range slices.Backward(rows) {
 		if r.View != "" {

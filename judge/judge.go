@@ -16,7 +16,7 @@ import (
 	"stet/internal/watch"
 )
 
-// Options say what [Serve] serves, and whom it tells. Either function may be nil.
+// Options say what [Serve] serves, and how it reports to its caller. Either function may be nil.
 type Options struct {
 	// Dir is a directory inside the project.
 	Dir string
@@ -29,17 +29,17 @@ type Options struct {
 
 // A server is one run of the judge.
 type server struct {
-	store   *canon.Store
-	token   string
-	watcher watch.Watcher
-	tabs    *tabs
-	files   ops.FileCache
-	history history
-	known   sync.Map     // handle to question id
-	reads   atomic.Int64 // of the queue, so that a page can tell the newer of two
-	imports sync.Mutex   // held from checking what the page saw until acting on it
+	store      *canon.Store
+	token      string
+	watcher    watch.Watcher
+	tabs       *tabs
+	files      ops.FileCache
+	history    history
+	idByHandle sync.Map
+	reads      atomic.Int64 // counts reads of the queue, so that a page can tell the newer of two states
+	imports    sync.Mutex   // held from checking what the page saw until acting on it
 
-	ip            string // that it listens on
+	ip            string // the address that it listens on
 	ownsLocalhost bool   // nobody else can answer at localhost on its port
 }
 
@@ -56,8 +56,9 @@ func Serve(ctx context.Context, ln net.Listener, opts Options) error {
 		return err
 	}
 	s := &server{store: store, token: rand.Text()}
+	s.ip = addr.IP.String()
 	twin, owned := claimLocalhost(addr)
-	s.ip, s.ownsLocalhost = addr.IP.String(), owned
+	s.ownsLocalhost = owned
 	s.reads.Store(time.Now().UnixMicro()) // above an earlier run's, for a page that outlives a restart
 	s.tabs = newTabs(opts.Viewers, s.abandon)
 	defer s.watcher.Close()
@@ -94,7 +95,7 @@ func Serve(ctx context.Context, ln net.Listener, opts Options) error {
 	return err
 }
 
-// abandon lets a draft verdict go with its rule as it stands. If that fails,
+// abandon makes a draft verdict final, with its rule as it stands. If that fails,
 // the draft's lease runs out within seconds, to the same effect.
 func (s *server) abandon(id string) {
 	if p, err := ops.Open(s.store.Root(), func(string) {}); err == nil {

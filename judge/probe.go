@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// A health is why a live page's frame would be empty, which a page cannot see
-// for itself. It holds nothing of the address or the answer's body.
+// A health says whether a live page can be shown, which the judge's page cannot
+// find out for itself. It holds nothing of the address or the response's body.
 type health struct {
 	State  string `json:"state"` // ok, dead, slow, untrusted or unframeable
 	Status int    `json:"status"`
@@ -49,9 +49,11 @@ func (s *server) probe(c *call) (any, error) {
 	resp, err := http.DefaultClient.Do(req)
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return health{State: "untrusted"}, nil
-	} else if ctx.Err() != nil && err != nil {
+	}
+	if err != nil && ctx.Err() != nil {
 		return health{State: "slow"}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return health{State: "dead"}, nil
 	}
 	defer resp.Body.Close()
@@ -77,15 +79,16 @@ func frameable(h http.Header, host string) bool {
 		matched, _ := path.Match(strings.TrimSuffix(strings.TrimPrefix(source, "http://"), "/"), host)
 		return matched || source == "http:"
 	}
-	decided := false // a policy's word on framing overrides the older header
+	hasPolicy := false // frame-ancestors overrides X-Frame-Options
 	policies := strings.ToLower(strings.Join(h.Values("Content-Security-Policy"), ";"))
 	for directive := range strings.SplitSeq(strings.ReplaceAll(policies, ",", ";"), ";") {
 		if words := strings.Fields(directive); len(words) > 0 && words[0] == "frame-ancestors" {
-			if decided = true; !slices.ContainsFunc(words[1:], allows) {
+			hasPolicy = true
+			if !slices.ContainsFunc(words[1:], allows) {
 				return false
 			}
 		}
 	}
 	options := strings.ToLower(strings.Join(h.Values("X-Frame-Options"), ","))
-	return decided || !strings.Contains(options, "deny") && !strings.Contains(options, "sameorigin")
+	return hasPolicy || !strings.Contains(options, "deny") && !strings.Contains(options, "sameorigin")
 }

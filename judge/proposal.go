@@ -18,16 +18,18 @@ type shownProposal struct {
 	For  string `json:"for,omitempty"`
 	User bool   `json:"user,omitempty"`
 
-	Rule     *entry `json:"rule,omitempty"` // that it adds to, as that now reads
+	Rule     *entry `json:"rule,omitempty"` // the existing rule that it adds to
 	Revision string `json:"revision"`       // of that rule, for accept
 }
 
 func (s *server) showProposal(it *canon.Item) *shownProposal {
 	p := it.Proposal
 	shown := &shownProposal{Globs: append([]string{}, p.Globs...), Evidence: []canon.Evidence{}, Set: p.Fields(), For: p.For, User: p.User}
-	// A canon that cannot be read refuses the accept, and the proposal can still be rejected.
+	// If the rule cannot be read, accepting will say so. The proposal can still be shown and rejected.
 	if rule, _ := s.store.ProposedFor(it); rule != nil {
-		shown.Rule, shown.For, shown.Revision = new(showEntry(*rule)), rule.Ref(), rule.FullRevision()
+		shown.Rule = new(showEntry(*rule))
+		shown.For = rule.Ref()
+		shown.Revision = rule.FullRevision()
 	}
 	for _, e := range p.Evidence {
 		shown.Evidence = append(shown.Evidence, canon.Evidence{Quote: plain.Text(e.Quote), Source: plain.Line(e.Source)})
@@ -66,6 +68,7 @@ func (s *server) reject(c *call) (any, error) {
 	return s.answer(c, in.ID, c.project.Reject, ops.Decision{Because: in.Because})
 }
 
+// answer accepts or rejects a proposal, by calling settle.
 func (s *server) answer(c *call, handle string, settle func(context.Context, string, ops.Decision) (ops.Ruling, error), d ops.Decision) (any, error) {
 	it, _, err := s.find(handle)
 	if err != nil {

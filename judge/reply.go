@@ -19,7 +19,7 @@ type statusError struct {
 
 func (e statusError) Error() string { return e.text }
 
-// A call is one API request, with a project of its own.
+// A call is one API request, with its own [ops.Project], whose warnings it collects.
 type call struct {
 	*http.Request
 	project  *ops.Project
@@ -36,16 +36,18 @@ func (c *call) read(into any) error {
 	return nil
 }
 
-// api makes a handler that wants the token and answers in JSON.
+// api makes a handler that requires the token and answers in JSON.
 func (s *server) api(answer func(*call) (any, error)) http.HandlerFunc {
-	return s.private(func(w http.ResponseWriter, r *http.Request) {
+	return s.requireToken(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
 		c := &call{Request: r}
-		var reply any
-		var err error
-		if c.project, err = ops.Open(s.store.Root(), func(text string) { c.warnings = append(c.warnings, text) }); err == nil {
-			reply, err = answer(c)
+		project, err := ops.Open(s.store.Root(), func(text string) { c.warnings = append(c.warnings, text) })
+		if err != nil {
+			fail(w, err)
+			return
 		}
+		c.project = project
+		reply, err := answer(c)
 		if err != nil {
 			fail(w, err)
 			return
@@ -60,6 +62,7 @@ func send(w http.ResponseWriter, status int, reply any) {
 	_ = json.NewEncoder(w).Encode(reply) // it fails only if the page has gone
 }
 
+// fail replies with an error, and the HTTP status that fits it.
 func fail(w http.ResponseWriter, err error) {
 	status := http.StatusInternalServerError
 	switch refusal, refused := errors.AsType[statusError](err); {

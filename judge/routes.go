@@ -17,12 +17,13 @@ var pageTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
+// routes returns every handler. The package comment says what each takes.
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { sendPage(w, "index.html") })
 	mux.HandleFunc("GET /page/{name}", func(w http.ResponseWriter, r *http.Request) { sendPage(w, r.PathValue("name")) })
 	mux.HandleFunc("GET /a/{id}/{place}/{key}", s.asset)
-	mux.Handle("GET /events", s.private(s.events))
+	mux.Handle("GET /events", s.requireToken(s.events))
 	for pattern, answer := range map[string]func(*call) (any, error){
 		"GET /api/state":    s.getState,
 		"GET /api/item":     s.getItem,
@@ -58,7 +59,7 @@ func (s *server) routes() http.Handler {
 	return mux
 }
 
-// sendPage wants no token: the page's own files are the same for everyone.
+// sendPage needs no token: the page's own files are the same for everyone.
 func sendPage(w http.ResponseWriter, name string) {
 	data, err := page.ReadFile("page/" + name)
 	if err != nil {

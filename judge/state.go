@@ -20,17 +20,18 @@ import (
 type state struct {
 	Read    int64          `json:"read"` // higher is newer
 	Project string         `json:"project"`
-	Pending []waiting      `json:"pending"`
+	Pending []pendingItem  `json:"pending"`
 	Broken  []canon.Broken `json:"broken"`
 	Draft   string         `json:"draft"`   // the handle of the verdict that the tab is wording
 	Canon   string         `json:"canon"`   // changes when the rules, notes or verdicts do
 	Problem string         `json:"problem"` // why the queue cannot be read
 
 	ProjectID string   `json:"projectId"`         // the same after a restart, and in no other project
-	Damaged   []string `json:"damaged,omitempty"` // the handles that broken items had when they were sound
+	Damaged   []string `json:"damaged,omitempty"` // the handles that the broken items had before they broke
 }
 
-type waiting struct {
+// A pendingItem is a question or a proposal in the queue.
+type pendingItem struct {
 	ID       string `json:"id"` // a handle
 	Question string `json:"question"`
 	Variants int    `json:"variants"`
@@ -38,7 +39,7 @@ type waiting struct {
 }
 
 func (s *server) state(tab string) state {
-	st := state{Read: s.reads.Add(1), Project: filepath.Base(s.store.Root()), Pending: []waiting{}, Broken: []canon.Broken{}}
+	st := state{Read: s.reads.Add(1), Project: filepath.Base(s.store.Root()), Pending: []pendingItem{}, Broken: []canon.Broken{}}
 	items, broken, err := s.store.Items(canon.Pending)
 	if err != nil {
 		st.Problem = err.Error()
@@ -47,7 +48,7 @@ func (s *server) state(tab string) state {
 	st.ProjectID = fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.store.Root())))
 	st.Damaged = s.handlesOf(broken)
 	for _, it := range items {
-		st.Pending = append(st.Pending, waiting{s.handle(it), plain.Clip(plain.Line(it.Question), 200), len(it.Variants), it.Proposal != nil})
+		st.Pending = append(st.Pending, pendingItem{s.handle(it), plain.Clip(plain.Line(it.Question), 200), len(it.Variants), it.Proposal != nil})
 	}
 	if id := s.tabs.held(tab); id != "" {
 		if it, status, err := s.store.Item(id); err == nil && status == canon.Decided {
@@ -63,7 +64,7 @@ func (s *server) state(tab string) state {
 }
 
 func (s *server) handlesOf(broken []canon.Broken) (handles []string) {
-	for handle, id := range s.known.Range {
+	for handle, id := range s.idByHandle.Range {
 		if slices.ContainsFunc(broken, func(b canon.Broken) bool { return b.ID == id }) {
 			handles = append(handles, handle.(string))
 		}
@@ -76,9 +77,9 @@ func (s *server) getState(c *call) (any, error) {
 	return s.state(c.URL.Query().Get("tab")), nil
 }
 
-// events sends the state, and again whenever it changes. An open stream is an open page.
+// events sends the state, and again whenever it changes. Each open stream counts as an open page.
 func (s *server) events(w http.ResponseWriter, r *http.Request) {
-	const burst = 40 * time.Millisecond // one write is several events
+	const burst = 40 * time.Millisecond // one write causes several file events, which this gathers
 	tab := r.URL.Query().Get("tab")
 	s.tabs.count(tab, +1)
 	defer s.tabs.count(tab, -1)
@@ -92,7 +93,8 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) {
 		}
 		changed := s.watcher.Next(dirs...)
 		now := s.state(tab)
-		if sent.Read = now.Read; !reflect.DeepEqual(now, sent) {
+		sent.Read = now.Read // it always differs, and is no change
+		if !reflect.DeepEqual(now, sent) {
 			data, _ := json.Marshal(now)
 			fmt.Fprintf(w, "retry: 1000\ndata: %s\n\n", data)
 			if http.NewResponseController(w).Flush() != nil {

@@ -22,9 +22,10 @@ type tabs struct {
 	open    int
 	drafts  map[string]*draft // by question id
 	closed  bool
-	ending  sync.WaitGroup
+	ending  sync.WaitGroup // the calls to abandon that close waits for
 }
 
+// A draft is a verdict whose rule is still being worded. A waiting agent is held until it ends.
 type draft struct {
 	tab     string
 	release func()
@@ -39,7 +40,8 @@ func newTabs(viewers func(int), abandon func(string)) *tabs {
 func (t *tabs) count(tab string, change int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.streams[tab] += change; t.streams[tab] == 0 {
+	t.streams[tab] += change
+	if t.streams[tab] == 0 {
 		delete(t.streams, tab)
 	}
 	for _, d := range t.drafts {
@@ -47,11 +49,13 @@ func (t *tabs) count(tab string, change int) {
 			d.timer.Reset(t.grace(tab))
 		}
 	}
-	if t.open += change; t.viewers != nil && !t.closed {
+	t.open += change
+	if t.viewers != nil && !t.closed {
 		t.viewers(t.open)
 	}
 }
 
+// grace returns how long a tab's draft may sit untouched.
 func (t *tabs) grace(tab string) time.Duration {
 	if t.streams[tab] == 0 {
 		return reloadGrace
@@ -101,6 +105,7 @@ func (t *tabs) drop(id string) {
 	t.forget(id)
 }
 
+// forget is drop for a caller that holds the lock.
 func (t *tabs) forget(id string) {
 	if d := t.drafts[id]; d != nil {
 		delete(t.drafts, id)
@@ -109,6 +114,7 @@ func (t *tabs) forget(id string) {
 	}
 }
 
+// expire abandons a draft, unless it has been dropped or replaced.
 func (t *tabs) expire(id string, d *draft) {
 	t.mu.Lock()
 	if t.drafts[id] != d {

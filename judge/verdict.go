@@ -12,7 +12,7 @@ import (
 	"stet/internal/plain"
 )
 
-// A ruling is a decided question, with nothing held back.
+// A ruling is a decided question as the page gets it, with its variants revealed.
 type ruling struct {
 	ID        string     `json:"id"` // a handle
 	Question  string     `json:"question"`
@@ -30,11 +30,13 @@ type ruling struct {
 	Edited   bool   `json:"edited,omitempty"` // an undo would remove a rule that was edited since
 }
 
+// An identity says what the variant with a label was.
 type identity struct {
 	Label string `json:"label"`
 	Is    string `json:"is"`
 }
 
+// reveal makes the ruling for a decided item and its rule, which may be nil.
 func (s *server) reveal(it *canon.Item, rule *canon.Entry) *ruling {
 	r := &ruling{
 		ID: s.handle(it), Question: plain.Line(it.Question), Verdict: it.Verdict, Because: it.Because,
@@ -44,12 +46,14 @@ func (s *server) reveal(it *canon.Item, rule *canon.Entry) *ruling {
 		r.Revealed = append(r.Revealed, identity{label, plain.Line(it.Map[label])})
 	}
 	if rule != nil {
-		r.Rule, r.Revision, r.Detail = new(showEntry(*rule)), rule.FullRevision(), rule.Detail()
+		r.Rule = new(showEntry(*rule))
+		r.Revision = rule.FullRevision()
+		r.Detail = rule.Detail()
 	}
 	return r
 }
 
-// ruling is reveal with the rule as it now reads, for a person about to word it.
+// ruling is like reveal, but reads the item's rule as it now stands.
 func (s *server) ruling(it *canon.Item) (*ruling, error) {
 	rule, err := s.store.RuleOf(it)
 	if err != nil {
@@ -57,13 +61,14 @@ func (s *server) ruling(it *canon.Item) (*ruling, error) {
 	}
 	edited, err := s.store.EditedRule(it)
 	r := s.reveal(it, rule)
-	r.Weak, r.Edited = english.WeakRule(it.Because), edited != nil
+	r.Weak = english.WeakRule(it.Because)
+	r.Edited = edited != nil
 	return r, err
 }
 
 var errDecidedElsewhere = statusError{http.StatusConflict, "that question was decided somewhere else, so this verdict was not used"}
 
-// decide records a verdict. One from a tab is a draft until that tab settles it or goes.
+// decide records a verdict. One from a tab is a draft until that tab settles it or closes.
 func (s *server) decide(c *call) (any, error) {
 	var in struct{ ID, Label, Verdict, Because, Tab string }
 	if err := c.read(&in); err != nil {
@@ -71,7 +76,9 @@ func (s *server) decide(c *call) (any, error) {
 	}
 	it, _, err := s.find(in.ID)
 	if err != nil {
-		if it, _, _ = c.project.Item(in.ID); it == nil { // a script has only what ask or status printed
+		// A script has no handle, only the id that ask or status printed.
+		it, _, _ = c.project.Item(in.ID)
+		if it == nil {
 			return nil, err
 		}
 	}
@@ -90,7 +97,7 @@ func (s *server) decide(c *call) (any, error) {
 	return map[string]any{"ruling": r, "warnings": c.warnings}, nil
 }
 
-// A seenVerdict names a verdict as the page saw it, and not one given since.
+// A seenVerdict identifies the verdict that the page saw. Its time tells it from one given after an undo.
 type seenVerdict struct{ ID, DecidedAt string }
 
 func (v seenVerdict) is(it *canon.Item) bool {
@@ -113,7 +120,7 @@ func (s *server) settle(c *call) (any, error) {
 		Globs []string
 		User  bool
 
-		Revision *string // that the wording started from
+		Revision *string // the revision of the rule that the wording started from
 		Keep     bool    // the rule stays as it is
 	}
 	fields, err := c.readFields(&in)
@@ -125,8 +132,10 @@ func (s *server) settle(c *call) (any, error) {
 		return nil, err
 	}
 	wording := &canon.Wording{Text: in.Text, Globs: in.Globs, Personal: in.User}
-	if set := fields.Apply(field.Set{}); len(fields) > 0 {
-		wording.Check, wording.Options = new(canon.Check(set.Check)), &set.Options
+	if len(fields) > 0 {
+		set := fields.Apply(field.Set{})
+		wording.Check = new(canon.Check(set.Check))
+		wording.Options = &set.Options
 	}
 	if in.Keep {
 		wording = nil
@@ -163,7 +172,7 @@ func (s *server) undo(c *call) (any, error) {
 	return map[string]any{"ruling": s.reveal(it, undone.Rule), "warnings": c.warnings}, nil
 }
 
-// discard clears a damaged item, which has only its id to go by.
+// discard removes a damaged item from the queue. It has no handle, so the request gives its id.
 func (s *server) discard(c *call) (any, error) {
 	var in struct{ ID string }
 	if err := c.read(&in); err != nil {

@@ -58,7 +58,7 @@ func Launch(ctx context.Context, extra ...string) (*Browser, error) {
 		if ctx.Err() != nil {
 			return nil, errors.Join(ctx.Err(), b.Close())
 		}
-		return nil, errors.Join(fmt.Errorf("%s did not start as a headless browser%s", path, p.lastWords()), b.Close())
+		return nil, errors.Join(fmt.Errorf("%s did not start as a headless browser%s", path, p.lastLogLine()), b.Close())
 	}
 	return b, nil
 }
@@ -95,7 +95,7 @@ func start(path string, extra []string) (_ *process, err error) {
 	if p.pipe, err = newPipe(); err != nil {
 		return nil, err
 	}
-	defer p.pipe.closeFarEnds()
+	defer p.pipe.closeChildEnds()
 	p.cmd = exec.Command(path, append(flags(filepath.Join(p.dir, "profile")), extra...)...)
 	p.cmd.Dir, p.cmd.Stderr = p.dir, log
 	// The temporary directory is relative because it holds a socket, whose path must be short.
@@ -108,7 +108,7 @@ const (
 	logFile       = "stderr"
 )
 
-// stop kills the browser, which has nothing worth saving.
+// stop kills the browser, which has nothing worth saving, and removes its directory.
 func (p *process) stop() (err error) {
 	if p.group != nil {
 		p.group.kill()
@@ -129,10 +129,11 @@ func (p *process) stop() (err error) {
 	return err
 }
 
-// lastWords returns the last line that the browser logged, to end a sentence with.
-func (p *process) lastWords() string {
+// lastLogLine returns ": " and the browser's fatal or last log line, or "" if it logged nothing.
+func (p *process) lastLogLine() string {
 	log, _ := os.ReadFile(filepath.Join(p.dir, logFile))
-	if log = bytes.TrimSpace(log); len(log) == 0 {
+	log = bytes.TrimSpace(log)
+	if len(log) == 0 {
 		return ""
 	}
 	if i := bytes.Index(log, []byte(":FATAL:")); i >= 0 { // a stack trace follows it

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// unwanted are features that call home, or that cost time and show nothing when headless.
-var unwanted = []string{
+// disabledFeatures are features that call home, or that cost time and show nothing when headless.
+var disabledFeatures = []string{
 	"AutofillServerCommunication", "CertificateTransparencyComponentUpdater", "DialMediaRouteProvider",
 	"MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate",
 	"BackForwardCache", "HttpsUpgrades", "PaintHolding", "SpareRendererForSitePerProcess",
@@ -22,7 +22,7 @@ func flags(profile string) []string {
 		"--disable-background-networking", "--disable-breakpad", "--disable-client-side-phishing-detection",
 		"--disable-component-extensions-with-background-pages", "--disable-component-update",
 		"--disable-default-apps", "--disable-domain-reliability", "--disable-extensions", "--disable-sync",
-		"--disable-field-trial-config", "--no-pings", "--disable-features=" + strings.Join(unwanted, ","),
+		"--disable-field-trial-config", "--no-pings", "--disable-features=" + strings.Join(disabledFeatures, ","),
 
 		// Every page runs as if it were in front.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",

@@ -12,10 +12,10 @@ import (
 // that waits on a pipe from this process, and so clears up even after SIGKILL.
 type group struct{ leader *exec.Cmd }
 
-const clearUp = `trap '' HUP INT TERM; read -r line; kill -TERM 0; rm -rf "$1"; sleep 2; rm -rf "$1"; kill -KILL 0`
+const cleanUpScript = `trap '' HUP INT TERM; read -r line; kill -TERM 0; rm -rf "$1"; sleep 2; rm -rf "$1"; kill -KILL 0`
 
 func newGroup(dir string) (*group, error) {
-	leader := exec.Command("/bin/sh", "-c", clearUp, "sh", dir)
+	leader := exec.Command("/bin/sh", "-c", cleanUpScript, "sh", dir)
 	leader.Dir, leader.Env = "/", []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
 	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := leader.StdinPipe(); err != nil { // held open by leader until Wait
@@ -28,7 +28,7 @@ func newGroup(dir string) (*group, error) {
 }
 
 func (g *group) start(cmd *exec.Cmd, p *pipe) error {
-	cmd.ExtraFiles = []*os.File{p.farCommands, p.farReplies}
+	cmd.ExtraFiles = []*os.File{p.childCommands, p.childReplies}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.leader.Process.Pid}
 	return cmd.Start()
 }

@@ -16,7 +16,7 @@ import (
 type group struct{ job windows.Handle }
 
 func newGroup(dir string) (*group, error) {
-	sweep(filepath.Dir(dir))
+	removeOldProfiles(filepath.Dir(dir))
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
@@ -28,9 +28,9 @@ func newGroup(dir string) (*group, error) {
 	return &group{job}, err
 }
 
-// sweep removes the profiles of runs that were killed. A running browser has
+// removeOldProfiles removes the profiles of runs that were killed. A running browser has
 // its log open, which Windows then refuses to remove.
-func sweep(temp string) {
+func removeOldProfiles(temp string) {
 	logs, _ := filepath.Glob(filepath.Join(temp, scratchPrefix+"*", logFile))
 	for _, log := range logs {
 		if info, err := os.Stat(log); err == nil && time.Since(info.ModTime()) > startLimit && os.Remove(log) == nil {
@@ -40,7 +40,7 @@ func sweep(temp string) {
 }
 
 func (g *group) start(cmd *exec.Cmd, p *pipe) error {
-	ends := []syscall.Handle{syscall.Handle(p.farCommands.Fd()), syscall.Handle(p.farReplies.Fd())}
+	ends := []syscall.Handle{syscall.Handle(p.childCommands.Fd()), syscall.Handle(p.childReplies.Fd())}
 	for _, end := range ends {
 		if err := syscall.SetHandleInformation(end, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
 			return err

@@ -9,28 +9,28 @@ import (
 // A pipe carries DevTools messages, each ended by a zero byte. The browser
 // exits when it is closed.
 type pipe struct {
-	commands, replies       *os.File
-	farCommands, farReplies *os.File // the browser's ends
-	reader                  *bufio.Reader
+	commands, replies           *os.File
+	childCommands, childReplies *os.File // the browser's ends
+	reader                      *bufio.Reader
 }
 
 var errGone = errors.New("the browser has exited")
 
 func newPipe() (_ *pipe, err error) {
 	p := &pipe{}
-	if p.farCommands, p.commands, err = os.Pipe(); err != nil {
+	if p.childCommands, p.commands, err = os.Pipe(); err != nil {
 		return nil, err
 	}
-	if p.replies, p.farReplies, err = os.Pipe(); err != nil {
+	if p.replies, p.childReplies, err = os.Pipe(); err != nil {
 		p.close()
-		p.closeFarEnds()
+		p.closeChildEnds()
 		return nil, err
 	}
 	p.reader = bufio.NewReaderSize(p.replies, 64<<10)
 	return p, nil
 }
 
-// Send writes one message. A file takes its writers in turn, so it needs no lock.
+// Send writes one message. An os.File serialises its writers, so no lock is needed.
 func (p *pipe) Send(message []byte) error {
 	if _, err := p.commands.Write(append(message, 0)); err != nil {
 		return errGone
@@ -48,5 +48,12 @@ func (p *pipe) Read() ([]byte, error) {
 	return message[:len(message)-1], nil
 }
 
-func (p *pipe) close()        { _, _ = p.commands.Close(), p.replies.Close() }
-func (p *pipe) closeFarEnds() { _, _ = p.farCommands.Close(), p.farReplies.Close() }
+func (p *pipe) close() {
+	_ = p.commands.Close()
+	_ = p.replies.Close()
+}
+
+func (p *pipe) closeChildEnds() {
+	_ = p.childCommands.Close()
+	_ = p.childReplies.Close()
+}

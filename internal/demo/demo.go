@@ -30,8 +30,8 @@ var files embed.FS
 // source files, rules, notes, one verdict and seven open questions. It is a
 // git repository if git is installed. After a failure dir may be partly filled.
 func Create(ctx context.Context, dir string) error {
-	// The material draws no warning. What remains, such as that AGENTS.md was
-	// made, is no news to someone who asked for a whole project.
+	// The only warnings are notices, such as that AGENTS.md was made, which
+	// someone who asked for a whole project does not need.
 	return create(ctx, dir, func(string) {})
 }
 

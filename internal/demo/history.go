@@ -19,7 +19,7 @@ var notes = []struct{ text, glob string }{
 	{"Timers stop while the phone is locked, so an alert has to be set again on visibilitychange", "src/alerts/**"},
 }
 
-// addHistory gives the project a past: rules, notes and a verdict that an agent has heard.
+// addHistory gives the project a past: rules, notes and a verdict that is marked as delivered.
 func addHistory(ctx context.Context, p *ops.Project) error {
 	for _, r := range rules {
 		if _, _, err := p.AddRule(ctx, r.text, []string{r.glob}, []string{r.tag}); err != nil {

@@ -54,7 +54,7 @@ func questions() []question.Request {
 		How:      "Give each two seconds. What is the water doing now, and what will it do next?",
 		Globs:    []string{"src/station/**"},
 		Tags:     []string{"layout"},
-		Variants: []canon.Variant{screens("curve"), screens("dial")},
+		Variants: []canon.Variant{screenshotVariant("curve"), screenshotVariant("dial")},
 		Why:      []string{"a curve of the whole day, to plan by", "a dial that counts down to the next turn"},
 	}, {
 		ID:       "forecast-offline",
@@ -94,8 +94,8 @@ func questions() []question.Request {
 		Globs:    []string{"src/tides/gauge.ts"},
 		Tags:     []string{"data"},
 		Variants: []canon.Variant{
-			only(canon.Block{Kind: "diff", Path: "src/tides/gauge.ts", Text: gapDiff}),
-			only(canon.Block{Kind: "diff", Path: "src/tides/gauge.ts", Text: estimateDiff}),
+			variantOf(canon.Block{Kind: "diff", Path: "src/tides/gauge.ts", Text: gapDiff}),
+			variantOf(canon.Block{Kind: "diff", Path: "src/tides/gauge.ts", Text: estimateDiff}),
 		},
 		Why: []string{"leave a gap, and draw only what was measured", "estimate the level, and mark it as an estimate"},
 	}, {
@@ -105,8 +105,8 @@ func questions() []question.Request {
 		Globs:    []string{"src/alerts/**"},
 		Tags:     []string{"sound"},
 		Variants: []canon.Variant{
-			only(canon.Block{Kind: "audio", Src: "bell.wav"}),
-			only(canon.Block{Kind: "audio", Src: "marimba.wav"}),
+			variantOf(canon.Block{Kind: "audio", Src: "bell.wav"}),
+			variantOf(canon.Block{Kind: "audio", Src: "marimba.wav"}),
 		},
 		Why: []string{"a ship's bell, struck twice", "a marimba phrase that rises and turns"},
 	}, {
@@ -120,11 +120,11 @@ func questions() []question.Request {
 	}}
 }
 
-func screens(mockup string) (v canon.Variant) {
+func screenshotVariant(mockup string) (v canon.Variant) {
 	for _, view := range []string{"desktop", "phone"} {
 		v.Blocks = append(v.Blocks, canon.Block{Kind: "image", View: view, Src: "shots/" + mockup + "-" + view + ".png"})
 	}
 	return v
 }
 
-func only(b canon.Block) canon.Variant { return canon.Variant{Blocks: []canon.Block{b}} }
+func variantOf(b canon.Block) canon.Variant { return canon.Variant{Blocks: []canon.Block{b}} }

@@ -66,7 +66,7 @@ func (d *Draft) CopyAssets(dir string) error {
 	return nil
 }
 
-// digest is equal for variants that would look the same, whatever their titles
+// digest returns a hash that is equal for variants that would look the same, whatever their titles
 // and file names. It is empty if a block was refused.
 func (v variant) digest() string {
 	sum := sha256.New()
@@ -85,7 +85,8 @@ func (v variant) digest() string {
 	return string(sum.Sum(nil))
 }
 
-func (r *review) findTwins() {
+// refuseIdentical refuses each variant that looks the same as an earlier one.
+func (r *validation) refuseIdentical() {
 	first := map[string]string{}
 	for _, v := range r.variants {
 		digest := v.digest()
@@ -97,9 +98,9 @@ func (r *review) findTwins() {
 	}
 }
 
-// fingerprint covers the question and its variants in any order, so it tells
-// nothing of the shuffle.
-func (r *review) fingerprint() string {
+// fingerprint returns the hash by which a repeated question is recognised. It
+// ignores the variants' order, so it reveals nothing of the shuffle.
+func (r *validation) fingerprint() string {
 	var digests []string
 	for _, v := range r.variants {
 		digests = append(digests, v.digest())

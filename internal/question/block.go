@@ -23,13 +23,13 @@ import (
 type block struct {
 	canon.Block
 	source  string // the file as the asker named it
-	path    string // and where that is
+	path    string // that file's path, resolved against the request's Dir
 	size    int64
-	sum     string // of its contents
+	sum     string // the hash of its contents
 	refused bool
 }
 
-// extensions are the files that a browser shows, for each kind whose file is copied.
+// extensions lists the file types that a browser can show, for each kind whose file is copied.
 var extensions = map[string][]string{
 	"image": {".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico"},
 	"audio": {".wav", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".flac", ".webm"},
@@ -40,7 +40,7 @@ func (b *block) isAsset() bool { return b.path != "" && extensions[b.Kind] != ni
 func (b *block) ext() string   { return strings.ToLower(filepath.Ext(b.source)) }
 
 // inspect checks a block without reading its file, and counts its size.
-func (r *review) inspect(b *block) error {
+func (r *validation) inspect(b *block) error {
 	r.textBytes += int64(len(b.Text) + len(b.Title) + len(b.View) + len(b.Lang) + len(b.Path) + len(b.Src) + len(b.Href))
 	if err := b.checkFields(); err != nil {
 		return err
@@ -53,7 +53,8 @@ func (r *review) inspect(b *block) error {
 	if b.source == "" {
 		return nil
 	}
-	if b.path = b.source; !filepath.IsAbs(b.path) {
+	b.path = b.source
+	if !filepath.IsAbs(b.path) {
 		b.path = filepath.Join(r.Dir, b.path)
 	}
 	f, info, err := safefile.Open(b.path, math.MaxInt64)
@@ -61,7 +62,8 @@ func (r *review) inspect(b *block) error {
 		return b.fileError(err)
 	}
 	_ = f.Close()
-	switch b.size = info.Size(); {
+	b.size = info.Size()
+	switch {
 	case b.size == 0:
 		return fmt.Errorf("%s is empty", b.source)
 	case !b.isAsset():
@@ -74,7 +76,7 @@ func (r *review) inspect(b *block) error {
 	return nil
 }
 
-// checkFields wants the one field that holds the content of a block's kind.
+// checkFields requires the field that holds the content for the block's kind, and forbids the others.
 func (b *block) checkFields() error {
 	want, ok := map[string]string{
 		"text": "text", "code": "text", "diff": "text", "image": "src", "audio": "src", "url": "href",
@@ -121,8 +123,8 @@ func (b *block) fileError(err error) error {
 	return fmt.Errorf("cannot read %s: %w", name, safefile.Cause(err))
 }
 
-// load reads a block's file: code into the block, and an asset only to sum it.
-func (r *review) load(b *block) error {
+// load reads a block's file: code into the block, and an asset only to hash it.
+func (r *validation) load(b *block) error {
 	if b.isAsset() {
 		sum := sha256.New()
 		if err := b.copyTo(sum); err != nil {
@@ -130,7 +132,7 @@ func (r *review) load(b *block) error {
 		}
 		b.sum = string(sum.Sum(nil))
 		if b.Kind == "url" {
-			r.warnOfNeighbours(b)
+			r.warnOfLocalResources(b)
 		} else if b.ext() != ".svg" && isText(b.path) {
 			r.warn("%s holds text, not %s data, so the person will see an error in its place", b.source, b.Kind)
 		}
@@ -142,7 +144,8 @@ func (r *review) load(b *block) error {
 		if err != nil {
 			return b.fileError(err)
 		}
-		b.Text, b.Lang = plain.Repair(b.Text), strings.TrimPrefix(b.ext(), ".")
+		b.Text = plain.Repair(b.Text)
+		b.Lang = strings.TrimPrefix(b.ext(), ".")
 		if b.Lang == "diff" || b.Lang == "patch" { // shown as code, its headers would name its files
 			b.Kind, b.Lang = "diff", ""
 		}
@@ -151,7 +154,8 @@ func (r *review) load(b *block) error {
 	return nil
 }
 
-// isText recognises what a failed download leaves under an image's name.
+// isText reports whether a file holds text, such as the error page that a failed
+// download leaves under an image's name.
 func isText(path string) bool {
 	f, _, err := safefile.Open(path, math.MaxInt64)
 	if err != nil {
@@ -179,8 +183,8 @@ func (b *block) copyTo(w io.Writer) error {
 
 var pageResource = regexp.MustCompile(`(?i)(?:\ssrc|<link\b[^>]*\shref)\s*=\s*["']?([^"'\s>]+)`)
 
-// warnOfNeighbours says when a page that is copied alone would look broken.
-func (r *review) warnOfNeighbours(b *block) {
+// warnOfLocalResources warns if an HTML file loads local files, which are not copied with it.
+func (r *validation) warnOfLocalResources(b *block) {
 	page, _ := safefile.Read(b.path, maxTextBytes) // a larger page has its resources inline
 	for _, m := range pageResource.FindAllSubmatch(page, -1) {
 		if ref := string(m[1]); !hasScheme.MatchString(ref) && !strings.HasPrefix(ref, "//") {

@@ -71,7 +71,7 @@ func Parse(r io.Reader) (Request, error) {
 }
 
 // UnknownKey returns, quoted, the first key at any depth of data that has no
-// field in v. Passing over "glob" for "globs" would leave paths unclaimed.
+// field in v. Ignoring a typo, such as "glob" for "globs", would leave paths unclaimed.
 func UnknownKey(data []byte, v any) (key string, found bool) {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.DisallowUnknownFields()

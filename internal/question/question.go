@@ -22,7 +22,7 @@ const (
 	maxBlocks     = 64 // in one variant
 	maxTextBytes  = 1 << 20
 	maxAssetBytes = 200 << 20
-	maxProblems   = 20 // that are spelt out
+	maxProblems   = 20 // that a refusal lists in full
 )
 
 // A Request is a question as it was asked.
@@ -46,7 +46,7 @@ type Request struct {
 
 	KeepOrder bool   // do not shuffle
 	Dir       string // where relative file names start
-	Origin    string // what the variants were made from, if that and not their content marks a repeat
+	Origin    string // if set, a repeat is recognised by this instead of by the variants' content
 }
 
 // A Draft is a checked question that is not yet queued.
@@ -75,14 +75,14 @@ func (r Refusal) Error() string {
 
 // A variant is one choice, in the asker's order and terms.
 type variant struct {
-	name     string // in messages
+	name     string // what messages call it
 	label    string
-	identity string
+	identity string // what the reveal says that it is
 	blocks   []block
 }
 
-// A review gathers what is wrong with one request.
-type review struct {
+// A validation collects the problems and warnings of one request.
+type validation struct {
 	Request
 	variants   []variant
 	problems   Refusal
@@ -91,19 +91,20 @@ type review struct {
 	assetBytes int64
 }
 
-func (r *review) refuse(format string, args ...any) {
+func (r *validation) refuse(format string, args ...any) {
 	r.problems = append(r.problems, plain.Line(fmt.Sprintf(format, args...)))
 }
 
-func (r *review) warn(format string, args ...any) {
+func (r *validation) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, plain.Line(fmt.Sprintf(format, args...)))
 }
 
-// Prepare checks a request, except for its globs and tags, which are the
-// canon's to judge. Its error is a [Refusal].
+// Prepare checks a request, except for its globs and tags, which package
+// canon checks. Its error is a [Refusal].
 func Prepare(req Request) (*Draft, error) {
-	r := &review{Request: req}
-	if r.Question = strings.TrimSpace(plain.Text(r.Question)); r.Question == "" {
+	r := &validation{Request: req}
+	r.Question = strings.TrimSpace(plain.Text(r.Question))
+	if r.Question == "" {
 		r.refuse("the question is empty")
 	}
 	if err := canon.CheckID(r.ID); r.ID != "" && err != nil {
@@ -112,8 +113,8 @@ func Prepare(req Request) (*Draft, error) {
 	r.gather()
 	if r.measure() { // so that nothing over a limit is ever read
 		r.eachBlock(r.load)
-		r.findTwins()
-		r.findTells()
+		r.refuseIdentical()
+		r.refuseTells()
 	}
 	if len(r.problems) > 0 {
 		return nil, r.problems
@@ -126,8 +127,8 @@ func Prepare(req Request) (*Draft, error) {
 	return d, nil
 }
 
-// gather makes variants of whichever form the request has.
-func (r *review) gather() {
+// gather fills in r.variants from whichever of the five forms the request uses.
+func (r *validation) gather() {
 	forms := []struct {
 		name   string
 		values []string
@@ -141,7 +142,8 @@ func (r *review) gather() {
 	var given []string
 	count := len(r.Variants)
 	for _, form := range forms {
-		if count += len(form.values); len(form.values) > 0 {
+		count += len(form.values)
+		if len(form.values) > 0 {
 			given = append(given, form.name)
 		}
 	}
@@ -177,7 +179,8 @@ func (r *review) gather() {
 // A label that is kept becomes part of a file's name.
 var keepableLabel = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,19}$`)
 
-func (r *review) gatherLabelled() {
+// gatherLabelled adds the variants that were given with labels and blocks.
+func (r *validation) gatherLabelled() {
 	seen := map[string]bool{}
 	for i, given := range r.Variants {
 		v := variant{label: cmp.Or(given.Label, letter(i))}
@@ -189,7 +192,8 @@ func (r *review) gatherLabelled() {
 		if r.KeepOrder && !keepableLabel.MatchString(v.label) {
 			r.refuse("%s: a label that is not shuffled needs up to 20 letters, digits, dashes or underscores", v.name)
 		}
-		if v.identity = strings.TrimSpace(r.Map[v.label]); v.identity == "" && r.Map != nil {
+		v.identity = strings.TrimSpace(r.Map[v.label])
+		if v.identity == "" && r.Map != nil {
 			r.refuse(`"map" does not say what %s is`, v.name)
 		}
 		if n := len(given.Blocks); n == 0 || n > maxBlocks {
@@ -214,8 +218,8 @@ func (r *review) gatherLabelled() {
 
 func letter(i int) string { return string(rune('A' + i)) }
 
-// eachBlock calls fn on every block that is still sound, and refuses those it fails.
-func (r *review) eachBlock(fn func(*block) error) {
+// eachBlock calls fn on every block not yet refused, and refuses those for which it fails.
+func (r *validation) eachBlock(fn func(*block) error) {
 	for _, v := range r.variants {
 		for i := range v.blocks {
 			b := &v.blocks[i]
@@ -238,7 +242,7 @@ func (v variant) blockName(i int) string {
 }
 
 // measure checks each block's shape, and reports whether the whole is within its limits.
-func (r *review) measure() bool {
+func (r *validation) measure() bool {
 	r.textBytes = int64(len(r.Question) + len(r.Notes) + len(r.How) + len(strings.Join(r.Tags, "")))
 	r.eachBlock(r.inspect)
 	if r.textBytes > maxTextBytes {

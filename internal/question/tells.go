@@ -66,9 +66,10 @@ func (v variant) tells() []string {
 	return tells
 }
 
-func (r *review) findTells() {
+// refuseTells refuses wording that gives a variant away. Words that every variant has are allowed.
+func (r *validation) refuseTells() {
 	if len(r.variants) == 1 {
-		return // there is no other to take it for
+		return // a lone variant cannot be given away
 	}
 	report := func(where string, tells []string) {
 		slices.Sort(tells)

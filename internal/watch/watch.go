@@ -2,7 +2,7 @@
 //
 // Start with [Watcher.Next]: watch first, then read, then wait. A signal says
 // only that something may have changed. Waiting costs no CPU unless the system
-// has no watcher to give, or a directory is too large for it, and then the
+// has run out of watchers, or a directory is too large for it, and then the
 // signal comes once a second.
 package watch
 
@@ -22,13 +22,14 @@ import (
 // PollInterval is how often to look when nothing can be watched.
 const PollInterval = time.Second
 
-// maxHeld is the most entries of one directory for which descriptors are held.
-const maxHeld = 32
+// maxKqueueEntries is the largest directory, in entries, that kqueue is given.
+const maxKqueueEntries = 32
 
-// holdsEntries says that the system's watcher is kqueue, which opens each entry of a directory.
-var holdsEntries = runtime.GOOS == "darwin" || runtime.GOOS == "dragonfly" || strings.HasSuffix(runtime.GOOS, "bsd")
+// usesKqueue is true where the system's watcher is kqueue, which holds a file
+// descriptor for each entry of a watched directory.
+var usesKqueue = runtime.GOOS == "darwin" || runtime.GOOS == "dragonfly" || strings.HasSuffix(runtime.GOOS, "bsd")
 
-var errCrowded = errors.New("too many entries to hold open")
+var errTooManyEntries = errors.New("too many entries to hold open")
 
 // A Watcher serves any number of goroutines with one system watcher, which it
 // takes on first use: Linux gives a user only 128. The zero value is ready.
@@ -49,13 +50,14 @@ func (w *Watcher) Next(dirs ...string) <-chan struct{} {
 	if w.next == nil {
 		w.next = make(chan struct{})
 	}
-	if err := w.cover(dirs); err != nil && w.poll == nil {
+	if err := w.addAll(dirs); err != nil && w.poll == nil {
 		w.poll = time.AfterFunc(PollInterval, w.signal)
 	}
 	return w.next
 }
 
-func (w *Watcher) cover(dirs []string) error {
+// addAll watches dirs, and opens the system's watcher on first use.
+func (w *Watcher) addAll(dirs []string) error {
 	if w.system == nil {
 		open := w.open
 		if open == nil {
@@ -77,7 +79,7 @@ func (w *Watcher) cover(dirs []string) error {
 
 // add watches dir or, while it is missing, the place where it will appear.
 func (w *Watcher) add(dir string) error {
-	err := w.hold(dir)
+	err := w.addExisting(dir)
 	if !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
 		return err
 	}
@@ -85,31 +87,32 @@ func (w *Watcher) add(dir string) error {
 		return err
 	}
 	// It may have appeared before its parent was watched.
-	if err := w.hold(dir); !errors.Is(err, fs.ErrNotExist) {
+	if err := w.addExisting(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-// hold gives dir to the system's watcher, or takes it back if it has grown too dear to watch.
-func (w *Watcher) hold(dir string) error {
-	if holdsEntries && isCrowded(dir) {
+// addExisting gives dir to the system's watcher, or removes it if it has too many entries for kqueue.
+func (w *Watcher) addExisting(dir string) error {
+	if usesKqueue && hasTooManyEntries(dir) {
 		_ = w.system.Remove(dir) // it may never have been watched
-		return errCrowded
+		return errTooManyEntries
 	}
 	return w.system.Add(dir)
 }
 
-func isCrowded(dir string) bool {
+func hasTooManyEntries(dir string) bool {
 	f, err := os.Open(dir)
 	if err != nil {
 		return false
 	}
 	defer f.Close()
-	names, _ := f.Readdirnames(maxHeld + 1)
-	return len(names) > maxHeld
+	names, _ := f.Readdirnames(maxKqueueEntries + 1)
+	return len(names) > maxKqueueEntries
 }
 
+// relay signals the waiters at each event, until the system's watcher is closed.
 func (w *Watcher) relay(system *fsnotify.Watcher) {
 	for open := true; open; {
 		var event fsnotify.Event
@@ -124,6 +127,7 @@ func (w *Watcher) relay(system *fsnotify.Watcher) {
 	}
 }
 
+// signal wakes everyone who waits on the channel from Next.
 func (w *Watcher) signal() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -136,7 +140,7 @@ func (w *Watcher) signal() {
 	w.next, w.poll = nil, nil
 }
 
-// Close gives the system watcher back.
+// Close releases the system's watcher.
 func (w *Watcher) Close() {
 	w.mu.Lock()
 	system := w.system

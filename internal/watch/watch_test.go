@@ -69,8 +69,8 @@ func TestCallersShareOneSystemWatcher(t *testing.T) {
 }
 
 func TestKqueueIsNotGivenACrowdedDirectory(t *testing.T) {
-	defer func(was bool) { holdsEntries = was }(holdsEntries)
-	holdsEntries = true
+	defer func(was bool) { usesKqueue = was }(usesKqueue)
+	usesKqueue = true
 	var w Watcher
 	defer w.Close()
 	pending, decided := t.TempDir(), t.TempDir()
@@ -81,7 +81,7 @@ func TestKqueueIsNotGivenACrowdedDirectory(t *testing.T) {
 	if watched := w.system.WatchList(); len(watched) != 2 {
 		t.Fatalf("watching %q, want both", watched)
 	}
-	for i := range maxHeld + 1 {
+	for i := range maxKqueueEntries + 1 {
 		if err := os.Mkdir(filepath.Join(decided, strconv.Itoa(i)), 0o777); err != nil {
 			t.Fatal(err)
 		}

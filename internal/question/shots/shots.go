@@ -23,7 +23,7 @@ import (
 )
 
 // Ask is [ops.Project.Ask] with each of the request's URLs replaced by its
-// shots. Only the capture heeds ctx's end: a question that is ready is worth queueing.
+// shots. Cancelling ctx stops the capture, but once that is done the question is queued.
 func Ask(ctx context.Context, p *ops.Project, req question.Request, opts capture.Options) (ops.Asked, error) {
 	if err := ops.CheckAttended(); err != nil {
 		return ops.Asked{}, err
@@ -59,18 +59,21 @@ func Ask(ctx context.Context, p *ops.Project, req question.Request, opts capture
 	if req.Variants, err = capture.Save(dir, shots); err != nil {
 		return ops.Asked{}, err
 	}
-	// By its pixels, a page that shows the time would be a new question each time.
+	// A repeat is recognised by its addresses and views. By its pixels, a page that
+	// shows the time would be a new question each time.
 	views := slices.SortedFunc(slices.Values(opts.Views), func(a, b capture.View) int { return cmp.Compare(a.Name, b.Name) })
-	req.URLs, req.Why, req.Origin = nil, why, fmt.Sprint(live.Item.Fingerprint, views)
+	req.Origin = fmt.Sprint(live.Item.Fingerprint, views)
+	req.URLs = nil
+	req.Why = why
 	asked, err := p.Ask(context.WithoutCancel(ctx), req)
-	if err == nil && asked.Existed && opts.Warn != nil && !shows(p, asked.ID, shots) {
+	if err == nil && asked.Existed && opts.Warn != nil && !hasShots(p, asked.ID, shots) {
 		opts.Warn("the pages look different now, and " + asked.ID + " keeps its earlier shots; to show these, ask in other words")
 	}
 	return asked, err
 }
 
-// shows reports whether an open question has all of these shots.
-func shows(p *ops.Project, id string, shots []capture.Shot) bool {
+// hasShots reports whether an open question has all of these shots.
+func hasShots(p *ops.Project, id string, shots []capture.Shot) bool {
 	store, err := p.Store()
 	if err != nil {
 		return false

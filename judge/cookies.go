@@ -28,8 +28,8 @@ func siteOf(host string) string {
 	return host
 }
 
-// siteFor returns the name under which the judge should show an item. It gives
-// none unless all live pages share it, so that it tells no variant from another.
+// siteFor returns the host under which the judge should show an item. It returns
+// none unless all live pages share it, since it would otherwise identify a variant.
 // cookieless reports that some page on this machine will go without its cookies.
 func (s *server) siteFor(it *canon.Item) (site string, cookieless bool) {
 	var sites []string
@@ -40,7 +40,8 @@ func (s *server) siteFor(it *canon.Item) (site string, cookieless bool) {
 			}
 		}
 	}
-	if sites = slices.Compact(sites); len(sites) != 1 {
+	sites = slices.Compact(sites)
+	if len(sites) != 1 {
 		return "", len(sites) > 1
 	}
 	if sites[0] == s.ip || s.ownsLocalhost && strings.HasSuffix(sites[0], "localhost") {
@@ -50,8 +51,9 @@ func (s *server) siteFor(it *canon.Item) (site string, cookieless bool) {
 }
 
 // claimLocalhost listens at addr's port on the other address that localhost
-// stands for. If another program is there, the page must not take its token to
-// that name, and owned is false. twin is nil if there is nothing more to serve.
+// stands for. If another program is there, owned is false: the page must not move
+// to localhost, where that program could get its token. twin is nil if no second
+// listener was opened.
 func claimLocalhost(addr *net.TCPAddr) (twin net.Listener, owned bool) {
 	other := map[string]string{"127.0.0.1": "::1", "::1": "127.0.0.1"}[addr.IP.String()]
 	if other == "" {
