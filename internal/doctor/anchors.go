@@ -17,28 +17,28 @@ import (
 // checkAnchors finds the notes whose code is gone, or has left their scope.
 func checkAnchors(ctx context.Context, x *exam) {
 	notes := slices.DeleteFunc(slices.Clone(x.entries(canon.Note)), func(e canon.Entry) bool {
-		return e.Anchor == "" || x.twoEdits[e.ID] || x.renamed[e.ID] // those are looked at once they are put right
+		return e.Anchor == "" || x.twoVersions[e.ID] || x.renamed[e.ID] // those are checked once their other problem is fixed
 	})
-	files := x.files()
-	places := anchor.Locate(ctx, x.store, notes, files.Paths)
+	listed := x.files()
+	places := anchor.Locate(ctx, x.store, notes, listed.Paths)
 	for _, e := range notes {
 		switch place := places[e.ID]; {
-		case !files.Complete && (place.Stale || place.Moved):
+		case !listed.Complete && (place.Stale || place.Moved):
 			x.skip("anchors outside their scopes: there are too many files to list without git")
-		case place.File != "" && !place.Moved:
-		case files.LeftOut(e.Globs...):
+		case place.File != "" && !place.Moved: // it is where it should be
+		case listed.LeftOut(e.Globs...):
 			x.skip("the anchor of %s: the sparse checkout leaves out files of its scope", x.name(canon.Note, e))
 		case place.Stale:
 			gone := "is gone"
-			if files.LeftOut() {
+			if listed.LeftOut() {
 				gone = "is gone, or has moved out of the sparse checkout"
 			}
 			// Its scope may be empty too, but mending that would not make it true.
-			x.drop(e.ID)
+			x.withdrawUnmatched(e.ID)
 			x.add(Problem{Kind: "stale-note", ID: e.ID, Fix: command(canon.Note, "remove", e)},
 				"%s is stale: its anchor %s %s; to correct it, write a note with --replaces %s", x.title(canon.Note, e), quote(e.Anchor, 80), gone, e.ID)
 		case place.Moved:
-			x.drop(e.ID)
+			x.withdrawUnmatched(e.ID)
 			x.reportMoved(e, place)
 		case place.File == "":
 			x.skip("the anchor of %s: its file is too large or cannot be read", x.name(canon.Note, e))
@@ -46,21 +46,24 @@ func checkAnchors(ctx context.Context, x *exam) {
 	}
 }
 
-// drop withdraws the finding that a note's scope is empty, for one that says more.
-func (x *exam) drop(id string) {
+// withdrawUnmatched removes the finding that a note's scope is empty, when a finding about its anchor says more.
+func (x *exam) withdrawUnmatched(id string) {
 	x.Problems = slices.DeleteFunc(x.Problems, func(p Problem) bool { return p.ID == id && p.Kind == kindUnmatched })
 }
 
+// reportMoved reports a note whose anchor is now outside its scope, with a scope that covers it.
 func (x *exam) reportMoved(e canon.Entry, place anchor.Place) {
 	there := files.Literal(place.File)
-	files := x.files()
+	listed := x.files()
 	// A note on one file goes with its code. A wider scope may still be meant.
 	globs := slices.DeleteFunc(slices.Clone(e.Globs), func(g string) bool {
-		return len(e.Globs) == 1 && files.Has(g) || !strings.HasPrefix(g, "!") && files.First(g) == "" && !files.OnDisk(g)
+		return len(e.Globs) == 1 && listed.Has(g) || !strings.HasPrefix(g, "!") && listed.First(g) == "" && !listed.OnDisk(g)
 	})
 	doubt := ""
-	if globs = append(globs, there); !files.Compile(globs...).Match(place.File) {
-		globs, doubt = []string{there}, ", which the note excludes"
+	globs = append(globs, there)
+	if !listed.Compile(globs...).Match(place.File) {
+		globs = []string{there}
+		doubt = ", which the note excludes"
 	}
 	if place.Ambiguous {
 		doubt = " and in other files; check which is meant"
@@ -68,29 +71,29 @@ func (x *exam) reportMoved(e canon.Entry, place anchor.Place) {
 	if !x.sameKind(e.Globs, place.File) {
 		doubt += "; that is another kind of file, so if it only mentions the code: " + command(canon.Note, "remove", e)
 	}
-	x.add(x.rescoping("moved-anchor", canon.Note, e, globs, doubt == ""), "the anchor of %s has left %s, and is at %s:%d%s",
+	x.add(x.rescopeProblem("moved-anchor", canon.Note, e, globs, doubt == ""), "the anchor of %s has left %s, and is at %s:%d%s",
 		x.title(canon.Note, e), agenttext.Globs(e.Globs), agenttext.Inert(place.File), place.Line, doubt)
 }
 
-// sameKind reports whether a scope is about files like this one. Prose and data
-// quote code, so for those it must be about nothing else.
+// sameKind reports whether a scope covers files with this file's extension.
+// Prose and data often quote code, so for those the scope must cover nothing else.
 func (x *exam) sameKind(globs []string, file string) bool {
 	kindOf := func(name string) string { return strings.ToLower(cmp.Or(path.Ext(name), path.Base(name))) }
-	held := map[string]bool{}
+	extensions := map[string]bool{}
 	for _, g := range globs {
-		if !strings.HasPrefix(g, "!") && x.files().First(g) == "" { // its files are gone, and only it says what they were
+		if !strings.HasPrefix(g, "!") && x.files().First(g) == "" { // its files are gone, so the glob's own extension is used
 			for _, alternative := range scope.Alternatives(x.store.Root(), g) {
-				held[kindOf(alternative)] = true
+				extensions[kindOf(alternative)] = true
 			}
 		}
 	}
 	for name := range x.files().Matches(globs...) {
-		held[kindOf(name)] = true
+		extensions[kindOf(name)] = true
 	}
 	switch kind := kindOf(file); kind {
 	case ".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".html", ".json", ".yaml", ".yml", ".snap", ".log", ".patch", ".diff":
-		return held[kind] && len(held) == 1
+		return extensions[kind] && len(extensions) == 1
 	default:
-		return held[kind]
+		return extensions[kind]
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 const kindBudget = "over-budget"
 
-// checkBudget finds more rules than one delivery holds. The unscoped ones go
-// when a context starts, and a file's own when it is opened.
+// checkBudget finds more rules than one delivery holds. The unscoped rules are
+// one delivery, when a context starts, and a file's rules are another.
 func checkBudget(_ context.Context, x *exam) {
 	all, _ := rulebook.Open(x.store).All() // checkCanon reports what cannot be read
 	over := x.project.Overflows(all.Entries, all.Entries, x.files())
@@ -34,7 +34,7 @@ func checkBudget(_ context.Context, x *exam) {
 		worst.Rules, agenttext.Inert(worst.File), worst.Tokens, rulebook.Budget, others)
 }
 
-// argument spells a path from the root so that it means the same in any directory.
+// argument makes a path absolute and quotes it, so that a fix works in any directory.
 func (x *exam) argument(name string) string {
 	return plain.ShellWord(filepath.Join(x.store.Root(), name))
 }

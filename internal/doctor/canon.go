@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"stet/canon"
@@ -20,7 +19,7 @@ const (
 // checkCanon finds what is wrong in the text of RULES.md and NOTES.md.
 func checkCanon(_ context.Context, x *exam) {
 	for _, kind := range kinds {
-		edit := x.editor(filepath.Join(".stet", filepath.Base(x.store.File(kind))))
+		edit := x.editCanon(kind)
 		if err := x.failures[kind]; err != nil {
 			var leftOut interface{ Fix() string }
 			if errors.As(err, &leftOut) { // an editor would start an empty file in its place
@@ -30,9 +29,9 @@ func checkCanon(_ context.Context, x *exam) {
 			x.skip("the %ss: their file cannot be read", kind)
 			continue
 		}
-		untidy, _ := x.store.Untidy(kind) // it has just been read
+		untidy, _ := x.store.Untidy(kind) // the file has just been read without error
 		for _, p := range untidy {
-			found := Problem{Kind: kindLeftovers, Fix: fixAll, Safe: true, tidy: kind}
+			found := Problem{Kind: kindLeftovers, Fix: fixCommand, Safe: true, tidy: kind}
 			switch p.Kind {
 			case canon.ConflictMarkers:
 				found.Kind = kindMarkers
@@ -45,9 +44,9 @@ func checkCanon(_ context.Context, x *exam) {
 			tidied := slices.ContainsFunc(untidy, func(other canon.Problem) bool {
 				return other.Line == p.Line && (p.Kind == canon.StrayLine || p.Kind == canon.UnreadField)
 			})
-			if p.Kind == canon.RewrittenGlobs && !x.twoEdits[p.ID] {
+			if p.Kind == canon.RewrittenGlobs && !x.twoVersions[p.ID] {
 				x.addRewritten(kind, p)
-			} else if !tidied && p.Kind != canon.TwoVersions { // see checkEdits
+			} else if !tidied && p.Kind != canon.TwoVersions { // checkEdits reports those
 				x.add(Problem{Kind: "canon-problem", Fix: edit}, "%s", agenttext.Inert(p.String()))
 			}
 		}

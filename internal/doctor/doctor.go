@@ -1,7 +1,8 @@
-// Package doctor finds what has rotted in a project, and repairs what can be
-// repaired in only one way.
+// Package doctor finds what is broken or out of date in a project, and repairs
+// whatever has only one possible repair.
 //
-// Start with [Examine] or [Repair]. A check is one file and one line in checks.
+// Start with [Examine] or [Repair]. To add a check, write it in a file of its
+// own and add it to the list named checks.
 // No repair removes an entry, picks between two edits or lifts a claim.
 package doctor
 
@@ -35,14 +36,14 @@ var checks = []func(context.Context, *exam){
 	checkDuplicates,
 	checkBudget,
 	checkQueue,
-	checkSurfaces,
+	checkBlocks,
 	checkWiring,
 }
 
 var kinds = []canon.Kind{canon.Rule, canon.Note}
 
-// fixAll is the fix of a problem that has no command of its own.
-const fixAll = "stet doctor --fix"
+// fixCommand is the fix of a problem that has no command of its own.
+const fixCommand = "stet doctor --fix"
 
 // A Problem is one finding.
 type Problem struct {
@@ -52,6 +53,7 @@ type Problem struct {
 	Safe    bool   `json:"safe"`         // [Repair] would do it
 	ID      string `json:"id,omitempty"` // of the entry or question
 
+	// What Repair needs in order to fix it.
 	loss    *canon.Loss
 	rescope *rescope
 	tidy    canon.Kind // the file that needs tidying
@@ -64,7 +66,7 @@ type Report struct {
 	Unchecked []string  `json:"unchecked"` // what could not be looked at, and why
 }
 
-// An exam is what the checks share.
+// An exam is one run of the checks: what they read, and the report that they add to.
 type exam struct {
 	Report
 	project  *ops.Project
@@ -73,9 +75,9 @@ type exam struct {
 	failures map[canon.Kind]error
 	files    func() *files.Listing
 
-	twoEdits  map[string]bool // by entry id
-	sharedRef map[string]bool // by entry id: its number is another's too
-	renamed   map[string]bool // by entry id: its scope is reported as renamed
+	twoVersions map[string]bool // by entry id: a merge left several versions of it
+	sharedRef   map[string]bool // by entry id: another entry has its number
+	renamed     map[string]bool // by entry id: its scope is reported as renamed
 }
 
 // Examine runs every check, and changes nothing in the checkout.
@@ -89,11 +91,12 @@ func Examine(ctx context.Context, p *ops.Project) (Report, error) {
 		Report:  Report{Problems: []Problem{}, Fixed: []string{}, Unchecked: []string{}},
 		project: p, store: store,
 		listings: map[canon.Kind]canon.Listing{}, failures: map[canon.Kind]error{},
-		files:    sync.OnceValue(func() *files.Listing { return files.List(ctx, store.Root(), store.IgnoresCase(), walkLimit) }),
-		twoEdits: map[string]bool{}, sharedRef: map[string]bool{}, renamed: map[string]bool{},
+		files:       sync.OnceValue(func() *files.Listing { return files.List(ctx, store.Root(), store.IgnoresCase(), walkLimit) }),
+		twoVersions: map[string]bool{}, sharedRef: map[string]bool{}, renamed: map[string]bool{},
 	}
 	if err != nil {
-		if checkLost(ctx, x); len(x.Problems) > 0 { // the project went with them
+		checkLost(ctx, x)
+		if len(x.Problems) > 0 { // git took away all of .stet, which can be restored
 			return x.Report, nil
 		}
 		return Report{}, err
@@ -110,16 +113,18 @@ func Examine(ctx context.Context, p *ops.Project) (Report, error) {
 	return x.Report, ctx.Err()
 }
 
+// load reads one kind of entry, and records which share an id or a number.
 func (x *exam) load(kind canon.Kind) {
 	x.listings[kind], x.failures[kind] = x.store.Entries(kind)
 	seen, owners := map[string]bool{}, map[string]string{}
 	for _, e := range x.entries(kind) {
 		if seen[e.ID] {
-			x.twoEdits[e.ID] = true
+			x.twoVersions[e.ID] = true
 		} else if other, taken := owners[e.Ref()]; taken {
 			x.sharedRef[e.ID], x.sharedRef[other] = true, true
 		}
-		seen[e.ID], owners[e.Ref()] = true, e.ID
+		seen[e.ID] = true
+		owners[e.Ref()] = e.ID
 	}
 }
 
@@ -131,6 +136,7 @@ func (x *exam) add(p Problem, format string, args ...any) {
 	x.Problems = append(x.Problems, p)
 }
 
+// skip records something that could not be checked.
 func (x *exam) skip(format string, args ...any) {
 	if text := plain.Line(fmt.Sprintf(format, args...)); !slices.Contains(x.Unchecked, text) {
 		x.Unchecked = append(x.Unchecked, text)
@@ -145,7 +151,7 @@ func (x *exam) name(kind canon.Kind, e canon.Entry) string {
 	return string(kind) + " " + e.Ref()
 }
 
-// title is name with the start of the text.
+// title is an entry's name, followed by the start of its text.
 func (x *exam) title(kind canon.Kind, e canon.Entry) string {
 	return x.name(kind, e) + " (" + quote(e.Text, 50) + ")"
 }
@@ -154,7 +160,7 @@ func quote(text string, limit int) string {
 	return `"` + agenttext.Inert(plain.Clip(plain.Line(text), limit)) + `"`
 }
 
-// command words a change to an entry. It uses the id, which outlasts a renumbering.
+// command returns the stet command that changes an entry. It uses the id, which outlasts a renumbering.
 func command(kind canon.Kind, verb string, e canon.Entry) string {
 	return "stet " + string(kind) + " " + verb + " " + plain.ShellWord(e.ID)
 }
@@ -167,7 +173,15 @@ func globsFlag(globs []string) string {
 	return " --globs " + plain.ShellWord(list)
 }
 
-// editor is the fix of what only a person can put right, in a file of the checkout that holds the canon.
-func (x *exam) editor(name string) string {
-	return "${EDITOR:-vi} " + plain.ShellWord(filepath.Join(filepath.Dir(x.store.Dir()), name))
+// editCommand returns the fix for what only a person can put right: opening a file in their editor.
+func editCommand(path string) string { return "${EDITOR:-vi} " + plain.ShellWord(path) }
+
+// editFile is editCommand for a file of the checkout that holds the canon.
+func (x *exam) editFile(name string) string {
+	return editCommand(filepath.Join(filepath.Dir(x.store.Dir()), name))
+}
+
+// editCanon is editCommand for RULES.md or NOTES.md.
+func (x *exam) editCanon(kind canon.Kind) string {
+	return x.editFile(filepath.Join(".stet", filepath.Base(x.store.File(kind))))
 }

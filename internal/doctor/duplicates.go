@@ -10,32 +10,35 @@ import (
 	"stet/internal/scope"
 )
 
-// checkDuplicates finds an entry that another makes needless: it says nearly
-// the same, about no other file.
+// checkDuplicates finds an entry that another makes needless: the other says
+// nearly the same, and covers all its files.
 func checkDuplicates(_ context.Context, x *exam) {
 	for _, kind := range kinds {
-		entries := slices.DeleteFunc(slices.Clone(x.entries(kind)), func(e canon.Entry) bool { return x.twoEdits[e.ID] })
-		firsts, wholes := make([]string, len(entries)), make([]string, len(entries))
+		entries := slices.DeleteFunc(slices.Clone(x.entries(kind)), func(e canon.Entry) bool { return x.twoVersions[e.ID] })
+		firstLines, fullTexts := make([]string, len(entries)), make([]string, len(entries))
 		for i, e := range entries {
-			firsts[i], wholes[i] = e.Text, e.Text+" "+e.Detail()
+			firstLines[i], fullTexts[i] = e.Text, e.Text+" "+e.Detail()
 		}
-		pairs := english.NearDuplicates(wholes)
+		pairs := english.NearDuplicates(fullTexts)
 		if slices.ContainsFunc(entries, func(e canon.Entry) bool { return e.Detail() != "" }) {
-			pairs = append(pairs, english.NearDuplicates(firsts)...)
+			pairs = append(pairs, english.NearDuplicates(firstLines)...)
 		}
-		spares := func(keep, drop int) bool {
+		replaces := func(keep, drop int) bool {
 			sameUse := slices.Equal(entries[keep].On, entries[drop].On) && slices.Equal(entries[keep].ForbidCommand, entries[drop].ForbidCommand) && entries[keep].Error == entries[drop].Error
-			return sameUse && rulebook.Says(entries[keep], wholes[drop]) && x.within(entries[drop], entries[keep])
+			return sameUse && rulebook.Says(entries[keep], fullTexts[drop]) && x.within(entries[drop], entries[keep])
 		}
 		// Following every fix must leave one of each group.
 		needless, kept := map[int]bool{}, map[int]bool{}
 		for _, pair := range pairs {
 			keep, drop := min(pair[0], pair[1]), max(pair[0], pair[1])
-			if needless[keep] || needless[drop] || entries[keep].Anchor != entries[drop].Anchor && entries[keep].Anchor != "" && entries[drop].Anchor != "" {
+			a, b := entries[keep].Anchor, entries[drop].Anchor
+			aboutOtherCode := a != "" && b != "" && a != b
+			if needless[keep] || needless[drop] || aboutOtherCode {
 				continue
 			}
-			if kept[drop] || !spares(keep, drop) {
-				if keep, drop = drop, keep; kept[drop] || !spares(keep, drop) {
+			if kept[drop] || !replaces(keep, drop) {
+				keep, drop = drop, keep // try it the other way round
+				if kept[drop] || !replaces(keep, drop) {
 					continue
 				}
 			}
@@ -47,7 +50,7 @@ func checkDuplicates(_ context.Context, x *exam) {
 	}
 }
 
-// within reports whether outer covers every file that inner does, of those that there are now.
+// within reports whether outer covers every existing file that inner does.
 func (x *exam) within(inner, outer canon.Entry) bool {
 	if scope.Inside(inner.Globs, outer.Globs) {
 		return true
@@ -57,7 +60,8 @@ func (x *exam) within(inner, outer canon.Entry) bool {
 	}
 	covered, some := x.files().Compile(outer.Globs...), false
 	for name := range x.files().Matches(inner.Globs...) {
-		if some = true; !covered.Match(name) {
+		some = true
+		if !covered.Match(name) {
 			return false
 		}
 	}

@@ -15,15 +15,16 @@ func checkEdits(_ context.Context, x *exam) {
 	for _, kind := range kinds {
 		versions := map[string][]canon.Entry{}
 		for _, e := range x.entries(kind) {
-			if x.twoEdits[e.ID] {
+			if x.twoVersions[e.ID] {
 				versions[e.ID] = append(versions[e.ID], e)
 			}
 		}
 		for _, e := range x.entries(kind) {
 			all := versions[e.ID]
-			if delete(versions, e.ID); all == nil {
+			if all == nil {
 				continue
 			}
+			delete(versions, e.ID) // so that it is reported once
 			var shown []string
 			for _, v := range all {
 				text := quote(v.Text, 200)
@@ -49,12 +50,12 @@ func checkEdits(_ context.Context, x *exam) {
 	}
 }
 
-// addRewritten reports globs that a formatter changed. Writing them down as
-// they are read is safe if that reading finds files.
+// addRewritten reports globs that a formatter changed. stet guesses what they
+// were, and writing that guess back is safe if it matches a file.
 func (x *exam) addRewritten(kind canon.Kind, found canon.Problem) {
 	for _, e := range x.entries(kind) {
 		if e.ID == found.ID {
-			p := x.rescoping("rewritten-globs", kind, e, e.Globs, x.files().First(e.Globs...) != "")
+			p := x.rescopeProblem("rewritten-globs", kind, e, e.Globs, x.files().First(e.Globs...) != "")
 			if p.rescope != nil {
 				p.rescope.rewrite = true
 			}

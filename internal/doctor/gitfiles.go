@@ -7,7 +7,7 @@ import (
 	"stet/internal/git"
 )
 
-// checkGitFiles finds that what tells git how to treat .stet is gone.
+// checkGitFiles finds that the .gitignore or .gitattributes in .stet is missing.
 func checkGitFiles(_ context.Context, x *exam) {
 	if git.Top(x.store.Root()) == "" {
 		return
@@ -17,7 +17,7 @@ func checkGitFiles(_ context.Context, x *exam) {
 		if strings.HasSuffix(name, "ignore") {
 			consequence = "files that a killed command leaves could be committed"
 		}
-		x.add(Problem{Kind: kindGitFile, Fix: fixAll, Safe: true}, "%s is missing, so %s", name, consequence)
+		x.add(Problem{Kind: kindGitFile, Fix: fixCommand, Safe: true}, "%s is missing, so %s", name, consequence)
 	}
 }
 

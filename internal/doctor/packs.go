@@ -9,7 +9,8 @@ import (
 	"stet/internal/rulebook"
 )
 
-// checkPacks finds the packs that are not as stet left them, and rules that are off and gone. It fetches nothing.
+// checkPacks finds the packs that are not as stet left them, and rules that are
+// turned off but no longer exist. It fetches nothing.
 func checkPacks(_ context.Context, x *exam) {
 	packs, err := pack.List(x.store)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 // checkPersonal finds what is wrong in the person's own rules and settings. No repair touches those files.
 func checkPersonal(_ context.Context, x *exam) {
 	if _, err := config.Load(); err != nil {
-		fix := "${EDITOR:-vi} " + plain.ShellWord(config.File())
+		fix := editCommand(config.File())
 		x.add(Problem{Kind: "personal-settings", Fix: fix}, "your settings are not in force: %s", plain.Line(err.Error()))
 	}
 	for _, path := range []string{profile.ConfigDir(), rulebook.PersonalFile()} {
@@ -29,7 +29,7 @@ func checkPersonal(_ context.Context, x *exam) {
 	if !rulebook.HasPersonal() {
 		return
 	}
-	found := Problem{Kind: "personal-rules", Fix: "${EDITOR:-vi} " + plain.ShellWord(rulebook.PersonalFile())}
+	found := Problem{Kind: "personal-rules", Fix: editCommand(rulebook.PersonalFile())}
 	var list canon.Listing
 	store, err := x.store.Personal()
 	if err == nil {
@@ -42,8 +42,9 @@ func checkPersonal(_ context.Context, x *exam) {
 		x.add(found, "%s", agenttext.Inert(p.String()))
 	}
 	for _, e := range list.Entries {
-		if e.Origin = canon.FromUser; ops.BrokenCheck(e) != "" {
-			x.add(found, "%s: %s", x.title(canon.Rule, e), ops.BrokenCheck(e))
+		e.Origin = canon.FromUser
+		if broken := ops.BrokenCheck(e); broken != "" {
+			x.add(found, "%s: %s", x.title(canon.Rule, e), broken)
 		}
 	}
 }

@@ -10,11 +10,11 @@ import (
 )
 
 const (
-	day      = 24 * time.Hour
-	claimAge = 7 * day
+	day         = 24 * time.Hour
+	maxClaimAge = 7 * day
 )
 
-// checkQueue finds damaged items, and questions that have kept their paths shut for long.
+// checkQueue finds damaged items, and questions that have claimed their paths for a week or more.
 func checkQueue(_ context.Context, x *exam) {
 	for _, status := range []canon.Status{canon.Pending, canon.Decided} {
 		items, broken, err := x.store.Items(status)
@@ -22,12 +22,12 @@ func checkQueue(_ context.Context, x *exam) {
 			x.add(Problem{Kind: "damaged-item", Fix: "ls -ld " + plain.ShellWord(x.store.ItemDir(status, ""))}, "%v", err)
 		}
 		for _, b := range broken {
-			x.add(Problem{Kind: "damaged-item", ID: b.ID, Fix: undo(b.ID)}, "the %s question %s is damaged: %s", status, agenttext.Inert(b.ID), agenttext.Inert(b.Error))
+			x.add(Problem{Kind: "damaged-item", ID: b.ID, Fix: undoCommand(b.ID)}, "the %s question %s is damaged: %s", status, agenttext.Inert(b.ID), agenttext.Inert(b.Error))
 		}
 		for _, it := range items {
 			asked, err := time.Parse(time.RFC3339, it.Created)
-			if age := time.Since(asked); err == nil && age >= claimAge && status == canon.Pending && it.Proposal == nil && len(it.Globs) > 0 {
-				x.add(Problem{Kind: "old-claim", ID: it.ID, Fix: undo(it.ID)},
+			if age := time.Since(asked); err == nil && age >= maxClaimAge && status == canon.Pending && it.Proposal == nil && len(it.Globs) > 0 {
+				x.add(Problem{Kind: "old-claim", ID: it.ID, Fix: undoCommand(it.ID)},
 					"question %s (%s) has kept agents from writing %s for %s; answer it with stet decide %[1]s, or discard it",
 					it.ID, quote(it.Question, 80), agenttext.Globs(it.Globs), plain.Count(int(age/day), "day"))
 			}
@@ -35,7 +35,7 @@ func checkQueue(_ context.Context, x *exam) {
 	}
 }
 
-func undo(id string) string {
+func undoCommand(id string) string {
 	if id != "" && id[0] == '-' {
 		return "stet undo -- " + plain.ShellWord(id)
 	}

@@ -15,14 +15,15 @@ import (
 
 const kindUnmatched = "unmatched-scope"
 
-// A scopeCheck finds globs that match nothing, and where their files went.
+// A scopeCheck finds globs that match nothing, and where their files went. It works
+// on a glob's alternatives: what it expands to, without braces or a leading "!".
 type scopeCheck struct {
 	*exam
 	listed  *files.Listing
-	empty   map[string]bool     // by alternative: a glob with no braces and no "!"
+	empty   map[string]bool     // whether an alternative matches no file
 	parts   map[string][]string // the alternatives of each glob
 	history func() *files.History
-	spell   func(string) string
+	spell   func(string) string        // returns a likely correction of a glob, or ""
 	renames map[[2]string]files.Rename // by alternative and date
 }
 
@@ -46,7 +47,10 @@ func checkScopes(ctx context.Context, x *exam) {
 	c.findEmpty(ctx)
 	for _, kind := range kinds {
 		for _, e := range x.entries(kind) {
-			if !x.twoEdits[e.ID] && !c.followRenames(kind, e) { // any edit would pick a version
+			if x.twoVersions[e.ID] { // any edit would pick a version
+				continue
+			}
+			if renamed := c.followRenames(kind, e); !renamed {
 				c.reportEmpty(kind, e)
 			}
 		}
@@ -60,6 +64,7 @@ func (c *scopeCheck) alternatives(g string) []string {
 	return c.parts[g]
 }
 
+// findEmpty fills in c.empty. An alternative for files that git ignores does not count as empty.
 func (c *scopeCheck) findEmpty(ctx context.Context) {
 	var empty []string
 	for _, kind := range kinds {
@@ -69,7 +74,8 @@ func (c *scopeCheck) findEmpty(ctx context.Context) {
 					if _, known := c.empty[a]; known {
 						continue
 					}
-					if c.empty[a] = a != "**" && !c.listed.Has(a) && c.listed.First(a) == ""; c.empty[a] {
+					c.empty[a] = a != "**" && !c.listed.Has(a) && c.listed.First(a) == ""
+					if c.empty[a] {
 						empty = append(empty, a)
 					}
 				}
@@ -81,6 +87,7 @@ func (c *scopeCheck) findEmpty(ctx context.Context) {
 	}
 }
 
+// rename looks in git's history for where the files of an empty alternative went.
 func (c *scopeCheck) rename(alternative string, e canon.Entry) files.Rename {
 	key := [2]string{alternative, e.Date}
 	r, known := c.renames[key]
@@ -92,21 +99,27 @@ func (c *scopeCheck) rename(alternative string, e canon.Entry) files.Rename {
 	return r
 }
 
-// followRenames reports an entry whose files have moved, and whether it is one.
+// followRenames adds a problem if an entry's files have moved, and reports whether it did.
 func (c *scopeCheck) followRenames(kind canon.Kind, e canon.Entry) bool {
 	var globs, moves []string
 	var doubt string
-	bases := map[string]string{} // of the globs that moved whole
+	bases := map[string]string{} // old directory to new, for the globs that moved whole
 	for _, g := range e.Globs {
-		alternatives, sign := c.alternatives(g), g[:len(g)-len(strings.TrimPrefix(g, "!"))]
+		alternatives := c.alternatives(g)
+		sign := ""
+		if strings.HasPrefix(g, "!") {
+			sign = "!"
+		}
 		var now []string
 		for _, a := range alternatives {
 			r := c.rename(a, e)
-			if len(r.Globs) == 0 || c.isSpare(e, sign, r) {
+			if len(r.Globs) == 0 || c.canIgnore(e, sign, r) {
 				now = append(now, a)
 				continue
 			}
-			if now, moves = append(now, r.Globs...), append(moves, sign+a+" is now "+sign+agenttext.Globs(r.Globs)); r.Doubt != "" {
+			now = append(now, r.Globs...)
+			moves = append(moves, sign+a+" is now "+sign+agenttext.Globs(r.Globs))
+			if r.Doubt != "" {
 				doubt = r.Doubt
 			} else if from := scope.Base(a); from != "" && a[len(from):] == r.Globs[0][len(scope.Base(r.Globs[0])):] {
 				bases[from] = scope.Base(r.Globs[0])
@@ -125,13 +138,14 @@ func (c *scopeCheck) followRenames(kind canon.Kind, e canon.Entry) bool {
 	if len(moves) == 0 {
 		return false
 	}
-	for i, g := range globs { // one for files that were never made, such as an exclusion, goes along
+	// A glob that never had files, such as an exclusion, moves with its directory.
+	for i, g := range globs {
 		if slices.Contains(e.Globs, g) {
 			globs[i] = rebased(g, bases)
 		}
 	}
 	c.renamed[e.ID] = true
-	p := c.rescoping("renamed", kind, e, globs, doubt == "")
+	p := c.rescopeProblem("renamed", kind, e, globs, doubt == "")
 	if doubt != "" {
 		doubt = "; check that, since " + doubt
 	}
@@ -139,9 +153,10 @@ func (c *scopeCheck) followRenames(kind canon.Kind, e canon.Entry) bool {
 	return true
 }
 
-// isSpare reports whether a rename is no news to a scope that still has files:
-// it is older than the entry, or as from *.js to *.ts under *.{js,ts}.
-func (c *scopeCheck) isSpare(e canon.Entry, sign string, r files.Rename) bool {
+// canIgnore reports whether a scope that still has files can ignore a rename. It
+// can if the rename is older than the entry, or if the scope covers the new
+// names already, as *.{js,ts} does when *.js becomes *.ts.
+func (c *scopeCheck) canIgnore(e canon.Entry, sign string, r files.Rename) bool {
 	if c.listed.First(e.Globs...) == "" {
 		return false
 	}
@@ -178,7 +193,7 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 		return // the scopes of "stet method" are written for any project
 	}
 	var empty, globs []string
-	var live, excludes bool
+	var someMatch, excludes bool
 	for _, g := range e.Globs {
 		alternatives := c.alternatives(g)
 		switch {
@@ -187,10 +202,10 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 		case !slices.ContainsFunc(alternatives, func(a string) bool { return !c.empty[a] }) && len(alternatives) > 0 && !c.listed.OnDisk(g):
 			empty = append(empty, g)
 		default:
-			live = true // or unusable, which is reported with the canon
+			someMatch = true // or unusable, which is reported with the canon
 		}
 	}
-	if live { // "**/*.tsx" beside "**/*.ts" is foresight
+	if someMatch { // an empty "**/*.tsx" beside "**/*.ts" is meant for future files
 		empty = slices.DeleteFunc(empty, func(g string) bool {
 			base := scope.Base(c.alternatives(g)[0])
 			return base == "" || c.listed.Holds(base)
@@ -198,7 +213,8 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 	}
 	p := Problem{Kind: kindUnmatched, ID: e.ID, Fix: command(kind, "remove", e)}
 	if len(empty) == 0 {
-		if live && excludes && c.listed.First(e.Globs...) == "" && !slices.ContainsFunc(e.Globs, func(g string) bool { return g[0] != '!' && c.listed.First(g) == "" }) {
+		matchesNothing := func(g string) bool { return g[0] != '!' && c.listed.First(g) == "" }
+		if someMatch && excludes && c.listed.First(e.Globs...) == "" && !slices.ContainsFunc(e.Globs, matchesNothing) {
 			c.add(p, "%s excludes every file that it matches: %s", c.title(kind, e), agenttext.Globs(e.Globs))
 		}
 		return
@@ -212,7 +228,8 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 		} else if slices.ContainsFunc(c.alternatives(g), func(a string) bool { return c.rename(a, e).Deleted }) {
 			deleted++
 		} else if near := c.spell(g); near != "" {
-			globs, meant = append(globs, near), append(meant, near)
+			globs = append(globs, near)
+			meant = append(meant, near)
 		}
 	}
 	advice := "; if its files are still to be made, leave it"
@@ -221,7 +238,7 @@ func (c *scopeCheck) reportEmpty(kind canon.Kind, e canon.Entry) {
 	} else if len(meant) > 0 {
 		advice = "; did you mean " + agenttext.Globs(meant) + "?"
 	}
-	if live || len(meant) > 0 {
+	if someMatch || len(meant) > 0 {
 		p.Fix = command(kind, "edit", e) + globsFlag(globs)
 	} else if c.isMisread(kind, e) {
 		return

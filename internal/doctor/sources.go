@@ -23,7 +23,7 @@ func checkSources(_ context.Context, x *exam) {
 	var names []string
 	imported := map[string][]canon.Entry{}
 	for _, e := range x.entries(canon.Rule) {
-		if e.Source != "" && !x.twoEdits[e.ID] {
+		if e.Source != "" && !x.twoVersions[e.ID] {
 			if imported[e.Source] == nil {
 				names = append(names, e.Source)
 			}
@@ -46,6 +46,7 @@ func checkSources(_ context.Context, x *exam) {
 	}
 }
 
+// checkPassage reports a rule whose passage in the file is gone, reworded or rescoped.
 func (x *exam) checkPassage(tie importer.Tie, file *importer.File) {
 	e, source := tie.Rule, agenttext.Inert(file.Name)
 	keep := command(canon.Rule, "edit", e) + " --untie"
@@ -74,8 +75,9 @@ type sourceLine struct {
 	Text string
 }
 
-// checkSentences is for the rules that earlier releases cut out of a line. For
-// those, a line that is simply gone was how a project moved to stet.
+// checkSentences checks the rules that earlier releases imported as single
+// sentences. A line that is simply gone is not reported: deleting it was how a
+// project moved to stet.
 func (x *exam) checkSentences(rules []canon.Entry, file *importer.File) {
 	var whole strings.Builder
 	var lines []sourceLine
@@ -88,9 +90,9 @@ func (x *exam) checkSentences(rules []canon.Entry, file *importer.File) {
 		}
 	}
 	stated := said.Letters(whole.String())
-	left := slices.DeleteFunc(slices.Clone(rules), func(e canon.Entry) bool { return stated.States(e.Text) })
-	for _, e := range left {
-		// A line that gave one of the rules is a neighbour, or this rule before it was reworded here.
+	unstated := slices.DeleteFunc(slices.Clone(rules), func(e canon.Entry) bool { return stated.States(e.Text) })
+	for _, e := range unstated {
+		// A line that some rule came from is not new: it belongs to another rule, or to this one before an edit.
 		fresh := slices.DeleteFunc(slices.Clone(lines), func(line sourceLine) bool {
 			return slices.ContainsFunc(rules, func(other canon.Entry) bool {
 				return other.ID == importer.SentenceID(line.Text, file.Globs) || rulebook.Says(other, line.Text)
@@ -98,7 +100,7 @@ func (x *exam) checkSentences(rules []canon.Entry, file *importer.File) {
 		})
 		if i := slices.IndexFunc(lines, func(line sourceLine) bool { return english.Opposite(e.Text, line.Text) }); i >= 0 {
 			x.reportChanged(e, lines[i])
-		} else if line, ok := nearest(e.Text, fresh); ok && isClosest(e, left, line) {
+		} else if line, ok := nearest(e.Text, fresh); ok && isClosest(e, unstated, line) {
 			x.reportChanged(e, line)
 		}
 	}
@@ -115,10 +117,10 @@ func nearest(text string, lines []sourceLine) (best sourceLine, ok bool) {
 	return best, ok
 }
 
-// isClosest reports whether a line is more likely to have replaced e than any other rule that left.
-func isClosest(e canon.Entry, left []canon.Entry, line sourceLine) bool {
+// isClosest reports whether a line is more likely to have replaced e than any other rule that the file no longer states.
+func isClosest(e canon.Entry, unstated []canon.Entry, line sourceLine) bool {
 	overlap := english.Overlap(e.Text, line.Text)
-	return !slices.ContainsFunc(left, func(other canon.Entry) bool { return english.Overlap(other.Text, line.Text) > overlap })
+	return !slices.ContainsFunc(unstated, func(other canon.Entry) bool { return english.Overlap(other.Text, line.Text) > overlap })
 }
 
 func (x *exam) reportChanged(e canon.Entry, line sourceLine) {

@@ -16,10 +16,10 @@ func checkWiring(ctx context.Context, x *exam) {
 	for _, client := range wiring.Clients() {
 		status := client.Inspect(ctx, wiring.Options{Root: root})
 		wired = wired || status.Wired
+		if !status.Wired && !status.Damaged {
+			continue
+		}
 		for _, p := range status.Problems {
-			if !status.Wired && !status.Damaged {
-				continue
-			}
 			if command, ok := strings.CutPrefix(p.Fix, "run: "); ok {
 				x.add(Problem{Kind: "broken-wiring", Fix: command}, "%s: %s", client.Title, p.Message)
 			} else if p.Step {
@@ -33,7 +33,7 @@ func checkWiring(ctx context.Context, x *exam) {
 			x.add(Problem{Kind: "outdated-wiring", Fix: strings.TrimPrefix(first.Fix, "run: ")}, "%s: %s", client.Title, first.Message)
 		}
 	}
-	if wired { // then the programs that matter have been run
+	if wired { // Inspect has already tried the programs that the client runs
 		return
 	}
 	_, problems := wiring.Companions(ctx)

@@ -51,9 +51,9 @@ func (r *Report) Summary() string {
 	if r.Checks == 0 && len(r.Errors) == 0 {
 		return "no rule has a check, so nothing was checked; add one with: stet rule TEXT --forbid PATTERN"
 	}
-	found := plain.Count(len(r.Violations)-r.warned(), "violation")
-	if r.warned() > 0 {
-		found += " and " + plain.Count(r.warned(), "warning")
+	found := plain.Count(len(r.Violations)-r.warningCount(), "violation")
+	if r.warningCount() > 0 {
+		found += " and " + plain.Count(r.warningCount(), "warning")
 	}
 	text := fmt.Sprintf("%s in %s, with %s; %s honoured", found,
 		plain.Count(r.Files, "file"), plain.Count(r.Checks, "check"), plain.Count(r.Exceptions, "exception"))
@@ -78,15 +78,15 @@ func (r *Report) GitHub() (lines []string) {
 		lines = append(lines, "::error title=stet check::"+data.Replace(text))
 	}
 	for _, v := range r.Violations {
-		// The log shows only the message, and for most that is all there is.
+		// Most violations get no annotation, and the log shows only the message, so it has the place too.
 		text := fmt.Sprintf("%s\nrule %s, at %s:%d", v.explain(), v.Ref, Show(r.prefix+v.Path), v.Line)
 		lines = append(lines, fmt.Sprintf("::%s file=%s,line=%d,title=%s::%s", v.level(), property(r.prefix+v.Path), v.Line, property("stet rule "+v.Ref), data.Replace(text)))
 	}
-	if errors := len(lines) - r.warned(); errors > maxAnnotations {
+	if errors := len(lines) - r.warningCount(); errors > maxAnnotations {
 		lines = append(lines, fmt.Sprintf("::notice title=stet check::GitHub annotates only %d of these %d errors; the step's log has them all", maxAnnotations, errors))
 	}
-	if r.warned() > maxAnnotations {
-		lines = append(lines, fmt.Sprintf("::notice title=stet check::GitHub annotates only %d of these %d warnings; the step's log has them all", maxAnnotations, r.warned()))
+	if r.warningCount() > maxAnnotations {
+		lines = append(lines, fmt.Sprintf("::notice title=stet check::GitHub annotates only %d of these %d warnings; the step's log has them all", maxAnnotations, r.warningCount()))
 	}
 	return lines
 }

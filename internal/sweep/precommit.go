@@ -8,10 +8,10 @@ import (
 	"stet/internal/git"
 )
 
-// forPreCommit works out what the pre-commit framework wants checked. It names
-// files and not its mode, so one that is not staged means --all-files or --files.
+// forPreCommit works out what the pre-commit framework wants checked. It passes
+// files but not its mode, so a file that is not staged means --all-files or --files.
 func forPreCommit(ctx context.Context, opts Options) (_ Options, warning string, _ error) {
-	// The entry "stet check --staged" is given no files, and has only this to go by.
+	// The entry "stet check --staged" is given no files, so only the environment shows who runs it.
 	bare := opts.Staged && len(opts.Paths) == 0 && os.Getenv("PRE_COMMIT") == "1"
 	if !opts.PreCommit && !bare {
 		return opts, "", nil

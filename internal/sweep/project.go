@@ -15,7 +15,8 @@ import (
 	"stet/internal/rulebook"
 )
 
-// A project is the checks of one canon. As at the write, a file answers only to the nearest.
+// A project is the checks of one canon. As in the hook, a file is checked only
+// against its nearest project.
 type project struct {
 	prefix string // from the sweep's root; empty or ending in a slash
 	checks *check.Runner
@@ -31,7 +32,8 @@ func violation(rule canon.Entry, name string, v check.Violation) Violation {
 	return found
 }
 
-// projectOf loads a file's project the first time, and after that only reads.
+// projectOf returns a file's project, or nil. The first call for a directory
+// loads the project; only later calls are safe to make in parallel.
 func (s *sweep) projectOf(name string) *project { return s.projectIn(path.Dir(name)) }
 
 func (s *sweep) projectIn(dir string) *project {
@@ -49,6 +51,7 @@ func (s *sweep) projectIn(dir string) *project {
 	return p
 }
 
+// load compiles a project's checks or, if there is a draft, only that.
 func (s *sweep) load(store *canon.Store, prefix string) *project {
 	unsure := func(rule canon.Entry, name string, why error) {
 		text := plain.Line(fmt.Sprintf("rule %s could not be checked in %s: %v", rule.Ref(), Show(prefix+name), why))
@@ -94,7 +97,10 @@ func (s *sweep) load(store *canon.Store, prefix string) *project {
 		}
 		if err := check.StepsFault(store, rule); err != nil {
 			broken(rule, err)
-		} else if p.with = append(p.with, rule); !rule.Enforced() {
+			continue
+		}
+		p.with = append(p.with, rule)
+		if !rule.Enforced() { // otherwise CompileAll has counted it
 			s.Checks++
 		}
 	}

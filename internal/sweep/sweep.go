@@ -1,8 +1,9 @@
 // Package sweep runs the rules' checks over a project's files, or over what
 // git says has changed in them.
 //
-// Start with [Run]. Whatever could not be checked is an error or one of the
-// report's Errors, so it never passes for clean.
+// Start with [Run]. Whatever could not be checked is returned as an error or
+// listed in the report's Errors, so it is never taken for a pass. This is the
+// work of "stet check".
 package sweep
 
 import (
@@ -33,7 +34,7 @@ type Options struct {
 	Paths  []string // from the working directory
 	Base   string   // only what was added since the merge base with this
 	Staged bool     // only what the index adds to HEAD, and to the commits being merged or picked
-	// PreCommit says that the pre-commit framework named the paths, and leaves the rest to its mode.
+	// PreCommit says that the pre-commit framework named the paths, and that its mode decides what is checked.
 	PreCommit bool
 
 	Draft *canon.Entry // a rule of the root's project to check in place of all others
@@ -71,9 +72,10 @@ type Report struct {
 }
 
 // Passed reports whether everything was checked, and nothing found but warnings.
-func (r *Report) Passed() bool { return len(r.Violations)+len(r.Errors) == r.warned() }
+func (r *Report) Passed() bool { return len(r.Violations)+len(r.Errors) == r.warningCount() }
 
-func (r *Report) warned() (count int) {
+// warningCount counts the violations that are only warnings.
+func (r *Report) warningCount() (count int) {
 	for _, v := range r.Violations {
 		if v.Warn {
 			count++
@@ -82,6 +84,7 @@ func (r *Report) warned() (count int) {
 	return count
 }
 
+// A sweep is the state of one [Run].
 type sweep struct {
 	Report
 	root     string
@@ -90,7 +93,7 @@ type sweep struct {
 	began    time.Time
 	checkout *git.Dir            // nil without git
 	projects map[string]*project // by directory; nil for one in no project
-	places   []string            // the paths that were named; see narrow
+	places   []string            // the paths that were named, from the root
 	mu       sync.Mutex          // guards Report and the waiting files while files are read
 
 	// The files that wait for ast-grep, which is started once for them all.
@@ -107,53 +110,65 @@ func Run(ctx context.Context, root string, opts Options) (*Report, error) {
 	} else if warning != "" {
 		s.Warnings = append(s.Warnings, warning)
 	}
-	versions, err := s.choose(ctx, opts)
+	versions, err := s.selectFiles(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.findAlone(ctx, opts); err != nil {
+	if err := s.checkWithRules(ctx, opts); err != nil {
 		return nil, err
 	}
-	loaded := len(s.Warnings)
-	const batch = 1000 // bounds the blobs in memory
+	loaded := len(s.Warnings) // later ones come from several goroutines, and are sorted below
+	const batch = 1000        // bounds the blobs in memory
 	for some := range slices.Chunk(versions, batch) {
-		var blobs map[string]string
-		if s.checkout != nil {
-			if blobs, err = s.checkout.Blobs(ctx, some); err != nil {
-				return nil, err
-			}
+		if err := s.checkBatch(ctx, some); err != nil {
+			return nil, err
 		}
-		var next atomic.Int64
-		var wg sync.WaitGroup
-		for range runtime.GOMAXPROCS(0) {
-			wg.Go(func() {
-				for i := next.Add(1); i <= int64(len(some)) && ctx.Err() == nil && !s.late(); i = next.Add(1) {
-					s.examine(some[i-1], blobs)
-				}
-			})
-		}
-		wg.Wait()
-		check.SearchTogether(s.changes)
-		for i, v := range s.waiting {
-			s.judge(v, s.changes[i], blobs)
-		}
-		s.waiting, s.changes = nil, nil
 	}
 	slices.SortStableFunc(s.Violations, func(a, b Violation) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.N-b.N) })
 	slices.Sort(s.Errors)
 	slices.Sort(s.Warnings[min(len(s.Warnings), loaded):])
-	s.Partial = s.late()
+	s.Partial = s.outOfTime()
 	return &s.Report, ctx.Err()
 }
 
-func (s *sweep) late() bool { return s.limit > 0 && time.Since(s.began) > s.limit }
+// checkBatch checks files on every core, and then runs ast-grep once for those that need it.
+func (s *sweep) checkBatch(ctx context.Context, versions []git.Version) error {
+	var blobs map[string]string
+	if s.checkout != nil {
+		var err error
+		if blobs, err = s.checkout.Blobs(ctx, versions); err != nil {
+			return err
+		}
+	}
+	var next atomic.Int64
+	var wg sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		wg.Go(func() {
+			for i := next.Add(1); i <= int64(len(versions)) && ctx.Err() == nil && !s.outOfTime(); i = next.Add(1) {
+				s.examine(versions[i-1], blobs)
+			}
+		})
+	}
+	wg.Wait()
+	check.SearchTogether(s.changes)
+	for i, v := range s.waiting {
+		s.runChecks(v, s.changes[i], blobs)
+	}
+	s.waiting, s.changes = nil, nil
+	return nil
+}
 
+// outOfTime reports whether the time limit has passed.
+func (s *sweep) outOfTime() bool { return s.limit > 0 && time.Since(s.began) > s.limit }
+
+// failf records something that could not be checked.
 func (s *sweep) failf(format string, args ...any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.Errors = append(s.Errors, plain.Line(fmt.Sprintf(format, args...)))
 }
 
+// examine reads a file and checks it, or leaves it waiting for ast-grep.
 func (s *sweep) examine(v git.Version, blobs map[string]string) {
 	data, regular := blobs[v.Blob], true
 	if v.Blob == "" {
@@ -176,19 +191,21 @@ func (s *sweep) examine(v git.Version, blobs map[string]string) {
 	p := s.projectOf(v.Path)
 	change := check.Change{Names: []string{v.Path[len(p.prefix):]}, After: after}
 	if v.OldBlob != "" && s.projectOf(v.OldPath) == p {
-		change.From, change.Moved = v.OldPath[len(p.prefix):], check.NewText(blobs[v.OldBlob])
+		change.From = v.OldPath[len(p.prefix):]
+		change.Moved = check.NewText(blobs[v.OldBlob])
 	}
 	if !p.checks.NeedsSearch(change) {
-		s.judge(v, change, blobs)
+		s.runChecks(v, change, blobs)
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.waiting, s.changes = append(s.waiting, v), append(s.changes, change)
+	s.waiting = append(s.waiting, v)
+	s.changes = append(s.changes, change)
 }
 
-// judge adds a file's violations to the report.
-func (s *sweep) judge(v git.Version, change check.Change, blobs map[string]string) {
+// runChecks adds a file's violations to the report.
+func (s *sweep) runChecks(v git.Version, change check.Change, blobs map[string]string) {
 	p, after := s.projectOf(v.Path), change.After
 	var found []Violation
 	excused := 0
@@ -203,7 +220,9 @@ func (s *sweep) judge(v git.Version, change check.Change, blobs map[string]strin
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.Files, s.Exceptions, s.Violations = s.Files+1, s.Exceptions+excused, append(s.Violations, found...)
+	s.Files++
+	s.Exceptions += excused
+	s.Violations = append(s.Violations, found...)
 }
 
 // withoutIncoming drops the violations that come with a commit being merged or picked.

@@ -10,8 +10,8 @@ import (
 	"stet/internal/scope"
 )
 
-// findAlone reports the files that changed without those that must change with them.
-func (s *sweep) findAlone(ctx context.Context, opts Options) (err error) {
+// checkWithRules reports the files that changed without those that must change with them.
+func (s *sweep) checkWithRules(ctx context.Context, opts Options) (err error) {
 	var names []string
 	switch {
 	case opts.Staged:
@@ -33,7 +33,8 @@ func (s *sweep) findAlone(ctx context.Context, opts Options) (err error) {
 	changed, named := map[*project][]string{}, []git.Version{}
 	for _, name := range names {
 		if p := s.projectOf(name); p != nil && len(p.with) > 0 {
-			changed[p], named = append(changed[p], name[len(p.prefix):]), append(named, git.Version{Path: name})
+			changed[p] = append(changed[p], name[len(p.prefix):])
+			named = append(named, git.Version{Path: name})
 		}
 	}
 	if len(opts.Paths) > 0 {

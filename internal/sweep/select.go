@@ -16,8 +16,8 @@ import (
 	"stet/internal/safefile"
 )
 
-// choose returns the files to check, having loaded every project that they are or were in.
-func (s *sweep) choose(ctx context.Context, opts Options) ([]git.Version, error) {
+// selectFiles returns the files to check, having loaded every project that they are or were in.
+func (s *sweep) selectFiles(ctx context.Context, opts Options) ([]git.Version, error) {
 	versions, err := s.list(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -28,10 +28,10 @@ func (s *sweep) choose(ctx context.Context, opts Options) ([]git.Version, error)
 		}
 	}
 	return slices.DeleteFunc(versions, func(v git.Version) bool {
-		if s.late() {
+		if s.outOfTime() {
 			return true
 		}
-		s.projectOf(v.OldPath)
+		s.projectOf(v.OldPath) // loads it now, since later calls run in parallel
 		p := s.projectOf(v.Path)
 		return p == nil || !p.checks.Governs(v.Path[len(p.prefix):])
 	}), nil
@@ -39,30 +39,33 @@ func (s *sweep) choose(ctx context.Context, opts Options) ([]git.Version, error)
 
 func inCanon(v git.Version) bool { return strings.Contains("/"+v.Path, "/.stet/") }
 
+// list returns the files that opts ask for, before they are narrowed to its paths.
 func (s *sweep) list(ctx context.Context, opts Options) (versions []git.Version, err error) {
 	whole := opts.Base == "" && !opts.Staged
-	_, noProject := canon.Open(s.root)
+	_, noProjectErr := canon.Open(s.root)
 	if opts.Unstarted {
-		s.projects["."], noProject = s.load(canon.Unstarted(s.root), ""), nil
+		s.projects["."] = s.load(canon.Unstarted(s.root), "")
+		noProjectErr = nil
 	}
 	if s.checkout, err = git.Open(s.root); err != nil {
-		if noProject != nil {
-			return nil, noProject
+		if noProjectErr != nil {
+			return nil, noProjectErr
 		} else if !whole {
 			return nil, fmt.Errorf("%w, so there is nothing to compare with; check every file with: stet check", err)
 		}
-		s.projectIn(".")
+		s.projectIn(".") // loads it
 		return s.walk(), nil
 	}
 	s.prefix = s.checkout.Prefix
-	if s.projectIn("."); whole || noProject != nil {
+	s.projectIn(".") // loads it
+	if whole || noProjectErr != nil {
 		if versions, err = s.checkout.All(ctx); err != nil {
 			return nil, fmt.Errorf("cannot list the files: %w", err)
 		}
 	}
-	// A git hook runs at the top, which may only have projects below it.
-	if noProject != nil && !s.loadNested(versions) {
-		return nil, noProject
+	// A git hook runs at the top of the checkout, which need not be a project itself.
+	if noProjectErr != nil && !s.loadNested(versions) {
+		return nil, noProjectErr
 	}
 	switch {
 	case opts.Staged:
@@ -78,6 +81,7 @@ func (s *sweep) list(ctx context.Context, opts Options) (versions []git.Version,
 	return versions, err
 }
 
+// loadNested loads the projects below the root, and reports whether there are any.
 func (s *sweep) loadNested(versions []git.Version) (found bool) {
 	for _, v := range versions {
 		if inCanon(v) && s.projectOf(v.Path) != nil {
@@ -87,7 +91,7 @@ func (s *sweep) loadNested(versions []git.Version) (found bool) {
 	return found
 }
 
-// walk stands in for git.
+// walk lists the files on disk, for when git cannot.
 func (s *sweep) walk() (versions []git.Version) {
 	names, _, errs := files.Below(s.root, ".", math.MaxInt)
 	for _, err := range errs {
@@ -105,7 +109,8 @@ func (s *sweep) narrow(versions []git.Version, opts Options) ([]git.Version, err
 	if canon.Unstarted(s.root).IgnoresCase() {
 		key = func(name string) string { return strings.ToLower(filepath.ToSlash(name)) }
 	}
-	root, named := safefile.Resolve(s.root), make([]bool, len(versions))
+	root := safefile.Resolve(s.root)
+	named := make([]bool, len(versions))
 	below := map[string][]int{} // the versions at or below each path
 	for i, v := range versions {
 		for place := key(v.Path); place != "."; place = path.Dir(place) {

@@ -11,27 +11,31 @@ import (
 	"stet/internal/rulebook"
 )
 
-const kindSurface = "stale-surface"
+// In JSON, a generated block is called a surface.
+const (
+	kindStaleBlock   = "stale-surface"
+	kindDamagedBlock = "damaged-surface"
+)
 
-// checkSurfaces finds generated blocks that are out of date, damaged or too small for their rules.
-func checkSurfaces(_ context.Context, x *exam) {
+// checkBlocks finds generated blocks that are out of date, damaged or too small for their rules.
+func checkBlocks(_ context.Context, x *exam) {
 	if x.failures[canon.Rule] != nil {
 		return
 	}
 	results, err := x.project.CheckSync()
 	damaged := agentsmd.FileErrors(err)
 	for _, e := range damaged {
-		x.add(Problem{Kind: "damaged-surface", Fix: x.editor(e.File)}, "%s cannot be synced: %v", e.File, e.Cause)
+		x.add(Problem{Kind: kindDamagedBlock, Fix: x.editFile(e.File)}, "%s cannot be synced: %v", e.File, e.Cause)
 	}
 	if err != nil && len(damaged) == 0 {
-		x.add(Problem{Kind: "damaged-surface", Fix: "stet sync"}, "%v", err)
+		x.add(Problem{Kind: kindDamagedBlock, Fix: "stet sync"}, "%v", err)
 	}
 	// Notes alone start a project without writing any block.
 	if len(x.entries(canon.Rule)) == 0 && !x.project.HasBlocks(results) {
 		return
 	}
 	for _, r := range results {
-		stale := Problem{Kind: kindSurface, Fix: syncCommand(r.Options), Safe: true}
+		stale := Problem{Kind: kindStaleBlock, Fix: syncCommand(r.Options), Safe: true}
 		switch r.Change {
 		case agentsmd.Unchanged:
 		case agentsmd.Created:
@@ -53,6 +57,7 @@ func checkSurfaces(_ context.Context, x *exam) {
 	}
 }
 
+// tokensOfAllRules returns a budget that holds every rule, rounded up to a multiple of 500.
 func (x *exam) tokensOfAllRules() int {
 	tokens := 0
 	for _, e := range x.entries(canon.Rule) {
