@@ -6,11 +6,10 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"stet/canon"
+	"stet/internal/question"
 )
 
 // These content security policies give a variant's files an origin of their own.
@@ -20,20 +19,6 @@ const (
 	framedPolicy = "sandbox allow-scripts allow-forms; frame-ancestors 'self'"
 	mediaPolicy  = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'none'"
 )
-
-// assetTypes gives the content type of each extension that a kind of block may have.
-// A type is never guessed from a file's contents.
-var assetTypes = map[string]map[string]string{
-	"image": {
-		".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp",
-		".avif": "image/avif", ".svg": "image/svg+xml", ".bmp": "image/bmp", ".ico": "image/x-icon",
-	},
-	"audio": {
-		".wav": "audio/wav", ".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".oga": "audio/ogg", ".opus": "audio/ogg",
-		".m4a": "audio/mp4", ".aac": "audio/aac", ".flac": "audio/flac", ".webm": "audio/webm",
-	},
-	"url": {".html": "text/html; charset=utf-8", ".htm": "text/html; charset=utf-8"},
-}
 
 // These errors leave out the cause, since it would name the file.
 var (
@@ -65,7 +50,7 @@ func isLive(b canon.Block) bool {
 // files there, even through a link, since they reveal the variants.
 func openAsset(dir string, b canon.Block) (_ *os.File, contentType string, _ error) {
 	name := cmp.Or(b.Src, b.Href)
-	contentType = assetTypes[b.Kind][strings.ToLower(filepath.Ext(name))]
+	contentType = question.ContentType(b.Kind, name)
 	if contentType == "" {
 		return nil, "", errBadAsset
 	}

@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"stet/canon"
@@ -29,14 +28,7 @@ type block struct {
 	refused bool
 }
 
-// extensions lists the file types that a browser can show, for each kind whose file is copied.
-var extensions = map[string][]string{
-	"image": {".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico"},
-	"audio": {".wav", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".flac", ".webm"},
-	"url":   {".html", ".htm"},
-}
-
-func (b *block) isAsset() bool { return b.path != "" && extensions[b.Kind] != nil }
+func (b *block) isAsset() bool { return b.path != "" && fileTypes[b.Kind] != nil }
 func (b *block) ext() string   { return strings.ToLower(filepath.Ext(b.source)) }
 
 // inspect checks a block without reading its file, and counts its size.
@@ -68,8 +60,8 @@ func (r *validation) inspect(b *block) error {
 		return fmt.Errorf("%s is empty", b.source)
 	case !b.isAsset():
 		r.textBytes += b.size
-	case !slices.Contains(extensions[b.Kind], b.ext()):
-		return fmt.Errorf("%s cannot be shown as %s: its name must end in one of %s", b.source, b.Kind, strings.Join(extensions[b.Kind], " "))
+	case ContentType(b.Kind, b.source) == "":
+		return fmt.Errorf("%s cannot be shown as %s: its name must end in one of %s", b.source, b.Kind, extensionsOf(b.Kind))
 	default:
 		r.assetBytes += b.size
 	}
