@@ -9,7 +9,7 @@ export function currentToken() {
   return token;
 }
 
-/** Goes over to a restarted judge. @param {string} fresh its token */
+/** Switches to a restarted judge. @param {string} fresh its token */
 export function adoptToken(fresh) {
   token = fresh;
   history.replaceState(null, "", `?${new URLSearchParams({ token })}`);
@@ -22,7 +22,7 @@ thisTab.set("tab", tab);
 export const stopped = "The judge has stopped. Start it again with: stet";
 const restarted = "The judge has been restarted, or this address lacks its token. Open it again with: stet";
 
-/** The failure of a call that no judge took. */
+/** A call failed because the judge has stopped, or no longer accepts this token. */
 export class Unreachable extends Error {}
 
 /** @param {string} path @param {RequestInit} [init] */
@@ -48,15 +48,17 @@ export function post(route, body) {
 }
 
 /**
- * Follows the queue. A browser gives one server six connections, so of the tabs
- * out of sight only one keeps its stream, and any that holds a draft.
+ * Follows the queue. A browser gives one server six connections, so a hidden tab
+ * closes its stream, unless it holds a draft or is the one tab elected to keep it.
  * @param {(state: State) => void} onState @param {() => void} onLost
  * @returns {() => void} a way to start the stream afresh
  */
 export function listen(onState, onLost) {
   /** @type {EventSource | undefined} */
   let events;
-  let [elected, drafting, gone] = [false, false, false];
+  let elected = false;
+  let drafting = false;
+  let gone = false;
   const adjust = () => {
     if (gone || (document.hidden && !elected && !drafting)) {
       events?.close();

@@ -1,4 +1,4 @@
-// What is on show, and how the person's actions and the queue's changes move it on.
+// Which screen is shown, and how the person's actions and the queue's changes switch it.
 /** @import {Item, Ruled, State} from "./types.js" */
 /** @import {Verdict} from "./verdict.js" */
 /** @import {Settling} from "./reveal.js" */
@@ -6,7 +6,7 @@
 
 import { get, post, tab } from "./api.js";
 import { CanonView } from "./canon.js";
-import { button, byId, dialog, fill, h, notice, press, sentence, typing } from "./dom.js";
+import { button, byId, dialog, fill, h, notice, sentence, setPressed, typing } from "./dom.js";
 import { ImportView, takeHandover } from "./import.js";
 import { thisTab } from "./memory.js";
 import { moveToSite } from "./move.js";
@@ -14,7 +14,7 @@ import { Proposal } from "./proposal.js";
 import { Question } from "./question.js";
 import { listQueue, showPosition } from "./queue.js";
 import { forgetWording, keepWords } from "./reveal.js";
-import { clearToast, complain, toast } from "./toast.js";
+import { clearToast, showError, toast } from "./toast.js";
 import { askAboutEdit, forgetVerdict, recordVerdict, verdicts } from "./undo.js";
 import { remember } from "./verdict.js";
 import { globsOf } from "./wording.js";
@@ -34,8 +34,8 @@ export class App {
     this.browsing = false; // the person asked for the canon, so a question does not displace it
     this.busy = false;
     this.undoing = false;
-    this.wanted = ""; // the question being fetched
-    this.failed = ""; // one that could not be
+    this.loadingId = ""; // the question being fetched
+    this.failed = ""; // a question that could not be fetched
   }
 
   /** Goes back to where the tab was before a reload. */
@@ -50,7 +50,7 @@ export class App {
   }
 
   get currentId() {
-    return this.wanted || ((this.question ?? this.proposal)?.item.id ?? "");
+    return this.loadingId || ((this.question ?? this.proposal)?.item.id ?? "");
   }
 
   /** @param {string} id */
@@ -73,7 +73,7 @@ export class App {
     showPosition(state, this.currentId);
     if (dialog("queue").open) this.listQueue();
     canon?.showProblems(state.broken);
-    if (state.damaged?.includes(this.currentId) || this.wanted || this.importing) return;
+    if (state.damaged?.includes(this.currentId) || this.loadingId || this.importing) return;
     const first = state.pending.find(({ id }) => id !== this.failed);
     if (question?.reveal) {
       question.reveal.released.hidden = state.draft === question.item.id;
@@ -92,7 +92,7 @@ export class App {
     }
   }
 
-  /** What is on show has left the queue. @param {string} noun @param {Element} error its place for saying so */
+  /** Tells the person that what is shown has left the queue. @param {string} noun @param {Element} error where to say it while they type */
   withdraw(noun, error) {
     const text = `This ${noun} was decided or withdrawn somewhere else.`;
     if (typing()) {
@@ -106,15 +106,15 @@ export class App {
 
   /** @param {string} id */
   async open(id) {
-    this.wanted = id;
+    this.loadingId = id;
     showPosition(this.state, id);
     /** @type {Item | Error} */
     const item = await get("item", { id }).catch((error) => error);
-    if (this.wanted !== id) return;
-    this.wanted = "";
+    if (this.loadingId !== id) return;
+    this.loadingId = "";
     if (item instanceof Error) {
       this.failed = id;
-      complain(item);
+      showError(item);
       if (this.isPending(this.currentId)) showPosition(this.state, this.currentId);
       else this.showCanon();
       return;
@@ -124,7 +124,7 @@ export class App {
     thisTab.set("question", id);
     if (!item.ruling) thisTab.set("wording", null);
     if (!item.ruling && moveToSite(item.site)) {
-      this.wanted = id; // nothing else opens while the page leaves
+      this.loadingId = id; // nothing else opens while the page leaves
       return;
     }
     if (item.proposal) {
@@ -142,23 +142,24 @@ export class App {
     this.reconcile();
   }
 
+  /** Closes whichever screen is shown. */
   leave() {
     this.question?.close();
     this.question = this.proposal = this.canon = this.importing = undefined;
     thisTab.set("importing", null);
-    press(byId("show-canon"), false);
+    setPressed(byId("show-canon"), false);
   }
 
   showCanon() {
     if (!this.canon) {
       this.leave();
-      this.wanted = "";
+      this.loadingId = "";
       thisTab.set("wording", null);
       this.canon = new CanonView((ruling) => this.undo(ruling), () => this.showImport());
       fill(byId("tools"), button("Import instructions", () => this.mayLeave() && this.showImport(), "quiet"));
       fill(byId("bar"));
       fill(byId("main"), this.canon.element);
-      press(byId("show-canon"), true);
+      setPressed(byId("show-canon"), true);
       this.canon.element.focus();
       this.canon.showProblems(this.state.broken);
       void this.canon.load();
@@ -171,7 +172,7 @@ export class App {
 
   showImport() {
     this.leave();
-    this.wanted = "";
+    this.loadingId = "";
     this.browsing = true;
     thisTab.set("importing", true);
     this.importing = new ImportView(() => this.toggleCanon());
@@ -184,11 +185,13 @@ export class App {
     void this.importing.refresh();
   }
 
-  /** Reports whether the person may leave what is on show, and if not says why. */
+  /** Reports whether the person may leave what is shown, and if not says why. */
   mayLeave() {
-    if (this.question?.reveal) toast("Keep the rule, or choose no rule, first.");
-    else return !this.busy && !this.importing?.busy;
-    return false;
+    if (this.question?.reveal) {
+      toast("Keep the rule, or choose no rule, first.");
+      return false;
+    }
+    return !this.busy && !this.importing?.busy;
   }
 
   toggleCanon() {
@@ -200,7 +203,7 @@ export class App {
     else void this.advance(0);
   }
 
-  /** @param {number} by */
+  /** Moves through the queue. @param {number} by */
   step(by) {
     const { pending } = this.state;
     const at = pending.findIndex(({ id }) => id === this.currentId);
@@ -229,7 +232,7 @@ export class App {
     this.busy = true;
     try {
       const reply = await post(route, body);
-      await get("state", { tab }).then((state) => this.receive(state), complain);
+      await get("state", { tab }).then((state) => this.receive(state), showError);
       await then(reply);
     } finally {
       this.busy = false;
@@ -240,7 +243,7 @@ export class App {
   /** @param {Verdict} verdict */
   async decide(verdict) {
     const { question } = this;
-    if (!question || this.wanted) return;
+    if (!question || this.loadingId) return;
     const { id } = question.item;
     const place = this.state.pending.findIndex((waiting) => waiting.id === id);
     await this.change("decide", { id, tab, ...verdict }, ({ ruling, warnings }) => {
@@ -253,9 +256,9 @@ export class App {
     });
   }
 
-  /** Settles the proposal on show. @param {"accept" | "reject"} route @param {object} body */
+  /** Settles the current proposal. @param {"accept" | "reject"} route @param {object} body */
   async answer(route, body) {
-    if (!this.proposal || this.wanted) return;
+    if (!this.proposal || this.loadingId) return;
     const { id } = this.proposal.item;
     const place = this.state.pending.findIndex((waiting) => waiting.id === id);
     await this.change(route, { id, ...body }, async ({ ruling, warnings }) => {
@@ -283,12 +286,12 @@ export class App {
       toast("No verdict from this tab to undo. Older ones are in the canon.");
     } else if (!this.busy && !this.undoing) {
       this.undoing = true;
-      await this.reopen(verdict).catch(complain);
+      await this.reopen(verdict).catch(showError);
       this.undoing = false;
     }
   }
 
-  /** A failure leaves the verdict as the next to undo, unless it is known to be gone. @param {SeenVerdict} verdict */
+  /** Undoes a verdict. If that fails, it is still the next one to undo. @param {SeenVerdict} verdict */
   async reopen(verdict) {
     const { id, decidedAt } = verdict;
     /** @type {Item | undefined} */

@@ -1,10 +1,10 @@
-// The canon screen: its tabs, its search, and which rows and editors are on show.
+// The canon screen: its tabs, its search, and which rows and editors are shown.
 /** @import {Broken, Canon, Entry, PastChange, Ruling} from "./types.js" */
 /** @import {OpenEdit} from "./editor.js" */
 /** @import {Kind} from "./entry.js" */
 
 import { get, post } from "./api.js";
-import { button, count, fill, h, notice, press } from "./dom.js";
+import { button, count, fill, h, notice, setPressed } from "./dom.js";
 import { allWordsOf, Editor } from "./editor.js";
 import { entryRow, seen } from "./entry.js";
 import { thisTab } from "./memory.js";
@@ -12,7 +12,7 @@ import { damaged } from "./queue.js";
 import { headline, identities } from "./reveal.js";
 import { Query, searchable } from "./search.js";
 import { Selection } from "./selection.js";
-import { complain, refuseUndo, toast } from "./toast.js";
+import { showError, refuseUndo, toast } from "./toast.js";
 import { Usage } from "./usage.js";
 import { Welcome } from "./welcome.js";
 
@@ -36,7 +36,7 @@ function arrange(parent, children) {
   children.forEach((child, i) => parent.children[i] !== child && parent.insertBefore(child, parent.children[i] ?? null));
 }
 
-/** An entry has one editor at most, as has a new rule. @param {Omit<OpenEdit, "words">} draft */
+/** Returns the key of an edit, so that an entry or a new rule has one editor at most. @param {Omit<OpenEdit, "words">} draft */
 function draftKey({ kind, base, note }) {
   return base ? `${kind} ${seen(base).id}` : `new ${note?.id ?? ""}`;
 }
@@ -50,11 +50,11 @@ export class CanonView {
     /** @type {Broken[]} */
     this.broken = [];
     this.limit = pageSize;
-    this.loads = 0;
-    this.loaded = 0; // the latest of those that has come
+    this.loads = 0; // counts requests, so that a late reply does not replace a newer one
+    this.loaded = 0; // the number of the newest request that was answered
     this.searches = 0;
     this.query = new Query("");
-    /** @type {Map<string, HTMLElement>} the rows on show, by all that each says */
+    /** @type {Map<string, HTMLElement>} the rows shown, keyed by their content */
     this.rows = new Map();
     /** @type {Map<string, Editor>} */
     this.editors = new Map();
@@ -86,9 +86,10 @@ export class CanonView {
   async load() {
     const mine = ++this.loads;
     /** @type {Canon | undefined} */
-    const canon = await get("canon").catch(complain);
+    const canon = await get("canon").catch(showError);
     if (!canon || mine < this.loaded) return;
-    [this.canon, this.loaded] = [canon, mine];
+    this.canon = canon;
+    this.loaded = mine;
     const entries = [...canon.rules, ...canon.notes];
     entries.forEach(searchable); // now, so that the first key of a search does not wait for it
     this.selection.keepOnly(entries);
@@ -115,7 +116,7 @@ export class CanonView {
 
   /** @param {PastChange} change */
   async restore(change) {
-    await post("restore", { change: change.id }).then(({ warnings }) => toast(`Undone: ${change.what.toLowerCase()}.`, { warnings }), complain);
+    await post("restore", { change: change.id }).then(({ warnings }) => toast(`Undone: ${change.what.toLowerCase()}.`, { warnings }), showError);
     await this.load();
   }
 
@@ -123,11 +124,11 @@ export class CanonView {
   async write(route, body) {
     try {
       const { change, kind, entry, existed, kept, warnings } = await post(route, body);
-      const twin = existed ? `The canon already says this, as ${kind} ${entry.ref}. ` : "";
+      const duplicate = existed ? `The canon already says this, as ${kind} ${entry.ref}. ` : "";
       if (change) {
-        toast(`${twin}${change.what}.`, { warnings, undo: () => this.restore(change) });
+        toast(`${duplicate}${change.what}.`, { warnings, undo: () => this.restore(change) });
       } else {
-        toast(twin || (entry ? `Added ${kind} ${entry.ref}.` : `Kept ${count(kept, "note")}.`), { warnings });
+        toast(duplicate || (entry ? `Added ${kind} ${entry.ref}.` : `Kept ${count(kept, "note")}.`), { warnings });
         refuseUndo();
       }
     } finally {
@@ -169,7 +170,7 @@ export class CanonView {
     editor.wording.focus();
   }
 
-  /** A rule that is being made of a note stands in that note's place. @param {OpenEdit} draft @param {Part} part */
+  /** Whether an edit is shown under a tab. A rule being made from a note is shown with the notes. @param {OpenEdit} draft @param {Part} part */
   belongsIn({ kind, note }, part) {
     return parts[part].kind === (note ? "note" : kind);
   }
@@ -177,7 +178,8 @@ export class CanonView {
   /** @param {Part} part */
   turnTo(part) {
     if (parts[part].kind !== parts[this.part].kind) this.selection.ticked.clear();
-    [this.part, this.limit] = [part, pageSize];
+    this.part = part;
+    this.limit = pageSize;
     if (part === "evidence") void this.usage.load();
     this.render();
   }
@@ -185,9 +187,10 @@ export class CanonView {
   async find(limit = pageSize) {
     const mine = ++this.searches;
     const query = new Query(this.search.value);
-    if (query.candidate) await query.locate().catch(complain);
+    if (query.candidate) await query.locate().catch(showError);
     if (mine !== this.searches) return;
-    [this.query, this.limit] = [query, limit];
+    this.query = query;
+    this.limit = limit;
     this.render();
   }
 
@@ -200,21 +203,21 @@ export class CanonView {
     partNames.forEach((name, i) => {
       const unsaved = (name === "rules" || name === "notes") && [...this.editors.values()].some(({ draft }) => this.belongsIn(draft, name) && !this.belongsIn(draft, part));
       fill(this.tabs[i], parts[name].title, name !== "evidence" && h("span", { class: "soft" }, ` ${matching[name].length.toLocaleString("en")}`), unsaved && h("span", { class: "warn" }, "unsaved"));
-      press(this.tabs[i], name === part);
+      setPressed(this.tabs[i], name === part);
       this.tabs[i].hidden = name === "review" && name !== part && !canon.notes.some((note) => note.review);
     });
     const found = matching[part];
     const entries = part === "verdicts" ? [] : matching[part];
     arrange(this.list, this.rowsFor(found.slice(0, this.limit), canon));
     const fresh = part === "rules" && canon.rules.length === 0 && query.words.length === 0 && this.list.children.length === 0;
-    arrange(this.above, fresh ? [this.welcome.show()] : this.lead(entries));
-    fill(this.below, !fresh && this.ending(found.length));
+    arrange(this.above, fresh ? [this.welcome.show()] : this.header(entries));
+    fill(this.below, !fresh && this.footer(found.length));
     this.selection.show(parts[part].kind ?? "rule", entries);
     if (focused && document.activeElement !== focused) (focused.isConnected ? focused : this.element).focus({ preventScroll: true });
   }
 
-  /** What stands above the rows. @param {Entry[]} found */
-  lead(found) {
+  /** Returns what is shown above the rows. @param {Entry[]} found */
+  header(found) {
     const { part, query } = this;
     const lead = part === "evidence" ? [this.usage.element] : [];
     if (query.place && (part === "rules" || part === "notes")) {
@@ -228,8 +231,8 @@ export class CanonView {
     return lead;
   }
 
-  /** What stands below them. @param {number} found */
-  ending(found) {
+  /** Returns what is shown below the rows. @param {number} found */
+  footer(found) {
     const more = () => {
       this.limit += 100;
       this.render();
@@ -240,7 +243,7 @@ export class CanonView {
     return this.query.words.length > 0 ? notice(`No ${kind ?? "verdict"}s match`, "Try fewer words.") : notice(...empty);
   }
 
-  /** An open editor takes its entry's place, or comes first if that is not on show. @param {(Entry | Ruling)[]} shown @param {Canon} canon */
+  /** An open editor takes its entry's place, or comes first if that is not shown. @param {(Entry | Ruling)[]} shown @param {Canon} canon */
   rowsFor(shown, canon) {
     const { kind = "rule" } = parts[this.part];
     const editors = [...this.editors.values()].filter(({ draft }) => this.belongsIn(draft, this.part));
@@ -265,7 +268,7 @@ export class CanonView {
 
   /** @param {Entry[]} notes */
   keepNotes(notes) {
-    this.write("keep", { entries: notes.map(seen) }).catch(complain);
+    this.write("keep", { entries: notes.map(seen) }).catch(showError);
   }
 
   /** @param {Kind} kind @param {Entry} entry */
@@ -275,7 +278,7 @@ export class CanonView {
     return entryRow(entry, {
       kind,
       actions: this.part === "review" ? review : entry.versions ? {} : { Edit },
-      remove: () => this.write("remove", { kind, ...seen(entry) }).catch(complain),
+      remove: () => this.write("remove", { kind, ...seen(entry) }).catch(showError),
       select: (selected) => this.selection.set([entry], selected),
       extra: this.part === "evidence" && this.usage.describe(entry),
     });

@@ -1,4 +1,4 @@
-// A rule's check, folded away until it is wanted. The server proves it as it is typed.
+// A rule's check, folded away until it is wanted. The server tests it as it is typed.
 /** @import {Flagged, Trial} from "./types.js" */
 /** @import {Values} from "./fields.js" */
 
@@ -46,7 +46,7 @@ export class CheckEditor {
     chosen?.input.focus();
   }
 
-  /** The examples go with the last term. @returns {Values} */
+  /** The fields' values. The examples are dropped if no field is left that they could test. @returns {Values} */
   get values() {
     const all = Object.fromEntries(this.controls.map(({ field, value }) => [field.key, value]));
     if (!hasTerms(all)) for (const { field } of this.controls) if (field.role === "example") all[field.key] = "";

@@ -1,14 +1,14 @@
-// Whether the judge is there: the banner that says why not, and the ways back to it.
+// The connection to the judge: the banner shown when it is lost, and reconnecting.
 /** @import {State} from "./types.js" */
 
 import { adoptToken, currentToken, get, listen, stopped, tab, Unreachable } from "./api.js";
 import { byId, fill, h } from "./dom.js";
 import { moveTo } from "./move.js";
 
-const askEvery = 3000;
-const patience = 8000; // longer than a probe can keep a connection busy
+const pollEvery = 3000;
+const pollTimeout = 8000; // longer than a probe can keep a connection busy
 
-const hung = "The judge is not answering. If it is suspended in a terminal, resume it; otherwise end it and run: stet";
+const notAnswering = "The judge is not answering. If it is suspended in a terminal, resume it; otherwise end it and run: stet";
 
 let shown = "";
 
@@ -35,15 +35,15 @@ function banner(trouble) {
   element.hidden = !trouble;
 }
 
-/** Reads the queue, and keeps the banner true. @returns {Promise<State | undefined>} */
-async function ask() {
-  const signal = AbortSignal.timeout(patience);
+/** Reads the queue, and shows or hides the banner. @returns {Promise<State | undefined>} */
+async function poll() {
+  const signal = AbortSignal.timeout(pollTimeout);
   try {
     const state = await get("state", { tab }, signal);
     banner("");
     return state;
   } catch (error) {
-    banner(signal.aborted ? hung : error instanceof Unreachable ? error.message : `The judge cannot read the queue. ${error}`);
+    banner(signal.aborted ? notAnswering : error instanceof Unreachable ? error.message : `The judge cannot read the queue. ${error}`);
     return undefined;
   }
 }
@@ -51,32 +51,32 @@ async function ask() {
 /** Reads the queue, trying until the judge answers. @returns {Promise<State>} */
 export async function firstState() {
   for (;;) {
-    const state = await ask();
+    const state = await poll();
     if (state) return state;
-    await new Promise((done) => setTimeout(done, askEvery));
+    await new Promise((done) => setTimeout(done, pollEvery));
   }
 }
 
 /**
- * Follows the queue. It also asks now and then, since a stream says nothing of
+ * Follows the queue. It also polls, since the stream does not report
  * a judge that hangs, or of a question's file that is changed in place.
  * @param {State} first @param {(state: State) => void} onState
  */
 export function follow(first, onState) {
   let last = first;
-  let asking = false;
+  let polling = false;
   const deliver = (/** @type {State} */ state) => {
     last = state;
     onState(state);
   };
   const check = async () => {
-    if (asking) return;
-    asking = true;
-    const state = await ask();
-    asking = false;
+    if (polling) return;
+    polling = true;
+    const state = await poll();
+    polling = false;
     if (state && JSON.stringify({ ...state, read: 0 }) !== JSON.stringify({ ...last, read: 0 })) deliver(state);
   };
-  setInterval(() => document.hidden || check(), askEvery);
+  setInterval(() => document.hidden || check(), pollEvery);
   const reconnect = listen(
     (state) => {
       if (shown === stopped) banner("");
@@ -85,14 +85,14 @@ export function follow(first, onState) {
     () => void check(),
   );
 
-  // A tab opened on a restarted judge gives its token to the project's older tabs. Only this origin hears.
+  // A tab opened on a restarted judge gives its token to the project's older tabs. Only this origin receives it.
   const tabs = new BroadcastChannel(`stet:token:${first.projectId}`);
   tabs.postMessage(currentToken());
   tabs.onmessage = async ({ data }) => {
     if (data === currentToken()) return;
     adoptToken(data);
     reconnect();
-    await ask();
+    await poll();
     dispatchEvent(new Event("stet:restarted"));
   };
 }

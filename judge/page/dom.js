@@ -19,7 +19,7 @@ export function h(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** Makes an action deaf for as long as the promise that it last returned is pending. @param {() => unknown} action */
+/** Wraps an action so that calls are ignored while the promise that it last returned is pending. @param {() => unknown} action */
 export function oneAtATime(action) {
   let running = false;
   return () => {
@@ -31,7 +31,7 @@ export function oneAtATime(action) {
   };
 }
 
-/** @param {Element} element @param {...Child} children */
+/** Replaces an element's children, skipping false, null and undefined. @param {Element} element @param {...Child} children */
 export function fill(element, ...children) {
   element.replaceChildren(...children.filter((child) => child !== false && child !== null && child !== undefined));
 }
@@ -51,13 +51,13 @@ export function button(text, click, style, key) {
   return h("button", { type: "button", class: style, "aria-keyshortcuts": key, click }, text, key && hint(key));
 }
 
-/** @param {string} key */
+/** Shows a keyboard shortcut. @param {string} key */
 export function hint(key) {
   return h("kbd", { "aria-hidden": "true" }, key);
 }
 
 /** @param {Element} element @param {boolean} pressed */
-export function press(element, pressed) {
+export function setPressed(element, pressed) {
   element.setAttribute("aria-pressed", String(pressed));
 }
 

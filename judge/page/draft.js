@@ -1,4 +1,4 @@
-// A rule being worded. Its words outlast redraws and reloads, and are never saved over a change made elsewhere unasked.
+// A rule being worded. Its words survive redraws and reloads, and overwrite a change made elsewhere only if the person says so.
 /** @import {Entry} from "./types.js" */
 /** @import {Options, Words} from "./wording.js" */
 /** @typedef {{words: Words, revision: string}} Version of a rule; with no text if there is none */
@@ -16,7 +16,7 @@ import { button, h } from "./dom.js";
 import { fields, valuesOf } from "./fields.js";
 import { Wording } from "./wording.js";
 
-/** @param {Entry} rule @param {string} [detail] what stands below its first line @returns {Words} */
+/** @param {Entry} rule @param {string} [detail] the text below its first line @returns {Words} */
 export function wordsOf(rule, detail) {
   return { text: [rule.text, detail].filter(Boolean).join("\n"), scope: rule.globs.join(", "), ...valuesOf(rule), user: rule.origin === "user" };
 }
@@ -30,7 +30,7 @@ export function showWords(words) {
 }
 
 /**
- * Takes each part from whoever changed it. If both did, both texts are kept, and otherwise mine.
+ * Merges two edits. Each part comes from whoever changed it, and from mine if both did. If both changed the text, both texts are kept.
  * @param {Words} base @param {Words} mine @param {Words} theirs @returns {Words}
  */
 function combine(base, mine, theirs) {

@@ -7,12 +7,12 @@
  * @typedef {object} OpenEdit
  * @property {Kind} kind
  * @property {Entry} [base] the entry as it was when the edit began; a new rule has none
- * @property {Entry} [note] that a new rule is made of
+ * @property {Entry} [note] the note that a new rule is made from
  * @property {AllWords} words
  */
 /**
  * @typedef {object} Host
- * @property {() => void} keep the draft, which has changed
+ * @property {() => void} keep stores the draft, which has changed
  * @property {(route: string, body: object) => Promise<void>} save
  * @property {() => void} cancel
  */
@@ -42,13 +42,14 @@ export class Editor {
     this.host = host;
     this.saving = false;
     this.stored = draft.base; // the entry as it now is
-    this.shown = draft.base?.revision; // the stored revision that the form has told of
+    this.shown = draft.base?.revision; // the latest stored revision that the person has been shown
     const { kind, base, note, words } = draft;
     const input = () => this.changed();
     this.body = h("textarea", { name: "body", class: "explanation", rows: 2, placeholder: "Why, or how. Optional", input });
     this.tags = h("input", { name: "tags", placeholder: "None. Commas separate them", autocomplete: "off", autocapitalize: "off", input });
     this.user = h("input", { name: "user", type: "checkbox", checked: Boolean(words.user), input });
-    [this.body.value, this.tags.value] = [words.body, words.tags];
+    this.body.value = words.body;
+    this.tags.value = words.tags;
     this.wording = new Wording({
       kind,
       rule: base && seen(base).id,
@@ -62,7 +63,7 @@ export class Editor {
     const form = this.wording.element;
     if (kind === "rule") this.wording.remark.after(labelled("Explanation", this.body));
     this.wording.matches.after(labelled("Tags", this.tags));
-    this.wording.enforce?.settings.append(personalSwitch(this.user));
+    this.wording.checkEditor?.settings.append(personalSwitch(this.user));
     /** @type {HTMLElement | undefined} */
     this.conflict = undefined;
     form.append(form.querySelector(".actions") ?? "");
@@ -106,7 +107,7 @@ export class Editor {
     }
   }
 
-  /** Says so if the entry is no longer as the edit found it. @param {Entry | undefined} now */
+  /** Shows a conflict if the entry has changed since the edit began. @param {Entry | undefined} now */
   compare(now) {
     const { kind, base } = this.draft;
     this.stored = now;
@@ -114,10 +115,10 @@ export class Editor {
     this.shown = now?.revision;
     this.conflict?.remove();
     if (now?.revision === base.revision) return;
-    const way = (/** @type {string} */ text, /** @type {() => Promise<void>} */ save) => button(text, () => this.wording.attempt(save()));
+    const choice = (/** @type {string} */ text, /** @type {() => Promise<void>} */ save) => button(text, () => this.wording.attempt(save()));
     this.conflict = now
-      ? conflictBox(kind, describe(now), way("Keep both", () => this.saveAsNew()), way("Put my changes over it", () => this.saveOver(now)))
-      : conflictBox(kind, undefined, way(`Save as a new ${kind}`, () => this.saveAsNew()));
+      ? conflictBox(kind, describe(now), choice("Keep both", () => this.saveAsNew()), choice("Put my changes over it", () => this.saveOver(now)))
+      : conflictBox(kind, undefined, choice(`Save as a new ${kind}`, () => this.saveAsNew()));
     this.wording.remark.after(this.conflict);
   }
 }

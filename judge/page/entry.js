@@ -26,7 +26,7 @@ export function labelOf(entry) {
   return entry.origin === "user" || packOf(entry) ? entry.ref : String(entry.n);
 }
 
-/** Names an entry to the server, as it was seen. @param {Entry} entry */
+/** Identifies an entry to the server, with the revision that the person saw. @param {Entry} entry */
 export function seen({ id, origin, revision }) {
   return { id: origin === "user" ? `me:${id}` : id, revision };
 }
@@ -38,8 +38,8 @@ function anchorLine(note) {
   return h("div", { class: "facts" }, code, note.place ? `at ${note.place}` : "was not found, but not every file could be searched");
 }
 
-/** @param {Entry} rule */
-function checksText(rule) {
+/** Whether a rule has a check that reads files' text. @param {Entry} rule */
+function hasTextCheck(rule) {
   const values = valuesOf(rule);
   return fields.some(({ key, provable }) => provable && key in values);
 }
@@ -49,7 +49,7 @@ function fieldsLine(rule) {
   const values = valuesOf(rule);
   const facts = fields.filter(({ key, role }) => key in values && role !== "example").map(({ name, key, kind }) =>
     h("span", {}, name, ...(kind === "switch" ? [] : [values[key]].flat().flatMap((value) => [" ", h("code", {}, String(value))]))));
-  const state = rule.broken ? h("strong", { class: "bad" }, sentence(rule.broken)) : checksText(rule) && !values.bad && h("span", {}, "Unproved");
+  const state = rule.broken ? h("strong", { class: "bad" }, sentence(rule.broken)) : hasTextCheck(rule) && !values.bad && h("span", {}, "Unproved");
   return facts.length > 0 && h("div", { class: "facts" }, ...facts, state);
 }
 
@@ -66,7 +66,7 @@ function flagsFold(rule) {
   return fold;
 }
 
-/** All that an entry says. @param {Entry} entry */
+/** Shows everything in an entry. @param {Entry} entry */
 export function describe(entry) {
   const pack = packOf(entry);
   return h(
@@ -95,15 +95,15 @@ export function entryRow(entry, { kind, actions, remove, select, extra }) {
   const name = `${kind} ${labelOf(entry)}`;
   const about = describe(entry);
   if (extra) about.append(extra);
-  else if (checksText(entry) && !entry.broken) about.append(flagsFold(entry));
+  else if (hasTextCheck(entry) && !entry.broken) about.append(flagsFold(entry));
   const bar = h("div", { class: "actions" });
   if (packOf(entry)) return h("li", { class: "entry" }, h("span", { class: "n" }, labelOf(entry)), about, bar);
 
-  const rest = () => fill(bar, ...Object.entries({ ...actions, Remove: confirm }).map(([verb, click]) =>
+  const showActions = () => fill(bar, ...Object.entries({ ...actions, Remove: confirm }).map(([verb, click]) =>
     h("button", { class: "quiet", "aria-label": `${verb} ${name}`, click }, verb)));
   const focusFirst = () => bar.querySelector("button")?.focus();
   const cancel = () => {
-    rest();
+    showActions();
     focusFirst();
   };
   // Cancel takes the place of Remove, so that a second press there removes nothing.
@@ -112,7 +112,7 @@ export function entryRow(entry, { kind, actions, remove, select, extra }) {
     fill(bar, button(`Remove ${name}`, remove, "quiet bad"), back);
     back.focus();
   };
-  rest();
+  showActions();
   const box = h("input", { type: "checkbox", class: "select", "aria-label": `Select ${name}` });
   box.onchange = () => select(box.checked);
   return h("li", { class: "entry" }, h("label", { class: "n" }, box, labelOf(entry)), about, bar);

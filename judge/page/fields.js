@@ -17,7 +17,7 @@ export function valuesOf(rule) {
   return Object.fromEntries(fields.filter(({ key }) => rule?.[key] === true || rule?.[key]?.length > 0).map(({ key }) => [key, rule[key]]));
 }
 
-/** Whether any of a rule's fields makes a demand. @param {any} rule */
+/** Whether a rule has a term: a field that demands something, unlike an example or a setting. @param {any} rule */
 export function hasTerms(rule) {
   return fields.some(({ key, role }) => role === "term" && key in valuesOf(rule));
 }

@@ -5,9 +5,9 @@
 // frame that takes the focus as the page turns active was clicked, and one that takes it otherwise was not.
 
 /** @type {HTMLElement | undefined} */
-let own; // of this page's elements, the last to have the focus
+let lastFocused; // of this page's elements, the last to have the focus
 /** @type {HTMLIFrameElement | undefined} */
-let invited;
+let invited; // the frame that the person gave the keyboard to
 /** @type {HTMLIFrameElement | undefined} */
 let scrolled; // the wheel is turning over it, so it must not be inert
 
@@ -16,7 +16,7 @@ export function enter(frame) {
   invited = frame;
   frame.inert = false;
   frame.focus();
-  check();
+  checkFocus();
 }
 
 /** Makes a frame inert, if a click in it could not be told from one here. @param {HTMLIFrameElement} frame */
@@ -24,11 +24,12 @@ export function shield(frame) {
   frame.inert = navigator.userActivation.isActive && frame !== invited && frame !== scrolled;
 }
 
-function check() {
+/** Takes the focus back from a frame that the person did not choose. */
+function checkFocus() {
   const active = document.activeElement;
   if (active instanceof HTMLIFrameElement && active !== invited) {
     if (navigator.userActivation.isActive && !active.inert) invited = active;
-    else [invited, own, document.querySelector("button")].find((element) => element?.isConnected)?.focus({ preventScroll: true });
+    else [invited, lastFocused, document.querySelector("button")].find((element) => element?.isConnected)?.focus({ preventScroll: true });
   }
   document.querySelectorAll("iframe").forEach(shield);
   for (const hint of document.querySelectorAll(".has-keys")) {
@@ -44,7 +45,10 @@ function frameUnder({ target }) {
 
 export function keepTheKeyboard() {
   addEventListener("focusin", ({ target }) => {
-    if (target instanceof HTMLElement && !(target instanceof HTMLIFrameElement) && !target.matches(".body.url")) [own, invited] = [target, undefined];
+    if (target instanceof HTMLElement && !(target instanceof HTMLIFrameElement) && !target.matches(".body.url")) {
+      lastFocused = target;
+      invited = undefined;
+    }
   });
   for (const name of ["keydown", "pointerdown", "pointerup", "wheel"]) {
     addEventListener(name, (event) => {
@@ -56,6 +60,6 @@ export function keepTheKeyboard() {
     const frame = frameUnder(event);
     if (frame) enter(frame);
   });
-  addEventListener("blur", () => setTimeout(check));
-  setInterval(check, 250); // no event tells of one frame taking it from another
+  addEventListener("blur", () => setTimeout(checkFocus));
+  setInterval(checkFocus, 250); // no event reports that one frame took the focus from another
 }

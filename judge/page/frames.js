@@ -10,14 +10,14 @@ const watchEvery = 2000;
 /** A view with one of these names is laid out at that width, then scaled to fit. */
 const viewWidths = new Map([["desktop", 1280], ["tablet", 820], ["mobile", 390], ["phone", 390]]);
 
-/** @type {Record<string, [string, string]>} */
-const troubles = {
+/** The notice that replaces a frame, by the probe's state. @type {Record<string, [string, string]>} */
+const failures = {
   dead: ["Nothing answers at this address", "Its server may have stopped. Start it, and the page will show."],
   unframeable: ["This page refuses to be framed", "You can open it alone, but the new tab shows its address."],
 };
 
-/** These leave the frame in place, since the browser may do better than the probe. @type {Record<string, string>} */
-const doubts = { slow: "Slow to answer", untrusted: "Its certificate is not trusted" };
+/** These states leave the frame in place, since the browser may do better than the probe. @type {Record<string, string>} */
+const warnings = { slow: "Slow to answer", untrusted: "Its certificate is not trusted" };
 
 /**
  * @param {{body: HTMLElement, extra: HTMLElement}} pane
@@ -45,10 +45,10 @@ export function showFrame({ body, extra }, block, name, id, onShow) {
     const { state, status } = await probe();
     if (!body.contains(frame)) return;
     down = state === "dead";
-    const doubt = status >= 400 ? `Answers with HTTP ${status}` : doubts[state];
-    if (doubt) extra.prepend(h("span", { class: "warn" }, doubt));
-    if (!(state in troubles)) return;
-    fill(body, notice(...troubles[state], down ? button("Try again", load, "button") : open("button")));
+    const warning = status >= 400 ? `Answers with HTTP ${status}` : warnings[state];
+    if (warning) extra.prepend(h("span", { class: "warn" }, warning));
+    if (!(state in failures)) return;
+    fill(body, notice(...failures[state], down ? button("Try again", load, "button") : open("button")));
     fill(extra);
   };
 

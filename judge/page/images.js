@@ -18,7 +18,7 @@ export function showImage(body, address, name, onLoad) {
 }
 
 /**
- * Says what an image with transparent parts is drawn in. stage.css gives its whole row a ground on which that shows.
+ * Says whether the visible parts of a transparent image are dark or light. stage.css gives its row a background that contrasts.
  * @param {HTMLImageElement} image @returns {string} "dark", "light", both, or nothing if it is opaque
  */
 function inkOf(image) {
@@ -35,7 +35,7 @@ function inkOf(image) {
   return [dark > light / 5 && "dark", light > dark / 5 && "light"].filter(Boolean).join(" ");
 }
 
-/** @param {HTMLElement} body @param {HTMLElement} picture */
+/** Puts a picture in a pane, where dragging pans it. @param {HTMLElement} body @param {HTMLElement} picture */
 export function mount(body, picture) {
   body.classList.add("image");
   fill(body, h("div", { class: "plate" }, picture));

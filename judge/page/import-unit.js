@@ -1,6 +1,6 @@
 // One unit of an import: its source beside the rule that it would become.
 
-import { button, fill, h, press, sentence } from "./dom.js";
+import { button, fill, h, sentence, setPressed } from "./dom.js";
 import { globsOf } from "./wording.js";
 
 /**
@@ -49,8 +49,8 @@ export class UnitCard {
     const { take = unit.take, globs = unit.globs, on = unit.on } = choice;
     this.element.classList.toggle("left", !take);
     this.choices.ariaLabel = `${unit.source}, ${lines(unit)}`;
-    press(this.keep, take);
-    press(this.leave, !take);
+    setPressed(this.keep, take);
+    setPressed(this.leave, !take);
     say(this.place, lines(unit));
     const byDefault = unit.why ? `Left by default: ${unit.why}` : "Kept by default";
     const { becomes = "" } = unit;

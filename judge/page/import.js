@@ -17,7 +17,7 @@ import { toast } from "./toast.js";
 
 const typingPause = 300;
 
-/** Takes over a review that a terminal put in the address, and reports whether there was one. */
+/** Stores the choices that stet import put in the address, and reports whether there was one. */
 export function takeHandover() {
   const encoded = /^#import=([\w-]*)$/.exec(location.hash)?.[1];
   if (encoded === undefined) return false;
@@ -63,8 +63,9 @@ export class ImportView {
     this.showCanon = showCanon;
     /** @type {Request} */
     this.request = thisTab.get("import", {});
-    this.choices = this.request.choices ??= {};
-    /** What each chosen unit was, to name it by if it goes. @type {Record<string, string>} */
+    this.request.choices ??= {};
+    this.choices = this.request.choices;
+    /** What each chosen unit was, so that it can be named if it disappears. @type {Record<string, string>} */
     this.names = thisTab.get("import-names", {});
     /** @type {Done | undefined} */
     this.done = thisTab.get("imported", undefined);
@@ -73,7 +74,7 @@ export class ImportView {
     /** @type {Map<string, UnitCard>} */
     this.cards = new Map();
     this.layout = ""; // the units that the list was built for
-    this.outdated = true; // the plan lacks a choice
+    this.outdated = true; // a choice was made after the plan was fetched
     this.planning = false;
     this.changes = 0;
     this.timer = 0;
@@ -149,7 +150,8 @@ export class ImportView {
       fill(this.error, sentence(plan), " ", button("Try again", () => this.changed(0), "link"));
       if (!this.plan) fill(this.list, notice("The instructions cannot be read", "The reason is below.", this.request.root && this.widen()));
     } else {
-      [this.plan, this.outdated] = [plan, false];
+      this.plan = plan;
+      this.outdated = false;
       this.render();
     }
   }
@@ -194,7 +196,7 @@ export class ImportView {
     this.submit.disabled = this.outdated || this.busy || refused.length + plan.lost.length > 0 || plan.result.rules.length === 0;
   }
 
-  /** Builds the list, if its units are not those on show. Folds that were open stay so. @param {Unit[]} units */
+  /** Builds the list, if its units are not those shown. Folds that were open stay so. @param {Unit[]} units */
   arrange(units) {
     const layout = JSON.stringify(units.map((unit) => [unit.key, unit.group, unit.group === "settled" && [unit.line, unit.why]]));
     if (layout === this.layout) return;
@@ -255,7 +257,7 @@ export class ImportView {
     return h("div", { class: "lost" }, title, h("ul", {}, ...items), button("Forget these choices", forget));
   }
 
-  /** It has no button where Import was, so the second half of a double click lands on nothing. @param {Done} done */
+  /** Shows a finished import. It has no button where Import was, so the second half of a double click lands on nothing. @param {Done} done */
   imported({ result, warnings }) {
     const again = () => {
       this.choices = this.request.choices = {};

@@ -9,32 +9,32 @@ import { offeredUndo } from "./toast.js";
 /** Letters closer together than this many milliseconds may be one word. */
 const wordGap = 600;
 /** The gap is shorter after a letter that leads to a field, since a reason may follow a pick on purpose. */
-const fluentGap = 300;
+const fieldGap = 300;
 
 /**
  * The letters just taken as commands, in case they turn out to begin a word.
  * @type {{letters: string, at: number, takeBack?: () => void}}
  */
-let run = { letters: "", at: 0 };
+let recent = { letters: "", at: 0 };
 
-/** The timer of an R. Another screen cannot be taken back in time for the next letter, so R waits to see if one comes. */
+/** The timer that R starts. A change of screen cannot be undone before the next letter, so R waits to see if it began a word. */
 let leaving = 0;
 
 /** Letters on each side of a click or a change of screen are not one word. */
 export function endWord() {
-  run = { letters: "", at: 0 };
+  recent = { letters: "", at: 0 };
 }
 
 /** @param {App} app @param {KeyboardEvent} event */
 export function onKey(app, event) {
   if (event.isComposing || event.defaultPrevented || event.key === "Shift") return;
   const key = event.key.toLowerCase();
-  const before = event.timeStamp - run.at < (typing() ? fluentGap : wordGap) ? run.letters : "";
+  const before = event.timeStamp - recent.at < (typing() ? fieldGap : wordGap) ? recent.letters : "";
   const box = document.querySelector("dialog[open]");
   const wasLeaving = leaving !== 0;
   clearTimeout(leaving);
   leaving = 0;
-  run = { letters: "", at: event.timeStamp, takeBack: before ? run.takeBack : undefined };
+  recent = { letters: "", at: event.timeStamp, takeBack: before ? recent.takeBack : undefined };
   // AltGr, which some layouts need for brackets, is reported as Ctrl with Alt.
   if (event.metaKey || (event.ctrlKey && !event.altKey)) {
     if (key === "z" && !event.shiftKey && !event.repeat && !box && !typing()) undo(app, event);
@@ -60,15 +60,15 @@ function outsideField(app, event, before) {
   const key = event.key.toLowerCase();
   const letter = /^\p{L}$/u.test(key);
   const command = { ...pageCommands(app), ...itemCommands(app) }[key];
-  run.takeBack ??= checkpoint(app);
+  recent.takeBack ??= checkpoint(app);
   if (command && !(event.altKey && letter)) {
     command();
-  } else if (event.altKey || app.wanted || !pickOrPlay(app, key)) {
+  } else if (event.altKey || app.loadingId || !pickOrPlay(app, key)) {
     if (/^(\S|dead)$/u.test(key) || (key === " " && before)) type(app, before);
     return;
   }
   event.preventDefault();
-  if (letter) run.letters = before + event.key;
+  if (letter) recent.letters = before + event.key;
 }
 
 /** Returns a way back to the theme, the view and the pick as they now are. @param {App} app */
@@ -101,7 +101,7 @@ function fieldOf({ question, proposal, canon }) {
  */
 function type(app, letters) {
   for (const box of document.querySelectorAll("dialog")) box.close();
-  run.takeBack?.();
+  recent.takeBack?.();
   const field = fieldOf(app);
   if (!field) return;
   field.focus();
@@ -130,7 +130,7 @@ function pageCommands(app) {
         leaving = 0;
         endWord();
         app.toggleCanon();
-      }, fluentGap);
+      }, fieldGap);
     },
     t: () => byId("switch-theme").click(),
   };
@@ -141,9 +141,9 @@ function onControl() {
 }
 
 /** @param {App} app @returns {Commands} */
-function itemCommands({ question, proposal, wanted }) {
-  if (proposal && !wanted) return proposal.commands;
-  if (!question || wanted) return {};
+function itemCommands({ question, proposal, loadingId }) {
+  if (proposal && !loadingId) return proposal.commands;
+  if (!question || loadingId) return {};
   const { stage, bar, reveal } = question;
   const page = stage.element.clientHeight * 0.8;
   /** @type {Commands} */

@@ -1,4 +1,4 @@
-// Starts the page. app.js holds what is on show; api.js talks to the server.
+// Starts the page. app.js holds what is shown; api.js talks to the server.
 
 import { App, showFailure } from "./app.js";
 import { firstState, follow } from "./connection.js";
@@ -6,8 +6,8 @@ import { byId, dialog } from "./dom.js";
 import { loadFields } from "./fields.js";
 import { keepTheKeyboard } from "./focus.js";
 import { endWord, onKey } from "./keys.js";
-import { sweep, thisBrowser } from "./memory.js";
-import { unpack } from "./move.js";
+import { forgetOldVerdicts, thisBrowser } from "./memory.js";
+import { restoreAfterMove } from "./move.js";
 import { guardPresses } from "./presses.js";
 
 function setUpTheme() {
@@ -44,7 +44,7 @@ function setUpControls(app) {
 
 async function start() {
   const first = await firstState();
-  if (unpack()) return;
+  if (restoreAfterMove()) return;
   /** @type {Promise<App>} */
   const started = loadFields().then(async () => {
     const app = new App(first);
@@ -59,5 +59,5 @@ async function start() {
 guardPresses();
 setUpTheme();
 keepTheKeyboard();
-sweep();
+forgetOldVerdicts();
 start().catch(showFailure);

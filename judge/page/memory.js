@@ -1,4 +1,4 @@
-// What outlasts a reload. Storage can be full or forbidden, and the page works without it.
+// What is kept across a reload. Storage can be full or forbidden, and the page works without it.
 
 const week = 7 * 24 * 60 * 60 * 1000;
 
@@ -29,7 +29,7 @@ export const thisTab = memory(() => sessionStorage);
 export const thisBrowser = memory(() => localStorage);
 
 /** Forgets half-typed verdicts that nobody came back to. */
-export function sweep() {
+export function forgetOldVerdicts() {
   try {
     for (const [key, stored] of Object.entries(localStorage)) {
       if (key.startsWith("stet:verdict:") && Date.now() - JSON.parse(stored).at > week) localStorage.removeItem(key);

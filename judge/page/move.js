@@ -32,7 +32,7 @@ export function moveToSite(site) {
  * once the judge has accepted the token, or any link could plant a draft.
  * @returns {boolean} whether there was a move
  */
-export function unpack() {
+export function restoreAfterMove() {
   if (!location.hash.startsWith(marker)) return false;
   const storedAt = (/** @type {string | null} */ stored) => JSON.parse(stored ?? "{}").at ?? 0;
   try {

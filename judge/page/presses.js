@@ -2,9 +2,9 @@
 // doubled Enter never reaches whatever has taken the place of the first one's target.
 
 /** How long a second press counts as part of the first, in milliseconds. */
-const doubled = 400;
+const doublePressTime = 400;
 /** How far apart the two taps of a double tap may be, in pixels. */
-const fingertip = 30;
+const doubleTapDistance = 30;
 
 /** @param {Event} event */
 function swallow(event) {
@@ -33,7 +33,7 @@ function guardPointer() {
   addEventListener("mousedown", (event) => {
     const { detail, timeStamp: at, clientX: x, clientY: y } = event;
     // Not every browser counts taps.
-    const tappedAgain = touch && first && at - first.at < doubled && Math.hypot(x - first.x, y - first.y) < fingertip;
+    const tappedAgain = touch && first && at - first.at < doublePressTime && Math.hypot(x - first.x, y - first.y) < doubleTapDistance;
     stray = Boolean(first && (detail > 1 || tappedAgain) && !sameAim(first.aim, event));
     if (stray) swallow(event);
     else first = { aim: aimOf(event), at, x, y };
@@ -52,7 +52,7 @@ function guardKeys() {
     const presses = key === "Enter" || (key === " " && target instanceof HTMLButtonElement);
     if (!presses) {
       first = undefined;
-    } else if (first?.key === key && (repeat || at - first.at < doubled) && !sameAim(first.aim, event)) {
+    } else if (first?.key === key && (repeat || at - first.at < doublePressTime) && !sameAim(first.aim, event)) {
       first.at = at;
       swallow(event);
     } else if (repeat && !(target instanceof HTMLTextAreaElement)) {
@@ -61,8 +61,10 @@ function guardKeys() {
       first = { aim: aimOf(event), key, at };
     }
   }, true);
-  // What a slow answer has only just put under the keyboard has not been read either.
-  addEventListener("focusin", ({ timeStamp }) => first && (first.at = timeStamp), true);
+  // A control that has only just got the focus, after a slow reply, has not been read either. So the time starts again.
+  addEventListener("focusin", ({ timeStamp }) => {
+    if (first) first.at = timeStamp;
+  }, true);
   for (const name of ["input", "pointerdown"]) addEventListener(name, () => (first = undefined), true);
 }
 

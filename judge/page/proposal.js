@@ -1,4 +1,4 @@
-// One proposal on show: its wording and scope to edit, its evidence, and a way to turn it down.
+// The screen for a proposal: its wording and scope to edit, its evidence, and a way to turn it down.
 /** @import {Item, Suggested} from "./types.js" */
 /** @import {Words} from "./wording.js" */
 /** @typedef {{accept: (words: Words & {revision: string}) => Promise<void>, reject: (because: string) => Promise<void>}} Answers */

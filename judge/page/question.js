@@ -1,4 +1,4 @@
-// One question on show: its heading, its stage, and either the verdict bar or the reveal.
+// The screen for a question: its heading, its stage, and either the verdict bar or the reveal.
 /** @import {Item, Ruling} from "./types.js" */
 /** @import {Verdict} from "./verdict.js" */
 /** @import {Words} from "./wording.js" */

@@ -3,9 +3,9 @@
 
 import { post } from "./api.js";
 import { button, byId, count, dialog, fill, h } from "./dom.js";
-import { complain, toast } from "./toast.js";
+import { showError, toast } from "./toast.js";
 
-/** @param {State} state @param {string} current the id on show, if any */
+/** @param {State} state @param {string} current the id shown, if any */
 export function showPosition({ pending, broken, project, damaged: handles }, current) {
   byId("damage").hidden = !handles?.includes(current);
   const at = pending.findIndex(({ id }) => id === current);
@@ -37,7 +37,7 @@ export function listQueue({ pending, broken }, current, open) {
 
 /** @param {Broken} item */
 export function damaged({ id, error }) {
-  const discard = () => post("discard", { id }).then(({ warnings }) => toast(`Moved ${id} to .stet/discarded.`, { warnings }), complain);
+  const discard = () => post("discard", { id }).then(({ warnings }) => toast(`Moved ${id} to .stet/discarded.`, { warnings }), showError);
   return h(
     "div",
     { class: "damaged" },

@@ -40,7 +40,7 @@ function store({ id, decidedAt, verdict, because }, drafted) {
   thisTab.set(`wording:${id}`, { ...drafted, decidedAt, verdict, because });
 }
 
-/** For a wording that has become a rule. @param {Ruling} ruling */
+/** Forgets a wording that has become a rule. @param {Ruling} ruling */
 export function forgetWording({ id }) {
   thisTab.set(`wording:${id}`, null);
 }

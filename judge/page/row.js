@@ -21,11 +21,12 @@ export class StageRow {
     this.row = row;
     this.owner = owner;
     this.blocks = row.blocks.filter((block) => block !== null);
+    // A row of text that accompanies other kinds of block is shown small.
     this.minor = this.all("text") && item.rows.some((other) => other.blocks.some((block) => block && block.kind !== "text"));
     this.comparable = this.blocks.length > 1 && (this.all("image") || this.blocks.every((block) => block.lines || block.text?.includes("\n")));
     this.element = h("section", { class: this.minor ? "row minor" : "row", "aria-label": row.view || undefined });
-    /** @type {WeakMap<Element, string>} */
-    this.echoes = new WeakMap();
+    /** Where follow() last scrolled each pane, so that the scroll event that this causes is ignored. @type {WeakMap<Element, string>} */
+    this.followedTo = new WeakMap();
     this.panes = row.blocks.map((block, i) => this.variantPane(block, i));
     /** @type {Pane | undefined} */
     this.difference = undefined;
@@ -77,12 +78,12 @@ export class StageRow {
   /** Scrolls the other panes with one. @param {HTMLElement} body */
   follow(body) {
     const position = (/** @type {Element} */ of) => `${of.scrollLeft},${of.scrollTop}`;
-    if (this.echoes.get(body) === position(body)) return; // a shorter pane must not pull the rest back
-    this.echoes.delete(body);
+    if (this.followedTo.get(body) === position(body)) return; // a shorter pane must not pull the rest back
+    this.followedTo.delete(body);
     for (const other of this.element.querySelectorAll(".body")) {
       if (other === body) continue;
       other.scrollTo(body.scrollLeft, body.scrollTop);
-      this.echoes.set(other, position(other));
+      this.followedTo.set(other, position(other));
     }
   }
 

@@ -5,7 +5,7 @@
 import { button, count, fill, h, sentence } from "./dom.js";
 import { packOf, seen } from "./entry.js";
 import { valuesOf } from "./fields.js";
-import { complain } from "./toast.js";
+import { showError } from "./toast.js";
 import { globsOf } from "./wording.js";
 
 /** An entry that has changed since it was ticked is no longer selected. @param {Entry} entry */
@@ -100,7 +100,7 @@ export class Selection {
       await this.write(route, { kind: this.kind, entries: entries.map(seen), ...change });
       this.set(entries, false);
     } catch (error) {
-      if (this.element.hidden) complain(error); // all that were selected have changed
+      if (this.element.hidden) showError(error); // all that were selected have changed
       else fill(this.error, sentence(error));
     } finally {
       this.busy = false;

@@ -1,9 +1,9 @@
-// The stage: a question's variants, and the ways of comparing them.
+// The stage is the area that shows a question's variants: side by side, flipped, or as a difference.
 /** @import {Item, Ruling} from "./types.js" */
 /** @import {Look} from "./row.js" */
 
 import { togglePlay } from "./audio.js";
-import { button, fill, h, notice, press } from "./dom.js";
+import { button, fill, h, notice, setPressed } from "./dom.js";
 import { StageRow } from "./row.js";
 
 const maxZoom = 16;
@@ -47,7 +47,7 @@ export class Stage {
   change(change) {
     const before = this.look;
     this.look = { ...before, ...change };
-    for (const [mode, control] of Object.entries(this.modes)) press(control, mode === this.look.mode);
+    for (const [mode, control] of Object.entries(this.modes)) setPressed(control, mode === this.look.mode);
     const focused = this.element.contains(document.activeElement);
     for (const row of this.rows) row.show(this.look, before);
     if (focused && document.activeElement?.closest(".behind")) this.element.focus({ preventScroll: true });

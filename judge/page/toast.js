@@ -15,7 +15,7 @@ export function withdrawUndo() {
   offered = undefined;
 }
 
-/** For a change that has no Undo, so that the keyboard's does not take back an earlier one in its place. */
+/** Call it after a change that cannot be undone, so that Ctrl+Z does not undo an earlier one instead. */
 export function refuseUndo() {
   offered = () => toast("Your last change cannot be undone. Earlier ones are in the canon.");
 }
@@ -37,6 +37,6 @@ export function clearToast() {
 }
 
 /** @param {unknown} error */
-export function complain(error) {
+export function showError(error) {
   toast(sentence(error));
 }

@@ -1,9 +1,9 @@
-// The server's replies. The Go types of the same names say what each field means.
+// The server's replies. The Go types in package judge say what each field means.
 
 /**
- * @typedef {{id: string, question: string, variants: number, proposal?: boolean}} Waiting
+ * @typedef {{id: string, question: string, variants: number, proposal?: boolean}} PendingItem
  * @typedef {{id: string, error: string}} Broken
- * @typedef {{read: number, project: string, pending: Waiting[], broken: Broken[], draft: string, canon: string, problem: string, projectId: string, damaged?: string[]}} State
+ * @typedef {{read: number, project: string, pending: PendingItem[], broken: Broken[], draft: string, canon: string, problem: string, projectId: string, damaged?: string[]}} State
  *
  * @typedef {{kind?: string, n?: number, spans: [string, string][]}} Line
  * @typedef {{kind: string, place: string, title?: string, text?: string, lines?: Line[], address?: string, live?: boolean, problem?: string}} Block

@@ -1,4 +1,4 @@
-// The verdicts that this tab can take back, and the question put before an edited rule goes with one.
+// The verdicts that this tab can take back, and the dialog that asks before an edited rule is removed.
 /** @import {Ruling} from "./types.js" */
 /** @typedef {{id: string, decidedAt: string}} SeenVerdict */
 
@@ -18,7 +18,7 @@ export function recordVerdict({ id, decidedAt }) {
   thisTab.set("verdicts", [...verdicts().filter((other) => other.id !== id).slice(-50), { id, decidedAt }]);
 }
 
-/** For a verdict that is known to stand no longer. @param {SeenVerdict} verdict */
+/** Forgets a verdict that has been undone. @param {SeenVerdict} verdict */
 export function forgetVerdict({ id }) {
   withdrawUndo();
   thisTab.set("verdicts", verdicts().filter((other) => other.id !== id));

@@ -2,7 +2,7 @@
 /** @import {Counts, Day, Entry, Report, RuleReport} from "./types.js" */
 
 import { get } from "./api.js";
-import { button, count, fill, h, press, sentence } from "./dom.js";
+import { button, count, fill, h, sentence, setPressed } from "./dom.js";
 
 /** @type {Record<keyof Counts, string>} */
 const meanings = { delivered: "reached an agent", held: "held a call until it was read", stopped: "denied a call that broke it" };
@@ -65,8 +65,10 @@ export class Usage {
       fill(this.totals, h("p", { class: "bad" }, sentence(report)));
       return;
     }
-    [this.report, this.days, this.byId] = [report, days, new Map(report.rules.map((rule) => [rule.id, rule]))];
-    Object.values(periods).forEach((period, i) => press(this.periods[i], period === days));
+    this.report = report;
+    this.days = days;
+    this.byId = new Map(report.rules.map((rule) => [rule.id, rule]));
+    Object.values(periods).forEach((period, i) => setPressed(this.periods[i], period === days));
     const total = (/** @type {keyof Counts} */ effect) => {
       const sum = report.days.reduce((n, day) => n + day[effect], 0);
       return h("div", {}, h("span", { class: "eyebrow" }, effect), h("strong", {}, figure(sum)), this.chart(report.days, effect), h("span", { class: "soft" }, `A rule ${meanings[effect]}`));
@@ -84,7 +86,7 @@ export class Usage {
     });
     Object.entries(groups).forEach(([name, holds], i) => {
       fill(this.groups[i], name, h("span", { class: "soft" }, figure(counted.filter(({ rule }) => holds(rule)).length)));
-      press(this.groups[i], name === this.group);
+      setPressed(this.groups[i], name === this.group);
     });
     fill(this.explanation, explanations[this.group]);
     const busiest = counted.filter(({ rule }) => groups[this.group](rule)).sort(({ rule: a }, { rule: b }) => b.stopped - a.stopped || b.held - a.held || b.delivered - a.delivered);

@@ -2,7 +2,7 @@
 /** @import {Item} from "./types.js" */
 /** @typedef {{label?: string, verdict?: string, because: string}} Verdict */
 
-import { button, fill, h, hint, press, sentence } from "./dom.js";
+import { button, fill, h, hint, sentence, setPressed } from "./dom.js";
 import { thisBrowser } from "./memory.js";
 
 /** What an agent is told when its one variant is turned down. */
@@ -48,7 +48,10 @@ export class VerdictBar {
 
     const saved = thisBrowser.get(`verdict:${item.id}`, /** @type {Verdict} */ ({ because: "" }));
     this.chosen = fixed.findIndex(({ label, verdict }) => label === saved.label && verdict === saved.verdict);
-    if (this.chosen < 0 && saved.verdict !== undefined) [this.chosen, this.own.value] = [fixed.length, saved.verdict];
+    if (this.chosen < 0 && saved.verdict !== undefined) {
+      this.chosen = fixed.length;
+      this.own.value = saved.verdict;
+    }
     this.reason.value = saved.because;
     this.show();
   }
@@ -88,7 +91,7 @@ export class VerdictBar {
   }
 
   show() {
-    this.buttons.forEach((control, i) => press(control, i === this.chosen));
+    this.buttons.forEach((control, i) => setPressed(control, i === this.chosen));
     this.own.hidden = !this.inOwnWords;
     this.reason.placeholder = this.chosen < 0 ? "Pick one, then say why" : "Because… (this becomes the rule)";
     this.onPick(this.verdict.label ?? "");

@@ -1,4 +1,4 @@
-// The editor for a rule or a note and its scope. The server judges both as they are typed.
+// The editor for a rule or a note and its scope. The server checks both as they are typed.
 /** @import {Preview} from "./types.js" */
 /** @typedef {{text: string, scope: string, user?: boolean}} Words with the values of a rule's fields */
 /**
@@ -46,13 +46,14 @@ export class Wording {
     const input = () => this.changed();
     this.text = h("textarea", { rows: 1, placeholder: kind === "rule" ? "What should an agent do next time?" : "What is true of these files?", input });
     this.scope = h("input", { placeholder: "Every file", spellcheck: "false", autocomplete: "off", autocapitalize: "off", input });
-    [this.text.value, this.scope.value] = [words.text, words.scope];
+    this.text.value = words.text;
+    this.scope.value = words.scope;
     this.remark = h("p", { class: "remark", "aria-live": "polite" });
     this.matches = h("div", { class: "matches", "aria-live": "polite" });
-    this.enforce = kind === "rule" ? new CheckEditor(words, options, input) : undefined;
+    this.checkEditor = kind === "rule" ? new CheckEditor(words, options, input) : undefined;
     // Whose rule it is can be chosen only while it is being made.
     this.user = options.id && !options.owned ? h("input", { name: "user", type: "checkbox", checked: Boolean(words.user), input }) : undefined;
-    if (this.user) this.enforce?.settings.append(personalSwitch(this.user));
+    if (this.user) this.checkEditor?.settings.append(personalSwitch(this.user));
     this.save = h("button", { class: "primary" });
     this.element = h(
       "form",
@@ -61,7 +62,7 @@ export class Wording {
       this.remark,
       h("div", { class: "last" }, labelled("Applies to", this.scope), h("div", { class: "actions" }, ...options.actions, this.save)),
       this.matches,
-      this.enforce?.element,
+      this.checkEditor?.element,
     );
     this.element.onsubmit = (event) => {
       event.preventDefault();
@@ -78,7 +79,7 @@ export class Wording {
 
   /** @returns {Words} */
   get words() {
-    return { text: this.text.value, scope: this.scope.value, ...this.enforce?.values, ...(this.user && { user: this.user.checked }) };
+    return { text: this.text.value, scope: this.scope.value, ...this.checkEditor?.values, ...(this.user && { user: this.user.checked }) };
   }
 
   focus() {
@@ -116,7 +117,7 @@ export class Wording {
     const mine = ++this.checks;
     const { kind, id, whenEmpty } = this.options;
     const { text, scope } = this.words;
-    void this.enforce?.test(globsOf(scope));
+    void this.checkEditor?.test(globsOf(scope));
     /** @type {Preview} */
     const preview = await post("preview", { kind, id, text, globs: globsOf(scope) }).catch((error) => ({ problem: error.message }));
     if (mine !== this.checks) return;
