@@ -14,7 +14,7 @@ import (
 type exchange struct {
 	mu          sync.Mutex
 	initialized bool                    // the client speaks an earlier version, where notices come unasked
-	cancelled   map[string]bool         // has each request that is not yet answered
+	cancelled   map[string]bool         // by request, for each that is not yet answered
 	listening   map[string]subscription // by request
 }
 

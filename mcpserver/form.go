@@ -26,8 +26,8 @@ const (
 	formKey  = "stet"
 )
 
-// A form asks the person, through the client, to settle an item that is in the
-// queue already, so that no way of leaving it loses anything. From protocol
+// A form asks the person, through the client, to settle a proposal or a question.
+// That is queued first, so closing the form loses nothing. From protocol
 // 2026-07-28 the client holds it as JSON between a page and its answer.
 type form struct {
 	Root, Session string
@@ -52,16 +52,17 @@ func showsForms(can *mcp.ClientCapabilities) bool {
 	return can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil)
 }
 
-// keepTheClock has a client use the earlier protocol, if it is known to. Under
-// 2026-07-28 a call ends when its form opens, so nothing could release the agent.
-func keepTheClock(_ context.Context, _ any, req *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
+// preferEarlierProtocol hides protocol 2026-07-28 from Claude Code while forms are on.
+// In that version only the client can give up on a form, and Claude Code never
+// does, so an unanswered one would block the agent for ever.
+func preferEarlierProtocol(_ context.Context, _ any, req *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
 	who := req.Params.Meta.ClientInfo()
 	if on, _ := formsOn(); on && who != nil && who.Name == client.Named("claude").MCPName && showsForms(req.Params.Meta.ClientCapabilities()) {
 		result.SupportedVersions = slices.DeleteFunc(slices.Clone(result.SupportedVersions), mcp.IsModernProtocol)
 	}
 }
 
-func clientCan(ctx context.Context) *mcp.ClientCapabilities {
+func clientCapabilities(ctx context.Context) *mcp.ClientCapabilities {
 	if server.IsModernRequest(ctx) {
 		return server.RequestProtocolInfoFromContext(ctx).ClientCapabilities
 	} else if known, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
@@ -70,10 +71,10 @@ func clientCan(ctx context.Context) *mcp.ClientCapabilities {
 	return nil
 }
 
-// firstPage completes a form and returns its first page, if the person has just
-// typed q, wants forms, and has had none since.
+// firstPage fills in the form and returns its first page. It is shown only if the
+// person typed q in this turn, wants forms, and has not had one in this turn.
 func (f *form) firstPage(ctx context.Context, c *call, q quotes.Quote) (page mcp.ElicitationParams, show bool) {
-	if !q.ThisTurn || !showsForms(clientCan(ctx)) {
+	if !q.ThisTurn || !showsForms(clientCapabilities(ctx)) {
 		return page, false
 	}
 	on, err := formsOn()
@@ -85,19 +86,26 @@ func (f *form) firstPage(ctx context.Context, c *call, q quotes.Quote) (page mcp
 		return page, false
 	}
 	store, _ := c.project.Store() // it has the item
-	f.Root, f.Session, f.Created, f.Said = store.Root(), q.Session, it.Created, q.Text
+	f.Root = store.Root()
+	f.Created = it.Created
+	f.Session, f.Said = q.Session, q.Text
 	page, fits := f.page(ctx, c.project, it)
-	return page, fits && !session.Repeated(store.StateDir(), fmt.Sprintf("form-%d-%s", q.Turn, q.Session))
+	if !fits {
+		return page, false
+	}
+	// This also records the form, so that the turn gets no second one.
+	shownAlready := session.Repeated(store.StateDir(), fmt.Sprintf("form-%d-%s", q.Turn, q.Session))
+	return page, !shownAlready
 }
 
-// settle shows a form if it can, and says how the item then stands.
-func (s *service) settle(ctx context.Context, c *call, f *form, q quotes.Quote) (*mcp.CallToolResult, error) {
+// offerForm shows a form if it can, and says how the item then stands.
+func (s *service) offerForm(ctx context.Context, c *call, f *form, q quotes.Quote) (*mcp.CallToolResult, error) {
 	page, show := f.firstPage(ctx, c, q)
 	if !show {
 		return s.formResult(ctx, c, f)
 	}
 	if server.IsModernRequest(ctx) {
-		return f.handOver(page)
+		return f.inputRequired(page)
 	}
 
 	waiting, answered := context.WithCancel(ctx)
@@ -107,11 +115,11 @@ func (s *service) settle(ctx context.Context, c *call, f *form, q quotes.Quote) 
 		ctx := context.WithoutCancel(ctx)
 		for next := &page; next != nil; {
 			answer, _ := s.mcp.RequestElicitation(ctx, mcp.ElicitationRequest{Params: *next}) // a failure is no answer
-			next = f.take(ctx, answer)
+			next = f.handleAnswer(ctx, answer)
 		}
 	}()
 	if out, err := s.wait(waiting, c, f.ID, formWait); err == nil && out.Status != canon.Pending {
-		select { // for the notice of an answer that was given here
+		select { // if the answer came from this form, give handleAnswer time to leave its notice
 		case <-waiting.Done():
 		case <-time.After(time.Second):
 		}
@@ -119,8 +127,8 @@ func (s *service) settle(ctx context.Context, c *call, f *form, q quotes.Quote) 
 	return s.formResult(ctx, c, f)
 }
 
-// handOver ends a call with a page. The client calls again with the answer.
-func (f *form) handOver(page mcp.ElicitationParams) (*mcp.CallToolResult, error) {
+// inputRequired ends a call with a page. The client calls again with the answer.
+func (f *form) inputRequired(page mcp.ElicitationParams) (*mcp.CallToolResult, error) {
 	state, err := json.Marshal(f)
 	return server.NewInputRequestBuilder(string(state)).Elicit(formKey, page).ToolResult(), err
 }
@@ -131,8 +139,8 @@ func (s *service) resumeForm(ctx context.Context, c *call) (*mcp.CallToolResult,
 	if err := json.Unmarshal([]byte(c.resumed.RequestState), &f); err != nil {
 		return nil, fmt.Errorf("the requestState is not one that stet gave: %w", err)
 	}
-	if next := f.take(context.WithoutCancel(ctx), server.ElicitationResponse(c.resumed.InputResponses, formKey)); next != nil {
-		return f.handOver(*next)
+	if next := f.handleAnswer(context.WithoutCancel(ctx), server.ElicitationResponse(c.resumed.InputResponses, formKey)); next != nil {
+		return f.inputRequired(*next)
 	}
 	if err := c.open(f.Root); err != nil {
 		return nil, err
@@ -154,10 +162,10 @@ func (s *service) formResult(ctx context.Context, c *call, f *form) (*mcp.CallTo
 	return s.structuredResult(ctx, c, c.project.Verdict(out), words, words), nil
 }
 
-// take acts on an answer, tells the person what came of it, and returns the next
+// handleAnswer acts on an answer, tells the person what came of it, and returns the next
 // page, if there is one. Only a value that they sent settles anything, since
 // clients with nobody to ask decline a form, or accept it empty.
-func (f *form) take(ctx context.Context, answer *mcp.ElicitationResult) (next *mcp.ElicitationParams) {
+func (f *form) handleAnswer(ctx context.Context, answer *mcp.ElicitationResult) (next *mcp.ElicitationParams) {
 	var warnings []string
 	p, err := ops.Open(f.Root, func(warning string) { warnings = append(warnings, warning) })
 	if err != nil {
@@ -179,6 +187,7 @@ func (f *form) take(ctx context.Context, answer *mcp.ElicitationResult) (next *m
 		done = strings.TrimLeft(done+". Your wording was not kept: “"+f.Edit.Rule+"”, for: "+f.Edit.Globs, ". ")
 	}
 	if done != "" {
+		// The answer is stored already, and a late one has no call left to report a failure to.
 		_ = session.LeaveNotice(store.StateDir(), f.Session, strings.Join(append([]string{done}, warnings...), "\n  "))
 	}
 	return next

@@ -15,8 +15,8 @@ import (
 )
 
 // Claude Code shows four lines of a message, each cut at the terminal's edge.
-// Enter leaves a field, and then accepts. With no field it would decline, so one
-// field is the least, and editing has a page of its own.
+// Each field costs the person an Enter, and in a form with no field Enter declines.
+// So the first page has exactly one field, and editing has a page of its own.
 const (
 	pageLines   = 4
 	pageColumns = 74 // of a terminal with 80
@@ -44,7 +44,7 @@ type edit struct {
 	Typed       bool // by the person, and not saved
 }
 
-// page returns the first page, unless the person could not see all that they would agree to.
+// page returns the first page, and whether it shows all that the person would agree to.
 func (f *form) page(ctx context.Context, p *ops.Project, it *canon.Item) (_ mcp.ElicitationParams, fits bool) {
 	if f.Relay != nil {
 		return f.choice([]string{"Answer " + f.Relay.Decides}, "Is that your verdict?", meantIt, notNow, dropIt)
@@ -113,7 +113,9 @@ func (f *form) apply(ctx context.Context, p *ops.Project, values map[string]any)
 		if f.Edit.Globs == "" {
 			return "", f.Edit.page("Not kept yet: say which files it is for."), nil
 		}
-		if d.Rule, d.Globs = &f.Edit.Rule, []string{f.Edit.Globs}; f.Edit.Globs == everyFile {
+		d.Rule = &f.Edit.Rule
+		d.Globs = []string{f.Edit.Globs}
+		if f.Edit.Globs == everyFile {
 			d.Globs = []string{}
 		}
 	case answer == editIt:
@@ -146,7 +148,8 @@ func wrap(lines ...string) (wrapped []string) {
 	for _, line := range lines {
 		for line != "" {
 			end := lineEnd(line)
-			wrapped, line = append(wrapped, line[:end]), strings.TrimPrefix(line[end:], " ")
+			wrapped = append(wrapped, line[:end])
+			line = strings.TrimPrefix(line[end:], " ")
 		}
 	}
 	return wrapped
@@ -161,7 +164,8 @@ func lineEnd(text string) int {
 		} else if r >= firstWide {
 			columns++
 		}
-		if columns++; columns > pageColumns {
+		columns++
+		if columns > pageColumns {
 			return cmp.Or(space, i)
 		}
 	}

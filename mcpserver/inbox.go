@@ -40,7 +40,8 @@ func (in *inbox) next() (message []byte, err error) {
 	var tail []byte
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var piece []byte
-		if piece, err = in.lines.ReadSlice('\n'); len(message) <= maxMessageBytes {
+		piece, err = in.lines.ReadSlice('\n')
+		if len(message) <= maxMessageBytes {
 			message = append(message, piece...)
 		}
 		tail = append(tail[max(0, len(tail)-edge):], piece[max(0, len(piece)-edge):]...)

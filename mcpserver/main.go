@@ -57,8 +57,8 @@ type service struct {
 
 	hooked atomic.Bool // the client's hooks deliver rules
 
-	offering sync.Mutex // see offer
-	dormant  bool       // no tool is listed until there is a project
+	listsMu   sync.Mutex // held by updateLists
+	noProject bool       // no tool is listed until there is a project
 }
 
 // Main runs the stet-mcp command until its client goes, and returns its exit
@@ -85,27 +85,28 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return 0
 }
 
-// newService makes a server. One that is started everywhere waits for a project, and does not start one.
+// newService makes a server. everywhere means that the person's own settings or a
+// plugin started it, as they do in every directory: it then lists nothing until there is a project.
 func newService(stdout io.Writer, everywhere bool) *service {
 	s := &service{out: &outbox{w: stdout}, waiting: make(chan struct{}, maxWaiting)}
 	hooks := s.subscriptionHooks()
-	hooks.AddBeforeAny(func(context.Context, any, mcp.MCPMethod, any) { s.offer() })
-	hooks.AddAfterDiscover(keepTheClock)
-	s.dormant = everywhere && !inProject()
-	told := instructions
-	if s.dormant {
-		told = ""
+	hooks.AddBeforeAny(func(context.Context, any, mcp.MCPMethod, any) { s.updateLists() })
+	hooks.AddAfterDiscover(preferEarlierProtocol)
+	s.noProject = everywhere && !inProject()
+	text := instructions
+	if s.noProject {
+		text = ""
 	}
 	s.mcp = server.NewMCPServer("stet", buildinfo.Version(),
-		server.WithInstructions(told),
+		server.WithInstructions(text),
 		server.WithToolCapabilities(true),
 		server.WithResourceCapabilities(true, true),
-		server.WithToolFilter(s.greet(hooks)),
+		server.WithToolFilter(s.adaptToHooks(hooks)),
 		server.WithHooks(hooks))
-	if !s.dormant {
-		s.offerProject()
+	if !s.noProject {
+		s.addProjectTools()
 	}
-	s.offer()
+	s.updateLists()
 	return s
 }
 
@@ -120,7 +121,7 @@ func serve(stdin io.Reader, stdout io.Writer, logger *log.Logger, everywhere boo
 
 	s := newService(stdout, everywhere)
 	defer s.watcher.Close()
-	go s.followOffer(ctx)
+	go s.pollLists(ctx)
 	stdio := server.NewStdioServer(s.mcp)
 	stdio.SetErrorLogger(logger)
 	server.WithWorkerPoolSize(workers)(stdio)

@@ -19,6 +19,7 @@ type outbox struct {
 	receipts []receipt
 }
 
+// A receipt is a callback that waits for a reply with some text in it.
 type receipt struct {
 	text []byte // as JSON
 	sent func()
@@ -36,8 +37,8 @@ func (o *outbox) afterSending(ctx context.Context, text string, sent func()) {
 	o.receipts = append(o.receipts, receipt{encoded, sent})
 }
 
-// settle waits for the receipts of any reply that the client may already have read.
-func (o *outbox) settle() {
+// flush waits until the callbacks have run for every reply that the client may already have read.
+func (o *outbox) flush() {
 	o.writing.Lock()
 	defer o.writing.Unlock()
 }

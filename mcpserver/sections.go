@@ -24,7 +24,8 @@ func section[T any](heading string, items []T, line func(T) string, budget int, 
 	lines := []string{heading}
 	for i, item := range items {
 		text := line(item)
-		if budget -= agenttext.Tokens(text) + 1; budget < 0 && i > 0 {
+		budget -= agenttext.Tokens(text) + 1
+		if budget < 0 && i > 0 {
 			lines = append(lines, plain.Count(len(items)-i, "more "+noun)+" held back; "+seeRest)
 			break
 		}
@@ -96,22 +97,23 @@ func claimsSection(claims []canon.Claim, path string, budget int, t client.Typin
 		"\n" + agenttext.WhileAsked(claims[0].ID, t)
 }
 
-// verdictsSection also returns the verdicts that it tells. It only names a rule that the reply lists.
-func verdictsSection(p *ops.Project, reply rulebook.Shown) (text string, told []canon.Outcome) {
+// verdictsSection lists verdicts that no agent has heard, and returns those too.
+// If the reply lists a verdict's rule anyway, the rule is only named.
+func verdictsSection(p *ops.Project, reply rulebook.Shown) (text string, included []canon.Outcome) {
 	verdicts := p.Unheard()
-	told = verdicts[:min(len(verdicts), verdictsPerReply)]
-	if len(told) == 0 {
+	included = verdicts[:min(len(verdicts), verdictsPerReply)]
+	if len(included) == 0 {
 		return "", nil
 	}
 	text = "New from the person:"
-	for _, out := range told {
+	for _, out := range included {
 		v := p.Verdict(out)
 		text += "\n- " + v.Line(v.Entry != nil && reply.Lists(*v.Entry))
 	}
-	if rest := len(verdicts) - len(told); rest > 0 {
+	if rest := len(verdicts) - len(included); rest > 0 {
 		text += "\n" + plain.Count(rest, "more verdict") + " held back; call stet_rules again"
 	}
-	return text, told
+	return text, included
 }
 
 func quotesSection(list []quotes.Quote) string {

@@ -103,13 +103,14 @@ func TestOutboxCountsOnlyWhatWasWritten(t *testing.T) {
 	} {
 		sent, out := false, &outbox{w: c.w}
 		out.afterSending(c.ctx, "a\nverdict", func() { sent = true })
-		if _, _ = out.Write([]byte(c.message)); sent != c.want {
+		_, _ = out.Write([]byte(c.message)) // it fails once the client is gone
+		if sent != c.want {
 			t.Errorf("%s: sent is %v", name, sent)
 		}
 	}
 }
 
-func TestOutboxSettlesWhatTheClientHasRead(t *testing.T) {
+func TestOutboxFlushesWhatTheClientHasRead(t *testing.T) {
 	client, w := io.Pipe()
 	out := &outbox{w: w}
 	var sent atomic.Bool
@@ -121,7 +122,8 @@ func TestOutboxSettlesWhatTheClientHasRead(t *testing.T) {
 	if _, err := client.Read(make([]byte, 64)); err != nil {
 		t.Fatal(err)
 	}
-	if out.settle(); !sent.Load() {
+	out.flush()
+	if !sent.Load() {
 		t.Error("the next call would hear the verdict again")
 	}
 }

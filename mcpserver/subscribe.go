@@ -51,7 +51,7 @@ func (s *service) follow(ctx context.Context, uri string, subscription any) {
 		notice.Params.Meta = map[string]any{mcp.MetaKeySubscriptionID: subscription}
 	}
 	client := server.ClientSessionFromContext(ctx).NotificationChannel()
-	last, changed, retry := s.look(ctx, uri)
+	last, changed, retry := s.snapshot(ctx, uri)
 	go func() {
 		for {
 			select {
@@ -61,7 +61,8 @@ func (s *service) follow(ctx context.Context, uri string, subscription any) {
 			case <-retry:
 			}
 			var text string
-			if text, changed, retry = s.look(ctx, uri); text == last || ctx.Err() != nil {
+			text, changed, retry = s.snapshot(ctx, uri)
+			if text == last || ctx.Err() != nil {
 				continue
 			}
 			select {
@@ -73,10 +74,10 @@ func (s *service) follow(ctx context.Context, uri string, subscription any) {
 	}()
 }
 
-// look returns how a resource reads, and two signals to look again.
-func (s *service) look(ctx context.Context, uri string) (text string, changed <-chan struct{}, retry <-chan time.Time) {
+// snapshot returns how a resource reads now, and two signals to read it again.
+func (s *service) snapshot(ctx context.Context, uri string) (text string, changed <-chan struct{}, retry <-chan time.Time) {
 	if uri == profileURI {
-		text, _ = readProfile()
+		text, _ = readProfile() // a missing one reads as empty
 		return text, nil, time.After(profilePoll)
 	}
 	store, err := rulebook.StoreAt(startDir())

@@ -18,14 +18,15 @@ import (
 	"stet/internal/question"
 )
 
-// Hints, for a tool that only reads and for one that only adds.
+// Hints, for a tool that only reads and for one that only adds. Even stet_ask, which
+// may load a page, is closed-world: headless Codex would otherwise refuse every question.
 var (
 	reads = mcp.WithToolAnnotation(mcp.ToolAnnotation{ReadOnlyHint: new(true), DestructiveHint: new(false), OpenWorldHint: new(false)})
 	adds  = mcp.WithToolAnnotation(mcp.ToolAnnotation{ReadOnlyHint: new(false), DestructiveHint: new(false), OpenWorldHint: new(false)})
 )
 
-// handle joins a tool to what runs it. Failures are results, so that the model can act on them.
-func handle[Args any](tool mcp.Tool, run func(context.Context, *call, Args) (*mcp.CallToolResult, error)) server.ServerTool {
+// withHandler joins a tool to what runs it. Failures are results, so that the model can act on them.
+func withHandler[Args any](tool mcp.Tool, run func(context.Context, *call, Args) (*mcp.CallToolResult, error)) server.ServerTool {
 	// Otherwise Claude Code hides the tool until the model searches for it.
 	tool.Meta = &mcp.Meta{AdditionalFields: map[string]any{"anthropic/alwaysLoad": true}}
 	return server.ServerTool{Tool: tool, Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {

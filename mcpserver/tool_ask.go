@@ -47,7 +47,7 @@ func (s *service) askTool() server.ServerTool {
 		list("globs", "Repo paths awaiting the verdict"),
 		mcp.WithArray("tags", mcp.WithStringItems()),
 		mcp.WithBoolean("wait"))
-	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+	return withHandler(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}
@@ -81,16 +81,16 @@ func (s *service) ask(ctx context.Context, c *call, views []string, req question
 	ctx, cancel := context.WithTimeoutCause(ctx, longestWait, errors.New("the screenshots are taking too long: give fewer urls or views"))
 	defer cancel()
 	select {
-	case browserTurn <- struct{}{}:
-		defer func() { <-browserTurn }()
+	case browserSlots <- struct{}{}:
+		defer func() { <-browserSlots }()
 	case <-ctx.Done():
 		return asked, context.Cause(ctx)
 	}
 	return shots.Ask(ctx, c.project, req, opts)
 }
 
-// browserTurn keeps a burst of calls from starting a browser each.
-var browserTurn = make(chan struct{}, 2)
+// browserSlots keeps a burst of calls from starting a browser each.
+var browserSlots = make(chan struct{}, 2)
 
 func objectSchema(properties map[string]any) map[string]any {
 	return map[string]any{"type": "object", "properties": properties}

@@ -21,7 +21,7 @@ func (s *service) awaitTool() server.ServerTool {
 		mcp.WithString("choice", mcp.Description("Variant name or text")),
 		mcp.WithString("quote"),
 		mcp.WithNumber("timeout_seconds"))
-	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+	return withHandler(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		if c.resumed.RequestState != "" {
 			return s.resumeForm(ctx, c)
 		} else if a.Choice+a.Quote != "" {
@@ -29,7 +29,7 @@ func (s *service) awaitTool() server.ServerTool {
 			if err != nil {
 				return nil, err
 			}
-			return s.settle(ctx, c, &form{ID: relayed.ID, Unsettled: relayed.Summary, Relay: &relayed.Relay}, relayed.Quote)
+			return s.offerForm(ctx, c, &form{ID: relayed.ID, Unsettled: relayed.Summary, Relay: &relayed.Relay}, relayed.Quote)
 		}
 		limit := longestWait
 		if a.Seconds != nil {

@@ -19,7 +19,7 @@ func noteTool() server.ServerTool {
 		mcp.WithString("error", mcp.Description("Output text")),
 		mcp.WithString("anchor", mcp.Description("Exact code")),
 		mcp.WithString("replaces", mcp.Description("Note id")))
-	return handle(tool, func(ctx context.Context, c *call, a ops.NoteInput) (*mcp.CallToolResult, error) {
+	return withHandler(tool, func(ctx context.Context, c *call, a ops.NoteInput) (*mcp.CallToolResult, error) {
 		if err := c.enterCheckout(a.Globs); err != nil {
 			return nil, err
 		}

@@ -13,7 +13,7 @@ func notesTool() server.ServerTool {
 		mcp.WithDescription("Search notes by path, words or error."),
 		mcp.WithString("path"),
 		mcp.WithString("query"))
-	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+	return withHandler(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		notes, err := c.project.Notes(ctx, a.Path, a.Query)
 		if err != nil {
 			return nil, err

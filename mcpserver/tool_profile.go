@@ -21,7 +21,7 @@ const (
 
 func profileTool() server.ServerTool {
 	tool := mcp.NewTool(profileName, reads, mcp.WithDescription("How the person likes to work."))
-	return handle(tool, func(context.Context, *call, struct{}) (*mcp.CallToolResult, error) {
+	return withHandler(tool, func(context.Context, *call, struct{}) (*mcp.CallToolResult, error) {
 		text, err := readProfile()
 		return mcp.NewToolResultText(text), err
 	})
@@ -43,8 +43,8 @@ func readProfile() (string, error) {
 	return text, err
 }
 
-// offerProfile lists the profile's tool and resource exactly while there is one.
-func (s *service) offerProfile() {
+// updateProfileTool lists the profile's tool and resource exactly while there is one.
+func (s *service) updateProfileTool() {
 	switch offered := s.mcp.GetTool(profileName) != nil; {
 	case offered == profile.Exists():
 	case offered:

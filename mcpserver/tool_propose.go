@@ -43,7 +43,7 @@ func (s *service) proposeTool() server.ServerTool {
 			mcp.WithBoolean(f.Key, about...)(&tool)
 		}
 	}
-	served := handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+	served := withHandler(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		if c.resumed.RequestState != "" {
 			return s.resumeForm(ctx, c)
 		}
@@ -56,7 +56,7 @@ func (s *service) proposeTool() server.ServerTool {
 			return nil, err
 		}
 		if proposed.Quote != nil {
-			return s.settle(ctx, c, &form{ID: proposed.Outcome.ID, Unsettled: proposed.Summary}, *proposed.Quote)
+			return s.offerForm(ctx, c, &form{ID: proposed.Outcome.ID, Unsettled: proposed.Summary}, *proposed.Quote)
 		}
 		return s.structuredResult(ctx, c, c.project.Verdict(proposed.Outcome), proposed.Summary, proposed.Summary), nil
 	})

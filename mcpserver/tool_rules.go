@@ -18,7 +18,7 @@ func (s *service) rulesTool() server.ServerTool {
 		mcp.WithDescription(rulesDescription),
 		mcp.WithString("path"),
 		mcp.WithString("tag"))
-	return handle(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
+	return withHandler(tool, func(ctx context.Context, c *call, a args) (*mcp.CallToolResult, error) {
 		rules, rulesErr := c.project.Rules(a.Path, a.Tag)
 		claims, claimsErr := c.project.Claims(a.Path)
 		claimed := claimsSection(claims, a.Path, claimsBudget, c.project.Typing())
@@ -33,11 +33,11 @@ func (s *service) rulesTool() server.ServerTool {
 				noted = plain.Count(len(notes), "note") + " on this path: call stet_notes."
 			}
 		}
-		s.out.settle()
+		s.out.flush() // so that a verdict in an earlier reply counts as heard
 		listed := rulesSection(rules, a.Path, rulebook.Budget)
-		news, told := verdictsSection(c.project, rulebook.NewShown(listed))
+		news, included := verdictsSection(c.project, rulebook.NewShown(listed))
 		text := c.text(claimed, news, listed, quotesSection(c.project.Quotes(a.Path)), noted)
-		s.heardOnceSent(ctx, c, text, told...)
+		s.heardOnceSent(ctx, c, text, included...)
 		return mcp.NewToolResultText(text), nil
 	})
 }

@@ -47,6 +47,7 @@ func (s *service) reportProgress(ctx context.Context, token mcp.ProgressToken, i
 			return
 		case <-time.After(pause):
 		}
+		// Progress is optional, so a failure to send it changes nothing.
 		_ = s.mcp.SendNotificationToClient(ctx, "notifications/progress", map[string]any{
 			"progressToken": token, "progress": int(time.Since(start).Seconds()), "total": limit.Seconds(),
 			"message": "waiting for you to answer " + id + ": run stet",

@@ -27,14 +27,15 @@ changes what was proposed, and an empty value drops that part.`,
 		d.Fields = fieldFlags(flags)
 		return func(ctx context.Context, c *console, args []string) error {
 			if flags.Changed("rule") {
-				if d.Rule = rule; strings.TrimSpace(*rule) == "" {
+				d.Rule = rule
+				if strings.TrimSpace(*rule) == "" {
 					return usagef("--rule is empty")
 				}
 			}
 			if slices.Equal(d.Globs, []string{""}) {
 				d.Globs = []string{}
 			}
-			return answer(ctx, c, args, func(p *ops.Project, _ context.Context, id string, d ops.Decision) (ops.Ruling, error) {
+			return settleItem(ctx, c, args, func(p *ops.Project, _ context.Context, id string, d ops.Decision) (ops.Ruling, error) {
 				if it, err := p.Waiting(id); err == nil && it.Proposal != nil && !flags.Changed("user") {
 					d.Personal = it.Proposal.User
 				}
@@ -44,8 +45,8 @@ changes what was proposed, and an empty value drops that part.`,
 	},
 }
 
-// answer runs accept or reject.
-func answer(ctx context.Context, c *console, args []string,
+// settleItem runs accept or reject on the item that args name.
+func settleItem(ctx context.Context, c *console, args []string,
 	settle func(*ops.Project, context.Context, string, ops.Decision) (ops.Ruling, error), d ops.Decision) error {
 	if len(args) == 0 {
 		return withHint(usagef("the id is missing"), "see what waits with: stet status")

@@ -116,7 +116,7 @@ func (a *askOptions) request(c *console, args []string) (question.Request, error
 		return req, usagef("the question needs variants to choose between")
 	case len(args) > 0:
 		req.Question, req.Options = args[0], args[1:]
-		return req, spilledGlob(req.Globs, req.Options)
+		return req, refuseExpandedGlob(req.Globs, req.Options)
 	case flagged || isTerminal(c.stdin):
 		return req, usagef("%w", question.ErrNoInput)
 	}
@@ -130,9 +130,9 @@ func (a *askOptions) request(c *console, args []string) (question.Request, error
 	return req, withHint(err, schemaHint)
 }
 
-// spilledGlob catches --globs src/*, which the shell turns into one glob and
+// refuseExpandedGlob catches --globs src/*, which the shell turns into one glob and
 // more variants: some variants are then files, as the glob is.
-func spilledGlob(globs, options []string) error {
+func refuseExpandedGlob(globs, options []string) error {
 	isFile := func(name string) bool {
 		_, err := os.Lstat(name)
 		return err == nil

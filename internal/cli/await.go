@@ -117,7 +117,8 @@ func (a *awaitOptions) await(ctx context.Context, c *console, p *ops.Project, id
 	if c.writeErr == nil {
 		p.Heard(out)
 	}
-	switch id = out.ID; { // and not its handle
+	id = out.ID // what was given may be its handle
+	switch {
 	case out.Status == canon.Pending && out.Proposal:
 		return withHint(fmt.Errorf("timed out after %g s: proposal %s is still open", a.seconds, id), "%s", agenttext.WhileProposed(out.ID, p.Typing()))
 	case out.Status == canon.Discarded && out.Proposal:

@@ -48,7 +48,7 @@ with --warn is printed, and fails nothing.`,
 			if err != nil {
 				return err
 			}
-			if err := c.printSweep(report, *format); err != nil || report.Passed() {
+			if err := c.printCheckReport(report, *format); err != nil || report.Passed() {
 				return err
 			}
 			return exitStatus(1)
@@ -56,7 +56,7 @@ with --warn is printed, and fails nothing.`,
 	},
 }
 
-func (c *console) printSweep(r *sweep.Report, format string) error {
+func (c *console) printCheckReport(r *sweep.Report, format string) error {
 	for _, text := range slices.Concat(r.Warnings, r.Errors) {
 		c.warnf("%s", text)
 	}

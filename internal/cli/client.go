@@ -125,7 +125,9 @@ func (w *clientRun) add(ctx context.Context, c *console) error {
 	s := w.client.Inspect(ctx, w.opts)
 	var steps []wiring.Problem
 	if !slices.ContainsFunc(s.Problems, func(p wiring.Problem) bool { return !p.Step }) {
-		steps, s.Problems = s.Problems, nil
+		// Nothing is broken: all that remains is for the person to do, such as trusting the hooks.
+		steps = s.Problems
+		s.Problems = nil
 	}
 	if err := c.printProblems(s); err != nil {
 		return err

@@ -25,8 +25,8 @@ func (c *console) printClients(states []ops.ClientState) {
 	}
 }
 
-// offerClients says how to wire each client that is here.
-func (c *console) offerClients(states []ops.ClientState) {
+// printFoundClients says how to wire each client that is here.
+func (c *console) printFoundClients(states []ops.ClientState) {
 	var commands []string
 	none := true
 	for _, s := range states {

@@ -12,14 +12,7 @@ import (
 
 func (w *clientRun) status(ctx context.Context, c *console) error {
 	s := w.client.Inspect(ctx, w.opts)
-	if w.opts.User {
-		w.project, _ = c.project() // only for when its hooks last fired
-	}
-	store, err := (*canon.Store)(nil), canon.ErrNoProject
-	if w.project != nil {
-		store, err = w.project.Store()
-	}
-	if err == nil {
+	if store := w.storeHere(c); store != nil {
 		for i, e := range s.Events {
 			if at, ok := session.LastFired(store.StateDir(), session.ClientEvent(s.Client, e.Name)); ok {
 				s.Events[i].LastFired = &at
@@ -36,6 +29,22 @@ func (w *clientRun) status(ctx context.Context, c *console) error {
 		c.printWiring(s)
 	}
 	return c.printProblems(s)
+}
+
+// storeHere returns the store that records when the hooks last fired, or nil if there is none.
+func (w *clientRun) storeHere(c *console) *canon.Store {
+	p := w.project
+	if p == nil {
+		var err error
+		if p, err = c.project(); err != nil {
+			return nil
+		}
+	}
+	store, err := p.Store()
+	if err != nil {
+		return nil
+	}
+	return store
 }
 
 func (c *console) printWiring(s *wiring.Status) {

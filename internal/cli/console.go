@@ -57,10 +57,13 @@ func (c *console) printf(format string, args ...any) { c.write(sprintf(format, a
 
 // warnf writes one line to stderr.
 func (c *console) warnf(format string, args ...any) {
-	_, _ = io.WriteString(c.stderr, "stet: "+sprintf(format, args)+"\n")
+	c.writeStderr("stet: " + sprintf(format, args) + "\n")
 }
 
-// hintf writes the next step to stderr.
+// writeStderr ignores a failure, since there is nowhere left to report it.
+func (c *console) writeStderr(s string) { _, _ = io.WriteString(c.stderr, s) }
+
+// hintf writes the next step to stderr. In a client's chat, it names the slash command instead.
 func (c *console) hintf(format string, args ...any) {
 	hint := sprintf(format, args)
 	if c.typing != client.InShell {
@@ -96,6 +99,7 @@ func (c *console) write(s string) {
 	}
 }
 
+// sprintf is fmt.Sprintf, with the control codes in its arguments replaced.
 func sprintf(format string, args []any) string {
 	safe := make([]any, len(args))
 	for i, arg := range args {
@@ -128,7 +132,8 @@ const (
 
 // paint styles text if stdout is a terminal.
 func (c *console) paint(s style, text string) styled {
-	if text = plain.Text(text); !c.colour {
+	text = plain.Text(text)
+	if !c.colour {
 		return styled(text)
 	}
 	return styled("\x1b[" + string(s) + "m" + text + "\x1b[0m")

@@ -44,10 +44,11 @@ flag each variant that lost, and not the one that won.`,
 			if flags.Changed("rule") || *noRule {
 				d.Rule = rule
 			}
-			switch walking := len(args) < 2 && (flags.NFlag() == 0 || flags.NFlag() == 1 && d.Personal); {
-			case walking && isTerminal(c.stdin):
-				return walk(ctx, c, args, d.Personal)
-			case walking:
+			interactive := len(args) < 2 && (flags.NFlag() == 0 || flags.NFlag() == 1 && d.Personal)
+			switch {
+			case interactive && isTerminal(c.stdin):
+				return judgeInTerminal(ctx, c, args, d.Personal)
+			case interactive:
 				return withHint(usagef("decide needs a terminal to walk the queue"),
 					"without one: stet decide ID LABEL --because TEXT; stet status lists the ids")
 			case len(args) == 0:

@@ -70,7 +70,8 @@ func (c *console) printDoctor(r doctor.Report, fixing bool) {
 		if p.Safe {
 			safe++
 		}
-		if counts[p.Kind]++; counts[p.Kind] <= shownOfKind {
+		counts[p.Kind]++
+		if counts[p.Kind] <= shownOfKind {
 			c.printf("%s %s\n    fix: %s\n", c.paint(red, p.Kind+":"), p.Message, p.Fix)
 		} else if counts[p.Kind] == shownOfKind+1 {
 			cut = append(cut, p.Kind)

@@ -16,15 +16,18 @@ import (
 
 // An entryCommand is what "stet rule" and "stet note" share: add, edit and remove.
 type entryCommand struct {
-	kind        canon.Kind
-	flags       *flagSet
-	globs, tags []string
-	user, untie bool // only for rules
+	kind  canon.Kind
+	flags *flagSet
+	globs []string
 
-	anchor, replaces string       // only for notes
-	on               []string     // likewise
-	errorText        string       // likewise
-	fields           field.Change // only for rules
+	// Only for rules.
+	tags        []string
+	user, untie bool
+	fields      field.Change
+
+	// Only for notes.
+	anchor, replaces, errorText string
+	on                          []string
 }
 
 // newEntryCommand declares the subcommands edit and remove.
@@ -79,7 +82,7 @@ func (cmd *entryCommand) add(ctx context.Context, c *console, p *ops.Project, ar
 	if len(args) == 0 {
 		return withHint(usagef("the %s's text is missing", cmd.kind), "see: stet help %s; to list them: stet %[1]ss", cmd.kind)
 	}
-	if err := cmd.mistyped(args); err != nil {
+	if err := cmd.refuseMistypedSubcommand(args); err != nil {
 		return err
 	}
 	if err := oneText(args); err != nil {
@@ -164,9 +167,9 @@ func (cmd *entryCommand) changesAnything() bool {
 	return cmd.flags.NFlag() > 1 || cmd.flags.NFlag() == 1 && !cmd.user
 }
 
-// guesses maps words that people try as subcommands to what they were after,
-// as it follows "stet rule" or "stet note".
-var guesses = map[string]string{
+// subcommandGuesses maps a word that people try as a subcommand to the ending that makes
+// "stet rule" or "stet note" the command they meant: "s" gives "stet rules".
+var subcommandGuesses = map[string]string{
 	"remove": " remove", "rm": " remove", "delete": " remove", "del": " remove", "drop": " remove",
 	"edit": " edit", "update": " edit", "change": " edit", "set": " edit",
 	"list": "s", "ls": "s", "show": "s", "search": "s",
@@ -174,17 +177,17 @@ var guesses = map[string]string{
 	"help": " --help",
 }
 
-// mistyped refuses a first argument that is more likely a subcommand than a
+// refuseMistypedSubcommand refuses a first argument that is more likely a subcommand than a
 // text: any lone word, or a known one in front of at most two more arguments.
-func (cmd *entryCommand) mistyped(args []string) error {
+func (cmd *entryCommand) refuseMistypedSubcommand(args []string) error {
 	word := strings.ToLower(args[0])
 	if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || len(args) > 3 || len(word) > 20 {
 		return nil
 	}
 	err := usagef("unknown subcommand %q", args[0])
-	guess, known := guesses[word]
+	guess, known := subcommandGuesses[word]
 	if !known {
-		guess, known = guesses[nearest(word, []string{"remove", "edit", "list", "delete"})]
+		guess, known = subcommandGuesses[nearest(word, []string{"remove", "edit", "list", "delete"})]
 	}
 	switch {
 	case known && guess == "s":

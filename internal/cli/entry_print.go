@@ -71,8 +71,8 @@ func (c *console) printBody(indent string, e canon.Entry) {
 	}
 }
 
-// sayNone explains an empty list on stderr.
-func (c *console) sayNone(p *ops.Project, kind canon.Kind, filtered bool) {
+// explainEmptyList explains an empty list on stderr.
+func (c *console) explainEmptyList(p *ops.Project, kind canon.Kind, filtered bool) {
 	switch {
 	case filtered && p.Exists():
 		c.warnf("no %ss match", kind)

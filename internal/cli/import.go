@@ -69,7 +69,7 @@ func (cmd *importOptions) run(ctx context.Context, c *console, p *ops.Project) e
 	if err == nil && atTerminal && !cmd.yes && !cmd.dryRun {
 		err = reviewImport(ctx, c, p, plan)
 	}
-	if errors.Is(err, errLeft) {
+	if errors.Is(err, errQuit) {
 		c.warnf("nothing was imported here")
 		return c.madeNoRule()
 	} else if err != nil {
@@ -109,10 +109,11 @@ func (cmd *importOptions) run(ctx context.Context, c *console, p *ops.Project) e
 	return nil
 }
 
-// madeNoRule ends a personal command that only looked, so that the person is not told that an agent made one.
+// madeNoRule ends a personal command that changed nothing. It exits 0, but as an
+// error, so that the person is not told that an agent made a rule.
 func (c *console) madeNoRule() error { return cmp.Or(c.writeErr, error(exitStatus(0))) }
 
-// askBrain has the named client suggest scopes. Naming it is consent to send it the units.
+// askBrain has the named client suggest scopes. Naming it is consent to send it the instructions.
 func (cmd *importOptions) askBrain(ctx context.Context, c *console, plan *ops.ImportPlan) error {
 	if cmd.brain == "" || cmd.brain == "none" {
 		return nil

@@ -148,7 +148,8 @@ func (c *console) adviseImport(plan *ops.ImportPlan, result *ops.Imported, dryRu
 			unread, clients = append(unread, plain.ShellWord(f.Source)), append(clients, f.Unread...)
 		}
 	}
-	if slices.Sort(clients); len(unread) > 0 {
+	slices.Sort(clients)
+	if len(unread) > 0 {
 		c.hintf("some text with no scope is in files that are not read by %s; to give it to them too: stet import --all %s",
 			strings.Join(slices.Compact(clients), ", "), strings.Join(unread, " "))
 	}

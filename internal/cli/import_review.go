@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -12,7 +11,6 @@ import (
 	"strings"
 
 	"golang.org/x/term"
-	"golang.org/x/text/width"
 
 	"stet/canon"
 	"stet/internal/notify"
@@ -22,13 +20,14 @@ import (
 
 // An importReview takes a person through a plan in a terminal.
 type importReview struct {
-	*walker
+	prompter
+	p    *ops.Project
 	plan *ops.ImportPlan
 }
 
-// reviewImport changes a plan as the person says. After errLeft it is not to be carried out.
+// reviewImport changes a plan as the person says. After errQuit, nothing must be imported.
 func reviewImport(ctx context.Context, c *console, p *ops.Project, plan *ops.ImportPlan) error {
-	r := importReview{&walker{console: c, p: p, lines: bufio.NewReader(c.stdin)}, plan}
+	r := importReview{newPrompter(c), p, plan}
 	var scoped, unscoped []*ops.ImportUnit
 	for _, u := range plan.Units {
 		switch {
@@ -39,7 +38,7 @@ func reviewImport(ctx context.Context, c *console, p *ops.Project, plan *ops.Imp
 			unscoped = append(unscoped, u)
 		}
 	}
-	if err := r.each(ctx, scoped); err != nil || len(unscoped) == 0 {
+	if err := r.reviewEach(ctx, scoped); err != nil || len(unscoped) == 0 {
 		return err
 	}
 	lines := 0
@@ -49,27 +48,27 @@ func reviewImport(ctx context.Context, c *console, p *ops.Project, plan *ops.Imp
 	r.printf("\nWith no scope, and so left in place: %s, %s.\n", plain.Count(len(unscoped), "unit"), plain.Count(lines, "line"))
 	for {
 		typed, err := r.readLine(ctx, "Enter leaves them (or review, take them for clients that do not read those files, look, quit): ")
-		switch word := complete(typed, []string{"leave", "review", "take", "look", "quit"}); {
+		switch word := matchWord(typed, []string{"leave", "review", "take", "look", "quit"}); {
 		case err != nil:
 			return err
 		case typed == "", word == "leave":
 			return nil
 		case word == "review":
-			return r.each(ctx, unscoped)
+			return r.reviewEach(ctx, unscoped)
 		case word == "take":
 			return r.chooseAll(ctx, unscoped, true)
 		case word == "look":
-			if r.handOver(ctx) {
-				return errLeft
+			if r.continueInJudge(ctx) {
+				return errQuit
 			}
 		case word == "quit":
-			return errLeft
+			return errQuit
 		}
 	}
 }
 
-// handOver opens the review in the judge, with the choices made so far. If it cannot, it says why.
-func (r importReview) handOver(ctx context.Context) (opened bool) {
+// continueInJudge opens the review in the judge, with the choices made so far. If it cannot, it says why.
+func (r importReview) continueInJudge(ctx context.Context) (opened bool) {
 	address, err := r.judgeAddress(ctx)
 	if err != nil {
 		r.warnf("cannot go on in the judge: %v", err)
@@ -77,7 +76,7 @@ func (r importReview) handOver(ctx context.Context) (opened bool) {
 	}
 	markPersonalAction() // the address holds the judge's token
 	r.printf("The review goes on in the judge:\n")
-	new(serveOptions).present(r.console, address)
+	r.showJudge(address, true)
 	return true
 }
 
@@ -116,7 +115,7 @@ func (r importReview) chooseAll(ctx context.Context, units []*ops.ImportUnit, ta
 	return nil
 }
 
-func (r importReview) each(ctx context.Context, units []*ops.ImportUnit) error {
+func (r importReview) reviewEach(ctx context.Context, units []*ops.ImportUnit) error {
 	for i := 0; i < len(units); {
 		u := units[i]
 		r.printf("\n%s\n", r.paint(faint, fmt.Sprintf("%d of %d", i+1, len(units))))
@@ -133,7 +132,7 @@ func (r importReview) each(ctx context.Context, units []*ops.ImportUnit) error {
 		if err != nil {
 			return err
 		}
-		switch word := complete(typed, words); word {
+		switch word := matchWord(typed, words); word {
 		case "keep", "leave":
 			err = r.plan.Choose(ctx, u, ops.ImportChoice{Take: word == "keep"})
 			i++
@@ -148,11 +147,11 @@ func (r importReview) each(ctx context.Context, units []*ops.ImportUnit) error {
 		case "all", "none":
 			return r.chooseAll(ctx, units[i:], word == "all")
 		case "look":
-			if r.handOver(ctx) {
-				return errLeft
+			if r.continueInJudge(ctx) {
+				return errQuit
 			}
 		case "quit":
-			return errLeft
+			return errQuit
 		default:
 			if typed == "" {
 				i++
@@ -221,34 +220,4 @@ func (r importReview) show(u *ops.ImportUnit) {
 		r.printf("%s %s %s\n", left[i], r.paint(faint, "│"), strings.TrimRight(right[i], " "))
 	}
 	r.printf("\n")
-}
-
-// wrapColumn breaks lines, at a space where it can, into rows that are padded to a width.
-func wrapColumn(lines []string, columns int) (rows []string) {
-	for _, line := range lines {
-		rest := []rune(strings.ReplaceAll(plain.Text(line), "\t", "    "))
-		for more := true; more; more = len(rest) > 0 {
-			n := len(rest)
-			for cells(rest[:n]) > columns {
-				n = min(n-1, columns)
-			}
-			for space := n; n < len(rest) && space > n/2; space-- {
-				if rest[space-1] == ' ' {
-					n = space
-					break
-				}
-			}
-			rows, rest = append(rows, string(rest[:n])+strings.Repeat(" ", columns-cells(rest[:n]))), rest[n:]
-		}
-	}
-	return rows
-}
-
-func cells(text []rune) (n int) {
-	for _, r := range text {
-		if n++; width.LookupRune(r).Kind() == width.EastAsianWide || width.LookupRune(r).Kind() == width.EastAsianFullwidth {
-			n++
-		}
-	}
-	return n
 }

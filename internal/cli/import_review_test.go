@@ -46,7 +46,7 @@ func TestImportReview(t *testing.T) {
 				got = append(append(got, u.Globs...), u.On...)
 			}
 		}
-		if errors.Is(err, errLeft) {
+		if errors.Is(err, errQuit) {
 			got = []string{"quit"}
 		} else if err != nil {
 			t.Fatal(err)

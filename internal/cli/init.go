@@ -38,7 +38,7 @@ func runInit(ctx context.Context, c *console, args []string) error {
 		c.printf("%s is already a stet project\n", p.Root())
 	}
 	if err == nil {
-		c.offerClients(p.Clients(ctx))
+		c.printFoundClients(p.Clients(ctx))
 	}
 	return syncHint(err)
 }

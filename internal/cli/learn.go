@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -45,16 +44,16 @@ this project.`,
 			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			l.noModel = flags.Changed("neural") && !l.neural
-			var upkeep func(context.Context) ([]string, error)
+			var manage func(context.Context) ([]string, error)
 			switch {
 			case *load:
-				upkeep = learn.Load
+				manage = learn.Load
 			case *unload:
-				upkeep = learn.Unload
+				manage = learn.Unload
 			case *forget:
-				upkeep = learn.Forget
+				manage = learn.Forget
 			case *refresh == "on" || *refresh == "off":
-				upkeep = func(context.Context) ([]string, error) { return learn.SetRefresh(*refresh == "on") }
+				manage = func(context.Context) ([]string, error) { return learn.SetRefresh(*refresh == "on") }
 			case flags.Changed("refresh"):
 				return usagef("--refresh takes on or off, not %q", *refresh)
 			case l.background:
@@ -69,7 +68,7 @@ this project.`,
 			if flags.NFlag() > 1 {
 				return usagef("--load, --unload, --refresh and --forget each stand alone")
 			}
-			lines, err := upkeep(ctx)
+			lines, err := manage(ctx)
 			for _, line := range lines {
 				c.printf("%s\n", line)
 			}
@@ -97,7 +96,8 @@ func (l *learnOptions) run(ctx context.Context, c *console) (err error) {
 	}
 	l.Project.NotifyProposal = nil // the person is here, or will hear at the next Stop
 	l.Queue = l.Project.Exists() && !l.Project.Visiting() || !l.background && git.Top(l.Project.Root()) != ""
-	l.Warn, l.Progress = func(text string) { c.warnf("%s", text) }, c.progress()
+	l.Warn = func(text string) { c.warnf("%s", text) }
+	l.Progress = c.progress()
 	if err := l.chooseModel(ctx, c); err != nil {
 		return err
 	}
@@ -124,24 +124,25 @@ func (l *learnOptions) run(ctx context.Context, c *console) (err error) {
 	return err
 }
 
-// consent shows what would be sent. Naming a Brain is a yes; otherwise only a person at a terminal can give one.
+// consent shows the prompt, and returns the client that may be sent it, or nil.
+// Naming one with --brain is consent; otherwise only a person at a terminal can give it.
 func (l *learnOptions) consent(ctx context.Context, c *console, chosen *brain.Brain, prompt string) *brain.Brain {
 	installed := brain.Installed()
 	asks := chosen == nil && l.brain == "" && !l.background && !l.DryRun && len(installed) > 0 && isTerminal(c.stdin) && isTerminal(c.stderr)
 	if asks {
-		chosen, _ = brain.Find(installed[0], "stet learn")
+		chosen, _ = brain.Find(installed[0], "stet learn") // if that fails, there is nothing to offer
 	}
 	if chosen == nil {
 		return nil
 	}
-	_, _ = io.WriteString(c.stderr, "\n"+plain.Text(prompt)+"\n")
+	c.writeStderr("\n" + plain.Text(prompt) + "\n")
 	switch {
 	case l.DryRun:
 		c.warnf("without --dry-run, the text above would go to: %s", chosen.Command())
 	case !asks:
 		c.warnf("the text above goes to: %s", chosen.Command())
 	default:
-		if yes, _ := c.agrees(ctx, "Send the text above to your "+chosen.Name+", for better names and wordings?"); !yes {
+		if yes, _ := c.confirm(ctx, "Send the text above to your "+chosen.Name+", for better names and wordings?"); !yes {
 			return nil
 		}
 	}

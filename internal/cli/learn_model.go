@@ -3,35 +3,34 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/url"
-	"strings"
 
 	"stet/internal/learn"
 	"stet/internal/learn/history"
 	"stet/internal/learn/neural"
 )
 
-// chooseModel finds the sentence model to rank with, if any. It fetches one only with the person's consent.
+// chooseModel sets ModelDir to the sentence model to rank with, if any. It fetches one only with the person's consent.
 func (l *learnOptions) chooseModel(ctx context.Context, c *console) (err error) {
 	if l.noModel {
 		l.ModelDir = ""
 		return nil
 	}
 	switch {
-	case l.ModelDir == "":
+	case l.ModelDir == "": // no --model
 	case l.ModelDir != "none":
 		l.ModelDir, err = learn.UseModel(l.ModelDir, !l.DryRun)
 		return err
 	case l.DryRun:
 		l.ModelDir = ""
 		return nil
-	default:
+	default: // --model none
 		if err := learn.DeclineModel(); err != nil {
 			return err
 		}
 	}
-	if l.ModelDir = learn.ModelInUse(l.Warn); l.ModelDir != "" {
+	l.ModelDir = learn.ModelInUse(l.Warn)
+	if l.ModelDir != "" {
 		return nil
 	}
 	what := fmt.Sprintf("%s (%d MB) from %s", neural.Name, neural.Size/1_000_000, hubHost())
@@ -39,11 +38,11 @@ func (l *learnOptions) chooseModel(ctx context.Context, c *console) (err error) 
 	case l.neural && l.DryRun:
 		c.warnf("without --dry-run, this would fetch %s", what)
 		return nil
-	case l.neural:
+	case l.neural: // the flag is consent
 	case l.background, l.DryRun, !isTerminal(c.stdin), !isTerminal(c.stderr), learn.ModelDeclined(), !hasHistory(l.From):
 		return nil
 	default:
-		yes, answered := c.agrees(ctx, "A sentence model finds the same wish in other words, and in more languages. It runs on this machine.\nFetch "+what+", once?")
+		yes, answered := c.confirm(ctx, "A sentence model finds the same wish in other words, and in more languages. It runs on this machine.\nFetch "+what+", once?")
 		if !answered {
 			return ctx.Err()
 		}
@@ -68,32 +67,4 @@ func hubHost() string {
 func hasHistory(from string) bool {
 	files, _ := history.Find(from, func(string) {}) // the run reports what cannot be read
 	return len(files) > 0
-}
-
-// agrees asks on stderr. An interrupt or the end of the input is no answer.
-func (c *console) agrees(ctx context.Context, question string) (yes, answered bool) {
-	_, _ = io.WriteString(c.stderr, question+" [y/N] ")
-	typed := make(chan string, 1)
-	go func() {
-		defer close(typed)
-		// A byte at a time, so that a later question gets its own line.
-		var line []byte
-		for one := make([]byte, 1); ; line = append(line, one[0]) {
-			if _, err := io.ReadFull(c.stdin, one); err != nil {
-				return
-			} else if one[0] == '\n' {
-				typed <- string(line)
-				return
-			}
-		}
-	}()
-	select {
-	case line, ok := <-typed:
-		if ok {
-			return strings.HasPrefix(strings.ToLower(strings.TrimSpace(line)), "y"), true
-		}
-	case <-ctx.Done():
-	}
-	_, _ = io.WriteString(c.stderr, "\n")
-	return false, false
 }

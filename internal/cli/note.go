@@ -52,7 +52,7 @@ func (cmd *entryCommand) addNote(ctx context.Context, c *console, p *ops.Project
 		c.hintf("to supersede it: stet note %s %s", plain.ShellWord(plain.Line(text)), flags)
 	}
 	c.printEntry("", canon.Note, n.Entry)
-	if where := whereabouts(n.Note); where != "" {
+	if where := anchorLocation(n.Note); where != "" {
 		c.printf("  %s\n", c.paint(faint, where))
 	}
 	return nil

@@ -33,7 +33,7 @@ error message. Stale notes come last.`,
 			case *asJSON:
 				return c.printJSON(notes)
 			case len(notes) == 0:
-				c.sayNone(p, canon.Note, *path != "" || len(args) > 0)
+				c.explainEmptyList(p, canon.Note, *path != "" || len(args) > 0)
 			}
 			c.printNotes(notes)
 			return nil
@@ -41,14 +41,14 @@ error message. Stale notes come last.`,
 	},
 }
 
-// printNotes frames notes as every other route does, since agents without hooks read them here.
+// printNotes heads and escapes notes as the hook does, since agents without hooks read them here.
 func (c *console) printNotes(notes ops.NoteList) {
 	if len(notes) > 0 {
 		c.printf("%s\n", c.paint(faint, "Notes ("+agenttext.NotesHeading+"):"))
 	}
 	entries, remarks := make([]canon.Entry, len(notes)), make([]string, len(notes))
 	for i, n := range notes {
-		entries[i], remarks[i] = inertNote(n.Entry), whereabouts(n)
+		entries[i], remarks[i] = inertNote(n.Entry), anchorLocation(n)
 		if n.Place.Stale {
 			entries[i].Text = "(stale) " + entries[i].Text
 		}
@@ -56,18 +56,19 @@ func (c *console) printNotes(notes ops.NoteList) {
 	c.printEntries(entries, remarks...)
 }
 
-// inertNote puts a note on one line that cannot pass for anything else.
+// inertNote puts a note on one line that cannot be mistaken for words of stet or of the client.
 func inertNote(e canon.Entry) canon.Entry {
 	if detail := e.Detail(); detail != "" {
 		e.Text += " — " + detail
 	}
-	e.Text, e.Body, e.Globs, e.Tags = agenttext.Inert(e.Text), "", inert(e.Globs), inert(e.Tags)
-	e.On, e.Error = inert(e.On), agenttext.Inert(e.Error)
+	e.Body = ""
+	e.Text, e.Error = agenttext.Inert(e.Text), agenttext.Inert(e.Error)
+	e.Globs, e.Tags, e.On = inert(e.Globs), inert(e.Tags), inert(e.On)
 	return e
 }
 
-// whereabouts says where a note's anchor is, if it has one.
-func whereabouts(n ops.Note) string {
+// anchorLocation says where a note's anchor is, if it has one.
+func anchorLocation(n ops.Note) string {
 	code, file := "`"+agenttext.Inert(plain.Clip(plain.Line(n.Anchor), 80))+"`", agenttext.Inert(n.Place.File)
 	switch {
 	case n.Anchor == "":

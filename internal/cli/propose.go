@@ -29,7 +29,7 @@ is a rule already, only a check or a pin that the rule lacks is queued.`,
 			if err := oneText(args); err != nil {
 				return err
 			}
-			if _, mistyped := guesses[args[0]]; mistyped {
+			if _, mistyped := subcommandGuesses[args[0]]; mistyped {
 				return withHint(usagef("unknown subcommand %q", args[0]), "a proposal is a sentence in quotes; stet status lists those that wait")
 			}
 			p, err := c.project()

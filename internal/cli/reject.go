@@ -18,7 +18,7 @@ offered again, unless you reopen it with stet undo.`,
 	setup: func(flags *flagSet) runFunc {
 		because := flags.text("because", textOperand, "your reason, for whoever proposed it or does so again")
 		return func(ctx context.Context, c *console, args []string) error {
-			return answer(ctx, c, args, (*ops.Project).Reject, ops.Decision{Because: *because})
+			return settleItem(ctx, c, args, (*ops.Project).Reject, ops.Decision{Because: *because})
 		}
 	},
 }

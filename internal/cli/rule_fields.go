@@ -42,8 +42,8 @@ func fieldOperand(f *field.Field) operand {
 	return operand{name: f.Arg}
 }
 
-// A fieldFlag adds its value to a change. Unless it is a list's, it refuses a
-// second one, which would silently replace the first.
+// A fieldFlag adds its value to a change. Unless the field is a list, it refuses
+// a second value, which would silently replace the first.
 type fieldFlag struct {
 	change  field.Change
 	field   *field.Field

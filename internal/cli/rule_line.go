@@ -75,7 +75,7 @@ func (l typedLine) args(line string) ([]string, error) {
 	return slices.Concat(flags, []string{"--"}, operands), nil
 }
 
-// cutFlags parts the text from the flags that end the line. One of the
+// cutFlags separates the text from the flags that end the line. One of the
 // command's flags stays in the text only if a sentence goes on after it.
 func (l typedLine) cutFlags(line string) (text string, flags []string, err error) {
 	for rest := line; rest != ""; _, rest = client.NextWord(rest) {
@@ -96,7 +96,8 @@ func (l typedLine) cutFlags(line string) (text string, flags []string, err error
 			}
 			continue
 		}
-		if flags, err = l.readFlags(rest); err == nil {
+		flags, err = l.readFlags(rest)
+		if err == nil {
 			return strings.TrimSpace(strings.TrimSuffix(line, rest)), flags, nil
 		} else if !inSentence {
 			return "", nil, err
@@ -108,39 +109,58 @@ func (l typedLine) cutFlags(line string) (text string, flags []string, err error
 
 // readFlags reads a line that should be nothing but flags and their values.
 func (l typedLine) readFlags(line string) (flags []string, err error) {
-	var list string // the flag that a further word could be another value of
+	var list string // the last flag, if it takes several values
 	for line != "" {
 		var value string
 		name, isFlag := flagName(line)
-		f := l.flags.Lookup(name)
-		switch after := strings.TrimPrefix(line, "--"+name); {
-		case !isFlag:
-			if value, line = client.NextWord(line); list == "" || !strings.HasSuffix(flags[len(flags)-1], ",") && (list != "globs" || !strings.ContainsAny(value, "*/")) {
+		if !isFlag {
+			value, line = client.NextWord(line)
+			if list == "" || !continuesList(flags[len(flags)-1], value) {
 				return nil, usagef("unexpected %q after a flag", plain.Clip(value, 60))
 			}
 			flags[len(flags)-1] = strings.TrimSuffix(flags[len(flags)-1], ",")
 			flags = append(flags, "--"+list+"="+value)
 			continue
-		case f == nil:
-			return nil, usagef("unknown flag: --%s", name)
-		case strings.HasPrefix(after, "="):
-			if line = strings.TrimSpace(after[1:]); strings.HasPrefix(after[1:], line) {
-				value, line = client.NextWord(line)
-			}
-		case f.NoOptDefVal != "":
-			value, line = f.NoOptDefVal, strings.TrimSpace(after)
-		default:
-			line = strings.TrimSpace(after)
-			if next, isFlag := flagName(line); line == "" || isFlag && l.flags.Lookup(next) != nil {
-				return nil, usagef("--%s needs a value", name)
-			}
-			value, line = client.NextWord(line)
 		}
-		if flags, list = append(flags, "--"+name+"="+value), ""; f.Value.Type() == "stringArray" {
+		f := l.flags.Lookup(name)
+		if f == nil {
+			return nil, usagef("unknown flag: --%s", name)
+		}
+		value, line, err = l.readValue(f, strings.TrimPrefix(line, "--"+name))
+		if err != nil {
+			return nil, err
+		}
+		flags = append(flags, "--"+name+"="+value)
+		list = ""
+		if f.Value.Type() == "stringArray" {
 			list = name
 		}
 	}
 	return flags, nil
+}
+
+// continuesList reports whether a loose word is one more value of the flag
+// before it: that ends in a comma, or both are globs.
+func continuesList(flag, word string) bool {
+	return strings.HasSuffix(flag, ",") || strings.HasPrefix(flag, "--globs=") && strings.ContainsAny(word, "*/")
+}
+
+// readValue reads a flag's value from the text after its name, and returns the rest of the line.
+func (l typedLine) readValue(f *pflag.Flag, after string) (value, rest string, err error) {
+	after, hasEquals := strings.CutPrefix(after, "=")
+	rest = strings.TrimSpace(after)
+	next, nextIsFlag := flagName(rest)
+	switch {
+	case hasEquals && !strings.HasPrefix(after, rest): // a space follows the sign, so the value is empty
+		return "", rest, nil
+	case hasEquals:
+	case !takesValue(f):
+		return f.NoOptDefVal, rest, nil
+	case rest == "" || nextIsFlag && l.flags.Lookup(next) != nil:
+		return "", "", usagef("--%s needs a value", f.Name)
+	}
+	value, rest = client.NextWord(rest)
+	return value, rest, nil
 }
 
 func (l typedLine) nearestFlag(name string) string {
@@ -153,8 +173,8 @@ func (l typedLine) nearestFlag(name string) string {
 	return nearest(name, names)
 }
 
-// cutSubcommand takes "edit N" or "remove N M" off a text. It takes a likely
-// slip, such as "delete 7", too, so that the command refuses it and makes no rule of it.
+// cutSubcommand takes "edit N" or "remove N M" off a text. It does the same with
+// a likely mistake, such as "delete 7", so that the command refuses it and makes no rule.
 func (l typedLine) cutSubcommand(text string) (operands []string, rest string) {
 	words := strings.Fields(text)
 	if len(words) < 2 {
@@ -164,7 +184,7 @@ func (l typedLine) cutSubcommand(text string) (operands []string, rest string) {
 	if (verb == "off" || verb == "on") && strings.Contains(strings.Trim(refs[0], ":"), ":") {
 		return words, ""
 	}
-	if _, known := guesses[strings.ToLower(verb)]; !known {
+	if _, known := subcommandGuesses[strings.ToLower(verb)]; !known {
 		return nil, text
 	}
 	_, rest = client.NextWord(text)
@@ -173,10 +193,11 @@ func (l typedLine) cutSubcommand(text string) (operands []string, rest string) {
 		_, rest = client.NextWord(rest)
 	}
 	isText := func(word string) bool { return word != "and" && !l.isRef(word) }
-	switch names := l.isRef(refs[0]) || len(refs) == 1; {
-	case verb == "edit" && names:
+	namesRule := l.isRef(refs[0]) || len(refs) == 1
+	switch {
+	case verb == "edit" && namesRule:
 		return []string{verb, refs[0]}, strings.TrimSpace(strings.TrimPrefix(rest, refs[0]))
-	case verb == "remove" && names, !slices.ContainsFunc(refs, isText):
+	case verb == "remove" && namesRule, !slices.ContainsFunc(refs, isText):
 		return append([]string{verb}, refs...), ""
 	}
 	return nil, text
@@ -205,10 +226,11 @@ func flagName(text string) (name string, ok bool) {
 	return name, ok && name != "" && name[0] != '-'
 }
 
-// plainWordsAfter counts the lower-case words that follow a text's first word, up to any other.
+// plainWordsAfter counts the lower-case words that follow a text's first word, until a word that is not one.
 func plainWordsAfter(text string) (n int) {
 	for _, word := range strings.Fields(text)[1:] {
-		if word = strings.TrimRight(word, ".,;:"); word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
+		word = strings.TrimRight(word, ".,;:")
+		if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
 			break
 		}
 		n++

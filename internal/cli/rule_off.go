@@ -55,8 +55,8 @@ func offText(rule ops.OffRule) string {
 	return plain.Line(rule.Text)
 }
 
-// sayOff names the rules that are off, and why.
-func (c *console) sayOff(off []ops.OffRule) {
+// printRulesOff names the rules that are off, and why.
+func (c *console) printRulesOff(off []ops.OffRule) {
 	for _, rule := range off {
 		c.printf("%s\n", c.paint(faint, "off: "+rule.Ref+" ("+plain.Clip(offText(rule), 60)+"), because: "+rule.Because))
 	}
@@ -72,11 +72,12 @@ func (c *console) printRulesJSON(rules json.Marshaler, off []ops.OffRule) error 
 		Off   []ops.OffRule   `json:"off"`
 	}
 	data, err := rules.MarshalJSON()
-	if err == nil {
-		err = json.Unmarshal(data, &all)
-	}
-	if all.Off = off; err != nil {
+	if err != nil {
 		return err
 	}
+	if err := json.Unmarshal(data, &all); err != nil {
+		return err
+	}
+	all.Off = off
 	return c.printJSON(all)
 }

@@ -54,13 +54,13 @@ budget are marked; where globs overlap, only --path tells exactly.`,
 				c.hintf("make one with: stet rule --user TEXT")
 				return nil
 			case len(rules)+len(off) == 0:
-				c.sayNone(p, canon.Rule, *path != "" || len(*tags) > 0)
+				c.explainEmptyList(p, canon.Rule, *path != "" || len(*tags) > 0)
 				return nil
 			}
 			if fit := c.printRules(rules); fit < len(rules) || flags.Changed("budget") {
 				c.warnf("a budget of %d tokens holds %d of %s", *budget, fit, plain.Count(len(rules), "rule"))
 			}
-			c.sayOff(off)
+			c.printRulesOff(off)
 			return nil
 		}
 	},

@@ -50,7 +50,7 @@ The handle before each id, such as +k7mq, works wherever that id does.`,
 				states := p.Clients(ctx)
 				c.printClients(states)
 				if !slices.ContainsFunc(states, func(s ops.ClientState) bool { return s.Wired }) {
-					c.warnOfCompanions(ctx) // no wiring says which programs matter
+					c.warnOfOtherBinaries(ctx) // with no wiring to name them, check the ones beside stet and on PATH
 				}
 			}
 			return nil

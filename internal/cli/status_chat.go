@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	chatRoom  = 4500 // bytes for the items that /stet shows in full; the hook cuts off at 7,400
+	chatBytes = 4500 // bytes for the items that /stet shows in full; the hook cuts off at 7,400
 	chatLines = 8    // further items that get a line each
 )
 
@@ -31,12 +31,12 @@ func (c *console) printWaiting(p *ops.Project, only string, deadURLs map[string]
 	if len(items) == 0 {
 		c.printf("no open questions\n")
 	}
-	room := chatRoom
+	room := chatBytes
 	var left []*canon.Item
 	for _, it := range items {
 		var text strings.Builder
 		inner := &console{stdout: &text, stderr: c.stderr, typing: c.typing}
-		inner.printItem(it, chatRoom/min(len(items), 3), len(items) > 1, deadURLs[it.ID])
+		inner.printItem(it, chatBytes/min(len(items), 3), len(items) > 1, deadURLs[it.ID])
 		if text.Len() > room && len(items) > 1 {
 			left = append(left, it)
 			continue

@@ -34,7 +34,8 @@ func runUndo(ctx context.Context, c *console, args []string) error {
 	id := ""
 	if len(args) == 1 {
 		// An unset shell variable must not undo the latest verdict.
-		if id = args[0]; id == "" {
+		id = args[0]
+		if id == "" {
 			return usagef("the id is empty")
 		}
 	}
@@ -78,7 +79,7 @@ func (c *console) askAboutEdit(it *canon.Item, rule *canon.Entry) (ops.UndoOptio
 		return ops.UndoOptions{}, errors.New("no answer came, so nothing was undone")
 	}
 	as := ops.UndoOptions{Unchanged: func(now *canon.Item) bool { return now != nil && now.ID == it.ID && now.DecidedAt == it.DecidedAt }}
-	if complete(strings.TrimSpace(typed), []string{"yes"}) != "" {
+	if matchWord(strings.TrimSpace(typed), []string{"yes"}) != "" {
 		as.Remove = rule.FullRevision()
 	}
 	return as, nil

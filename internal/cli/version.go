@@ -37,12 +37,12 @@ func runVersion(ctx context.Context, c *console, args []string) error {
 		return err
 	}
 	c.printf("stet %s\n", buildinfo.Version())
-	c.warnOfCompanions(ctx)
+	c.warnOfOtherBinaries(ctx)
 	return nil
 }
 
-// warnOfCompanions says if the other two binaries do not match this one.
-func (c *console) warnOfCompanions(ctx context.Context) {
+// warnOfOtherBinaries says if the other two binaries do not match this one.
+func (c *console) warnOfOtherBinaries(ctx context.Context) {
 	_, problems := wiring.Companions(ctx)
 	c.warnOfProblems(problems)
 }

@@ -152,7 +152,7 @@ func reasonUsage(r ops.Reason) string {
 	return usageWords(r.Delivered, r.Held, r.Stopped) + ", last used " + ago(time.Since(r.LastUsed))
 }
 
-// usageWords tells a write that waited for a rule to be read from one that broke its check.
+// usageWords counts the uses of a rule. A held write waited until the rule was read, and a stopped one broke its check.
 func usageWords(delivered, held, stopped int) string {
 	text := "delivered " + plain.Count(delivered, "time")
 	if held > 0 {

@@ -54,7 +54,8 @@ func (b branchPrinter) text(words string) string {
 func (b branchPrinter) code(values ...string) string {
 	var shown []string
 	for _, value := range values {
-		if value = plain.Line(value); b.markdown {
+		value = plain.Line(value)
+		if b.markdown {
 			ticks := "`"
 			for strings.Contains(value, ticks) {
 				ticks += "`"
@@ -121,7 +122,8 @@ func (b branchPrinter) entry(label string, e ops.BranchEntry) {
 	if len(e.Globs) > 0 {
 		where = b.code(e.Globs...)
 	}
-	if label += ":"; b.markdown {
+	label += ":"
+	if b.markdown {
 		label = "**" + label + "**"
 	}
 	b.printf("- %s %s (%s)\n", label, b.text(e.Text), where)

@@ -18,33 +18,34 @@ func inProject() bool {
 	return err == nil
 }
 
-func (s *service) offerProject() {
+func (s *service) addProjectTools() {
 	s.mcp.AddTools(s.askTool(), s.awaitTool(), noteTool(), s.proposeTool(), s.rulesTool(), notesTool())
 	s.addResources()
 }
 
-// offer brings the lists of tools and resources up to date.
-func (s *service) offer() {
-	s.offering.Lock()
-	defer s.offering.Unlock()
-	if s.dormant {
-		if s.dormant = !inProject(); s.dormant {
+// updateLists brings the lists of tools and resources up to date.
+func (s *service) updateLists() {
+	s.listsMu.Lock()
+	defer s.listsMu.Unlock()
+	if s.noProject {
+		s.noProject = !inProject()
+		if s.noProject {
 			return
 		}
-		s.offerProject()
+		s.addProjectTools()
 	}
-	s.offerProfile()
+	s.updateProfileTool()
 }
 
-// followOffer is for clients that list tools again only when told to. It
-// polls, since the directories that it waits for need not exist.
-func (s *service) followOffer(ctx context.Context) {
+// pollLists updates the lists between requests, for clients that list tools again
+// only when told to. It polls, since the directories may not exist yet.
+func (s *service) pollLists(ctx context.Context) {
 	for tick := time.Tick(profilePoll); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick:
-			s.offer()
+			s.updateLists()
 		}
 	}
 }
