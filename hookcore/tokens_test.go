@@ -29,7 +29,8 @@ func tokens(t *testing.T, text string) int {
 
 func TestBriefTokens(t *testing.T) {
 	n := tokens(t, agenttext.Brief)
-	if t.Logf("the brief is %d tokens", n); n > 250 {
+	t.Logf("the brief is %d tokens", n)
+	if n > 250 {
 		t.Error("over 250")
 	}
 }
@@ -73,7 +74,8 @@ func TestScopedDeliveryCostsHalf(t *testing.T) {
 		resident += "\n" + agenttext.Rule(rule)
 	}
 	cost, whole := tokens(t, strings.Replace(sent.String(), agenttext.Brief, "", 1)), tokens(t, resident)
-	if t.Logf("delivered %d tokens, resident %d: %d%%", cost, whole, 100*cost/whole); 2*cost > whole {
+	t.Logf("delivered %d tokens, resident %d: %d%%", cost, whole, 100*cost/whole)
+	if 2*cost > whole {
 		t.Error("over half")
 	}
 }

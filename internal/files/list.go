@@ -64,9 +64,10 @@ func (f *Listing) askGit(ctx context.Context, root string) ([]string, error) {
 	paths := git.Fields(out)
 	for i, tagged := range paths {
 		paths[i] = strings.TrimSuffix(tagged[2:], "/")
-		if tagged[0] == '?' {
+		switch tagged[0] {
+		case '?':
 			f.untracked = append(f.untracked, paths[i])
-		} else if tagged[0] == 'S' {
+		case 'S':
 			f.sparse = append(f.sparse, paths[i])
 		}
 	}

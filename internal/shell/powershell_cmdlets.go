@@ -181,13 +181,13 @@ func (r *reader) newItem(name string, b bound, files, value []string) {
 	kind := strings.ToLower(at(b.values("ItemType"), 0))
 	for _, file := range files {
 		switch {
-		case strings.HasPrefix("file", kind) && name != "mkdir":
+		case abbreviates(kind, "file") && name != "mkdir":
 			text := hole
 			if len(value) <= 1 {
 				text = at(value, 0)
 			}
 			r.writeText(r.target(file), text, false)
-		case name == "mkdir" || strings.HasPrefix("directory", kind):
+		case name == "mkdir" || abbreviates(kind, "directory"):
 			r.write(MakeDir, file)
 		default:
 			r.program = "ln" // the hook watches a command that makes a link
@@ -195,6 +195,9 @@ func (r *reader) newItem(name string, b bound, files, value []string) {
 		}
 	}
 }
+
+// abbreviates reports whether short is the start of full, or all of it.
+func abbreviates(short, full string) bool { return strings.HasPrefix(full, short) }
 
 // startProcess follows Start-Process, which joins its arguments and does not report the program's status.
 func (r *reader) startProcess(b bound) {

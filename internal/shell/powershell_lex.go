@@ -216,12 +216,13 @@ func (l *psLexer) quotation() (parts []psPart, ok bool) {
 		}
 	case `"`:
 		for {
-			if l.takeAny(`""`) != "" {
+			switch {
+			case l.takeAny(`""`) != "":
 				parts = append(parts, psPart{text: `"`})
-			} else if l.rest == "" || l.rest[0] == '"' {
+			case l.rest == "" || l.rest[0] == '"':
 				l.takeThrough(`"`)
-				break
-			} else {
+				return parts, true
+			default:
 				parts = append(parts, l.part(`"`))
 			}
 		}

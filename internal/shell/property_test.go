@@ -130,7 +130,7 @@ func TestGenerated(t *testing.T) {
 // Bash must write the same files, with the text that Read gives for them.
 func TestGeneratedAgainstBash(t *testing.T) {
 	env := testEnv(t)
-	if _, err := exec.LookPath("bash"); err != nil {
+	if _, err := exec.LookPath("bash"); err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
 	for seed := range uint64(150) {
