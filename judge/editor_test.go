@@ -14,13 +14,13 @@ import (
 	"stet/internal/rulebook"
 )
 
-// seed stores rules or notes as they are given.
-func (r *rig) seed(kind canon.Kind, entries ...canon.Entry) (stored []canon.Entry) {
+// seed stores rules as they are given.
+func (r *rig) seed(entries ...canon.Entry) (stored []canon.Entry) {
 	r.Helper()
 	store, err := r.project().Store()
 	r.must(err)
 	r.must(store.Update(r.Context(), func(tx *canon.Tx) error {
-		stored, err = tx.AddAll(kind, entries)
+		stored, err = tx.AddAll(canon.Rule, entries)
 		return err
 	}))
 	return stored
@@ -106,7 +106,7 @@ func TestAddingARuleAndEditingAllOfIt(t *testing.T) {
 
 func TestAnImportedPassageKeepsItsLines(t *testing.T) {
 	r := newRig(t)
-	passage := r.seed(canon.Rule, canon.Entry{Text: "Testing", Body: "- run them:\n  - `make test`\n\n```sh\nmake lint\n```", Source: "CLAUDE.md", Passage: "abcdef.123456"})[0]
+	passage := r.seed(canon.Entry{Text: "Testing", Body: "- run them:\n  - `make test`\n\n```sh\nmake lint\n```", Source: "CLAUDE.md", Passage: "abcdef.123456"})[0]
 	w := r.open()
 	w.use("Edit rule 1")
 	w.replace("Testing and linting")
@@ -118,7 +118,7 @@ func TestAnImportedPassageKeepsItsLines(t *testing.T) {
 
 func TestTheRevisionCoversAllThatCanBeEdited(t *testing.T) {
 	r := newRig(t)
-	r.seed(canon.Rule, canon.Entry{Text: "Log through the logger", Check: canon.Check{Forbid: "console"}})
+	r.seed(canon.Entry{Text: "Log through the logger", Check: canon.Check{Forbid: "console"}})
 	for key, value := range (fields{"text": "Use the logger here", "body": "Why", "globs": []string{"web/**"}, "tags": []string{"a"}, "pin": true, "warn": true, "bad": "console.log()", "good": "log()"}) {
 		was := r.storedRule("1")
 		decode[any](r, r.post("revise", fields{"kind": "rule", "id": was.ID, "revision": was.FullRevision(), key: value}))
@@ -134,7 +134,7 @@ func TestAConflictLosesNeitherText(t *testing.T) {
 	} {
 		t.Run(way, func(t *testing.T) {
 			r := newRig(t)
-			r.seed(canon.Rule, canon.Entry{Text: "Keep prices in cents"})
+			r.seed(canon.Entry{Text: "Keep prices in cents"})
 			w := r.open()
 			w.use("Edit rule 1")
 			w.replace("Keep prices in pence")
@@ -158,14 +158,14 @@ func TestADraftOutlivesWhateverRedrawsThePage(t *testing.T) {
 	for i := range 40 {
 		many = append(many, canon.Entry{Text: fmt.Sprint("Keep area ", i, " apart")})
 	}
-	r.seed(canon.Rule, many...)
+	r.seed(many...)
 	w := r.open()
 	w.use("Edit rule 40")
 	w.replace("Half a thought")
 	w.fillIn("[name=body]", "and its reason")
 	const kept = `$(".open textarea")?.value === "Half a thought" && $("[name=body]").value === "and its reason"`
 
-	r.seed(canon.Rule, canon.Entry{Text: "Made in a terminal"})
+	r.seed(canon.Entry{Text: "Made in a terminal"})
 	w.sees(".entry", "Made in a terminal")
 	w.until(kept + ` && document.activeElement.name === "body"`)
 	w.reach("button", "Show more")
@@ -194,7 +194,7 @@ func TestADraftOutlivesWhateverRedrawsThePage(t *testing.T) {
 
 func TestRowsAreCurrentWhileAnotherEditorIsOpen(t *testing.T) {
 	r := newRig(t)
-	stored := r.seed(canon.Rule, canon.Entry{Text: "Keep prices in cents", Body: "Floats drift."}, canon.Entry{Text: "Name each button"}, canon.Entry{Text: "Log with the logger"})
+	stored := r.seed(canon.Entry{Text: "Keep prices in cents", Body: "Floats drift."}, canon.Entry{Text: "Name each button"}, canon.Entry{Text: "Log with the logger"})
 	w := r.open()
 	w.use("Edit rule 2")
 	w.use("Edit rule 3")
@@ -231,7 +231,7 @@ func TestRemovingOneVersionLeavesTheOther(t *testing.T) {
 func TestActingOnSeveralRules(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	r := newRig(t)
-	r.seed(canon.Rule, canon.Entry{Text: "Keep prices in cents", Tags: []string{"money"}}, canon.Entry{Text: "Name each button"})
+	r.seed(canon.Entry{Text: "Keep prices in cents", Tags: []string{"money"}}, canon.Entry{Text: "Name each button"})
 	decode[any](r, r.post("add", fields{"kind": "rule", "text": "Round prices only once", "user": true}))
 	w := r.open()
 	w.fillIn(searchField, "prices")

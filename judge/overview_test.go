@@ -24,7 +24,7 @@ func (r *rig) logUses(uses ...session.Use) {
 
 func TestSearchFindsWhatGovernsAPathAndATag(t *testing.T) {
 	r := newRig(t)
-	r.seed(canon.Rule,
+	r.seed(
 		canon.Entry{Text: "Forms", Globs: []string{"web/forms/*.tsx"}},
 		canon.Entry{Text: "Web", Globs: []string{"web/**"}, Tags: []string{"method"}},
 		canon.Entry{Text: "Not forms", Globs: []string{"web/**", "!web/forms/**"}},
@@ -44,7 +44,7 @@ func TestSearchFindsWhatGovernsAPathAndATag(t *testing.T) {
 
 func TestTheEvidence(t *testing.T) {
 	r := newRig(t)
-	rules := r.seed(canon.Rule, canon.Entry{Text: "Busy"}, canon.Entry{Text: "Idle"}, canon.Entry{Text: "Long ago"})
+	rules := r.seed(canon.Entry{Text: "Busy"}, canon.Entry{Text: "Idle"}, canon.Entry{Text: "Long ago"})
 	now := time.Now()
 	r.logUses(
 		session.Use{At: now.AddDate(0, 0, -50), Effect: session.Held, ID: rules[2].ID, Count: 1},
