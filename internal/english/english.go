@@ -23,8 +23,8 @@ func isFiller(word string) bool {
 	return false
 }
 
-// stem gives the common inflections of a lower-case English word one spelling.
-func stem(word string) string {
+// Stem gives the common inflections of a lower-case English word one spelling.
+func Stem(word string) string {
 	n := len(word)
 	switch {
 	case n > 4 && (strings.HasSuffix(word, "ies") || strings.HasSuffix(word, "ied")):

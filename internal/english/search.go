@@ -115,7 +115,7 @@ func rank(texts, wanted []string, match func(term string) (int, bool)) []int {
 func eachTerm(text string, yield func(string)) {
 	emit := func(part []rune) {
 		if w := strings.ToLower(string(part)); !isFiller(w) && w != "" {
-			yield(stem(w))
+			yield(Stem(w))
 		}
 	}
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.L, unicode.N, unicode.M) }) {

@@ -35,7 +35,7 @@ func statement(text string) []word {
 		case !isProse(field):
 			words = append(words, word{term: field})
 		case code:
-			words = append(words, word{stem(strings.ToLower(field)), field})
+			words = append(words, word{Stem(strings.ToLower(field)), field})
 		default:
 			for part := range strings.SplitSeq(strings.ToLower(field), "-") {
 				words = appendProse(words, strings.ReplaceAll(part, "’", "'"))
@@ -82,5 +82,5 @@ func appendProse(words []word, w string) []word {
 	if isFiller(w) {
 		return words
 	}
-	return append(words, word{term: stem(w)})
+	return append(words, word{term: Stem(w)})
 }

@@ -176,7 +176,7 @@ func (r *run) finish(ctx context.Context, here *findings, result *Result) error 
 }
 
 // rankerVersion changes with the features, the weights or what is kept of a ranking, so that a history is ranked again.
-const rankerVersion = "2"
+const rankerVersion = "3"
 
 // rankerStamp identifies what ranks the sentences, so that a change causes a new ranking.
 func (r *run) rankerStamp() string {

@@ -60,7 +60,7 @@ func NewMatcher(rule string) func(history.Turn) bool {
 func mentions(text string, g wants) bool {
 	text = strings.ToLower(text)
 	for s := range g {
-		if strings.Contains(text, s) {
+		if strings.Contains(text, commonPrefix(s)) {
 			return true
 		}
 	}

@@ -272,7 +272,8 @@ func TakenBack(rule string, turns []history.Turn) time.Time {
 	topics := original.wants.topics()
 	// Three spellings are cheaper to search for than every turn is to fold.
 	var spellings []string
-	for _, s := range topics {
+	for _, topic := range topics {
+		s := commonPrefix(topic)
 		spellings = append(spellings, s, strings.ToUpper(s), strings.ToUpper(s[:1])+s[1:])
 		if head, ok := strings.CutSuffix(s, "cas"); ok {
 			spellings = append(spellings, head+"Cas")

@@ -182,3 +182,15 @@ func TestAnyText(t *testing.T) {
 		t.Error("nothing was drafted, so nothing was checked")
 	}
 }
+
+func TestAPluralIsTheSameWord(t *testing.T) {
+	for _, c := range [][2]string{{"a dependency", "dependencies"}, {"an emoji", "emojis"}} {
+		rule := "Never add " + c[0]
+		if said := "don't add " + c[1]; !Recurs(rule, history.Turn{Text: said}) {
+			t.Errorf("%q does not repeat %q", said, rule)
+		}
+		if said := "forget what I said about " + c[1]; TakenBack(rule, conversations(rule, said)).IsZero() {
+			t.Errorf("%q does not take back %q", said, rule)
+		}
+	}
+}

@@ -2,6 +2,8 @@ package sift
 
 import (
 	"strings"
+
+	"stet/internal/english"
 )
 
 // wants maps the stems that an instruction is about to whether it wants them: "use pnpm, not npm"
@@ -37,22 +39,6 @@ func wantsOf(words []word) wants {
 	return g
 }
 
-// stem returns a prefix that the inflections of a word share. [mentions] and [TakenBack] search
-// unparsed text for it, so it must be a prefix, which the stems of package english are not ("copies"
-// gives "copy").
-func stem(s string) string {
-	for _, end := range [...]string{"ies", "ing", "ed", "es", "s", "e", "y"} {
-		if rest, ok := strings.CutSuffix(s, end); ok && len(rest) >= 3 && (end != "s" || isPlural(s)) {
-			s = rest
-			break
-		}
-	}
-	if n := len(s); n > 3 && s[n-1] == s[n-2] && s[n-1] < 0x80 {
-		return s[:n-1]
-	}
-	return s
-}
-
 // compare counts the stems on which two instructions agree and differ.
 func (g wants) compare(other wants) (agree, differ int) {
 	for s, wanted := range g {
@@ -69,4 +55,21 @@ func (g wants) compare(other wants) (agree, differ int) {
 func (g wants) restates(rule wants) bool {
 	agree, differ := g.compare(rule)
 	return differ == 0 && agree > 0 && agree*10 >= len(rule)*7 && agree*3 >= len(g)
+}
+
+// stem is [english.Stem], which takes a final "is" for a singular, with the plurals that [isPlural] knows.
+func stem(word string) string {
+	if strings.HasSuffix(word, "is") && isPlural(word) {
+		word = strings.TrimSuffix(word, "s")
+	}
+	return english.Stem(word)
+}
+
+// commonPrefix returns what every word with this stem starts with, for a quick
+// search in text that has not been parsed: "copy" and "copies" share only "cop".
+func commonPrefix(stem string) string {
+	if len(stem) > 2 {
+		return strings.TrimSuffix(stem, "y")
+	}
+	return stem
 }
