@@ -152,7 +152,7 @@ func withoutSpace(text string) string { return strings.Join(strings.Fields(text)
 
 func withoutBullet(text string) string {
 	bare := strings.TrimLeft(text, " \t")
-	if len(bare) > 2 && strings.Contains("-*+", bare[:1]) && (bare[1] == ' ' || bare[1] == '\t') {
+	if len(bare) > 2 && strings.ContainsAny(bare[:1], "-*+") && (bare[1] == ' ' || bare[1] == '\t') {
 		return strings.TrimLeft(bare[1:], " \t")
 	}
 	return text
