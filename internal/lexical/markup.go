@@ -52,11 +52,12 @@ func (s *scanner) tag(i int, script bool) int {
 			i = s.step(i)
 		default:
 			i++
-			if c <= ' ' {
+			switch {
+			case c <= ' ':
 				attribute = i
-			} else if c == '<' && (script || open == 0) {
+			case c == '<' && (script || open == 0):
 				open++
-			} else if c == '>' {
+			case c == '>':
 				open--
 				if open == 0 {
 					return i

@@ -245,7 +245,7 @@ func (plan *ImportPlan) setDefaults() {
 		switch {
 		case u.Barred, u.Why == whyBrainLeft, u.Why == whyEditedBoth:
 			u.Take = false
-		case u.Rule != nil && !u.changed && !(plan.movesIfTaken(u) && u.Caution == ""):
+		case u.Rule != nil && !u.changed && (!plan.movesIfTaken(u) || u.Caution != ""):
 			u.Take, u.Why = false, whyHave
 		case u.changed:
 			u.Take, u.Why = true, ""

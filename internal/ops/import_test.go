@@ -38,7 +38,7 @@ func TestAnImportKeepsEveryLineAndIsUndone(t *testing.T) {
 			saved = "\ufeff" + strings.TrimRight(saved, "\r\n")
 		}
 		name := rapid.SampledFrom([]string{"CLAUDE.md", "api/AGENTS.md"}).Draw(rt, "file")
-		root, err := os.MkdirTemp(base, "")
+		root, err := os.MkdirTemp(base, "") //nolint:usetesting // a rapid.T has no TempDir, and base is one
 		must(rt, err)
 		for name, text := range map[string]string{name: saved, "api/a.go": "", "gen/a.go": ""} {
 			must(rt, errors.Join(os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o777), os.WriteFile(filepath.Join(root, name), []byte(text), 0o666)))
