@@ -3,7 +3,6 @@ package canon
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,23 +14,26 @@ import (
 
 // Git work can take the queue away (clean, stash, sparse-checkout) and bring an
 // old one back (stash pop). So the queue has a backup of hard links in the git
-// directory, and each of its directories has a .gitignore with two jobs. It
-// hides the directory on every branch. And it is a witness: while it is there
-// with the time that stet gave it, a missing item was removed on purpose.
+// directory.
+//
+// Each directory of the queue has a .gitignore, which hides it on every branch.
+// That file also shows who removed an item. stet gives it a sentinel time. If it
+// is gone or has another time, git has been at work and the backup is restored.
+// Otherwise a missing item was removed on purpose.
 
 const (
 	ignoreName = ".gitignore"
 	// stampName is a file in the backup. It has the time of pending/ while the two agree.
 	stampName = "stamp"
 
-	// gitSettles lets git finish deleting, since half of that looks like a removal by hand.
-	gitSettles = 100 * time.Millisecond
-	// mendPatience is how long a reader waits for another process to put the queue back.
-	mendPatience = 700 * time.Millisecond
+	// gitDeleteWait is how long git gets to finish deleting. Halfway, its work looks like a removal by hand.
+	gitDeleteWait = 100 * time.Millisecond
+	// repairWait is how long a reader waits for another process to put the queue back.
+	repairWait = 700 * time.Millisecond
 )
 
-// ownTime is a time that no file has by chance.
-var ownTime = time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
+// sentinelTime is a time that no file has by chance.
+var sentinelTime = time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // modTime returns the zero time for a path that is not there.
 func modTime(path string) time.Time {
@@ -66,38 +68,38 @@ func hideFromGit(dir string) error {
 	return nil
 }
 
-// inStep reports, in two system calls, whether no open item has come or gone
+// backupIsCurrent reports, in two system calls, whether no open item has come or gone
 // since [Store.syncQueue]. A project with no private state needs no backup.
-func (s *Store) inStep() bool {
+func (s *Store) backupIsCurrent() bool {
 	if s.backup == "" {
 		return true
 	}
 	stamp, pending := modTime(filepath.Join(s.backup, stampName)), modTime(s.ItemDir(Pending, ""))
 	switch {
-	case s.hasOwnQueue():
+	case s.hasWorktreeQueue():
 		return false
 	case !pending.IsZero():
 		return stamp.Equal(pending)
 	case !stamp.IsZero():
-		return stamp.Equal(ownTime)
+		return stamp.Equal(sentinelTime)
 	}
 	return !slices.ContainsFunc([]string{session.Dirs(s.state)[0], s.lockFile(), s.ItemDir(Decided, "")}, safefile.Exists)
 }
 
-// swept returns the statuses that have a backup, and whose witness is gone or was put there by git.
-func (s *Store) swept(among ...Status) (swept []Status) {
+// disturbedByGit returns the statuses that have a backup, and whose .gitignore git has removed or replaced.
+func (s *Store) disturbedByGit(among ...Status) (found []Status) {
 	for _, status := range among {
-		if s.backup != "" && !modTime(s.ItemDir(status, ignoreName)).Equal(ownTime) && safefile.IsDir(s.backupDir(status, "")) {
-			swept = append(swept, status)
+		if s.backup != "" && !modTime(s.ItemDir(status, ignoreName)).Equal(sentinelTime) && safefile.IsDir(s.backupDir(status, "")) {
+			found = append(found, status)
 		}
 	}
-	return swept
+	return found
 }
 
-// mend is [Store.syncQueue] for a reader, which waits for the lock only if open
-// items have been swept away. If they cannot be put back, it reads the backup.
-func (s *Store) mend() {
-	if !s.onBackup.Load() && s.inStep() {
+// repairQueue is [Store.syncQueue] for a reader, which waits for the lock only if git
+// has removed open items. If they cannot be put back, it reads the backup.
+func (s *Store) repairQueue() {
+	if !s.onBackup.Load() && s.backupIsCurrent() {
 		return
 	}
 	stashed := s.isStashed()
@@ -105,18 +107,18 @@ func (s *Store) mend() {
 	if stashed {
 		return
 	}
-	lost := func() bool { return len(s.swept(Pending)) > 0 && len(s.missing(Pending)) > 0 }
+	lost := func() bool { return len(s.disturbedByGit(Pending)) > 0 && len(s.missing(Pending)) > 0 }
 	patience := time.Duration(0)
 	if lost() {
-		patience = mendPatience
+		patience = repairWait
 	} else if !s.canBackUp() {
-		_ = s.hideAll()
+		_ = s.hideAll() // a reader goes on, even where it cannot write
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	if unlock, err := s.lockClone(ctx); err == nil {
-		_ = s.syncQueue()
+		_ = s.syncQueue() // whether it worked is checked below
 		unlock()
 	}
 	if lost() {
@@ -124,12 +126,12 @@ func (s *Store) mend() {
 	}
 }
 
-// mendIfSwept serves a store that was opened before the git work. It reports whether there was any.
-func (s *Store) mendIfSwept(among ...Status) bool {
-	if len(s.swept(among...)) == 0 {
+// repairIfDisturbed repairs the queue if git has disturbed it since the store was opened, and reports whether it had.
+func (s *Store) repairIfDisturbed(among ...Status) bool {
+	if len(s.disturbedByGit(among...)) == 0 {
 		return false
 	}
-	s.mend()
+	s.repairQueue()
 	return true
 }
 
@@ -142,7 +144,7 @@ func (s *Store) canBackUp() bool {
 	return err == nil && f.Close() == nil
 }
 
-// hideAll is for private directories made by hand or by an earlier release.
+// hideAll adds the .gitignore that a private directory lacks if a person or an earlier release made it.
 func (s *Store) hideAll() error {
 	err := session.HideFromGit(s.state)
 	for _, status := range statuses {
@@ -157,10 +159,10 @@ func (s *Store) hideAll() error {
 func (s *Store) missing(status Status) []string {
 	ids, _ := idsIn(s.backupDir(status, ""))
 	here, _ := idsIn(s.ItemDir(status, ""))
-	return slices.DeleteFunc(without(ids, here), s.holds)
+	return slices.DeleteFunc(without(ids, here), s.hasItem)
 }
 
-func (s *Store) holds(id string) bool {
+func (s *Store) hasItem(id string) bool {
 	return slices.ContainsFunc(statuses, func(status Status) bool { return isItemDir(s.ItemDir(status, id)) })
 }
 
@@ -179,19 +181,19 @@ func (s *Store) syncQueue() error {
 		return nil
 	}
 	if len(s.missing(Pending)) > 0 {
-		time.Sleep(gitSettles)
+		time.Sleep(gitDeleteWait)
 	}
 	if s.isStashed() {
 		s.onBackup.Store(true)
 		return nil
 	}
-	if err := s.restoreSwept(); err != nil {
+	if err := s.restoreDisturbed(); err != nil {
 		return err // the backup has what the queue lacks, and must stay as it is
 	}
-	err := errors.Join(s.gatherOwnQueue(), s.dropStale(), s.hideAll())
+	err := errors.Join(s.importWorktreeQueue(), s.dropStale(), s.hideAll())
 	for _, status := range statuses {
-		if witness := s.ItemDir(status, ignoreName); safefile.Exists(witness) && !modTime(witness).Equal(ownTime) {
-			err = errors.Join(err, os.Chtimes(witness, ownTime, ownTime))
+		if ignoreFile := s.ItemDir(status, ignoreName); safefile.Exists(ignoreFile) && !modTime(ignoreFile).Equal(sentinelTime) {
+			err = errors.Join(err, os.Chtimes(ignoreFile, sentinelTime, sentinelTime))
 		}
 	}
 	if !s.canBackUp() {
@@ -201,8 +203,8 @@ func (s *Store) syncQueue() error {
 	return errors.Join(err, s.git.MakeKnown(), s.backUp())
 }
 
-func (s *Store) restoreSwept() error {
-	for _, status := range s.swept(statuses...) {
+func (s *Store) restoreDisturbed() error {
+	for _, status := range s.disturbedByGit(statuses...) {
 		if err := s.makeQueueDir(status); err != nil {
 			return err
 		}
@@ -217,15 +219,15 @@ func (s *Store) restoreSwept() error {
 	return nil
 }
 
-// dropStale sets aside an item that git brought back to where it once was: the
-// queue also has it where the backup says that it is.
+// dropStale discards an old copy of an item that git brought back, such as a
+// pending copy of one that is decided. The backup says which status is the real one.
 func (s *Store) dropStale() (err error) {
 	for _, status := range statuses {
 		here, _ := idsIn(s.ItemDir(status, ""))
 		backedUp, _ := idsIn(s.backupDir(status, ""))
 		for _, id := range without(here, backedUp) {
 			if slices.ContainsFunc(statuses, func(other Status) bool {
-				return isItemDir(s.backupDir(other, id)) && sameAsking(s.ItemDir(status, id), s.ItemDir(other, id))
+				return isItemDir(s.backupDir(other, id)) && sameQuestion(s.ItemDir(status, id), s.ItemDir(other, id))
 			}) {
 				err = errors.Join(err, s.setAside(status, id))
 			}
@@ -234,8 +236,8 @@ func (s *Store) dropStale() (err error) {
 	return err
 }
 
-// sameAsking tells two copies of an item from two questions that had one id.
-func sameAsking(a, b string) bool {
+// sameQuestion tells two copies of an item from two questions that had one id.
+func sameQuestion(a, b string) bool {
 	x, errX := readItem(a)
 	y, errY := readItem(b)
 	return errX == nil && errY == nil && x.Created == y.Created && x.Question == y.Question
@@ -248,7 +250,7 @@ func (s *Store) backUp() (err error) {
 	since := modTime(stampFile)
 	// A time in the past differs from that of the next change, however coarse the clock.
 	past := time.Now().Add(-2 * time.Second)
-	stamp := ownTime
+	stamp := sentinelTime
 	if isItemDir(pending) {
 		_ = os.Chtimes(pending, past, past) // only its owner may
 		stamp = modTime(pending)
@@ -273,85 +275,11 @@ func (s *Store) backUp() (err error) {
 			gone = append(gone, s.backupDir(status, id))
 		}
 	}
-	if len(s.swept(statuses...)) > 0 { // git is at work again
+	if len(s.disturbedByGit(statuses...)) > 0 { // git is at work again
 		return err
 	}
 	for _, dir := range gone {
 		err = errors.Join(err, os.RemoveAll(dir))
 	}
 	return errors.Join(err, os.Chtimes(stampFile, stamp, stamp))
-}
-
-// hasOwnQueue reports whether a linked worktree has items that were not yet
-// gathered. Earlier releases kept them there in a bare clone.
-func (s *Store) hasOwnQueue() bool {
-	if !s.git.Linked() {
-		return false
-	}
-	info, err := os.Lstat(filepath.Join(s.root, dirName, string(Pending)))
-	return err == nil && info.IsDir() && !info.ModTime().Equal(ownTime)
-}
-
-// gatherOwnQueue copies those items to the clone's queue. Git may track the
-// originals, so they stay.
-func (s *Store) gatherOwnQueue() error {
-	if !s.hasOwnQueue() {
-		return nil
-	}
-	own := Unstarted(s.root)
-	if err := own.checkLinks(); err != nil {
-		return err
-	}
-	for _, status := range statuses {
-		ids, _ := idsIn(own.ItemDir(status, ""))
-		for _, id := range slices.DeleteFunc(ids, s.holds) {
-			dir := s.ItemDir(status, id)
-			if err := errors.Join(s.makeQueueDir(status), linkTree(own.ItemDir(status, id), dir, false)); err != nil {
-				return err
-			}
-			if it, err := readItem(dir); err == nil {
-				it.Checkout = s.root
-				if err := writeItem(dir, it); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return errors.Join(own.hideAll(), os.Chtimes(own.ItemDir(Pending, ""), ownTime, ownTime))
-}
-
-// linkTree gives to the regular files that from has, as hard links where it can.
-func linkTree(from, to string, replace bool) error {
-	return filepath.WalkDir(from, func(path string, e fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		info, err := e.Info()
-		if err != nil {
-			return err
-		}
-		target := filepath.Join(to, path[len(from):])
-		had, _ := os.Lstat(target)
-		switch {
-		case e.IsDir() && had == nil:
-			return os.Mkdir(target, info.Mode().Perm()|0o700)
-		case e.IsDir() && !had.IsDir():
-			return fs.SkipDir
-		case !e.Type().IsRegular(), filepath.Ext(path) == ".stet-tmp":
-			return nil
-		case had == nil:
-		case !replace, had.Size() == info.Size() && had.ModTime().Equal(info.ModTime()) && (os.SameFile(had, info) || time.Since(had.ModTime()) > 2*time.Second):
-			return nil
-		default:
-			_ = os.Remove(target)
-		}
-		if os.Link(path, target) == nil {
-			return nil
-		}
-		data, err := safefile.Read(path, info.Size())
-		if err != nil {
-			return err
-		}
-		return errors.Join(safefile.WriteOwn(target, data, info.Mode().Perm()), os.Chtimes(target, time.Time{}, info.ModTime()))
-	})
 }

@@ -47,9 +47,10 @@ func (tx *Tx) EditAll(kind Kind, fn func(*Entry) bool) error {
 				continue
 			}
 			if e := g.versions[0].clone(); fn(&e) {
-				if last, err = g.id, tx.planEdit(d, c, g, e); err != nil {
+				if err := tx.planEdit(d, c, g, e); err != nil {
 					return "", err
 				}
+				last = g.id
 			}
 		}
 		if last == "" {

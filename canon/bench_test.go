@@ -15,9 +15,9 @@ func BenchmarkSelect(b *testing.B) {
 	var file strings.Builder
 	for n := 1; n <= 10000; n++ {
 		id := digest(fmt.Sprint(n), idLength)
-		e := Entry{ID: id, N: n, Text: "Totals are cached for a minute, so clear the cache before each test", From: correction, Date: "2026-03-14",
+		e := Entry{ID: id, N: n, Text: "Totals are cached for a minute, so clear the cache before each test", From: fromCorrection, Date: "2026-03-14",
 			Globs: []string{fmt.Sprintf("src/area%d/**", n%1000)}}
-		fmt.Fprintf(&file, "%s\n\n%s\n\n", headingLine(e, ""), sourceLines(Rule, e, "")[0])
+		fmt.Fprintf(&file, "%s\n\n%s\n\n", headingLine(e, ""), provenanceLines(Rule, e, "")[0])
 	}
 	put(b, s, Rule, file.String())
 	must(session.MakeDir(s.state))(b)

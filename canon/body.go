@@ -67,10 +67,13 @@ func (d *document) unwrapBody(g *group) []bodyLine {
 				for _, part := range append(body[open:], next) {
 					words = append(words, strings.Fields(part.text)...)
 				}
-				next.text, next.first = strings.Join(words, " "), body[open].first
+				next.text = strings.Join(words, " ")
+				next.first = body[open].first
 				body = body[:open]
 			}
-			if body, rest = append(body, next), after; ended {
+			body = append(body, next)
+			rest = after
+			if ended {
 				open = len(body)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 const (
 	claimFile = "claim"
-	// noClaim is the claim file of a proposal, which spares the hook its item.
+	// noClaim is the claim file of a proposal. With it, the hook need not read item.json.
 	noClaim = "proposal\nend\n"
 )
 
@@ -22,6 +22,8 @@ type Claim struct {
 	Globs    []string `json:"globs"` // none claims nothing
 }
 
+// writeClaim writes a "question:" line, a "glob:" line for each glob, and "end".
+// The gate reads this file, so a question with a damaged item.json still blocks its paths.
 func writeClaim(dir string, it *Item) error {
 	if it.Proposal != nil {
 		return safefile.WriteOwn(filepath.Join(dir, claimFile), []byte(noClaim), 0o666)

@@ -11,9 +11,9 @@ func (e Entry) Commands() []string {
 	return slices.DeleteFunc(slices.Clone(e.On), func(pattern string) bool { return pattern == command.Stop })
 }
 
-// Waits reports whether the entry comes with a command, and so not
-// at the start or with every file. A rule's globs then narrow where it holds; a
-// note's still bring it with its files. A rule that checks files does not wait.
+// Waits reports whether the entry is sent only when a command runs, and not at the
+// start of a session. A waiting rule's globs narrow where it holds. A waiting note
+// is also sent with the files in its globs. A rule that checks files never waits.
 func (e Entry) Waits() bool { return len(e.Commands()) > 0 && !e.Enforced() }
 
 // programs returns the keys by which [Filter.Programs] picks the entry.

@@ -11,9 +11,9 @@ import (
 	"stet/internal/plain"
 )
 
-// keepCopies readies the clone's copies for a write to one of the store's
-// files. Call record once the file is written, and done either way. A copy is a
-// safety net, so a write never fails for want of one.
+// keepCopies opens the clone's copies of entries before a write. Call record once
+// the file is written, and done either way. The copies are only a safeguard, so
+// their errors are dropped and never fail the write.
 func (s *Store) keepCopies() (record func(Kind, []byte, []copies.Change), done func()) {
 	ctx := context.Background()
 	k, err := copies.Open(ctx, s.dir, parseCopies)
@@ -26,7 +26,8 @@ func (s *Store) keepCopies() (record func(Kind, []byte, []copies.Change), done f
 	}, k.Close
 }
 
-// noticeLosses must come before a missing file is made again, which would pass for a hand edit.
+// noticeLosses records which entries git has taken. Call it before a missing file
+// is created again, since an empty new file looks like a deletion by hand.
 func (s *Store) noticeLosses() {
 	if copies.Exist(s.dir) {
 		_, done := s.keepCopies()
@@ -44,7 +45,7 @@ func changesOf(ids []string, before, after *document) []copies.Change {
 	for _, g := range before.groups {
 		if change := byID[g.id]; change != nil {
 			for _, e := range g.versions {
-				change.Earlier = append(change.Earlier, e.wording())
+				change.Earlier = append(change.Earlier, e.meaningDigest())
 			}
 		}
 	}
@@ -81,15 +82,17 @@ func (e Entry) meaning() string {
 	return text
 }
 
-func (e Entry) wording() string { return digest(e.meaning(), 12) }
+func (e Entry) meaningDigest() string { return digest(e.meaning(), 12) }
 
-// gist leaves out where an entry came from, an opening capital and a full stop. It is stored, so it must not change.
+// gist is a digest that stays the same when an entry is made again. It ignores where the
+// entry came from, an opening capital and a full stop. It is stored, so it must not change.
 func (e Entry) gist() string {
 	text := strings.TrimSuffix(plain.Line(e.Text), ".")
 	first, size := utf8.DecodeRuneInString(text)
-	e.Text, e.Body = string(unicode.ToLower(first))+text[size:], e.Detail()
+	e.Text = string(unicode.ToLower(first)) + text[size:]
+	e.Body = e.Detail()
 	e.ID, e.From, e.Date, e.Source, e.Passage, e.Tags = "", "", "", "", "", nil
-	return e.wording()
+	return e.meaningDigest()
 }
 
 func kindOf(file string) Kind {
@@ -111,7 +114,7 @@ func parseCopies(file string, data []byte) (map[string][]copies.Version, error) 
 			all[g.id] = nil
 		}
 		for _, e := range g.versions {
-			all[g.id] = append(all[g.id], copies.Version{Lines: d.linesOf(g), Wording: e.wording(), Gist: e.gist()})
+			all[g.id] = append(all[g.id], copies.Version{Lines: d.linesOf(g), Wording: e.meaningDigest(), Gist: e.gist()})
 		}
 	}
 	return all, nil

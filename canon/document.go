@@ -23,18 +23,19 @@ type document struct {
 }
 
 // A group is every line of one entry, as indexes into the document's lines.
+// After a merge it may have several headings or provenance lines.
 type group struct {
-	id       string
-	n        int
-	origin   int // the number that it had before it was ever renumbered
-	headings []int
-	sources  []int // provenance lines
-	fields   []int
-	body     []int
-	owned    []int // all of the above, and wrapped lines
-	removed  bool
-	position int
-	versions []Entry // more than one if a merge kept two edits
+	id          string
+	n           int
+	firstN      int // the number that it had before it was ever renumbered
+	headings    []int
+	provenances []int
+	fields      []int
+	body        []int
+	owned       []int // all of the above, and wrapped lines
+	removed     bool
+	position    int     // among the groups, from 1
+	versions    []Entry // more than one if a merge kept two edits
 }
 
 func parseDocument(kind Kind, lines []line) *document {
@@ -48,7 +49,7 @@ func gatherDocument(kind Kind, lines []line) *document {
 	return d
 }
 
-// resolveIf finishes a gathered document. It will hold only the entries that are wanted.
+// resolveIf turns the wanted groups of a gathered document into entries, and skips the rest.
 func (d *document) resolveIf(wanted func(*group) bool) *document {
 	for _, g := range d.groups {
 		d.highest = max(d.highest, g.n)
@@ -68,11 +69,12 @@ func derivedID(l line) string { return digest(strconv.Itoa(l.n)+" "+l.text, deri
 // gather sorts the lines into groups.
 func (d *document) gather() {
 	byID, at := d.gatherHeadings()
-	var current, previous *group // by position; of the line before
-	var currentID string         // as written in the current heading
-	buried := false              // below a tombstone, where a merge may leave a removed entry's lines
-	begun := false               // past the introduction
-	headless := false            // right below a heading that is in a comment
+	var current *group         // of the heading above
+	var previous *group        // of the line before
+	var currentID string       // as written in the current heading
+	belowTombstone := false    // below a tombstone, where a merge may leave a removed entry's lines
+	begun := false             // past the introduction
+	belowCommentedOut := false // right below a heading that is in a comment
 	for i, l := range d.lines {
 		why := nearHeading(l)
 		if why != "" {
@@ -83,38 +85,42 @@ func (d *document) gather() {
 		if l.id != "" && l.id != currentID {
 			g = byID[l.id]
 		}
-		if headless && l.id == "" && (l.kind == lineProvenance || l.kind == lineField) {
-			current, currentID, buried, g = nil, "", false, nil
+		if belowCommentedOut && l.id == "" && (l.kind == lineProvenance || l.kind == lineField) {
+			current, currentID, belowTombstone, g = nil, "", false, nil
 		}
-		headless = headless && (l.kind == lineBlank || l.kind == lineIgnored)
+		belowCommentedOut = belowCommentedOut && (l.kind == lineBlank || l.kind == lineIgnored)
 		begun = begun || l.kind == lineHeading || l.kind == lineTombstone
 		switch l.kind {
 		case lineHeading:
-			current, currentID = at[i], cmp.Or(l.id, at[i].id)
+			current = at[i]
+			currentID = cmp.Or(l.id, at[i].id)
 			g = current
 		case lineTombstone, lineBreak:
-			current, currentID, buried = nil, "", l.kind == lineTombstone
+			current, currentID, belowTombstone = nil, "", l.kind == lineTombstone
 			continue
 		case lineIgnored:
 			if rest, ok := strings.CutPrefix(l.text, formatPrefix); ok {
 				version, _ := strconv.Atoi(strings.TrimSuffix(rest, markerClose))
-				d.format, begun = max(d.format, version), true
+				d.format = max(d.format, version)
+				begun = true
 			}
-			if l.off { // its number stays taken, and its scope must not pass to the entry above
-				d.highest, headless = max(d.highest, l.n), true
+			if l.commentedOut { // its number stays taken, and its scope must not pass to the entry above
+				d.highest = max(d.highest, l.n)
+				belowCommentedOut = true
 			}
 			continue
 		case lineWrapped:
 			g = previous
 		}
-		if previous = g; g == nil {
+		previous = g
+		if g == nil {
 			switch {
 			case why != "", l.kind == lineWrapped, l.kind == lineBlank:
 			case l.id != "":
 				d.report(StrayLine, i, "this line has the id %s, but no heading does, so it is ignored", l.id)
-			case l.kind == lineProvenance && !buried && len(parseProvenance(l.text).globs) > 0:
+			case l.kind == lineProvenance && !belowTombstone && len(parseProvenance(l.text).globs) > 0:
 				d.report(UnreadScope, i, `these globs are under no "## " heading, so they are ignored`)
-			case l.kind == lineField && !buried:
+			case l.kind == lineField && !belowTombstone:
 				d.report(UnreadField, i, `this line is under no "## " heading, so it is ignored`)
 			case begun:
 				d.reportLoose(i)
@@ -123,7 +129,7 @@ func (d *document) gather() {
 		}
 		switch l.kind {
 		case lineProvenance:
-			g.sources = append(g.sources, i)
+			g.provenances = append(g.provenances, i)
 		case lineField:
 			g.fields = append(g.fields, i)
 		case lineText, lineBlank:
@@ -143,11 +149,12 @@ func (d *document) gatherHeadings() (byID map[string]*group, at map[int]*group) 
 	numberOf := make(map[string]int, expected)
 	for _, l := range d.lines {
 		if n, ok := numberOf[l.id]; l.id != "" && (l.kind == lineHeading || l.kind == lineTombstone) &&
-			(!ok || n == 0 || l.n > 0 && l.origin < n) {
-			numberOf[l.id] = l.origin
+			(!ok || n == 0 || l.n > 0 && l.firstN < n) {
+			numberOf[l.id] = l.firstN
 		}
 	}
-	byID, at = make(map[string]*group, expected), make(map[int]*group, expected)
+	byID = make(map[string]*group, expected)
+	at = make(map[int]*group, expected)
 	for i, l := range d.lines {
 		if l.kind != lineHeading && l.kind != lineTombstone {
 			continue
@@ -159,8 +166,8 @@ func (d *document) gatherHeadings() (byID map[string]*group, at map[int]*group) 
 			if _, taken := numberOf[below]; !taken {
 				id = below
 			}
-		} else if l.kind == lineHeading && l.n > 0 && l.origin != numberOf[id] {
-			id, l.origin = "", l.n
+		} else if l.kind == lineHeading && l.n > 0 && l.firstN != numberOf[id] {
+			id, l.firstN = "", l.n
 		}
 		if id == "" {
 			id = derivedID(l)
@@ -168,15 +175,19 @@ func (d *document) gatherHeadings() (byID map[string]*group, at map[int]*group) 
 		g := byID[id]
 		if g == nil {
 			g = &group{id: id, position: len(d.groups) + 1}
-			byID[id], d.groups = g, append(d.groups, g)
+			byID[id] = g
+			d.groups = append(d.groups, g)
 		}
-		if l.origin != l.n {
+		if l.firstN != l.n {
 			g.n = max(g.n, l.n)
 		}
-		if g.n, g.origin = cmp.Or(g.n, l.n), cmp.Or(g.origin, l.origin); l.kind == lineTombstone {
+		g.n = cmp.Or(g.n, l.n)
+		g.firstN = cmp.Or(g.firstN, l.firstN)
+		if l.kind == lineTombstone {
 			g.removed = true
 		} else {
-			g.headings, at[i] = append(g.headings, i), g
+			g.headings = append(g.headings, i)
+			at[i] = g
 		}
 	}
 	return byID, at
@@ -245,7 +256,7 @@ func (d *document) find(ref string) (*group, error) {
 	}
 	switch len(found) {
 	case 0:
-		return nil, errorf(ErrNotFound, "no %s %s in %s", d.kind, plain.Clip(plain.Line(ref), 60), d.kind.shown())
+		return nil, errorf(ErrNotFound, "no %s %s in %s", d.kind, plain.Clip(plain.Line(ref), 60), d.kind.displayName())
 	case 1:
 		return found[0], nil
 	}

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"stet/internal/field"
-	"stet/internal/plain"
 )
 
 // A Kind is [Rule] or [Note].
@@ -30,8 +28,8 @@ const (
 
 func (k Kind) file() string { return strings.ToUpper(string(k)) + "S.md" }
 
-// shown is the file's name in messages.
-func (k Kind) shown() string { return dirName + "/" + k.file() }
+// displayName is the file's name in messages.
+func (k Kind) displayName() string { return dirName + "/" + k.file() }
 
 func (k Kind) intro() string {
 	title, about := "# Notes", "Facts that agents learned here. Each reaches the next agent that opens a file in\nits globs."
@@ -61,13 +59,13 @@ type Entry struct {
 	Error  string // a note comes when a command's output holds this
 	Source string // the file that a rule was imported from
 	Origin string // whose rule it is: "project", "user" or a pack's name; a Store leaves it empty
-	// Passage is set in a rule that is a piece of a file of instructions, which an
-	// agent is sent whole and line by line. It is a digest of that piece as it was imported.
+	// Passage marks a rule that was imported word for word from a file of instructions.
+	// It is a digest of that text. An agent is sent such a rule whole, with its line breaks.
 	Passage string
 	Check
 	Options
 
-	hits       int  // the original tool's counter, kept but never raised
+	hits       int  // the original Node tool's counter, kept but never raised
 	unnumbered bool // N is not in the file
 }
 
@@ -97,7 +95,10 @@ func fieldsOf(c Check, o Options) Fields { return Fields{Check: field.Check(c), 
 func (e Entry) Fields() Fields { return fieldsOf(e.Check, e.Options) }
 
 // SetFields replaces the entry's check and options.
-func (e *Entry) SetFields(f Fields) { e.Check, e.Options = Check(f.Check), f.Options }
+func (e *Entry) SetFields(f Fields) {
+	e.Check = Check(f.Check)
+	e.Options = f.Options
+}
 
 // Ref returns what to call the entry in a command: its number or, if the file
 // gives it none, its id. That of a pack's or personal rule also names its origin.
@@ -113,8 +114,8 @@ func (e Entry) Revision() string {
 	return digest(e.Text+"\n"+e.Body+"\n"+strings.Join(e.Globs, ",")+e.Anchor+e.Error+e.Forbid+e.Require+Fields{Options: e.Options}.Terms(), idLength)
 }
 
-// FullRevision changes with all that a person can edit: unlike [Entry.Revision],
-// also with a tag, a setting or an example. That of nil is "".
+// FullRevision is like [Entry.Revision], but also changes with a tag, a setting
+// or an example. It is "" for a nil entry.
 func (e *Entry) FullRevision() string {
 	if e == nil {
 		return ""
@@ -124,91 +125,10 @@ func (e *Entry) FullRevision() string {
 
 // clone returns a copy that shares no list with e.
 func (e Entry) clone() Entry {
-	e.Tags, e.Globs = slices.Clone(e.Tags), slices.Clone(e.Globs)
+	e.Tags = slices.Clone(e.Tags)
+	e.Globs = slices.Clone(e.Globs)
 	for which, values := range e.fieldValues() {
 		_ = e.setField(which, values...) // the entry already has these values
 	}
 	return e
-}
-
-// cleanAndCheck readies an entry that is about to replace old, which is empty for a new one.
-func (e *Entry) cleanAndCheck(kind Kind, old Entry) error {
-	if err := e.refuseCredentials(kind, old); err != nil { // first, since other errors quote the entry
-		return err
-	}
-	if err := e.clean(kind); err != nil {
-		return err
-	}
-	return e.refuseCredentials(kind, old) // cleaning may have joined the parts of one
-}
-
-// clean trims an entry, and checks its limits.
-func (e *Entry) clean(kind Kind) error {
-	first, rest, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(e.Text, "\r\n", "\n")), "\n")
-	var body []string
-	for line := range strings.Lines(rest + "\n" + e.Body) {
-		body = append(body, strings.TrimRight(line, " \t\r\n"))
-	}
-	e.Text, e.Body = strings.TrimSpace(first), joinBody(body)
-
-	all := e.Text + e.Body + e.From + strings.Join(e.Tags, "")
-	for which, values := range e.fieldValues() {
-		name := strings.ToLower(fieldNames[which])
-		for i := range values {
-			values[i] = strings.ReplaceAll(values[i], "\r\n", "\n")
-			if all += values[i]; utf8.RuneCountInString(values[i]) > maxTextChars {
-				return errorf(ErrInvalid, "the %s's %s is over the limit of 1,000 characters", kind, name)
-			}
-		}
-		if err := e.setField(which, values...); err != nil {
-			return errorf(ErrInvalid, "the %s's %s is refused: %w", kind, name, err)
-		}
-	}
-	textChars, bodyChars := utf8.RuneCountInString(e.Text), utf8.RuneCountInString(e.Body)
-	if kind == Note {
-		textChars += bodyChars
-	}
-	switch {
-	case e.Text == "":
-		return errorf(ErrInvalid, "the %s is empty", kind)
-	case textChars > maxTextChars:
-		return errorf(ErrInvalid, "the %s has %d characters, and the limit is 1,000", kind, textChars)
-	case bodyChars > maxBodyChars:
-		return errorf(ErrInvalid, "the text below the rule's first line has %d characters, and the limit is 10,000", bodyChars)
-	case plain.Text(all) != all:
-		return errorf(ErrInvalid, "the %s holds a control character or bytes that are not UTF-8", kind)
-	}
-	var err error
-	e.Tags, err = cleanTags(e.Tags)
-	return err
-}
-
-// joinBody joins lines, with no blank line at either end or next to another.
-func joinBody(lines []string) string {
-	var b strings.Builder
-	gap := ""
-	for _, line := range lines {
-		switch {
-		case line != "":
-			b.WriteString(gap + line)
-			gap = "\n"
-		case b.Len() > 0:
-			gap = "\n\n"
-		}
-	}
-	return b.String()
-}
-
-// cleanTags splits comma lists and drops repeats.
-func cleanTags(lists []string) ([]string, error) {
-	var tags []string
-	for tag := range strings.SplitSeq(strings.Join(lists, ","), ",") {
-		if tag = plain.Line(tag); strings.Contains(tag, "`") || len(tag) > 100 {
-			return nil, errorf(ErrInvalid, "the tag %q holds a backtick or is over 100 bytes long", plain.Clip(tag, 40))
-		}
-		if tag != "" {
-			tags = appendNew(tags, tag)
-		}
-	}
-	return tags, nil
 }

@@ -19,8 +19,8 @@ const quotedSuffix = " (quoted)"
 
 const anchorField = "Anchor"
 
-// softSuffix ends the name of a Forbid or Require that another field softens. An older stet knows
-// only the plain names, and would enforce them in full; under this one it enforces nothing.
+// softSuffix is added to the name of a Forbid or Require that another field, such as Unless,
+// makes less strict. An older stet ignores the longer name. It would enforce the plain one in full.
 const softSuffix = "-qualified"
 
 func isSoftName(line string) bool {
@@ -37,7 +37,7 @@ func (e *Entry) writtenName(which int) string {
 	return name
 }
 
-// ownFields is how many fields stand before those of the table in package field.
+// ownFields counts the fields that are members of Entry itself. In fieldNames they come before those of [field.All].
 const ownFields = 4
 
 var fieldNames = func() [ownFields + len(field.All)]string {
@@ -87,7 +87,8 @@ func (e *Entry) setField(which int, values ...string) error {
 // cutField returns which field a line is, or -1, and what follows its name.
 func cutField(s string) (which int, rest string) {
 	name, rest, _ := strings.Cut(trimDecoration(s), ":")
-	if rest = strings.TrimLeft(rest, "*_ \t"); !strings.HasPrefix(rest, "`") {
+	rest = strings.TrimLeft(rest, "*_ \t")
+	if !strings.HasPrefix(rest, "`") {
 		return -1, ""
 	}
 	name = strings.TrimSuffix(strings.TrimRight(name, "*_ "), softSuffix)
@@ -152,10 +153,10 @@ func (l line) hasCheck() bool {
 	return false
 }
 
-// keepUnread gives a line of its own, before the line at, to whatever a person
-// typed on a provenance line that was not read, since an edit writes that line again.
+// keepUnread saves the words on a provenance line that the parser did not understand,
+// which an edit would otherwise overwrite. It inserts them before the line at.
 func (d *document) keepUnread(c *change, g *group, at int) {
-	for _, i := range g.sources {
+	for _, i := range g.provenances {
 		p := parseProvenance(d.lines[i].text)
 		if p.unread != "" {
 			c.insert(at, bodyLines(Entry{ID: g.id, Body: p.unread}))
@@ -178,14 +179,14 @@ func (d *document) fieldVersions(g *group) (all [len(fieldNames)][]version) {
 				return
 			}
 			all[which] = append(all[which], version{index: i, lineage: d.lines[i].lineage, meaning: value})
-		} else if name, _, _ := strings.Cut(text, ":"); which >= 0 || d.lines[i].kind == lineProvenance { // any other is of a later version
+		} else if name, _, _ := strings.Cut(text, ":"); which >= 0 || d.lines[i].kind == lineProvenance { // other names may come from a newer stet
 			d.reportOf(g, UnreadField, i, "has a %s that is ignored: it must hold one value in backticks", trimDecoration(name))
 		}
 	}
 	for _, i := range g.fields {
 		read(i, d.lines[i].text)
 	}
-	for _, i := range g.sources {
+	for _, i := range g.provenances {
 		if d.lines[i].hasCheck() {
 			for _, text := range parseProvenance(d.lines[i].text).fields {
 				read(i, text)
@@ -193,7 +194,7 @@ func (d *document) fieldVersions(g *group) (all [len(fieldNames)][]version) {
 		}
 	}
 	for which := range all {
-		all[which] = current(all[which])
+		all[which] = currentVersions(all[which])
 	}
 	return all
 }

@@ -76,7 +76,8 @@ func splitBare(value string) (globs []string, rest string) {
 		case end < 0:
 			end = len(words)
 		case end > 0 && !endsPath(words[end-1]) && words[end][0] >= '0':
-			globs, rest = append(globs, item), item // "docs/My Notes", or "src/api only"
+			globs = append(globs, item)
+			rest = item // "docs/My Notes", or "src/api only"
 			continue
 		}
 		for _, word := range words[:end] {

@@ -53,7 +53,7 @@ func (s *Store) reindex(kind Kind) {
 
 // saveIndex indexes what was parsed from data. It does so only where there are
 // journals, that is, where a hook has run. Without it, readers are just slower.
-// A writer passes the positions, and the index then also has what only writers look up.
+// If p is set, the index also gets what a writer needs: the positions, and each entry's words.
 func (s *Store) saveIndex(kind Kind, data []byte, list Listing, scopes []*scope.Scope, p *positions) {
 	cache := s.cache(kind)
 	if !safefile.IsDir(cache.Dir) || session.HideFromGit(s.state) != nil {
@@ -62,56 +62,56 @@ func (s *Store) saveIndex(kind Kind, data []byte, list Listing, scopes []*scope.
 	_ = cache.Save(data, func(b *index.Builder) {
 		for i := range list.Problems {
 			b.Add(&list.Problems[i])
-			b.File(keyProblems, "")
+			b.AddKey(keyProblems, "")
 		}
 		for i := range list.Entries {
 			b.Add(&list.Entries[i])
-			fileEntry(b, &list.Entries[i], scopes[i])
+			indexEntry(b, &list.Entries[i], scopes[i])
 			if p != nil {
-				fileWords(b, &list.Entries[i])
+				indexWords(b, &list.Entries[i])
 			}
 		}
 		if p != nil {
 			b.Add(p)
-			b.File(keyPositions, "")
+			b.AddKey(keyPositions, "")
 		}
 	})
 }
 
-// fileEntry lists an entry under each key by which a [Filter] can pick it.
-func fileEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
-	b.File(keyRef+e.ID, "")
-	b.File(keyRef+e.Ref(), "")
+// indexEntry lists an entry under each key by which a [Filter] can pick it.
+func indexEntry(b *index.Builder, e *Entry, covered *scope.Scope) {
+	b.AddKey(keyRef+e.ID, "")
+	b.AddKey(keyRef+e.Ref(), "")
 	for _, name := range e.programs() {
-		b.File(keyProgram+name, "")
+		b.AddKey(keyProgram+name, "")
 	}
 	if e.Error != "" {
-		b.File(keyError, e.Error)
+		b.AddKey(keyError, e.Error)
 	}
 	switch {
 	case e.Waits() && len(e.Globs) == 0:
-		b.File(keyWaiting, "")
+		b.AddKey(keyWaiting, "")
 	case len(e.Globs) == 0:
-		b.File(keyUnscoped, "")
+		b.AddKey(keyUnscoped, "")
 	default:
 		for key, hint := range covered.Keys() {
-			b.File(keyPath+key, hint)
+			b.AddKey(keyPath+key, hint)
 		}
 	}
 	if e.Enforced() {
-		b.File(keyCheck, "")
+		b.AddKey(keyCheck, "")
 	}
 	if e.Enforced() && len(e.Globs) == 0 {
-		b.File(keyUnscopedCheck, "")
+		b.AddKey(keyUnscopedCheck, "")
 	}
 	if e.HasSteps() {
-		b.File(keySteps, "")
+		b.AddKey(keySteps, "")
 	}
 	if e.Anchor != "" {
-		b.File(keyAnchored, e.Anchor)
+		b.AddKey(keyAnchored, e.Anchor)
 	}
 	if e.Source != "" {
-		b.File(keySource+e.Source, "")
+		b.AddKey(keySource+e.Source, "")
 	}
 }
 

@@ -85,7 +85,7 @@ func TestIndexKeepsEveryField(t *testing.T) {
 	}
 	var e Entry
 	fill(reflect.ValueOf(&e).Elem())
-	must(0, s.cache(Rule).Save([]byte(contents(t, s, Rule)), func(b *index.Builder) { b.Add(&e); b.File(keyCheck, "") }))(t)
+	must(0, s.cache(Rule).Save([]byte(contents(t, s, Rule)), func(b *index.Builder) { b.Add(&e); b.AddKey(keyCheck, "") }))(t)
 	if got := must(s.lookUp(Rule, Filter{Checks: true}))(t).Entries; !reflect.DeepEqual(got, []Entry{e}) {
 		t.Errorf("got %+v, want %+v", got, e)
 	}

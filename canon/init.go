@@ -36,7 +36,7 @@ func Init(ctx context.Context, dir string) (s *Store, written []string, err erro
 			if err := safefile.Write(s.File(kind), []byte(kind.intro()), 0o666); err != nil {
 				return err
 			}
-			written = append(written, kind.shown())
+			written = append(written, kind.displayName())
 		}
 		for _, f := range gitFiles {
 			changed, err := addLines(filepath.Join(s.dir, f.name), f.comment, f.lines)
@@ -59,7 +59,7 @@ func Unstarted(root string) *Store {
 	return &Store{root: root, dir: dir, state: dir}
 }
 
-// Unstart is the inverse of [Init], for a project in which nothing has been kept. Any other it leaves as it is.
+// Unstart undoes [Init] if the project is still empty, and otherwise does nothing.
 func (s *Store) Unstart() error {
 	entries, err := os.ReadDir(s.dir)
 	if err != nil {

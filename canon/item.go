@@ -21,7 +21,7 @@ const (
 )
 
 // An Item is a question with its variants and, once decided, its verdict.
-// Map tells which variant is which, so an open item is not for showing whole.
+// Map says what each label stands for, so do not show it to the person before they decide.
 type Item struct {
 	ID       string            `json:"id"`
 	Question string            `json:"question"`
@@ -46,7 +46,7 @@ type Item struct {
 	Rule    string `json:"rule,omitempty"`
 	RuleID  string `json:"ruleId,omitempty"`
 	Repeats bool   `json:"repeats,omitempty"` // the rule was there before the verdict, and outlasts it
-	// RuleRevision is that of the rule as the verdict left it.
+	// RuleRevision is the rule's [Entry.FullRevision] right after the verdict.
 	RuleRevision string `json:"ruleRevision,omitempty"`
 	// Personal says that the rule is among the person's own, and not in the project.
 	Personal bool `json:"personal,omitempty"`
@@ -86,8 +86,8 @@ func (it *Item) Labels() []string {
 }
 
 func (it *Item) clearVerdict() {
-	it.Verdict, it.Because, it.Rule, it.RuleID, it.Revealed, it.DecidedAt = "", "", "", "", "", ""
-	it.Repeats, it.Personal, it.RuleRevision = false, false, ""
+	it.Verdict, it.Because, it.Revealed, it.DecidedAt = "", "", "", ""
+	it.clearRule()
 }
 
 // CheckID refuses an id that is unfit to name an item's directory.

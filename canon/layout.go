@@ -30,7 +30,8 @@ func candidates(path string) (stores []*Store) {
 	for dir := filepath.Clean(path); ; dir = filepath.Dir(dir) {
 		dirs = append(dirs, dir)
 		if c, ok := git.At(dir); ok {
-			stores, dirs = append(stores, storesIn(c, dirs)...), nil
+			stores = append(stores, storesIn(c, dirs)...)
+			dirs = nil
 			if c.Linked() {
 				return stores
 			}
@@ -56,7 +57,9 @@ func storesIn(c git.Checkout, dirs []string) (stores []*Store) {
 		s := Unstarted(dirs[i])
 		rel := s.root[len(c.Top):]
 		inGit := filepath.Join(projectsDir(c), rel)
-		s.git, s.backup, s.state = c, filepath.Join(inGit, backupName), filepath.Join(mainTop, rel, dirName)
+		s.git = c
+		s.backup = filepath.Join(inGit, backupName)
+		s.state = filepath.Join(mainTop, rel, dirName)
 		if mainTop == "" {
 			s.state = filepath.Join(inGit, bareStateName)
 		}

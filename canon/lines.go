@@ -12,7 +12,7 @@ const (
 	markerClose  = " -->"
 	tombPrefix   = "<!-- removed "
 	formatPrefix = "<!-- stet:format "
-	stampWord    = "to" // "5to7" ends the id comment of a renumbered heading
+	renumberWord = "to" // "5to7" ends the id comment of a renumbered heading
 )
 
 type lineKind uint8
@@ -29,29 +29,31 @@ const (
 	lineIgnored                    // a comment, or a merge conflict's markers and base
 )
 
-// A line is one line of a canon file.
+// A line is one line of RULES.md or NOTES.md. Each that stet writes ends in a
+// marker: a comment with the entry's id, such as <!-- id:k3f9qb -->.
 type line struct {
-	raw     string // as in the file, with its line end
-	text    string // without the id comment, the line end or a heading's number
-	id      string // from the id comment
-	lineage string // digests of the wordings that this line replaced
-	number  int    // in the file, from 1
-	n       int    // a heading's or a tombstone's entry number; 0 if none
-	origin  int    // n, or what it was before stet renumbered the entry
-	more    int    // how many of the lines below continue this one
-	kind    lineKind
+	raw           string // as in the file, with its line end
+	text          string // without the id comment, the line end or a heading's number
+	id            string // from the id comment
+	lineage       string // digests of the wordings that this line replaced; see version
+	number        int    // in the file, from 1
+	n             int    // a heading's or a tombstone's entry number; 0 if none
+	firstN        int    // n, or what it was before stet renumbered the entry
+	continuations int    // how many of the lines below continue this one
+	kind          lineKind
 
-	conflict bool // a conflict's marker, or its base
-	quoted   bool // in a code fence or a comment
-	off      bool // a heading in a comment
-	reported bool // as a problem
+	conflict     bool // a conflict's marker, or its base
+	verbatim     bool // in a code fence or a comment
+	commentedOut bool // a heading in a comment
+	reported     bool // as a problem
 }
 
 func splitLines(text string) []line {
 	lines, number := make([]line, 0, strings.Count(text, "\n")+1), 1
 	for raw := range strings.Lines(text) {
 		for cut := gluedHeading(raw); cut > 0; cut = gluedHeading(raw) {
-			lines, raw = append(lines, newLine(raw[:cut], number)), raw[cut:]
+			lines = append(lines, newLine(raw[:cut], number))
+			raw = raw[cut:]
 		}
 		lines = append(lines, newLine(raw, number))
 		number++
@@ -73,8 +75,8 @@ func gluedHeading(raw string) int {
 	return 0
 }
 
-// cleanLine drops a line's end. Where pasting has made even stet's comment
-// non-breaking, it makes the spaces ordinary again.
+// cleanLine drops a line's end. If pasting has turned the spaces in its id comment
+// into non-breaking ones, it makes all the line's spaces ordinary again.
 func cleanLine(raw string) string {
 	text := strings.TrimRight(plain.Repair(raw), " \t\r\n\u00a0")
 	if strings.HasSuffix(text, "\u00a0-->") && strings.Contains(text, "\u00a0id:") {
@@ -86,7 +88,7 @@ func cleanLine(raw string) string {
 func newLine(raw string, number int) line {
 	l := line{raw: raw, number: number, text: cleanLine(raw)}
 	if n, id, ok := parseTombstone(strings.TrimSpace(l.text)); ok {
-		l.kind, l.n, l.origin, l.id = lineTombstone, n, n, id
+		l.kind, l.n, l.firstN, l.id = lineTombstone, n, n, id
 		return l
 	}
 	l.text, l.id, l.lineage = cutMarker(l.text)
@@ -97,7 +99,7 @@ func newLine(raw string, number int) line {
 	case isHeading(trimmed) && len(l.text)-len(trimmed) < 4:
 		l.kind = lineHeading
 		l.n, l.text = cutNumber(strings.TrimSpace(trimmed[2:]))
-		l.lineage, l.origin = cutStamp(l.lineage, l.n)
+		l.lineage, l.firstN = cutRenumbering(l.lineage, l.n)
 	case isProvenance(trimmed, l.id != ""):
 		l.kind = lineProvenance
 	case l.id != "" && isField(trimmed), isKnownField(trimmed):
@@ -141,18 +143,20 @@ func cutMarker(s string) (text, id, lineage string) {
 	return strings.TrimRight(s[:open], " \t") + after, id, lineage
 }
 
-// cutStamp removes the record of a renumbering from the lineage of a heading
-// numbered n. It does not hold for a copy that a person gave another number.
-func cutStamp(lineage string, n int) (rest string, origin int) {
+// cutRenumbering removes a record such as "5to7" from the lineage of a heading numbered n,
+// and returns the number that the entry first had. It ignores a record that does
+// not end in n, since that heading is a copy which a person renumbered.
+func cutRenumbering(lineage string, n int) (rest string, firstN int) {
 	dot := strings.LastIndexByte(lineage, '.')
-	from, to, ok := strings.Cut(lineage[dot+1:], stampWord)
+	from, to, ok := strings.Cut(lineage[dot+1:], renumberWord)
 	if !ok {
 		return lineage, n
 	}
-	if origin, _ = strconv.Atoi(from); origin < 1 || to != strconv.Itoa(n) {
-		origin = n
+	firstN, _ = strconv.Atoi(from)
+	if firstN < 1 || to != strconv.Itoa(n) {
+		firstN = n
 	}
-	return lineage[:max(dot, 0)], origin
+	return lineage[:max(dot, 0)], firstN
 }
 
 func marker(id, lineage string) string {
@@ -181,7 +185,8 @@ func parseTombstone(s string) (n int, id string, ok bool) {
 func cutNumber(s string) (n int, text string) {
 	rest := strings.TrimLeft(s, "0123456789")
 	digits := s[:len(s)-len(rest)]
-	if n, _ = strconv.Atoi(digits); n == 0 || len(digits) > 9 {
+	n, _ = strconv.Atoi(digits)
+	if n == 0 || len(digits) > 9 {
 		return 0, s
 	}
 	trimmed := strings.TrimSpace(rest)
@@ -199,7 +204,7 @@ func cutNumber(s string) (n int, text string) {
 func markContext(lines []line) {
 	markConflicts(lines)
 	for i := 0; i < len(lines); i++ {
-		if n := markQuoted(lines[i:]); n > 0 {
+		if n := markVerbatim(lines[i:]); n > 0 {
 			i += n - 1
 		} else if !joinMarked(lines[i:]) && lines[i].kind == lineProvenance {
 			joinWrapped(lines[i:])

@@ -18,13 +18,14 @@ func (s *Store) lockFile() string { return filepath.Join(s.state, lockName) }
 
 // lock takes the clone's lock and then, in a linked worktree, that of its own
 // canon. A sandbox may leave only the worktree writable; the second lock is
-// then enough for the canon, and withQueue is false.
-func (s *Store) lock(ctx context.Context) (unlock func(), withQueue bool, err error) {
+// then enough for the canon, and queueLocked is false.
+func (s *Store) lock(ctx context.Context) (unlock func(), queueLocked bool, err error) {
 	unlockClone, err := s.lockClone(ctx)
 	if s.dir == s.state || !safefile.IsDir(s.dir) {
 		return unlockClone, true, err
 	}
-	if withQueue = err == nil; isReadOnly(err) {
+	queueLocked = err == nil
+	if isReadOnly(err) {
 		unlockClone = func() {}
 	} else if err != nil {
 		return nil, false, err
@@ -34,7 +35,7 @@ func (s *Store) lock(ctx context.Context) (unlock func(), withQueue bool, err er
 		unlockClone()
 		return nil, false, err
 	}
-	return func() { unlockOwn(); unlockClone() }, withQueue, nil
+	return func() { unlockOwn(); unlockClone() }, queueLocked, nil
 }
 
 func (s *Store) lockClone(ctx context.Context) (unlock func(), err error) {

@@ -17,7 +17,7 @@ type Loss struct {
 	Entry
 	Kind Kind
 	Root string // of the project that it belongs in, whose .stet may be gone
-	Edit bool   // stet last changed it, and did not make it
+	Edit bool   // what was lost is an edit, and not the whole entry
 
 	lines   string
 	earlier []string
@@ -54,11 +54,11 @@ func Lost(ctx context.Context, path string) (losses []Loss, err error) {
 // NewlyLost is [Lost] for telling the person: it returns each loss only once.
 func NewlyLost(ctx context.Context, path string) (losses []Loss, err error) {
 	err = withCopies(ctx, path, func(k *copies.Keeper) error {
-		losses = asLosses(slices.DeleteFunc(k.Losses(), func(l copies.Loss) bool { return l.Told }))
+		losses = asLosses(slices.DeleteFunc(k.Losses(), func(l copies.Loss) bool { return l.Reported }))
 		if len(losses) == 0 {
 			return nil
 		}
-		return k.MarkTold()
+		return k.MarkReported()
 	})
 	return losses, err
 }
@@ -71,7 +71,10 @@ func ForgetLost(ctx context.Context, path string, ids ...string) error {
 func asLosses(found []copies.Loss) (losses []Loss) {
 	for _, l := range found {
 		if _, g := parseCopy(kindOf(l.File), l.ID, l.Lines); g != nil {
-			losses = append(losses, Loss{g.versions[0], kindOf(l.File), filepath.Dir(l.CanonDir), len(l.Earlier) > 0, l.Lines, l.Earlier})
+			losses = append(losses, Loss{
+				Entry: g.versions[0], Kind: kindOf(l.File), Root: filepath.Dir(l.CanonDir),
+				Edit: len(l.Earlier) > 0, lines: l.Lines, earlier: l.Earlier,
+			})
 		}
 	}
 	return losses
@@ -84,8 +87,8 @@ func parseCopy(kind Kind, id, lines string) (*document, *group) {
 }
 
 // Restore writes lost entries of one kind back, each with its number unless that
-// is taken. An edit replaces the wording that it replaced before. Beside any
-// other it stands as a second version, as after a merge. If a loss would put
+// is taken. A lost edit replaces the wording that it had replaced. If the file has
+// some other wording, the edit becomes a second version, as after a merge. If a loss would put
 // back a credential, Restore writes nothing and fails with [ErrInvalid].
 func (tx *Tx) Restore(kind Kind, losses []Loss) error {
 	_, err := tx.rewrite(kind, func(d *document, c *change) (last string, err error) {
@@ -100,13 +103,15 @@ func (tx *Tx) Restore(kind Kind, losses []Loss) error {
 		done := map[string]bool{}
 		for _, l := range losses {
 			own, g := parseCopy(kind, l.ID, l.lines)
-			there, n, at := byID[l.ID], l.N, places.placeFor(l.Entry)
+			there := byID[l.ID]
+			n := l.N
+			at := places.placeFor(l.Entry)
 			switch {
 			case g == nil, done[l.ID], there != nil && there.removed:
 				continue
 			case there != nil:
-				n, at, g.origin = there.n, there.headings[0], there.origin
-				if !slices.ContainsFunc(there.versions, func(e Entry) bool { return !slices.Contains(l.earlier, e.wording()) }) {
+				n, at, g.firstN = there.n, there.headings[0], there.firstN
+				if !slices.ContainsFunc(there.versions, func(e Entry) bool { return !slices.Contains(l.earlier, e.meaningDigest()) }) {
 					c.delete(there.owned...)
 				}
 			case taken[n]:
@@ -123,7 +128,10 @@ func (tx *Tx) Restore(kind Kind, losses []Loss) error {
 				}
 			}
 			c.insert(at, lines)
-			taken[n], done[l.ID], last, c.touched = true, true, l.ID, append(c.touched, l.ID)
+			c.touched = append(c.touched, l.ID)
+			taken[n] = true
+			done[l.ID] = true
+			last = l.ID
 		}
 		if last == "" {
 			return "", errNoChange

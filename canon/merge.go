@@ -20,7 +20,9 @@ func AfterUnion(union, base, ours, theirs string) string {
 		}
 		return set
 	}
-	was, a, b := marked(base), marked(ours), marked(theirs)
+	was := marked(base)
+	a := marked(ours)
+	b := marked(theirs)
 	lines := splitLines(union)
 	var c change
 	for i, l := range lines {

@@ -16,11 +16,11 @@ func nearHeading(l line) string {
 		return "some lines here end in CR alone, which hides a heading; save the file with LF or CRLF"
 	}
 	text := strings.TrimSpace(l.text)
-	if before, _, found := strings.Cut(text, "## "); found && l.kind == lineText && !l.quoted && isDebris(before) {
+	if before, _, found := strings.Cut(text, "## "); found && l.kind == lineText && !l.verbatim && isStrayPrefix(before) {
 		return notAnEntry
 	}
 	rest := strings.TrimLeft(text, "#")
-	if l.quoted || l.kind != lineText && l.kind != lineBreak || rest == text || rest == "" {
+	if l.verbatim || l.kind != lineText && l.kind != lineBreak || rest == text || rest == "" {
 		return ""
 	}
 	n, words := cutNumber(strings.TrimSpace(rest))
@@ -31,8 +31,8 @@ func nearHeading(l line) string {
 	return ""
 }
 
-// isDebris reports whether s is a bullet, or what pasting leaves unseen before a line.
-func isDebris(s string) bool {
+// isStrayPrefix reports whether s is a bullet, or invisible characters that came with pasting.
+func isStrayPrefix(s string) bool {
 	return strings.HasPrefix(s, "\x1b[") || s != "" && strings.Trim(s, "-*+ \u200b\u200e\u2060\ufeff") == ""
 }
 
@@ -67,7 +67,7 @@ func (d *document) textBelow(i int) line {
 
 // isTyped reports whether a line is plain text that a person added.
 func isTyped(l line) bool {
-	return l.kind == lineText && l.id == "" && !l.quoted && !strings.HasPrefix(l.text, ">") && !opensComment(l) && opensFence(l) == ""
+	return l.kind == lineText && l.id == "" && !l.verbatim && !strings.HasPrefix(l.text, ">") && !opensComment(l) && opensFence(l) == ""
 }
 
 // isTitle reports whether line i is set out as some kind of heading.
@@ -135,7 +135,7 @@ func (d *document) reportNearEntries(g *group) {
 		}
 		below := d.textBelow(i)
 		// A second scope below a new line of text would widen this entry.
-		scoped := below.kind == lineProvenance && below.id == "" && (own || len(g.sources) > 1 && g.sources[0] < i) ||
+		scoped := below.kind == lineProvenance && below.id == "" && (own || len(g.provenances) > 1 && g.provenances[0] < i) ||
 			below.kind == lineField && below.id == "" && d.isTitle(i)
 		if scoped || own && (d.opensList(i) || d.isTitle(i)) {
 			d.reportJoined(g, i)
@@ -147,10 +147,10 @@ func (d *document) reportJoined(g *group, i int) {
 	d.reportOf(g, UnreadEntry, i, `takes in this text; start the line with "## " for a new %s, or with "> " to keep it there`, d.kind)
 }
 
-// reportStillOn reports a try at switching off the entry at or below line i.
+// reportStillOn reports a failed attempt to switch off the entry at or below line i.
 func (d *document) reportStillOn(i int) {
 	switch l := d.lines[i]; {
-	case l.quoted:
+	case l.verbatim:
 	case l.kind == lineText && opensComment(l) && !strings.Contains(l.text, "-->"):
 		d.report(StillApplies, i, `this comment is never closed, so what is below it still applies; end it with "-->" on a line of its own`)
 	case l.kind == lineHeading && strings.HasPrefix(l.text, "~~"):

@@ -22,15 +22,15 @@ var (
 	checkKeys     = []string{"forbidden", "required", "ban", "banned", "deny", "disallow", "prohibit", "block", "pattern", "regex", "regexp"}
 )
 
-// A keyed is a sentence that opens with a name, such as "**Applies to:** `src`".
-type keyed struct {
+// A keyedText is a hand-typed sentence that opens with a name, such as "**Applies to:** `src`".
+type keyedText struct {
 	key   string // in lower case, letters only
 	value string
 	colon bool // one stands between them
 }
 
-// cutKey reads a name of one or two words, whatever decorates it or parts it from its value.
-func cutKey(s string) keyed {
+// cutKey reads a name of one or two words, ignoring Markdown around it and any sign before its value.
+func cutKey(s string) keyedText {
 	s = strings.TrimLeft(s, "*_-+>#|`\"([•.)0123456789 \t\u00a0")
 	end := strings.IndexFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' })
 	if end < 0 {
@@ -39,7 +39,7 @@ func cutKey(s string) keyed {
 	if end < len(s) && s[end] == '/' { // "Globs src/**"
 		end = max(strings.LastIndexByte(s[:end], ' '), 0)
 	}
-	k := keyed{key: strings.ToLower(strings.ReplaceAll(s[:end], " ", "")), value: s[end:]}
+	k := keyedText{key: strings.ToLower(strings.ReplaceAll(s[:end], " ", "")), value: s[end:]}
 	for _, separator := range []string{":", "：", "=", "|", "- ", "— ", "– "} {
 		if after, ok := strings.CutPrefix(strings.TrimLeft(k.value, "*_`\" "), separator); ok {
 			k.value, k.colon = after, separator == ":" || separator == "："
@@ -50,12 +50,12 @@ func cutKey(s string) keyed {
 	return k
 }
 
-func (k keyed) isAmong(keys []string) bool {
+func (k keyedText) isAmong(keys []string) bool {
 	return slices.Contains(keys, k.key) || slices.Contains(keys, strings.TrimSuffix(k.key, "s"))
 }
 
-// resembles reports whether the key is name, or is one slip of the fingers from it.
-func (k keyed) resembles(name string) bool {
+// resembles reports whether the key is name, or differs from it by one typo.
+func (k keyedText) resembles(name string) bool {
 	a, b := k.key, name
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
@@ -67,7 +67,7 @@ func (k keyed) resembles(name string) bool {
 }
 
 // isCode reports whether the value is one code span, or a /pattern/, and no more.
-func (k keyed) isCode() bool {
+func (k keyedText) isCode() bool {
 	value := strings.TrimRight(k.value, ".) ")
 	if strings.HasPrefix(value, "`") {
 		_, length := markdown.CodeSpan(value)
@@ -77,7 +77,7 @@ func (k keyed) isCode() bool {
 }
 
 // triesField returns the name of the field that k tries to give e, or "".
-func (k keyed) triesField(kind Kind, e Entry) string {
+func (k keyedText) triesField(kind Kind, e Entry) string {
 	if kind == Note {
 		if e.Anchor == "" && (k.key == "anchor" && k.colon || k.resembles("anchor") && k.isCode()) {
 			return anchorField
@@ -108,7 +108,7 @@ func (k keyed) triesField(kind Kind, e Entry) string {
 }
 
 // triesScope reports whether k tries to give an entry globs.
-func (k keyed) triesScope() bool {
+func (k keyedText) triesScope() bool {
 	return k.key == "globs" && (k.colon || k.value == "") || (k.isAmong(scopeKeys) || k.resembles("globs")) && listsPaths(k.value)
 }
 
@@ -141,7 +141,7 @@ func (d *document) reportNearKeys(g *group) {
 	for _, i := range g.owned {
 		l := d.lines[i]
 		switch {
-		case l.quoted, l.reported, l.kind == lineWrapped, l.kind == lineField && isKnownField(l.text), d.isOwnBody(i):
+		case l.verbatim, l.reported, l.kind == lineWrapped, l.kind == lineField && isKnownField(l.text), d.isOwnBody(i):
 		case l.kind == lineHeading && l.id != "":
 		case l.kind == lineHeading, l.kind == lineProvenance:
 			d.reportKeysWithin(g, i)
@@ -191,7 +191,7 @@ func (d *document) reportKeysWithin(g *group, i int) {
 	}
 }
 
-func (d *document) reportNearKey(g *group, i int, k keyed) bool {
+func (d *document) reportNearKey(g *group, i int, k keyedText) bool {
 	e := g.versions[0]
 	switch name := k.triesField(d.kind, e); {
 	case k.triesScope() && (len(e.Globs) == 0 || k.colon || k.key == "globs"):

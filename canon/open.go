@@ -40,7 +40,7 @@ func Enclosing(path string, known ...*Store) (stores []*Store, err error) {
 		if at := slices.IndexFunc(known, same); at >= 0 {
 			stores = append(stores, known[at])
 		} else if unsafe := s.checkLinks(); unsafe == nil {
-			s.mend()
+			s.repairQueue()
 			stores = append(stores, s)
 		} else if i == 0 {
 			err = unsafe

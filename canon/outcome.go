@@ -8,7 +8,7 @@ import (
 	"stet/internal/safefile"
 )
 
-// DraftLease is how long a draft outlives the process that was wording it.
+// DraftLease is how long a draft verdict is withheld after the last [Store.KeepDraft].
 const DraftLease = 6 * time.Second
 
 // An Outcome is what an agent that waits for a question is told.
@@ -61,7 +61,8 @@ func (s *Store) Outcome(id string) (Outcome, error) {
 	}
 	out := Outcome{ID: id, Status: Decided, Verdict: it.Verdict, Because: it.Because, Revealed: it.Revealed, Proposal: it.Proposal != nil}
 	if rule, absent, _ := s.ruleOf(it); rule != nil {
-		if out.Rule = rule.Text; out.Proposal {
+		out.Rule = rule.Text
+		if out.Proposal {
 			out.Scope = strings.Join(rule.Globs, ", ")
 		}
 	} else if absent {

@@ -21,9 +21,10 @@ func (s *Store) Personal() (*Store, error) {
 	return s.Source(FromUser, profile.ConfigDir(), filepath.Join(data, "personal")), nil
 }
 
-// home writes where an item's rule goes. The worktrees of a clone share one
-// lock. That of the personal rules is taken second, and given up with it.
-func (tx *Tx) home(it *Item, personal bool) (*Tx, error) {
+// txForRule returns a transaction on the store that an item's rule belongs in. Another
+// worktree needs no further lock, since a clone has only one. The personal rules
+// have their own, which is taken here and released when tx ends.
+func (tx *Tx) txForRule(it *Item, personal bool) (*Tx, error) {
 	if !personal {
 		return &Tx{s: tx.s.CheckoutOf(it), reindex: tx.reindex}, nil
 	}
@@ -36,10 +37,10 @@ func (tx *Tx) home(it *Item, personal bool) (*Tx, error) {
 	return &Tx{s: s, reindex: tx.reindex}, err
 }
 
-// removeRule removes a rule from where an item's is. While the verdict is a
-// draft the rule has not been kept yet, so it leaves no tombstone and frees its number.
+// removeRule removes a rule from the store that holds an item's rule.
+// While the verdict is a draft, the rule leaves no tombstone and its number is free again.
 func (tx *Tx) removeRule(it *Item, id string) error {
-	home, err := tx.home(it, it.Personal)
+	home, err := tx.txForRule(it, it.Personal)
 	if err != nil {
 		return err
 	}

@@ -7,13 +7,13 @@ import (
 
 // positions are all that a writer must know of a file to add an entry to it.
 type positions struct {
-	highest int    // number ever used
-	lines   int    // how many there are
-	marks   []mark // in the file's order; none for rules, which go last
+	highest int           // number ever used
+	lines   int           // how many there are
+	points  []insertPoint // in the file's order; none for rules, which go last
 }
 
-// A mark is a line before which an entry can go.
-type mark struct {
+// An insertPoint is a line before which an entry can go.
+type insertPoint struct {
 	index int
 	glob  string // the first of the entry that starts here
 }
@@ -28,7 +28,7 @@ func (d *document) positions() positions {
 	p := positions{highest: d.highest, lines: len(d.lines)}
 	for i, l := range d.lines {
 		if d.kind == Note && (l.kind == lineHeading || l.kind == lineTombstone || l.kind == lineBreak) {
-			p.marks = append(p.marks, mark{i, globs[i]})
+			p.points = append(p.points, insertPoint{i, globs[i]})
 		}
 	}
 	return p
@@ -48,46 +48,47 @@ func (p positions) placeFor(e Entry) int {
 	if len(e.Globs) == 0 {
 		return p.lines
 	}
-	next := slices.IndexFunc(p.marks, func(m mark) bool { return m.glob > e.Globs[0] })
-	for i, m := range p.marks {
+	next := slices.IndexFunc(p.points, func(m insertPoint) bool { return m.glob > e.Globs[0] })
+	for i, m := range p.points {
 		if m.glob == e.Globs[0] {
 			next = i + 1
 		}
 	}
-	if next < 0 || next == len(p.marks) {
+	if next < 0 || next == len(p.points) {
 		return p.lines
 	}
-	return p.marks[next].index
+	return p.points[next].index
 }
 
 // An addition is an entry that was added since the index was made from a parse.
 type addition struct {
-	mark      // of its heading
-	n     int // its number
-	place int // the lines from this index on moved down
-	by    int
+	insertPoint     // its heading
+	n           int // its number
+	place       int // the lines from this index on moved down
+	by          int // this many lines
 }
 
 func (p *positions) add(kind Kind, a addition) {
-	if p.highest, p.lines = a.n, p.lines+a.by; kind == Rule {
+	p.highest, p.lines = a.n, p.lines+a.by
+	if kind == Rule {
 		return
 	}
-	at := len(p.marks)
-	for ; at > 0 && p.marks[at-1].index >= a.place; at-- {
-		p.marks[at-1].index += a.by
+	at := len(p.points)
+	for ; at > 0 && p.points[at-1].index >= a.place; at-- {
+		p.points[at-1].index += a.by
 	}
-	p.marks = slices.Insert(p.marks, at, a.mark)
+	p.points = slices.Insert(p.points, at, a.insertPoint)
 }
 
-// isRegular reports whether an entry that is put before a mark, or at the end,
-// is sure to read as it does alone, and to move the others without changing them.
-func (d *document) isRegular() bool {
+// allowsSplice reports whether an entry can be inserted without parsing the file again:
+// it is sure to read as it does alone, and to leave the meaning of the others unchanged.
+func (d *document) allowsSplice() bool {
 	for i, l := range d.lines {
 		switch {
 		case l.number != i+1, // two of them share a line of the file
 			strings.HasPrefix(l.raw, "<<<<<<<"),
-			!l.quoted && opensFence(l) != "",                        // and nothing closes it
-			l.kind == lineTombstone && i > 0 && d.lines[i-1].quoted: // it may be inside a comment
+			!l.verbatim && opensFence(l) != "",                        // and nothing closes it
+			l.kind == lineTombstone && i > 0 && d.lines[i-1].verbatim: // it may be inside a comment
 			return false
 		}
 	}

@@ -39,7 +39,7 @@ const (
 // report records a problem at a line.
 func (d *document) report(kind ProblemKind, lineIndex int, format string, args ...any) {
 	d.lines[lineIndex].reported = true
-	d.problems = append(d.problems, Problem{File: d.kind.shown(), Line: d.lines[lineIndex].number, Message: fmt.Sprintf(format, args...), Kind: kind})
+	d.problems = append(d.problems, Problem{File: d.kind.displayName(), Line: d.lines[lineIndex].number, Message: fmt.Sprintf(format, args...), Kind: kind})
 }
 
 // reportOf is report for an entry, whose name opens the message.

@@ -1,9 +1,11 @@
 package canon
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"stet/internal/safefile"
 )
@@ -14,12 +16,12 @@ const (
 	Rejected = "rejected"
 )
 
-// fromProposal is the source of an accepted proposal's rule. The id would
-// commit the first wording, which the person may have changed for a reason.
+// fromProposal is the [Entry.From] of an accepted proposal's rule. The item's id is
+// not used: it is made of the first wording, which the person may not want committed.
 const fromProposal = "a proposal"
 
 // A Proposal makes an item a suggested rule, worded as the item's Question.
-// Its scope is kept apart from the item's Globs, which are a claim.
+// It has its own Globs, because the item's Globs would block writes to those paths.
 type Proposal struct {
 	Globs    []string   `json:"globs,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
@@ -67,11 +69,38 @@ func (it *Item) Noun() string {
 	return "question"
 }
 
-// seclude keeps an item's evidence from other users, and from git even in a
+// protectEvidence keeps an item's evidence from other users, and from git even in a
 // project that commits its queue.
-func seclude(dir string, it *Item) error {
+func protectEvidence(dir string, it *Item) error {
 	if it.Proposal == nil || len(it.Proposal.Evidence) == 0 {
 		return nil
 	}
 	return errors.Join(os.Chmod(dir, 0o700), safefile.WriteOwn(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666))
+}
+
+// ProposedFor returns the rule that a proposal would add to, as it now reads.
+// It is nil if the item names none, or a pack's, or one that has been removed.
+func (s *Store) ProposedFor(it *Item) (*Entry, error) {
+	if it.Proposal == nil || it.Proposal.For == "" {
+		return nil, nil
+	}
+	home := s.CheckoutOf(it)
+	ref, personal := strings.CutPrefix(it.Proposal.For, PersonalPrefix)
+	if strings.Contains(ref, ":") {
+		return nil, nil
+	}
+	var err error
+	if personal {
+		if home, err = s.Personal(); err != nil {
+			return nil, err
+		}
+	}
+	rule, err := home.Find(Rule, cmp.Or(it.Proposal.ForID, ref))
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	rule.Origin = home.origin
+	return &rule, nil
 }

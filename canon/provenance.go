@@ -26,7 +26,7 @@ type provenance struct {
 	fields      []string // that were typed on this line, each with its name
 }
 
-const correction = "a correction"
+const fromCorrection = "a correction"
 
 func (e Entry) provenance() provenance {
 	return provenance{from: e.From, date: e.Date, tags: e.Tags, globs: e.Globs, hits: e.hits}
@@ -66,8 +66,8 @@ func (p provenance) meaning() string {
 
 func trimDecoration(s string) string { return strings.TrimLeft(s, "*_-+ \t") }
 
-// namesSource reports whether s opens as a whole provenance line does.
-func namesSource(s string) bool {
+// opensProvenance reports whether s opens as a whole provenance line does.
+func opensProvenance(s string) bool {
 	s = trimDecoration(s)
 	return plain.HasPrefixFold(s, "earned ") || plain.HasPrefixFold(s, "learned ")
 }
@@ -80,14 +80,14 @@ func isProvenance(s string, hasID bool) bool {
 		_, more := splitFields(s)
 		return hasID || len(more) > 1 || len(strings.Fields(first)) < 4 || strings.ContainsAny(first, "`*/")
 	}
-	if !namesSource(s) {
+	if !opensProvenance(s) {
 		return false
 	}
 	if hasID || s[0] == '*' || s[0] == '_' {
 		return true
 	}
 	head, fields := splitFields(s)
-	_, date := splitSource(head)
+	_, date := splitFromAndDate(head)
 	return len(fields) > 0 || len(date) <= len("September 30th, 2026") && strings.Contains(date, "20")
 }
 
@@ -140,7 +140,8 @@ func splitFields(s string) (head string, fields []keyValue) {
 			}
 			if key != "" {
 				flush(i)
-				fields, start = append(fields, keyValue{key: key}), i+length
+				fields = append(fields, keyValue{key: key})
+				start = i + length
 				i = start - 1
 			}
 		}
@@ -149,8 +150,8 @@ func splitFields(s string) (head string, fields []keyValue) {
 	return head, fields
 }
 
-// splitSource reads "Earned from SOURCE, DATE." or "Learned DATE.".
-func splitSource(head string) (from, date string) {
+// splitFromAndDate reads "Earned from SOURCE, DATE." or "Learned DATE.".
+func splitFromAndDate(head string) (from, date string) {
 	_, rest, _ := strings.Cut(strings.Trim(head, "*_-+.,; \t"), " ")
 	if plain.HasPrefixFold(rest, "from ") {
 		from, rest, _ = strings.Cut(rest[len("from "):], ",")
@@ -164,11 +165,11 @@ func parseProvenance(s string) provenance {
 		s = strings.TrimPrefix(s, bullet)
 	}
 	formatted := strings.HasPrefix(s, "_") // Prettier's way of writing italics
-	original := strings.HasPrefix(s, "*") && namesSource(s)
+	original := strings.HasPrefix(s, "*") && opensProvenance(s)
 	head, fields := splitFields(trimEmphasis(s))
 
 	var p provenance
-	p.from, p.date = splitSource(head)
+	p.from, p.date = splitFromAndDate(head)
 	for _, f := range fields {
 		value := strings.TrimSuffix(plain.Text(strings.TrimSpace(f.value)), ".")
 		switch f.key {
@@ -183,7 +184,8 @@ func parseProvenance(s string) provenance {
 				value, p.guessed = unformatTyped(value)
 			}
 			globs, rest := splitGlobs(value)
-			p.globs, p.unread = appendNew(p.globs, globs...), cmp.Or(p.unread, rest)
+			p.globs = appendNew(p.globs, globs...)
+			p.unread = cmp.Or(p.unread, rest)
 			p.emptyGlobs = len(p.globs) == 0
 		default:
 			p.fields = append(p.fields, f.key+": "+strings.TrimRight(strings.TrimLeft(value, "*_ "), ",; "))

@@ -43,7 +43,7 @@ func (s *Store) ItemDir(status Status, id string) string {
 // whenever an item is added, decided, settled, reopened or discarded.
 func (s *Store) QueueDirs() ([]string, error) {
 	dirs := []string{s.ItemDir(Pending, ""), s.ItemDir(Decided, "")}
-	s.mendIfSwept(statuses...)
+	s.repairIfDisturbed(statuses...)
 	return dirs, errors.Join(s.makeQueueDir(Pending), s.makeQueueDir(Decided))
 }
 
@@ -52,7 +52,7 @@ func (s *Store) Status(id string) (Status, error) {
 	// Readers take no lock, so an item may move while we look: look twice.
 	for i, status := range []Status{Pending, Decided, Discarded, Pending, Decided, Discarded} {
 		if i == len(statuses) {
-			s.mendIfSwept(statuses...)
+			s.repairIfDisturbed(statuses...)
 		}
 		if filepath.IsLocal(id) && id[0] != '.' && !strings.ContainsAny(id, `/\`) && isItemDir(s.ItemDir(status, id)) {
 			return status, nil
@@ -86,7 +86,7 @@ func (s *Store) Item(id string) (*Item, Status, error) {
 func (s *Store) read(status Status, id string) (*Item, error) {
 	it, err := readItem(s.ItemDir(status, id))
 	if err == nil && status != Decided {
-		// Only the move makes a verdict stand. RuleID stays, so that the next
+		// A verdict counts only in decided/. RuleID stays, so that the next
 		// verdict can clear up after one that was interrupted.
 		it.Verdict, it.Because, it.Rule, it.Revealed, it.DecidedAt = "", "", "", "", ""
 	}
@@ -121,7 +121,7 @@ func (s *Store) Items(status Status) ([]*Item, []Broken, error) {
 
 func (s *Store) ids(status Status) ([]string, error) {
 	ids, err := idsIn(s.ItemDir(status, ""))
-	if len(ids) == 0 && s.mendIfSwept(status) {
+	if len(ids) == 0 && s.repairIfDisturbed(status) {
 		return idsIn(s.ItemDir(status, ""))
 	}
 	return ids, err
@@ -174,7 +174,8 @@ func (tx *Tx) Enqueue(it *Item, dir string) (err error) {
 	if status, err := s.Status(it.ID); err == nil && status != Discarded {
 		return errorf(ErrWrongStatus, "the id %s is taken by a %s question", it.ID, status)
 	}
-	it.Created, it.Checkout = timestamp(), ""
+	it.Created = timestamp()
+	it.Checkout = ""
 	it.clearVerdict()
 	if s.dir != s.state {
 		it.Checkout = s.root
@@ -182,7 +183,7 @@ func (tx *Tx) Enqueue(it *Item, dir string) (err error) {
 	if hasCanon(s.state) { // elsewhere the files would be in the way of a checkout or a merge
 		err = ensureGitFiles(s.state)
 	}
-	if err := errors.Join(err, seclude(dir, it), writeItem(dir, it), writeClaim(dir, it)); err != nil {
+	if err := errors.Join(err, protectEvidence(dir, it), writeItem(dir, it), writeClaim(dir, it)); err != nil {
 		return err
 	}
 	return s.move(dir, Pending, it.ID)
@@ -224,11 +225,11 @@ func (tx *Tx) Discard(id string) error {
 			return err
 		}
 	}
-	return tx.conclude(id, Pending, Discarded)
+	return tx.moveAndAnnounce(id, Pending, Discarded)
 }
 
-// conclude moves an item, and leaves word of that for the agents.
-func (tx *Tx) conclude(id string, from, to Status) error {
+// moveAndAnnounce moves an item, and records the move for the hook to tell agents.
+func (tx *Tx) moveAndAnnounce(id string, from, to Status) error {
 	if err := session.Announce(tx.s.StateDir(), id, string(to)); err != nil {
 		return err
 	}

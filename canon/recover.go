@@ -11,10 +11,10 @@ import (
 	"stet/internal/session"
 )
 
-// A verdict changes both an item and RULES.md, and the item's move decides
-// which way that went: the rule is written before the move to decided, and
-// removed after the move back. So a writer that stops half-way can leave only
-// a rule whose question is open. A mark beside the item leads the next writer to it.
+// A verdict changes both an item and RULES.md, and counts once the item has moved
+// to decided/. The rule is written before that move, and an undo removes it after
+// the move back. So a killed writer can leave only a rule whose question is open.
+// A mark file, pending/.ID.lock, tells the next writer to remove that rule.
 
 const markSuffix = ".lock"
 
@@ -45,8 +45,8 @@ func (tx *Tx) begin(id string) error {
 	return f.Close()
 }
 
-// finish makes the canon and the news agree with where an item is. If it
-// cannot, the mark stays, and the next writer tries.
+// finish makes RULES.md, and what agents are told, agree with an item's status.
+// If it cannot, the mark stays, and the next writer tries again.
 func (tx *Tx) finish(id string) {
 	var err error
 	switch it, status, damage := tx.s.Item(id); {

@@ -6,6 +6,21 @@ import (
 	"strings"
 )
 
+// Remove replaces the entry that ref names with a tombstone, and returns it.
+func (tx *Tx) Remove(kind Kind, ref string) (Entry, error) {
+	var removed Entry
+	_, err := tx.rewrite(kind, func(d *document, c *change) (string, error) {
+		g, err := d.find(ref)
+		if err != nil {
+			return "", err
+		}
+		removed = g.versions[0]
+		d.planRemoval(c, g)
+		return "", nil
+	})
+	return removed, err
+}
+
 // RemoveAll is [Tx.Remove] for several entries, in one write: if a ref names
 // nothing, none is removed. A ref may also be a range of numbers, such as "3-7".
 // Both its ends must exist, and numbers between them may be missing.
@@ -20,7 +35,8 @@ func (tx *Tx) RemoveAll(kind Kind, refs []string) ([]Entry, error) {
 			}
 			for _, g := range groups {
 				if !seen[g] {
-					seen[g], removed = true, append(removed, g.versions[0])
+					seen[g] = true
+					removed = append(removed, g.versions[0])
 					d.planRemoval(c, g)
 				}
 			}
@@ -93,4 +109,30 @@ func (d *document) findRange(ref string) ([]*group, error) {
 		groups = append(groups, g)
 	}
 	return groups, nil
+}
+
+// removable returns the lines to delete with an entry. They exclude text that a person
+// typed below an entry that stet wrote, or under a subheading, which may be about something else.
+func (d *document) removable(g *group) []int {
+	foreign := d.lines[g.headings[0]].id != ""
+	return slices.DeleteFunc(slices.Clone(g.owned), func(i int) bool {
+		l := d.lines[i]
+		foreign = foreign || strings.HasPrefix(l.raw, "###")
+		return foreign && l.kind == lineText && l.id == "" && !strings.HasPrefix(l.text, ">")
+	})
+}
+
+// Withdraw deletes entries that were added by mistake, in one write. It leaves no
+// tombstone, so their ids and numbers are free again. It passes over an id that is not there.
+func (tx *Tx) Withdraw(kind Kind, ids ...string) error {
+	_, err := tx.rewrite(kind, func(d *document, c *change) (string, error) {
+		for _, g := range d.groups {
+			if len(g.versions) > 0 && slices.Contains(ids, g.id) {
+				c.delete(d.removable(g)...)
+				c.touched = append(c.touched, g.id)
+			}
+		}
+		return "", nil
+	})
+	return err
 }

@@ -23,18 +23,18 @@ func qualifier(origin string) string {
 }
 
 // Source returns a store for another RULES.md, in dir, whose rules hold in this
-// project. Its index and its lock go in state. With no origin, it stands in for the project.
+// project. Its index and its lock go in state. With no origin, its rules count as the project's own.
 func (s *Store) Source(origin, dir, state string) *Store {
 	source := &Store{root: s.root, dir: dir, state: state, origin: origin}
 	source.caseOnce.Do(func() { source.ignoresCase = s.IgnoresCase() })
 	return source
 }
 
-// shown is a file's name in messages.
-func (s *Store) shown(kind Kind) string {
+// displayName is the name of one of the store's files in messages.
+func (s *Store) displayName(kind Kind) string {
 	switch s.origin {
 	case "":
-		return kind.shown()
+		return kind.displayName()
 	case FromUser:
 		return s.File(kind)
 	}

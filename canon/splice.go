@@ -20,9 +20,9 @@ import (
 // maxAdditions is how many an index takes before it is made anew, since each lookup reads them all.
 const maxAdditions = 64
 
-var errIrregular = errors.New("the whole file must be parsed")
+var errCannotSplice = errors.New("the whole file must be parsed")
 
-// Alike returns, by number, at least the entries whose words could say what e's do.
+// Alike returns, by number, the entries that could be duplicates of e, and perhaps others.
 func (tx *Tx) Alike(kind Kind, e Entry) (entries []Entry, err error) {
 	x, err := tx.openToAdd(kind)
 	if err == nil {
@@ -51,18 +51,18 @@ func wordKeys(e *Entry) []string {
 	return keys
 }
 
-func fileWords(b *index.Builder, e *Entry) {
+func indexWords(b *index.Builder, e *Entry) {
 	for _, key := range wordKeys(e) {
-		b.File(key, "")
+		b.AddKey(key, "")
 	}
 }
 
-// openToAdd opens an index that has the positions. It makes one if the file is regular.
+// openToAdd opens an index that has the positions. It makes one if the file allows splicing.
 func (tx *Tx) openToAdd(kind Kind) (*index.Index, error) {
 	if x, err := tx.s.openWithPositions(kind); err == nil || !safefile.IsDir(tx.s.cache(kind).Dir) {
 		return x, err
 	}
-	if file, err := tx.load(kind); err == nil && file.isRegular() {
+	if file, err := tx.load(kind); err == nil && file.allowsSplice() {
 		if list, scopes := tx.s.scoped(file.document); len(list.Problems) == 0 {
 			tx.s.saveIndex(kind, file.data, list, scopes, new(file.positions()))
 		}
@@ -81,7 +81,7 @@ func (s *Store) openWithPositions(kind Kind) (*index.Index, error) {
 	}
 	if count(keyPositions) != 1 || count(keyAdded) >= maxAdditions {
 		x.Close()
-		return nil, errIrregular
+		return nil, errCannotSplice
 	}
 	return x, nil
 }
@@ -91,7 +91,7 @@ func readPositions(kind Kind, x *index.Index) (positions, error) {
 	found, _ := index.Read[positions](x) // the next read has its error too
 	added, err := readAdditions(x)
 	if err != nil || len(found) != 1 {
-		return positions{}, errIrregular
+		return positions{}, errCannotSplice
 	}
 	for _, a := range added {
 		found[0].add(kind, a)
@@ -122,14 +122,15 @@ func readEntries(x *index.Index) ([]Entry, error) {
 }
 
 // splice adds an entry as [Tx.rewrite] would, and parses only that entry. It
-// writes nothing and returns errIrregular where it cannot be sure of that.
+// writes nothing and returns errCannotSplice where it cannot be sure of that.
 func (tx *Tx) splice(kind Kind, e Entry) (Entry, error) {
-	if e.ID = cmp.Or(e.ID, randomID()); len(e.ID) >= derivedIDLength { // a derived id is taken without being written down
-		return Entry{}, errIrregular
+	e.ID = cmp.Or(e.ID, randomID())
+	if len(e.ID) >= derivedIDLength { // a derived id is taken without being written down
+		return Entry{}, errCannotSplice
 	}
 	x, err := tx.openToAdd(kind)
 	if err != nil {
-		return Entry{}, errIrregular
+		return Entry{}, errCannotSplice
 	}
 	defer x.Close()
 	p, err := readPositions(kind, x)
@@ -139,14 +140,14 @@ func (tx *Tx) splice(kind Kind, e Entry) (Entry, error) {
 	before, readErr := tx.s.readFile(kind)
 	text, encoding, err := plain.Decode(before)
 	if readErr != nil || err != nil || text == "" || !x.IsOf(before) || strings.Contains(text, e.ID) {
-		return Entry{}, errIrregular
+		return Entry{}, errCannotSplice
 	}
 	e.N = p.highest + 1
 	lines, place := entryLines(kind, e), p.placeFor(e)
 	alone := parseDocument(kind, splitLines(strings.Join(lines, "\n")))
 	list, scopes := tx.s.scoped(alone)
-	if !alone.isRegular() || len(list.Problems) > 0 || len(list.Entries) != 1 {
-		return Entry{}, errIrregular
+	if !alone.allowsSplice() || len(list.Problems) > 0 || len(list.Entries) != 1 {
+		return Entry{}, errCannotSplice
 	}
 
 	// The gaps around an entry depend only on the line above it and the line below.
@@ -165,7 +166,7 @@ func (tx *Tx) splice(kind Kind, e Entry) (Entry, error) {
 	stored, now := list.Entries[0], splitLines(middle)
 	heading := first + slices.IndexFunc(now, func(l line) bool { return l.id == e.ID })
 	stored.Line = heading + 1
-	added := addition{mark{heading, firstGlob(stored)}, e.N, place, len(now) - len(around)}
+	added := addition{insertPoint{heading, firstGlob(stored)}, e.N, place, len(now) - len(around)}
 	tx.s.extendIndex(kind, x, after, &stored, scopes[0], &added)
 	return stored, nil
 }
@@ -174,17 +175,18 @@ func (tx *Tx) splice(kind Kind, e Entry) (Entry, error) {
 func (s *Store) extendIndex(kind Kind, x *index.Index, data []byte, e *Entry, covered *scope.Scope, a *addition) {
 	_ = s.cache(kind).Extend(x, data, func(b *index.Builder) {
 		b.Add(e)
-		fileEntry(b, e, covered)
-		fileWords(b, e)
+		indexEntry(b, e, covered)
+		indexWords(b, e)
 		b.Add(a)
-		b.File(keyAdded, "")
+		b.AddKey(keyAdded, "")
 	})
 }
 
 // skipLines returns the offset that is n lines on from another, or the end.
 func skipLines(text string, offset, n int) int {
 	for raw := range strings.Lines(text[offset:]) {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			break
 		}
 		offset += len(raw)

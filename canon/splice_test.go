@@ -80,7 +80,7 @@ func TestSpliceEqualsARewrite(t *testing.T) {
 			if x, err := quick.openWithPositions(kind); err == nil {
 				p := must(readPositions(kind, x))(t)
 				x.Close()
-				if whole := must(quick.load(kind))(t); gotErr == nil && (!reflect.DeepEqual(p, whole.positions()) || !whole.isRegular()) {
+				if whole := must(quick.load(kind))(t); gotErr == nil && (!reflect.DeepEqual(p, whole.positions()) || !whole.allowsSplice()) {
 					t.Fatalf("the positions are %+v, want %+v, of a regular file", p, whole.positions())
 				}
 				spliced++
@@ -117,7 +117,7 @@ func TestSpliceAfterAnUnfinishedWriter(t *testing.T) {
 		t.Errorf("%d notes are left", got)
 	}
 	tx := &Tx{s: s, reindex: map[string]func(){}}
-	if _, err := tx.splice(Note, Entry{Text: "One more", Date: "2026-03-14"}); errors.Is(err, errIrregular) || tx.last.document != nil {
+	if _, err := tx.splice(Note, Entry{Text: "One more", Date: "2026-03-14"}); errors.Is(err, errCannotSplice) || tx.last.document != nil {
 		t.Errorf("the file was parsed: %v", err)
 	}
 }

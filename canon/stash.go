@@ -15,7 +15,7 @@ import (
 
 // Files in the backup.
 const (
-	stashSeenName = "stash-seen" // has the time of the stash's log when the queue was last in place
+	stashSeenName = "stash-seen" // its time is that of the stash's log when the queue was last in place
 	stashedName   = "stashed"    // holds the size of that log once it was found to hold the queue
 )
 

@@ -1,12 +1,6 @@
-// Package canon stores a repository's notes, rules and open questions.
-//
-// Start with [Open], and write through [Store.Update]. Writers lock, then
-// replace files by rename, so a reader needs no lock and never sees half an
-// entry. docs/reference/files.md describes the files.
 package canon
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,7 +25,7 @@ type Store struct {
 
 	origin string // empty for the project itself; see Source
 
-	onBackup atomic.Bool // the queue is away, and its backup stands in
+	onBackup atomic.Bool // git has taken the queue, so its backup is used instead
 
 	lastIndex atomic.Pointer[index.Index]
 
@@ -97,50 +91,6 @@ func (s *Store) probeCase() bool {
 	}
 	lower, err := os.Stat(s.dir)
 	return err == nil && os.SameFile(upper, lower)
-}
-
-// A Tx changes a store while holding its lock. Each call is durable when it
-// returns; an error in a later call does not undo it.
-type Tx struct {
-	s       *Store
-	reindex map[string]func() // by file, for after the lock is given up
-	last    parsedFile
-
-	unlockPersonal func() // set once a verdict has touched the personal rules
-}
-
-// Update runs fn as the clone's only writer. Calls must not nest.
-func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
-	queued := safefile.Exists(s.lockFile())
-	unlock, withQueue, err := s.lock(ctx)
-	if err != nil {
-		return s.explainReadOnly(err)
-	}
-	tx := &Tx{s: s, reindex: map[string]func(){}}
-	defer func() {
-		if tx.unlockPersonal != nil {
-			tx.unlockPersonal()
-		}
-		unlock()
-		if queued { // more writers may follow, so the index is left to the next reader
-			return
-		}
-		for _, save := range tx.reindex {
-			save()
-		}
-	}()
-	safefile.Sweep(s.dir)
-	if withQueue {
-		s.onBackup.Store(s.isStashed())
-		if !s.inStep() || len(s.swept(statuses...)) > 0 {
-			_ = s.syncQueue() // the copy is a safeguard, and no reason to refuse a write
-		}
-		defer func() { _ = s.syncQueue() }()
-		for _, id := range s.marked(Pending) {
-			tx.finish(id)
-		}
-	}
-	return s.explainReadOnly(fn(tx))
 }
 
 // Covers reports whether globs cover any of names; see [Store.Names]. No globs

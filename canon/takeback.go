@@ -68,6 +68,25 @@ func (tx *Tx) TakeBack(undo Undo) error {
 	return err
 }
 
+// Revert gives a file the bytes that it had before the entries of some ids were added or edited.
+// It does not put back a credential, and fails with [ErrInvalid] instead.
+func (tx *Tx) Revert(kind Kind, earlier []byte, ids []string) error {
+	now, err := tx.load(kind)
+	if err != nil {
+		return err
+	}
+	tx.last = parsedFile{}
+	d, _, err := tx.s.parse(kind, earlier)
+	if err != nil {
+		return err
+	}
+	if err := refuseCredentials("earlier "+kind.file(), d.texts(), now.texts()); err != nil {
+		return err
+	}
+	tx.reindex[tx.s.File(kind)] = func() { tx.s.reindex(kind) }
+	return tx.write(kind, now.data, earlier, changesOf(ids, now.document, d))
+}
+
 func (d *document) groupsByID() map[string]*group {
 	byID := make(map[string]*group, len(d.groups))
 	for _, g := range d.groups {

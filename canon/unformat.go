@@ -14,7 +14,7 @@ func isWordAt(s string, i int) bool {
 	return i >= 0 && i < len(s) && (s[i] >= 0x80 || s[i] > ' ' && !markdown.IsPunct(s[i]))
 }
 
-// unformat undoes that in a line that Prettier has surely been over.
+// unformat restores the globs in a line that Prettier has certainly rewritten.
 func unformat(s string) (globs string, guessed bool) {
 	var b strings.Builder
 	for i := 0; i < len(s); i++ {
@@ -36,7 +36,7 @@ func unformat(s string) (globs string, guessed bool) {
 	return b.String(), guessed
 }
 
-// unformatTyped undoes it in a line that may be just as it was typed, where
+// unformatTyped restores them in a line that Prettier may not have touched, where
 // pages/_app.tsx, __tests__ and src\*.ts must stay. Code spans are left alone.
 func unformatTyped(s string) (globs string, guessed bool) {
 	if !strings.ContainsAny(s, `_\`) && !strings.Contains(s, "**") {
@@ -133,6 +133,7 @@ func pairUp(free, opening, closing []int) []int {
 }
 
 // isEscaped tells Markdown's backslashes in a glob from those of a Windows path.
+// A glob such as Dockerfile\* could be either, and is read as a path.
 func isEscaped(glob string) bool {
 	return strings.Contains(glob, "/") || strings.HasPrefix(strings.TrimPrefix(glob, "!"), `\`) ||
 		strings.Contains(glob, `\_\`) || strings.Contains(glob, `.\*`) && !strings.HasPrefix(glob, `.\`)

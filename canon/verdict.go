@@ -39,7 +39,8 @@ func (tx *Tx) Decide(id string, v Verdict) (*Item, *Entry, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	it.Verdict, it.Because = plain.Line(v.Choice), strings.TrimSpace(plain.Text(v.Because))
+	it.Verdict = plain.Line(v.Choice)
+	it.Because = strings.TrimSpace(plain.Text(v.Because))
 	if err := refuseCredentials("verdict", []string{it.Verdict, it.Because}, nil); err != nil {
 		return nil, nil, err
 	}
@@ -53,7 +54,8 @@ func (tx *Tx) Decide(id string, v Verdict) (*Item, *Entry, error) {
 	for _, label := range it.Labels() {
 		parts = append(parts, label+" = "+it.Map[label])
 	}
-	if it.DecidedAt = timestamp(); it.Proposal == nil { // a proposal was never blind
+	it.DecidedAt = timestamp()
+	if it.Proposal == nil { // a proposal was never blind
 		it.Revealed = strings.Join(parts, ", ")
 	}
 
@@ -62,16 +64,17 @@ func (tx *Tx) Decide(id string, v Verdict) (*Item, *Entry, error) {
 	}
 	defer tx.finish(id)
 	tx.s.sweepDrafts()
-	rule, err := tx.word(it, Pending, v.Wording)
+	rule, err := tx.applyWording(it, Pending, v.Wording)
 	if err != nil {
 		return nil, nil, err
 	}
-	if _ = os.Remove(tx.s.draftFile(id)); v.Draft {
+	_ = os.Remove(tx.s.draftFile(id)) // usually there is none, and one that stays soon expires
+	if v.Draft {
 		if err := os.WriteFile(tx.s.draftFile(id), nil, 0o666); err != nil {
 			return nil, nil, err
 		}
 	}
-	return it, rule, tx.conclude(id, Pending, Decided)
+	return it, rule, tx.moveAndAnnounce(id, Pending, Decided)
 }
 
 // Settle gives a decided question its final wording, and ends its draft. With
@@ -83,7 +86,7 @@ func (tx *Tx) Settle(id string, w *Wording) (*Entry, error) {
 	}
 	var rule *Entry
 	if w != nil {
-		rule, err = tx.word(it, Decided, *w)
+		rule, err = tx.applyWording(it, Decided, *w)
 	} else {
 		rule, err = tx.s.RuleOf(it)
 	}
@@ -100,27 +103,27 @@ func (tx *Tx) Reopen(id string) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := tx.nameRule(it); err != nil {
+	if err := tx.storeRuleID(it); err != nil {
 		return nil, err
 	}
 	if err := tx.begin(id); err != nil {
 		return nil, err
 	}
 	defer tx.finish(id)
-	if err := tx.conclude(id, Decided, Pending); err != nil {
+	if err := tx.moveAndAnnounce(id, Decided, Pending); err != nil {
 		return nil, err
 	}
 	rule, err := tx.dropRule(it, Pending)
-	if err != nil { // the rule stays, so its verdict does
+	if err != nil { // the rule could not be removed, so the verdict is put back
 		return nil, errors.Join(err, tx.s.move(tx.s.ItemDir(Pending, id), Decided, id))
 	}
 	_ = tx.s.forgetVerdict(it) // the verdict in an open item is never read
 	return rule, nil
 }
 
-// nameRule gives a decided item of the original tool's the id of its rule,
-// which could not otherwise be found once the item is open.
-func (tx *Tx) nameRule(it *Item) error {
+// storeRuleID stores the rule's id in an item that the original Node tool decided.
+// Without it, the rule could not be found once the item is open again.
+func (tx *Tx) storeRuleID(it *Item) error {
 	rule, err := tx.s.RuleOf(it)
 	if rule == nil || it.RuleID != "" {
 		return err

@@ -9,7 +9,13 @@ import (
 	"stet/internal/plain"
 )
 
-// A version is one of the wordings that a group has for a heading or a provenance line.
+// A union merge can bring back a line that the other branch replaced. So an edit
+// appends a digest of the old wording to the id on the line that it changes, as in
+// "id:k3f9qb.x7mp". These digests are the line's lineage. A line that appears in
+// another's lineage is ignored. Two edits of one line are in neither's, so both apply.
+// The lines of a body have no lineage.
+
+// A version is one of the wordings that a group has for a heading, a provenance line or a field.
 type version struct {
 	index   int
 	lineage string
@@ -22,16 +28,17 @@ const lineageStep = 4
 // next is the lineage of a line that replaces v.
 func (v version) next() string { return v.lineage + digest(v.meaning, lineageStep) }
 
-// stamped adds to a heading's lineage that the entry has moved to the number n, if it has.
-func (g *group) stamped(lineage string, n int) string {
-	if g.origin == 0 || g.origin == n {
+// withRenumbering adds a record such as "5to7" to a heading's lineage, if n is not the entry's
+// first number. A branch that still says 5 is then known to mean the same entry.
+func (g *group) withRenumbering(lineage string, n int) string {
+	if g.firstN == 0 || g.firstN == n {
 		return lineage
 	}
-	return strings.TrimPrefix(lineage+"."+strconv.Itoa(g.origin)+stampWord+strconv.Itoa(n), ".")
+	return strings.TrimPrefix(lineage+"."+strconv.Itoa(g.firstN)+renumberWord+strconv.Itoa(n), ".")
 }
 
-// current drops repeats, and the lines that an edit replaced but a merge brought back.
-func current(versions []version) []version {
+// currentVersions drops repeats, and the lines that an edit replaced but a merge brought back.
+func currentVersions(versions []version) []version {
 	if len(versions) < 2 {
 		return versions
 	}
@@ -56,7 +63,7 @@ func (d *document) headingVersions(g *group) []version {
 		l := d.lines[i]
 		versions = append(versions, version{index: i, lineage: l.lineage, meaning: literal(l)})
 	}
-	return current(versions)
+	return currentVersions(versions)
 }
 
 // literal returns a line's text. Only stet's own lines, which have an id, hold escapes.
@@ -70,10 +77,10 @@ func literal(l line) string {
 // readMarkdown returns the text that stet wrote as s.
 func readMarkdown(s string) string { return plain.Text(markdown.Unescape(s)) }
 
-func (d *document) sourceVersions(g *group) []version {
+func (d *document) provenanceVersions(g *group) []version {
 	var versions []version
 	var additions []provenance
-	for _, i := range g.sources {
+	for _, i := range g.provenances {
 		l := d.lines[i]
 		p := parseProvenance(l.text)
 		switch {
@@ -87,16 +94,17 @@ func (d *document) sourceVersions(g *group) []version {
 		case p.emptyGlobs:
 			d.reportOf(g, UnreadScope, i, `has "Globs:" with none after it, so it applies to every file`)
 		}
-		if l.id == "" && !namesSource(l.text) { // a hand-typed "Globs: …" line
+		if l.id == "" && !opensProvenance(l.text) { // a hand-typed "Globs: …" line
 			additions = append(additions, p)
 			continue
 		}
 		versions = append(versions, version{index: i, lineage: l.lineage, meaning: p.meaning(), source: p})
 	}
-	if versions = current(versions); len(versions) > 1 && slices.ContainsFunc(g.sources, func(i int) bool { return d.lines[i].id != "" }) {
+	versions = currentVersions(versions)
+	if len(versions) > 1 && slices.ContainsFunc(g.provenances, func(i int) bool { return d.lines[i].id != "" }) {
 		// A merge can strand the line of an entry that has no id below one that has.
 		versions = slices.DeleteFunc(versions, func(v version) bool {
-			own := d.lines[v.index].id != "" || slices.ContainsFunc(g.sources, func(i int) bool {
+			own := d.lines[v.index].id != "" || slices.ContainsFunc(g.provenances, func(i int) bool {
 				return d.lines[i].id != "" && parseProvenance(d.lines[i].text).meaning() == v.meaning
 			})
 			if !own {
@@ -111,7 +119,8 @@ func (d *document) sourceVersions(g *group) []version {
 	for i := range versions {
 		for _, p := range additions {
 			s := &versions[i].source
-			s.tags, s.globs = appendNew(s.tags, p.tags...), appendNew(s.globs, p.globs...)
+			s.tags = appendNew(s.tags, p.tags...)
+			s.globs = appendNew(s.globs, p.globs...)
 		}
 	}
 	return versions
@@ -126,7 +135,7 @@ func (g *group) ref() string {
 
 // resolve works out what a group says.
 func (d *document) resolve(g *group) {
-	headings, sources := d.headingVersions(g), d.sourceVersions(g)
+	headings, sources := d.headingVersions(g), d.provenanceVersions(g)
 	body, _ := d.bodyOf(g)
 	fields, count := d.fieldVersions(g), max(len(headings), len(sources))
 	for which, versions := range fields {

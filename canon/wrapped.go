@@ -8,7 +8,7 @@ import "strings"
 func joinMarked(lines []line) bool {
 	first := &lines[0]
 	if first.id != "" || first.kind != lineProvenance && first.kind != lineField &&
-		(first.kind != lineText || !namesSource(first.text) && !namesField(first.text)) {
+		(first.kind != lineText || !opensProvenance(first.text) && !namesField(first.text)) {
 		return false
 	}
 	text := first.text
@@ -16,7 +16,7 @@ func joinMarked(lines []line) bool {
 		l := lines[i]
 		switch {
 		case l.kind == lineBlank && (l.id != "" || i+1 < len(lines) && lines[i+1].kind == lineBlank && lines[i+1].id != ""):
-		case l.kind != lineText && l.kind != lineProvenance, strings.HasPrefix(l.text, ">"), namesSource(l.text):
+		case l.kind != lineText && l.kind != lineProvenance, strings.HasPrefix(l.text, ">"), opensProvenance(l.text):
 			return false
 		default:
 			text += " " + strings.TrimSpace(l.text)
@@ -28,7 +28,7 @@ func joinMarked(lines []line) bool {
 		if whole.kind != lineProvenance && whole.kind != lineField {
 			return false
 		}
-		whole.raw, whole.more = first.raw, i
+		whole.raw, whole.continuations = first.raw, i
 		for *first = whole; i > 0; i-- {
 			lines[i].kind = lineWrapped
 		}
@@ -62,7 +62,7 @@ func joinWrapped(lines []line) {
 	for i := 1; i < min(len(lines), 2*maxGlobs); i++ {
 		l, previous := lines[i], lines[i-1].text
 		if l.kind != lineText && l.kind != lineProvenance ||
-			strings.HasPrefix(l.text, ">") || l.kind == lineProvenance && namesSource(l.text) {
+			strings.HasPrefix(l.text, ">") || l.kind == lineProvenance && opensProvenance(l.text) {
 			break
 		}
 		dangling := strings.HasSuffix(previous, ",") || strings.HasSuffix(previous, ":")
@@ -75,7 +75,7 @@ func joinWrapped(lines []line) {
 	}
 	for i := 1; i <= last; i++ {
 		first.text += " " + strings.TrimSpace(lines[i].text)
-		first.id, first.lineage, first.more = lines[i].id, lines[i].lineage, i
+		first.id, first.lineage, first.continuations = lines[i].id, lines[i].lineage, i
 		lines[i].kind = lineWrapped
 	}
 }
@@ -94,7 +94,7 @@ func joinBullets(lines []line) (found bool) {
 			lines[0].text += ","
 		}
 		lines[0].text += text[1:]
-		lines[0].more, lines[i].kind, found = i, lineWrapped, true
+		lines[0].continuations, lines[i].kind, found = i, lineWrapped, true
 	}
 	return found
 }

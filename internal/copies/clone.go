@@ -23,7 +23,7 @@ func cloneAround(canonDir string) clone {
 	return clone{checkout, Place{Worktree: checkout.Worktree(), Dir: rel}}
 }
 
-func (c clone) home() string { return filepath.Join(c.Common, "stet", "entries") }
+func (c clone) copiesDir() string { return filepath.Join(c.Common, "stet", "entries") }
 
 // canonDir returns the path of a place, or "" if its checkout is gone.
 func (c clone) canonDir(p Place) string {

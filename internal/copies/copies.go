@@ -32,7 +32,7 @@ type Parser func(name string, data []byte) (map[string][]Version, error)
 // A State is what has become of an entry.
 type State string
 
-// The states. The last is only ever in the log.
+// The states. A dropped copy stays only until the log is next rewritten.
 const (
 	present State = "present"
 	inGit   State = "in-git" // not in its file, but in a stash, the index or another branch
@@ -49,16 +49,16 @@ type Place struct {
 // A Copy is an entry as stet last saw it.
 type Copy struct {
 	Place
-	File    string    `json:"file"` // RULES.md or NOTES.md
-	ID      string    `json:"id"`
-	Lines   string    `json:"lines,omitempty"`
-	Earlier []string  `json:"earlier,omitempty"` // the wordings that it replaced
-	Before  []string  `json:"before,omitempty"`  // digests of the file before each write of it
-	ByStet  string    `json:"byStet,omitempty"`  // stet's wording, if Lines has since been edited by hand
-	Written time.Time `json:"written"`
-	State   State     `json:"state"`
-	Told    bool      `json:"told,omitempty"`
-	Seen    sighting  `json:"seen"`
+	File     string    `json:"file"` // RULES.md or NOTES.md
+	ID       string    `json:"id"`
+	Lines    string    `json:"lines,omitempty"`
+	Earlier  []string  `json:"earlier,omitempty"` // the wordings that it replaced
+	Before   []string  `json:"before,omitempty"`  // digests of the file before each write of it
+	ByStet   string    `json:"byStet,omitempty"`  // stet's wording, if Lines has since been edited by hand
+	Written  time.Time `json:"written"`
+	State    State     `json:"state"`
+	Reported bool      `json:"told,omitempty"` // the person knows that it is lost
+	Seen     fileState `json:"seen"`
 }
 
 type key struct {
@@ -71,10 +71,10 @@ func (c *Copy) key() key { return key{c.Place, c.File, c.ID} }
 // A Keeper holds the copies of one clone, and their lock.
 type Keeper struct {
 	clone
-	dir    string
-	parse  Parser
-	unlock func()
-	frozen error // why nothing can be saved
+	dir      string
+	parse    Parser
+	unlock   func()
+	readOnly error // why nothing can be saved
 
 	copies []*Copy // once loaded
 	loaded bool
@@ -82,13 +82,13 @@ type Keeper struct {
 }
 
 // Open locks the copies of the clone around canonDir, which need not exist.
-// They are in git's own directory. If that cannot be written, or there is none,
-// they wait below canonDir until it can.
+// They are kept in the git directory. If there is none, or it cannot be written,
+// they are kept in a fallback directory below canonDir, and moved when it can.
 func Open(ctx context.Context, canonDir string, parse Parser) (*Keeper, error) {
 	k := &Keeper{clone: cloneAround(canonDir), parse: parse}
-	err := k.lockHome(ctx, canonDir)
+	err := k.lockInGitDir(ctx, canonDir)
 	if err != nil && !errors.Is(err, safefile.ErrBusy) && ctx.Err() == nil {
-		err = k.lockSpare(ctx, canonDir)
+		err = k.lockFallback(ctx, canonDir)
 	}
 	return k, err
 }
@@ -97,39 +97,41 @@ func Open(ctx context.Context, canonDir string, parse Parser) (*Keeper, error) {
 // copies in a git directory that it cannot change.
 func Inspect(ctx context.Context, canonDir string, parse Parser) (*Keeper, error) {
 	k := &Keeper{clone: cloneAround(canonDir), parse: parse}
-	err := k.lockHome(ctx, canonDir)
+	err := k.lockInGitDir(ctx, canonDir)
 	switch {
 	case err == nil:
 		return k, nil
-	case k.Common == "" || !hasLog(k.home()):
-		return k, k.lockSpare(ctx, canonDir)
+	case k.Common == "" || !hasLog(k.copiesDir()):
+		return k, k.lockFallback(ctx, canonDir)
 	}
-	k.dir, k.unlock, k.frozen = k.home(), func() {}, err
-	_, err = k.takeIn(spareDir(canonDir))
+	k.dir = k.copiesDir()
+	k.unlock = func() {}
+	k.readOnly = err
+	_, err = k.mergeFallback(fallbackDir(canonDir))
 	return k, err
 }
 
-func (k *Keeper) lockHome(ctx context.Context, canonDir string) error {
+func (k *Keeper) lockInGitDir(ctx context.Context, canonDir string) error {
 	if k.Common == "" {
 		return errors.ErrUnsupported
 	}
-	if err := k.lock(ctx, k.home()); err != nil {
+	if err := k.lock(ctx, k.copiesDir()); err != nil {
 		return err
 	}
-	spare := spareDir(canonDir)
-	if found, _ := k.takeIn(spare); found && k.saveLog() == nil {
+	fallback := fallbackDir(canonDir)
+	if found, _ := k.mergeFallback(fallback); found && k.saveLog() == nil {
 		k.saveWatch(watch{logName: "unreviewed"})
-		_ = os.RemoveAll(spare)
+		_ = os.RemoveAll(fallback)
 	}
 	return nil
 }
 
-func (k *Keeper) lockSpare(ctx context.Context, canonDir string) error {
-	spare := spareDir(canonDir)
-	if err := k.lock(ctx, spare); err != nil {
+func (k *Keeper) lockFallback(ctx context.Context, canonDir string) error {
+	fallback := fallbackDir(canonDir)
+	if err := k.lock(ctx, fallback); err != nil {
 		return err
 	}
-	ignore := filepath.Join(spare, ".gitignore")
+	ignore := filepath.Join(fallback, ".gitignore")
 	if info, err := os.Lstat(ignore); err != nil || info.Size() == 0 {
 		writeUnsynced(ignore, "*\n")
 	}
@@ -139,10 +141,10 @@ func (k *Keeper) lockSpare(ctx context.Context, canonDir string) error {
 // Exist reports whether the clone around canonDir has any copies.
 func Exist(canonDir string) bool {
 	c := cloneAround(canonDir)
-	return c.Common != "" && hasLog(c.home()) || hasLog(spareDir(canonDir))
+	return c.Common != "" && hasLog(c.copiesDir()) || hasLog(fallbackDir(canonDir))
 }
 
-func spareDir(canonDir string) string { return filepath.Join(canonDir, "sessions", ".entries") }
+func fallbackDir(canonDir string) string { return filepath.Join(canonDir, "sessions", ".entries") }
 
 func hasLog(dir string) bool { return safefile.Exists(filepath.Join(dir, logName)) && !isLinked(dir) }
 
@@ -164,12 +166,12 @@ func (k *Keeper) lock(ctx context.Context, dir string) (err error) {
 // Close gives up the lock.
 func (k *Keeper) Close() { k.unlock() }
 
-// takeIn adds the copies that wait in a spare directory, and reports whether there were any.
-func (k *Keeper) takeIn(spare string) (bool, error) {
-	if !hasLog(spare) {
+// mergeFallback adds the copies that are in a fallback directory, and reports whether there were any.
+func (k *Keeper) mergeFallback(fallback string) (bool, error) {
+	if !hasLog(fallback) {
 		return false, nil
 	}
-	waiting, err := readLog(spare)
+	waiting, err := readLog(fallback)
 	if err = cmp.Or(err, k.load()); err != nil {
 		return false, err
 	}
@@ -193,7 +195,9 @@ type Change struct {
 // before. Call [Keeper.CatchUp] ahead of the write. It reads no other copy,
 // except each time that the log has doubled.
 func (k *Keeper) Record(ctx context.Context, file string, before []byte, changes []Change) error {
-	was, now, seen := []string{digest(before)}, time.Now(), k.sight(k.place, file)
+	was := []string{digest(before)}
+	now := time.Now()
+	seen := k.stateOf(k.place, file)
 	lines := make([]logLine, len(changes))
 	for i, change := range changes {
 		c := Copy{Place: k.place, File: file, ID: change.ID, Lines: change.Lines, Earlier: change.Earlier, Before: was, Written: now, State: present, Seen: seen}
@@ -208,14 +212,15 @@ func (k *Keeper) Record(ctx context.Context, file string, before []byte, changes
 		return err
 	}
 	w.add(k.dir, filepath.Join(k.canonDir(k.place), file))
-	if k.saveWatch(w); doubled {
+	k.saveWatch(w)
+	if doubled {
 		_ = k.Review(ctx) // the copies stay if it fails
 	}
 	return nil
 }
 
-// CatchUp reviews the copies if anything but stet has changed their files. A
-// write must wait for it, since it hides who made the change before it.
+// CatchUp reviews the copies if anything but stet has changed their files. Call it
+// before a write, which destroys the evidence of who made the previous change.
 func (k *Keeper) CatchUp(ctx context.Context) error {
 	if w := readWatch(k.dir); w.outdated(k.dir) || len(w) == 0 && hasLog(k.dir) {
 		return k.Review(ctx)
@@ -240,10 +245,10 @@ func (k *Keeper) Losses() []Loss {
 	return losses
 }
 
-// MarkTold records that the person knows of every loss.
-func (k *Keeper) MarkTold() error {
+// MarkReported records that the person knows of every loss.
+func (k *Keeper) MarkReported() error {
 	for _, c := range k.copies {
-		c.Told = c.State == lost
+		c.Reported = c.State == lost
 	}
 	return k.save()
 }

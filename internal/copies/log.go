@@ -24,7 +24,7 @@ const (
 
 type logLine struct {
 	Copy
-	// Write marks a line that a write appended. All that was present in its place still was.
+	// Write marks a line that a write appended. Its Seen also holds for the other copies in its place.
 	Write bool `json:"write,omitempty"`
 }
 
@@ -35,13 +35,14 @@ func readLog(dir string) ([]*Copy, error) {
 		return nil, err
 	}
 	var all []*Copy
-	seen := map[Place]sighting{}
+	seen := map[Place]fileState{}
 	for text := range bytes.Lines(data) {
 		var l logLine
 		if json.Unmarshal(text, &l) != nil || !filepath.IsLocal(filepath.Join(l.Dir, l.File)) {
 			continue
 		}
-		if all = append(all, &l.Copy); l.Write {
+		all = append(all, &l.Copy)
+		if l.Write {
 			seen[l.Place] = l.Seen
 		}
 	}
@@ -64,11 +65,13 @@ func latest(all []*Copy) (kept []*Copy) {
 	for _, c := range all {
 		i, ok := at[c.key()]
 		if !ok {
-			at[c.key()], kept = len(kept), append(kept, c)
+			at[c.key()] = len(kept)
+			kept = append(kept, c)
 			continue
 		}
 		if len(c.Earlier) > 0 {
-			c.Earlier, c.Before = merge(kept[i].Earlier, c.Earlier), merge(kept[i].Before, c.Before)
+			c.Earlier = merge(kept[i].Earlier, c.Earlier)
+			c.Before = merge(kept[i].Before, c.Before)
 		}
 		kept[i] = c
 	}
@@ -96,7 +99,7 @@ func encode(lines []logLine) ([]byte, error) {
 	return b.Bytes(), nil
 }
 
-// appendLog reports whether the log has passed a power of two.
+// appendLog adds lines to the log, and reports whether its size has passed a power of two.
 func (k *Keeper) appendLog(lines []logLine) (doubled bool, err error) {
 	data, err := encode(lines)
 	if err != nil {

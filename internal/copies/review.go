@@ -21,13 +21,13 @@ const (
 // entries are those of one version of a file, by id.
 type entries map[string][]Version
 
-// A wanted is a copy, with what it says.
-type wanted struct {
+// A parsedCopy is a copy with its parsed version.
+type parsedCopy struct {
 	*Copy
 	Version
 }
 
-func (e entries) has(w wanted) bool {
+func (e entries) has(w parsedCopy) bool {
 	return slices.ContainsFunc(e[w.ID], func(v Version) bool { return v.Wording == w.Wording })
 }
 
@@ -54,7 +54,7 @@ func (k *Keeper) Review(ctx context.Context) error {
 	for file, copies := range byFile {
 		errs = append(errs, k.reviewFile(ctx, file.Place, file.file, copies))
 	}
-	// Of two copies that have come to one place, the one in the file stands.
+	// If two copies of an entry now have the same place, the one that is in the file is kept.
 	slices.SortStableFunc(k.copies, func(a, b *Copy) int { return rank(a) - rank(b) })
 	k.copies = latest(k.copies)
 	slices.SortStableFunc(k.copies, func(a, b *Copy) int { return a.Written.Compare(b.Written) })
@@ -85,20 +85,20 @@ func (k *Keeper) read(p Place, file string) (entries, error) {
 }
 
 func (k *Keeper) reviewFile(ctx context.Context, p Place, file string, copies []*Copy) error {
-	seen := k.sight(p, file)
+	seen := k.stateOf(p, file)
 	now, err := k.read(p, file)
 	if err != nil {
 		return nil //nolint:nilerr // readers report it, and nothing can be told until it is mended
 	}
-	var missing, old []wanted
+	var missing, old []parsedCopy
 	for _, c := range copies {
-		w, ok := k.want(c, now)
+		w, ok := k.parseCopy(c, now)
 		versions, known := now[c.ID]
 		switch {
 		case !ok, known && len(versions) == 0:
 			c.State = dropped
 		case now.has(w):
-			c.State, c.Told, c.Seen = present, false, seen
+			c.State, c.Reported, c.Seen = present, false, seen
 			if time.Since(c.Written) > keepCommitted {
 				old = append(old, w)
 			}
@@ -111,53 +111,58 @@ func (k *Keeper) reviewFile(ctx context.Context, p Place, file string, copies []
 	if len(missing)+len(old) == 0 {
 		return nil
 	}
-	g := k.gitFor(ctx, p, file)
+	h := k.historyOf(ctx, p, file)
 	gone := 0 // since the last review
 	for _, w := range missing {
 		if w.State == present {
 			gone++
 		}
 	}
-	missing = slices.DeleteFunc(missing, func(w wanted) bool {
-		if w.State != present || now == nil || !g.byHand(w, gone == 1) {
+	missing = slices.DeleteFunc(missing, func(w parsedCopy) bool {
+		if w.State != present || now == nil || !h.byHand(w, gone == 1) {
 			return false
 		}
-		if w.State = dropped; len(now[w.ID]) == 1 {
+		w.State = dropped
+		if len(now[w.ID]) == 1 {
 			if w.ByStet == "" {
 				w.ByStet = w.Wording
 			}
-			w.Copy.Lines, w.Earlier, w.State, w.Seen = now[w.ID][0].Lines, append(w.Earlier, w.Wording), present, seen
+			w.Copy.Lines = now[w.ID][0].Lines
+			w.Earlier = append(w.Earlier, w.Wording)
+			w.State = present
+			w.Seen = seen
 		}
 		return true
 	})
-	k.trace(g, p, now, missing)
+	k.locate(h, p, now, missing)
 	for _, w := range old {
-		if g.onBranch(w) {
+		if h.onBranch(w) {
 			w.State = dropped
 		}
 	}
-	return g.err
+	return h.err
 }
 
-// want reads a copy, unless the file still has its very lines.
-func (k *Keeper) want(c *Copy, now entries) (wanted, bool) {
+// parseCopy parses a copy. If the file still has exactly its lines, it reuses that parse.
+func (k *Keeper) parseCopy(c *Copy, now entries) (parsedCopy, bool) {
 	versions := now[c.ID]
 	if len(versions) != 1 || versions[0].Lines != c.Lines {
 		own, _ := k.parse(c.File, []byte(c.Lines))
 		versions = own[c.ID]
 	}
 	if len(versions) == 0 {
-		return wanted{}, false
+		return parsedCopy{}, false
 	}
-	return wanted{c, versions[0]}, true
+	return parsedCopy{c, versions[0]}, true
 }
 
-// trace looks for the entries that git has taken out of a file, which holds now.
-func (k *Keeper) trace(g *history, p Place, now entries, missing []wanted) {
+// locate sets the state of the entries that git has taken out of a file, by looking for
+// them in other worktrees, branches, stashes and history. now is what the file still has.
+func (k *Keeper) locate(h *history, p Place, now entries, missing []parsedCopy) {
 	if len(missing) == 0 {
 		return
 	}
-	file := g.file
+	file := h.file
 	others := map[Place]entries{}
 	for _, name := range k.Worktrees() {
 		if other := (Place{name, p.Dir}); other != p {
@@ -181,29 +186,33 @@ func (k *Keeper) trace(g *history, p Place, now entries, missing []wanted) {
 			}
 		}
 		switch twin := gists[w.Gist]; {
-		case twin != "" && len(now[w.ID]) == 0: // it was said again
+		case twin != "" && len(now[w.ID]) == 0: // it was made again under another id
 			w.State = dropped
 		case holder != nil: // as when a stash is popped in another worktree
 			k.stamps.add(k.dir, filepath.Join(k.canonDir(*holder), file))
-			w.Place, w.State, w.Told, w.Seen = *holder, present, false, k.sight(*holder, file)
-		case g.onBranch(w):
-			if w.State, w.Told = inGit, false; time.Since(w.Written) > keepCommitted {
+			w.Place = *holder
+			w.State = present
+			w.Reported = false
+			w.Seen = k.stateOf(*holder, file)
+		case h.onBranch(w):
+			w.State, w.Reported = inGit, false
+			if time.Since(w.Written) > keepCommitted {
 				w.State = dropped
 			}
-		case g.setAside(w):
-			w.State, w.Told = inGit, false
-		case g.inPast(w):
+		case h.inStashOrIndex(w):
+			w.State, w.Reported = inGit, false
+		case h.inHistory(w):
 			w.State = dropped
-		case g.err != nil:
+		case h.err != nil:
 			if w.State == present {
 				w.State = inGit
 			}
-		case w.Told && time.Since(time.Unix(0, w.Seen.Time)) > keepLost:
+		case w.Reported && time.Since(time.Unix(0, w.Seen.Time)) > keepLost:
 			w.State = dropped
 		default:
 			w.State = lost
 		}
-		if w.State == inGit && g.staged().has(w) {
+		if w.State == inGit && h.staged().has(w) {
 			k.stamps.add(k.dir, filepath.Join(k.Sibling(p.Worktree).GitDir, "index"))
 		}
 	}

@@ -16,22 +16,22 @@ import (
 type watch map[string]string
 
 const (
-	watchName = "watch"
-	news      = "*" // in a watch, for a loss that the person has not been told of
+	watchName     = "watch"
+	unreportedKey = "*" // the key that marks a loss that the person has not been told of
 )
 
 // Changed reports whether the clone around canonDir may have a loss that the
 // person has not been told of. It takes no lock and starts no program.
 func Changed(canonDir string) bool {
-	dir := spareDir(canonDir)
+	dir := fallbackDir(canonDir)
 	if c := cloneAround(canonDir); c.Common != "" {
 		if hasLog(dir) {
 			return true
 		}
-		dir = c.home()
+		dir = c.copiesDir()
 	}
 	w := readWatch(dir)
-	return w[news] != "" || w.outdated(dir)
+	return w[unreportedKey] != "" || w.outdated(dir)
 }
 
 func stamp(path string) string {
@@ -52,7 +52,7 @@ func (w watch) add(dir, path string) {
 
 func (w watch) outdated(dir string) bool {
 	for path, was := range w {
-		if path == news {
+		if path == unreportedKey {
 			continue
 		}
 		if !filepath.IsAbs(path) {
@@ -97,7 +97,7 @@ func writeUnsynced(path, text string) {
 	}
 }
 
-// watchAll stamps what every copy depends on. Take it before reading those files.
+// watchAll returns the stamps of all files that have copies. Call it before reading those files.
 func (k *Keeper) watchAll() watch {
 	w, done := watch{}, map[key]bool{}
 	for _, c := range k.copies {
@@ -115,8 +115,8 @@ func (k *Keeper) watchAll() watch {
 
 // save writes the log, and a watch with the stamps of the last review.
 func (k *Keeper) save() error {
-	if k.frozen != nil {
-		return k.frozen
+	if k.readOnly != nil {
+		return k.readOnly
 	}
 	if err := k.saveLog(); err != nil {
 		return err
@@ -125,9 +125,9 @@ func (k *Keeper) save() error {
 	if w == nil {
 		w = readWatch(k.dir)
 	}
-	delete(w, news)
-	if slices.ContainsFunc(k.copies, func(c *Copy) bool { return c.State == lost && !c.Told }) {
-		w[news] = "1"
+	delete(w, unreportedKey)
+	if slices.ContainsFunc(k.copies, func(c *Copy) bool { return c.State == lost && !c.Reported }) {
+		w[unreportedKey] = "1"
 	}
 	if !hasLog(k.dir) {
 		w = nil

@@ -14,7 +14,7 @@ import (
 	"strings"
 )
 
-// Check has the members of canon.Check, which cannot gain any.
+// Check has the same members as canon.Check. That type is public, so new fields go in [Options].
 type Check struct {
 	Forbid  string `json:"forbid,omitempty"`
 	Require string `json:"require,omitempty"`
@@ -33,7 +33,7 @@ type Options struct {
 	Unless     string   `json:"unless,omitempty"`      // a line that matches is exempt
 	UnlessFile string   `json:"unless_file,omitempty"` // a file that matches is exempt
 	Allow      []string `json:"allow,omitempty"`       // exceptions, each "PATH: TEXT # REASON"
-	Warn       bool     `json:"warn,omitempty"`        // what breaks the rule is told of, and passes
+	Warn       bool     `json:"warn,omitempty"`        // a violation is reported, and not denied
 
 	Needs   string   `json:"needs,omitempty"`   // the pattern of a command that must succeed before those of On
 	Protect bool     `json:"protect,omitempty"` // agents may not write the rule's files
@@ -76,8 +76,8 @@ type Field struct {
 	Choices []string
 	Arg     string // stands for the value in help
 	Help    string
-	Hint    string // for a model, which pays for it in each session
-	// Softens names the fields that this one makes less strict. It needs one of them, and goes with the last.
+	Hint    string // the description in an MCP schema; short, since a model reads it in every session
+	// Softens names the fields that this one makes less strict. It needs one of them, and is cleared with the last.
 	Softens []string
 	Grows   bool // on the command line, a list's values add to those that the rule has
 	member  func(*Set) any
@@ -89,7 +89,7 @@ type Role string
 // The roles.
 const (
 	Term    Role = "term"    // part of what the rule demands
-	Example Role = "example" // proves the terms, and goes with the last of them
+	Example Role = "example" // tests the terms, and is cleared with the last of them
 	Setting Role = "setting" // changes nothing that an agent is told
 )
 
@@ -113,7 +113,7 @@ const (
 // Flag returns the field's name on the command line.
 func (f *Field) Flag() string { return strings.ToLower(f.Name) }
 
-// Provable reports whether the field is a pattern that wants examples.
+// Provable reports whether the field is a pattern that examples can test.
 func (f *Field) Provable() bool { return slices.Contains(provable, f.Name) }
 
 // Kind returns the shape of the field's value.
@@ -164,7 +164,8 @@ func (f *Field) Put(s *Set, values ...string) error {
 			return errors.New("it takes one value")
 		}
 		if f.Choices != nil {
-			if value = strings.ToLower(value); value != "" && !slices.Contains(f.Choices, value) {
+			value = strings.ToLower(value)
+			if value != "" && !slices.Contains(f.Choices, value) {
 				return fmt.Errorf("it must be one of %s", strings.Join(f.Choices, ", "))
 			}
 		}
@@ -177,6 +178,10 @@ func (f *Field) Put(s *Set, values ...string) error {
 		*member = on
 	}
 	return nil
+}
+
+func (f *Field) clear(s *Set) {
+	_ = f.Put(s) // Put fails only for a bad value, and there is none
 }
 
 func switchValue(word string) (on, known bool) {

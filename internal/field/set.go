@@ -43,7 +43,7 @@ func (s Set) Empty() bool { return s.String() == "" }
 func (s Set) Only(roles ...Role) Set {
 	for i := range All {
 		if !slices.Contains(roles, All[i].Role) {
-			_ = All[i].Put(&s) // no value is always valid
+			All[i].clear(&s)
 		}
 	}
 	return s
@@ -88,13 +88,13 @@ func (s Set) Idle() error {
 	return nil
 }
 
-// Gains returns what an offer adds to s without altering anything in it: terms
-// and their examples if s has no terms, and the settings that s lacks.
+// Gains returns the fields of offer that can be added to s without changing what s has:
+// the settings that s lacks and, if s has no terms, the terms and their examples.
 func (s Set) Gains(offer Set) Set {
 	hasTerms := s.Terms() != ""
 	for i := range All {
 		if f := &All[i]; len(f.Get(&s)) > 0 || hasTerms && f.Role != Setting {
-			_ = f.Put(&offer)
+			f.clear(&offer)
 		}
 	}
 	return offer
@@ -105,7 +105,7 @@ func (s Set) Gains(offer Set) Set {
 func (s Set) Join(more Set) (joined Set, clash *Field) {
 	for f, value := range more.Values() {
 		if f.Role != Term && f.Kind() != List {
-			_ = f.Put(&s)
+			f.clear(&s)
 		}
 		if f.Put(&s, append(slices.Clone(f.Get(&s)), value)...) != nil {
 			return s, f
@@ -126,7 +126,7 @@ func (s Set) Without(other Set) Set {
 // A Change is an edit to a [Set]. A field that it lacks stays as it is, and one with no values is cleared.
 type Change map[*Field][]string
 
-// Kept stands, first among a change's values, for those that the field has.
+// Kept, as the first of a change's values, means that the others add to those that the field has.
 const Kept = "\x00"
 
 // Add gives a field more values. With none, it still becomes part of the change.
@@ -139,7 +139,7 @@ func (c Change) Add(f *Field, values ...string) error {
 	return nil
 }
 
-// Apply returns s as changed. Its examples go with its last term.
+// Apply returns s as changed. If that leaves no term, the examples are cleared too.
 func (c Change) Apply(s Set) Set {
 	old := s
 	put := func() {
@@ -153,13 +153,13 @@ func (c Change) Apply(s Set) Set {
 	put()
 	for f := range s.Values() {
 		if s.idle(f) {
-			_ = f.Put(&s)
+			f.clear(&s)
 		}
 	}
 	if s.Terms() == "" {
 		s = s.Only(Setting)
 	}
-	put() // what is given stays, to be refused
+	put() // a value that was given but does nothing is kept, so that the caller can refuse it
 	return s
 }
 
@@ -171,7 +171,8 @@ func Cut(object map[string]json.RawMessage) (Change, error) {
 		if i < 0 {
 			continue
 		}
-		if delete(object, key); string(value) == "null" {
+		delete(object, key)
+		if string(value) == "null" {
 			continue
 		}
 		f, s := &All[i], new(Set)

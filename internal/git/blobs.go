@@ -79,7 +79,8 @@ func nextBlob(out *bufio.Reader, limit int) (data string, found bool, err error)
 	}
 	var text strings.Builder
 	to := io.Discard
-	if found = kind == "blob\n" && size <= int64(limit); found {
+	found = kind == "blob\n" && size <= int64(limit)
+	if found {
 		to = &text
 	}
 	if _, err = io.CopyN(to, out, size); err == nil {

@@ -14,8 +14,8 @@ import (
 	"stet/internal/safefile"
 )
 
-// A Dir is a directory in a checkout. Git runs at the top, since in one of its
-// hooks GIT_DIR makes any other directory pass for that.
+// A Dir is a directory in a checkout. Git is always run at the top: inside a git
+// hook GIT_DIR is set, and git then takes its working directory for the top.
 type Dir struct {
 	Top string
 	// Prefix leads from the top to the directory. It is empty or ends in a slash.
@@ -26,7 +26,7 @@ type Dir struct {
 
 // A Version is a file as it is now, and where it came from. Paths are from the directory.
 type Version struct {
-	Path, Blob       string     // no blob stands for what is on disk
+	Path, Blob       string     // an empty Blob means the file on disk
 	OldPath, OldBlob string     // empty for a new file
 	Incoming         []Incoming // during a merge, a cherry-pick or a rebase
 }
@@ -102,7 +102,8 @@ func (c *Dir) Since(ctx context.Context, ref string) ([]Version, error) {
 	changed = append(changed, untracked...)
 	var fresh strings.Builder
 	for i, v := range changed {
-		if changed[i].Blob = ""; deleted[v.Path] != "" { // it only left the index
+		changed[i].Blob = ""
+		if deleted[v.Path] != "" { // it only left the index
 			changed[i].OldPath, changed[i].OldBlob = v.Path, deleted[v.Path]
 		} else if v.OldBlob == "" {
 			fresh.WriteString(":(literal)" + c.Prefix + v.Path + "\x00")
@@ -120,7 +121,8 @@ func (c *Dir) Since(ctx context.Context, ref string) ([]Version, error) {
 	return changed, err
 }
 
-// renames uses an index of its own, since git pairs only the files that are in one.
+// renames finds which of the fresh files were renamed. Git detects that only for
+// files in an index, so they are added to a temporary one.
 func (c *Dir) renames(ctx context.Context, base, fresh string) (map[string]Version, error) {
 	dir, err := os.MkdirTemp("", "stet-index-")
 	if err != nil {

@@ -53,7 +53,8 @@ func At(dir string) (Checkout, bool) {
 	if info.IsDir() {
 		return Checkout{Top: dir, GitDir: git, Common: git}, true
 	}
-	if git = pathIn(git, "gitdir: "); git == "" {
+	git = pathIn(git, "gitdir: ")
+	if git == "" {
 		return Checkout{}, false
 	}
 	c := Checkout{Top: dir, GitDir: git, Common: pathIn(filepath.Join(git, "commondir"), "")}

@@ -42,9 +42,10 @@ func FetchFile(ctx context.Context, source, ref string, names []string, limit in
 		if len(listed) < 4 {
 			continue
 		}
-		if size, _ := strconv.ParseInt(listed[3], 10, 64); !strings.HasPrefix(listed[0], "100") {
+		if !strings.HasPrefix(listed[0], "100") {
 			return "", "", fmt.Errorf("its %s is a link or a folder", name)
-		} else if size > limit {
+		}
+		if size, _ := strconv.ParseInt(listed[3], 10, 64); size > limit {
 			return "", "", fmt.Errorf("its %s is over the limit of %d MB", name, limit>>20)
 		}
 		text = run("cat-file", "blob", listed[2])

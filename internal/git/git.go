@@ -31,8 +31,8 @@ var (
 	ErrOtherOwner = errors.New("git refuses this repository, because another user owns it and safe.directory does not list it")
 )
 
-// A Call says where and how git runs. It takes no lock that it can do without,
-// and a partial clone fetches nothing for it.
+// A Call says where and how git runs. Git is told to take no optional locks,
+// and not to fetch the missing objects of a partial clone.
 type Call struct {
 	Dir, Input string
 	Env        []string  // added to this program's
@@ -42,7 +42,7 @@ type Call struct {
 	OnlyDir bool
 
 	fetches bool          // git may reach other repositories, as far as the person's settings let it
-	grace   time.Duration // for git's own children to let go of its output
+	grace   time.Duration // how long to wait, once git has ended, for its children to close its output
 }
 
 // Run is [Call.Run] with only a directory.
@@ -54,7 +54,8 @@ func Run(ctx context.Context, dir string, args ...string) (string, error) {
 func (c Call) Run(ctx context.Context, args ...string) (string, error) {
 	var out, complaint strings.Builder
 	cmd := c.command(ctx, args...)
-	cmd.Stdout, cmd.Stderr = &out, io.MultiWriter(&complaint, cmp.Or(c.Warnings, io.Discard))
+	cmd.Stdout = &out
+	cmd.Stderr = io.MultiWriter(&complaint, cmp.Or(c.Warnings, io.Discard))
 	err := cmd.Run()
 	switch line, _, _ := strings.Cut(complaint.String(), "\n"); {
 	case err == nil:
@@ -86,10 +87,10 @@ func MergeFile(ctx context.Context, args ...string) (text string, clean bool, er
 	return text, err == nil, err
 }
 
-// hookGrace is the grace of a call with a deadline, which an agent is waiting for.
+// hookGrace is the grace for a call with a deadline. It is short, since an agent is waiting.
 const hookGrace = 200 * time.Millisecond
 
-// Until is [Call.Run] for a caller that must not be late.
+// Until is [Call.Run] with a deadline.
 func (c Call) Until(deadline time.Time, args ...string) (string, error) {
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
@@ -109,7 +110,9 @@ func (c Call) command(ctx context.Context, args ...string) *exec.Cmd {
 		env = append(env, "GIT_ALLOW_PROTOCOL=none")
 	}
 	cmd.Env = slices.Concat(env, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_FLUSH=0"}, c.Env)
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = c.Dir, strings.NewReader(c.Input), cmp.Or(c.grace, time.Second)
+	cmd.Dir = c.Dir
+	cmd.Stdin = strings.NewReader(c.Input)
+	cmd.WaitDelay = cmp.Or(c.grace, time.Second)
 	if cmd.Err == nil && inEmbeddedRepository(c.Dir) { // git before 2.38 ignores the setting
 		cmd.Err = errors.New("this folder is laid out as a bare repository inside a checkout, so git is not run in it")
 	}

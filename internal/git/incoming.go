@@ -59,7 +59,8 @@ func (c *Dir) inProgress(ctx context.Context) (merged, picked []string, err erro
 		data, _ := safefile.Read(filepath.Join(dir, name), 1<<20)
 		return strings.Fields(string(data))
 	}
-	merged, picked = commitsIn("MERGE_HEAD"), commitsIn("CHERRY_PICK_HEAD")
+	merged = commitsIn("MERGE_HEAD")
+	picked = commitsIn("CHERRY_PICK_HEAD")
 	// A merge with no conflict runs its hook before it writes MERGE_HEAD, and names the commits so.
 	for _, variable := range os.Environ() {
 		if rest, ok := strings.CutPrefix(variable, "GITHEAD_"); ok && !has("MERGE_HEAD") {

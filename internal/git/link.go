@@ -13,7 +13,7 @@ const (
 	MakeLinks  = "set git's core.symlinks to true and check the file out again"
 )
 
-// ErrUnmadeLink says both.
+// ErrUnmadeLink names the problem and the remedy.
 var ErrUnmadeLink = errors.New("it is " + UnmadeLink + "; " + MakeLinks)
 
 // IsUnmadeLink reports whether the file at path, which holds text, is a link in

@@ -47,7 +47,11 @@ type decoder struct {
 
 func (d *decoder) number() uint64 {
 	n, size := binary.Uvarint([]byte(d.rest[:min(len(d.rest), binary.MaxVarintLen64)]))
-	d.rest, d.short = d.rest[max(size, 0):], d.short || size <= 0
+	if size <= 0 {
+		d.short = true
+		return 0
+	}
+	d.rest = d.rest[size:]
 	return n
 }
 

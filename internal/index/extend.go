@@ -22,7 +22,8 @@ func (c Cache) Extend(x *Index, text []byte, fill func(*Builder)) error {
 		if start < x.table || start > end || end > len(all) {
 			return errDamaged
 		}
-		if b.buckets[i] = slices.Clip(x.checked(^i, all[start:end])); x.err != nil {
+		b.buckets[i] = slices.Clip(x.checked(^i, all[start:end]))
+		if x.err != nil {
 			return x.err
 		}
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	prefix   = ".index-" // the sweep of the journals leaves a name with a dot
+	prefix   = ".index-" // session.Sweep skips names that start with a dot
 	keepFor  = 7 * 24 * time.Hour
 	maxBytes = math.MaxInt32
 
@@ -47,11 +47,13 @@ type Cache struct {
 
 func (c Cache) path() string { return filepath.Join(c.Dir, prefix+c.Name) }
 
-// Open returns the index, if it is of the source as that stands now.
+// Open returns the index, or an error if it does not match the source as that is now.
 //
-// A second edit within one tick of the clock can leave the source's identity as
-// it was. So the source's text is checked too, until a check that began a tick
-// after its last change has passed. That one seals the index.
+// The source's identity is its device, inode, size and times, so an index that came
+// with a clone is never used. But a second edit within one tick of the clock can
+// leave the identity unchanged, so the source's checksum is compared too. Once that
+// passes more than a tick after the last change, the index is marked as sealed,
+// and from then on the identity is enough.
 func (c Cache) Open(now time.Time) (*Index, error) {
 	id, changed, err := identify(c.Source)
 	if err != nil {
@@ -108,7 +110,7 @@ func (c Cache) seal(x *Index, opened os.FileInfo) {
 }
 
 // Save replaces the index with the records that fill adds, which it made of text.
-// Fill is not called if the index cannot be written, or the source has moved on.
+// Fill is not called if the index cannot be written, or the source no longer holds text.
 func (c Cache) Save(text []byte, fill func(*Builder)) error {
 	sum := crc32.ChecksumIEEE(text)
 	return c.save(&Builder{sum: sum, salt: sum}, fill)
@@ -119,7 +121,7 @@ func (c Cache) save(b *Builder, fill func(*Builder)) error {
 	if err != nil || !hasSum(c.Source, b.sum) {
 		return errStale
 	}
-	file, err := os.CreateTemp(c.Dir, "index-") // the sweep takes it if this process is killed
+	file, err := os.CreateTemp(c.Dir, "index-") // session.Sweep removes it if this process is killed
 	if err != nil {
 		return err
 	}
@@ -135,8 +137,8 @@ func (c Cache) save(b *Builder, fill func(*Builder)) error {
 	return err
 }
 
-// clear removes the index, since ext4 flushes a file that is renamed over
-// another, and the old ones, which a removed worktree may have left.
+// clear removes the index before a new one is renamed into place, since ext4 would
+// otherwise flush the new one to disk. It also removes old indexes, as of removed worktrees.
 func (c Cache) clear() {
 	_ = os.Remove(c.path())
 	entries, _ := os.ReadDir(c.Dir)

@@ -35,7 +35,7 @@ func saved(t testing.TB) Cache {
 	check(t, c.Save([]byte("text"), func(b *Builder) {
 		for n := range 20 {
 			b.Add(&record{strconv.Itoa(n), []string{"tag"}})
-			b.File(strconv.Itoa(n%2), strconv.Itoa(n))
+			b.AddKey(strconv.Itoa(n%2), strconv.Itoa(n))
 		}
 	}))
 	return c

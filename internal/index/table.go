@@ -50,8 +50,8 @@ type posting struct {
 // A Builder collects the records of an index.
 type Builder struct {
 	sum, salt uint32
-	buckets   [][]byte // of the index that it extends
-	kept      []byte   // and its records
+	buckets   [][]byte // of the index that is being extended
+	kept      []byte   // the records of that index
 	records   []byte
 	last      span
 	postings  []posting
@@ -65,8 +65,8 @@ func (b *Builder) Add(record any) {
 	b.last = span{len(b.kept) + start, len(b.records) - start}
 }
 
-// File lists the last record under a key. A lookup sees the hint before it reads the record.
-func (b *Builder) File(key, hint string) {
+// AddKey lists the last record under a key. A lookup sees the hint before it reads the record.
+func (b *Builder) AddKey(key, hint string) {
 	b.postings = append(b.postings, posting{hashOf(key), b.last, hint})
 }
 
@@ -147,7 +147,8 @@ func (x *Index) read(offset, size int) []byte {
 		return x.buffer[offset:][:size]
 	}
 	x.buffer = slices.Grow(x.buffer[:0], size)[:size]
-	if _, x.err = x.file.ReadAt(x.buffer, int64(offset)); x.err != nil {
+	_, x.err = x.file.ReadAt(x.buffer, int64(offset))
+	if x.err != nil {
 		return nil
 	}
 	return x.buffer
@@ -169,15 +170,18 @@ func (x *Index) readHead(id string) (sealed bool, err error) {
 	if head == nil || string(head[headWords*word:end]) != id || order.Uint32(head[end:]) != crc32.ChecksumIEEE(head[word:end]) {
 		return false, errStale
 	}
-	x.seal, x.sum, x.buckets = order.Uint32(head[end:])|1, order.Uint32(head[word:]), max(1, order.Uint32(head[3*word:]))
-	x.salt, x.records = order.Uint32(head[4*word:]), end+word
+	x.seal = order.Uint32(head[end:]) | 1
+	x.sum = order.Uint32(head[word:])
+	x.buckets = max(1, order.Uint32(head[3*word:]))
+	x.salt = order.Uint32(head[4*word:])
+	x.records = end + word
 	x.slots = x.records + int(order.Uint32(head[2*word:]))
 	x.table = x.slots + (int(x.buckets)+1)*word
 	return order.Uint32(head) == x.seal, nil
 }
 
-// Want asks for the records under a key, less those whose hint is turned down
-// by accept, which may be nil. Rarely, one under another key comes with them.
+// Want asks for the records under a key. If accept is not nil, it filters them by their
+// hints. Keys are compared by hash, so the result may rarely include a record of another key.
 func (x *Index) Want(key string, accept func(hint []byte) bool) {
 	hash := hashOf(key)
 	slot := int(hash % x.buckets)
@@ -214,7 +218,8 @@ func Read[T any](x *Index) ([]T, error) {
 		}
 		for run := x.read(x.records+start, end-start); i < next && x.err == nil; i++ {
 			d := decoder{rest: string(x.checked(wanted[i].offset, run[wanted[i].offset-start:][:wanted[i].size]))}
-			if d.decode(valueOf(&records[i])); d.short || d.rest != "" {
+			d.decode(valueOf(&records[i]))
+			if d.short || d.rest != "" {
 				x.err = errDamaged
 			}
 		}

@@ -117,7 +117,9 @@ func numbersOf(edits ...edit) (numbers []int) {
 
 // betweenFiles rebuilds as much of the original as the two diffs show, applies each, and compares the results.
 func betweenFiles(from, to File) (lines []Line) {
-	a, b, lang := editOf(from), editOf(to), path.Ext(to.Name)
+	a := editOf(from)
+	b := editOf(to)
+	lang := path.Ext(to.Name)
 	original := maps.Clone(a.original)
 	for n, line := range b.original {
 		if other, known := original[n]; known && other != line {
@@ -139,12 +141,12 @@ func betweenFiles(from, to File) (lines []Line) {
 
 // betweenUnaligned compares edits that disagree about the original, as typed diffs often do.
 func betweenUnaligned(a, b edit, lang string) []Line {
-	found := func(e edit) string { return edit{}.apply(e.original, numbersOf(e)) }
+	original := func(e edit) string { return edit{}.apply(e.original, numbersOf(e)) }
 	if a.result() != b.result() {
 		return compareParts(a.result(), b.result(), lang)
 	}
 	// They write the same over different lines: undo one, and do the other.
-	return append(compareParts(a.result(), found(a), lang), compareParts(found(b), b.result(), lang)...)
+	return append(compareParts(a.result(), original(a), lang), compareParts(original(b), b.result(), lang)...)
 }
 
 // compareParts compares parts of a file. It gives no line numbers, which would not be the file's.

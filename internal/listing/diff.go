@@ -80,7 +80,8 @@ func (f File) highlight(lang string) []Line {
 	n := 0 // in the new file; 0 until a hunk header says
 	for i, raw := range f.Lines {
 		line := &lines[i]
-		switch line.N = 0; {
+		line.N = 0
+		switch {
 		case strings.HasPrefix(raw, "@@") || strings.HasPrefix(raw, `\ `):
 			line.Kind, line.Spans = "hunk", []Span{{"", raw}}
 			if m := hunkHeader.FindStringSubmatch(raw); m != nil {

@@ -12,7 +12,7 @@ const (
 	BlockEnd   = "<!-- stet:end -->"
 )
 
-// A Block is the offsets of one, from marker to marker.
+// A Block is the byte offsets of a generated block, including its markers.
 type Block struct{ Start, End int }
 
 // Blocks pairs the markers, which count only on lines of their own and
@@ -34,7 +34,8 @@ func Blocks(text string) ([]Block, error) {
 		case line == BlockEnd && openLine == 0:
 			return nil, fmt.Errorf("line %d ends a stet block that has no beginning; delete that line and what remains of the block", i+1)
 		case line == BlockEnd:
-			blocks, openLine = append(blocks, Block{start, offset + strings.Index(raw, BlockEnd) + len(BlockEnd)}), 0
+			blocks = append(blocks, Block{start, offset + strings.Index(raw, BlockEnd) + len(BlockEnd)})
+			openLine = 0
 		}
 		offset += len(raw)
 	}

@@ -1,6 +1,6 @@
 // Package markdown writes text so that Markdown renders it as typed, and reads it back.
 //
-// Start with [Escape] and [Unescape]. [OpenFence] finds blocks of code.
+// Start with [Escape] and [Unescape]. [OpenFence] finds blocks of code, and [Blocks] the ones that stet generates.
 package markdown
 
 import (
@@ -17,7 +17,8 @@ func CodeSpan(s string) (ticks, length int) {
 	for i := ticks; i < len(s); i++ {
 		if s[i] == '`' {
 			n := run(s[i:])
-			if i += n; n == ticks {
+			i += n
+			if n == ticks {
 				return ticks, i
 			}
 		}

@@ -1,7 +1,7 @@
 // Package pack keeps copies of other repositories' rules under .stet/packs.
 //
-// Start with [Fetch] and [Save], and with [List] for what is there. Which of
-// those rules apply is the answer of package rulebook. A record may come from
+// Start with [Fetch] and [Save], and with [List] for what is there. Package
+// rulebook decides which of those rules apply. A record may come from
 // a clone, so its source gets the same checks as one that was typed.
 package pack
 
@@ -52,7 +52,7 @@ type Pack struct {
 	Name string `json:"name"`
 	Record
 	State   State  `json:"state"`
-	Problem string `json:"problem,omitempty"` // what is wrong, as it follows "pack NAME"
+	Problem string `json:"problem,omitempty"` // what is wrong, worded to follow "pack NAME"
 	Fix     string `json:"fix,omitempty"`     // a command
 
 	Text string `json:"-"` // of the copy
@@ -60,8 +60,8 @@ type Pack struct {
 
 func digest(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
 
-// normal undoes what a checkout or an editor may do to a file without changing what it says.
-func normal(data []byte) (string, error) {
+// decodeText undoes what a checkout or an editor may do to a file without changing what it says.
+func decodeText(data []byte) (string, error) {
 	text, _, err := plain.Decode(data)
 	return strings.ReplaceAll(text, "\r\n", "\n"), err
 }
@@ -96,34 +96,35 @@ func List(project *canon.Store) (packs []Pack, err error) {
 	return packs, err
 }
 
-// Read looks at one pack. A folder that holds neither of a pack's files is none.
+// Read returns one pack. It does not exist if its folder holds neither of a pack's files.
 func Read(project *canon.Store, name string) (p Pack, exists bool) {
 	dir := Dir(project, name)
 	rules, record := filepath.Join(dir, rulesName), filepath.Join(dir, recordName)
 	p.Name = name
-	is := func(state State, verb, flag, problem string) (Pack, bool) {
+	faulty := func(state State, verb, flag, problem string) (Pack, bool) {
 		p.State, p.Problem, p.Fix = state, problem, "stet pack "+verb+" "+plain.ShellWord(name)+flag
 		return p, true
 	}
 	switch {
 	case safefile.IsLink(dir) || safefile.IsLink(rules):
-		return is(Ignored, "remove", "", "is a link, so its rules do not apply; remove it, then add its source")
+		return faulty(Ignored, "remove", "", "is a link, so its rules do not apply; remove it, then add its source")
 	case !safefile.IsFile(rules) && !safefile.IsFile(record):
 		return p, false
 	case !rulebook.IsPackName(name):
-		return is(Ignored, "remove", " --force", "has a name that no pack can have, so its rules do not apply")
+		return faulty(Ignored, "remove", " --force", "has a name that no pack can have, so its rules do not apply")
 	}
 	data, unread := safefile.ReadOwn(rules, maxBytes)
-	p.Text, _ = normal(data)
+	p.Text, _ = decodeText(data)
 	var r Record
 	if err := readRecord(record, &r); err != nil {
-		return is(Broken, "remove", " --force", fmt.Sprintf("cannot be updated, since its %s is unusable: %v; mend that, or remove the pack and add it again", recordName, err))
+		return faulty(Broken, "remove", " --force", fmt.Sprintf("cannot be updated, since its %s is unusable: %v; mend that, or remove the pack and add it again", recordName, err))
 	}
-	switch p.Record = r; {
+	p.Record = r
+	switch {
 	case errors.Is(unread, fs.ErrNotExist):
-		return is(Missing, "update", "", "has lost its "+rulesName)
+		return faulty(Missing, "update", "", "has lost its "+rulesName)
 	case digest(p.Text) != p.Digest:
-		return is(Edited, "update", " --force", "was edited by hand; change a rule at its source, or use stet rule off")
+		return faulty(Edited, "update", " --force", "was edited by hand; change a rule at its source, or use stet rule off")
 	}
 	p.State = Intact
 	return p, true
@@ -134,7 +135,7 @@ func readRecord(path string, r *Record) error {
 	if err != nil {
 		return safefile.Cause(err)
 	}
-	text, _ := normal(data)
+	text, _ := decodeText(data)
 	if err := json.Unmarshal([]byte(text), r); err != nil {
 		return plain.JSONError([]byte(text), err)
 	}
@@ -143,7 +144,7 @@ func readRecord(path string, r *Record) error {
 }
 
 // Save writes a pack. The caller holds the lock, and has seen that the pack is
-// not [Ignored]. If only one file lands, an update finishes the job.
+// not [Ignored]. If only one of the two files is written, an update repairs the pack.
 func Save(project *canon.Store, name, text string, r Record) error {
 	dir := Dir(project, name)
 	if err := os.MkdirAll(dir, 0o777); err != nil {

@@ -59,7 +59,8 @@ func Clean(source string) (string, error) {
 		}
 		if u.User != nil {
 			name := u.User.Username()
-			if u.User = nil; u.Scheme == "ssh" { // elsewhere the name is often a token
+			u.User = nil
+			if u.Scheme == "ssh" { // elsewhere the name is often a token
 				u.User = url.User(name)
 			}
 			source = u.String()
@@ -86,7 +87,8 @@ func Fetch(ctx context.Context, root, source, ref string) (text string, r Record
 	if r.Source, err = Clean(source); err != nil {
 		return "", r, err
 	}
-	if r.Ref = ref; !refName.MatchString(ref) {
+	r.Ref = ref
+	if !refName.MatchString(ref) {
 		return "", r, errors.New("the ref is not the name of a branch, a tag or a commit")
 	}
 	if IsPath(source) && !filepath.IsAbs(source) {
@@ -102,7 +104,7 @@ func Fetch(ctx context.Context, root, source, ref string) (text string, r Record
 		err = errors.New("it has no committed .stet/RULES.md or RULES.md")
 	}
 	if err == nil {
-		text, err = normal([]byte(text))
+		text, err = decodeText([]byte(text))
 	}
 	if ctx.Err() != nil {
 		err = errors.New("the fetch was interrupted")

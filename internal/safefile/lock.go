@@ -15,7 +15,7 @@ import (
 // ErrBusy reports a lock that another process did not give up in time.
 var ErrBusy = errors.New("another stet process is still writing")
 
-const lockPatience = 30 * time.Second
+const lockTimeout = 30 * time.Second
 
 // Lock takes an exclusive operating-system lock on path, which ends with the
 // process however that ends. It excludes goroutines too, and tries once even if
@@ -51,7 +51,7 @@ func LockBriefly(ctx context.Context, path string) (unlock func(), err error) {
 
 func acquire(ctx context.Context, path string) (*flock.Flock, error) {
 	lock := flock.New(path, flock.SetFlag(os.O_RDWR|os.O_CREATE|noFollow), flock.SetPermissions(0o666))
-	giveUp := time.Now().Add(lockPatience)
+	giveUp := time.Now().Add(lockTimeout)
 	for pause := time.Millisecond; ; pause = min(2*pause, 32*time.Millisecond) {
 		// On Windows, an older stet holds the lock by having the file open.
 		switch held, err := lock.TryLock(); {
@@ -60,7 +60,7 @@ func acquire(ctx context.Context, path string) (*flock.Flock, error) {
 		case err != nil && !isInUse(err):
 			return nil, &os.PathError{Op: "lock", Path: path, Err: Cause(err)}
 		case time.Now().After(giveUp):
-			return nil, fmt.Errorf("%w: waited %v for %s", ErrBusy, lockPatience, path)
+			return nil, fmt.Errorf("%w: waited %v for %s", ErrBusy, lockTimeout, path)
 		}
 		select {
 		case <-ctx.Done():

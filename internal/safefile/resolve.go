@@ -29,7 +29,8 @@ func Resolve(path string) string {
 		if dir == "" || dir == path {
 			break
 		}
-		path, rest = dir, filepath.Join(name, rest)
+		path = dir
+		rest = filepath.Join(name, rest)
 		if trimmed := trimSeparators(dir); len(trimmed) > len(filepath.VolumeName(dir)) {
 			path = trimmed
 		}

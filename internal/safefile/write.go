@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	tempSuffix = ".stet-tmp"
-	maxRivals  = 1000 // writers of one file that can finish while another tries to
+	tempSuffix  = ".stet-tmp"
+	maxAttempts = 1000 // how often a write starts again because another writer removed its temporary file
 )
 
 // Write replaces the file at path with data. It writes through a symlink and
@@ -62,9 +62,9 @@ func replace(path, target string, data []byte, perm fs.FileMode) error {
 	}
 
 	tmp := "." + name + "." + strconv.FormatUint(rand.Uint64(), 36) + tempSuffix
-	// A writer that finishes sweeps up after killed ones. It cannot tell them
-	// from a live one, which therefore starts again if its file has gone.
-	for range maxRivals {
+	// A writer that finishes removes the temporary files of killed writers. It cannot
+	// tell those from a live writer's, so a writer starts again if its file has gone.
+	for range maxAttempts {
 		if err = writeNew(dir, tmp, data, perm, exists); err != nil {
 			break
 		}

@@ -1,5 +1,5 @@
-// Package said tells whether a text has some words. It compares letters and
-// digits alone, so wrapping, escapes and tables make no difference.
+// Package said tells whether a file such as AGENTS.md already says what a rule does.
+// It compares letters and digits alone, so wrapping, escapes and tables make no difference.
 //
 // Start with [Read], [Own] and [Text.States].
 package said
@@ -50,7 +50,7 @@ func IsBoundary(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r
 // Has reports whether the words are in the text.
 func (t Text) Has(words string) bool { return strings.Contains(string(t), string(Letters(words))) }
 
-// States reports whether the words are in the text, and it does not reverse them.
+// States reports whether the words are in the text, and not right after "never" or "do not".
 func (t Text) States(words string) bool {
 	wanted := string(Letters(words))
 	before, _, found := strings.Cut(string(t), wanted)
@@ -69,7 +69,7 @@ func Read(root, name string) string {
 	return text
 }
 
-// Own returns what people wrote in such a file. The generated block repeats rules, and is the source of none.
+// Own returns the text of such a file without stet's generated block, which only repeats rules.
 func Own(file string) Text {
 	before, rest, _ := strings.Cut(file, markdown.BlockBegin)
 	_, after, _ := strings.Cut(rest, markdown.BlockEnd)

@@ -22,7 +22,8 @@ func Inside(inner, outer []string) bool {
 	case slices.ContainsFunc(outer, excludes):
 		return Same(inner, outer)
 	}
-	if inner = slices.DeleteFunc(slices.Clone(inner), excludes); len(inner) == 0 {
+	inner = slices.DeleteFunc(slices.Clone(inner), excludes)
+	if len(inner) == 0 {
 		inner = []string{"**"}
 	}
 	return !slices.ContainsFunc(inner, func(g string) bool {

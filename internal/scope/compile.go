@@ -57,7 +57,8 @@ func expand(g string) (alternatives []string, why string) {
 			if why != "" {
 				return nil, why
 			}
-			if alternatives = append(alternatives, more...); len(alternatives) > maxAlternatives {
+			alternatives = append(alternatives, more...)
+			if len(alternatives) > maxAlternatives {
 				return nil, "its braces give more than 64 alternatives"
 			}
 		}
@@ -66,6 +67,7 @@ func expand(g string) (alternatives []string, why string) {
 	return []string{g}, ""
 }
 
+// closing returns the index of the brace that closes the one at open, or -1.
 func closing(g string, open int) int {
 	depth := 0
 	for i := open; i < len(g); i++ {
@@ -73,7 +75,8 @@ func closing(g string, open int) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -87,6 +90,7 @@ func compileOne(g string) (p pattern, why string) {
 	p.text, p.literal = g, g
 	var b strings.Builder
 	wildcards, fixedDirs, fixedChars := 0, 0, 0
+	varies := false // there has been a ? or a class
 	for i := 0; i < len(g); i++ {
 		switch c := g[i]; {
 		case c == '*':
@@ -96,7 +100,7 @@ func compileOne(g string) (p pattern, why string) {
 			wildcards++
 		case c == '?':
 			b.WriteByte(c)
-			p.weight = -1
+			varies = true
 		case c == '[' && !isRoute(g, i):
 			end := strings.IndexByte(g[i:], ']')
 			if end < 0 {
@@ -108,19 +112,20 @@ func compileOne(g string) (p pattern, why string) {
 			}
 			b.WriteString(class)
 			i += end
-			p.weight = -1
+			varies = true
 		default:
 			b.WriteString(glob.QuoteMeta(g[i : i+1]))
 			if c != '/' {
 				fixedChars++
 			} else if wildcards == 0 {
-				if fixedDirs++; p.weight == 0 {
+				fixedDirs++
+				if !varies {
 					p.base = g[:i]
 				}
 			}
 		}
 	}
-	isPlain := wildcards == 0 && p.weight == 0
+	isPlain := wildcards == 0 && !varies
 	if isPlain {
 		p.base = g
 		fixedDirs++
@@ -140,7 +145,8 @@ func compileOne(g string) (p pattern, why string) {
 	} else if wildcards > 0 {
 		p.ending = g[strings.LastIndexAny(g, "*?]/")+1:]
 	}
-	p.wildcards, p.linear = wildcards, linearMatcher(b.String())
+	p.wildcards = wildcards
+	p.linear = linearMatcher(b.String())
 	var err error
 	if p.glob, err = (glob.Compiler{Separators: []rune{'/'}, Globstar: true}).Compile(b.String()); err != nil {
 		return p, err.Error()

@@ -13,15 +13,16 @@ func Alternatives(root, g string) []string {
 	return alternatives
 }
 
-// Base returns the longest fixed path at or above all that one of
-// [Alternatives] covers. The project's root is "".
+// Base returns the part of one of the [Alternatives] before its first name with a
+// wildcard, such as "src" for "src/*.go". The project's root is "".
 func Base(alternative string) string {
 	p, _ := compileOne(alternative)
 	return p.base
 }
 
-// Pieces returns bits of text, each of which is in some name of every path that
-// one of [Alternatives] covers, if that name is written between two slashes.
+// Pieces returns the literal parts of one of the [Alternatives], such as "/src/" and
+// ".go/" for "src/*.go". Every path that it covers contains them all, once the
+// path has a slash added at each end.
 func Pieces(alternative string) []string {
 	var pieces []string
 	for _, name := range strings.Split(alternative, "/") {

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Keys says where to file a scope so that a [Query] finds it from each path
-// that it covers. With each key comes a hint for [Query.Accepts].
+// Keys returns the keys under which to index a scope, so that a [Query] finds it
+// from each path that it covers. With each key comes a hint for [Query.Accepts].
 //
 // A glob's key is its fixed start, or else a whole name in it, or else an
 // extension. A glob with none of them has the key that every path asks for.
@@ -62,7 +62,8 @@ func NewQuery(path string, fold bool) Query {
 func (q Query) Accepts(hint []byte) bool {
 	for len(hint) > 0 {
 		var piece []byte
-		if piece, hint, _ = bytes.Cut(hint, []byte{0}); !bytes.Contains(q.path, piece) {
+		piece, hint, _ = bytes.Cut(hint, []byte{0})
+		if !bytes.Contains(q.path, piece) {
 			return false
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // The library backtracks, at a cost of the path's length to the power of the
-// wildcards. It is the quicker for usual globs and paths, and gets only those.
+// wildcards. It is faster for usual globs and paths. Beyond these limits, a regexp is used.
 const (
 	maxBacktrackedWildcards = 3
 	maxBacktrackedPath      = 128
@@ -38,13 +38,15 @@ func toRegexp(g string) string {
 	for i, inClass := 0, false; i < len(g); i++ {
 		switch c := g[i]; {
 		case c == '\\' && i+1 < len(g):
-			if i++; g[i] == '-' {
+			i++
+			if g[i] == '-' {
 				b.WriteByte('\\')
 			}
 			b.WriteString(regexp.QuoteMeta(g[i : i+1]))
 		case c == '[' || c == ']':
 			b.WriteByte(c)
-			if inClass = c == '['; inClass && strings.HasPrefix(g[i:], "[!") {
+			inClass = c == '['
+			if inClass && strings.HasPrefix(g[i:], "[!") {
 				b.WriteByte('^')
 				i++
 			}

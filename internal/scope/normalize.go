@@ -16,7 +16,8 @@ import (
 func Split(list string) []string {
 	var globs []string
 	for _, g := range splitOutsideBraces(list) {
-		if g = strings.TrimSpace(g); g != "" {
+		g = strings.TrimSpace(g)
+		if g != "" {
 			globs = append(globs, g)
 		}
 	}
@@ -32,7 +33,8 @@ func SplitTyped(list string) []string {
 	}
 	var globs []string
 	for _, g := range Split(strings.ReplaceAll(list, "; ", ",")) {
-		if g = strings.TrimSpace(strings.Trim(g, quotes)); g != "" {
+		g = strings.TrimSpace(strings.Trim(g, quotes))
+		if g != "" {
 			globs = append(globs, g)
 		}
 	}
@@ -43,7 +45,8 @@ func splitOutsideBraces(s string) []string {
 	var parts []string
 	for {
 		part, rest := CutGlob(s)
-		if parts = append(parts, part); len(part) == len(s) {
+		parts = append(parts, part)
+		if len(part) == len(s) {
 			return parts
 		}
 		s = rest
@@ -134,14 +137,16 @@ func outside(root, g string) bool {
 
 // clean rewrites the spellings of a glob that the matcher would silently miss.
 func clean(root, g string) string {
-	if g = strings.ReplaceAll(strings.TrimSpace(g), `\`, "/"); g == "" {
+	g = strings.ReplaceAll(strings.TrimSpace(g), `\`, "/")
+	if g == "" {
 		return ""
 	}
 	isDir := strings.HasSuffix(g, "/")
 	if rel, ok := relativize(root, g); ok {
 		g = rel
 	}
-	switch g = path.Clean(strings.TrimLeft(g, "/")); {
+	g = path.Clean(strings.TrimLeft(g, "/"))
+	switch {
 	case g == ".":
 		return "**"
 	case isDir:
@@ -155,9 +160,11 @@ func relativize(root, g string) (string, bool) {
 	if !filepath.IsAbs(g) {
 		return "", false
 	}
-	g, root = path.Clean(g), filepath.ToSlash(root)
+	g = path.Clean(g)
+	root = filepath.ToSlash(root)
 	if !Under(g, root) {
-		g, root = filepath.ToSlash(safefile.Resolve(g)), filepath.ToSlash(safefile.Resolve(root))
+		g = filepath.ToSlash(safefile.Resolve(g))
+		root = filepath.ToSlash(safefile.Resolve(root))
 	}
 	return strings.TrimPrefix(g, root), Under(g, root)
 }

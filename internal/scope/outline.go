@@ -43,7 +43,8 @@ func Outline(scopes []*Scope) []Place {
 	if len(endings) > maxPlaces {
 		for _, base := range slices.Sorted(maps.Keys(endings)) {
 			for outer := base; outer != "" && endings[base] != nil; {
-				if outer = outer[:max(0, strings.LastIndexByte(outer, '/'))]; endings[outer] != nil {
+				outer = outer[:max(0, strings.LastIndexByte(outer, '/'))]
+				if endings[outer] != nil {
 					for _, ending := range endings[base] {
 						add(outer, ending)
 					}

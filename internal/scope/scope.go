@@ -31,9 +31,9 @@ type pattern struct {
 	literal string        // covers itself and all below it
 	glob    *glob.Pattern // nil for a plain path
 	base    string        // the longest fixed path at or above all that it covers
-	ending  string        // of all that it covers
+	ending  string        // a suffix of every path that it covers
 	anyOf   []string      // a [Place] has these endings, and neither literal nor glob
-	weight  int
+	weight  int           // higher for a more specific glob
 
 	wildcards int
 	linear    func() func(string) bool // see matchGlob
@@ -53,7 +53,8 @@ func Compile(root string, globs []string, fold bool) (*Scope, error) {
 		if negated {
 			s.exclude = append(s.exclude, patterns...)
 		} else {
-			s.include, s.narrowed = append(s.include, patterns...), true
+			s.include = append(s.include, patterns...)
+			s.narrowed = true
 		}
 	}
 	return s, errors.Join(errs...)
@@ -85,8 +86,8 @@ func (s *Scope) Specificity(path string) int {
 	return best
 }
 
-// Bases returns the fixed paths at or below which all that the scope covers
-// lies, each in all its [Spellings]. The project's root is "".
+// Bases returns the paths from which to walk to find every file that the scope
+// covers, each in all its [Spellings]. The project's root is "".
 func (s *Scope) Bases() []string {
 	if !s.narrowed {
 		return []string{""}

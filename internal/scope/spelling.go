@@ -11,7 +11,8 @@ import (
 // and in lower case if fold is set. A keyboard gives "é" as one character, while
 // macOS may store it as "e" and an accent. An ASCII name is only scanned.
 func Key(name string, fold bool) string {
-	if name = norm.NFC.String(name); fold {
+	name = norm.NFC.String(name)
+	if fold {
 		return strings.ToLower(name)
 	}
 	return name

@@ -12,7 +12,8 @@ func commandPassword(text string, start, end int) match {
 		if arguments(text, start, "curl") == "" {
 			return match{}
 		}
-		if from = end; flag[1] == 'u' {
+		from = end
+		if flag[1] == 'u' {
 			from = start + 2
 		}
 		from = skip(text, from, " =\\\"'")
@@ -34,7 +35,7 @@ func commandPassword(text string, start, end int) match {
 	}
 	to := max(from, trimStops(text, span(text, from, "+/.~!@#$%^*=:?&")))
 	value := text[from:to]
-	if len(value) < 4 || value == user || reference(value) || placeholder(value) || stock(value) ||
+	if len(value) < 4 || value == user || isReference(value) || isPlaceholder(value) || isStockPassword(value) ||
 		strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" || strings.Trim(value, "0123456789.:") == "" && strings.Contains(value, ":") {
 		return match{}
 	}

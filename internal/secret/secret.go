@@ -1,7 +1,8 @@
 // Package secret finds credentials in text, so that stet neither commits nor logs them.
 //
-// Start with [Find] and [Mask]. Both take one pass, and seldom allocate for
-// text that holds none. They go by shape, and Mask also by what a value is called.
+// Start with [Refuse] before a write, or [Mask] before a log. These and [Find] take
+// one pass, and seldom allocate for text that holds no credential. They go by
+// shape, and Mask also by what a value is called.
 package secret
 
 import (
@@ -47,8 +48,8 @@ func MaskAnswer(question, answer string) string {
 	}
 	words := strings.Split(Mask(answer), " ")
 	for i, word := range words {
-		if value := strings.Trim(word, ".,`'\""); len(value) >= 6 && value != Masked && !standsIn(value, false) &&
-			(unwordlike(value, true) || len(words) == 1 && !describes(value)) {
+		if value := strings.Trim(word, ".,`'\""); len(value) >= 6 && value != Masked && !isNotAPassword(value, false) &&
+			(hasDigitOrSign(value, true) || len(words) == 1 && !describesPassword(value)) {
 			words[i] = Masked
 		}
 	}
@@ -61,7 +62,8 @@ type match struct {
 	kind       string
 }
 
-// next returns the first credential at or after from. It looks closer only at
+// next returns the first credential at or after from. With eager, an ordinary word
+// counts too if the text calls it a password. It looks closer only at
 // a long word, a flag, "is", or a word that is followed by a sign.
 func next(text string, from int, eager bool) match {
 	for i := from; i < len(text); {
@@ -70,7 +72,8 @@ func next(text string, from int, eager bool) match {
 			i++
 		}
 		if i == start {
-			if i++; text[start] == '\\' && i < len(text) && (text[i] == 'n' || text[i] == 'r' || text[i] == 't') {
+			i++
+			if text[start] == '\\' && i < len(text) && (text[i] == 'n' || text[i] == 'r' || text[i] == 't') {
 				i++ // an escape in JSON is not the start of the next word
 			}
 			continue
@@ -85,12 +88,12 @@ func next(text string, from int, eager bool) match {
 		if m.kind == "" && i+1 < len(text) {
 			switch c, n := text[i], i-start; {
 			case text[start:i] == "is":
-				m = stated(text, start, i)
+				m = statedValue(text, start, i)
 			case c == ' ' && text[i+1] != '=' && text[i+1] != ':':
 				if (n == 5 || n == 6) && text[start]|0x20 == 'b' {
 					m = authorization(text, start, i)
 				} else if n > 6 && text[start] == '-' && text[start+1] == '-' {
-					m = assigned(text, text[start:i], i+1, false)
+					m = assignedValue(text, text[start:i], i+1, false)
 				}
 			case c == ':' && strings.HasPrefix(text[i:], "://"):
 				m = urlPassword(text, i+3)

@@ -9,8 +9,8 @@ func isLower(c byte) bool { return c-'a' < 26 }
 func isUpper(c byte) bool { return c-'A' < 26 }
 func isDigit(c byte) bool { return c-'0' < 10 }
 
-// holds reports whether s contains a lower-case word, in any case.
-func holds(s, word string) bool {
+// containsFold reports whether s contains a lower-case word, in any case.
+func containsFold(s, word string) bool {
 	for i := 0; i+len(word) <= len(s); i++ {
 		if s[i]|0x20 == word[0]|0x20 && strings.EqualFold(s[i:i+len(word)], word) {
 			return true
@@ -19,8 +19,8 @@ func holds(s, word string) bool {
 	return false
 }
 
-// mixed reports whether s has both cases and a digit, which a hash in hex does not.
-func mixed(s string) bool {
+// hasBothCasesAndDigit reports whether s has both cases and a digit, which a hash in hex does not.
+func hasBothCasesAndDigit(s string) bool {
 	var lower, upper, digit bool
 	for i := range len(s) {
 		lower, upper, digit = lower || isLower(s[i]), upper || isUpper(s[i]), digit || isDigit(s[i])
@@ -28,9 +28,9 @@ func mixed(s string) bool {
 	return lower && upper && digit
 }
 
-// generated reports whether s looks drawn at random: little of it can be pronounced.
+// looksRandom reports whether s looks drawn at random: little of it can be pronounced.
 // Entropy by character cannot tell that, since a long name scores as high as a short key.
-func generated(s string) bool {
+func looksRandom(s string) bool {
 	var letters, digits, numbers, spoken, words int
 	for i := 0; i < len(s); {
 		start := i
@@ -46,7 +46,8 @@ func generated(s string) bool {
 		}
 		if i == start {
 			if isDigit(s[i]) {
-				if digits++; i == 0 || !isDigit(s[i-1]) {
+				digits++
+				if i == 0 || !isDigit(s[i-1]) {
 					numbers++
 				}
 			}
@@ -58,7 +59,7 @@ func generated(s string) bool {
 			spoken += i - start
 		}
 	}
-	if digits == 0 { // then only a restless case tells it from an abbreviation
+	if digits == 0 { // then only frequent changes of case tell it from an abbreviation
 		return words >= 4 && letters < words*4 && (spoken*2 < letters || words >= 8 && spoken*6 < letters*5)
 	}
 	return letters > 0 && spoken*5 < (letters+digits)*3 || numbers >= 3 && words >= 3 && !strings.ContainsAny(s, "-_./")
@@ -82,38 +83,38 @@ func pronounceable(word string) bool {
 	return len(word) >= 3 && vowels*5 >= len(word)
 }
 
-// placeholder reports whether s only shows where a credential would go.
-func placeholder(s string) bool {
+// isPlaceholder reports whether s only shows where a credential would go.
+func isPlaceholder(s string) bool {
 	var seen uint64
 	for i := range len(s) {
 		seen |= 1 << (s[i] % 64)
 	}
 	for _, word := range [...]string{"xxxxx", "****", "...", "example", "placeholder", "redacted", "changeme", "your_", "your-", "dummy", "_here", "-here"} {
-		if holds(s, word) {
+		if containsFold(s, word) {
 			return true
 		}
 	}
 	return bits.OnesCount64(seen) < 3
 }
 
-// reference reports whether a value names a variable or a file.
-func reference(s string) bool {
+// isReference reports whether a value names a variable or a file.
+func isReference(s string) bool {
 	switch s[0] {
 	case '<', '{', '[':
 		return true
 	case '$', '%', '@', '#':
-		return len(s) > 1 && (s[1] == '{' || s[1] == '(') || !mixed(s)
+		return len(s) > 1 && (s[1] == '{' || s[1] == '(') || !hasBothCasesAndDigit(s)
 	case '/', '~', '.':
-		return !mixed(s) || !generated(s)
+		return !hasBothCasesAndDigit(s) || !looksRandom(s)
 	}
-	if last := strings.LastIndexByte(s, '.'); last > 0 && (holds(s[last:], "passw") || holds(s[last:], "secret") || holds(s[last:], "token")) {
+	if last := strings.LastIndexByte(s, '.'); last > 0 && (containsFold(s[last:], "passw") || containsFold(s[last:], "secret") || containsFold(s[last:], "token")) {
 		return true
 	}
 	return strings.Contains(s, "_") && strings.Trim(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
 }
 
-// stock reports whether a password is one that manuals use.
-func stock(s string) bool {
+// isStockPassword reports whether a password is one that manuals use.
+func isStockPassword(s string) bool {
 	switch strings.ToLower(s) {
 	case "password", "pass", "passwd", "pwd", "secret", "token", "mypassword", "mysecretpassword", "yourpassword",
 		"test", "postgres", "root", "admin", "guest", "dev", "bar", "x-oauth-basic":

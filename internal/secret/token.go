@@ -88,17 +88,17 @@ func prefixed(text string, start int) match {
 		if p.kind == "an AWS key" && (len(rest) != p.least || strings.Contains(rest, "_")) {
 			continue
 		}
-		if len(rest) >= p.least && !placeholder(rest) && (!p.vague || generated(rest) || len(rest) >= 30 && !strings.ContainsAny(rest, "-_")) {
+		if len(rest) >= p.least && !isPlaceholder(rest) && (!p.vague || looksRandom(rest) || len(rest) >= 30 && !strings.ContainsAny(rest, "-_")) {
 			return match{start, trimStops(text, span(text, from, p.also)), p.kind}
 		}
 	}
 	return match{}
 }
 
-// trimStops leaves a sentence its full stop.
+// trimStops moves end back past any full stops, which belong to the sentence.
 func trimStops(text string, end int) int { return len(strings.TrimRight(text[:end], ".")) }
 
-// jwt wants a header, claims and a signature.
+// jwt matches a JSON web token that has a header, claims and a signature.
 func jwt(text string, start, end int) match {
 	if end-start < 12 || !strings.HasPrefix(text[end:], ".ey") {
 		return match{}
@@ -108,7 +108,7 @@ func jwt(text string, start, end int) match {
 		return match{}
 	}
 	last := span(text, claims+1, "")
-	if signature := text[claims+1 : last]; len(signature) < 10 || placeholder(signature) {
+	if signature := text[claims+1 : last]; len(signature) < 10 || isPlaceholder(signature) {
 		return match{}
 	}
 	return match{start, last, "a JSON web token"}
@@ -144,7 +144,7 @@ func privateKey(text string, at int) match {
 		if line == "" {
 			break
 		}
-		if len(line) >= 20 && generated(line) || end > 0 && (len(line) >= 20 || line[len(line)-1] == '=' || line[0] == '=') {
+		if len(line) >= 20 && looksRandom(line) || end > 0 && (len(line) >= 20 || line[len(line)-1] == '=' || line[0] == '=') {
 			end = i
 		} else if end > 0 && !strings.Contains(text[i:min(len(text), i+30)], "-----END") {
 			break

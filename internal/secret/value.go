@@ -5,12 +5,12 @@ import "strings"
 // authorization reads on from a word that may be Bearer or Basic.
 func authorization(text string, start, end int) match {
 	bearer := strings.EqualFold(text[start:end], "bearer")
-	if !bearer && (!strings.EqualFold(text[start:end], "basic") || !holds(text[max(0, start-22):start], "authorization")) {
+	if !bearer && (!strings.EqualFold(text[start:end], "basic") || !containsFold(text[max(0, start-22):start], "authorization")) {
 		return match{}
 	}
 	from := skip(text, end, " ")
 	to := trimStops(text, span(text, from, ".~+/="))
-	if value := text[from:max(from, to)]; len(value) >= 12 && !placeholder(value) && generated(value) {
+	if value := text[from:max(from, to)]; len(value) >= 12 && !isPlaceholder(value) && looksRandom(value) {
 		return match{from, to, "an authorization header's token"}
 	}
 	return match{}
@@ -24,18 +24,18 @@ func urlPassword(text string, from int) match {
 		return match{}
 	}
 	user, password, _ := strings.Cut(authority[:at], ":")
-	if len(password) < 3 || password == user || reference(password) || placeholder(password) || stock(password) {
+	if len(password) < 3 || password == user || isReference(password) || isPlaceholder(password) || isStockPassword(password) {
 		return match{}
 	}
 	return match{from + len(user) + 1, from + at, "a password in a URL"}
 }
 
-// stated reads on from the "is" of "the API key is …". Prose goes on with
-// names such as AES-256-GCM, so the value must be long and hardly broken.
-func stated(text string, start, end int) match {
+// statedValue reads on from the "is" of "the API key is …". Prose may go on with
+// a name such as AES-256-GCM, so the value must be long and have few dashes.
+func statedValue(text string, start, end int) match {
 	from := skip(text, end, " :\\\"'`")
 	value := text[from:span(text[:min(len(text), from+longestKey)], from, "+/")]
-	if len(value) < 16 || (strings.Count(value, "-")+strings.Count(value, "_"))*10 >= len(value) || !generated(value) {
+	if len(value) < 16 || (strings.Count(value, "-")+strings.Count(value, "_"))*10 >= len(value) || !looksRandom(value) {
 		return match{}
 	}
 	subject := text[max(0, start-60):start]
@@ -43,10 +43,10 @@ func stated(text string, start, end int) match {
 		subject = subject[:i]
 	}
 	name := lastWords(subject, 2)
-	if classify(name) < credential || holds(lastWords(subject, 3), "publi") {
+	if classify(name) < credential || containsFold(lastWords(subject, 3), "publi") {
 		return match{}
 	}
-	return assigned(text, name, from, false)
+	return assignedValue(text, name, from, false)
 }
 
 func lastWords(text string, n int) string {
@@ -68,12 +68,12 @@ func assignment(text string, start, end int) match {
 	if from < len(text) && (text[from] == '=' || text[from] == '>') {
 		from++
 	}
-	return assigned(text, text[start:end], from, sign == end && text[sign] == '=')
+	return assignedValue(text, text[start:end], from, sign == end && text[sign] == '=')
 }
 
-// assigned judges the value that follows from. The less that its name says,
-// the more it must look like a key.
-func assigned(text, name string, from int, shell bool) match {
+// assignedValue checks the value at from. The less its name suggests a credential,
+// the more the value must look like one. shell is set for the form NAME=value.
+func assignedValue(text, name string, from int, shell bool) match {
 	const shortest = 8
 	from = skip(text, from, " \t\\\"'`")
 	to := span(text, from, "+/.~!@#$%^*")
@@ -86,13 +86,13 @@ func assigned(text, name string, from int, shell bool) match {
 	case class == public || class == unknown && (!shell || len(value) < 24):
 	case strings.HasPrefix(text[to:], "(") || strings.HasPrefix(text[to:], "://") || len(value) < shortest:
 	case class == password:
-		found = generated(value) || len(value) >= 10 && mixed(value) && !strings.ContainsAny(value, "./")
+		found = looksRandom(value) || len(value) >= 10 && hasBothCasesAndDigit(value) && !strings.ContainsAny(value, "./")
 	case class == credential:
-		found = len(value) >= 16 && generated(value)
+		found = len(value) >= 16 && looksRandom(value)
 	default:
-		found = len(value) >= 20 && mixed(value) && generated(value) && (class == key || name == strings.ToUpper(name))
+		found = len(value) >= 20 && hasBothCasesAndDigit(value) && looksRandom(value) && (class == key || name == strings.ToUpper(name))
 	}
-	if !found || reference(value) || placeholder(value) || isUUID(value) {
+	if !found || isReference(value) || isPlaceholder(value) || isUUID(value) {
 		return match{}
 	}
 	// A password may go on through signs that end other values.
@@ -134,14 +134,15 @@ func classify(name string) nameClass {
 	case endsIn("secret", "token", "credential", "credentials", "_auth", "key_base"):
 		class = credential
 	case endsIn("key"):
-		if class = key; holds(name, "api") || holds(name, "secret") || holds(name, "access") || holds(name, "private") ||
-			holds(name, "sign") || holds(name, "crypt") || holds(name, "master") || holds(name, "auth") {
+		class = key
+		if containsFold(name, "api") || containsFold(name, "secret") || containsFold(name, "access") || containsFold(name, "private") ||
+			containsFold(name, "sign") || containsFold(name, "crypt") || containsFold(name, "master") || containsFold(name, "auth") {
 			class = credential
 		}
 	case endsIn("id", "hash", "sha", "sha256", "sum", "digest", "integrity", "etag", "path", "dir", "file", "url"):
 		return public
 	}
-	if holds(name, "publi") {
+	if containsFold(name, "publi") {
 		return public
 	}
 	return class

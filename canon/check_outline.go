@@ -26,7 +26,8 @@ func (s *Store) CheckOutline() (CheckOutline, error) {
 	if x, err := cache.Open(time.Now()); err == nil {
 		x.Want(keyCheck, nil)
 		kept, err := index.Read[CheckOutline](x)
-		if x.Close(); err == nil && len(kept) == 1 {
+		x.Close()
+		if err == nil && len(kept) == 1 {
 			return kept[0], nil
 		}
 	}
@@ -39,7 +40,7 @@ func (s *Store) CheckOutline() (CheckOutline, error) {
 	if unread == nil && session.HideFromGit(s.state) == nil {
 		_ = cache.Save(data, func(b *index.Builder) {
 			b.Add(&outline)
-			b.File(keyCheck, "")
+			b.AddKey(keyCheck, "")
 		})
 	}
 	return outline, nil

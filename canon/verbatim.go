@@ -7,11 +7,12 @@ import (
 	"stet/internal/plain"
 )
 
-// markQuoted marks the code fence or comment that lines[0] opens, and returns how many lines that is.
-func markQuoted(lines []line) int {
+// markVerbatim marks the code fence or comment that lines[0] opens, and returns how many lines that is.
+func markVerbatim(lines []line) int {
 	n, kind := commentLength(lines), lineIgnored
 	if n == 0 {
-		n, kind = fenceLength(lines), lineText
+		n = fenceLength(lines)
+		kind = lineText
 	}
 	for i := range lines[:n] {
 		l := &lines[i]
@@ -20,14 +21,14 @@ func markQuoted(lines []line) int {
 		}
 		text := strings.TrimRight(plain.Repair(l.raw), " \t\r\n")
 		if inner := newLine(strings.TrimPrefix(strings.TrimSpace(text), "<!--"), l.number); kind == lineIgnored && inner.kind == lineHeading {
-			l.off = true
+			l.commentedOut = true
 			if inner.id != "" {
 				l.n = inner.n
 			} else {
 				l.n = 0
 			}
 		}
-		l.kind, l.text, l.id, l.quoted = kind, text, "", true
+		l.kind, l.text, l.id, l.verbatim = kind, text, "", true
 	}
 	return n
 }

@@ -12,11 +12,11 @@ import (
 	"stet/internal/safefile"
 )
 
-// A sighting is how things stood when an entry was last known to be in its file.
-type sighting struct {
+// A fileState is the state of a file and of git when an entry was last known to be in the file.
+type fileState struct {
 	Time    int64 `json:"time"`    // the later of the file's and its directory's, in nanoseconds
-	DirTime int64 `json:"dirTime"` // the directory's
-	Reflog  int64 `json:"reflog"`  // the size of HEAD's
+	DirTime int64 `json:"dirTime"` // the directory's alone
+	Reflog  int64 `json:"reflog"`  // the size of HEAD's reflog
 }
 
 func modTime(path string) int64 {
@@ -31,7 +31,7 @@ func (c clone) reflog(p Place) string {
 	return filepath.Join(c.Sibling(p.Worktree).GitDir, "logs", "HEAD")
 }
 
-func (c clone) sight(p Place, file string) (s sighting) {
+func (c clone) stateOf(p Place, file string) (s fileState) {
 	dir := c.canonDir(p)
 	if dir == "" {
 		return s
@@ -45,46 +45,49 @@ func (c clone) sight(p Place, file string) (s sighting) {
 	return s
 }
 
-// editedInPlace reports whether the file has changed well after its directory,
-// which has not since stet finished with it. Many editors save so. Git never does: it makes a new file.
-func (s sighting) editedInPlace(then sighting) bool {
-	const finishing, making = 2 * time.Second, 250 * time.Millisecond
+// editedInPlace reports whether the file has changed since then while its directory has not.
+// Many editors save that way. Git never does: it makes a new file, which changes the directory.
+func (s fileState) editedInPlace(then fileState) bool {
+	const (
+		finishing = 2 * time.Second        // stet itself may change the directory this long after a write
+		making    = 250 * time.Millisecond // a new file may be this much younger than its directory
+	)
 	return s.Time > then.Time && time.Duration(s.DirTime-then.DirTime) < finishing && time.Duration(s.Time-s.DirTime) > making
 }
 
 // byHand reports whether a person, and not git, took an entry out of a file
 // that is still there. The text alone cannot tell: deleting the one new entry
-// leaves just what was committed. Alone says that no other entry went with it.
+// leaves just what was committed. If alone is set, no other entry went at the same time.
 //
 // It is known to be wrong in three cases. It blames git when an editor saves by
 // renaming, the deletion leaves exactly what was committed, and either several
 // entries went or "git status" ran since. It blames the person when
 // "git restore --source" takes one entry and leaves exactly what is staged, and
 // when they edit and stage the file after git took the entry.
-func (g *history) byHand(w wanted, alone bool) bool {
-	if g.Common == "" || g.now().editedInPlace(w.Seen) {
+func (h *history) byHand(w parsedCopy, alone bool) bool {
+	if h.Common == "" || h.now().editedInPlace(w.Seen) {
 		return true
 	}
-	commits, moved := g.commitsSince(w.Seen.Reflog)
+	commits, moved := h.commitsSince(w.Seen.Reflog)
 	// The index has the time at which git last wrote the file, or took it as it was.
-	if indexed := g.indexTime(); indexed < w.Seen.Time {
-		return !g.wroteUnindexed(w, alone, indexed == 0, moved) && g.err == nil
+	if indexed := h.indexTime(); indexed < w.Seen.Time {
+		return !h.wroteUnindexed(w, alone, indexed == 0, moved) && h.err == nil
 	}
 
-	// Git has the file as it was left. It may have taken it from the person, by add or commit.
+	// Git has recorded the file as it now is. The person may still have made the change, and then added or committed it.
 	var steps []*version
 	for _, commit := range commits {
-		steps = append(steps, g.version(commit+":"))
+		steps = append(steps, h.version(commit+":"))
 	}
 	if !moved {
 		if len(steps) == 0 {
-			steps = append(steps, g.version("HEAD:"))
+			steps = append(steps, h.version("HEAD:"))
 		}
-		if index := g.version(":"); !slices.Contains(g.branches(), index) {
+		if index := h.version(":"); !slices.Contains(h.branches(), index) {
 			steps = append(steps, index)
 		}
 	}
-	if len(steps) < 2 || g.err != nil {
+	if len(steps) < 2 || h.err != nil {
 		return false
 	}
 	first, last := steps[0], steps[len(steps)-1]
@@ -96,23 +99,23 @@ func (g *history) byHand(w wanted, alone bool) bool {
 
 // wroteUnindexed reports whether git wrote the file although the index does not
 // show it: "restore --source" leaves the index alone, and "stash pop" and "reset" clear its time.
-func (g *history) wroteUnindexed(w wanted, alone, cleared, moved bool) bool {
-	switch text := g.onDisk(); {
-	case text == g.version(":").digest:
+func (h *history) wroteUnindexed(w parsedCopy, alone, cleared, moved bool) bool {
+	switch text := h.onDisk(); {
+	case text == h.version(":").digest:
 		return cleared && moved || !alone // people seldom undo several writes to the byte
-	case text == g.version("HEAD:").digest && g.staged().has(w):
+	case text == h.version("HEAD:").digest && h.staged().has(w):
 		return false
 	case cleared:
-		return strings.Contains(g.run(g.run("", "hash-object", "--", g.path), "cat-file", "--batch-check"), " blob ")
+		return strings.Contains(h.run(h.run("", "hash-object", "--", h.path), "cat-file", "--batch-check"), " blob ")
 	default:
-		return slices.ContainsFunc(slices.Concat(g.branches(), g.stashes(), g.recent()), func(v *version) bool { return v.digest == text })
+		return slices.ContainsFunc(slices.Concat(h.branches(), h.stashes(), h.recent()), func(v *version) bool { return v.digest == text })
 	}
 }
 
 // commitsSince reads HEAD's reflog from an offset. It returns a run of commits
 // made here, after their parent, and whether HEAD then moved in a way that can discard changes.
-func (g *history) commitsSince(offset int64) (commits []string, moved bool) {
-	f, info, err := safefile.Open(g.reflog(g.at), maxLogBytes)
+func (h *history) commitsSince(offset int64) (commits []string, moved bool) {
+	f, info, err := safefile.Open(h.reflog(h.at), maxLogBytes)
 	if err != nil {
 		return nil, false
 	}
@@ -141,8 +144,8 @@ func (g *history) commitsSince(offset int64) (commits []string, moved bool) {
 }
 
 // readIndexTime returns the modification time that the index has for the file, or 0.
-func (g *history) readIndexTime() int64 {
-	for line := range strings.Lines(g.run("", "ls-files", "--debug", "--", g.path)) {
+func (h *history) readIndexTime() int64 {
+	for line := range strings.Lines(h.run("", "ls-files", "--debug", "--", h.path)) {
 		var seconds, nanos int64
 		if n, _ := fmt.Sscanf(strings.TrimSpace(line), "mtime: %d:%d", &seconds, &nanos); n == 2 {
 			return seconds*1e9 + nanos

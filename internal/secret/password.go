@@ -39,14 +39,14 @@ func plainPassword(text string, start, end int) match {
 		to = from + len(strings.TrimRight(text[from:to], ".,;:?)}"))
 	}
 	value := text[from:to]
-	if len(value) < 4 || standsIn(value, quoted) {
+	if len(value) < 4 || isNotAPassword(value, quoted) {
 		return match{}
 	}
 	rest := strings.TrimLeft(text[to:], " \t")
 	closes := rest == "" || strings.IndexByte("\r\n\\.,;)", rest[0]) >= 0 || strings.HasPrefix(rest, "and ")
 	switch phrase := strings.Contains(value, " "); {
 	case variable, quoted && linked && (!phrase || !isUpper(value[0])),
-		!phrase && unwordlike(value, linked), linked && closes && !phrase && len(value) >= 6 && !describes(value):
+		!phrase && hasDigitOrSign(value, linked), linked && closes && !phrase && len(value) >= 6 && !describesPassword(value):
 		return match{from, to, "a password"}
 	}
 	return match{}
@@ -75,9 +75,9 @@ func afterLink(text string, at int) (from int, linked bool) {
 	return at, false
 }
 
-// standsIn reports whether a value is code, a term or a blank, and not the password itself.
-func standsIn(value string, quoted bool) bool {
-	if reference(value) || placeholder(value) || stock(value) || isUUID(value) {
+// isNotAPassword reports whether a value is code, a term or a blank, and not the password itself.
+func isNotAPassword(value string, quoted bool) bool {
+	if isReference(value) || isPlaceholder(value) || isStockPassword(value) || isUUID(value) {
 		return true
 	}
 	for _, term := range [...]string{"1password", "base64", "sha1", "sha2", "sha-", "sha512", "argon2", "pbkdf2", "utf", "oauth", "aes", "bcrypt", "http"} {
@@ -92,8 +92,8 @@ func standsIn(value string, quoted bool) bool {
 	return !quoted && (strings.ContainsAny(value, "([") || strings.ContainsAny(value, "./") && !strings.ContainsAny(value, "0123456789!@#"))
 }
 
-// unwordlike reports whether a value has a digit or a sign where a word has none.
-func unwordlike(value string, linked bool) bool {
+// hasDigitOrSign reports whether a value has a digit or a sign where a word has none.
+func hasDigitOrSign(value string, linked bool) bool {
 	word := strings.TrimRight(value, "!")
 	if !linked && (len(word) < 6 || isDigit(word[0]) && strings.Contains(word, "-")) {
 		return false
@@ -101,8 +101,8 @@ func unwordlike(value string, linked bool) bool {
 	return strings.ContainsAny(word, "0123456789!@#$%^&*")
 }
 
-// describes reports whether a word is likelier said of a password than used as one.
-func describes(word string) bool {
+// describesPassword reports whether a word is likelier said of a password than used as one.
+func describesPassword(word string) bool {
 	word = strings.TrimRight(strings.ToLower(word), "!")
 	for _, end := range [...]string{"ed", "ing", "ble", "al", "ive", "rect", "lid", "ory", "ary", "ent", "less", "ous", "ly", "own", "en", "where", "text", "tion",
 		"strong", "secure", "unset", "reset", "public", "private", "unique", "random", "enough", "simple", "default", "below", "above", "field"} {
