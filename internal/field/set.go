@@ -126,7 +126,7 @@ func (s Set) Without(other Set) Set {
 // A Change is an edit to a [Set]. A field that it lacks stays as it is, and one with no values is cleared.
 type Change map[*Field][]string
 
-// Kept, as the first of a change's values, means that the others add to those that the field has.
+// Kept may be the first of a change's values. The others then add to those that the field has.
 const Kept = "\x00"
 
 // Add gives a field more values. With none, it still becomes part of the change.

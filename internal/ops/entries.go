@@ -153,10 +153,12 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 			}
 		}
 		if change.Anchor != nil {
-			e.Anchor = *change.Anchor
-			if e, err = store.Check(kind, e); err != nil { // the search needs the globs as they are stored
+			// The search needs the anchor and the globs as they would be stored.
+			stored, err := store.Check(kind, canon.Entry{Text: "the note", Anchor: *change.Anchor, Globs: e.Globs})
+			if err != nil {
 				return err
 			}
+			e.Anchor, e.Globs = stored.Anchor, stored.Globs
 			if _, err := p.checkAnchor(ctx, &e); err != nil {
 				return err
 			}
