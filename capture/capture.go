@@ -67,8 +67,8 @@ var renderFlags = []string{
 	"--allow-insecure-localhost",      // a development server's own certificate
 }
 
-// Take shoots each page at each view, and reslots the shots in that order. It
-// stops at the first that fails. The browser is gone when it reslots.
+// Take shoots each page at each view, and returns the shots in that order. It
+// stops at the first that fails. The browser is gone when it returns.
 func Take(ctx context.Context, pages []Page, opts Options) (_ []Shot, err error) {
 	shots, err := plan(pages, opts.Views)
 	if err != nil {
@@ -132,7 +132,7 @@ func warnings(shots []Shot) (all []string) {
 	return all
 }
 
-// Save writes shots to dir as LABEL-VIEW.png, and reslots a variant for each page.
+// Save writes shots to dir as LABEL-VIEW.png, and returns a variant for each page.
 func Save(dir string, shots []Shot) ([]canon.Variant, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err

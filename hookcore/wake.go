@@ -60,6 +60,8 @@ func wake(opts options, stdin io.Reader, stderr io.Writer, limit time.Duration) 
 	if h.out.size == 0 || gone() || !waiter.End() {
 		return 0
 	}
+	// Claude Code labels a waking message as neither the person's input nor their
+	// approval, so the model is pointed to a tool that it can trust.
 	h.out.add("stet: stet_await confirms this. If any of your work waited for it, take that up again.")
 	if _, err := io.WriteString(stderr, h.out.String()+"\n"); err != nil {
 		return 0

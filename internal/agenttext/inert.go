@@ -12,6 +12,9 @@ import (
 // Inert returns an agent's words fit to show to another: on one line, with
 // nothing invisible, no tag that could end the client's wrapper, and quotation
 // marks around whatever reads as stet's own framing. Code stays as it is.
+//
+// This stops imitation, not persuasion: bad advice in plain words passes, and an
+// agent that opens NOTES.md reads it as it is.
 func Inert(text string) string { return neutralize(text, true, "&lt;") }
 
 // Enclosed is [Inert] for a person's words, which may speak as a rule does.

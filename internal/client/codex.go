@@ -82,6 +82,7 @@ func (codex) Decode(p jsonpick.Object, named Kind) (Event, error) {
 	case ev.Tool == "Bash":
 		ev.Command, ev.Shell = input.String("command"), systemShell()
 	case ev.Tool == "request_user_input":
+		// Outside plan mode Codex asks with request_user_input_async, whose answers stet does not keep.
 		ev.Questions = CodexQuestions(input, ev.Output())
 	case ev.Tool == "apply_patch":
 		ev.Does = shell.ReadPatch(input.String("command"), shell.Env{Dir: ev.Cwd, IsDir: safefile.IsDir})

@@ -122,7 +122,8 @@ func (c *Dir) Since(ctx context.Context, ref string) ([]Version, error) {
 }
 
 // renames finds which of the fresh files were renamed. Git detects that only for
-// files in an index, so they are added to a temporary one.
+// files in an index, so they are added to a temporary one. By git's default, a file
+// of which less than half is unchanged is new, and so are all its violations.
 func (c *Dir) renames(ctx context.Context, base, fresh string) (map[string]Version, error) {
 	dir, err := os.MkdirTemp("", "stet-index-")
 	if err != nil {

@@ -58,7 +58,8 @@ type Example struct {
 }
 
 // examplesOf returns the variants that have text. A verdict in the person's own
-// words gives none, unless it turns them all down.
+// words gives none, unless it turns them all down. Of a diff only the added lines
+// count, as they do at a write.
 func examplesOf(it *canon.Item, verdict string) (examples []Example) {
 	if it.Proposal != nil || !slices.Contains(it.Labels(), verdict) && !slices.Contains([]string{"neither", "none", canon.Rejected}, strings.ToLower(verdict)) {
 		return nil

@@ -183,6 +183,8 @@ func (r *reader) looksLikePath(s string) bool {
 		strings.Contains(s, "/") && r.isDir(s)
 }
 
+// gitCheckout reads checkout and switch. Without "--", only git knows whether a
+// name is a branch or a path, so this goes by how the name looks.
 func (r *reader) gitCheckout(sub string, o options) {
 	switch first := at(o.operands, 0); {
 	case o.has("-b -B -c -C --create --force-create") || sub == "checkout" && o.has("--orphan"):

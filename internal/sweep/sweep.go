@@ -43,7 +43,9 @@ type Options struct {
 	Limit     time.Duration // if set, the files that are not reached in this time are left out
 }
 
-// A Violation is one place that breaks a rule.
+// A Violation is one place that breaks a rule. A file that lacks a required
+// pattern is reported at line 1. JSON loses the bytes of a path that are not
+// UTF-8; the text and SARIF formats keep them.
 type Violation struct {
 	Rule    string   `json:"rule"` // the id
 	N       int      `json:"n"`

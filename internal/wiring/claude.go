@@ -18,6 +18,9 @@ const wakeEvent = "Stop"
 // These start a binary by the path in its variable, or else by name, so that a
 // committed file suits every machine. Only a shell sees the variables in the
 // local settings: Claude Code expands each ${…} in .mcp.json before it has them.
+//
+// Claude Code drops the plugin's server only if the project's has the same command
+// line. So with the plugin, portableServer and stet-mcp on PATH, it lists each tool twice.
 var (
 	portableHook = call{Command: `"${STET_HOOK:-stet-hook}"`}
 	// nice only starts the shell. Without its arguments it does nothing, where sh

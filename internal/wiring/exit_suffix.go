@@ -13,9 +13,10 @@ import (
 // Some clients deny every tool call after any other exit, and Copilot CLI, which
 // is one, also runs the hooks of Claude Code.
 //
-// A committed line must suit sh and Windows PowerShell, which cannot parse "||".
+// A committed line must suit sh and Windows PowerShell 5.1, which cannot parse "||".
 // So what is for sh alone is text for eval, and PowerShell exits before that
 // runs, on reaching [powerShellExit].
+// No line suits cmd.exe, which Codex uses only where it finds no PowerShell.
 const (
 	exitZero             = "; exit 0"
 	exitZeroUnlessWaking = `; eval 'test $? != 2 || exit 2' ` + powerShellExit // for the waker, which exits 2 to wake the session
