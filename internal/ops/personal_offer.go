@@ -22,11 +22,13 @@ func (p *Project) warnElsewhere(rule canon.Entry) {
 	if p.store == nil {
 		return
 	}
-	all, _ := rulebook.Open(p.store).All() // the listings report what cannot be read
 	mine := rule.Origin == canon.FromUser
-	others := slices.DeleteFunc(all.Entries, func(e canon.Entry) bool {
-		return e.ID == rule.ID || e.Origin == canon.FromProject && !mine
-	})
+	book := rulebook.Open(p.store)
+	if !mine {
+		book = book.WithoutProject() // whose own twins were looked for when the rule was added
+	}
+	all, _ := book.All() // the listings report what cannot be read
+	others := slices.DeleteFunc(all.Entries, func(e canon.Entry) bool { return e.ID == rule.ID })
 	if i := rulebook.Twin(others, rule); i >= 0 {
 		p.warnf("rule %s says the same as rule %s", rule.Ref(), others[i].Ref())
 	} else if !mine {

@@ -40,6 +40,13 @@ func Committed(project *canon.Store) *Book {
 	return &Book{project: project, sources: append([]source{{canon.FromProject, project}}, packsOf(project)...), files: map[string]said.Text{}, off: map[bool][]os.DirEntry{}}
 }
 
+// WithoutProject returns a book of only the packs' rules and the personal ones.
+func (b *Book) WithoutProject() *Book {
+	rest := *b
+	rest.sources = b.sources[1:]
+	return &rest
+}
+
 // All returns every rule, by source and then by number.
 func (b *Book) All() (canon.Listing, error) {
 	return b.gather(func(s *canon.Store) (canon.Listing, error) { return s.Entries(canon.Rule) })
