@@ -12,6 +12,7 @@ import (
 // so that the hook finds fresh verdicts with one listing, however many are old.
 const newsDir = "news"
 
+// keepUnheardFor is how long a verdict that no agent has heard waits for a new session.
 const keepUnheardFor = 30 * 24 * time.Hour
 
 // News says that a question was moved.
