@@ -18,11 +18,13 @@ var syncCommand = command{
 	about: `Write the rules that have no globs as a marked block in
 AGENTS.md, and in CLAUDE.md unless that imports AGENTS.md. If the
 project has files for Cursor, Windsurf or Copilot, each of those gets the rules
-with globs, in one file of its own. Any other block is taken out.
+with globs, in one file of its own. Any other block is taken out. An
+imported rule is left out where the client loads its source anyway.
 
 Every change to a rule syncs too, with the flags of the last stet sync. In a git
 clone, a sync also sets up a merge driver, so that blocks do not conflict. A file that
-has lost one marker is left alone, and stet exits 1.
+has lost one marker is left alone, and stet exits 1. Links, encodings and line
+ends are kept, but a link out of the project is skipped.
 
 Cursor and Copilot load both AGENTS.md and CLAUDE.md, so they read two blocks
 unless one file imports the other. Copilot's chat on github.com gets only the
