@@ -142,7 +142,7 @@ func TestAConflictLosesNeitherText(t *testing.T) {
 			r.must(err)
 			w.sees(".conflict", "Count money in cents")
 			if strings.HasPrefix(way, "Save") {
-				_, err = r.project().Remove(t.Context(), canon.Rule, "1")
+				_, err = r.project().RemoveAll(t.Context(), canon.Rule, []string{"1"})
 				r.must(err)
 			}
 			w.reach("button", way)

@@ -114,7 +114,7 @@ func TestTheFirstRunSaysWhatToDoNext(t *testing.T) {
 	r.write(filepath.Join(r.dir, ".claude/settings.json"), "{}")
 	_, _, err := r.project().AddRule(t.Context(), "Keep prices in cents", nil, nil)
 	r.must(err)
-	_, err = r.project().Remove(t.Context(), canon.Rule, "1")
+	_, err = r.project().RemoveAll(t.Context(), canon.Rule, []string{"1"})
 	r.must(err)
 	same(t, "stet's own block", r.has(filepath.Join(r.dir, "AGENTS.md"), "stet"), true)
 	w := r.open()

@@ -93,7 +93,7 @@ func TestAWordingOutlastsAnyUndo(t *testing.T) {
 	w.decide("A phrase says what is kept")
 	same(t, "after an undo", w.wording()+" "+w.eval(`$("[name=pin]").checked`), "Labels are verbs | docs/** true")
 
-	_, err := r.project().Undo(t.Context(), id)
+	_, err := r.project().UndoAs(t.Context(), id, ops.UndoOptions{})
 	r.must(err)
 	w.until(`$(".reason")?.value === "A phrase says what is kept"`)
 	w.press('a')

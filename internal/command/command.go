@@ -74,9 +74,6 @@ func (p *Pattern) parse() error {
 	return nil
 }
 
-// String returns the pattern as it was written.
-func (p *Pattern) String() string { return p.text }
-
 // Programs returns the programs that patterns name. One that does not parse counts for any, so that it is found and reported.
 func Programs(patterns ...string) (names []string) {
 	for _, text := range patterns {

@@ -8,7 +8,7 @@ import (
 	"stet/canon"
 )
 
-// ErrNoVerdict reports that there is no latest verdict for [Project.Undo] to take back.
+// ErrNoVerdict reports that there is no latest verdict for [Project.UndoAs] to take back.
 var ErrNoVerdict = errors.New("there is no verdict to undo")
 
 // An Undone is a question that was moved one step back.
@@ -27,14 +27,7 @@ type UndoOptions struct {
 	Remove string
 }
 
-// Undo reopens a decided question and removes its rule, or discards an open
-// or a damaged one. With no id it takes back the latest verdict. A rule that
-// was edited after its verdict stays.
-func (p *Project) Undo(ctx context.Context, id string) (Undone, error) {
-	return p.UndoAs(ctx, id, UndoOptions{})
-}
-
-// UndoIf is [Project.Undo] for a person who was looking at the question. Under
+// UndoIf is [Project.UndoAs] for a person who was looking at the question. Under
 // the lock, unchanged is given it, or nil if it is damaged, and says whether it
 // is as they saw it. Otherwise undoing from two places would reopen, then discard.
 func (p *Project) UndoIf(ctx context.Context, id string, unchanged func(*canon.Item) bool) (Undone, error) {
@@ -61,7 +54,9 @@ func (p *Project) EditedRule(id string) (*canon.Item, *canon.Entry) {
 	return nil, nil
 }
 
-// UndoAs is [Project.Undo] with options.
+// UndoAs reopens a decided question and removes its rule, or discards an open
+// or a damaged one. With no id it takes back the latest verdict. A rule that
+// was edited after its verdict stays, unless as.Remove names its revision.
 func (p *Project) UndoAs(ctx context.Context, id string, as UndoOptions) (u Undone, err error) {
 	store, id, err := p.resolve(id)
 	if err != nil {

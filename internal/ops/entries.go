@@ -184,19 +184,6 @@ func (p *Project) Edit(ctx context.Context, kind canon.Kind, ref string, change 
 	return e, nil
 }
 
-// Remove removes the rule or note with a number or id, and returns it.
-func (p *Project) Remove(ctx context.Context, kind canon.Kind, ref string) (e canon.Entry, err error) {
-	store, err := p.Store()
-	if err != nil {
-		return e, err
-	}
-	err = p.update(ctx, store, kind, func(tx *canon.Tx) error {
-		e, err = tx.Remove(kind, ref)
-		return err
-	})
-	return e, err
-}
-
 // RemoveAll removes several rules or notes, or none; see [canon.Tx.RemoveAll].
 func (p *Project) RemoveAll(ctx context.Context, kind canon.Kind, refs []string) (removed []canon.Entry, err error) {
 	store, err := p.Store()
