@@ -32,10 +32,10 @@ func showUnit(plan *ops.ImportPlan, u ops.ReviewedUnit) importUnit {
 	shown := importUnit{Key: u.Key, Source: u.Source, Line: u.Line, Last: u.Last, Group: "offered", Why: u.LeftBecause,
 		Take: u.Take, Globs: append([]string{}, u.Globs...), On: append([]string{}, u.On...)}
 	if !plan.HasChoice(u.ImportUnit) {
-		shown.Group, shown.Text = "settled", u.Skipped(u.Why).Text // Skipped hides any credential in the text
+		shown.Group, shown.Text = "settled", u.Skipped(u.Why.Text).Text // Skipped hides any credential in the text
 		return shown
 	}
-	if u.LeftBecause == ops.WhyNoScope {
+	if u.LeftBecause != "" && u.Why.Kind == ops.LeftNoScope {
 		shown.Group = "unscoped"
 	}
 	shown.Text, shown.Flags, shown.Refusal = u.Text, u.Flags, u.Refusal

@@ -153,7 +153,7 @@ func (c *console) adviseImport(plan *ops.ImportPlan, result *ops.Imported, dryRu
 		c.hintf("some text with no scope is in files that are not read by %s; to give it to them too: stet import --all %s",
 			strings.Join(slices.Compact(clients), ", "), strings.Join(unread, " "))
 	}
-	if slices.ContainsFunc(result.Skipped, func(s importer.Skip) bool { return s.Why == ops.WhyNoRoom }) {
+	if result.OutOfRoom {
 		c.hintf("what has no room still reaches the clients that read its file; narrower scopes make room, from a review or from: stet import --brain claude")
 	}
 	if !dryRun && slices.ContainsFunc(result.Rules, func(r ops.ImportedRule) bool { return !r.Scoped() || r.Entry().Passage == "" }) {

@@ -32,7 +32,7 @@ func reviewImport(ctx context.Context, c *console, p *ops.Project, plan *ops.Imp
 	for _, u := range plan.Units {
 		switch {
 		case !plan.HasChoice(u):
-		case u.Take || u.Why != ops.WhyNoScope:
+		case u.Take || u.Why.Kind != ops.LeftNoScope:
 			scoped = append(scoped, u)
 		default:
 			unscoped = append(unscoped, u)
@@ -123,7 +123,7 @@ func (r importReview) reviewEach(ctx context.Context, units []*ops.ImportUnit) e
 		words := []string{"keep", "leave", "globs", "on", "check", "back", "defaults", "all", "none", "look", "quit"}
 		prompt, others := "Enter keeps it (or leave", ", globs, on"
 		if !u.Take {
-			prompt = "Left, since " + u.Why + ".\nEnter leaves it (or keep"
+			prompt = "Left, since " + u.Why.Text + ".\nEnter leaves it (or keep"
 		}
 		if u.Flags != "" {
 			others += ", check"

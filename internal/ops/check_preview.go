@@ -117,7 +117,7 @@ func firstPlaces(report *sweep.Report) (text string) {
 		text = " (" + strings.Join(places, ", ") + ")"
 	}
 	if unchecked := slices.Concat(report.Errors, report.Warnings); len(unchecked) > 0 {
-		text += "; " + strings.Replace(unchecked[0], "rule 0 ", "it ", 1)
+		text += "; " + unchecked[0]
 	}
 	return text
 }

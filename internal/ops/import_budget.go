@@ -48,7 +48,7 @@ func (plan *ImportPlan) leaveOverBudget() {
 			continue
 		}
 		for _, u := range g.units {
-			u.Take, u.Why = false, WhyNoRoom
+			u.Take, u.Why = false, whyNoRoom
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (p *Project) ReviewImport(ctx context.Context, req ImportRequest) (*ImportR
 	for i, key := range plan.keys() {
 		u := ReviewedUnit{ImportUnit: plan.Units[i], Key: key}
 		if !u.Take {
-			u.LeftBecause = u.Why
+			u.LeftBecause = u.Why.Text
 		}
 		if choice, chosen := req.Choices[key]; chosen && plan.HasChoice(u.ImportUnit) {
 			if err := u.choose(ctx, plan, choice); err != nil {

@@ -44,7 +44,7 @@ type ImportUnit struct {
 	importer.Unit
 	Take bool
 	// Why is the reason for leaving it, if the person has not chosen to.
-	Why string
+	Why LeaveReason
 	// Barred says that it cannot be taken.
 	Barred bool
 	// Rule is the one that it became in an earlier import, which taking it would update or move.
@@ -58,16 +58,6 @@ type ImportUnit struct {
 	relocated bool        // Rule came from another file, which no longer has it
 	repeats   *ImportUnit // says the same, for the same files
 }
-
-// Reasons for leaving a unit.
-const (
-	WhyNoScope    = "no scope"
-	whyHave       = "already a rule"
-	whyYouLeft    = "you left it"
-	whyBrainLeft  = "the Brain would leave it"
-	WhyNoRoom     = "a delivery has no room for it"
-	whyEditedBoth = "both the source and its rule were changed"
-)
 
 // PlanImport reads the files of instructions, and gives each unit the review's default. It writes nothing.
 func (p *Project) PlanImport(ctx context.Context, opts ImportOptions) (*ImportPlan, error) {
@@ -135,7 +125,7 @@ func sortedGlobs(globs []string) string {
 }
 
 // bar marks a unit as one that cannot be taken.
-func (u *ImportUnit) bar(why string) {
+func (u *ImportUnit) bar(why LeaveReason) {
 	u.Take, u.Barred = false, true
 	u.Why = why
 }
@@ -168,9 +158,9 @@ func (plan *ImportPlan) markKnown(removed map[string]bool) {
 		cut := slices.IndexFunc(sentences, func(e canon.Entry) bool { return e.Source == u.Source && text.Has(e.Text) })
 		switch {
 		case u.Unfit != "":
-			u.bar(u.Unfit)
+			u.bar(LeaveReason{Text: u.Unfit})
 		case err != nil:
-			u.bar(err.Error())
+			u.bar(LeaveReason{Text: err.Error()})
 		case u.Rule != nil:
 		case hasID && byID[u.id].Passage != "" && u.Holds(byID[u.id]):
 			u.Rule = new(byID[u.id]) // it was moved out of a file, or imported from another
@@ -183,9 +173,9 @@ func (plan *ImportPlan) markKnown(removed map[string]bool) {
 			slices.ContainsFunc(passages, func(e canon.Entry) bool { return u.Holds(e) && scope.Inside(u.Globs, e.Globs) }):
 			u.bar(whyHave)
 		case cut >= 0:
-			u.bar("a part of it is rule " + sentences[cut].Ref() + " already")
+			u.bar(LeaveReason{Text: "a part of it is rule " + sentences[cut].Ref() + " already"})
 		case removed[u.id], removed[earlierID]:
-			u.bar("you removed it after an earlier import")
+			u.bar(LeaveReason{Text: "you removed it after an earlier import"})
 		}
 	}
 	plan.Orphans = slices.DeleteFunc(plan.Orphans, func(e canon.Entry) bool { return relocated[e.ID] })
@@ -223,7 +213,7 @@ func (plan *ImportPlan) markRepeats() {
 		}
 		u.repeats = first[u.id]
 		if u.repeats != nil {
-			u.bar("repeats " + u.repeats.Source)
+			u.bar(LeaveReason{Text: "repeats " + u.repeats.Source})
 			continue
 		}
 		first[u.id] = u
@@ -234,7 +224,7 @@ func (plan *ImportPlan) markRepeats() {
 		if i := slices.IndexFunc(withScope, func(s scoped) bool {
 			return s.words == words || len(words) >= shortest && s.words.States(string(words))
 		}); i >= 0 {
-			u.bar("repeats " + withScope[i].source + ", which gives it a scope")
+			u.bar(LeaveReason{Text: "repeats " + withScope[i].source + ", which gives it a scope"})
 		}
 	}
 }
@@ -243,25 +233,25 @@ func (plan *ImportPlan) markRepeats() {
 func (plan *ImportPlan) setDefaults() {
 	for _, u := range plan.Units {
 		switch {
-		case u.Barred, u.Why == whyBrainLeft, u.Why == whyEditedBoth:
+		case u.Barred, u.Why.Kind == leftByBrain, u.Why.Kind == leftEditedBoth:
 			u.Take = false
 		case u.Rule != nil && !u.changed && (!plan.movesIfTaken(u) || u.Caution != ""):
 			u.Take, u.Why = false, whyHave
 		case u.changed:
-			u.Take, u.Why = true, ""
+			u.Take, u.Why = true, LeaveReason{}
 		case plan.All && !plan.Move:
-			u.Take, u.Why = true, ""
+			u.Take, u.Why = true, LeaveReason{}
 			if u.ScopedBy == importer.ByCommand || u.Doubtful {
 				// Some clients will have only this copy, so a guessed scope must not delay it.
 				u.Globs, u.On, u.ScopedBy = []string{}, nil, ""
 				u.Doubtful = false
 			}
 		case !u.Scoped() && u.Terms() == "" && !u.file.Rules:
-			u.Take, u.Why = plan.All, WhyNoScope
+			u.Take, u.Why = plan.All, whyNoScope
 		case u.Doubtful, plan.Move && u.Caution != "":
-			u.Take, u.Why = false, u.Caution
+			u.Take, u.Why = false, LeaveReason{Text: u.Caution}
 		default:
-			u.Take, u.Why = true, ""
+			u.Take, u.Why = true, LeaveReason{}
 		}
 	}
 	if !plan.All || plan.Move {
@@ -289,7 +279,7 @@ type ImportChoice struct {
 // Choose records a person's answer, or refuses it and leaves the unit as it was.
 func (plan *ImportPlan) Choose(ctx context.Context, u *ImportUnit, c ImportChoice) error {
 	if u.Barred && c.Take {
-		return refusef("%s:%d cannot be taken: %s", u.Source, u.Line, u.Why)
+		return refusef("%s:%d cannot be taken: %s", u.Source, u.Line, u.Why.Text)
 	}
 	next := u.Unit
 	if c.NoCheck {

@@ -29,6 +29,8 @@ type Imported struct {
 	HeldBack int `json:"mostHeldBack"`
 	// HeldBackAt is a file for which that happens, or "" for the unscoped rules.
 	HeldBackAt string `json:"-"`
+	// OutOfRoom says that some unit was left because a delivery has no room for it.
+	OutOfRoom bool `json:"-"`
 }
 
 // An ImportedRule is a unit that was taken.
@@ -65,10 +67,11 @@ func (plan *ImportPlan) report(ctx context.Context, added []canon.Entry, edits [
 			}
 			r.Rules = append(r.Rules, rule)
 		case plan.Moves(u):
-			r.Skipped = append(r.Skipped, u.Skipped(u.Why+", and moved with it"))
+			r.Skipped = append(r.Skipped, u.Skipped(u.Why.Text+", and moved with it"))
 		default:
-			r.Skipped = append(r.Skipped, u.Skipped(u.Why))
-			hasUnscoped[u.file] = hasUnscoped[u.file] || u.Why == WhyNoScope
+			r.Skipped = append(r.Skipped, u.Skipped(u.Why.Text))
+			hasUnscoped[u.file] = hasUnscoped[u.file] || u.Why.Kind == LeftNoScope
+			r.OutOfRoom = r.OutOfRoom || u.Why.Kind == leftNoRoom
 		}
 	}
 	slices.SortStableFunc(r.Skipped, func(a, b importer.Skip) int { return cmp.Or(strings.Compare(a.Source, b.Source), a.Line-b.Line) })

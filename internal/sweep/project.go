@@ -54,7 +54,11 @@ func (s *sweep) projectIn(dir string) *project {
 // load compiles a project's checks or, if there is a draft, only that.
 func (s *sweep) load(store *canon.Store, prefix string) *project {
 	unsure := func(rule canon.Entry, name string, why error) {
-		text := plain.Line(fmt.Sprintf("rule %s could not be checked in %s: %v", rule.Ref(), Show(prefix+name), why))
+		subject := "rule " + rule.Ref()
+		if s.draft != nil && rule.N == 0 { // it is not stored yet, so it has no number
+			subject = "it"
+		}
+		text := plain.Line(fmt.Sprintf("%s could not be checked in %s: %v", subject, Show(prefix+name), why))
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if rule.Warn {
