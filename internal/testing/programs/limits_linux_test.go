@@ -115,8 +115,9 @@ func textLimit(c capped) {
 	id := regexp.MustCompile(`"id":"(\w+)"`).FindStringSubmatch(send("GET", "/api/state", nil))[1]
 	decided := send("POST", "/api/decide", strings.NewReader(`{"id":"`+id+`","label":"A","because":"Short labels scan faster"}`))
 	c.expect("decide", decided, `"verdict":"A"`)
-	settle := `{"id":"` + id + `","decidedAt":"` + regexp.MustCompile(`"decidedAt":"([^"]*)`).FindStringSubmatch(decided + `"decidedAt":"`)[1] + `","text":"`
+	settle := `{"id":"` + id + `","decidedAt":"` + regexp.MustCompile(`"decidedAt":"([^"]*)`).FindStringSubmatch(decided)[1] + `","text":"`
 	c.expect("settle", send("POST", "/api/settle", strings.NewReader(settle+text("judge", 1001)+`"}`)), `"error".*1,?000`)
+	// The server answers and hangs up while the body is still being sent, so the client may notice either first.
 	c.expect("settle", send("POST", "/api/settle", around(settle, farOver, `"}`)), "too large|broken pipe|connection reset|closed network")
 	c.expect("settle", send("POST", "/api/settle", strings.NewReader(settle+text("judge", 1000)+`"}`)), "judge é")
 }
