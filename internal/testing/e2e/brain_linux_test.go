@@ -43,7 +43,7 @@ func wantNoBrainLeft(t *testing.T, r *Repo, out Outcome) {
 
 func TestBrainTimeoutLeavesNoProcess(t *testing.T) {
 	eachBrain(t, func(t *testing.T, r *Repo, client string) {
-		out := Loan{Client: client, Steps: hang(t, r, func() {})}.Run(r, askCommand(r, client, "Go ahead.", "STET_BRAIN_TIMEOUT=10s"))
+		out := Brain{Client: client, Steps: hang(t, r, func() {})}.Run(r, askCommand(r, client, "Go ahead.", "STET_BRAIN_TIMEOUT=10s"))
 		wantFailure(t, out, client+" did not answer within 10s", "STET_BRAIN_TIMEOUT=30s")
 		wantNoBrainLeft(t, r, out)
 	})
@@ -52,7 +52,7 @@ func TestBrainTimeoutLeavesNoProcess(t *testing.T) {
 func TestBrainEndsWithItsCaller(t *testing.T) {
 	eachBrain(t, func(t *testing.T, r *Repo, client string) {
 		cmd := askCommand(r, client, "Go ahead.")
-		out := Loan{Client: client, Steps: hang(t, r, func() { check(t, cmd.Process.Kill()) })}.Run(r, cmd)
+		out := Brain{Client: client, Steps: hang(t, r, func() { check(t, cmd.Process.Kill()) })}.Run(r, cmd)
 		wantNoBrainLeft(t, r, out)
 	})
 }
@@ -72,7 +72,7 @@ func TestLearnAsksThePersonAtATerminal(t *testing.T) {
 		check(t, err)
 		cmd := learnCommand(r)
 		cmd.Stdin, cmd.Stderr = screen, screen
-		learned(t, Loan{Client: "claude", Steps: []Step{Say(`{"rules":[]}`)}}.Run(r, cmd), 0, requests)
+		learned(t, Brain{Client: "claude", Steps: []Step{Say(`{"rules":[]}`)}}.Run(r, cmd), 0, requests)
 		check(t, screen.Close())
 		before, _, asked := strings.Cut(string(<-shown), "wordings? [y/N]")
 		if !asked || !strings.Contains(before, aside) || strings.Contains(before, " MB) from the") != (requests == 0) {

@@ -100,7 +100,7 @@ func TestBrainRunsNothingOfThePersons(t *testing.T) {
 		config := fmt.Sprintf("notify = [\"touch\", %q]\n[mcp_servers.\"my-own\"]\ncommand = \"touch\"\nargs = [%q]", r.Path("hook.ran"), r.Path("server.ran"))
 		prompt := "Name the habit in: look at @" + filepath.Join(r.Home, "private.txt") + " first"
 
-		out := Loan{Client: client, CodexConfig: config, Steps: []Step{Say("Looks first.")}}.Run(r, askCommand(r, client, prompt))
+		out := Brain{Client: client, CodexConfig: config, Steps: []Step{Say("Looks first.")}}.Run(r, askCommand(r, client, prompt))
 		wantReply(t, out, "Looks first.")
 		out.Requests.WantCount(t, prompt, 0, 1)
 		out.Requests.WantFirst(t, instructions, Never)
@@ -140,7 +140,7 @@ func TestCodexBrainHasNoToolsWithAnyModel(t *testing.T) {
 		t.Run(config, func(t *testing.T) {
 			t.Parallel()
 			r := NewRepo(t, nil)
-			out := Loan{Client: "codex", CodexConfig: config, Steps: []Step{
+			out := Brain{Client: "codex", CodexConfig: config, Steps: []Step{
 				Do(Shell("touch "+r.Path("made")), Patch("*** Add File: "+r.Path("made"), "+x")),
 			}}.Run(r, askCommand(r, "codex", "Go ahead."))
 
@@ -158,7 +158,7 @@ func TestBrainReturnsGarbageAsText(t *testing.T) {
 	eachBrain(t, func(t *testing.T, r *Repo, client string) {
 		const garbage = "Not logged in? 401 ☃\n{\"type\":\"result\",\"is_error\":true}\n{\"categories\":[{"
 		long := strings.Repeat("A turn that somebody typed.\n", 8000) + "The end." // more than an argument can hold
-		out := Loan{Client: client, Steps: []Step{Say(garbage)}}.Run(r, askCommand(r, client, long))
+		out := Brain{Client: client, Steps: []Step{Say(garbage)}}.Run(r, askCommand(r, client, long))
 		wantReply(t, out, garbage)
 		out.Requests.WantCount(t, long, 0, 1)
 	})
@@ -178,8 +178,8 @@ func TestBrainNamesItsFailure(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachBrain(t, func(t *testing.T, r *Repo, client string) {
-				loan := Loan{Client: client, LoggedOut: c.loggedOut, Steps: slices.Repeat([]Step{c.step}, 20)}
-				out := loan.Run(r, askCommand(r, client, "Go ahead."))
+				brain := Brain{Client: client, LoggedOut: c.loggedOut, Steps: slices.Repeat([]Step{c.step}, 20)}
+				out := brain.Run(r, askCommand(r, client, "Go ahead."))
 				wantFailure(t, out, c.want...)
 			})
 		})
@@ -198,20 +198,20 @@ func TestBrainWorksInAnAgentsShell(t *testing.T) {
 	s.Main.WantDone(t, 0, "Done.")
 
 	inside := askCommand(r, "codex", "Hello", "CODEX_THREAD_ID=1", "CODEX_SESSION_ID=1", "CODEX_CI=1", "CLAUDECODE=1")
-	wantReply(t, Loan{Client: "codex"}.Run(r, inside), "Done.")
+	wantReply(t, Brain{Client: "codex"}.Run(r, inside), "Done.")
 }
 
 func TestHookIsSilentForABrain(t *testing.T) {
 	r := newShop(t)
-	for _, lent := range []bool{true, false} {
+	for _, asBrain := range []bool{true, false} {
 		cmd := r.Command(Binary("stet-hook"))
 		cmd.Stdin = strings.NewReader(encode(object{"hook_event_name": "SessionStart", "source": "startup", "session_id": "s", "cwd": r.Root}))
-		if lent {
+		if asBrain {
 			cmd.Env = append(cmd.Env, "STET_BRAIN=1")
 		}
 		out, err := cmd.CombinedOutput()
-		if err != nil || lent && len(out) > 0 || !lent && !strings.Contains(string(out), globalRule) {
-			t.Errorf("with STET_BRAIN %t: %v: %s", lent, err, out)
+		if err != nil || asBrain && len(out) > 0 || !asBrain && !strings.Contains(string(out), globalRule) {
+			t.Errorf("with STET_BRAIN %t: %v: %s", asBrain, err, out)
 		}
 	}
 }

@@ -69,8 +69,8 @@ func Agent(task string) Call {
 // MCP calls a tool of stet's MCP server.
 func MCP(tool string, input map[string]any) Call { return Call{"mcp__stet__" + tool, input} }
 
-// hung is how long a client may stay silent before the test gives up on it.
-const hung = 2 * time.Minute
+// hangTimeout is how long a client may stay silent before the test gives up on it.
+const hangTimeout = 2 * time.Minute
 
 // Run plays the script in r. It fails the test unless the client asks for every
 // step and exits cleanly.
@@ -111,8 +111,8 @@ func (c Claude) Run(r *Repo) *Session {
 			}
 			turn++
 			c.typeTurn(stdin, turn)
-		case <-time.After(hung):
-			t.Fatalf("Claude Code has been silent for %s\n%s", hung, s.Main)
+		case <-time.After(hangTimeout):
+			t.Fatalf("Claude Code has been silent for %s\n%s", hangTimeout, s.Main)
 		case err := <-exited:
 			if err != nil {
 				t.Fatalf("Claude Code: %v\n%s%s", err, &stderr, s.Main)
@@ -210,14 +210,15 @@ func (c Claude) answer(s *Session, req *apiRequest) apiReply {
 		return apiReply{text: "Done."}
 	case task != "":
 		s.Subagents[task] = append(s.Subagents[task], req.summarize())
-		return play(c.Subagents[task], len(s.Subagents[task])-1)
+		return replyAt(c.Subagents[task], len(s.Subagents[task])-1)
 	default:
 		s.Main = append(s.Main, req.summarize())
-		return play(c.Steps, len(s.Main)-1)
+		return replyAt(c.Steps, len(s.Main)-1)
 	}
 }
 
-func play(steps []Step, n int) apiReply {
+// replyAt returns the reply to the model's request number n, counted from 0.
+func replyAt(steps []Step, n int) apiReply {
 	var step Step
 	if n < len(steps) {
 		step = steps[n]

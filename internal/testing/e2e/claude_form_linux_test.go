@@ -16,8 +16,8 @@ var (
 	readsApp     = func(r *Repo) Step { return Do(Read(r.Path("web/src/app.js"))) }
 )
 
-// corrected returns a session that shows the form.
-func corrected(r *Repo, then ...Step) *Terminal {
+// openCorrectionForm returns a session that shows the form.
+func openCorrectionForm(r *Repo, then ...Step) *Terminal {
 	term := Claude{Steps: append([]Step{proposeVerbs}, then...)}.Open(r)
 	term.Type(correction)
 	term.See("Rule: " + verbRule)
@@ -27,7 +27,7 @@ func corrected(r *Repo, then ...Step) *Terminal {
 
 func TestClaudeKeepsACorrectionWithEnter(t *testing.T) {
 	r := newShop(t)
-	term := corrected(r, readsApp(r))
+	term := openCorrectionForm(r, readsApp(r))
 	term.Press("\r", "\r")
 	term.See("kept as rule 3")
 	term.Until("the turn's end", func() bool { return len(term.Main) == 3 })
@@ -41,7 +41,7 @@ func TestClaudeKeepsACorrectionWithEnter(t *testing.T) {
 
 func TestClaudeKeepsACorrectionForAllRepositories(t *testing.T) {
 	r := newShop(t)
-	term := corrected(r)
+	term := openCorrectionForm(r)
 	term.Press("a", "\r", "\r")
 	term.See("kept as rule me:1")
 	term.Until("the turn's end", func() bool { return len(term.Main) == 2 })
@@ -50,7 +50,7 @@ func TestClaudeKeepsACorrectionForAllRepositories(t *testing.T) {
 
 func TestClaudeKeepsACorrectionAsEdited(t *testing.T) {
 	r := newShop(t)
-	term := corrected(r)
+	term := openCorrectionForm(r)
 	term.Press("e", "\r", "\r")
 	term.See("as you word it")
 	term.Press(" alone", "\r", ", docs/**", "\r", "\r", "\r")
@@ -61,7 +61,7 @@ func TestClaudeKeepsACorrectionAsEdited(t *testing.T) {
 
 func TestClaudeGoesOnPastAnIgnoredForm(t *testing.T) {
 	r := newShop(t)
-	term := corrected(r)
+	term := openCorrectionForm(r)
 	half := time.Now().Add(30 * time.Second) // of the form's minute, which is all that one wait allows
 	term.Until("half a minute", func() bool { return time.Now().After(half) })
 	term.Until("the agent to go on", func() bool { return len(term.Main) == 2 })

@@ -16,8 +16,8 @@ func TestClaudeGetsWhatWasMoved(t *testing.T) {
 		"web/a.js":      "a()\n", "gen/a.go": "package gen\n", taxFile: taxSource,
 	})
 	r.Stet("claude")
-	loan := Loan{Client: "claude", Steps: []Step{Say(`{"units": [{"id": 2, "globs": ["billing/**"]}, {"id": 3, "on": ["git commit"]}]}`)}}
-	if out := loan.Run(r, r.Command(Binary("stet"), "import", "--move", "--yes", "--brain", "claude")); out.Exit != 0 || !strings.Contains(out.Stdout, "imported 4 rules") {
+	brain := Brain{Client: "claude", Steps: []Step{Say(`{"units": [{"id": 2, "globs": ["billing/**"]}, {"id": 3, "on": ["git commit"]}]}`)}}
+	if out := brain.Run(r, r.Command(Binary("stet"), "import", "--move", "--yes", "--brain", "claude")); out.Exit != 0 || !strings.Contains(out.Stdout, "imported 4 rules") {
 		t.Fatalf("%+v", out)
 	}
 

@@ -15,13 +15,13 @@ func TestClaudePluginWakesOnce(t *testing.T) {
 			term := Claude{Args: withPlugin(), Steps: []Step{Do(Call{server + "__stet_ask", askButton.Calls[0].Input})}}.Open(r)
 			term.Type("Label the button.")
 			term.Until("one waker", func() bool {
-				vigils, _ := filepath.Glob(r.Path(".stet/sessions/*.wake"))
-				return len(vigils) == 1 && wakers(r) == 1
+				waiting, _ := filepath.Glob(r.Path(".stet/sessions/*.wake"))
+				return len(waiting) == 1 && countWakeProcesses(r) == 1
 			})
 			r.Stet("decide", buttonID, "A", "--because", reason, "--no-rule")
 			term.Until("a turn that nobody typed", func() bool { return len(term.Main) == 3 })
 			term.See("stet: a question was settled")
-			term.Until("the waker's end", func() bool { return wakers(r) == 0 })
+			term.Until("the waker's end", func() bool { return countWakeProcesses(r) == 0 })
 			term.Type("Carry on.")
 			term.Until("the next turn", func() bool { return len(term.Main) == 4 })
 			term.Main.WantFirst(t, "Carry on.", 3)

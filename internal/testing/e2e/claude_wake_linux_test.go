@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-// wakers counts the processes that wait to wake a client in r.
-func wakers(r *Repo) (n int) {
+// countWakeProcesses counts the processes that wait to wake a client in r.
+func countWakeProcesses(r *Repo) (n int) {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, dir := range processes {
 		if cwd, _ := os.Readlink(dir + "/cwd"); cwd == r.Root {
@@ -26,8 +26,8 @@ func idleAfterAsking(r *Repo) *Terminal {
 	term.Type("Label the button.")
 	term.See("waits for your verdict")
 	term.Until("a waker", func() bool {
-		vigils, _ := filepath.Glob(r.Path(".stet/sessions/*.wake"))
-		return len(vigils) == 1 && wakers(r) == 1
+		waiting, _ := filepath.Glob(r.Path(".stet/sessions/*.wake"))
+		return len(waiting) == 1 && countWakeProcesses(r) == 1
 	})
 	return term
 }
@@ -64,7 +64,7 @@ func TestClaudeLeavesNoWakerBehind(t *testing.T) {
 			r := newShop(t)
 			term := idleAfterAsking(r)
 			end(term)
-			term.Until("the waker's end", func() bool { return wakers(r) == 0 })
+			term.Until("the waker's end", func() bool { return countWakeProcesses(r) == 0 })
 		})
 	}
 }

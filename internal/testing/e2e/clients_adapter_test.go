@@ -96,8 +96,9 @@ func (s script) separate(played *Session) *Session {
 	return played
 }
 
-// A sitting is a session that scenarios add to, and then look back on.
-type sitting struct {
+// A stagedSession is one run of a client. Several scenarios add steps to it
+// before it runs, and each then reads its own result from it.
+type stagedSession struct {
 	client
 	script
 	r        *Repo
@@ -109,7 +110,7 @@ type sitting struct {
 
 // add appends a step and returns a way to read, after the session, the request
 // that came later by so many: 0 is what the model knew when it took the step.
-func (p *sitting) add(step Step) (request func(later int) Request) {
+func (p *stagedSession) add(step Step) (request func(later int) Request) {
 	steps, subagent := &p.steps, p.subagent
 	if subagent {
 		steps = &p.delegated
@@ -124,12 +125,12 @@ func (p *sitting) add(step Step) (request func(later int) Request) {
 	}
 }
 
-func (p *sitting) do(calls ...Call) func(later int) Request { return p.add(Do(calls...)) }
+func (p *stagedSession) do(calls ...Call) func(later int) Request { return p.add(Do(calls...)) }
 
-func (p *sitting) reads(name string) Call { return p.read(p.r.Path(name)) }
+func (p *stagedSession) reads(name string) Call { return p.read(p.r.Path(name)) }
 
-func (p *sitting) creates(name, line string) Call { return p.create(p.r.Path(name), line) }
+func (p *stagedSession) creates(name, line string) Call { return p.create(p.r.Path(name), line) }
 
-func (p *sitting) has(name string) bool { return p.r.Read(name) != Absent }
+func (p *stagedSession) has(name string) bool { return p.r.Read(name) != Absent }
 
 func (r Request) says(text string) bool { return strings.Contains(r.Text, text) }

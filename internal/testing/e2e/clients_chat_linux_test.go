@@ -72,12 +72,12 @@ func TestClientsDoWhatTheTerminalTableSays(t *testing.T) {
 			pickFirst(3) // the second call is held
 			term.See("Asked enough.")
 			saw := map[string]string{}
-			saw["A question that you have answered"] = ifSo(!term.Main[1].says("answered this before") &&
+			saw["A question that you have answered"] = resultOrNo(!term.Main[1].says("answered this before") &&
 				term.Main[2].says("“"+wording+"”: “Verb first”"), "held once, with the answer")
 
 			term.Type("I told you, errors say what to do next")
 			term.See("Both proposed.")
-			saw["Said again"] = ifSo(term.shows("stet: you had to say rule 1 again"), "you are told")
+			saw["Said again"] = resultOrNo(term.shows("stet: you had to say rule 1 again"), "you are told")
 
 			term.Type(noTabs)
 			term.Until("a form, or the turn's end", func() bool { return term.shows("Rule: Indent Go with spaces") || term.shows("Moving on.") })
@@ -87,10 +87,10 @@ func TestClientsDoWhatTheTerminalTableSays(t *testing.T) {
 				soon := time.Now().Add(5 * time.Second)
 				term.Until("the form to close", func() bool { return len(term.Main) == 9 || time.Now().After(soon) })
 			}
-			saw["The form"] = ifSo(presses > 0 && strings.Contains(r.Stet("rules"), "Indent Go with spaces"), "Enter keeps the rule")
+			saw["The form"] = resultOrNo(presses > 0 && strings.Contains(r.Stet("rules"), "Indent Go with spaces"), "Enter keeps the rule")
 			term.Kill()
-			saw["An answer, in `stet learn`"] = ifSo(strings.Contains(r.Stet("mirror", "--json"), `"answered": 2`), "counted")
-			saw["An answer to its own question tool, quoted"] = ifSo(c.run(r, script{}).Main[0].says("“Verb first”"), "sent to the next session")
+			saw["An answer, in `stet learn`"] = resultOrNo(strings.Contains(r.Stet("mirror", "--json"), `"answered": 2`), "counted")
+			saw["An answer to its own question tool, quoted"] = resultOrNo(c.run(r, script{}).Main[0].says("“Verb first”"), "sent to the next session")
 
 			for row, cells := range table {
 				if saw[row] != cells[c.title] {

@@ -8,7 +8,7 @@ func TestClientsRefuseACommitUntilLintHasPassed(t *testing.T) {
 	for _, c := range clients {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			p := &sitting{client: c, r: wiredFor(t, c)}
+			p := &stagedSession{client: c, r: wiredFor(t, c)}
 			p.r.Write("lint.sh", "! grep -q bad src/a\n")
 			p.r.Write("src/a", "old\n")
 			p.r.Stet("rule", "Lint before you commit", "--globs", "src/**", "--needs", "sh lint.sh", "--on", "git commit", "--on", "stop")

@@ -57,7 +57,7 @@ func TestClientsDoWhatTheSupportTableSays(t *testing.T) {
 		for name, scenarios := range sessions {
 			t.Run(c.name+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				p := &sitting{client: c, r: wiredFor(t, c)}
+				p := &stagedSession{client: c, r: wiredFor(t, c)}
 				var observers []func() string
 				for _, s := range scenarios {
 					observers = append(observers, s.stage(p))
@@ -114,7 +114,7 @@ func TestClientsShareQuestionsAndNotes(t *testing.T) {
 		r.Write(c.name+"/old", "old\n")
 	}
 	for i, c := range slices.Concat(clients, clients[:len(clients)-1]) {
-		p, globs := &sitting{client: c, r: r}, []string{c.name + "/**"}
+		p, globs := &stagedSession{client: c, r: r}, []string{c.name + "/**"}
 		earlier := clients[:min(i, len(clients))]
 		if i < len(clients) {
 			p.do(MCP("stet_ask", object{"question": asked(c), "options": []string{"Wide", "Narrow"}, "globs": globs}))

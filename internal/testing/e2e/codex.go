@@ -44,7 +44,7 @@ func JavaScript(source string) Call { return Call{"exec", object{"input": source
 func CodexAgent(task string) Step {
 	return Do(
 		Call{"spawn_agent", object{"task_name": "task", "message": task, "fork_turns": "none"}},
-		Call{"wait_agent", object{"timeout_ms": hung.Milliseconds()}},
+		Call{"wait_agent", object{"timeout_ms": hangTimeout.Milliseconds()}},
 	)
 }
 

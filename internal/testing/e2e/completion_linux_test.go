@@ -55,14 +55,15 @@ func typeAt(t *testing.T, shell *exec.Cmd, keys string) []byte {
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	check(t, shell.Start())
 	check(t, screen.Close())
-	check(t, keyboard.SetDeadline(time.Now().Add(hung)))
+	check(t, keyboard.SetDeadline(time.Now().Add(hangTimeout)))
 	var drawn []byte
 	for buf := make([]byte, 4096); !bytes.Contains(drawn, []byte("ready>")); {
 		n, err := keyboard.Read(buf)
 		if err != nil {
 			t.Fatalf("no prompt: %v\n%q", err, drawn)
 		}
-		if drawn = append(drawn, buf[:n]...); bytes.Contains(buf[:n], []byte("\x1b[0c")) {
+		drawn = append(drawn, buf[:n]...)
+		if bytes.Contains(buf[:n], []byte("\x1b[0c")) {
 			_, _ = keyboard.WriteString("\x1b[?1;0c") // fish 4 waits to hear what terminal this is
 		}
 	}

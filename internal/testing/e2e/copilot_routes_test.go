@@ -27,7 +27,7 @@ func TestCopilotIsAnsweredOnceByAnyWiring(t *testing.T) {
 			if c.plugin {
 				args = []string{"--plugin-dir", filepath.Join(moduleRoot(), "plugin")}
 			}
-			p := &sitting{r: r}
+			p := &stagedSession{r: r}
 			rule, note := p.rule("pair"), p.note("noted")
 			p.ask("gated")
 			r.Stet("rule", globalRule)

@@ -3,7 +3,7 @@
 //
 // Call [Main] from TestMain, make a scratch repository with [NewRepo], and play
 // a session in it with [Claude.Run], [Codex.Run], [Gemini.Run], [Copilot.Run] or
-// [OpenCode.Run]; [Loan.Run] is for a program that starts a client itself. Every program gets a scratch home and a
+// [OpenCode.Run]; [Brain.Run] is for a program that starts a client itself. Every program gets a scratch home and a
 // cleared environment and, where the system allows it, no network but loopback.
 // install-clients.sh installs the clients.
 package e2e
@@ -37,7 +37,8 @@ func Main(m *testing.M) int {
 }
 
 func buildAndRun(m *testing.M) (int, error) {
-	if binDir = os.Getenv(binEnv); binDir != "" {
+	binDir = os.Getenv(binEnv)
+	if binDir != "" {
 		if err := raiseLoopback(); err != nil {
 			return 0, fmt.Errorf("bring up loopback in the private network: %w", err)
 		}

@@ -94,7 +94,7 @@ func (e example) run(t *testing.T, r *Repo, exit int, site string) {
 	cmd := r.Command("bash", "-o", "pipefail", "-c", command)
 	var out Outcome
 	if strings.Contains(command, "--brain claude") {
-		out = Loan{Client: "claude", Steps: []Step{Say(`{"categories": [], "rules": []}`)}}.Run(r, cmd)
+		out = Brain{Client: "claude", Steps: []Step{Say(`{"categories": [], "rules": []}`)}}.Run(r, cmd)
 	} else {
 		out = serve(t, cmd, nil, nil, nil)
 	}

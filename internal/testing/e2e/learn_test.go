@@ -72,9 +72,10 @@ func idOf(t *testing.T, prompt, kind, text string) (id int) {
 // dryPrompt returns what a run would send, and checks that asking sent nothing.
 func dryPrompt(t *testing.T, r *Repo, client string) string {
 	t.Helper()
-	out := Loan{Client: client}.Run(r, learnCommand(r, "--brain", client, "--dry-run"))
+	out := Brain{Client: client}.Run(r, learnCommand(r, "--brain", client, "--dry-run"))
 	prompt, _, shown := strings.Cut(out.Stderr, "stet: without --dry-run, the text above would go to: "+client)
-	if _, prompt, _ = strings.Cut("\n"+prompt, "\n\n"); out.Exit != 0 || !shown || len(out.Requests) > 0 {
+	_, prompt, _ = strings.Cut("\n"+prompt, "\n\n")
+	if out.Exit != 0 || !shown || len(out.Requests) > 0 {
 		t.Fatalf("a dry run made %d requests, and ended with %d:\n%s", len(out.Requests), out.Exit, out.Stderr)
 	}
 	return strings.TrimSpace(prompt)
@@ -122,7 +123,7 @@ func TestLearnAsksABrainOnce(t *testing.T) {
 			},
 		})
 
-		out := Loan{Client: client, Steps: []Step{Say("```json\n" + reply + "\n```")}}.Run(r, learnCommand(r, "--brain", client))
+		out := Brain{Client: client, Steps: []Step{Say("```json\n" + reply + "\n```")}}.Run(r, learnCommand(r, "--brain", client))
 		result, texts := learned(t, out, 0, 1)
 		out.Requests.WantCount(t, prompt, 0, 1)
 		if tools := out.Requests[0].Tools; len(tools) > 0 {
@@ -139,7 +140,7 @@ func TestLearnAsksABrainOnce(t *testing.T) {
 		wantAmong(t, []string{r.Stet("rules", "--json")}, worded, false)
 		wantAmong(t, filesHolding(r, line), result.Profile, true)
 
-		if _, again := learned(t, Loan{Client: client}.Run(r, learnCommand(r, "--brain", client)), 0, 0); !slices.Equal(again, texts) {
+		if _, again := learned(t, Brain{Client: client}.Run(r, learnCommand(r, "--brain", client)), 0, 0); !slices.Equal(again, texts) {
 			t.Errorf("first %q, then %q", texts, again)
 		}
 	})
@@ -152,30 +153,30 @@ func TestLearnSendsNothingWithoutAYes(t *testing.T) {
 		for _, args := range [][]string{{"--background"}, nil, {"--brain", "none"}} {
 			cmd := learnCommand(r, args...)
 			cmd.Stdin = strings.NewReader("y\n") // a pipe is not the person
-			_, texts := learned(t, Loan{Client: client}.Run(r, cmd), 0, 0)
+			_, texts := learned(t, Brain{Client: client}.Run(r, cmd), 0, 0)
 			wantAmong(t, texts, standing, true)
 			wantAmong(t, texts, worded, false)
 		}
-		learned(t, Loan{Client: client, Steps: []Step{Say(`{"rules":[]}`)}}.Run(r, learnCommand(r, "--brain", client)), 0, 1)
+		learned(t, Brain{Client: client, Steps: []Step{Say(`{"rules":[]}`)}}.Run(r, learnCommand(r, "--brain", client)), 0, 1)
 	})
 }
 
 func TestLearnGoesOnWithoutABrainThatFails(t *testing.T) {
 	for name, c := range map[string]struct {
-		loan          Loan
+		brain         Brain
 		timeout, want string
 	}{
-		"garbage":    {Loan{Steps: []Step{Say("Gladly! {categories: ☃")}}, "", "'s reply was not used: it is not the JSON"},
-		"invented":   {Loan{Steps: []Step{Say(`{"rules":[{"moments":[1],"text":"Indent with tabs","quote":"I always indent with tabs"}]}`)}}, "", "'s reply was not used: none of it quotes"},
-		"timeout":    {Loan{Steps: []Step{{Hangs: true}}}, "2s", " did not answer within 2s"},
-		"logged out": {Loan{LoggedOut: true, Steps: slices.Repeat([]Step{{Status: http.StatusUnauthorized}}, 20)}, "", " is not logged in; log in with: "},
+		"garbage":    {Brain{Steps: []Step{Say("Gladly! {categories: ☃")}}, "", "'s reply was not used: it is not the JSON"},
+		"invented":   {Brain{Steps: []Step{Say(`{"rules":[{"moments":[1],"text":"Indent with tabs","quote":"I always indent with tabs"}]}`)}}, "", "'s reply was not used: none of it quotes"},
+		"timeout":    {Brain{Steps: []Step{{Hangs: true}}}, "2s", " did not answer within 2s"},
+		"logged out": {Brain{LoggedOut: true, Steps: slices.Repeat([]Step{{Status: http.StatusUnauthorized}}, 20)}, "", " is not logged in; log in with: "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachBrain(t, func(t *testing.T, r *Repo, client string) {
 				giveHistory(r)
-				cmd, loan := learnCommand(r, "--brain", client), c.loan
-				cmd.Env, loan.Client = append(cmd.Env, "STET_BRAIN_TIMEOUT="+c.timeout), client
-				out := loan.Run(r, cmd)
+				cmd, brain := learnCommand(r, "--brain", client), c.brain
+				cmd.Env, brain.Client = append(cmd.Env, "STET_BRAIN_TIMEOUT="+c.timeout), client
+				out := brain.Run(r, cmd)
 				result, texts := learned(t, out, 1, -1)
 				wantAmong(t, []string{out.Stderr}, "stet: "+client+c.want, true)
 				wantAmong(t, []string{out.Stderr}, "the rest was learned without a Brain", true)
@@ -199,12 +200,12 @@ func TestEveryBrainReadsWhatEveryClientWrote(t *testing.T) {
 			{"moments": []int{idOf(t, prompt, "Moment", standing)}, "text": "Wrap each returned error with context", "quote": standing},
 			{"moments": []int{idOf(t, prompt, "Moment", aside)}, "text": worded, "quote": aside},
 		}})
-		_, texts := learned(t, Loan{Client: client, Steps: []Step{Say(reply)}}.Run(r, learnCommand(r, "--brain", client)), 0, 1)
+		_, texts := learned(t, Brain{Client: client, Steps: []Step{Say(reply)}}.Run(r, learnCommand(r, "--brain", client)), 0, 1)
 		if want := []string{"Wrap each returned error with context", worded}; !slices.Equal(texts, want) {
 			t.Errorf("learned %q, want %q", texts, want)
 		}
 		// The Brain's own conversation is no part of the history.
-		if result, _ := learned(t, Loan{Client: client}.Run(r, learnCommand(r, "--brain", client)), 0, 0); len(result.Moments) != 2 {
+		if result, _ := learned(t, Brain{Client: client}.Run(r, learnCommand(r, "--brain", client)), 0, 0); len(result.Moments) != 2 {
 			t.Errorf("the moments are %+v, want the two that were typed", result.Moments)
 		}
 	})

@@ -86,7 +86,9 @@ type Outcome struct {
 func serve(t testing.TB, cmd *exec.Cmd, exchanges <-chan exchange, steps []Step, earlier Conversation) Outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	if cmd.Stdout, cmd.WaitDelay = &stdout, 5*time.Second; cmd.Stderr == nil {
+	cmd.Stdout = &stdout
+	cmd.WaitDelay = 5 * time.Second
+	if cmd.Stderr == nil {
 		cmd.Stderr = &stderr
 	}
 	check(t, cmd.Start())
@@ -97,12 +99,12 @@ func serve(t testing.TB, cmd *exec.Cmd, exchanges <-chan exchange, steps []Step,
 		case x := <-exchanges:
 			id := len(requests)
 			requests = append(requests, x.request.summarize())
-			if reply := play(steps, id); !reply.step.Hangs {
+			if reply := replyAt(steps, id); !reply.step.Hangs {
 				reply.id = id
 				x.reply <- reply
 			}
-		case <-time.After(hung):
-			t.Fatalf("%s has been silent for %s\n%s", cmd.Path, hung, requests)
+		case <-time.After(hangTimeout):
+			t.Fatalf("%s has been silent for %s\n%s", cmd.Path, hangTimeout, requests)
 		case err := <-exited:
 			if _, ok := errors.AsType[*exec.ExitError](err); !ok {
 				check(t, err)

@@ -21,7 +21,7 @@ func (o OpenCode) serve(r *Repo, cmd *exec.Cmd, exchanges <-chan exchange) *Sess
 		for lines := bufio.NewScanner(printed); lines.Scan(); {
 			if _, port, ok := strings.Cut(lines.Text(), "http://127.0.0.1:"); ok {
 				go func() { _, _ = io.Copy(io.Discard, printed) }()
-				toasts = opencodeServer("http://127.0.0.1:"+port).attend(r.t.Context(), Claude{Prompts: o.Prompts}.prompts()[0])
+				toasts = opencodeServer("http://127.0.0.1:"+port).converse(r.t.Context(), Claude{Prompts: o.Prompts}.prompts()[0])
 				break
 			}
 		}
@@ -51,8 +51,8 @@ type opencodeEvent struct {
 	}
 }
 
-// attend gives the prompt and answers questions until the server ends. It returns the toasts.
-func (s opencodeServer) attend(ctx context.Context, prompt string) (toasts []string) {
+// converse gives the prompt and answers questions until the server ends. It returns the toasts.
+func (s opencodeServer) converse(ctx context.Context, prompt string) (toasts []string) {
 	events := s.call(ctx, http.MethodGet, "/event", "")
 	defer events.Close()
 	session := s.post(ctx, "/session", object{"title": "Test"})

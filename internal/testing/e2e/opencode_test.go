@@ -80,7 +80,7 @@ func TestOpenCodeHistoryHasOnlyThePersonsWords(t *testing.T) {
 		t.Errorf("want one session with two prompts:\n%s", out)
 	}
 
-	wantLearnt(r, encode(standing), encode(r.Path("a.txt")), `"Fixed."`)
+	wantLearned(r, encode(standing), encode(r.Path("a.txt")), `"Fixed."`)
 }
 
 func TestOpenCodeKeepsAnAnswerToItsOwnQuestion(t *testing.T) {
@@ -97,7 +97,7 @@ func TestOpenCodeKeepsAnAnswerToItsOwnQuestion(t *testing.T) {
 		t.Errorf("the second question got: %s", held)
 	}
 	s.Main.WantDone(t, 2, "later sessions are sent")
-	wantLearnt(r, `"answered"`, `"Verb first"`)
+	wantLearned(r, `"answered"`, `"Verb first"`)
 }
 
 // stetBesideOpenCode runs stet with the client on PATH.
@@ -110,8 +110,8 @@ func stetBesideOpenCode(r *Repo, args ...string) []byte {
 	return out
 }
 
-// wantLearnt runs "stet learn", and looks for texts in the moments that it keeps.
-func wantLearnt(r *Repo, texts ...string) {
+// wantLearned runs "stet learn", and looks for texts in the moments that it keeps.
+func wantLearned(r *Repo, texts ...string) {
 	r.t.Helper()
 	stetBesideOpenCode(r, "learn")
 	kept := r.output("find", []string{profileDir(r), "-name", "moments.jsonl", "-exec", "cat", "{}", "+"})

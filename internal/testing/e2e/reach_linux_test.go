@@ -16,14 +16,14 @@ import (
 	"time"
 )
 
-// A desk is a repository whose person has a desktop. Its browser and notifier only log.
-type desk struct {
+// A desktop is a repository whose person has a desktop. Its browser and notifier only log.
+type desktop struct {
 	*Repo
 	t   *testing.T
 	env []string
 }
 
-func newDesk(t *testing.T) *desk {
+func newDesktop(t *testing.T) *desktop {
 	t.Helper()
 	r := NewRepo(t, map[string]string{"a.txt": "a\n"})
 	fakes := filepath.Join(r.Home, "bin")
@@ -34,17 +34,17 @@ func newDesk(t *testing.T) *desk {
 	}
 	r.Stet("init")
 	// Deleting the repository, as the test's end does, also ends its judge.
-	return &desk{r, t, []string{"STET_NO_OPEN=", "STET_JUDGE_IDLE=20s", "DISPLAY=:99", "PATH=" + fakes + ":" + os.Getenv("PATH")}}
+	return &desktop{r, t, []string{"STET_NO_OPEN=", "STET_JUDGE_IDLE=20s", "DISPLAY=:99", "PATH=" + fakes + ":" + os.Getenv("PATH")}}
 }
 
-func (d *desk) command(program string, args ...string) *exec.Cmd {
+func (d *desktop) command(program string, args ...string) *exec.Cmd {
 	cmd := d.Command(program, args...)
 	cmd.Env = append(cmd.Env, d.env...)
 	return cmd
 }
 
 // stet returns only once nothing holds the command's pipes.
-func (d *desk) stet(args ...string) string {
+func (d *desktop) stet(args ...string) string {
 	out, err := d.command(Binary("stet"), args...).CombinedOutput()
 	if err != nil {
 		d.t.Errorf("stet %q: %v\n%s", args, err, out)
@@ -52,7 +52,7 @@ func (d *desk) stet(args ...string) string {
 	return string(out)
 }
 
-func (d *desk) logged(program string) (calls []string) {
+func (d *desktop) logged(program string) (calls []string) {
 	log, _ := os.ReadFile(filepath.Join(d.Home, "desktop.log"))
 	for line := range strings.Lines(string(log)) {
 		if args, ok := strings.CutPrefix(strings.TrimSpace(line), program+" "); ok {
@@ -62,7 +62,7 @@ func (d *desk) logged(program string) (calls []string) {
 	return calls
 }
 
-func answers(address string) bool {
+func respondsOK(address string) bool {
 	reply, err := http.Get(address)
 	return err == nil && reply.Body.Close() == nil && reply.StatusCode == http.StatusOK
 }
@@ -87,7 +87,7 @@ func secretOf(address string) (token string) {
 }
 
 func TestAsksStartOneJudgeAndReachThePersonOnceEach(t *testing.T) {
-	d := newDesk(t)
+	d := newDesktop(t)
 	var asks sync.WaitGroup
 	replies := make([]string, 5)
 	for i := range replies {
@@ -96,7 +96,7 @@ func TestAsksStartOneJudgeAndReachThePersonOnceEach(t *testing.T) {
 	asks.Wait()
 	d.stet("ask", "Which <b> in 0", "one", "two")
 	opened, notified := d.logged("xdg-open"), d.logged("notify-send")
-	if len(opened) != 1 || len(notified) != 4 || !strings.Contains(notified[0], "Which &lt;b&gt; in") || !answers(opened[0]) {
+	if len(opened) != 1 || len(notified) != 4 || !strings.Contains(notified[0], "Which &lt;b&gt; in") || !respondsOK(opened[0]) {
 		t.Fatalf("opened %q, notified %q", opened, notified)
 	}
 
@@ -115,16 +115,16 @@ func TestAsksStartOneJudgeAndReachThePersonOnceEach(t *testing.T) {
 		t.Errorf("a bare stet did not open the running judge: %s", out)
 	}
 
-	other := newDesk(t)
+	other := newDesktop(t)
 	other.stet("ask", "Which one", "one", "two")
 	second := other.logged("xdg-open")
-	if len(second) != 1 || !answers(second[0]) || !answers(opened[0]) || secretOf(second[0]) == token {
+	if len(second) != 1 || !respondsOK(second[0]) || !respondsOK(opened[0]) || secretOf(second[0]) == token {
 		t.Errorf("the second project's judge is at %q", second)
 	}
 }
 
 func TestAJudgeThatAnAskStartedLeavesWhenIdle(t *testing.T) {
-	d := newDesk(t)
+	d := newDesktop(t)
 	d.env = append(d.env, "STET_JUDGE_IDLE=300ms")
 	// The extra descriptor stands for a pipe that the asker's shell left open.
 	out, err := d.command("sh", "-c", `"$0" ask 'Which one' one two 7>&1`, Binary("stet")).CombinedOutput()
@@ -132,22 +132,23 @@ func TestAJudgeThatAnAskStartedLeavesWhenIdle(t *testing.T) {
 	if err != nil || len(opened) != 1 {
 		t.Fatalf("%v, opened %q: %s", err, opened, out)
 	}
-	eventually(t, "the judge leaves", func() bool { return !answers(opened[0]) })
+	eventually(t, "the judge leaves", func() bool { return !respondsOK(opened[0]) })
 	d.stet("ask", "Which other", "one", "two")
-	if opened = d.logged("xdg-open"); len(opened) != 2 || opened[0] == opened[1] {
+	opened = d.logged("xdg-open")
+	if len(opened) != 2 || opened[0] == opened[1] {
 		t.Errorf("no new judge was opened: %q", opened)
 	}
 }
 
 func TestAnAskSucceedsWithNobodyToReach(t *testing.T) {
-	d := newDesk(t)
+	d := newDesktop(t)
 	d.env = append(d.env, "SSH_CONNECTION=1")
 	if out := d.stet("ask", "Over SSH", "one", "two"); !strings.Contains(out, "stet decide") {
 		t.Errorf("over SSH: %s", out)
 	}
 
 	// With nowhere to keep its address, no judge can start.
-	d = newDesk(t)
+	d = newDesktop(t)
 	d.env = append(d.env, "SSH_CONNECTION=1", "XDG_CACHE_HOME="+d.Path("a.txt"), "TMPDIR="+d.Path("a.txt"))
 	if out := d.stet("ask", "In a sandbox", "one", "two"); !strings.Contains(out, "no judge could start") || !strings.Contains(out, "stet decide") {
 		t.Errorf("in a sandbox: %s", out)
@@ -156,7 +157,7 @@ func TestAnAskSucceedsWithNobodyToReach(t *testing.T) {
 		t.Errorf("reached the wrong desktop: %q", got)
 	}
 
-	d = newDesk(t)
+	d = newDesktop(t)
 	d.env = append(d.env, "STET_NO_OPEN=1")
 	d.stet("ask", "Quietly", "one", "two")
 	if _, err := os.Stat(filepath.Join(d.Home, ".cache")); err == nil || len(d.logged("notify-send")) > 0 {
@@ -166,27 +167,28 @@ func TestAnAskSucceedsWithNobodyToReach(t *testing.T) {
 
 func TestServeAndDemoRunUntilInterrupted(t *testing.T) {
 	for _, name := range []string{"serve", "demo"} {
-		d := newDesk(t)
+		d := newDesktop(t)
 		cmd := d.command(Binary("stet"), name, "--port", "0", "--no-open")
 		stdout, err := cmd.StdoutPipe()
 		check(t, err)
 		check(t, cmd.Start())
 		address, _ := bufio.NewReader(stdout).ReadString('\n')
 		address = strings.TrimSpace(address)
-		if u, err := url.Parse(address); err != nil || u.Hostname() != "127.0.0.1" || !answers(address) || len(d.logged("xdg-open")) > 0 {
+		if u, err := url.Parse(address); err != nil || u.Hostname() != "127.0.0.1" || !respondsOK(address) || len(d.logged("xdg-open")) > 0 {
 			t.Fatalf("%s printed %q", name, address)
 		}
 		scratch := func() int { found, _ := filepath.Glob(filepath.Join(d.tmp(), "stet-demo-*")); return len(found) }
 		during := scratch()
 		check(t, cmd.Process.Signal(os.Interrupt))
-		if check(t, cmd.Wait()); name == "demo" && during != 1 || scratch() != 0 {
+		check(t, cmd.Wait())
+		if name == "demo" && during != 1 || scratch() != 0 {
 			t.Errorf("%s had %d scratch projects and left %d", name, during, scratch())
 		}
 	}
 }
 
 func TestAnAskOverMCPReachesThePersonAndOutlivesTheServer(t *testing.T) {
-	d := newDesk(t)
+	d := newDesktop(t)
 	cmd := d.command(Binary("stet-mcp"))
 	stdin, err := cmd.StdinPipe()
 	check(t, err)
@@ -210,7 +212,7 @@ func TestAnAskOverMCPReachesThePersonAndOutlivesTheServer(t *testing.T) {
 	check(t, err)
 	check(t, cmd.Wait())
 	opened := d.logged("xdg-open")
-	if len(opened) != 1 || !answers(opened[0]) || !strings.Contains(reply, "opened") || strings.Contains(reply, secretOf(opened[0])) {
+	if len(opened) != 1 || !respondsOK(opened[0]) || !strings.Contains(reply, "opened") || strings.Contains(reply, secretOf(opened[0])) {
 		t.Errorf("opened %q, and replied %s", opened, reply)
 	}
 }

@@ -18,7 +18,7 @@ type Step struct {
 	Text string
 	// Status, if set, is the HTTP error to answer with. Text is its message.
 	Status int
-	// Hangs leaves the request of a [Codex] or a [Loan] unanswered.
+	// Hangs leaves the request of a [Codex] or a [Brain] unanswered.
 	Hangs bool
 	// FillsContext reports a full context window, so that the client compacts.
 	FillsContext bool

@@ -78,7 +78,7 @@ func inOrder(steps []Step) func(*Session, modelRequest) apiReply {
 			return apiReply{text: "Done."}
 		}
 		s.Main = append(s.Main, sent)
-		return play(steps, len(s.Main)-1)
+		return replyAt(steps, len(s.Main)-1)
 	}
 }
 
@@ -176,7 +176,8 @@ func (term *Terminal) See(text string) {
 	term.repo.t.Helper()
 	polls := 0
 	term.Until(text, func() bool {
-		if polls++; polls%40 == 0 {
+		polls++
+		if polls%40 == 0 {
 			term.resize(200 - uint16(polls/40%2))
 		}
 		return term.shows(text)
@@ -199,7 +200,7 @@ func (term *Terminal) shows(text string) bool {
 // Until plays the model until done reports true.
 func (term *Terminal) Until(what string, done func() bool) {
 	term.repo.t.Helper()
-	for end := time.Now().Add(hung / 2); !done(); {
+	for end := time.Now().Add(hangTimeout / 2); !done(); {
 		select {
 		case x := <-term.exchanges:
 			reply := term.answer(&term.Session, x.request)

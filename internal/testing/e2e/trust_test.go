@@ -143,7 +143,8 @@ func TestCodexSkipsAFileWithAFault(t *testing.T) {
 		if len(codexHooks(r, program)) == 0 {
 			want = "skips every hook in the file"
 		}
-		if wantStatus(t, r, "codex", want); t.Failed() {
+		wantStatus(t, r, "codex", want)
+		if t.Failed() {
 			t.Fatal(text)
 		}
 	}

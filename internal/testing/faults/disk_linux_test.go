@@ -81,7 +81,8 @@ func TestFullDisk(t *testing.T) {
 				used := map[string]uint64{"blocks": fs.Blocks - fs.Bfree, "inodes": fs.Files - fs.Ffree}
 				resize(fmt.Sprintf("nr_%s=%d", unit, used[unit]+free))
 				when := fmt.Sprintf("with %d %s free", free, unit)
-				if done = tr.attempt(p, p.command("stet", tr.args...), when, "no space left"); !done {
+				done = tr.attempt(p, p.command("stet", tr.args...), when, "no space left")
+				if !done {
 					refused++
 				}
 				if free == 0 && strings.HasPrefix(p.state()["item footer"], "pending") {

@@ -19,7 +19,8 @@ func TestKilledAtEveryChange(t *testing.T) {
 			}
 			tr.recovers(p, fmt.Sprint("killed before change ", n))
 		}
-		if t.Logf("killed %d times", n-1); n < 4 {
+		t.Logf("killed %d times", n-1)
+		if n < 4 {
 			t.Error("a write takes a lock, a file and a rename at least")
 		}
 	})

@@ -16,8 +16,8 @@ import (
 	"stet/internal/testing/e2e"
 )
 
-// patience only guards against a hang.
-const patience = 2 * time.Minute
+// hangTimeout only guards against a hang.
+const hangTimeout = 2 * time.Minute
 
 func TestMain(m *testing.M) { os.Exit(e2e.Main(m)) }
 
@@ -71,7 +71,7 @@ func (p project) command(program string, args ...string) *exec.Cmd {
 	if strings.HasPrefix(program, "stet") {
 		program = e2e.Binary(program)
 	}
-	ctx, cancel := context.WithTimeout(p.Context(), patience)
+	ctx, cancel := context.WithTimeout(p.Context(), hangTimeout)
 	p.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = p.path("")
@@ -155,7 +155,7 @@ func (p project) state() state {
 	p.walk(func(name string) {
 		hidden := strings.HasPrefix(name, "repo/.git/") || strings.HasPrefix(name, "repo/.stet/") || strings.Contains(name, "/learned/") ||
 			strings.HasPrefix(name, "home/.cache/") || strings.Contains(name, "/personal/made/") // losing that record costs only an offer
-		if !hidden && !isLitter(name) {
+		if !hidden && !isLeftover(name) {
 			data, _ := os.ReadFile(filepath.Join(p.top, name))
 			s[name] = digits.ReplaceAllString(strings.ReplaceAll(string(data), p.top, ""), "0")
 		}
@@ -172,8 +172,9 @@ func (p project) walk(visit func(name string)) {
 	}))
 }
 
-// isLitter passes over the files that the system locks, which hold nothing once their process ends.
-func isLitter(name string) bool {
+// isLeftover reports whether a file is one that an interrupted write leaves behind.
+// Files that the system locks do not count: they hold nothing once their process ends.
+func isLeftover(name string) bool {
 	return strings.HasSuffix(name, ".stet-tmp") || strings.Contains(name, "/stage-") ||
 		strings.HasPrefix(name, "repo/") && strings.HasSuffix(name, ".lock") && filepath.Base(name) != "write.lock"
 }

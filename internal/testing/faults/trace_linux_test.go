@@ -42,7 +42,8 @@ func atChange(t *testing.T, cmd *exec.Cmd, n int, meanwhile func()) (killed bool
 		case first:
 			must(t, unix.PtraceSetOptions(pid, unix.PTRACE_O_TRACESYSGOOD|unix.PTRACE_O_TRACECLONE|unix.PTRACE_O_EXITKILL))
 		case signal == unix.SIGTRAP|0x80 && changesDisk(thread):
-			if n--; n == 0 {
+			n--
+			if n == 0 {
 				meanwhile()
 				killed = true
 				must(t, unix.Kill(pid, unix.SIGKILL))

@@ -19,7 +19,7 @@ type write struct {
 
 var decide = []string{"decide", "footer", "A", "--because", "Footers hold one line"}
 
-func after(args ...string) func(project) { return func(p project) { p.run("stet", args...) } }
+func runsFirst(args ...string) func(project) { return func(p project) { p.run("stet", args...) } }
 
 var writes = []write{
 	{"note", []string{"note", "prices are in cents", "--globs", "billing/**"}, nil},
@@ -28,16 +28,16 @@ var writes = []write{
 	{"remove", []string{"rule", "remove", "1"}, nil},
 	{"ask", []string{"ask", "Which logo?", "--image", "a.svg", "--image", "b.svg", "--globs", "billing/**", "--shuffle=false"}, nil},
 	{"decide", decide, nil},
-	{"undo", []string{"undo"}, after(decide...)},
+	{"undo", []string{"undo"}, runsFirst(decide...)},
 	{"discard", []string{"undo", "footer"}, nil},
-	{"accept", []string{"accept", "never-print-secrets"}, after("propose", "Never print secrets")},
+	{"accept", []string{"accept", "never-print-secrets"}, runsFirst("propose", "Never print secrets")},
 	{"import", []string{"import"}, func(p project) {
 		p.write(".cursorrules", "- Always use tabs for indentation\n- Never commit generated files\n")
 	}},
 	{"move", []string{"import", "--move"}, func(p project) {
 		p.write("lib/CLAUDE.md", "- Always use tabs for indentation\n")
 	}},
-	{"sync", []string{"sync"}, after("sync", "--remove")},
+	{"sync", []string{"sync"}, runsFirst("sync", "--remove")},
 	{"unsync", []string{"sync", "--remove"}, nil},
 	{"wire", []string{"claude"}, func(p project) { p.write(".claude/settings.local.json", "{\"model\": \"ours\"}\n") }},
 	{"unwire", []string{"gemini", "remove"}, func(p project) {
@@ -102,7 +102,7 @@ func (tr trial) recovers(p project, when string) {
 	when += ", then a repeat that said " + strings.TrimSpace(string(out))
 	p.wantOneOf(when, tr.new)
 	p.walk(func(name string) {
-		if isLitter(name) {
+		if isLeftover(name) {
 			p.Errorf("%s: %s is left behind", when, name)
 		}
 	})

@@ -59,10 +59,10 @@ func TestClone(t *testing.T) {
 	expectVersion(t, goInstall(), want)
 
 	check(t, os.RemoveAll(s.dir)) // nothing installed may need it
-	t.Run("make install", func(t *testing.T) { loops(t, made) })
-	t.Run("go install", func(t *testing.T) { loops(t, plain) })
+	t.Run("make install", func(t *testing.T) { runLoopForEachClient(t, made) })
+	t.Run("go install", func(t *testing.T) { runLoopForEachClient(t, plain) })
 	for _, name := range binaries[1:] {
-		t.Run("odd "+name, func(t *testing.T) { mixed(t, made, other, name) })
+		t.Run("odd "+name, func(t *testing.T) { testMixedVersions(t, made, other, name) })
 	}
 	t.Run("shadowed", func(t *testing.T) {
 		s := user(t, other)
@@ -72,8 +72,8 @@ func TestClone(t *testing.T) {
 	})
 }
 
-// mixed installs the binaries in bin, but for one that is missing and then comes from other.
-func mixed(t *testing.T, bin, other, odd string) {
+// testMixedVersions installs the binaries in bin, but for one that is missing and then comes from other.
+func testMixedVersions(t *testing.T, bin, other, odd string) {
 	dir := t.TempDir()
 	s := user(t, dir)
 	for _, name := range binaries {

@@ -26,8 +26,8 @@ type shell struct {
 	*testing.T
 	dir string
 	env []string
-	// patience is how long a program may take, if not a minute.
-	patience time.Duration
+	// hangTimeout is how long a program may take, if not a minute.
+	hangTimeout time.Duration
 }
 
 // builder has the environment of the test, and so Go's caches, but not its settings for git or make.
@@ -55,7 +55,7 @@ func user(t *testing.T, path ...string) shell {
 
 // command goes through sh, so that a name is looked up on the shell's PATH and not the test's.
 func (s shell) command(argv ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(s.Context(), cmp.Or(s.patience, time.Minute))
+	ctx, cancel := context.WithTimeout(s.Context(), cmp.Or(s.hangTimeout, time.Minute))
 	s.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", `exec "$@"`, "sh"}, argv...)...)
 	cmd.Dir, cmd.Env = s.dir, s.env
@@ -123,7 +123,8 @@ func expectVersion(t *testing.T, bin string, want buildinfo.Info) {
 	t.Helper()
 	s := user(t)
 	var got buildinfo.Info
-	if s.decode(s.run(bin+"/stet", "version", "--json"), &got); got != want {
+	s.decode(s.run(bin+"/stet", "version", "--json"), &got)
+	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if stdout, stderr, err := s.try("", bin+"/stet", "version"); stdout != "stet "+want.Version+"\n" || stderr != "" || err != nil {

@@ -23,8 +23,8 @@ var clients = []client{
 	{"cursor", ".cursor/hooks.json", ".cursor/mcp.json", "preToolUse", `"Write","tool_input":{"path":"%s"}`},
 }
 
-// loops runs the whole loop with the binaries in bin for every client, both on PATH and off it.
-func loops(t *testing.T, bin string) {
+// runLoopForEachClient runs the whole loop with the binaries in bin for every client, both on PATH and off it.
+func runLoopForEachClient(t *testing.T, bin string) {
 	for _, c := range clients {
 		t.Run(c.name+" on PATH", func(t *testing.T) { loop(user(t, bin), "stet", c) })
 		t.Run(c.name+" off PATH", func(t *testing.T) { loop(user(t), bin+"/stet", c) })
@@ -36,7 +36,8 @@ func loop(s shell, stet string, c client) {
 	s.run(stet, c.name)
 	var status struct{ Wired, Verified bool }
 	report, _, _ := s.try("", stet, c.name, "status", "--json") // it fails until a person gives trust
-	if s.decode(report, &status); !status.Wired || !status.Verified {
+	s.decode(report, &status)
+	if !status.Wired || !status.Verified {
 		s.Fatal(report)
 	}
 	wired, hook, server := c.wiring(s)

@@ -15,8 +15,8 @@ import (
 
 var dist = flag.String("dist", "", "the absolute path of goreleaser's output for this checkout")
 
-// artefact returns the one file of the release whose name ends so.
-func artefact(t *testing.T, end string) string {
+// releaseFile returns the one file of the release whose name ends so.
+func releaseFile(t *testing.T, end string) string {
 	t.Helper()
 	if *dist == "" {
 		t.Skip("run by: make test-snapshot")
@@ -30,7 +30,7 @@ func artefact(t *testing.T, end string) string {
 
 func TestSnapshotChecksums(t *testing.T) {
 	s := builder(t, *dist)
-	if out := s.run("sha256sum", "--check", artefact(t, "checksums.txt")); strings.Count(out, ": OK") != 8 {
+	if out := s.run("sha256sum", "--check", releaseFile(t, "checksums.txt")); strings.Count(out, ": OK") != 8 {
 		t.Errorf("want six archives and two packages:\n%s", out)
 	}
 }
@@ -56,7 +56,7 @@ func unpack(t *testing.T, system, arch string) string {
 	if system == "windows" {
 		format = ".zip"
 	}
-	archive, dir := artefact(t, system+"_"+arch+format), filepath.Join(t.TempDir(), "my downloads")
+	archive, dir := releaseFile(t, system+"_"+arch+format), filepath.Join(t.TempDir(), "my downloads")
 	check(t, os.Mkdir(dir, 0o755))
 	if format == ".zip" {
 		files, err := zip.OpenReader(archive)
@@ -72,7 +72,7 @@ func unpack(t *testing.T, system, arch string) string {
 func TestSnapshotPackages(t *testing.T) {
 	for _, arch := range []string{"amd64", "arm64"} {
 		t.Run(arch, func(t *testing.T) {
-			deb, s := artefact(t, arch+".deb"), builder(t, t.TempDir())
+			deb, s := releaseFile(t, arch+".deb"), builder(t, t.TempDir())
 			s.expect(s.run("dpkg-deb", "--field", deb), "Package: stet\n", "Architecture: "+arch)
 			s.run("dpkg-deb", "--extract", deb, ".")
 			bin, share := s.dir+"/usr/bin", s.dir+"/usr/share"
@@ -146,5 +146,5 @@ func expectWorking(t *testing.T, bin, share string, completions ...string) {
 			t.Errorf("%s is not the script for %s", completions[i], name)
 		}
 	}
-	loops(t, bin)
+	runLoopForEachClient(t, bin)
 }

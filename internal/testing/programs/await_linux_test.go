@@ -62,14 +62,15 @@ func TestHundredWaitersSleepAndAllGetTheVerdict(t *testing.T) {
 	// Once they have all started, a span longer than the fallback's polling
 	// must pass in which no waiter with a watch is scheduled at all.
 	var watching int
-	for before, deadline := map[int]string{}, time.Now().Add(patience); ; time.Sleep(1500 * time.Millisecond) {
+	for before, deadline := map[int]string{}, time.Now().Add(hangTimeout); ; time.Sleep(1500 * time.Millisecond) {
 		watching = 0
 		busy := 0
 		for cmd := range waiters {
 			pid := cmd.Process.Pid
 			now := activity(pid)
 			if hasWatch(pid) {
-				if watching++; now == "" || now != before[pid] {
+				watching++
+				if now == "" || now != before[pid] {
 					busy++
 				}
 			}
@@ -86,7 +87,7 @@ func TestHundredWaitersSleepAndAllGetTheVerdict(t *testing.T) {
 
 	runStet(t, dir, "decide", "which", "A", "--because", "it is a verb", "--rule", "Buttons name their action")
 	const want = "chosen: Save\nverdict: A\nbecause: it is a verb\nrule 1: Buttons name their action\nrevealed: A = Save, B = OK\n"
-	overdue := time.AfterFunc(patience, func() {
+	overdue := time.AfterFunc(hangTimeout, func() {
 		for cmd := range waiters {
 			_ = cmd.Process.Kill()
 		}
@@ -116,7 +117,7 @@ func TestServerEndsWithItsKilledParent(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = parent.Wait() }()
-	overdue := time.AfterFunc(patience, func() { _ = output.Close() })
+	overdue := time.AfterFunc(hangTimeout, func() { _ = output.Close() })
 	defer overdue.Stop()
 
 	replies := bufio.NewReader(output)

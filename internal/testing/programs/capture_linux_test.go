@@ -43,7 +43,7 @@ func TestAStoppedCaptureLeavesNothing(t *testing.T) {
 			}
 			select {
 			case <-loading:
-			case <-time.After(patience):
+			case <-time.After(hangTimeout):
 				t.Fatal("the page was never asked for")
 			}
 			if running := browserTraces(temp); len(running) < 3 {
@@ -54,7 +54,7 @@ func TestAStoppedCaptureLeavesNothing(t *testing.T) {
 				t.Errorf("got %v, with %q", err, stderr)
 			}
 			for start := time.Now(); len(browserTraces(temp)) > 0; time.Sleep(20 * time.Millisecond) {
-				if time.Since(start) > patience {
+				if time.Since(start) > hangTimeout {
 					t.Fatalf("left behind: %v", browserTraces(temp))
 				}
 			}

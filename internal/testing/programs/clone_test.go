@@ -108,7 +108,8 @@ func newClone(t *testing.T) clone {
 }
 
 func (c clone) must(err error) {
-	if c.Helper(); err != nil {
+	c.Helper()
+	if err != nil {
 		c.Fatal(err)
 	}
 }
@@ -216,7 +217,8 @@ func startJudge(t *testing.T, serve *exec.Cmd) (send func(method, path string, b
 	t.Cleanup(func() { _, _ = serve.Process.Kill(), serve.Wait() })
 	var page *url.URL
 	for lines := bufio.NewScanner(out); page == nil && lines.Scan(); {
-		if firstLine += lines.Text(); strings.HasPrefix(lines.Text(), "http://") {
+		firstLine += lines.Text()
+		if strings.HasPrefix(lines.Text(), "http://") {
 			page, _ = url.Parse(lines.Text())
 		}
 	}

@@ -104,7 +104,8 @@ func TestContractExports(t *testing.T) {
 			ast.FileExports(file)
 			for _, decl := range file.Decls {
 				if fn, ok := decl.(*ast.FuncDecl); ok {
-					if fn.Body = nil; fn.Recv != nil && !ast.IsExported(strings.TrimLeft(types.ExprString(fn.Recv.List[0].Type), "*")) {
+					fn.Body = nil
+					if fn.Recv != nil && !ast.IsExported(strings.TrimLeft(types.ExprString(fn.Recv.List[0].Type), "*")) {
 						continue
 					}
 				}

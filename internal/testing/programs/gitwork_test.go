@@ -68,7 +68,8 @@ func newGitWork(t *testing.T, seed uint64) *gitWork {
 	w.git("add -A")
 	w.git("commit -qm start")
 	w.git("branch bare")
-	if w.stet("init"); seed%2 == 0 {
+	w.stet("init")
+	if seed%2 == 0 {
 		w.commit()
 	}
 	return w
@@ -244,7 +245,8 @@ func (w *gitWork) useGit() {
 		}
 	case 13:
 		tree := w.at
-		if w.at = w.trees[0]; tree != w.at && w.git("worktree remove --force ../"+filepath.Base(tree)) {
+		w.at = w.trees[0]
+		if tree != w.at && w.git("worktree remove --force ../"+filepath.Base(tree)) {
 			w.trees = slices.DeleteFunc(w.trees, func(other string) bool { return other == tree })
 		}
 	}

@@ -26,7 +26,7 @@ var fill = []byte(strings.Repeat("x", 64<<10))
 
 func (filler) Read(p []byte) (int, error) { return copy(p, fill), nil }
 
-func around(before string, size int64, after string) io.Reader {
+func withFiller(before string, size int64, after string) io.Reader {
 	return io.MultiReader(strings.NewReader(before), io.LimitReader(filler{}, size), strings.NewReader(after))
 }
 
@@ -42,7 +42,8 @@ func (c capped) start(argv ...string) *exec.Cmd {
 }
 
 func (c capped) expect(what, said, pattern string) {
-	if c.Helper(); !regexp.MustCompile(pattern).MatchString(said) {
+	c.Helper()
+	if !regexp.MustCompile(pattern).MatchString(said) {
 		c.Errorf("%.60s: want %s, got: %.400s", what, pattern, said)
 	}
 }
@@ -118,7 +119,7 @@ func textLimit(c capped) {
 	settle := `{"id":"` + id + `","decidedAt":"` + regexp.MustCompile(`"decidedAt":"([^"]*)`).FindStringSubmatch(decided)[1] + `","text":"`
 	c.expect("settle", send("POST", "/api/settle", strings.NewReader(settle+text("judge", 1001)+`"}`)), `"error".*1,?000`)
 	// The server answers and hangs up while the body is still being sent, so the client may notice either first.
-	c.expect("settle", send("POST", "/api/settle", around(settle, farOver, `"}`)), "too large|broken pipe|connection reset|closed network")
+	c.expect("settle", send("POST", "/api/settle", withFiller(settle, farOver, `"}`)), "too large|broken pipe|connection reset|closed network")
 	c.expect("settle", send("POST", "/api/settle", strings.NewReader(settle+text("judge", 1000)+`"}`)), "judge é")
 }
 
@@ -198,8 +199,8 @@ func itemTextLimit(c capped) {
 
 	// The server outlives a message that it cannot hold, wherever that has its id.
 	const ask = `"method":"tools/call","params":{"name":"stet_ask","arguments":{"id":"inner","question":"`
-	replies := askServer(c.T, c.start("stet-mcp"), around(`{"jsonrpc":"2.0","id":1,`+ask, farOver, `"}}}`+"\n"),
-		around(`{`+ask, 9<<20, `"}},"jsonrpc":"2.0","id":"two"}`+"\n"), request("ping", "{}"))
+	replies := askServer(c.T, c.start("stet-mcp"), withFiller(`{"jsonrpc":"2.0","id":1,`+ask, farOver, `"}}}`+"\n"),
+		withFiller(`{`+ask, 9<<20, `"}},"jsonrpc":"2.0","id":"two"}`+"\n"), request("ping", "{}"))
 	c.expect("long messages", strings.Join(replies, ""), `"id":1,"error".*1 MB.*\n.*"id":"two","error".*\n.*"id":7,"result"`)
 
 	c.sparse(".stet/pending/planted/item.json", "{", farOver)
@@ -228,7 +229,7 @@ func payloadLimit(c capped) {
 		// From a file, which is quicker.
 		file, err := os.Create(filepath.Join(c.home, "payload"))
 		c.must(err)
-		_, err = io.Copy(file, around(write, 64<<20, `"}}`))
+		_, err = io.Copy(file, withFiller(write, 64<<20, `"}}`))
 		c.must(err)
 		_, err = file.Seek(0, io.SeekStart)
 		c.must(err)

@@ -133,7 +133,8 @@ func mergeFacts(base, ours, theirs map[string]fact) map[string]fact {
 	for id, f := range base {
 		a, inOurs := ours[id]
 		b, inTheirs := theirs[id]
-		if delete(want, id); !inOurs || !inTheirs {
+		delete(want, id)
+		if !inOurs || !inTheirs {
 			continue
 		}
 		for i, was := range f.parts {
@@ -213,8 +214,11 @@ func TestBranchesMergeAndRebase(t *testing.T) {
 				h.expect(how, want)
 				if _, err := h.try("stet", "sync", "--check"); err == nil {
 					exact.Add(1)
-				} else if h.run("stet sync"); h.blocksSuffice(base, how == "rebase") {
-					t.Fatalf("after %s, sync changes the blocks:\n%s", how, h.run("git diff"))
+				} else {
+					h.run("stet sync")
+					if h.blocksSuffice(base, how == "rebase") {
+						t.Fatalf("after %s, sync changes the blocks:\n%s", how, h.run("git diff"))
+					}
 				}
 				for _, kind := range []canon.Kind{canon.Rule, canon.Note} {
 					h.check(store.Update(t.Context(), func(tx *canon.Tx) error { _, err := tx.Tidy(kind); return err }))

@@ -83,7 +83,8 @@ func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
 	write(".stet/RULES.md", rules)
 	changes := make([]randomEdit, edits)
 	for seed := range changes {
-		if changes[seed] = newRandomEdit(seed); changes[seed].before != "" {
+		changes[seed] = newRandomEdit(seed)
+		if changes[seed].before != "" {
 			write(changes[seed].name, changes[seed].before)
 		}
 	}
@@ -131,7 +132,8 @@ func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
 		found, count := map[string][]string{}, map[string]int{}
 		for _, v := range report.Violations {
 			rule := fmt.Sprint(v.N, ":")
-			if count[rule+v.Path]++; v.Missing != "" {
+			count[rule+v.Path]++
+			if v.Missing != "" {
 				found[v.Path] = append(found[v.Path], rule)
 			} else if count[rule+v.Path] <= 3 { // all that a denial lists
 				found[v.Path] = append(found[v.Path], fmt.Sprint(rule, v.Line))

@@ -23,8 +23,8 @@ func init() {
 	commands["mcp"] = cmdMCP
 }
 
-// patience only turns a hang into a failure.
-const patience = time.Minute
+// hangTimeout only turns a hang into a failure.
+const hangTimeout = time.Minute
 
 // An mcpClient talks to one stet-mcp process.
 type mcpClient struct {
@@ -115,7 +115,7 @@ func cmdMCP(ts *testscript.TestScript, neg bool, args []string) {
 		c.answer(fmt.Sprintf(`{"action":%q,"content":%s}`, args[1], args[2]))
 	case "close":
 		ts.Check(c.stdin.Close())
-		overdue := time.AfterFunc(patience, func() { _ = c.cmd.Process.Kill() })
+		overdue := time.AfterFunc(hangTimeout, func() { _ = c.cmd.Process.Kill() })
 		defer overdue.Stop()
 		for line := range c.incoming {
 			c.notices = append(c.notices, line)
@@ -200,7 +200,8 @@ func (c *mcpClient) answer(result string) {
 		Result struct{ RequestState json.RawMessage }
 	}
 	c.ts.Check(json.Unmarshal(c.pages[0], &page))
-	if c.pages = c.pages[1:]; c.meta == "" {
+	c.pages = c.pages[1:]
+	if c.meta == "" {
 		c.send(`{"jsonrpc":"2.0","id":%d,"result":%s}`, page.ID, result)
 		return
 	}
@@ -223,7 +224,7 @@ func (c *mcpClient) receive() {
 		default:
 			c.replies[message.ID] = line
 		}
-	case <-time.After(patience):
+	case <-time.After(hangTimeout):
 		c.ts.Fatalf("stet-mcp is silent")
 	}
 }

@@ -64,7 +64,8 @@ func TestWalkReleasesTheVerdict(t *testing.T) {
 			screen, buf := "", make([]byte, 4096)
 			for !strings.Contains(screen, "Enter keeps it") {
 				n, err := person.Read(buf)
-				if screen += string(buf[:n]); err != nil {
+				screen += string(buf[:n])
+				if err != nil {
 					t.Fatalf("%v, after:\n%s", err, screen)
 				}
 			}
@@ -75,7 +76,8 @@ func TestWalkReleasesTheVerdict(t *testing.T) {
 				t.Errorf("while the rule is worded, an agent gets %+v, %v", o, err)
 			}
 
-			if _, _ = person.WriteString(tt.keys); tt.keys == "" {
+			_, _ = person.WriteString(tt.keys)
+			if tt.keys == "" {
 				_ = person.Close()
 			}
 			_ = cmd.Wait()

@@ -103,8 +103,8 @@ func (a *agent) write() {
 	}
 }
 
-// either does the same thing by the command line or by MCP.
-func (a *agent) either(byCommand bool, args []string, arguments map[string]any) (out string, ok bool) {
+// byCommandOrMCP does the same thing by the command line or by MCP.
+func (a *agent) byCommandOrMCP(byCommand bool, args []string, arguments map[string]any) (out string, ok bool) {
 	if byCommand {
 		return a.stet(a.dir, args...)
 	}
@@ -114,7 +114,7 @@ func (a *agent) either(byCommand bool, args []string, arguments map[string]any) 
 
 func (a *agent) note() {
 	text, glob := "the cache "+a.ledger.word()+" is cleared hourly", area(a.n)+"/**"
-	if _, ok := a.either(a.rand.IntN(2) == 0, []string{"note", text, "--globs", glob}, map[string]any{"text": text, "globs": []string{glob}}); ok {
+	if _, ok := a.byCommandOrMCP(a.rand.IntN(2) == 0, []string{"note", text, "--globs", glob}, map[string]any{"text": text, "globs": []string{glob}}); ok {
 		a.ledger.replace(canon.Note, a.dir, "", text)
 	}
 }
@@ -123,7 +123,7 @@ func (a *agent) ask() {
 	word, byCommand := a.ledger.word(), a.rand.IntN(2) == 0
 	q := &question{id: "which-" + word, dir: a.dir, path: area(a.n) + "/" + word + ".go", heard: make(chan struct{})}
 	text := "Which " + word + "?"
-	_, ok := a.either(byCommand, []string{"ask", text, "Save", "Keep", "--globs", q.path},
+	_, ok := a.byCommandOrMCP(byCommand, []string{"ask", text, "Save", "Keep", "--globs", q.path},
 		map[string]any{"question": text, "options": []string{"Save", "Keep"}, "globs": []string{q.path}, "wait": false})
 	if !ok {
 		return
@@ -151,7 +151,8 @@ func (a *agent) await(q *question, byCommand bool) {
 	}
 	want, since := a.ledger.verdictOn(q)
 	a.figures.took("verdict to agent", time.Since(since))
-	if got.Revealed = ""; got != want {
+	got.Revealed = ""
+	if got != want {
 		a.Errorf("the agent was told %+v, and the person said %+v", got, want)
 	}
 }

@@ -143,7 +143,8 @@ func (s *soak) audit() (lost, duplicated int) {
 	s.must(err)
 	for _, q := range s.ledger.questions {
 		got, err := store.Outcome(q.id)
-		if got.Revealed = ""; err != nil || got != q.verdict {
+		got.Revealed = ""
+		if err != nil || got != q.verdict {
 			lost++
 			s.Errorf("the queue has %+v (%v), want %+v", got, err, q.verdict)
 		}

@@ -73,7 +73,8 @@ func (p *person) post(route string, body map[string]any) (string, bool) {
 			return "", err
 		}
 		defer reply.Body.Close()
-		if data, err = io.ReadAll(reply.Body); err == nil && reply.StatusCode != http.StatusOK {
+		data, err = io.ReadAll(reply.Body)
+		if err == nil && reply.StatusCode != http.StatusOK {
 			err = fmt.Errorf("%s: %s", reply.Status, data)
 		}
 		return string(data), err
@@ -91,7 +92,8 @@ func (p *person) decide() {
 	v := canon.Outcome{ID: q.id, Status: canon.Decided, Verdict: []string{"A", "B"}[p.rand.IntN(2)], Because: p.newRule()}
 	body := map[string]any{"id": q.id, "label": v.Verdict, "because": v.Because}
 	route := p.rand.IntN(3)
-	if v.Rule = v.Because; route == 2 {
+	v.Rule = v.Because
+	if route == 2 {
 		v.Rule, body["tab"] = p.newRule(), "tab"
 	}
 	p.ledger.deciding(q, v)
@@ -128,7 +130,7 @@ func (p *person) undo() {
 	if len(p.decided) == 0 {
 		return
 	}
-	q := take(p.rand, &p.decided)
+	q := takeRandom(p.rand, &p.decided)
 	<-q.heard
 	if _, ok := p.stet(p.dir, "undo", q.id); ok {
 		v, _ := p.ledger.verdictOn(q)
@@ -164,14 +166,14 @@ func (p *person) removeRule() {
 	if len(p.rules) == 0 {
 		return
 	}
-	r := take(p.rand, &p.rules)
+	r := takeRandom(p.rand, &p.rules)
 	if _, ok := p.stet(p.dir, "rule", "remove", r.number); ok {
 		p.ledger.replace(canon.Rule, p.dir, r.text, "")
 	}
 }
 
-// take removes and returns a random element.
-func take[T any](r *rand.Rand, list *[]T) T {
+// takeRandom removes and returns a random element.
+func takeRandom[T any](r *rand.Rand, list *[]T) T {
 	i := r.IntN(len(*list))
 	taken := (*list)[i]
 	*list = append((*list)[:i], (*list)[i+1:]...)

@@ -23,8 +23,8 @@ var (
 )
 
 const (
-	agents   = 32
-	patience = 3 * time.Minute // only guards against a hang
+	agents      = 32
+	hangTimeout = 3 * time.Minute // only guards against a hang
 )
 
 func TestMain(m *testing.M) { os.Exit(e2e.Main(m)) }
@@ -40,7 +40,7 @@ type soak struct {
 }
 
 func TestSoak(t *testing.T) {
-	ctx, cancel := context.WithTimeout(t.Context(), *length+patience)
+	ctx, cancel := context.WithTimeout(t.Context(), *length+hangTimeout)
 	defer cancel()
 	s := &soak{T: t, ctx: ctx, home: t.TempDir()}
 	s.makeCheckouts()

@@ -7,8 +7,9 @@ import (
 	"strings"
 )
 
-// A Loan is the script of a client that the program under test starts itself.
-type Loan struct {
+// A Brain is the script of a client that the program under test starts itself,
+// as "stet learn --brain" does.
+type Brain struct {
 	// Client is "claude" or "codex".
 	Client string
 	// Steps answer every request in order.
@@ -21,22 +22,22 @@ type Loan struct {
 
 // Run runs cmd, which comes from [Repo.Command], with the pinned client first on
 // its PATH and pointed at the scripted model.
-func (l Loan) Run(r *Repo, cmd *exec.Cmd) Outcome {
+func (b Brain) Run(r *Repo, cmd *exec.Cmd) Outcome {
 	t := r.t
 	t.Helper()
 	exchanges := make(chan exchange)
 	var program string
 	var model *httptest.Server
-	if l.Client == "codex" {
+	if b.Client == "codex" {
 		program, model = installedClient(t, "codex", "codex"), httptest.NewServer(responsesAPI(exchanges))
-		configureCodex(r, program, model.URL, l.CodexConfig, true)
-		if !l.LoggedOut {
+		configureCodex(r, program, model.URL, b.CodexConfig, true)
+		if !b.LoggedOut {
 			logInToCodex(r)
 		}
 	} else {
 		program, model = installedClient(t, "claude-code", "claude"), httptest.NewServer(messagesAPI(exchanges))
 		cmd.Env = append(cmd.Env, claudeEnv(r, model.URL)...)
-		if !l.LoggedOut {
+		if !b.LoggedOut {
 			cmd.Env = append(cmd.Env, claudeKey)
 		}
 	}
@@ -47,5 +48,5 @@ func (l Loan) Run(r *Repo, cmd *exec.Cmd) Outcome {
 			cmd.Env[i] = "PATH=" + filepath.Dir(program) + string(filepath.ListSeparator) + path
 		}
 	}
-	return serve(t, cmd, exchanges, l.Steps, nil)
+	return serve(t, cmd, exchanges, b.Steps, nil)
 }
