@@ -55,7 +55,7 @@ func (s *sweep) projectIn(dir string) *project {
 func (s *sweep) load(store *canon.Store, prefix string) *project {
 	unsure := func(rule canon.Entry, name string, why error) {
 		subject := "rule " + rule.Ref()
-		if s.draft != nil && rule.N == 0 { // it is not stored yet, so it has no number
+		if s.draft != nil && rule.N == 0 { // a draft that has no number yet
 			subject = "it"
 		}
 		text := plain.Line(fmt.Sprintf("%s could not be checked in %s: %v", subject, Show(prefix+name), why))
