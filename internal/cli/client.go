@@ -49,7 +49,7 @@ func declareClient(client wiring.Client, flags *flagSet) runFunc {
 	})
 	remove := subcommand{
 		name: "remove", flags: []string{"project", "user", "remove"}, run: w.inProject(w.remove),
-		summary: "put each file back as it was",
+		summary: "put each settings file back as it was; to take stet's block out of AGENTS.md and CLAUDE.md too, run stet sync --remove",
 	}
 	flags.subcommand(remove)
 	return func(ctx context.Context, c *console, args []string) error {

@@ -129,5 +129,5 @@ func questionHint(p *ops.Project, id string, err error) error {
 	case errors.Is(err, canon.ErrInvalid):
 		return err
 	}
-	return withHint(err, "see the questions with: stet status")
+	return withHint(err, "see the ids of the questions and proposals with: stet status")
 }

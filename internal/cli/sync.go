@@ -125,13 +125,16 @@ func (c *console) checkSync(p *ops.Project, asJSON bool) error {
 
 func (c *console) printSynced(results []agentsmd.Result) {
 	for _, r := range results {
-		why := ""
+		what, why := r.File, ""
+		if r.Change == agentsmd.Removed { // the file itself stays
+			what = "stet's block from " + r.File
+		}
 		if r.HeldBack > 0 {
 			why = " (" + plain.Count(r.HeldBack, "rule") + " held back by the budget)"
 		} else if r.Change == agentsmd.Skipped {
 			why = " (" + r.Why + ")"
 		}
-		c.printf("%-9s %s%s\n", r.Change, r.File, why)
+		c.printf("%-9s %s%s\n", r.Change, what, why)
 	}
 }
 

@@ -48,6 +48,14 @@ func lookup(name string) (command, error) {
 		names = append(names, cmd.name)
 	}
 	err := usagef("unknown command %q", name)
+	switch name {
+	case "wire", "install", "setup":
+		return command{}, withHint(err, "wire a client by its name, as in: stet claude")
+	case "unwire", "uninstall":
+		return command{}, withHint(err, "to take stet out, unwire each client, as in: stet claude remove; then run: stet sync --remove")
+	case "remove":
+		return command{}, withHint(err, "it comes second, as in: stet rule remove N, or stet claude remove")
+	}
 	if near := nearest(name, names); near != "" {
 		return command{}, withHint(err, "did you mean: stet %s", near)
 	}
