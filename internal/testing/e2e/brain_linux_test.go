@@ -19,7 +19,7 @@ func brainProcesses(r *Repo) []string {
 	})
 }
 
-// hang returns a step that proves the client alive, calls then, and never answers.
+// hang returns a step that checks that the client is running, calls then, and never answers.
 func hang(t *testing.T, r *Repo, then func()) []Step {
 	return []Step{Step{Hangs: true}.After(func() {
 		if len(brainProcesses(r)) == 0 {

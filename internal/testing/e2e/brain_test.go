@@ -16,7 +16,7 @@ import (
 	"stet/internal/plain"
 )
 
-// askArg makes the test binary put its stdin to a Brain, so that the Brain gets
+// askArg makes the test binary send its stdin to a Brain, so that the Brain gets
 // a scratch environment.
 const askArg = "ask-brain"
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// untilSettingsChange waits until Claude Code has put a change of settings to the hook.
+// untilSettingsChange waits until Claude Code has told the hook of a change of settings.
 func untilSettingsChange(term *Terminal, r *Repo) {
 	term.Until("ConfigChange", func() bool {
 		var status struct {

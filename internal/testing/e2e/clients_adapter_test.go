@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A client words a scenario for one real program.
+// A client translates the steps of a scenario into the tool calls of one real program.
 type client struct {
 	name, title string // as in "stet NAME", and in the support table
 	read        func(path string) Call
@@ -18,7 +18,7 @@ type client struct {
 	run        func(*Repo, script) *Session
 }
 
-// A script is a session in no client's terms.
+// A script describes a session in a way that any client can run.
 type script struct {
 	prompts []string
 	steps   []Step

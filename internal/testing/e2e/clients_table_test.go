@@ -104,7 +104,8 @@ func TestClientsDocumentedVersionsAreThePinnedOnes(t *testing.T) {
 	}
 }
 
-// Each client asks and notes in its first session. By the last, each has met the other two's.
+// Each client asks a question and records a note in its first session. By the last
+// session, each has been sent those of the other two.
 func TestClientsShareQuestionsAndNotes(t *testing.T) {
 	t.Parallel()
 	r := wiredFor(t, clients...)

@@ -28,7 +28,7 @@ type geminiContent struct {
 	}
 }
 
-// geminiAPI hands the agents' requests to exchanges. The client's own chores
+// geminiAPI hands the agents' requests to exchanges. The client's housekeeping requests
 // get a stock reply, and compacted is called for each summary that it asks for.
 func geminiAPI(exchanges chan<- exchange, compacted func()) http.Handler {
 	agents := modelAPI("POST /", func() modelRequest { return &geminiRequest{} }, exchanges)

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// standing is a rule as it stands. aside needs a Brain to word it.
+	// The prompt in standing already reads as a rule. The one in aside needs a Brain to reword it.
 	standing = "Always wrap errors with context before returning them"
 	aside    = "floats for money bit us last year, we count in cents"
 	worded   = "Count money in whole cents"

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// serve acts as the person's interface to the client's server, and ends that after the last step.
+// serve acts as the person's interface to the client's server, and stops the server after the last step.
 func (o OpenCode) serve(r *Repo, cmd *exec.Cmd, exchanges <-chan exchange) *Session {
 	r.t.Helper()
 	printed, output := io.Pipe()
@@ -39,10 +39,10 @@ func (o OpenCode) serve(r *Repo, cmd *exec.Cmd, exchanges <-chan exchange) *Sess
 	return &Session{Main: out.Requests, Shown: <-shown}
 }
 
-// An opencodeServer is the address of one. A failure to reach it shows as a client that asks for nothing.
+// An opencodeServer is the address of OpenCode's server. A failure to reach it shows as a client that asks for nothing.
 type opencodeServer string
 
-// An opencodeEvent is as much of the server's news as the person acts on.
+// An opencodeEvent holds the fields of a server event that the simulated person acts on.
 type opencodeEvent struct {
 	Type       string
 	Properties struct {

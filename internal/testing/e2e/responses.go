@@ -99,7 +99,7 @@ func (r *responsesRequest) send(w http.ResponseWriter, a apiReply) {
 	emit("response.completed", object{"response": object{"id": id, "usage": usage}})
 }
 
-// script words the call in JavaScript, through which Codex's models reach their tools.
+// script returns the call as JavaScript, through which Codex's models reach their tools.
 func (c Call) script() string {
 	var input any = c.Input
 	switch c.Tool {

@@ -63,7 +63,7 @@ type Result struct {
 // n, so the results of that step are in request n+1.
 type Conversation []Request
 
-// Never is the request in which text arrives that the model is not given.
+// Never stands in for a request's number, to say that the model is never given the text.
 const Never = -1
 
 // WantFirst checks that text first reached the model in request n.

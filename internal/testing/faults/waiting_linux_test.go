@@ -42,7 +42,7 @@ func (p project) callTool(name, arguments string) *bufio.Scanner {
 	return lines
 }
 
-// judge starts one, and returns a way to call its routes.
+// judge starts the judge's server, and returns a way to call its routes.
 func (p project) judge() func(method, route, body string) *bufio.Scanner {
 	lines := p.lines(p.command("stet", "serve", "--no-open", "--port", "0"))
 	lines.Scan()
@@ -63,7 +63,7 @@ func TestNoWatcherToBeHad(t *testing.T) {
 		return
 	}
 	for _, limit := range []string{"max_inotify_watches", "max_inotify_instances"} {
-		// Those under /proc/sys/user belong to the test's own namespace.
+		// The limits under /proc/sys/user belong to the test's own namespace.
 		if err := os.WriteFile("/proc/sys/user/"+limit, []byte("0"), 0); err != nil {
 			t.Skip(err)
 		}

@@ -10,7 +10,7 @@ import (
 	"stet/internal/session"
 )
 
-// A write is one kind of change, with what it needs beyond [newProject].
+// A write is one kind of change, with the setup that it needs beyond [newProject].
 type write struct {
 	name  string
 	args  []string

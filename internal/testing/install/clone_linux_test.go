@@ -72,7 +72,8 @@ func TestClone(t *testing.T) {
 	})
 }
 
-// testMixedVersions installs the binaries in bin, but for one that is missing and then comes from other.
+// testMixedVersions installs all the binaries in bin except odd, which is first
+// missing and then taken from the build in other.
 func testMixedVersions(t *testing.T, bin, other, odd string) {
 	dir := t.TempDir()
 	s := user(t, dir)

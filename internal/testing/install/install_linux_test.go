@@ -118,7 +118,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// expectVersion holds all three binaries in bin to want.
+// expectVersion checks that all three binaries in bin report want.
 func expectVersion(t *testing.T, bin string, want buildinfo.Info) {
 	t.Helper()
 	s := user(t)

@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-// A client is where one keeps its wiring, and how it announces a write.
+// A client says where an agent client keeps its wiring, and how it announces a write.
 type client struct{ name, hooks, servers, event, tool string }
 
 var clients = []client{

@@ -52,7 +52,7 @@ type gitWork struct {
 	questions map[string]bool     // open ones, by id
 }
 
-// private is in every prompt.
+// private is a word in every prompt, so finding it in a staged file shows a leak.
 const private = "confidential"
 
 func newGitWork(t *testing.T, seed uint64) *gitWork {
@@ -128,7 +128,7 @@ func (w *gitWork) stet(args ...string) bool {
 
 func (w *gitWork) pick(from ...string) string { return from[w.IntN(len(from))] }
 
-// word returns one that nothing else has.
+// word returns a word that no other text in the test has.
 func (w *gitWork) word() string {
 	w.count++
 	return fmt.Sprintf("w%dx", w.count)
@@ -136,7 +136,7 @@ func (w *gitWork) word() string {
 
 var gitworkEntry = regexp.MustCompile(`(?m)^## \d+ — Keep (w\d+x) .*<!-- id:(\w+)`)
 
-// anEntry picks one of this checkout's.
+// anEntry picks one of this checkout's entries.
 func (w *gitWork) anEntry() (kind, word, id string) {
 	kind = w.pick("rule", "note")
 	data, _ := os.ReadFile(filepath.Join(w.at, ".stet", strings.ToUpper(kind)+"S.md"))
@@ -201,7 +201,7 @@ func (w *gitWork) useStet() {
 	}
 }
 
-// supersede gives up an entry's words, also those of edits that git has taken.
+// supersede stops expecting an entry's words, including those of edits that git has taken.
 func (w *gitWork) supersede(id, word string) {
 	for _, old := range append(w.edits[id], word) {
 		delete(w.entries, old)

@@ -54,7 +54,7 @@ const agreementRules = "## 1 — No logs\n\nGlobs: `src/**`\n\nForbid: `log\\(\\
 	"## 5 — Plain comments\n\nGlobs: `**/*.go`\n\nForbid: `x`\n\nIn: `comments`\n\nAllow: `src/a b/3.go # an old file`\n\n" +
 	"## 6 — Plain strings\n\nGlobs: `lib/**`\n\nForbid: `o`\n\nIn: `strings`\n\nWarn: `yes`\n"
 
-// Each edit is put to the hook, then made and given to stet check, in both of its ways to compare.
+// Each edit is sent to the hook, then made and given to stet check, in both of its ways to compare.
 func TestTheHookAndCheckAgreeOnAnyEdit(t *testing.T) {
 	const edits = 250
 	root, rules := t.TempDir(), agreementRules

@@ -84,7 +84,7 @@ func (a *agent) tool(use, name string) (reply string, checked bool) {
 	return a.hook(use, map[string]any{"hook_event_name": event, "tool_name": tool, "tool_input": input})
 }
 
-// write aims at a claim, which must hold if it was open from before the call until after it.
+// write tries a claimed path. The hook must deny it if the question was open for the whole call.
 func (a *agent) write() {
 	q, spell := a.ledger.anyOpen(a.rand.Int())
 	if q == nil {

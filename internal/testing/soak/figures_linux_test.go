@@ -62,7 +62,7 @@ func (f *figures) running(cmd *exec.Cmd) {
 	f.servers = append(f.servers, cmd)
 }
 
-// ended records only a ceiling: Linux starts a child's peak at its parent's.
+// ended records only an upper bound on memory: Linux starts a child's peak at its parent's.
 func (f *figures) ended(cmd *exec.Cmd) {
 	defer f.lock()()
 	if name := filepath.Base(cmd.Path) + " (at most)"; cmd.ProcessState != nil {

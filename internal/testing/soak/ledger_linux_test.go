@@ -52,7 +52,7 @@ func (l *ledger) lock() (unlock func()) {
 	return l.mu.Unlock
 }
 
-// word returns one that nobody has used, and that is part of no other.
+// word returns a word that nobody has used, and that is part of no other.
 func (l *ledger) word() string {
 	defer l.lock()()
 	l.words++
@@ -166,7 +166,7 @@ func (s *soak) wantHealthy(dir string) {
 		s.Errorf("doctor: %v, %v", err, failure)
 	}
 	for _, p := range report.Problems {
-		// The simulation's own doing: it says much, all alike, about files that it never makes.
+		// The simulation causes these itself: it writes many similar entries about files that it never makes.
 		if !slices.Contains([]string{"over-budget", "near-duplicate", "unmatched-scope"}, p.Kind) {
 			s.Errorf("doctor finds in %s: %s: %s", dir, p.Kind, p.Message)
 		}

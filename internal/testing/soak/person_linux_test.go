@@ -47,7 +47,7 @@ func newPerson(s *soak, r *rand.Rand) *person {
 
 // work goes on until the agents have gone, which takes a verdict for each.
 func (p *person) work(until time.Time, gone <-chan struct{}) {
-	// Each kind of thing comes up in every round, so that a short run has them all.
+	// Every round has each kind of action, so that a short run has them all.
 	round := []func(){p.decide, p.decide, p.decide, p.decide, p.addRule, p.addRule, p.editRule, p.removeRule, p.undo}
 	for n := 0; ; n++ {
 		if n < 2 || time.Now().Before(until) {
@@ -125,7 +125,7 @@ func (p *person) decide() {
 	p.decided = append(p.decided, q)
 }
 
-// undo waits for the agent to have heard, so that there is one right thing for it to hear.
+// undo first waits until the agent has received the verdict, so that only one answer is right for it.
 func (p *person) undo() {
 	if len(p.decided) == 0 {
 		return

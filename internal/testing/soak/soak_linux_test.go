@@ -29,7 +29,7 @@ const (
 
 func TestMain(m *testing.M) { os.Exit(e2e.Main(m)) }
 
-// A soak is what everyone shares.
+// A soak is the state that the agents and the person share.
 type soak struct {
 	*testing.T
 	ctx       context.Context
@@ -116,7 +116,7 @@ func (s *soak) output(cmd *exec.Cmd) (string, error) {
 	return string(out), err
 }
 
-// stet runs a command as an operation named for it.
+// stet runs a stet command, and times it under the command's name.
 func (s *soak) stet(dir string, args ...string) (out string, ok bool) {
 	return s.do("stet "+args[0], func() (string, error) { return s.output(s.command(dir, "stet", args...)) })
 }

@@ -25,7 +25,7 @@ func TestWindows(t *testing.T) {
 	}
 }
 
-// A client is where one keeps its hooks, and how it announces a write.
+// A client says where an agent client keeps its hooks, and how it announces a write.
 type client struct{ name, hooks, event, tool string }
 
 var (
