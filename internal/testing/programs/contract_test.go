@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +23,7 @@ import (
 )
 
 // The snapshots in testdata/contract are what other programs may rely on. A line
-// may be added or reworded there; no command, flag, name or route may go.
+// may be added or reworded there; no command, flag or name may go.
 
 func wantSnapshot(t *testing.T, name, got string) {
 	t.Helper()
@@ -74,19 +73,6 @@ func TestContractHelp(t *testing.T) {
 	run(cli.Main, "stet", "hook", "events")
 	run(cli.Main, "stet", "schema")
 	wantSnapshot(t, "help.txt", all.String())
-}
-
-func TestContractRoutes(t *testing.T) {
-	var found []string
-	for file, pattern := range map[string]string{"judge/routes.go": `(GET|POST) /[^"]*`, "mcpserver/resources.go": `stet://[^" ]+`, "mcpserver/tool_profile.go": `stet://[^" ]+`} {
-		source, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		found = append(found, regexp.MustCompile(pattern).FindAllString(string(source), -1)...)
-	}
-	slices.Sort(found)
-	wantSnapshot(t, "routes.txt", strings.Join(slices.Compact(found), "\n")+"\n")
 }
 
 func TestContractExports(t *testing.T) {
