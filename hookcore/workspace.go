@@ -38,6 +38,10 @@ func (w *workspace) open(s *canon.Store) *project {
 		return p
 	}
 	p.state = session.Open(s.StateDir(), w.ev.Session, w.ev.Agent)
+	if !p.state.Exists() && !rulebook.IsVisit(s) {
+		// The index is kept there, and without it each look at the rules would parse them again.
+		_, _ = session.MakeDir(s.StateDir())
+	}
 	if p.state.Began == 0 {
 		p.state.Began = time.Now().UnixNano()
 	}
