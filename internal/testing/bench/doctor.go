@@ -90,7 +90,7 @@ func makeRenames(root string) error {
 // makeRottenCanon writes 2,000 rules and 8,000 notes, and returns the findings that they should give.
 func makeRottenCanon(root string, lostAnchors bool) (want map[string]int, err error) {
 	ctx, rng := context.Background(), rand.New(rand.NewPCG(1, 1))
-	if err := os.RemoveAll(filepath.Join(root, ".stet")); err != nil {
+	if err := removeProject(root); err != nil {
 		return nil, err
 	}
 	store, _, err := canon.Init(ctx, root)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,7 +17,7 @@ func (b *bench) bigTree() (string, error) { return b.treeOf(treeFiles) }
 func (b *bench) treeOf(files int) (string, error) {
 	root := filepath.Join(b.scratch, fmt.Sprint("tree-of-", files))
 	if _, err := os.Stat(root); err == nil {
-		return root, os.RemoveAll(filepath.Join(root, ".stet"))
+		return root, removeProject(root)
 	}
 	for n := range files {
 		dir := filepath.Join(root, fmt.Sprintf("src/area%d/part%d", n/100, n/20%5))
@@ -35,6 +36,11 @@ func (b *bench) treeOf(files int) (string, error) {
 		}
 	}
 	return root, nil
+}
+
+// removeProject also removes the copies of its entries, which doctor would report as lost.
+func removeProject(root string) error {
+	return errors.Join(os.RemoveAll(filepath.Join(root, ".stet")), os.RemoveAll(filepath.Join(root, ".git", "stet")))
 }
 
 func git(dir string, args ...string) error {
