@@ -34,7 +34,7 @@ func TestAFrameGetsTheKeysOnlyWhenInvited(t *testing.T) {
 	w.sees(".has-keys", "Has the keys")
 	w.click(".reason", "")
 	w.until(`$$(".has-keys").every((hint) => !hint.textContent)`)
-	w.click("iframe", "")
+	w.click(".body.url", "") // the frame fills it, but takes no click until it has the keys
 	w.sees(".has-keys", "Has the keys")
 }
 

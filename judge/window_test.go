@@ -178,13 +178,37 @@ func (w *window) replace(text string) {
 // click puts the mouse on the first visible element whose text starts as given, and clicks whatever is there.
 func (w *window) click(selector, text string) {
 	w.Helper()
-	w.must(w.page.Mouse.MoveTo(w.middle(selector, text)))
-	w.must(w.page.Mouse.Click(proto.InputMouseButtonLeft, 1))
+	// A late reply can move the control after it was found. A person would aim again.
+	for range 5 {
+		w.must(w.page.Mouse.MoveTo(w.middle(selector, text)))
+		w.eval(fmt.Sprintf(catchMiss, finder(selector, text)))
+		w.must(w.page.Mouse.Click(proto.InputMouseButtonLeft, 1))
+		if missed, _ := w.try(`window.aim?.end()`); missed != "true" { // the click may have left the page
+			return
+		}
+	}
+	w.Fatalf("five clicks missed %s %q", selector, text)
+}
+
+// catchMiss keeps a press from the page if it lands beside the control.
+const catchMiss = `void (() => {
+	const control = %s, stop = new AbortController();
+	let missed = false;
+	for (const type of ["mousedown", "mouseup", "click"]) addEventListener(type, (event) => {
+		if (type !== "click" && control?.isConnected && !control.contains(event.target)) missed = true;
+		if (missed) { event.preventDefault(); event.stopImmediatePropagation(); }
+	}, {capture: true, signal: stop.signal});
+	window.aim = {end() { stop.abort(); return missed; }};
+})()`
+
+// finder returns an expression for the first visible element of a selector whose text starts so.
+func finder(selector, text string) string {
+	return fmt.Sprintf(`$$(%q).find((e) => e.checkVisibility({visibilityProperty: true}) && e.innerText.startsWith(%q))`, selector, text)
 }
 
 func (w *window) middle(selector, text string) (at proto.Point) {
 	w.Helper()
-	find := fmt.Sprintf(`$$(%q).find((e) => e.checkVisibility({visibilityProperty: true}) && e.innerText.startsWith(%q))`, selector, text)
+	find := finder(selector, text)
 	w.until(find)
 	_, err := fmt.Fscan(strings.NewReader(w.eval(`(({x, y, width, height}) => (x + width / 2) + " " + (y + height / 2))(`+find+`.getBoundingClientRect())`)), &at.X, &at.Y)
 	w.must(err)
