@@ -37,6 +37,8 @@ func (p *Project) Import(ctx context.Context, plan *ImportPlan, dryRun bool) (*I
 		if err := p.writeImport(ctx, plan, added, updated, edits); err != nil {
 			return nil, err
 		}
+	} else if !dryRun && p.store != nil {
+		safefile.SweepFile(importRecords(p.store)) // this may repeat an import that was killed at its last step
 	}
 	return plan.report(ctx, added, edits), nil
 }

@@ -77,7 +77,7 @@ func replace(path, target string, data []byte, perm fs.FileMode) error {
 		return failed(err)
 	}
 	syncDir(dir.Name())
-	sweep(dir.Name(), "."+name+".")
+	SweepFile(target)
 	return nil
 }
 
@@ -118,6 +118,9 @@ func syncDir(path string) {
 // Sweep removes what killed writers left in dir. The caller must hold the lock
 // that every writer of that directory takes.
 func Sweep(dir string) { sweep(dir, ".") }
+
+// SweepFile removes what killed writers of one file left beside it. It needs no lock.
+func SweepFile(path string) { sweep(filepath.Dir(path), "."+filepath.Base(path)+".") }
 
 func sweep(dir, prefix string) {
 	entries, _ := os.ReadDir(dir)
