@@ -75,7 +75,7 @@ func TestLearnAsksThePersonAtATerminal(t *testing.T) {
 		learned(t, Brain{Client: "claude", Steps: []Step{Say(`{"rules":[]}`)}}.Run(r, cmd), 0, requests)
 		check(t, screen.Close())
 		before, _, asked := strings.Cut(string(<-shown), "wordings? [y/N]")
-		if !asked || !strings.Contains(before, aside) || strings.Contains(before, " MB) from the") != (requests == 0) {
+		if !asked || !strings.Contains(before, aside) || strings.Contains(before, " MB) from ") != (requests == 0) {
 			t.Errorf("the person was not shown the text and then asked:\n%s", before)
 		}
 	}
