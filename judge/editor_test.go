@@ -94,6 +94,7 @@ func TestAddingARuleAndEditingAllOfIt(t *testing.T) {
 	same(t, "the rest", fmt.Sprint(moved.Tags, moved.Forbid), `[logs]console\.log`)
 	same(t, "rules", r.rules(), "Log through the logger [web/**]")
 
+	w.until(noEditor) // until then, the message is that of the first change
 	w.click("#toast button", "Undo")
 	w.sees(".entry h2", "shared logger")
 	same(t, "undone", new(r.storedRule(rule.ID)).FullRevision(), rule.FullRevision())
@@ -253,6 +254,7 @@ func TestActingOnSeveralRules(t *testing.T) {
 	w.click("button", "Remove them")
 	w.sees(".notice", "No rules match")
 	same(t, "rules", r.rules(), "Name each button []")
+	w.sees("#toast", "Removed")
 	w.click("#toast button", "Undo")
 	w.until(`$$(".entry").length === 2`)
 	for ref, want := range map[string]string{"1": "[web/**] [money billing] true", "me:1": "[web/**] [billing] true", "2": "[] [] false"} {

@@ -151,6 +151,9 @@ func (r *rig) await(id string) func() canon.Outcome {
 		r.Helper()
 		waiting.Wait()
 		r.must(err)
+		if out.Status == canon.Pending {
+			r.Fatal("the agent was never released")
+		}
 		return out
 	}
 }

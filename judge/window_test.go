@@ -195,7 +195,8 @@ const catchMiss = `void (() => {
 	const control = %s, stop = new AbortController();
 	let missed = false;
 	for (const type of ["mousedown", "mouseup", "click"]) addEventListener(type, (event) => {
-		if (type !== "click" && control?.isConnected && !control.contains(event.target)) missed = true;
+		const aimed = type === "mousedown" || type === "mouseup" && control?.isConnected;
+		if (aimed && !control?.contains(event.target)) missed = true;
 		if (missed) { event.preventDefault(); event.stopImmediatePropagation(); }
 	}, {capture: true, signal: stop.signal});
 	window.aim = {end() { stop.abort(); return missed; }};
