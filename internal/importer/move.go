@@ -46,6 +46,7 @@ func (f *File) Without(moved []Unit, scopes []string) []byte {
 	}
 	for _, u := range moved {
 		remove(u.Line-1, u.Last-1)
+		clear(removed[u.aside[0]:u.aside[1]])
 	}
 	var prune func(s *section)
 	prune = func(s *section) {

@@ -253,6 +253,9 @@ func (d *splitter) add(p piece) {
 	if len(p.blocks) > 0 {
 		first := p.blocks[0]
 		u.content = d.text(first.first, u.Last-1)
+		if h := p.heading; h != nil && !isBlank(d.text(h.last+1, first.first-1)) {
+			u.aside = [2]int{h.last + 1, first.first}
+		}
 		lone := len(p.blocks) == 1 && (first.kind == item || len(first.items) == 1)
 		u.prose = lone || first.kind == paragraph
 		if lone && p.heading == nil {

@@ -53,6 +53,7 @@ type Unit struct {
 	headings []string     // from the outermost to its own
 	titled   bool         // the first of those is the file's title
 	content  string       // its lines below its own heading
+	aside    [2]int       // from and to, the lines of comments between that heading and content, which no rule holds
 	prose    bool         // content opens with a paragraph or an item
 	rule     *canon.Entry // what it was in another tool, if it was a rule there
 	digest   string       // see [canon.Entry.Passage]
