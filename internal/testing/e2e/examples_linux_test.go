@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -80,6 +81,9 @@ func (e example) run(t *testing.T, r *Repo, exit int, site string) {
 	t.Helper()
 	if strings.Contains(e.command, "localhost:3000") {
 		browsertest.Need(t)
+	}
+	if _, err := exec.LookPath("jq"); err != nil && strings.Contains(e.command, "| jq ") && os.Getenv("CI") == "" {
+		t.Skip(err)
 	}
 	command := strings.NewReplacer(
 		"http://localhost:3000", site, "/opt/stet/stet-hook", "'"+Binary("stet-hook")+"'", "mise exec --", "env --", " DIR", " ~/.claude/projects",
