@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "stet/internal/testing/seeded"
 )
 
 func TestWrittenForm(t *testing.T) {

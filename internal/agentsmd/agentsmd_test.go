@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "stet/internal/testing/seeded"
 )
 
 func mustParse(t interface{ Fatalf(string, ...any) }, text string) *document {

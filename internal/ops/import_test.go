@@ -14,6 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"stet/canon"
+
+	_ "stet/internal/testing/seeded"
 )
 
 // markdownPieces each hold "%d", so that every line can be told from every other.

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "stet/internal/testing/seeded"
 )
 
 func TestMatch(t *testing.T) {

@@ -1,8 +1,6 @@
 package wiring
 
 import (
-	"flag"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -10,15 +8,9 @@ import (
 	"pgregory.net/rapid"
 
 	"stet/internal/client"
-)
 
-// TestMain fixes the seed, unless -rapid.seed gives another.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	_ "stet/internal/testing/seeded"
+)
 
 func newFile(text string) *file {
 	c := contents{text, true}

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	_ "stet/internal/testing/seeded"
 )
 
 func TestShape(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "stet/internal/testing/seeded"
 )
 
 func noise(random *rand.Rand, n int) []float32 {
