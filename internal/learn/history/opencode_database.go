@@ -79,8 +79,8 @@ func opencodeExport(ctx context.Context, path string, ids []string) (map[string]
 // askOpenCode returns the rows of a query, a line each, after a heading.
 func askOpenCode(ctx context.Context, path, query string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "opencode", "db", "--pure", "--format", "tsv", strings.Join(strings.Fields(query), " "))
-	cmd.Dir = filepath.Dir(path)
-	cmd.WaitDelay = time.Second // away from any project's settings
+	cmd.Dir = filepath.Dir(path) // away from any project's settings
+	cmd.WaitDelay = time.Second
 	cmd.Env = append(os.Environ(), "OPENCODE_DB="+path, "OPENCODE_DISABLE_AUTOUPDATE=true", "OPENCODE_DISABLE_MODELS_FETCH=true", "NO_COLOR=1")
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
