@@ -2,7 +2,6 @@ package browser_test
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,23 +17,11 @@ import (
 	"stet/internal/browser/browsertest"
 )
 
-// traces lists what is in dir, and the processes that were started for it.
-func traces(dir string) []string {
-	found, _ := filepath.Glob(filepath.Join(dir, "*"))
-	commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, file := range commands {
-		if line, _ := os.ReadFile(file); bytes.Contains(line, []byte(dir)) {
-			found = append(found, file)
-		}
-	}
-	return found
-}
-
 func wantGone(t *testing.T, dir string) {
 	t.Helper()
-	for start := time.Now(); len(traces(dir)) > 0; time.Sleep(20 * time.Millisecond) {
+	for start := time.Now(); len(browsertest.Traces(dir)) > 0; time.Sleep(20 * time.Millisecond) {
 		if time.Since(start) > time.Minute { // only turns a hang into a failure
-			t.Fatalf("left behind: %v", traces(dir))
+			t.Fatalf("left behind: %v", browsertest.Traces(dir))
 		}
 	}
 }
@@ -69,8 +56,8 @@ func TestNothingIsLeft(t *testing.T) {
 				t.Fatal(err)
 			}
 			t.Cleanup(func() { _ = child.Wait() })
-			if line, _ := bufio.NewReader(out).ReadString('\n'); line != "open\n" || len(traces(dir)) < 3 {
-				t.Fatalf("got %q, with %v", line, traces(dir))
+			if line, _ := bufio.NewReader(out).ReadString('\n'); line != "open\n" || len(browsertest.Traces(dir)) < 3 {
+				t.Fatalf("got %q, with %v", line, browsertest.Traces(dir))
 			}
 			if ending == "killed" {
 				_ = child.Process.Kill()

@@ -1,11 +1,9 @@
 package programs
 
 import (
-	"bytes"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,18 +11,6 @@ import (
 
 	"stet/internal/browser/browsertest"
 )
-
-// browserTraces lists what is in a temporary directory, and the processes that use it.
-func browserTraces(temp string) []string {
-	found, _ := filepath.Glob(filepath.Join(temp, "*"))
-	lines, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, file := range lines {
-		if line, _ := os.ReadFile(file); bytes.Contains(line, []byte(temp)) {
-			found = append(found, file)
-		}
-	}
-	return found
-}
 
 func TestAStoppedCaptureLeavesNothing(t *testing.T) {
 	browsertest.Need(t)
@@ -46,16 +32,16 @@ func TestAStoppedCaptureLeavesNothing(t *testing.T) {
 			case <-time.After(hangTimeout):
 				t.Fatal("the page was never asked for")
 			}
-			if running := browserTraces(temp); len(running) < 3 {
+			if running := browsertest.Traces(temp); len(running) < 3 {
 				t.Fatalf("no browser is running: %v", running)
 			}
 			_ = cmd.Process.Signal(signal)
 			if err := cmd.Wait(); err == nil || signal == syscall.SIGINT && stderr.String() != "stet: interrupted\n" {
 				t.Errorf("got %v, with %q", err, stderr)
 			}
-			for start := time.Now(); len(browserTraces(temp)) > 0; time.Sleep(20 * time.Millisecond) {
+			for start := time.Now(); len(browsertest.Traces(temp)) > 0; time.Sleep(20 * time.Millisecond) {
 				if time.Since(start) > hangTimeout {
-					t.Fatalf("left behind: %v", browserTraces(temp))
+					t.Fatalf("left behind: %v", browsertest.Traces(temp))
 				}
 			}
 			if written, _ := os.ReadDir(dir); len(written) > 0 {
